@@ -1,0 +1,49 @@
+package disk
+
+import (
+	"io"
+	"os"
+	"time"
+
+	"belay/backend/git"
+)
+
+// Stamp is the metadata by which a changed file is told from an unchanged one.
+type Stamp struct {
+	Size int64
+	// Modified can be set by any program, but Changed cannot. Both are in
+	// nanoseconds since the Unix epoch. Changed and Inode are zero on Windows.
+	Modified, Changed int64
+	Inode             uint64
+}
+
+// SettledBy reports whether any write after the given moment must alter the
+// stamp. One in the same tick of a coarse file-system clock would not.
+func (s Stamp) SettledBy(moment time.Time) bool {
+	const coarsestTick = 2 * time.Second // FAT
+	return max(s.Modified, s.Changed) < moment.Add(-coarsestTick).UnixNano()
+}
+
+// Open returns a file's content and size.
+func Open(root string, path git.Path) (io.ReadCloser, int64, error) {
+	file, err := os.Open(Join(root, path))
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
+
+// Hash returns the blob id of a file's raw bytes.
+func Hash(root string, path git.Path, format git.ObjectFormat) (git.Hash, error) {
+	content, size, err := Open(root, path)
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	return format.HashBlob(content, size)
+}

@@ -1,0 +1,141 @@
+// Package disk looks at a worktree's files as they are, with none of git's
+// filters, flags or caches in between.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"belay/backend/git"
+)
+
+// Kind is what a path is.
+type Kind string
+
+// The kinds of entry.
+const (
+	File   Kind = "file"
+	Link   Kind = "link"
+	Folder Kind = "folder"
+	// Opaque has no content that can be read: a socket, a device, or a path
+	// that the user may not look at.
+	Opaque Kind = "opaque"
+)
+
+// HasContent reports whether removing a path of this kind would lose anything.
+func (k Kind) HasContent() bool { return k == File || k == Link }
+
+// Entry is one path on disk.
+type Entry struct {
+	Kind Kind
+	Perm fs.FileMode
+	// Target is where a link points.
+	Target string
+	// Stamp changes whenever a file's content does.
+	Stamp Stamp
+	// Repository marks a folder that a deep scan did not enter, because it is a
+	// repository or a worktree of its own.
+	Repository bool
+}
+
+// Listing holds the paths that exist, and every folder above them.
+type Listing map[git.Path]Entry
+
+// Paths returns the listed paths, each folder before its contents.
+func (l Listing) Paths() []git.Path { return slices.Sorted(maps.Keys(l)) }
+
+// Scan lists paths under root, and with each of deep, all that is inside it. It
+// never looks through a link: below a link or a file, nothing exists.
+func Scan(root string, paths, deep []git.Path) (Listing, error) {
+	s := scanner{root: root, found: make(Listing, len(paths)), absent: git.PathSet{}}
+	for _, path := range slices.Concat(paths, deep) {
+		if err := s.look(path); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range deep {
+		if err := s.descend(path); err != nil {
+			return nil, err
+		}
+	}
+	return s.found, nil
+}
+
+type scanner struct {
+	root   string
+	found  Listing
+	absent git.PathSet
+}
+
+func (s scanner) look(path git.Path) error {
+	if _, seen := s.found[path]; seen || s.absent[path] {
+		return nil
+	}
+	if slash := strings.LastIndexByte(string(path), '/'); slash >= 0 {
+		if err := s.look(path[:slash]); err != nil || s.found[path[:slash]].Kind != Folder {
+			return err
+		}
+	}
+	entry, err := Stat(s.root, path)
+	if entry.Kind == "" {
+		s.absent[path] = true
+	} else {
+		s.found[path] = entry
+	}
+	return err
+}
+
+func (s scanner) descend(path git.Path) error {
+	folder := s.found[path]
+	if folder.Kind != Folder {
+		return nil
+	}
+	children, err := os.ReadDir(Join(s.root, path))
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == ".git" }) {
+		folder.Repository = true
+		s.found[path] = folder
+		return nil
+	}
+	for _, child := range children {
+		inner := path + "/" + git.Path(child.Name())
+		if err := errors.Join(s.look(inner), s.descend(inner)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Stat describes one path. The entry is zero if nothing is there.
+func Stat(root string, path git.Path) (Entry, error) {
+	name := Join(root, path)
+	info, err := os.Lstat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return Entry{}, nil
+	case errors.Is(err, fs.ErrPermission):
+		return Entry{Kind: Opaque}, nil
+	case err != nil:
+		return Entry{}, err
+	case info.Mode().IsRegular():
+		return Entry{Kind: File, Perm: info.Mode().Perm(), Stamp: stampOf(info)}, nil
+	case info.IsDir():
+		return Entry{Kind: Folder, Perm: info.Mode().Perm()}, nil
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(name)
+		return Entry{Kind: Link, Target: target}, err
+	}
+	return Entry{Kind: Opaque}, nil
+}
+
+// Join returns the name by which the operating system knows path.
+func Join(root string, path git.Path) string {
+	return filepath.Join(root, filepath.FromSlash(string(path)))
+}

@@ -1,0 +1,9 @@
+//go:build !linux && !darwin
+
+package disk
+
+import "io/fs"
+
+func stampOf(info fs.FileInfo) Stamp {
+	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+}

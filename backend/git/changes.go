@@ -1,0 +1,79 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// FileChange is how one file differs between two commits.
+type FileChange struct {
+	Path Path `json:"path"`
+	// OriginalPath is set for a rename.
+	OriginalPath Path       `json:"originalPath,omitempty"`
+	Kind         ChangeKind `json:"kind"`
+	// Added and Removed count lines, and are zero for a binary file.
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+// Change returns the same file as a [Change], to ask for its patch.
+func (f FileChange) Change() Change {
+	return Change{Path: f.Path, OriginalPath: f.OriginalPath, Kind: f.Kind}
+}
+
+// ChangedFiles compares two commits or trees. The empty hash is an empty tree.
+func (r *Repository) ChangedFiles(ctx context.Context, from, to Hash) ([]FileChange, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "diff-tree",
+		Flags: []string{
+			"-z", "-r", "--raw", "--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
+		},
+		Operands: []string{r.treeish(from), r.treeish(to)},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return parseChangedFiles(out.Records("\x00"))
+}
+
+var rawKinds = map[byte]ChangeKind{'A': Added, 'D': Deleted, 'M': Modified, 'T': Modified, 'R': Renamed}
+
+// parseChangedFiles reads every raw record, then the line counts of the same
+// files in the same order.
+func parseChangedFiles(records []string) ([]FileChange, error) {
+	next := func() (record string) {
+		if len(records) > 0 {
+			record, records = records[0], records[1:]
+		}
+		return record
+	}
+	files := []FileChange{}
+	for len(records) > 0 && strings.HasPrefix(records[0], ":") {
+		fields := strings.Fields(next()) // two modes, two ids, status
+		if len(fields) != 5 {
+			return nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
+		}
+		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(next())}
+		if file.Kind == Renamed {
+			file.OriginalPath, file.Path = file.Path, Path(next())
+		}
+		files = append(files, file)
+	}
+	for i := range files {
+		counts := strings.SplitN(next(), "\t", 3)
+		if len(counts) != 3 {
+			return nil, fmt.Errorf("git diff-tree: no line counts for %q", files[i].Path)
+		}
+		files[i].Added, _ = strconv.Atoi(counts[0]) // "-" for a binary file
+		files[i].Removed, _ = strconv.Atoi(counts[1])
+		if files[i].Kind == Renamed {
+			next()
+			next()
+		}
+	}
+	return files, nil
+}

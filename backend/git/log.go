@@ -1,0 +1,131 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Commit is a commit's metadata.
+type Commit struct {
+	ID      Hash   `json:"id"`
+	Parents []Hash `json:"parents"`
+	Author  string `json:"author"`
+	Email   string `json:"email"`
+	// Time is when it was authored, in seconds since the Unix epoch.
+	Time    int64  `json:"time"`
+	Subject string `json:"subject"`
+	Body    string `json:"body"`
+}
+
+// FirstParent is empty for a root commit.
+func (c Commit) FirstParent() Hash {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
+// logFlags hold the output steady against the user's config.
+var logFlags = []string{"-z", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--no-notes", "--no-relative"}
+
+const (
+	commitFormat = "--format=%H%x00%P%x00%aN%x00%aE%x00%at%x00%s%x00%b"
+	commitFields = 7
+)
+
+// LogRequest selects commits, newest first.
+type LogRequest struct {
+	From        Hash
+	Skip, Limit int
+	// Path, if set, keeps the commits that changed it.
+	Path Path
+	// Message, if set, keeps the commits whose message holds it, in any case.
+	Message string
+}
+
+// Log lists the commits that req selects.
+func (r *Repository) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
+	if req.From == "" {
+		return []Commit{}, nil
+	}
+	command := run.Command{
+		Flags:    []string{"--skip=" + strconv.Itoa(req.Skip), "--max-count=" + strconv.Itoa(req.Limit)},
+		Operands: []string{string(req.From)},
+	}
+	if req.Message != "" {
+		command.Flags = append(command.Flags, "--fixed-strings", "--regexp-ignore-case", "--grep="+req.Message)
+	}
+	if req.Path != "" {
+		command.Paths = []string{string(req.Path)}
+	}
+	return r.readCommits(ctx, command)
+}
+
+// Commits reads the given commits, in the given order.
+func (r *Repository) Commits(ctx context.Context, ids ...Hash) ([]Commit, error) {
+	if len(ids) == 0 {
+		return []Commit{}, nil
+	}
+	return r.readCommits(ctx, run.Command{Flags: []string{"--no-walk=unsorted", "--stdin"}, Stdin: run.Records(ids, '\n')})
+}
+
+// Commit reads the commit that rev names.
+func (r *Repository) Commit(ctx context.Context, rev Revision) (Commit, error) {
+	id, err := r.Resolve(ctx, rev)
+	if err != nil {
+		return Commit{}, err
+	}
+	commits, err := r.Commits(ctx, id)
+	if err != nil {
+		return Commit{}, err
+	}
+	return commits[0], nil
+}
+
+func (r *Repository) readCommits(ctx context.Context, command run.Command) ([]Commit, error) {
+	command.Name = "log"
+	command.Config = []string{"log.follow=false"}
+	command.Flags = slices.Concat(logFlags, []string{commitFormat}, command.Flags)
+	out, err := r.git.Run(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	commits := []Commit{}
+	for fields := range slices.Chunk(out.Records("\x00"), commitFields) {
+		if len(fields) != commitFields {
+			return nil, fmt.Errorf("git log: unexpected record %q", fields)
+		}
+		seconds, _ := strconv.ParseInt(fields[4], 10, 64) // empty if the commit's date is broken
+		commits = append(commits, Commit{
+			ID: Hash(fields[0]), Parents: convert[Hash](strings.Fields(fields[1])),
+			Author: fields[2], Email: fields[3], Time: seconds,
+			Subject: fields[5], Body: strings.TrimSpace(fields[6]),
+		})
+	}
+	return commits, nil
+}
+
+// FormerPaths lists the paths that a file was renamed or copied from, in the
+// history of commit.
+func (r *Repository) FormerPaths(ctx context.Context, commit Hash, path Path) ([]Path, error) {
+	if commit == "" {
+		return nil, nil
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "log",
+		Flags:    slices.Concat(logFlags, []string{"--format=", "--follow", "--name-status", "--diff-filter=RC"}),
+		Operands: []string{string(commit)}, Paths: []string{string(path)},
+	})
+	var former []Path
+	for record := range slices.Chunk(out.Records("\x00"), 3) { // score, from, to
+		if len(record) == 3 {
+			former = append(former, Path(record[1]))
+		}
+	}
+	return former, err
+}

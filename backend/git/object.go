@@ -1,0 +1,130 @@
+package git
+
+import (
+	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Hash is a full object id. The empty hash means "no object".
+type Hash string
+
+// Short abbreviates the id for a person to read.
+func (h Hash) Short() string { return string(h[:min(len(h), 7)]) }
+
+// ObjectFormat is "sha1" or "sha256".
+type ObjectFormat string
+
+func (f ObjectFormat) hasher() hash.Hash {
+	if f == "sha256" {
+		return sha256.New()
+	}
+	return sha1.New()
+}
+
+// Zero is the id that stands for "no object" in git's input.
+func (f ObjectFormat) Zero() Hash { return Hash(strings.Repeat("0", 2*f.hasher().Size())) }
+
+// EmptyTree is the id of the tree with no entries, which git always has.
+func (f ObjectFormat) EmptyTree() Hash { return f.emptyObject("tree") }
+
+func (f ObjectFormat) emptyObject(kind string) Hash {
+	hasher := f.hasher()
+	hasher.Write([]byte(kind + " 0\x00"))
+	return Hash(hex.EncodeToString(hasher.Sum(nil)))
+}
+
+// HashBlob returns the id of a blob that holds the first size bytes of content.
+func (f ObjectFormat) HashBlob(content io.Reader, size int64) (Hash, error) {
+	hasher := f.hasher()
+	hasher.Write(fmt.Appendf(nil, "blob %d\x00", size))
+	if _, err := io.CopyN(hasher, content, size); err != nil {
+		return "", err
+	}
+	return Hash(hex.EncodeToString(hasher.Sum(nil))), nil
+}
+
+// Revision is a commit's name as someone typed it, such as "HEAD~2".
+type Revision string
+
+// Resolve returns the commit that rev names.
+func (r *Repository) Resolve(ctx context.Context, rev Revision) (Hash, error) {
+	name := strings.TrimSpace(string(rev))
+	// A colon reaches into trees and the index, and a caret in front negates.
+	if name == "" || strings.ContainsAny(name, ":\x00\n") || name[0] == '^' {
+		return "", ErrUnknownRevision.With("revision", rev)
+	}
+	if name[0] == '-' {
+		name = string(branchPrefix) + name // a legal branch name, but never an option
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "rev-parse", Flags: []string{"--verify", "--quiet"},
+		Operands: []string{name + "^{commit}"}, Accept: []int{1, 128},
+	})
+	if err != nil {
+		return "", err
+	}
+	if out.ExitCode != 0 {
+		return "", ErrUnknownRevision.With("revision", rev).Detailed(out.Stderr)
+	}
+	return Hash(out.Line()), nil
+}
+
+// TreeOf returns a commit's tree. The empty hash has the empty tree.
+func (r *Repository) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
+	if commit == "" {
+		return r.format.EmptyTree(), nil
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "rev-parse", Flags: []string{"--verify"}, Operands: []string{string(commit) + "^{tree}"},
+	})
+	return Hash(out.Line()), err
+}
+
+// treeish makes the missing commit of an unborn branch comparable.
+func (r *Repository) treeish(commit Hash) string {
+	if commit == "" {
+		return string(r.format.EmptyTree())
+	}
+	return string(commit)
+}
+
+// ExistingObjects returns the full ids of those names that are objects here.
+func (r *Repository) ExistingObjects(ctx context.Context, names []string) ([]Hash, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "cat-file", Flags: []string{"--batch-check=%(objectname)"}, Stdin: run.Records(names, '\n'),
+	})
+	var ids []Hash
+	for _, line := range out.Records("\n") {
+		if !strings.Contains(line, " ") { // "NAME missing", "NAME ambiguous"
+			ids = append(ids, Hash(line))
+		}
+	}
+	return ids, err
+}
+
+// ObjectFolders lists every folder that git reads objects from: the
+// repository's own, then those it borrows from, as a --shared clone does.
+func (r *Repository) ObjectFolders(ctx context.Context) ([]string, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "count-objects", Flags: []string{"-v"}})
+	folders := []string{r.objectDir()}
+	for _, line := range out.Records("\n") {
+		if folder, ok := strings.CutPrefix(line, "alternate: "); ok {
+			if unquoted, err := strconv.Unquote(folder); err == nil {
+				folder = unquoted
+			}
+			folders = append(folders, folder)
+		}
+	}
+	return folders, err
+}
+
+func (r *Repository) objectDir() string { return r.commonDir + "/objects" }

@@ -1,0 +1,90 @@
+package git
+
+import (
+	"fmt"
+	"iter"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Path is a file's name as git holds it: raw bytes, relative to the worktree's
+// root, with forward slashes.
+//
+// JSON cannot carry a byte that is not UTF-8, so in text such a byte is written
+// as \xE9. A backslash that would be misread as such an escape is written \x5C.
+type Path string
+
+var escapedByte = regexp.MustCompile(`\\x(5C|[89A-F][0-9A-F])`)
+
+// String returns the text form.
+func (p Path) String() string {
+	if utf8.ValidString(string(p)) && !strings.Contains(string(p), `\x`) {
+		return string(p)
+	}
+	var text strings.Builder
+	for rest := escapedByte.ReplaceAllString(string(p), `\x5Cx${1}`); rest != ""; {
+		char, size := utf8.DecodeRuneInString(rest)
+		if char == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&text, `\x%02X`, rest[0])
+		} else {
+			text.WriteString(rest[:size])
+		}
+		rest = rest[size:]
+	}
+	return text.String()
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (p Path) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *Path) UnmarshalText(text []byte) error {
+	*p = Path(escapedByte.ReplaceAllFunc(text, func(escape []byte) []byte {
+		value, _ := strconv.ParseUint(string(escape[2:]), 16, 8) // the pattern admits only hex
+		return []byte{byte(value)}
+	}))
+	return nil
+}
+
+// Ancestors yields the folders that hold p, outermost first.
+func (p Path) Ancestors() iter.Seq[Path] {
+	return func(yield func(Path) bool) {
+		for i := range len(p) {
+			if p[i] == '/' && !yield(p[:i]) {
+				return
+			}
+		}
+	}
+}
+
+// Within reports whether p or a folder that holds it is in set.
+func (p Path) Within(set PathSet) bool {
+	for ancestor := range p.Ancestors() {
+		if set[ancestor] {
+			return true
+		}
+	}
+	return set[p]
+}
+
+// PathSet is a set of paths.
+type PathSet map[Path]bool
+
+// NewPathSet returns the set of paths.
+func NewPathSet(paths []Path) PathSet {
+	set := make(PathSet, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}
+
+func convert[To, From ~string](items []From) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = To(item)
+	}
+	return converted
+}

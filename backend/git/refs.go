@@ -1,0 +1,133 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// RefName is a ref's full name, such as "refs/heads/main". Only a full name is
+// safe to pass to git: a tag beats a branch of the same short name.
+type RefName string
+
+// HeadRef names HEAD itself rather than the branch that it points at.
+const HeadRef RefName = "HEAD"
+
+const (
+	branchPrefix RefName = "refs/heads/"
+	remotePrefix RefName = "refs/remotes/"
+	tagPrefix    RefName = "refs/tags/"
+)
+
+// RefKind says where a ref lives.
+type RefKind string
+
+// The kinds of ref that a person sees.
+const (
+	Branch       RefKind = "branch"
+	RemoteBranch RefKind = "remote"
+	Tag          RefKind = "tag"
+)
+
+var refPrefixes = map[RefKind]RefName{Branch: branchPrefix, RemoteBranch: remotePrefix, Tag: tagPrefix}
+
+// Kind is empty for any other ref.
+func (n RefName) Kind() RefKind {
+	for kind, prefix := range refPrefixes {
+		if strings.HasPrefix(string(n), string(prefix)) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// Short returns the name that a person uses.
+func (n RefName) Short() string { return strings.TrimPrefix(string(n), string(refPrefixes[n.Kind()])) }
+
+// MarshalText writes the name as a [Path] is written, since it too is bytes.
+func (n RefName) MarshalText() ([]byte, error) { return Path(n).MarshalText() }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (n *RefName) UnmarshalText(text []byte) error { return (*Path)(n).UnmarshalText(text) }
+
+// Ref is a name and the object that it points at.
+type Ref struct {
+	Name RefName
+	ID   Hash
+	// Commit is what an annotated tag points at, and otherwise equal to ID.
+	Commit Hash
+}
+
+// Refs lists branches, remote branches and tags, in that order. It leaves out
+// symbolic refs such as origin/HEAD.
+func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
+	return r.listRefs(ctx, nil, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
+}
+
+// PseudoRefs lists ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
+// repository. Elsewhere they are plain files, and it returns none.
+func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
+	if !exists(filepath.Join(r.commonDir, "reftable")) {
+		return nil, nil
+	}
+	return r.listRefs(ctx, []string{"--include-root-refs"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
+}
+
+func (r *Repository) listRefs(ctx context.Context, flags, patterns []string) ([]Ref, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "for-each-ref",
+		Flags:    append(flags, "--sort=refname", "--format=%(refname) %(objectname) %(*objectname) %(symref)"),
+		Operands: patterns,
+	})
+	var refs []Ref
+	for _, line := range out.Records("\n") {
+		fields := strings.Split(line, " ")
+		if len(fields) != 4 || fields[3] != "" {
+			continue
+		}
+		ref := Ref{Name: RefName(fields[0]), ID: Hash(fields[1]), Commit: Hash(fields[1])}
+		if fields[2] != "" {
+			ref.Commit = Hash(fields[2])
+		}
+		refs = append(refs, ref)
+	}
+	return refs, err
+}
+
+// Head is what a worktree has checked out.
+type Head struct {
+	// Branch is empty when HEAD is detached.
+	Branch RefName `json:"branch,omitempty"`
+	// Commit is empty on a branch with no commits yet.
+	Commit Hash `json:"commit,omitempty"`
+}
+
+// Ref returns the ref that a commit or a reset moves.
+func (h Head) Ref() RefName {
+	if h.Branch == "" {
+		return HeadRef
+	}
+	return h.Branch
+}
+
+// Head reads HEAD.
+func (r *Repository) Head(ctx context.Context) (Head, error) {
+	ask := func(name string, flags ...string) (string, error) {
+		out, err := r.git.Run(ctx, run.Command{Name: name, Flags: flags, Operands: []string{"HEAD"}, Accept: []int{1}})
+		return out.Line(), err
+	}
+	branch, err := ask("symbolic-ref", "--quiet")
+	if err != nil {
+		return Head{}, err
+	}
+	commit, err := ask("rev-parse", "--quiet", "--verify")
+	return Head{Branch: RefName(branch), Commit: Hash(commit)}, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,84 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Scratch is a view of a repository with an index and new objects of its own,
+// in a temporary folder. Previews are computed in one, by git itself, and leave
+// the repository as it was.
+type Scratch struct {
+	*Repository
+	*IndexDraft
+	dir string
+}
+
+// NewScratch starts with an empty index. The caller must close it.
+func (r *Repository) NewScratch() (*Scratch, error) {
+	dir, err := os.MkdirTemp("", "belay-scratch-")
+	if err != nil {
+		return nil, err
+	}
+	index := filepath.Join(dir, "index")
+	view := r.Borrowing(r.objectDir()).withEnv("GIT_OBJECT_DIRECTORY=" + dir).WithIndex(index)
+	return &Scratch{Repository: view, IndexDraft: NewIndexDraft(r, view.git, index), dir: dir}, nil
+}
+
+// Close discards the index and the objects.
+func (s *Scratch) Close() { _ = os.RemoveAll(s.dir) }
+
+// CommitTree makes a stand-in for a commit that does not exist yet. Its author
+// and date are fixed, so the same request always gives the same id.
+func (s *Scratch) CommitTree(ctx context.Context, tree Hash, message string, parents ...Hash) (Hash, error) {
+	var commit strings.Builder
+	fmt.Fprintf(&commit, "tree %s\n", tree)
+	for _, parent := range parents {
+		if parent != "" {
+			fmt.Fprintf(&commit, "parent %s\n", parent)
+		}
+	}
+	const signature = "Belay <belay> 4102444800 +0000" // in the future, so it sorts first
+	fmt.Fprintf(&commit, "author %s\ncommitter %[1]s\n\n%s\n", signature, message)
+	out, err := s.git.Run(ctx, run.Command{
+		Name: "hash-object", Flags: []string{"-w", "-tcommit", "--stdin"}, Stdin: strings.NewReader(commit.String()),
+	})
+	return Hash(out.Line()), err
+}
+
+// FilesMatching returns the paths whose file on disk is the version that tree
+// gives it. Git judges, so filters and line endings count as they do in status,
+// but no flag in the real index can hide an edit.
+func (r *Repository) FilesMatching(ctx context.Context, tree Tree, paths []Path) (PathSet, error) {
+	entries, matching := Index{}, PathSet{}
+	for _, path := range paths {
+		if tree[path].IsFile() {
+			entries.Set(path, tree[path])
+			matching[path] = true
+		}
+	}
+	if len(entries) == 0 {
+		return matching, nil
+	}
+	scratch, err := r.NewScratch()
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.Close()
+	if err := scratch.SetEntries(ctx, entries); err != nil {
+		return nil, err
+	}
+	if err := scratch.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	differing, err := scratch.TouchedFiles(ctx)
+	for _, path := range differing {
+		delete(matching, path)
+	}
+	return matching, err
+}

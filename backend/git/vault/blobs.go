@@ -1,0 +1,140 @@
+package vault
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"belay/backend/git"
+	"belay/backend/git/internal/run"
+)
+
+// Source opens content to store, and gives its size. It may be called twice.
+type Source func() (content io.ReadCloser, size int64, err error)
+
+// Bytes is a source for content that is already in memory.
+func Bytes(content []byte) Source {
+	return func() (io.ReadCloser, int64, error) {
+		return io.NopCloser(bytes.NewReader(content)), int64(len(content)), nil
+	}
+}
+
+// Put stores each source byte for byte, with no filter or conversion, and
+// returns the ids in the same order.
+func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
+	ids := make([]git.Hash, len(sources))
+	for i, source := range sources {
+		err := ctx.Err()
+		if err == nil {
+			ids[i], err = v.copyBlob(io.Discard, source)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	missing, err := v.missing(ctx, ids)
+	if err != nil || len(missing) == 0 {
+		return ids, err
+	}
+
+	input, feed := io.Pipe()
+	var feeding errgroup.Group
+	feeding.Go(func() (err error) {
+		defer feed.Close()
+		buffered := bufio.NewWriter(feed)
+		for _, i := range missing {
+			// A file may have changed since it was hashed, so the id that counts
+			// is that of the bytes stored now.
+			if ids[i], err = v.copyBlob(buffered, sources[i]); err != nil {
+				return err
+			}
+		}
+		_, _ = buffered.WriteString("done\n") // Flush reports the error
+		return buffered.Flush()
+	})
+	_, err = v.git.Run(ctx, run.Command{
+		Name: "fast-import", Flags: []string{"--quiet", "--done", "--depth=0"}, Stdin: input,
+		Config: []string{"core.fsync=all", "core.fsyncMethod=batch", "core.compression=1"},
+	})
+	_ = input.CloseWithError(err) // if git stopped first, its error is the cause
+	if feedErr := feeding.Wait(); feedErr != nil {
+		return nil, feedErr
+	}
+	return ids, err
+}
+
+// copyBlob writes source as a fast-import command, and returns its id.
+func (v *Vault) copyBlob(to io.Writer, source Source) (git.Hash, error) {
+	content, size, err := source()
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	if _, err := fmt.Fprintf(to, "blob\ndata %d\n", size); err != nil {
+		return "", err
+	}
+	return v.format.HashBlob(io.TeeReader(content, to), size)
+}
+
+// missing returns the positions of the ids that the vault lacks.
+func (v *Vault) missing(ctx context.Context, ids []git.Hash) ([]int, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	out, err := v.git.Run(ctx, run.Command{
+		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(ids, '\n'),
+	})
+	var positions []int
+	for i, line := range out.Records("\n") {
+		if strings.HasSuffix(line, " missing") {
+			positions = append(positions, i)
+		}
+	}
+	return positions, err
+}
+
+// Read calls use with the position and content of each blob, in order.
+func (v *Vault) Read(ctx context.Context, ids []git.Hash, use func(i int, content io.Reader) error) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	output, sink := io.Pipe()
+	var running errgroup.Group
+	running.Go(func() error {
+		_, err := v.git.Run(ctx, run.Command{
+			Name: "cat-file", Flags: []string{"--buffer", "--batch=%(objectsize)"}, Stdin: run.Records(ids, '\n'), Stdout: sink,
+		})
+		return sink.CloseWithError(err)
+	})
+	err := readBlobs(bufio.NewReader(output), ids, use)
+	_ = output.Close()
+	_ = running.Wait() // git's error, if any, has already come through the pipe
+	return err
+}
+
+func readBlobs(output *bufio.Reader, ids []git.Hash, use func(int, io.Reader) error) error {
+	for i, id := range ids {
+		header, err := output.ReadString('\n')
+		if err != nil {
+			return err
+		}
+		size, err := strconv.ParseInt(strings.TrimSpace(header), 10, 64)
+		if err != nil {
+			return fmt.Errorf("the recovery store has lost object %s", id)
+		}
+		content := &io.LimitedReader{R: output, N: size}
+		if err := use(i, content); err != nil {
+			return err
+		}
+		if _, err := output.Discard(int(content.N) + len("\n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

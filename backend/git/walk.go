@@ -1,0 +1,85 @@
+package git
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Range is the commits that Include reaches and Exclude does not. Empty hashes
+// in either are ignored.
+type Range struct {
+	Include, Exclude []Hash
+}
+
+// Between is the commits that tip has and base lacks.
+func Between(base, tip Hash) Range { return Range{Include: []Hash{tip}, Exclude: []Hash{base}} }
+
+func (span Range) input() io.Reader {
+	var lines []Hash
+	for _, id := range span.Include {
+		if id != "" {
+			lines = append(lines, id)
+		}
+	}
+	for _, id := range span.Exclude {
+		if id != "" {
+			lines = append(lines, "^"+id)
+		}
+	}
+	return run.Records(lines, '\n')
+}
+
+// Node is a commit's place in the graph.
+type Node struct {
+	ID      Hash
+	Parents []Hash
+}
+
+// WalkRequest selects the newest commits of a range.
+type WalkRequest struct {
+	Range
+	Limit int
+	// ChildrenFirst guarantees that no commit comes before a child, even if
+	// clocks were wrong. Without a commit-graph, git must read all history for it.
+	ChildrenFirst bool
+}
+
+// Walk lists commits by date, newest first.
+func (r *Repository) Walk(ctx context.Context, req WalkRequest) ([]Node, error) {
+	flags := []string{"--parents", "--max-count=" + strconv.Itoa(req.Limit), "--stdin"}
+	if req.ChildrenFirst {
+		flags = append(flags, "--date-order")
+	}
+	out, err := r.git.Run(ctx, run.Command{Name: "rev-list", Flags: flags, Stdin: req.input()})
+	if err != nil {
+		return nil, err
+	}
+	var nodes []Node
+	for _, line := range out.Records("\n") {
+		ids := convert[Hash](strings.Split(line, " "))
+		nodes = append(nodes, Node{ID: ids[0], Parents: ids[1:]})
+	}
+	return nodes, nil
+}
+
+// Count returns the number of commits in span.
+func (r *Repository) Count(ctx context.Context, span Range) (int, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "rev-list", Flags: []string{"--count", "--stdin"}, Stdin: span.input()})
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(out.Line())
+}
+
+// MergeBase returns the best common ancestor, or the empty hash if there is none.
+func (r *Repository) MergeBase(ctx context.Context, a, b Hash) (Hash, error) {
+	if a == "" || b == "" {
+		return "", nil
+	}
+	out, err := r.git.Run(ctx, run.Command{Name: "merge-base", Operands: []string{string(a), string(b)}, Accept: []int{1}})
+	return Hash(out.Line()), err
+}

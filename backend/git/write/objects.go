@@ -1,0 +1,58 @@
+package write
+
+import (
+	"context"
+	"path/filepath"
+
+	"belay/backend/git"
+	"belay/backend/git/internal/run"
+)
+
+// Import names objects that the repository may have lost.
+type Import struct {
+	// From is a folder of objects that has them.
+	From string
+	// Roots, and all that they reach, are needed.
+	Roots []git.Hash
+	// Index is an index file whose objects are needed too.
+	Index *git.IndexDraft
+}
+
+// ImportObjects copies back what garbage collection has removed. It writes
+// nothing if the repository still has it all.
+func (w *Writer) ImportObjects(ctx context.Context, req Import) error {
+	runner := run.Reader(w.repo.Root()).Confined().WithAlternates(req.From)
+	flags := []string{"--objects", "--no-object-names", "--missing=allow-promisor", "--single-worktree"}
+	if req.Index != nil {
+		runner = runner.WithEnv("GIT_INDEX_FILE=" + req.Index.File())
+		flags = append(flags, "--indexed-objects")
+	}
+	needed, err := runner.Run(ctx, run.Command{
+		Name: "rev-list", Flags: append(flags, "--stdin", "--not", "--all"), Stdin: run.Records(req.Roots, '\n'),
+	})
+	if err != nil {
+		return err
+	}
+	present, err := w.repo.ExistingObjects(ctx, needed.Records("\n"))
+	if err != nil {
+		return err
+	}
+	isPresent := make(map[git.Hash]bool, len(present))
+	for _, id := range present {
+		isPresent[id] = true
+	}
+	var missing []string
+	for _, id := range needed.Records("\n") {
+		if !isPresent[git.Hash(id)] {
+			missing = append(missing, id)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	_, err = runner.Run(ctx, run.Command{
+		Name: "pack-objects", Flags: []string{"--quiet"}, Stdin: run.Records(missing, '\n'),
+		Operands: []string{filepath.Join(w.repo.CommonDir(), "objects", "pack", "pack")},
+	})
+	return err
+}

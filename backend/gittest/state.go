@@ -1,0 +1,93 @@
+package gittest
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// State maps each part of a repository to its exact content.
+type State map[string]string
+
+const quietGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c core.hooksPath=/dev/null "
+
+var inProgressFile = regexp.MustCompile(`^(HEAD|(ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_.*|(rebase-.*|sequencer)/.*)$`)
+
+// State is all that an undo must bring back: files with their modes, the index,
+// refs, the stash list, the config and any operation in progress.
+func (r Repo) State() State {
+	r.T.Helper()
+	state := r.Files()
+	gitDir := r.Sh("git rev-parse --absolute-git-dir")
+	r.walk(gitDir, func(name string) bool { return name == "objects" || name == "belay" }, func(name, content string) {
+		if inProgressFile.MatchString(name) {
+			state[".git/"+name] = content
+		}
+	})
+	for name, script := range map[string]string{
+		"index":   quietGit + "ls-files --stage -v",
+		"status":  quietGit + "status --porcelain=v2 --branch -uall",
+		"refs":    "git for-each-ref --format='%(refname) %(objectname)' refs/heads refs/tags refs/stash",
+		"stashes": "git stash list --no-show-signature --format='%H %gn %ge %gd %gs' --date=raw",
+		"config":  "git config --local --list | sort",
+	} {
+		state["git "+name] = r.Sh(script)
+	}
+	return state
+}
+
+// Files is the worktree's files, links and folders, ignored ones included.
+func (r Repo) Files() State {
+	state := State{}
+	r.walk(r.Dir, func(name string) bool { return name == ".git" }, func(name, content string) { state[name] = content })
+	return state
+}
+
+// Bytes is every file of the worktree and the git directory. It is the same
+// after anything that only reads.
+func (r Repo) Bytes() State {
+	state := State{}
+	r.walk(r.Dir, func(string) bool { return false }, func(name, content string) { state[name] = content })
+	return state
+}
+
+func (r Repo) walk(root string, skip func(name string) bool, visit func(name, content string)) {
+	r.T.Helper()
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		name := filepath.ToSlash(strings.TrimPrefix(path, root+string(filepath.Separator)))
+		switch {
+		case err != nil || path == root:
+			return err
+		case skip(name) && entry.IsDir():
+			return fs.SkipDir
+		case skip(name):
+			return nil
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		content, _ := os.Readlink(path)
+		if info.Mode().IsRegular() {
+			content = string(Must(os.ReadFile(path)))
+		}
+		visit(name, fmt.Sprintf("%v %s", info.Mode(), content))
+		return nil
+	})
+	if err != nil {
+		r.T.Fatal(err)
+	}
+}
+
+// ExpectState fails the test unless got is want.
+func (r Repo) ExpectState(when string, want, got State) {
+	r.T.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		r.T.Fatalf("%s, the repository differs (-want +got):\n%s", when, diff)
+	}
+}

@@ -1,0 +1,175 @@
+// Package history serves a repository's commit graph a page at a time.
+package history
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"belay/backend/git"
+	"belay/backend/graph"
+)
+
+const (
+	// PageSize is the number of rows on a full page.
+	PageSize = 200
+	// Each walk starts from the top again, so each is several times longer than
+	// the last. No git process outlives a request.
+	firstWalk  = 5 * PageSize
+	walkGrowth = 4
+)
+
+// Page is a run of rows.
+type Page struct {
+	Rows []Row `json:"rows"`
+	// Known is how many commits have been found so far, over all pages. It is
+	// always beyond this page unless the history ends here.
+	Known int `json:"known"`
+	// Edition changes when rows move. Pages of different editions do not fit
+	// together.
+	Edition int `json:"edition"`
+}
+
+// History is the commits of all branches, tags and HEAD. It is safe for
+// concurrent use.
+type History struct {
+	repo *git.Repository
+
+	mu          sync.Mutex
+	current     bool
+	edition     int
+	tips        []git.Hash
+	decorations Decorations
+	walk        walk
+}
+
+// walk is the newest commits of one set of tips.
+type walk struct {
+	nodes    []git.Node
+	complete bool
+	// skewed is set once dates alone were found to put a parent before its child.
+	skewed bool
+	// layouts[i] is the graph's state at the top of page i.
+	layouts []*graph.Layout[git.Hash]
+}
+
+// New reads nothing until a page is asked for.
+func New(repo *git.Repository) *History { return &History{repo: repo} }
+
+// Invalidate makes the next request read the refs again.
+func (h *History) Invalidate() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.current = false
+}
+
+// Page returns the page with the given number, counted from 0.
+func (h *History) Page(ctx context.Context, number int) (Page, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err := h.readRefs(ctx); err != nil {
+		return Page{}, err
+	}
+	start := max(number, 0) * PageSize
+	if err := h.walkPast(ctx, start+2*PageSize); err != nil {
+		return Page{}, err
+	}
+	page := Page{Rows: []Row{}, Known: len(h.walk.nodes), Edition: h.edition}
+	if start >= page.Known {
+		return page, nil
+	}
+
+	nodes := h.walk.nodes[start:min(start+PageSize, page.Known)]
+	ids := make([]git.Hash, len(nodes))
+	for i, node := range nodes {
+		ids[i] = node.ID
+	}
+	commits, err := h.repo.Commits(ctx, ids...)
+	if err != nil {
+		return Page{}, err
+	}
+	layout := h.walk.layoutAt(start / PageSize)
+	for i, commit := range commits {
+		page.Rows = append(page.Rows, h.decorations.Row(commit, layout.Add(commit.ID, nodes[i].Parents)))
+	}
+	return page, nil
+}
+
+func (h *History) readRefs(ctx context.Context) error {
+	if h.current {
+		return nil
+	}
+	head, err := h.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	refs, err := h.repo.Refs(ctx)
+	if err != nil {
+		return err
+	}
+	tips := []git.Hash{head.Commit}
+	for _, ref := range refs {
+		tips = append(tips, ref.Commit)
+	}
+	if !slices.Equal(tips, h.tips) {
+		h.tips, h.walk = tips, walk{}
+		h.edition++
+	}
+	h.decorations, h.current = Decorate(head, refs), true
+	return nil
+}
+
+// walkPast finds at least count commits, if there are so many.
+//
+// Git lists commits by date at once, but guarantees children before parents only
+// after reading the whole history. So the quick order is checked, and the slow
+// one is asked for only when a wrong clock really does break it.
+func (h *History) walkPast(ctx context.Context, count int) error {
+	if h.walk.complete || len(h.walk.nodes) >= count {
+		return nil
+	}
+	request := git.WalkRequest{
+		Range:         git.Range{Include: h.tips},
+		Limit:         max(count, firstWalk, walkGrowth*len(h.walk.nodes)),
+		ChildrenFirst: h.walk.skewed,
+	}
+	nodes, err := h.repo.Walk(ctx, request)
+	if err == nil && !request.ChildrenFirst && !childrenComeFirst(nodes) {
+		request.ChildrenFirst = true
+		nodes, err = h.repo.Walk(ctx, request)
+	}
+	if err != nil {
+		return err
+	}
+	if request.ChildrenFirst != h.walk.skewed {
+		h.walk = walk{skewed: true}
+		h.edition++
+	}
+	h.walk.nodes, h.walk.complete = nodes, len(nodes) < request.Limit
+	return nil
+}
+
+func childrenComeFirst(nodes []git.Node) bool {
+	listed := make(map[git.Hash]bool, len(nodes))
+	for _, node := range nodes {
+		if slices.ContainsFunc(node.Parents, func(parent git.Hash) bool { return listed[parent] }) {
+			return false
+		}
+		listed[node.ID] = true
+	}
+	return true
+}
+
+func (w *walk) layoutAt(page int) *graph.Layout[git.Hash] {
+	if w.layouts == nil {
+		w.layouts = append(w.layouts, new(graph.Layout[git.Hash]))
+	}
+	for done := len(w.layouts) - 1; done < page; done++ {
+		layout := w.layouts[done].Clone()
+		for _, node := range w.nodes[done*PageSize:][:PageSize] {
+			layout.Add(node.ID, node.Parents)
+		}
+		w.layouts = append(w.layouts, layout)
+	}
+	return w.layouts[page].Clone()
+}

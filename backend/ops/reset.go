@@ -1,0 +1,169 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/message"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+)
+
+// Resets that git itself would refuse.
+const (
+	ErrSoftResetInMerge fault.Code = "soft_reset_in_merge"
+	ErrHiddenEdits      fault.Code = "hidden_edits"
+)
+
+const (
+	titleResetSoft  message.Key = "title.reset_soft"
+	titleResetMixed message.Key = "title.reset_mixed"
+	titleResetHard  message.Key = "title.reset_hard"
+
+	noteResetSoft     message.Key = "note.reset_soft"
+	noteResetMixed    message.Key = "note.reset_mixed"
+	noteEndsOperation message.Key = "note.ends_operation"
+)
+
+// Reset moves the current branch to another commit.
+type Reset struct {
+	Mode write.ResetMode
+	To   git.Revision
+}
+
+// Prepare implements [Operation].
+func (op Reset) Prepare(ctx context.Context, site *Site) (Prepared, error) {
+	if site.Head.Commit == "" {
+		return Prepared{}, ErrNoCommits
+	}
+	if op.To == "" {
+		return Prepared{}, ErrNeedsTarget
+	}
+	target, err := site.Repo.Commit(ctx, op.To)
+	if err != nil {
+		return Prepared{}, err
+	}
+	preview, err := site.previewMove(ctx, site.Repo, git.Head{Branch: site.Head.Branch, Commit: target.ID})
+	if err != nil {
+		return Prepared{}, err
+	}
+	command := write.Reset(op.Mode, target.ID)
+	preview.Target, preview.Commands = target.ID, []string{command.String()}
+	prepared := Prepared{
+		Preview: preview,
+		Scope:   recovery.Scope{Refs: []git.RefName{site.Head.Ref()}},
+		Run:     func(ctx context.Context, w *write.Writer) error { return w.Run(ctx, command) },
+	}
+
+	var title message.Key
+	switch op.Mode {
+	case write.Soft:
+		title, err = titleResetSoft, prepareSoftReset(site, &prepared)
+	case write.Mixed:
+		title, err = titleResetMixed, prepareMixedReset(ctx, site, &prepared)
+	case write.Hard:
+		title, err = titleResetHard, prepareHardReset(ctx, site, &prepared)
+	}
+	if err != nil {
+		return Prepared{}, err
+	}
+	prepared.Preview.Title = title.With("branch", site.branchName(), "subject", target.Subject)
+
+	if site.awaitsCommit() {
+		note := plan.Note{Text: noteEndsOperation.With("operation", site.InProgress), Warning: true}
+		prepared.Preview.Notes = append(prepared.Preview.Notes, note)
+	} else if target.ID == site.Head.Commit && len(prepared.Inputs) == 0 {
+		return Prepared{}, ErrNothingToDo
+	}
+	return prepared, nil
+}
+
+func prepareSoftReset(site *Site, p *Prepared) error {
+	if site.InProgress == git.Merging || len(site.conflicts()) > 0 {
+		return ErrSoftResetInMerge
+	}
+	p.Preview.Notes = append(p.Preview.Notes, plan.Note{Text: noteResetSoft.With()})
+	return nil
+}
+
+func prepareMixedReset(ctx context.Context, site *Site, p *Prepared) error {
+	target, err := site.Repo.Tree(ctx, p.Preview.Target)
+	if err != nil {
+		return err
+	}
+	edits := site.editsToward(target)
+	p.Inputs = edits.Paths()
+	p.Preview.Notes = append(p.Preview.Notes, plan.Note{Text: noteResetMixed.With()})
+	p.Preview.Overwrites, err = site.lostFromIndex(ctx, edits, nil)
+	return err
+}
+
+func prepareHardReset(ctx context.Context, site *Site, p *Prepared) error {
+	target, err := site.Repo.Tree(ctx, p.Preview.Target)
+	if err != nil {
+		return err
+	}
+	edits := site.editsToward(target)
+	if err := site.checkHiddenEdits(ctx, edits.Paths()); err != nil {
+		return err
+	}
+	// Git also rewrites each file that it cannot tell from its times is unchanged.
+	suspect, err := site.Repo.TouchedFiles(ctx)
+	if err != nil {
+		return err
+	}
+	for path, entries := range site.Index {
+		if entries[0].AssumeUnchanged && !entries[0].SkipWorktree {
+			suspect = append(suspect, path)
+		}
+	}
+	written := sorted(edits.Paths(), suspect)
+
+	victims, err := site.inTheWay(written, target)
+	if err != nil {
+		return err
+	}
+	edited, err := site.uncommitted(ctx, sorted(victims, suspect), site.Tree)
+	if err != nil {
+		return err
+	}
+	isEdited := git.NewPathSet(edited)
+	lostFiles, err := site.uncommitted(ctx, slices.DeleteFunc(victims, func(p git.Path) bool { return !isEdited[p] }), target)
+	if err != nil {
+		return err
+	}
+	lostStaged, err := site.lostFromIndex(ctx, edits, git.NewPathSet(written))
+	if err != nil {
+		return err
+	}
+
+	p.Scope.Paths, p.Scope.AllTracked = sorted(written, edited), true
+	p.Inputs = sorted(edits.Paths(), edited)
+	p.Preview.Overwrites = sorted(lostFiles, lostStaged)
+	p.Preview.Files, err = site.Repo.ChangedFiles(ctx, site.Head.Commit, p.Preview.Target)
+	return err
+}
+
+// checkHiddenEdits refuses, as git will, to replace a file that has edits and is
+// marked assume-unchanged or skip-worktree.
+func (s *Site) checkHiddenEdits(ctx context.Context, replaced []git.Path) error {
+	staged := git.Tree{}
+	var flagged []git.Path
+	for _, path := range replaced {
+		if entries := s.Index[path]; len(entries) > 0 && (entries[0].AssumeUnchanged || entries[0].SkipWorktree) {
+			staged[path], flagged = entries[0].Object, append(flagged, path)
+		}
+	}
+	present, err := s.inTheWay(flagged, nil)
+	if err != nil {
+		return err
+	}
+	edited, err := s.uncommitted(ctx, present, staged)
+	if len(edited) > 0 {
+		return ErrHiddenEdits.With("path", edited[0])
+	}
+	return err
+}

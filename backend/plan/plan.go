@@ -1,0 +1,65 @@
+// Package plan holds proposed operations while they wait for a person. It
+// cannot run one.
+package plan
+
+import (
+	"time"
+
+	"belay/backend/fault"
+)
+
+// Lifetime is how long a plan waits.
+const Lifetime = 15 * time.Minute
+
+// ID names a plan.
+type ID string
+
+// Status is where a plan is in its life.
+type Status string
+
+// A plan moves down this list and never back up.
+const (
+	Previewed        Status = "preview"
+	AwaitingApproval Status = "awaiting_approval"
+	Running          Status = "running"
+
+	Completed Status = "completed"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+
+	Declined Status = "declined"
+	Stale    Status = "stale"
+	Expired  Status = "expired"
+)
+
+// IsWaiting reports whether the plan can still be run.
+func (s Status) IsWaiting() bool { return s == Previewed || s == AwaitingApproval }
+
+// IsFinal reports whether the status will never change again.
+func (s Status) IsFinal() bool { return !s.IsWaiting() && s != Running }
+
+// Plan is a request together with the exact state that it was previewed in.
+type Plan struct {
+	ID     ID     `json:"planId"`
+	Status Status `json:"status"`
+	// Revision rises with each change, so that a late event can be told from a
+	// new one.
+	Revision  int       `json:"revision"`
+	ExpiresAt time.Time `json:"expiresAt" ts_type:"string"`
+	Origin    Origin    `json:"origin"`
+	Request   Request   `json:"request"`
+	Preview   Preview   `json:"preview"`
+	// Fingerprint digests the state that a person approves.
+	Fingerprint string `json:"-"`
+	Result      Result `json:"result"`
+}
+
+// Result is what running a plan led to.
+type Result struct {
+	// RecoveryPoint was saved just before it ran.
+	RecoveryPoint string       `json:"recoveryPointId,omitempty"`
+	Error         *fault.Error `json:"error,omitempty"`
+	// Deviated is set if HEAD's tree is not the previewed one, as when a hook
+	// has reformatted a file.
+	Deviated bool `json:"deviated,omitempty"`
+}

@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"belay/backend/fault"
+)
+
+// Failures of the store.
+const (
+	ErrUnknown    fault.Code = "unknown_plan"
+	ErrNotWaiting fault.Code = "plan_not_waiting"
+	ErrTooMany    fault.Code = "too_many_plans"
+)
+
+const (
+	// maxWaiting bounds the plans of each proposer other than the user.
+	maxWaiting = 20
+	// maxKept bounds how many are remembered once they have ended.
+	maxKept = 200
+)
+
+// Store holds one worktree's plans, in memory only. It is safe for concurrent use.
+type Store struct {
+	notify func(Plan)
+
+	mu    sync.Mutex
+	plans []*entry // oldest first
+}
+
+type entry struct {
+	Plan
+	// ended is closed when the status becomes final.
+	ended chan struct{}
+}
+
+// NewStore calls notify after each change to a plan. It must not block, and must
+// not call the store.
+func NewStore(notify func(Plan)) *Store { return &Store{notify: notify} }
+
+// Add gives a waiting plan its id and starts its clock.
+func (s *Store) Add(p Plan) (Plan, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p.Origin != FromUser && s.countWaiting(p.Origin) >= maxWaiting {
+		return Plan{}, ErrTooMany.With("limit", maxWaiting)
+	}
+	if i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.Status.IsFinal() }); i >= 0 && len(s.plans) >= maxKept {
+		s.plans = slices.Delete(s.plans, i, i+1)
+	}
+	id := ID(strings.ToLower(rand.Text()[:12]))
+	// UTC drops the monotonic reading, which stands still while a laptop sleeps.
+	p.ID, p.ExpiresAt = id, time.Now().Add(Lifetime).UTC()
+	s.plans = append(s.plans, &entry{Plan: p, ended: make(chan struct{})})
+	time.AfterFunc(Lifetime, func() { _, _ = s.Get(id) })
+	s.notify(p)
+	return p, nil
+}
+
+// Get returns a plan as it is now.
+func (s *Store) Get(id ID) (Plan, error) {
+	return s.update(id, func(*entry) error { return nil })
+}
+
+// Wait returns a plan once it has ended, or as it is when ctx is done.
+func (s *Store) Wait(ctx context.Context, id ID) (Plan, error) {
+	var ended chan struct{}
+	if _, err := s.update(id, func(e *entry) error { ended = e.ended; return nil }); err != nil {
+		return Plan{}, err
+	}
+	select {
+	case <-ended:
+	case <-ctx.Done():
+	}
+	return s.Get(id)
+}
+
+// RequestApproval puts a previewed plan before the user. It leaves a plan in any
+// other status as it is.
+func (s *Store) RequestApproval(id ID) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		if e.Status == Previewed {
+			s.set(e, AwaitingApproval)
+		}
+		return nil
+	})
+}
+
+// Start marks a plan as running. It succeeds at most once for each plan.
+func (s *Store) Start(id ID) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		if e.Status != AwaitingApproval {
+			return ErrNotWaiting.With("status", e.Status)
+		}
+		s.set(e, Running)
+		return nil
+	})
+}
+
+// Finish ends a running plan.
+func (s *Store) Finish(id ID, status Status, result Result) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		e.Result = result
+		s.set(e, status)
+		return nil
+	})
+}
+
+// Withdraw ends a waiting plan as [Declined] or [Stale]. It leaves a plan that
+// has started or ended as it is.
+func (s *Store) Withdraw(id ID, status Status) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		if e.Status.IsWaiting() {
+			s.set(e, status)
+		}
+		return nil
+	})
+}
+
+// WithdrawAll makes every waiting plan stale.
+func (s *Store) WithdrawAll() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.plans {
+		if e.Status.IsWaiting() {
+			s.set(e, Stale)
+		}
+	}
+}
+
+func (s *Store) update(id ID, change func(*entry) error) (Plan, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.ID == id })
+	if i < 0 {
+		return Plan{}, ErrUnknown.With("id", id)
+	}
+	e := s.plans[i]
+	if e.Status.IsWaiting() && !time.Now().Before(e.ExpiresAt) {
+		s.set(e, Expired)
+	}
+	err := change(e)
+	return e.Plan, err
+}
+
+func (s *Store) set(e *entry, status Status) {
+	if e.Status.IsFinal() {
+		return
+	}
+	e.Status = status
+	e.Revision++
+	if status.IsFinal() {
+		close(e.ended)
+	}
+	s.notify(e.Plan)
+}
+
+func (s *Store) countWaiting(origin Origin) (count int) {
+	for _, e := range s.plans {
+		if e.Origin == origin && e.Status.IsWaiting() {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,100 @@
+package recovery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/disk"
+	"belay/backend/git"
+)
+
+// File is what a path held. The zero value means that it did not exist.
+type File struct {
+	// Kind is [disk.Opaque] for a path that existed but was not saved.
+	Kind disk.Kind
+	Perm fs.FileMode
+	// Content is a file's blob id, or a link's target.
+	Content string
+}
+
+func (f File) exists() bool { return f.Kind != "" }
+
+// manifest lists the saved paths of a folder, and every folder above them.
+type manifest map[git.Path]File
+
+// differences lists the paths that were saved in both manifests and differ, or
+// that exist in only one.
+func (m manifest) differences(other manifest) []git.Path {
+	var paths []git.Path
+	for _, path := range union(m, other) {
+		if m[path] != other[path] && m[path].Kind != disk.Opaque && other[path].Kind != disk.Opaque {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func union[K ~string, V any](a, b map[K]V) []K {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// meanPageLength is the number of paths on a typical page.
+const meanPageLength = 128
+
+// pages encodes each path, in order, as four NUL-terminated fields: kind, octal
+// permissions, content and path. Where a page ends depends only on the name of
+// its last path, so an edit or a new file changes one page and no other.
+func (m manifest) pages() [][]byte {
+	var pages [][]byte
+	var page []byte
+	for _, path := range slices.Sorted(maps.Keys(m)) {
+		file := m[path]
+		for _, field := range []string{string(file.Kind), strconv.FormatUint(uint64(file.Perm), 8), file.Content, string(path)} {
+			page = append(append(page, field...), 0)
+		}
+		if crc32.ChecksumIEEE([]byte(path))%meanPageLength == 0 {
+			pages, page = append(pages, page), nil
+		}
+	}
+	if page != nil {
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+func (m manifest) addPage(page []byte) error {
+	records, terminated := strings.CutSuffix(string(page), "\x00")
+	fields := strings.Split(records, "\x00")
+	if !terminated || len(fields)%4 != 0 {
+		return errors.New("a page of a recovery point is cut short")
+	}
+	for record := range slices.Chunk(fields, 4) {
+		perm, err := strconv.ParseUint(record[1], 8, 9)
+		if err != nil {
+			return fmt.Errorf("a page of a recovery point is damaged: %w", err)
+		}
+		m[git.Path(record[3])] = File{Kind: disk.Kind(record[0]), Perm: fs.FileMode(perm), Content: record[2]}
+	}
+	return nil
+}
+
+func (s *Store) readManifest(ctx context.Context, pages []git.Hash) (manifest, error) {
+	files := manifest{}
+	return files, s.vault.Read(ctx, pages, func(_ int, content io.Reader) error {
+		page, err := io.ReadAll(content)
+		if err != nil {
+			return err
+		}
+		return files.addPage(page)
+	})
+}

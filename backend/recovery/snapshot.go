@@ -1,0 +1,99 @@
+package recovery
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"belay/backend/git"
+)
+
+// Snapshot is the whole state of a worktree at one moment. Its bulky parts are
+// blobs in the vault, so snapshots share whatever they have in common.
+type Snapshot struct {
+	Head      git.Head      `json:"head"`
+	Operation git.Operation `json:"operation,omitempty"`
+	// Refs is a blob that holds [sharedState] as JSON.
+	Refs git.Hash `json:"refs"`
+	// Index is absent if the worktree had no index file.
+	Index savedIndex `json:"index,omitzero"`
+	// GitFiles are the pages of a manifest of the git directory's record of an
+	// operation in progress, and Files those of a manifest of the worktree.
+	GitFiles []git.Hash `json:"gitFiles,omitempty"`
+	Files    []git.Hash `json:"files,omitempty"`
+}
+
+// savedIndex is the index file, byte for byte.
+type savedIndex struct {
+	Blob git.Hash    `json:"blob"`
+	Perm fs.FileMode `json:"perm"`
+	// Modified is restored too: git distrusts the entries of files that are no
+	// older than the index, and a later time would make it miss their edits.
+	Modified time.Time `json:"modified"`
+}
+
+// sharedState is what git keeps outside the index and plain files.
+type sharedState struct {
+	// Refs holds local branches and tags, and in a reftable repository the
+	// pseudo-refs.
+	Refs map[git.RefName]git.Hash `json:"refs"`
+}
+
+// state is a snapshot with its parts read from the vault.
+type state struct {
+	Snapshot
+	sharedState     sharedState
+	index           git.Index
+	gitFiles, files manifest
+}
+
+func (s *Store) load(ctx context.Context, snapshot Snapshot) (loaded state, err error) {
+	loaded.Snapshot = snapshot
+	err = s.vault.Read(ctx, []git.Hash{snapshot.Refs}, func(_ int, content io.Reader) error {
+		return json.NewDecoder(content).Decode(&loaded.sharedState)
+	})
+	if err != nil {
+		return state{}, err
+	}
+	if loaded.gitFiles, err = s.readManifest(ctx, snapshot.GitFiles); err != nil {
+		return state{}, err
+	}
+	if loaded.files, err = s.readManifest(ctx, snapshot.Files); err != nil {
+		return state{}, err
+	}
+	loaded.index, err = s.readIndex(ctx, snapshot.Index)
+	return loaded, err
+}
+
+func (s *Store) readIndex(ctx context.Context, saved savedIndex) (git.Index, error) {
+	dir, err := os.MkdirTemp("", "belay-index-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "index")
+	if err := s.extractIndex(ctx, saved, file); err != nil {
+		return nil, err
+	}
+	return s.Repository().WithIndex(file).Index(ctx)
+}
+
+func (s *Store) extractIndex(ctx context.Context, saved savedIndex, file string) error {
+	if saved.Blob == "" {
+		return nil
+	}
+	return s.vault.Read(ctx, []git.Hash{saved.Blob}, func(_ int, content io.Reader) error {
+		created, err := os.OpenFile(file, createNew, saved.Perm)
+		if err != nil {
+			return err
+		}
+		if err := fill(created, content, saved.Perm); err != nil {
+			return err
+		}
+		return os.Chtimes(file, saved.Modified, saved.Modified)
+	})
+}

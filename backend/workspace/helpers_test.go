@@ -1,0 +1,69 @@
+package workspace_test
+
+import (
+	"errors"
+	"testing"
+
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+	"belay/backend/workspace"
+)
+
+func TestMain(m *testing.M) { gittest.Main(m) }
+
+// user drives one worktree through the pipeline, as the window does.
+type user struct {
+	gittest.Repo
+	*workspace.Pipeline
+	space *workspace.Workspace
+}
+
+func open(repo gittest.Repo) user {
+	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, func(plan.Plan) {}))
+	return user{Repo: repo, Pipeline: space.Pipeline, space: space}
+}
+
+func (u user) propose(req plan.Request) plan.Plan {
+	u.T.Helper()
+	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
+	if err != nil {
+		u.T.Fatalf("propose %+v: %#v", req, err)
+	}
+	return proposed
+}
+
+func (u user) approve(proposed plan.Plan, want plan.Status) plan.Plan {
+	u.T.Helper()
+	ended, err := u.Approve(u.T.Context(), proposed.ID, true)
+	if err != nil || ended.Status != want {
+		u.T.Fatalf("%s: status %q, want %q; error %v; result %#v", proposed.Preview.Title, ended.Status, want, err, ended.Result.Error)
+	}
+	return ended
+}
+
+func (u user) do(req plan.Request) plan.Plan {
+	u.T.Helper()
+	return u.approve(u.propose(req), plan.Completed)
+}
+
+func (u user) expectRefusal(req plan.Request, want error) {
+	u.T.Helper()
+	before := u.Bytes()
+	if _, err := u.Propose(u.T.Context(), plan.FromUser, req); !errors.Is(err, want) {
+		u.T.Fatalf("%+v: got %v, want %#v", req, err, want)
+	}
+	u.ExpectState("after a refusal", before, u.Bytes())
+}
+
+var undo = plan.Request{Action: plan.Undo}
+
+func undoOf(done plan.Plan) plan.Request {
+	return plan.Request{Action: plan.Undo, Target: done.Result.RecoveryPoint}
+}
+
+func hardReset(to string) plan.Request { return plan.Request{Action: plan.ResetHard, Target: to} }
+
+func commit(message string, paths ...git.Path) plan.Request {
+	return plan.Request{Action: plan.Commit, Message: message, Paths: paths}
+}

@@ -1,0 +1,40 @@
+package workspace
+
+import (
+	"context"
+
+	"belay/backend/git"
+	"belay/backend/ops"
+	"belay/backend/plan"
+)
+
+// Host is all of a workspace that an agent is given. It can read and propose. It
+// has no way to approve, and hands out nothing that has one.
+type Host struct {
+	pipeline *Pipeline
+	origin   plan.Origin
+}
+
+// Host returns the view for one agent.
+func (w *Workspace) Host(origin plan.Origin) Host { return Host{pipeline: w.Pipeline, origin: origin} }
+
+// Repository reads, and never reaches a server.
+func (h Host) Repository() *git.Repository { return h.pipeline.repo }
+
+// Actions lists what can be proposed.
+func (Host) Actions() []plan.Action { return ops.Actions() }
+
+// Propose makes a plan.
+func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
+	return h.pipeline.Propose(ctx, h.origin, req)
+}
+
+// RequestApproval puts a plan before the user.
+func (h Host) RequestApproval(id plan.ID) (plan.Plan, error) {
+	return h.pipeline.plans.RequestApproval(id)
+}
+
+// AwaitPlan returns a plan once it has ended, or as it is when ctx is done.
+func (h Host) AwaitPlan(ctx context.Context, id plan.ID) (plan.Plan, error) {
+	return h.pipeline.plans.Wait(ctx, id)
+}

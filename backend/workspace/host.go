@@ -12,14 +12,20 @@ import (
 // has no way to approve, and hands out nothing that has one.
 type Host struct {
 	pipeline *Pipeline
+	checked  *Checked
 	origin   plan.Origin
 }
 
 // Host returns the view for one agent.
-func (w *Workspace) Host(origin plan.Origin) Host { return Host{pipeline: w.Pipeline, origin: origin} }
+func (w *Workspace) Host(origin plan.Origin) Host {
+	return Host{pipeline: w.Pipeline, checked: &w.Checked, origin: origin}
+}
 
 // Repository reads, and never reaches a server.
 func (h Host) Repository() *git.Repository { return h.pipeline.repo }
+
+// IsChecked reports whether a changed file is checked in the window.
+func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
 
 // Actions lists what can be proposed.
 func (Host) Actions() []plan.Action { return ops.Actions() }

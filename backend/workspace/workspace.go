@@ -21,6 +21,7 @@ type Workspace struct {
 	Plans    *plan.Store
 	Points   *recovery.Store
 	Pipeline *Pipeline
+	Checked  Checked
 }
 
 // Open finds the worktree that holds path. It writes nothing. onPlan is called

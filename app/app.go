@@ -1,0 +1,57 @@
+// Package app is the window: thin bindings between the frontend and the backend.
+// Wails exposes every exported method of a bound struct.
+package app
+
+import (
+	"context"
+	"io/fs"
+	"strings"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+
+	"belay/backend/fault"
+	"belay/backend/secrets"
+	"belay/backend/settings"
+)
+
+// ErrNoDisplay means that there is no desktop to open the window on.
+const ErrNoDisplay fault.Code = "no_display"
+
+// Run shows the window until it is closed, with the repository at path open if
+// path is not empty.
+func Run(frontend fs.FS, path string) (err error) {
+	defer func() {
+		// This panic is the only way in which Wails reports it.
+		if cause := recover(); cause != nil {
+			if failure, ok := cause.(error); !ok || !strings.Contains(failure.Error(), "failed to init GTK") {
+				panic(cause)
+			}
+			err = ErrNoDisplay
+		}
+	}()
+	home, err := settings.FindHome()
+	if err != nil {
+		return err
+	}
+	defer startLog(home.LogFile())()
+
+	desk := new(desk)
+	models := &Models{desk: desk, settings: home.Settings(), keys: new(secrets.Store)}
+	return wails.Run(&options.App{
+		Title: "Belay", Width: 1440, Height: 860, MinWidth: 900, MinHeight: 560,
+		AssetServer:    &assetserver.Options{Assets: frontend, Middleware: guardAssets},
+		Logger:         wailsLog{},
+		ErrorFormatter: formatError,
+		OnStartup:      desk.attach,
+		OnShutdown:     func(context.Context) { desk.close() },
+		// Text fields need cut and paste. The frontend suppresses it elsewhere.
+		EnableDefaultContextMenu: true,
+		Bind: []any{
+			newRepositories(desk, home.Repositories(), path),
+			&Calls{desk}, &Changes{desk}, &History{desk}, &Plans{desk},
+			&Assistant{desk: desk, models: models}, models, &Preferences{home.Settings()},
+		},
+	})
+}

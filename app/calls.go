@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"sync"
+)
+
+// Call comes with every request from the frontend, since Wails gives a bound
+// method no context.
+type Call struct {
+	// ID is chosen by the frontend, which can then cancel the call.
+	ID string `json:"id"`
+	// Repository keeps a late call from landing in a repository opened since.
+	Repository string `json:"repository"`
+}
+
+// Calls lets the frontend cancel its calls.
+type Calls struct{ desk *desk }
+
+// Cancel stops a call, if it is still running.
+func (c *Calls) Cancel(id string) {
+	if cancel, running := c.desk.calls.cancels.Load(id); running {
+		cancel.(context.CancelFunc)()
+	}
+}
+
+// calls tracks the calls under way.
+type calls struct {
+	cancels sync.Map
+	// running is held for reading by each call.
+	running sync.RWMutex
+}
+
+func (c *calls) start(id string) (ctx context.Context, done func()) {
+	c.running.RLock()
+	ctx, cancel := context.WithCancel(context.Background())
+	c.cancels.Store(id, cancel)
+	return ctx, func() {
+		c.cancels.Delete(id)
+		cancel()
+		c.running.RUnlock()
+	}
+}
+
+// cancelAll returns once every call has, and lets no other start.
+func (c *calls) cancelAll() {
+	for _, cancel := range c.cancels.Range {
+		cancel.(context.CancelFunc)()
+	}
+	c.running.Lock()
+}
+
+// within runs a call in the repository that it names.
+func within[T any](d *desk, call Call, run func(context.Context, *session) (T, error)) (T, error) {
+	ctx, done := d.calls.start(call.ID)
+	defer done()
+	s := d.current.Load()
+	if s == nil || s.id != call.Repository {
+		return *new(T), ErrClosed
+	}
+	return run(ctx, s)
+}

@@ -1,0 +1,102 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/fault"
+	"belay/backend/plan"
+	"belay/backend/workspace"
+)
+
+// ErrNoWindow is what belay-cli says when it is asked to open a repository.
+const ErrNoWindow fault.Code = "no_window"
+
+const (
+	exitFailed     = 1
+	exitWrongUsage = 2
+)
+
+// version is set by the linker.
+var version = "development"
+
+// Run runs the program's command line and returns its exit status. openWindow
+// is nil in a program that has no window; its path is empty if none was given.
+func Run(name string, openWindow func(path string) error) int {
+	root := &cobra.Command{
+		Use:           name + " [PATH]",
+		Short:         "A Git client for people who work beside AI",
+		Version:       version,
+		Args:          cobra.MaximumNArgs(1),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	var dir folder
+	root.PersistentFlags().StringVarP((*string)(&dir), "directory", "C", "", "run as if started in `PATH`")
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case openWindow == nil && len(args) == 0:
+			return cmd.Help()
+		case openWindow == nil:
+			return ErrNoWindow
+		case len(args) == 0:
+			return failure(openWindow(string(dir)))
+		}
+		return failure(openWindow(dir.resolve(args[0])))
+	}
+	root.AddCommand(previewCommand(&dir))
+
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	if failed, ok := errors.AsType[failedError](err); ok {
+		if detail := fault.From(failed.error).Detail; detail != "" {
+			fmt.Fprintf(os.Stderr, "\n%s\n", detail)
+		}
+		return exitFailed
+	}
+	fmt.Fprintf(os.Stderr, "Run “%s --help” for usage.\n", cmd.CommandPath())
+	return exitWrongUsage
+}
+
+// failedError marks a command that was understood and then failed. Every other
+// error is wrong usage.
+type failedError struct{ error }
+
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failedError{err}
+}
+
+// folder is the value of -C.
+type folder string
+
+func (f *folder) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(string(*f), path)
+}
+
+// inWorkspace runs a subcommand in the folder's worktree, until it is interrupted.
+func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	space, err := workspace.Open(ctx, f.resolve("."), func(plan.Plan) {})
+	if err != nil {
+		return failure(err)
+	}
+	return failure(run(ctx, space))
+}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"sync/atomic"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"belay/backend/agent/assistant"
+	"belay/backend/fault"
+	"belay/backend/plan"
+	"belay/backend/watch"
+	"belay/backend/workspace"
+)
+
+// ErrClosed answers a call about a repository that the window has since left.
+const ErrClosed fault.Code = "repository_closed"
+
+// The events that the frontend listens for.
+const (
+	eventChanged = "changed"
+	eventPlan    = "plan"
+	eventAnswer  = "answer"
+)
+
+// desk is what the bindings share: the window, the repository open in it, and
+// the calls under way.
+type desk struct {
+	// window is nil until Wails has started.
+	window  atomic.Pointer[context.Context]
+	current atomic.Pointer[session]
+	calls   calls
+}
+
+// session is one stay in one worktree.
+type session struct {
+	*workspace.Workspace
+	id           string
+	conversation atomic.Pointer[assistant.Conversation]
+	stopWatching context.CancelFunc
+}
+
+func (d *desk) attach(window context.Context) { d.window.Store(&window) }
+
+// emit drops an event that comes before the window: the frontend reads all state
+// afresh when it loads.
+func (d *desk) emit(event string, payload ...any) {
+	if window := d.window.Load(); window != nil {
+		runtime.EventsEmit(*window, event, payload...)
+	}
+}
+
+// open replaces the current repository, unless path cannot be opened.
+func (d *desk) open(ctx context.Context, path string) (*session, error) {
+	space, err := workspace.Open(ctx, path, func(changed plan.Plan) { d.emit(eventPlan, changed) })
+	if err != nil {
+		return nil, err
+	}
+	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
+	opened.newConversation()
+	go watch.Run(watching, space.Repo, func(change watch.Change) { d.announce(opened, change) })
+	d.current.Swap(opened).close()
+	return opened, nil
+}
+
+// announce tells the frontend to read the repository again.
+func (d *desk) announce(s *session, change watch.Change) {
+	if change.Refs {
+		s.History.Invalidate()
+	}
+	d.emit(eventChanged, s.id, change)
+}
+
+// close stops what is running, and waits until the journal has recorded it.
+func (d *desk) close() {
+	d.window.Store(nil)
+	d.current.Swap(nil).close()
+	d.calls.cancelAll()
+}
+
+func (s *session) newConversation() {
+	s.conversation.Store(assistant.NewConversation(s.Host(plan.FromAssistant)))
+}
+
+func (s *session) close() {
+	if s != nil {
+		s.stopWatching()
+		s.Close()
+	}
+}

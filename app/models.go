@@ -1,0 +1,125 @@
+package app
+
+import (
+	"context"
+	"strings"
+
+	"belay/backend/agent/assistant"
+	"belay/backend/agent/policy"
+	"belay/backend/secrets"
+	"belay/backend/settings"
+)
+
+// Models sets up the assistant's connection. A key goes in, and never comes out.
+type Models struct {
+	desk     *desk
+	settings settings.File[settings.Settings]
+	keys     *secrets.Store
+}
+
+// Connection is what the settings form holds.
+type Connection struct {
+	Settings settings.Assistant `json:"settings"`
+	// Key is absent to keep the one saved for the address, and empty to remove it.
+	Key *string `json:"key,omitempty"`
+}
+
+// Server describes a base URL.
+type Server struct {
+	Host    string `json:"host"`
+	IsLocal bool   `json:"isLocal"`
+	// IsExposed is set for plain HTTP to another computer.
+	IsExposed bool `json:"isExposed"`
+}
+
+// KeyStatus is all that the frontend may know of a key.
+type KeyStatus struct {
+	Saved      bool `json:"saved"`
+	MemoryOnly bool `json:"memoryOnly"`
+}
+
+// Describe parses a base URL, and does not contact it.
+func (*Models) Describe(baseURL string) (Server, error) {
+	address, err := assistant.ParseAddress(baseURL)
+	return Server{Host: address.Host(), IsLocal: address.IsLocal(), IsExposed: address.IsExposed()}, err
+}
+
+// KeyStatus may make a locked keyring ask for its password.
+func (m *Models) KeyStatus(call Call, baseURL string) (KeyStatus, error) {
+	ctx, done := m.desk.calls.start(call.ID)
+	defer done()
+	address, err := assistant.ParseAddress(baseURL)
+	if err != nil {
+		return KeyStatus{}, err
+	}
+	key, err := m.keys.Get(ctx, address.String())
+	return KeyStatus{Saved: key.Secret != "", MemoryOnly: key.MemoryOnly}, err
+}
+
+// Test tries a connection without saving it.
+func (m *Models) Test(call Call, connection Connection) error {
+	ctx, done := m.desk.calls.start(call.ID)
+	defer done()
+	model, err := m.connect(ctx, connection)
+	if err != nil {
+		return err
+	}
+	return model.Test(ctx)
+}
+
+// Save stores a connection. With no base URL and no model, it disconnects.
+func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
+	ctx, done := m.desk.calls.start(call.ID)
+	defer done()
+	saved := connection.Settings
+	saved.BaseURL, saved.Model = strings.TrimSpace(saved.BaseURL), strings.TrimSpace(saved.Model)
+	var key secrets.Key
+	if saved.BaseURL != "" || saved.Model != "" {
+		model, err := modelOf(saved)
+		if err != nil {
+			return KeyStatus{}, err
+		}
+		saved.BaseURL = model.Address.String()
+		if connection.Key != nil {
+			key = m.keys.Set(ctx, saved.BaseURL, strings.TrimSpace(*connection.Key))
+		}
+	}
+	_, err := m.settings.Update(func(all *settings.Settings) { all.Assistant = saved })
+	return KeyStatus{Saved: key.Secret != "", MemoryOnly: key.MemoryOnly}, err
+}
+
+// question addresses text to the saved model.
+func (m *Models) question(ctx context.Context, text string) (assistant.Question, error) {
+	saved, err := m.settings.Load()
+	if err != nil {
+		return assistant.Question{}, err
+	}
+	model, err := m.connect(ctx, Connection{Settings: saved.Assistant})
+	return assistant.Question{Text: text, Model: model, Policy: policy.Policy{ShareContent: saved.Assistant.ShareContent}}, err
+}
+
+func (m *Models) connect(ctx context.Context, connection Connection) (assistant.Model, error) {
+	model, err := modelOf(connection.Settings)
+	if err != nil {
+		return model, err
+	}
+	if connection.Key != nil {
+		model.Key = strings.TrimSpace(*connection.Key)
+		return model, nil
+	}
+	key, err := m.keys.Get(ctx, model.Address.String())
+	model.Key = key.Secret
+	return model, err
+}
+
+func modelOf(s settings.Assistant) (assistant.Model, error) {
+	name := strings.TrimSpace(s.Model)
+	if strings.TrimSpace(s.BaseURL) == "" || name == "" {
+		return assistant.Model{}, assistant.ErrNotConnected
+	}
+	address, err := assistant.ParseAddress(s.BaseURL)
+	if err == nil && address.IsExposed() && !s.AllowPlainHTTP {
+		err = assistant.ErrPlainHTTP.With("host", address.Host())
+	}
+	return assistant.Model{Address: address, Name: name}, err
+}

@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+
+	"belay/backend/message"
+	"belay/backend/plan"
+	"belay/backend/watch"
+)
+
+// Plans is the window's way into the pipeline, and the only caller of its Approve.
+type Plans struct{ desk *desk }
+
+// Propose previews one of the user's own operations.
+func (p *Plans) Propose(call Call, request plan.Request) (plan.Plan, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+		return s.Pipeline.Propose(ctx, plan.FromUser, request)
+	})
+}
+
+// Perform runs a harmless click at once. Any other comes back awaiting approval.
+func (p *Plans) Perform(call Call, request plan.Request) (plan.Plan, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+		defer p.desk.announce(s, watch.Change{Refs: true})
+		return s.Pipeline.Perform(ctx, request)
+	})
+}
+
+// Approve runs a plan. A destructive one must be acknowledged.
+func (p *Plans) Approve(call Call, id plan.ID, acknowledged bool) (plan.Plan, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+		defer p.desk.announce(s, watch.Change{Refs: true})
+		return s.Pipeline.Approve(ctx, id, acknowledged)
+	})
+}
+
+// Decline ends a plan without running it.
+func (p *Plans) Decline(call Call, id plan.ID) (plan.Plan, error) {
+	return within(p.desk, call, func(_ context.Context, s *session) (plan.Plan, error) {
+		return s.Plans.Withdraw(id, plan.Declined)
+	})
+}
+
+// Refresh previews a stale or expired plan's request again, as a new plan from
+// the same proposer.
+func (p *Plans) Refresh(call Call, id plan.ID) (plan.Plan, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+		old, err := s.Plans.Withdraw(id, plan.Stale)
+		if err != nil {
+			return plan.Plan{}, err
+		}
+		return s.Pipeline.Propose(ctx, old.Origin, old.Request)
+	})
+}
+
+// NextUndo is the title of what the Undo button would take back, if anything.
+func (p *Plans) NextUndo(call Call) (*message.Message, error) {
+	return within(p.desk, call, func(_ context.Context, s *session) (*message.Message, error) {
+		for entry, err := range s.Points.Undoable() {
+			return &entry.Title, err
+		}
+		return nil, nil
+	})
+}

@@ -1,0 +1,103 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/settings"
+)
+
+// Repositories opens repositories, and lists the recent ones.
+type Repositories struct {
+	desk *desk
+	list settings.File[settings.Repositories]
+	// launch opens the repository named on the command line, once.
+	launch func() error
+}
+
+// Repository is the one that is open.
+type Repository struct {
+	ID   string   `json:"id"`
+	Name string   `json:"name"`
+	Path git.Path `json:"path"`
+}
+
+// Launch is what the frontend starts with.
+type Launch struct {
+	Repository *Repository `json:"repository,omitempty"`
+	// Error is why the repository on the command line is not open.
+	Error *fault.Error `json:"error,omitempty"`
+}
+
+func newRepositories(d *desk, list settings.File[settings.Repositories], path string) *Repositories {
+	r := &Repositories{desk: d, list: list}
+	r.launch = sync.OnceValue(func() error {
+		if path == "" {
+			return nil
+		}
+		_, err := r.open(context.Background(), path)
+		return err
+	})
+	// Git works while the window is still starting.
+	go func() {
+		if err := r.launch(); err == nil && path != "" {
+			_, _ = d.current.Load().History.Page(context.Background(), 0) // the frontend's own request reports errors
+		}
+	}()
+	return r
+}
+
+// Launch returns the open repository, if there is one.
+func (r *Repositories) Launch() Launch {
+	err := r.launch()
+	if s := r.desk.current.Load(); s != nil {
+		return Launch{Repository: new(describe(s))}
+	}
+	return Launch{Error: fault.From(err)}
+}
+
+// Open makes the worktree that holds path the open repository.
+func (r *Repositories) Open(call Call, path git.Path) (Repository, error) {
+	ctx, done := r.desk.calls.start(call.ID)
+	defer done()
+	return r.open(ctx, string(path))
+}
+
+func (r *Repositories) open(ctx context.Context, path string) (Repository, error) {
+	s, err := r.desk.open(ctx, path)
+	if err != nil {
+		return Repository{}, err
+	}
+	opened := describe(s)
+	if _, err := r.list.Update(func(list *settings.Repositories) { list.Remember(opened.Path) }); err != nil {
+		slog.Warn("cannot update the recent repositories", "error", err)
+	}
+	return opened, nil
+}
+
+func describe(s *session) Repository {
+	return Repository{ID: s.id, Name: s.Name(), Path: git.Path(s.Repo.Root())}
+}
+
+// ChooseFolder shows the system's dialog. The path is empty if it is dismissed.
+func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
+	path, err := runtime.OpenDirectoryDialog(*r.desk.window.Load(), runtime.OpenDialogOptions{Title: title})
+	return git.Path(path), err
+}
+
+// Recent lists the repositories opened before, the latest first.
+func (r *Repositories) Recent() ([]settings.Repository, error) {
+	list, err := r.list.Load()
+	return append([]settings.Repository{}, list.Recent...), err
+}
+
+// Forget takes a repository off the list. Its folder stays as it is.
+func (r *Repositories) Forget(path git.Path) error {
+	_, err := r.list.Update(func(list *settings.Repositories) { list.Forget(path) })
+	return err
+}

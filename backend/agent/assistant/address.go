@@ -1,0 +1,55 @@
+package assistant
+
+import (
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"belay/backend/fault"
+)
+
+// Faults in a server's address.
+const (
+	ErrBadAddress fault.Code = "model_bad_address"
+	ErrPlainHTTP  fault.Code = "model_plain_http"
+)
+
+// Address is a model server's base URL in one normal form, so that a key is
+// found however the URL was typed.
+type Address struct{ url url.URL }
+
+// ParseAddress accepts a base URL as people paste it.
+func ParseAddress(typed string) (Address, error) {
+	text := strings.TrimSpace(typed)
+	hasScheme := strings.Contains(text, "://")
+	if !hasScheme {
+		text = "https://" + text
+	}
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" ||
+		parsed.User != nil || parsed.RawQuery != "" {
+		return Address{}, ErrBadAddress // the text is not repeated: it may hold a key
+	}
+	address := Address{url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host)}}
+	if !hasScheme && address.IsLocal() {
+		address.url.Scheme = "http"
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.url.Scheme]
+	address.url.Host = strings.TrimSuffix(address.url.Host, defaultPort)
+	address.url.Path = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), "/chat/completions"), "/")
+	return address, nil
+}
+
+func (a Address) String() string { return a.url.String() }
+
+// Host is the server's name and port.
+func (a Address) Host() string { return a.url.Host }
+
+// IsLocal reports whether the server is on this computer.
+func (a Address) IsLocal() bool {
+	ip, err := netip.ParseAddr(a.url.Hostname())
+	return a.url.Hostname() == "localhost" || err == nil && ip.IsLoopback()
+}
+
+// IsExposed reports whether requests would cross a network unencrypted.
+func (a Address) IsExposed() bool { return a.url.Scheme == "http" && !a.IsLocal() }

@@ -1,0 +1,64 @@
+package assistant
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/openai/openai-go/v3"
+
+	"belay/backend/fault"
+)
+
+// Ways in which asking a model fails.
+const (
+	ErrNotConnected fault.Code = "model_not_connected"
+	ErrUnreachable  fault.Code = "model_unreachable"
+	ErrKeyRefused   fault.Code = "model_key_refused"
+	ErrNotFound     fault.Code = "model_not_found"
+	ErrRateLimited  fault.Code = "model_rate_limited"
+	ErrRefused      fault.Code = "model_refused"
+	ErrServerFailed fault.Code = "model_server_failed"
+	ErrNotAModel    fault.Code = "model_not_a_model"
+	ErrCutOff       fault.Code = "model_cut_off"
+	ErrStalled      fault.Code = "model_stalled"
+	ErrNoAnswer     fault.Code = "model_no_answer"
+	ErrTooManySteps fault.Code = "model_too_many_steps"
+	ErrBusy         fault.Code = "assistant_busy"
+	ErrTooLong      fault.Code = "question_too_long"
+)
+
+const maxDetailBytes = 4000
+
+// explain turns the library's error, which holds only a status, into a cause.
+func (m Model) explain(err error) error {
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	refusal, answered := errors.AsType[*openai.Error](err)
+	if !answered {
+		return ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
+	}
+	code := ErrRefused
+	switch status := refusal.StatusCode; {
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		code = ErrKeyRefused
+	case status == http.StatusNotFound:
+		code = ErrNotFound
+	case status == http.StatusTooManyRequests:
+		code = ErrRateLimited
+	case status >= http.StatusInternalServerError:
+		code = ErrServerFailed
+	}
+	body, _ := io.ReadAll(refusal.Response.Body) // the library has buffered it
+	return code.With("host", m.Address.Host(), "model", m.Name, "status", refusal.StatusCode).Detailed(m.withoutKey(string(body)))
+}
+
+// withoutKey prepares a server's words for the screen. Some repeat the key.
+func (m Model) withoutKey(text string) string {
+	if m.Key != "" {
+		text = strings.ReplaceAll(text, m.Key, "[key]")
+	}
+	return text[:min(len(text), maxDetailBytes)]
+}

@@ -1,0 +1,40 @@
+// Package policy decides what a model may see.
+package policy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"belay/backend/git"
+)
+
+// secretNames match a file's name, in lower case.
+var secretNames = []string{
+	".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc", ".dev.vars",
+	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.key", "*.ppk", "*.p8", "*.gpg", "*.kdbx",
+	"*.pem", "*.crt", "*.cer", "*.der", "*.csr", "*.p12", "*.pfx", "*.jks", "*.keystore",
+	".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", "kubeconfig",
+	"credentials", "credentials.json", "credentials.toml", "credentials.y*ml", "secrets.json", "secrets.toml", "secrets.y*ml",
+	"client_secret*.json", "service?account*.json", "*.tfvars", "*.tfstate", "*.tfstate.backup",
+}
+
+// secretFolders hold nothing but secrets.
+var secretFolders = []string{".ssh", ".gnupg", ".aws", ".kube", ".env"}
+
+// publicEndings mark a template or the public half of a key.
+var publicEndings = []string{".example", ".sample", ".template", ".dist", ".pub"}
+
+// IsSecret reports whether a file's name says that it holds credentials.
+func IsSecret(file git.Path) bool {
+	parts := strings.Split(strings.ToLower(string(file)), "/")
+	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
+	if slices.Contains(publicEndings, path.Ext(name)) {
+		return false
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(secretFolders, folder) }) ||
+		slices.ContainsFunc(secretNames, func(pattern string) bool {
+			matched, _ := path.Match(pattern, name) // the patterns are well formed
+			return matched
+		})
+}

@@ -1,0 +1,62 @@
+// Package settings keeps the user's preferences and list of repositories.
+package settings
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// Settings is the content of settings.json.
+type Settings struct {
+	// Theme is "system", "light" or "dark".
+	Theme     string    `json:"theme"`
+	Assistant Assistant `json:"assistant"`
+}
+
+// Assistant says which model answers. Its key is in the keyring, never here.
+type Assistant struct {
+	BaseURL string `json:"baseUrl"`
+	Model   string `json:"model"`
+	// ShareContent lets the model read diffs, and not only names and messages.
+	ShareContent bool `json:"shareContent"`
+	// AllowPlainHTTP accepts an unencrypted address on another computer.
+	AllowPlainHTTP bool `json:"allowPlainHttp"`
+}
+
+// Defaults is what a missing key means.
+func Defaults() Settings { return Settings{Theme: "system", Assistant: Assistant{ShareContent: true}} }
+
+// Home is where one instance of Belay keeps its files.
+type Home struct {
+	config, logs string
+}
+
+// FindHome uses BELAY_HOME if it is set, and otherwise the platform's folders.
+func FindHome() (Home, error) {
+	if dir := os.Getenv("BELAY_HOME"); dir != "" {
+		dir, err := filepath.Abs(dir)
+		return Home{config: dir, logs: dir}, err
+	}
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return Home{}, err
+	}
+	cache, err := os.UserCacheDir()
+	return Home{config: filepath.Join(config, "belay"), logs: filepath.Join(cache, "belay")}, err
+}
+
+// Settings returns settings.json.
+func (h Home) Settings() File[Settings] {
+	return File[Settings]{path: filepath.Join(h.config, "settings.json"), defaults: Defaults}
+}
+
+// Repositories returns repositories.json.
+func (h Home) Repositories() File[Repositories] {
+	return File[Repositories]{
+		path:     filepath.Join(h.config, "repositories.json"),
+		defaults: func() Repositories { return Repositories{Recent: []Repository{}} },
+	}
+}
+
+// LogFile is where the window writes its log.
+func (h Home) LogFile() string { return filepath.Join(h.logs, "belay.log") }

@@ -65,7 +65,8 @@ func follow(ctx context.Context, repo *git.Repository, notify func(Change)) erro
 			if pending.add(repo, event) {
 				flush.Reset(min(quietTime, maxDelay-time.Since(pending.started)))
 			}
-		case <-events.Errors: // events were dropped, so anything may have happened
+		case err := <-events.Errors:
+			slog.Warn("events were dropped, so anything may have changed", "error", err)
 			pending.change.Refs, pending.foldersChanged = true, true
 			flush.Reset(quietTime)
 		case <-flush.C:

@@ -1,0 +1,144 @@
+version: "2"
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [belay]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - gocyclo
+    - intrange
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    gocyclo:
+      min-complexity: 20
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports run one way: main → app → workspace → ops → recovery → git.
+    # Each rule lists all that its packages may import; "$" ends an exact match.
+    depguard:
+      rules:
+        only-run-starts-programs:
+          list-mode: lax
+          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/gittest/**"]
+          deny:
+            - { pkg: os/exec, desc: only git/internal/run starts a program }
+        app:
+          list-mode: strict
+          files: ["**/app/*.go", "!$test"]
+          allow:
+            - $gostd
+            - github.com/wailsapp/wails/v2
+            - belay/backend/agent
+            - belay/backend/diff
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/history
+            - belay/backend/message
+            - belay/backend/plan
+            - belay/backend/secrets
+            - belay/backend/settings
+            - belay/backend/watch
+            - belay/backend/workspace
+        cli:
+          list-mode: strict
+          files: ["**/app/cli/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/spf13/cobra
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/ops
+            - belay/backend/plan
+            - belay/backend/workspace
+        workspace:
+          list-mode: strict
+          files: ["**/backend/workspace/**", "!$test"]
+          allow:
+            - $gostd
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/git/write
+            - belay/backend/history
+            - belay/backend/ops
+            - belay/backend/plan
+            - belay/backend/queue
+            - belay/backend/recovery
+        ops:
+          list-mode: strict
+          files: ["**/backend/ops/**", "!$test"]
+          allow:
+            - $gostd
+            - belay/backend/disk
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/git/write
+            - belay/backend/graph
+            - belay/backend/history
+            - belay/backend/message
+            - belay/backend/plan
+            - belay/backend/recovery
+        recovery:
+          list-mode: strict
+          files: ["**/backend/recovery/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gofrs/flock
+            - github.com/moby/sys/atomicwriter
+            - belay/backend/disk
+            - belay/backend/fault
+            - belay/backend/git
+            - belay/backend/message
+        git:
+          list-mode: strict
+          files: ["**/backend/git/**", "!$test"]
+          allow: [$gostd, golang.org/x, belay/backend/fault, belay/backend/git]
+        agent:
+          list-mode: strict
+          files: ["**/backend/agent/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/google/jsonschema-go
+            - github.com/openai/openai-go
+            - belay/backend/agent
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/plan
+        readers:
+          list-mode: strict
+          files: ["**/backend/{disk,history,plan,queue,secrets,settings,watch}/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/fsnotify/fsnotify
+            - github.com/gofrs/flock
+            - github.com/moby/sys/atomicwriter
+            - github.com/zalando/go-keyring
+            - golang.org/x
+            - belay/backend/disk
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/graph
+            - belay/backend/history
+            - belay/backend/message
+        pure:
+          list-mode: strict
+          files: ["**/backend/{diff,fault,graph,message}/**", "!$test"]
+          allow: [$gostd, github.com/sergi/go-diff, belay/backend/message]

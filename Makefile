@@ -1,0 +1,82 @@
+# Each target installs what it needs. See docs/development.md.
+
+PREFIX ?= $(HOME)/.local
+GOLANGCI_LINT_VERSION := v2.15.0
+
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
+WINDOW_TAGS := desktop,production,webkit2_41
+GOLANGCI_LINT := build/.cache/golangci-lint-$(GOLANGCI_LINT_VERSION)
+NPM_RUN := npm --prefix frontend run --silent
+EXE := $(shell go env GOEXE 2>/dev/null)
+
+ifeq ($(shell uname -s),Darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+else ifeq ($(OS),Windows_NT)
+WINDOW_LDFLAGS := -H windowsgui
+endif
+
+# Downloads overlap with compiling.
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=3 --no-print-directory
+endif
+
+.PHONY: run build install test test-full lint test-go test-frontend test-window system-build system-test
+
+# REPO is read from the environment, where no character in it is special. A shell
+# other than bash leaves its ~ unexpanded.
+run: export REPO := $(patsubst ~/%,$(HOME)/%,$(value REPO))
+run: build
+	build/bin/belay $${REPO:+-- "$$REPO"}
+
+build: system-build frontend/dist/index.html
+	go build -tags $(WINDOW_TAGS) -ldflags '$(LDFLAGS) $(WINDOW_LDFLAGS)' -o build/bin/belay$(EXE) .
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/belay-cli$(EXE) ./app/belay-cli
+
+install: build
+	install -d '$(PREFIX)/bin'
+	install build/bin/belay$(EXE) build/bin/belay-cli$(EXE) '$(PREFIX)/bin'
+
+# The steps run one after another, so that none slows another's tests.
+test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
+	@$(MAKE) lint
+	@$(MAKE) test-go
+	@$(MAKE) test-frontend
+	@$(MAKE) test-window
+
+test-full: export BELAY_TEST_FULL := 1
+test-full: test
+
+lint: frontend/dist/index.html $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run
+	$(NPM_RUN) lint
+	$(NPM_RUN) typecheck
+
+test-go: system-test
+	go test -timeout 60m ./...
+
+test-frontend: frontend/dist/index.html
+	$(NPM_RUN) test
+
+test-window: system-test
+	@$(MAKE) build
+	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
+	xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' $(NPM_RUN) e2e
+
+system-build system-test:
+	@build/setup $(@:system-%=%)
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund
+
+frontend/wailsjs/go/models.ts: go.mod $(shell find app backend -name '*.go' ! -name '*_test.go')
+	go tool wails generate module >/dev/null
+	@touch $@
+
+frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wailsjs/go/models.ts \
+		frontend/index.html frontend/vite.config.ts backend/message/en.json $(shell find frontend/src -type f)
+	$(NPM_RUN) build -- --logLevel warn
+
+$(GOLANGCI_LINT):
+	GOBIN='$(CURDIR)/build/.cache' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	mv build/.cache/golangci-lint$(EXE) $@

@@ -1,0 +1,87 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { ScriptedModel } from "./model";
+import { freePort, Program, root } from "./program";
+import { Repo } from "./repo";
+
+export { expect };
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  folder: async ({}, use) => {
+    const folder = realpathSync(mkdtempSync(join(tmpdir(), "belay-e2e-")));
+    await use(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  },
+
+  repo: ({ folder }, use) => use(Repo.init(join(folder, "shop"))),
+
+  program: async ({ folder }, use) => {
+    const program = new Program(join(folder, "home"));
+    await use(program);
+    await program.stop();
+  },
+
+  model: async ({ program }, use) => {
+    const model = new ScriptedModel();
+    await model.start();
+    program.writeSettings({ assistant: { baseUrl: model.url, model: "scripted" } });
+    await use(model);
+    model.stop();
+  },
+
+  /** Starts the real backend, and shows its frontend in the browser. */
+  launch: async ({ program, page }, use) => {
+    const errors = [];
+    // Wails' own script throws once as it loads.
+    page.on("pageerror", (error) => error.stack?.includes("/wails/ipc.js") || errors.push(error));
+    await use(async (path?: string, variables = {}) => {
+      await program.stop();
+      const devserver = `127.0.0.1:${await freePort()}`;
+      const assetdir = join(root, "frontend/dist");
+      program.start("build/.cache/belay-dev", path ? [path] : [], { devserver, assetdir, ...variables });
+      await expect(() => fetch(`http://${devserver}`)).toPass({ intervals: [50] });
+      await page.goto(`http://${devserver}`);
+      await expect(page.getByRole("main")).toBeVisible();
+    });
+    expect(errors).toEqual([]);
+  },
+
+  /** The parts of the window, by the accessible names that scripts may rely on. */
+  ui: ({ page }, use) => {
+    const pane = (name) => page.getByRole("region", { name, exact: true });
+    const dialog = page.getByRole("dialog");
+    const history = pane("History");
+    const commit = (subject) => history.getByRole("grid", { name: "Commits" }).getByText(subject, { exact: true });
+    const composer = page.getByLabel("Message the assistant");
+    return use({
+      changes: pane("Changes"),
+      history,
+      diff: pane("Diff"),
+      chat: pane("Chat"),
+      dialog,
+      commit,
+      assistant: page.getByRole("button", { name: "Assistant" }),
+      undo: page.getByRole("button", { name: "Undo" }),
+      summary: page.getByLabel("Summary"),
+      commitButton: page.getByRole("button", { name: /^Commit \d/ }),
+      async ask(question) {
+        await composer.fill(question);
+        await composer.press("Enter");
+      },
+      async commitMenu(subject, item) {
+        await commit(subject).click({ button: "right" });
+        await page.getByRole("menuitem", { name: item }).click();
+      },
+      /** Ticks the box if there is one, and runs the plan in the dialog. */
+      async approve() {
+        const run = dialog.getByRole("button", { name: "Run" });
+        if (await run.isDisabled()) await dialog.getByRole("checkbox").check();
+        await run.click();
+        await expect(dialog).toBeHidden();
+      },
+    });
+  },
+});

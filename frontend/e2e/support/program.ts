@@ -1,0 +1,52 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { gitEnvironment } from "./repo";
+
+export const root = join(import.meta.dirname, "../../..");
+
+export async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** One instance of Belay, with a home of its own and no keyring. */
+export class Program {
+  private running = [];
+
+  constructor(readonly home: string) {
+    mkdirSync(home, { recursive: true });
+  }
+
+  writeSettings(settings) {
+    writeFileSync(join(this.home, "settings.json"), JSON.stringify({ version: 1, ...settings }));
+  }
+
+  start(binary: string, args: string[], variables = {}) {
+    const env = {
+      ...gitEnvironment,
+      BELAY_HOME: this.home,
+      XDG_CACHE_HOME: join(this.home, "cache"),
+      XDG_DATA_HOME: join(this.home, "data"),
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.home, "no-bus")}`,
+      NO_AT_BRIDGE: "1",
+      ...variables,
+    };
+    const child = spawn(join(root, binary), args, { env, stdio: "ignore", detached: true });
+    this.running.push({ child, exited: once(child, "exit") });
+    return child;
+  }
+
+  /** Ends the program and its web view's processes. */
+  async stop() {
+    for (const { child, exited } of this.running.splice(0)) {
+      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+      await exited;
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { execFileSync } from "node:child_process";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+
+/** Keeps git apart from the developer's own settings. */
+export const gitEnvironment = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GIT_|EMAIL$)/.test(name))),
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+};
+
+/** A real repository, described without the help of the code under test. */
+export class Repo {
+  constructor(readonly dir: string) {}
+
+  static init(dir: string) {
+    mkdirSync(dir, { recursive: true });
+    const repo = new Repo(dir);
+    repo.sh("git init -q -b main && git config user.name 'Test User' && git config user.email test@example.com");
+    return repo;
+  }
+
+  /** The nth commit, "Commit n", writes n to count.txt and adds n.txt. */
+  addCommits(count: number) {
+    this.sh(`for n in $(seq ${count}); do echo $n | tee count.txt >$n.txt; git add -A; git commit -qm "Commit $n"; done`);
+  }
+
+  sh(script: string) {
+    const options = { cwd: this.dir, env: gitEnvironment, encoding: "utf8", stdio: "pipe" } as const;
+    return execFileSync("bash", ["-euc", script], options).trimEnd();
+  }
+
+  /** Every file's bytes and mode, the index and the refs. */
+  state() {
+    const files = readdirSync(this.dir, { recursive: true, encoding: "utf8" })
+      .filter((name) => !/^\.git(\/|$)/.test(name))
+      .map((name) => {
+        const path = join(this.dir, name);
+        const info = lstatSync(path);
+        const content = info.isFile() ? readFileSync(path, "latin1") : info.isSymbolicLink() && readlinkSync(path);
+        return [name, { mode: info.mode, content }];
+      });
+    return {
+      files: Object.fromEntries(files),
+      index: this.sh("git ls-files --stage -v"),
+      status: this.sh("GIT_OPTIONAL_LOCKS=0 git status --porcelain=v2 --branch -uall"),
+      refs: this.sh("git for-each-ref; git stash list"),
+    };
+  }
+}

@@ -1,0 +1,16 @@
+import { execSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: true,
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 860 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() },
+  },
+});

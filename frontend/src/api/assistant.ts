@@ -1,0 +1,24 @@
+import { Ask, NewChat } from "../../wailsjs/go/app/Assistant";
+import { EventsOn } from "../../wailsjs/runtime/runtime";
+import { call } from "./call";
+import type { Answer } from "./types";
+
+/** Passes each newer form of the answer to `onAnswer`, the finished one last. Aborting the signal stops it. */
+export function ask(question: string, onAnswer: (answer: Answer) => void, signal: AbortSignal) {
+  return call(async (c) => {
+    let revision = -1;
+    const receive = (id: string, answer: Answer) => {
+      if (id !== c.id || answer.revision <= revision) return;
+      revision = answer.revision;
+      onAnswer(answer);
+    };
+    const stopListening = EventsOn("answer", receive);
+    try {
+      receive(c.id, await Ask(c, question));
+    } finally {
+      stopListening();
+    }
+  }, signal);
+}
+
+export const forgetConversation = () => call(NewChat);

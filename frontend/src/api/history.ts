@@ -1,0 +1,48 @@
+import { useQueries, useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { Details, Page } from "../../wailsjs/go/app/History";
+import { cache } from "./cache";
+import { call } from "./call";
+import type { HistoryRow } from "./types";
+
+const pageSize = 200;
+/** Rows this far from the visible ones are read ahead. */
+const margin = 100;
+
+const pageKey = (number: number) => ["refs", "history", number];
+
+/** Reads the pages around the rows from `first` to `last`. `count` grows as the history is explored. */
+export function useHistory(first: number, last: number) {
+  const firstPage = Math.floor(Math.max(0, first - margin) / pageSize);
+  const lastPage = Math.floor((last + margin) / pageSize);
+  const pages = useQueries({
+    queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => ({
+      queryKey: pageKey(firstPage + i),
+      queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, firstPage + i), signal),
+      gcTime: 5000,
+    })),
+  });
+
+  const [extent, setExtent] = useState({ edition: -1, known: 0 });
+  const newest = pages.reduce((best, { data }) => {
+    const isNewer = data && (data.edition - best.edition || data.known - best.known) > 0;
+    return isNewer ? { edition: data.edition, known: data.known } : best;
+  }, extent);
+  if (newest !== extent) setExtent(newest);
+
+  const outdated = pages.findIndex((page) => page.isSuccess && !page.isFetching && page.data.edition < newest.edition);
+  useEffect(() => {
+    if (outdated >= 0) void cache.invalidateQueries({ queryKey: pageKey(firstPage + outdated) });
+  }, [outdated, firstPage]);
+
+  return {
+    count: newest.known,
+    isPending: newest.edition < 0,
+    failed: pages.find((page) => page.isError),
+    rowAt: (index: number): HistoryRow | undefined =>
+      pages[Math.floor(index / pageSize) - firstPage]?.data?.rows[index % pageSize],
+  };
+}
+
+export const useCommit = (id: string) =>
+  useQuery({ queryKey: ["objects", "commit", id], queryFn: ({ signal }) => call((c) => Details(c, id), signal) });

@@ -1,0 +1,38 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Describe, KeyStatus, Save, Test } from "../../wailsjs/go/app/Models";
+import { Load, SetTheme } from "../../wailsjs/go/app/Preferences";
+import { cache } from "./cache";
+import { call } from "./call";
+import type { Connection } from "./types";
+
+const settingsKey = ["app", "settings"];
+const reload = () => cache.invalidateQueries({ queryKey: settingsKey });
+
+/** The file is read again whenever a view of it appears, so edits by hand take effect. */
+export const useSettings = () => useQuery({ queryKey: settingsKey, queryFn: Load, staleTime: 0 });
+
+export const setTheme = (theme: string) => SetTheme(theme).then(reload);
+
+/** Says where a base URL leads, without contacting it. */
+export const useServer = (baseUrl: string) =>
+  useQuery({
+    queryKey: ["app", "server", baseUrl],
+    queryFn: () => Describe(baseUrl),
+    enabled: baseUrl !== "",
+    placeholderData: keepPreviousData,
+  });
+
+export const useKeyStatus = (baseUrl: string) =>
+  useQuery({
+    queryKey: [...settingsKey, "key", baseUrl],
+    queryFn: ({ signal }) => call((c) => KeyStatus(c, baseUrl), signal),
+    enabled: baseUrl !== "",
+  });
+
+export const testConnection = (connection: Connection, signal: AbortSignal) => call((c) => Test(c, connection), signal);
+
+export async function saveConnection(connection: Connection, signal: AbortSignal) {
+  const key = await call((c) => Save(c, connection), signal);
+  void reload();
+  return key;
+}

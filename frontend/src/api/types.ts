@@ -1,0 +1,52 @@
+import type {
+  app,
+  assistant,
+  diff,
+  fault,
+  git,
+  graph,
+  history,
+  message,
+  plan,
+  settings,
+} from "../../wailsjs/go/models";
+
+// Wails names these in the bindings, but does not declare them.
+declare module "../../wailsjs/go/models" {
+  namespace git {
+    type Hash = string;
+    type Path = string;
+    type Revision = string;
+  }
+  namespace plan {
+    type ID = string;
+  }
+}
+
+export type Answer = assistant.Answer;
+export type AssistantSettings = settings.Assistant;
+export type Change = git.Change;
+export type Commit = git.Commit;
+export type Connection = app.Connection;
+export type DiffFile = diff.File;
+export type DiffLine = diff.Line;
+export type Fault = fault.Error;
+export type FileChange = git.FileChange;
+export type GraphLine = graph.Line;
+export type GraphRow = graph.Row;
+export type HistoryRow = history.Row;
+export type Message = message.Message;
+export type Plan = plan.Plan;
+export type Preview = plan.Preview;
+export type PreviewRow = plan.GraphRow;
+export type Repository = app.Repository;
+export type Request = plan.Request;
+export type Status = git.Status;
+export type Step = assistant.Step;
+
+/** One file in two commits, or if `to` is empty, in one commit and on disk. */
+export interface Comparison {
+  file: Pick<Change, "path" | "originalPath" | "kind">;
+  from: string;
+  to: string;
+}

@@ -1,0 +1,106 @@
+import type { TFunction } from "i18next";
+import { ShieldCheck } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useSession } from "../../api/call";
+import { approve, decline, isOutdated, isWaiting, previewAgain, review, usePlan, usePlans } from "../../api/plans";
+import type { Plan, Preview } from "../../api/types";
+import { named, say } from "../../locales/i18n";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { Choice } from "../../ui/Form";
+import { useTask } from "../../ui/useTask";
+import styles from "./Approval.module.css";
+import { PreviewBody } from "./PreviewBody";
+
+export function ApprovalDialog() {
+  const plan = usePlan(usePlans((plans) => plans.reviewing));
+  // The key makes each plan start with its box unticked.
+  return plan && <Approval key={plan.planId} plan={plan} />;
+}
+
+function consequence(t: TFunction, { dropped, overwrites }: Preview) {
+  if (overwrites.length === 0) return t("approval.drop", { count: dropped });
+  if (dropped === 0) return t("approval.overwrite", { count: overwrites.length });
+  return t("approval.dropAndOverwrite", {
+    commits: t("count.commits", { count: dropped }),
+    files: t("count.files", { count: overwrites.length }),
+  });
+}
+
+function Approval({ plan }: { plan: Plan }) {
+  const { t } = useTranslation();
+  const repository = useSession((session) => session.repository?.name);
+  const [acknowledged, setAcknowledged] = useState(false);
+  const { planId, preview } = plan;
+
+  const run = useTask(async (signal) => {
+    const ended = await approve(planId, acknowledged, signal);
+    if (ended.status === "completed") review(undefined);
+  });
+  const refresh = useTask((signal) => previewAgain(planId, signal));
+  const refuse = useTask(() => decline(planId).then(() => review(undefined)));
+  // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
+  const close = plan.origin === "user" ? refuse.start : () => review(undefined);
+  const fault = plan.result.error ?? refresh.fault ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
+  const isOpen = isWaiting(plan) || plan.status === "running";
+
+  const footer = (
+    <>
+      <div className={`row muted ${styles.promise}`}>
+        {run.isRunning ? (
+          <Progress label={t("approval.running")} onCancel={run.cancel} />
+        ) : refresh.isRunning ? (
+          <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
+        ) : (
+          isOpen && (
+            <>
+              <ShieldCheck className={styles.shield} />
+              {t("approval.promise")}
+            </>
+          )
+        )}
+      </div>
+      {isOpen ? (
+        <>
+          {preview.destructive && (
+            <Choice checked={acknowledged} onChange={setAcknowledged} disabled={run.isRunning}>
+              {consequence(t, preview)}
+            </Choice>
+          )}
+          <Button className={styles.decline} onClick={refuse.start} disabled={run.isRunning}>
+            {t("approval.decline")}
+          </Button>
+          <Button look="primary" onClick={run.start} disabled={run.isRunning || (preview.destructive && !acknowledged)}>
+            {t("approval.run")}
+          </Button>
+        </>
+      ) : (
+        <Button look="primary" onClick={refresh.start} disabled={refresh.isRunning}>
+          {t("approval.previewAgain")}
+        </Button>
+      )}
+    </>
+  );
+
+  const state = isWaiting(plan) ? t("approval.unchanged") : named("status", plan.status);
+  return (
+    <Dialog
+      title={say(preview.title)}
+      description={[named("origin", plan.origin), repository, state].join(" · ")}
+      width={820}
+      onClose={run.isRunning ? undefined : close}
+      footer={footer}
+    >
+      {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}
+      {fault && <FaultNotice fault={fault} />}
+      {plan.request.reason && (
+        <blockquote className={`selectable ${styles.reason}`}>
+          <span className="muted">{t("approval.reason")}</span> {plan.request.reason}
+        </blockquote>
+      )}
+      <PreviewBody plan={plan} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+import { useTranslation } from "react-i18next";
+import type { PreviewRow } from "../../api/types";
+import { named } from "../../locales/i18n";
+import { CommitLine } from "../../ui/CommitLine";
+import { Badge } from "../../ui/Feedback";
+import styles from "./Approval.module.css";
+
+export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[] }) {
+  const { t } = useTranslation();
+  return (
+    <section className={styles.graph} aria-label={title}>
+      <h3>{title}</h3>
+      <ul>
+        {rows.length === 0 && <li className="muted">{t("history.none.title")}</li>}
+        {rows.map(({ commit, fate, omitted }) => (
+          <li key={commit.id}>
+            <CommitLine
+              row={commit}
+              hollow={Boolean(fate)}
+              text={omitted ? t("approval.omitted", { count: omitted }) : undefined}
+            />
+            {fate && <Badge tone={fate === "dropped" ? "error" : "good"}>{named("fate", fate)}</Badge>}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

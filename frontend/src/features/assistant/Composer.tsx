@@ -1,0 +1,39 @@
+import { ArrowUp, Square } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { IconButton } from "../../ui/Button";
+import { isEnter, TextArea } from "../../ui/Form";
+import styles from "./Assistant.module.css";
+import { send, stop, useChat } from "./chat";
+
+export function Composer() {
+  const { t } = useTranslation();
+  const draft = useChat((chat) => chat.draft);
+  const isRunning = useChat((chat) => chat.running !== undefined);
+  return (
+    <div className={styles.composer}>
+      <TextArea
+        autoFocus
+        aria-label={t("assistant.message")}
+        placeholder={t("assistant.message")}
+        rows={3}
+        value={draft}
+        onChange={(text) => useChat.setState({ draft: text })}
+        onKeyDown={(event) => {
+          if (event.key === "Escape") stop();
+          if (!isEnter(event) || event.shiftKey) return;
+          event.preventDefault();
+          void send();
+        }}
+      />
+      {isRunning ? (
+        <IconButton label={t("assistant.stop")} onClick={stop}>
+          <Square size={12} fill="currentColor" />
+        </IconButton>
+      ) : (
+        <IconButton label={t("assistant.send")} onClick={send} disabled={draft.trim() === ""}>
+          <ArrowUp />
+        </IconButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { CircleCheck } from "lucide-react";
+import { useMemo } from "react";
+import { useTranslation } from "react-i18next";
+import { useStatus } from "../../api/changes";
+import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { FileLabel } from "../../ui/File";
+import { Checkbox } from "../../ui/Form";
+import { List } from "../../ui/List";
+import { Pane } from "../../ui/Pane";
+import { CommitForm } from "./CommitForm";
+import { isCheckable, setChecked, useUnchecked } from "./draft";
+
+interface Props {
+  selected?: string;
+  onSelect: (path: string) => void;
+}
+
+export function ChangesPane({ selected, onSelect }: Props) {
+  const { t } = useTranslation();
+  const query = useStatus();
+  const status = query.isError ? undefined : query.data;
+  const unchecked = useUnchecked();
+  const changes = useMemo(() => status?.changes ?? [], [status]);
+  const checkable = useMemo(() => changes.filter(isCheckable), [changes]);
+  const checked = useMemo(() => checkable.filter((change) => !unchecked.has(change.path)), [checkable, unchecked]);
+
+  const header = (
+    <>
+      <Checkbox
+        aria-label={t("changes.checkAll")}
+        disabled={checkable.length === 0}
+        checked={checked.length > 0 && (checked.length === checkable.length || "mixed")}
+        onChange={(all) => setChecked(checkable, all)}
+      />
+      <h2>
+        {t("changes.title")} <span className="muted">{changes.length || ""}</span>
+      </h2>
+    </>
+  );
+
+  function renderRow(index: number) {
+    const change = changes[index];
+    return (
+      change && (
+        <>
+          <Checkbox
+            tabIndex={-1}
+            aria-label={change.path}
+            disabled={!isCheckable(change)}
+            checked={isCheckable(change) && !unchecked.has(change.path)}
+            onChange={(on) => setChecked([change], on)}
+          />
+          <FileLabel file={change} />
+        </>
+      )
+    );
+  }
+
+  function toggle(index: number) {
+    const change = changes[index];
+    if (change) setChecked([change], unchecked.has(change.path));
+  }
+
+  return (
+    <Pane label={t("changes.title")} header={header} shaded>
+      {!status ? (
+        <Unloaded query={query} />
+      ) : changes.length === 0 ? (
+        <Placeholder icon={<CircleCheck />} title={t("changes.none.title")}>
+          <p>{t("changes.none.text")}</p>
+        </Placeholder>
+      ) : (
+        <List
+          label={t("changes.files")}
+          count={changes.length}
+          selected={changes.findIndex((change) => change.path === selected)}
+          onSelect={(index) => onSelect(changes[index]?.path ?? "")}
+          onToggle={toggle}
+          renderRow={renderRow}
+        />
+      )}
+      <CommitForm status={status} checked={checked} />
+    </Pane>
+  );
+}

@@ -1,0 +1,81 @@
+import { GitCommitHorizontal } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useHistory } from "../../api/history";
+import { fullDate, shortAge } from "../../locales/time";
+import { CommitLine } from "../../ui/CommitLine";
+import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { List } from "../../ui/List";
+import { ContextMenu } from "../../ui/Menu";
+import { useNow } from "../../ui/useNow";
+import styles from "./History.module.css";
+import { useCommitMenu } from "./useCommitMenu";
+
+interface Props {
+  selected?: string;
+  onSelect: (commit: string) => void;
+  graphLimit: number;
+  showsAuthors: boolean;
+}
+
+export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Props) {
+  const { t } = useTranslation();
+  const now = useNow();
+  const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
+  const history = useHistory(first, last);
+  const menu = useCommitMenu(selected);
+
+  // The keyboard can land on a row before its page has arrived.
+  const [cursor, setCursor] = useState({ index: -1, pending: false });
+  const underCursor = history.rowAt(cursor.index)?.id;
+  useEffect(() => {
+    if (!cursor.pending || !underCursor) return;
+    onSelect(underCursor);
+    setCursor({ index: cursor.index, pending: false });
+  }, [cursor, underCursor, onSelect]);
+
+  /** New commits move the selected one down, so it is looked for among the rows in view. */
+  function findSelected() {
+    if (cursor.pending) return cursor.index;
+    if (!selected) return -1;
+    for (let index = first; index <= last; index++) {
+      if (history.rowAt(index)?.id === selected) return index;
+    }
+    return !underCursor || underCursor === selected ? cursor.index : -1;
+  }
+
+  function renderRow(index: number) {
+    const row = history.rowAt(index);
+    if (!row) return <span className={styles.unread} />;
+    return (
+      <>
+        <CommitLine row={row} graphLimit={graphLimit} />
+        {showsAuthors && <span className={`clip muted small ${styles.author}`}>{row.author}</span>}
+        <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
+          {shortAge(row.time, now)}
+        </time>
+      </>
+    );
+  }
+
+  if (history.isPending || history.failed) return <Unloaded query={history.failed} />;
+  if (history.count === 0) {
+    return (
+      <Placeholder icon={<GitCommitHorizontal />} title={t("history.none.title")}>
+        <p>{t("history.none.text")}</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <ContextMenu groups={menu}>
+      <List
+        label={t("history.commits")}
+        count={history.count}
+        selected={findSelected()}
+        onSelect={(index) => setCursor({ index, pending: true })}
+        onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
+        renderRow={renderRow}
+      />
+    </ContextMenu>
+  );
+}

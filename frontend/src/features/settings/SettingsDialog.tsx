@@ -1,0 +1,42 @@
+import { useTranslation } from "react-i18next";
+import { setTheme, useSettings } from "../../api/settings";
+import { attempt } from "../../ui/activity";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { FaultNotice, Unloaded } from "../../ui/Feedback";
+import { ConnectionForm } from "./ConnectionForm";
+import styles from "./Settings.module.css";
+
+const themes = ["system", "light", "dark"] as const;
+
+export function SettingsDialog({ onClose }: { onClose: () => void }) {
+  const { t } = useTranslation();
+  const query = useSettings();
+  const loaded = query.isFetchedAfterMount ? query.data : undefined;
+  return (
+    <Dialog title={t("settings.title")} description={t("settings.description")} width={540} onClose={onClose}>
+      {loaded ? (
+        <>
+          {loaded.problem && <FaultNotice fault={loaded.problem} />}
+          <section className={`row ${styles.section}`}>
+            <h3 className="fill">{t("settings.theme")}</h3>
+            {themes.map((theme) => (
+              <Button
+                key={theme}
+                look="quiet"
+                aria-pressed={loaded.settings.theme === theme}
+                disabled={Boolean(loaded.problem)}
+                onClick={() => attempt(t("settings.saving"), () => setTheme(theme))}
+              >
+                {t(`settings.themes.${theme}`)}
+              </Button>
+            ))}
+          </section>
+          <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />
+        </>
+      ) : (
+        <Unloaded query={query} />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,32 @@
+import i18next from "i18next";
+import { initReactI18next } from "react-i18next";
+import backend from "../../../backend/message/en.json";
+import type { Message } from "../api/types";
+import ui from "./en.json";
+
+declare module "i18next" {
+  interface CustomTypeOptions {
+    defaultNS: "ui";
+    resources: { ui: typeof ui; backend: Record<string, string> };
+  }
+}
+
+void i18next.use(initReactI18next).init({
+  lng: "en",
+  defaultNS: "ui",
+  resources: { en: { ui, backend } },
+  initAsync: false,
+  // React escapes what it draws.
+  interpolation: { escapeValue: false },
+});
+
+/** Translates one of the backend's sentences. */
+export function say({ key, values, topic }: Message): string {
+  const count = values.count === undefined ? undefined : Number(values.count);
+  return i18next.t(key, { ns: "backend", count, replace: { ...values, topic: topic && say(topic) } });
+}
+
+/** Translates a value that the backend chose, such as a plan's status, from the section that lists them. */
+export function named(section: keyof typeof ui.names, name: string, values?: Record<string, string>): string {
+  return i18next.t(`names.${section}.${name}`, { defaultValue: name, replace: values });
+}

@@ -1,0 +1,90 @@
+import { Tag } from "lucide-react";
+import { memo } from "react";
+import type { GraphLine, GraphRow, HistoryRow } from "../api/types";
+import styles from "./CommitLine.module.css";
+import { rowHeight } from "./List";
+
+const colors = 6;
+const shownLabels = 2;
+/** The first lanes are spaced widely. Further ones are packed, so that a busy history leaves room for its subjects. */
+const wideLanes = 4;
+const middle = rowHeight / 2;
+
+const colorOf = (color: number) => `var(--lane-${(color % colors) + 1})`;
+const positionOf = (lane: number) => 6 + 14 * Math.min(lane, wideLanes - 1) + 7 * Math.max(0, lane - wideLanes + 1);
+
+function curve(fromX: number, fromY: number, toX: number, toY: number) {
+  const bend = (fromY + toY) / 2;
+  return `M${fromX} ${fromY}C${fromX} ${bend} ${toX} ${bend} ${toX} ${toY}`;
+}
+
+interface GraphProps {
+  graph: GraphRow;
+  hollow: boolean;
+  /** Lanes that would lie beyond this many pixels are drawn there. */
+  limit: number;
+}
+
+function Graph({ graph, hollow, limit }: GraphProps) {
+  const x = (lane: number) => Math.min(positionOf(lane), limit);
+  const own = x(graph.lane);
+  // One path for each colour, since a busy row has dozens of lines.
+  const paths = new Map<string, string>();
+  let widest = Math.max(own, positionOf(2));
+  const draw = (lines: GraphLine[], shape: (at: number) => string) => {
+    for (const { lane, color } of lines) {
+      paths.set(colorOf(color), (paths.get(colorOf(color)) ?? "") + shape(x(lane)));
+      widest = Math.max(widest, x(lane));
+    }
+  };
+  draw(graph.through, (at) => (at < limit ? `M${at} 0V${rowHeight}` : ""));
+  draw(graph.in, (at) => curve(at, 0, own, middle));
+  draw(graph.out, (at) => curve(own, middle, at, rowHeight));
+  return (
+    <svg className={styles.graph} width={widest + 6} height={rowHeight} aria-hidden="true">
+      {[...paths].map(([color, shape]) => (
+        <path key={color} d={shape} stroke={color} />
+      ))}
+      <circle
+        cx={own}
+        cy={middle}
+        r={3.7}
+        stroke={colorOf(graph.color)}
+        fill={hollow ? "var(--canvas)" : colorOf(graph.color)}
+      />
+    </svg>
+  );
+}
+
+interface Props {
+  row: HistoryRow;
+  /** Replaces the commit's subject. */
+  text?: string;
+  hollow?: boolean;
+  graphLimit?: number;
+}
+
+/** A commit's part of the graph, its refs and its subject. */
+export const CommitLine = memo(function CommitLine({ row, text, hollow = row.isHead, graphLimit = 90 }: Props) {
+  const more = row.labels.slice(shownLabels);
+  const tint = { color: colorOf(row.graph.color) };
+  return (
+    <>
+      <Graph graph={row.graph} hollow={hollow} limit={graphLimit} />
+      {row.labels.slice(0, shownLabels).map(({ kind, name }) => (
+        <span key={`${kind} ${name}`} className={styles.label} data-kind={kind} style={tint} title={name}>
+          {kind === "tag" && <Tag size={10} />}
+          <span className="clip">{name}</span>
+        </span>
+      ))}
+      {more.length > 0 && (
+        <span className="muted small" title={more.map((label) => label.name).join("\n")}>
+          +{more.length}
+        </span>
+      )}
+      <span className={`fill ${styles.subject}`} data-head={row.isHead} title={text ?? row.subject}>
+        {text ?? row.subject}
+      </span>
+    </>
+  );
+});

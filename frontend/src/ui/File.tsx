@@ -1,0 +1,39 @@
+import { useTranslation } from "react-i18next";
+import type { Comparison } from "../api/types";
+import { named } from "../locales/i18n";
+import styles from "./File.module.css";
+
+export function splitPath(path: string) {
+  const slash = Math.max(path.lastIndexOf("/"), /^[a-z]:\\/i.test(path) ? path.lastIndexOf("\\") : -1);
+  return { folder: path.slice(0, Math.max(slash, 0)), name: path.slice(slash + 1) };
+}
+
+/** A file's name, its folder, and a letter for what happened to it. */
+export function FileLabel({ file }: { file: Comparison["file"] }) {
+  const { t } = useTranslation();
+  const { folder, name } = splitPath(file.path);
+  const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : file.path;
+  return (
+    <>
+      <span className="fill" title={title}>
+        <bdi>{name}</bdi> <bdi className="muted small">{folder}</bdi>
+      </span>
+      <abbr className={styles.kind} data-kind={file.kind} title={named("change", file.kind)}>
+        {named("changeLetter", file.kind)}
+      </abbr>
+    </>
+  );
+}
+
+export function LineCounts({ added, removed }: { added: number; removed: number }) {
+  return (
+    <span className={styles.counts}>
+      {added > 0 && <ins>+{added}</ins>} {removed > 0 && <del>−{removed}</del>}
+    </span>
+  );
+}
+
+export const totalLines = (files: { added: number; removed: number }[]) => ({
+  added: files.reduce((sum, file) => sum + file.added, 0),
+  removed: files.reduce((sum, file) => sum + file.removed, 0),
+});

@@ -1,0 +1,75 @@
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "react";
+import styles from "./Form.module.css";
+
+interface CheckboxProps extends Omit<ComponentProps<"input">, "checked" | "onChange"> {
+  checked: boolean | "mixed";
+  onChange: (checked: boolean) => void;
+}
+
+export function Checkbox({ checked, onChange, ...props }: CheckboxProps) {
+  return (
+    <input
+      type="checkbox"
+      className={styles.checkbox}
+      checked={checked === true}
+      ref={(box) => {
+        if (box) box.indeterminate = checked === "mixed";
+      }}
+      onChange={(event) => onChange(event.target.checked)}
+      {...props}
+    />
+  );
+}
+
+export function Choice({ children, ...props }: CheckboxProps) {
+  const id = useId();
+  return (
+    <label className="row" htmlFor={id}>
+      <Checkbox id={id} {...props} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+type Editable<Element extends "input" | "textarea"> = Omit<ComponentProps<Element>, "onChange"> & {
+  onChange: (text: string) => void;
+};
+
+export function Input({ onChange, ...props }: Editable<"input">) {
+  return (
+    <input
+      className={styles.text}
+      spellCheck={false}
+      autoCapitalize="off"
+      autoCorrect="off"
+      onChange={(event) => onChange(event.target.value)}
+      {...props}
+    />
+  );
+}
+
+export function TextArea({ onChange, ...props }: Editable<"textarea">) {
+  return <textarea className={styles.text} onChange={(event) => onChange(event.target.value)} {...props} />;
+}
+
+interface FieldProps extends Editable<"input"> {
+  label: string;
+  hint?: ReactNode;
+}
+
+export function Field({ label, hint, ...props }: FieldProps) {
+  const id = useId();
+  return (
+    <div className={styles.field}>
+      <label htmlFor={id}>{label}</label>
+      <Input id={id} aria-describedby={`${id}-hint`} {...props} />
+      <p id={`${id}-hint`} className="muted small">
+        {hint}
+      </p>
+    </div>
+  );
+}
+
+/** False for the Enter that confirms an input method's candidate, which WebKit marks only by its key code. */
+export const isEnter = (event: KeyboardEvent) =>
+  event.key === "Enter" && !event.nativeEvent.isComposing && event.keyCode !== 229;

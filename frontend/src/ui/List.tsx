@@ -1,0 +1,83 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from "react";
+import styles from "./List.module.css";
+
+export const rowHeight = 28;
+
+interface Props extends Omit<ComponentProps<"div">, "onSelect" | "onToggle" | "children" | "ref"> {
+  label: string;
+  count: number;
+  height?: number;
+  /** The position of the selected row, or -1. */
+  selected: number;
+  onSelect: (index: number) => void;
+  /** The space bar, on the selected row. */
+  onToggle?: (index: number) => void;
+  onRange?: (first: number, last: number) => void;
+  renderRow: (index: number) => ReactNode;
+}
+
+/** A list of any length that draws only the rows in view. It is one stop for Tab, and the arrows move within it. */
+export function List({ label, count, height = rowHeight, selected, ...props }: Props) {
+  const { onSelect, onToggle, onRange, renderRow, ...rest } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => height,
+    overscan: 8,
+    onChange: ({ range }) => range && onRange?.(range.startIndex, range.endIndex),
+  });
+  const rows = virtualizer.getVirtualItems();
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    const page = Math.floor(event.currentTarget.clientHeight / height);
+    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
+    if (event.key in steps) {
+      const next = Math.max(0, Math.min(count - 1, selected + steps[event.key as keyof typeof steps]));
+      virtualizer.scrollToIndex(next);
+      onSelect(next);
+    } else if (event.key === " " && onToggle && selected >= 0) {
+      onToggle(selected);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  // A table cannot be laid out virtually, and a list box cannot hold check boxes.
+  // biome-ignore-start lint/a11y/useSemanticElements: see above
+  // biome-ignore-start lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
+  return (
+    <div
+      {...rest}
+      ref={scroller}
+      role="grid"
+      tabIndex={0}
+      className={styles.list}
+      aria-label={label}
+      aria-rowcount={count}
+      aria-activedescendant={rows.some((row) => row.index === selected) ? `${id}-${selected}` : undefined}
+      onKeyDown={onKeyDown}
+    >
+      <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
+        {rows.map(({ index, start }) => (
+          <div
+            key={index}
+            id={`${id}-${index}`}
+            role="row"
+            aria-rowindex={index + 1}
+            aria-selected={index === selected}
+            style={{ top: start, height }}
+            onMouseDown={() => onSelect(index)}
+          >
+            <div role="gridcell">{renderRow(index)}</div>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+  // biome-ignore-end lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
+  // biome-ignore-end lint/a11y/useSemanticElements: see above
+}

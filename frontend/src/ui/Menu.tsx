@@ -1,0 +1,68 @@
+import { ContextMenu as Context, DropdownMenu as Dropdown } from "radix-ui";
+import type { ReactNode } from "react";
+import styles from "./Menu.module.css";
+
+export interface MenuItem {
+  label: string;
+  hint?: string;
+  run: () => void;
+  disabled?: boolean;
+  dangerous?: boolean;
+}
+
+interface Props {
+  /** Lines are drawn between the groups. */
+  groups: MenuItem[][];
+  children: ReactNode;
+}
+
+function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]) {
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => (
+      <Kind.Group key={group[0]?.label} className={styles.group}>
+        {group.map((item) => (
+          <Kind.Item
+            key={`${item.label} ${item.hint}`}
+            className={styles.item}
+            data-dangerous={item.dangerous}
+            disabled={item.disabled}
+            onSelect={item.run}
+          >
+            <span className="clip">{item.label}</span>
+            {item.hint && <span className={`fill muted small ${styles.hint}`}>{item.hint}</span>}
+          </Kind.Item>
+        ))}
+      </Kind.Group>
+    ));
+}
+
+/** The menu of a right click, or of the keyboard's menu key, anywhere in its one child. */
+export function ContextMenu({ groups, children }: Props) {
+  return (
+    <Context.Root modal={false}>
+      <Context.Trigger asChild disabled={groups.length === 0}>
+        {children}
+      </Context.Trigger>
+      <Context.Portal>
+        <Context.Content className={styles.menu} collisionPadding={8}>
+          {items(Context, groups)}
+        </Context.Content>
+      </Context.Portal>
+    </Context.Root>
+  );
+}
+
+/** The menu that drops from its one child, a button. */
+export function DropdownMenu({ groups, children }: Props) {
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content className={styles.menu} align="start" sideOffset={4} collisionPadding={8}>
+          {items(Dropdown, groups)}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ComponentProps, ReactNode } from "react";
+import { Separator } from "react-resizable-panels";
+import styles from "./Pane.module.css";
+
+interface Props extends ComponentProps<"section"> {
+  label: string;
+  header: ReactNode;
+  shaded?: boolean;
+}
+
+export function Pane({ label, header, shaded, children, ...props }: Props) {
+  return (
+    <section aria-label={label} className={styles.pane} data-shaded={shaded} {...props}>
+      <header>{header}</header>
+      {children}
+    </section>
+  );
+}
+
+/** The line between two panes, which resizes them by mouse or by arrow keys. */
+export const Divider = () => <Separator className={styles.divider} />;

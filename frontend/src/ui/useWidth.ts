@@ -1,0 +1,12 @@
+import { useCallback, useState } from "react";
+
+/** Returns an element's width in pixels, and the ref to give that element. */
+export function useWidth() {
+  const [width, setWidth] = useState(0);
+  const measure = useCallback((element: HTMLElement) => {
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return [width, measure] as const;
+}

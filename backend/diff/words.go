@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode/utf16"
@@ -101,8 +102,10 @@ func (m *marker) mark(text string) {
 	if !m.joinable {
 		m.spans = append(m.spans, Span{Start: m.position})
 	}
+	// A blank after a marked word is not what changed.
+	m.spans[len(m.spans)-1].End = m.position + utf16Length(cmp.Or(strings.TrimRight(text, " \t"), text))
 	m.position += utf16Length(text)
-	m.spans[len(m.spans)-1].End, m.joinable = m.position, true
+	m.joinable = true
 }
 
 func (m *marker) skip(text string) {

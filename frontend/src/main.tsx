@@ -8,8 +8,10 @@ import { cache } from "./api/cache";
 import { launch } from "./api/repositories";
 import { App } from "./shell/App";
 import { guardNavigation } from "./shell/guardNavigation";
+import { revealClippedText } from "./shell/revealClippedText";
 
 guardNavigation();
+revealClippedText();
 void launch();
 
 createRoot(document.getElementById("root") ?? document.body).render(

@@ -22,7 +22,9 @@ export class Repo {
 
   /** The nth commit, "Commit n", writes n to count.txt and adds n.txt. */
   addCommits(count: number) {
-    this.sh(`for n in $(seq ${count}); do echo $n | tee count.txt >$n.txt; git add -A; git commit -qm "Commit $n"; done`);
+    this.sh(
+      `for n in $(seq ${count}); do echo $n | tee count.txt >$n.txt; git add -A; git commit -qm "Commit $n"; done`,
+    );
   }
 
   sh(script: string) {

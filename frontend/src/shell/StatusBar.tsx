@@ -19,7 +19,7 @@ export function StatusBar() {
   return (
     <footer className={styles.statusBar}>
       {alarm ? <TriangleAlert size={14} className={styles.alarm} /> : <ShieldCheck size={14} />}
-      <span className="fill" role="status" title={alarm}>
+      <span className="fill" role="status">
         {alarm ?? (done ? t("shell.done", { what: say(done.preview.title) }) : t("shell.promise"))}
       </span>
       {job && <Progress label={job.label} onCancel={job.cancel} />}

@@ -72,7 +72,7 @@ export const CommitLine = memo(function CommitLine({ row, text, hollow = row.isH
     <>
       <Graph graph={row.graph} hollow={hollow} limit={graphLimit} />
       {row.labels.slice(0, shownLabels).map(({ kind, name }) => (
-        <span key={`${kind} ${name}`} className={styles.label} data-kind={kind} style={tint} title={name}>
+        <span key={`${kind} ${name}`} className={styles.label} data-kind={kind} style={tint}>
           {kind === "tag" && <Tag size={10} />}
           <span className="clip">{name}</span>
         </span>
@@ -82,7 +82,7 @@ export const CommitLine = memo(function CommitLine({ row, text, hollow = row.isH
           +{more.length}
         </span>
       )}
-      <span className={`fill ${styles.subject}`} data-head={row.isHead} title={text ?? row.subject}>
+      <span className={`fill ${styles.subject}`} data-head={row.isHead}>
         {text ?? row.subject}
       </span>
     </>

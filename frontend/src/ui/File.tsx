@@ -12,7 +12,7 @@ export function splitPath(path: string) {
 export function FileLabel({ file }: { file: Comparison["file"] }) {
   const { t } = useTranslation();
   const { folder, name } = splitPath(file.path);
-  const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : file.path;
+  const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : undefined;
   return (
     <>
       <span className="fill" title={title}>

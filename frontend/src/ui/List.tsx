@@ -1,10 +1,11 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useId, useRef } from "react";
 import styles from "./List.module.css";
+import { ContextMenu, type MenuItem } from "./Menu";
 
 export const rowHeight = 28;
 
-interface Props extends Omit<ComponentProps<"div">, "onSelect" | "onToggle" | "children" | "ref"> {
+interface Props {
   label: string;
   count: number;
   height?: number;
@@ -15,11 +16,13 @@ interface Props extends Omit<ComponentProps<"div">, "onSelect" | "onToggle" | "c
   onToggle?: (index: number) => void;
   onRange?: (first: number, last: number) => void;
   renderRow: (index: number) => ReactNode;
+  /** The menu of the selected row. */
+  menu?: MenuItem[][];
 }
 
 /** A list of any length that draws only the rows in view. It is one stop for Tab, and the arrows move within it. */
 export function List({ label, count, height = rowHeight, selected, ...props }: Props) {
-  const { onSelect, onToggle, onRange, renderRow, ...rest } = props;
+  const { onSelect, onToggle, onRange, renderRow, menu } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -49,9 +52,8 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   // A table cannot be laid out virtually, and a list box cannot hold check boxes.
   // biome-ignore-start lint/a11y/useSemanticElements: see above
   // biome-ignore-start lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
-  return (
+  const list = (
     <div
-      {...rest}
       ref={scroller}
       role="grid"
       tabIndex={0}
@@ -60,6 +62,8 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
       aria-rowcount={count}
       aria-activedescendant={rows.some((row) => row.index === selected) ? `${id}-${selected}` : undefined}
       onKeyDown={onKeyDown}
+      // A menu below the last row would act on a row that was not clicked.
+      onContextMenu={(event) => event.button === 2 && event.target === scroller.current && event.preventDefault()}
     >
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ index, start }) => (
@@ -80,4 +84,5 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   );
   // biome-ignore-end lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active row
   // biome-ignore-end lint/a11y/useSemanticElements: see above
+  return menu ? <ContextMenu groups={menu}>{list}</ContextMenu> : list;
 }

@@ -26,11 +26,7 @@ export function PreviewBody({ plan: { preview, request } }: { plan: Plan }) {
         <Notice tone="warning">
           {t("approval.overwritten", { count: overwrites.length })}
           <Rows label={t("approval.overwrittenFiles")} items={overwrites} height={22}>
-            {(path) => (
-              <span className="clip strong" title={path}>
-                {path}
-              </span>
-            )}
+            {(path) => <span className="clip strong">{path}</span>}
           </Rows>
         </Notice>
       )}

@@ -30,7 +30,7 @@ function Compared({ comparison }: { comparison: Comparison }) {
   const { folder, name } = splitPath(file.path);
   const header = (
     <>
-      <span className="fill selectable" title={file.path}>
+      <span className="fill selectable">
         <span className="muted">{folder && `${folder}/`}</span>
         <span className="strong">{name}</span>
       </span>

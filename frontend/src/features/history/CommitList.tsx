@@ -6,7 +6,6 @@ import { fullDate, shortAge } from "../../locales/time";
 import { CommitLine } from "../../ui/CommitLine";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { List } from "../../ui/List";
-import { ContextMenu } from "../../ui/Menu";
 import { useNow } from "../../ui/useNow";
 import styles from "./History.module.css";
 import { useCommitMenu } from "./useCommitMenu";
@@ -23,7 +22,6 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
   const now = useNow();
   const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
   const history = useHistory(first, last);
-  const menu = useCommitMenu(selected);
 
   // The keyboard can land on a row before its page has arrived.
   const [cursor, setCursor] = useState({ index: -1, pending: false });
@@ -33,6 +31,8 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
     onSelect(underCursor);
     setCursor({ index: cursor.index, pending: false });
   }, [cursor, underCursor, onSelect]);
+
+  const menu = useCommitMenu(cursor.pending ? underCursor : selected);
 
   /** New commits move the selected one down, so it is looked for among the rows in view. */
   function findSelected() {
@@ -67,15 +67,14 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
     );
   }
   return (
-    <ContextMenu groups={menu}>
-      <List
-        label={t("history.commits")}
-        count={history.count}
-        selected={findSelected()}
-        onSelect={(index) => setCursor({ index, pending: true })}
-        onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
-        renderRow={renderRow}
-      />
-    </ContextMenu>
+    <List
+      label={t("history.commits")}
+      count={history.count}
+      selected={findSelected()}
+      onSelect={(index) => setCursor({ index, pending: true })}
+      onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
+      renderRow={renderRow}
+      menu={menu}
+    />
   );
 }

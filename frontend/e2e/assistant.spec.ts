@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./support/fixtures";
+import { gate } from "./support/model";
+
+test("Stop ends an answer, and the chat goes on from there", async ({ repo, model, launch, page, ui }) => {
+  await launch(repo.dir);
+  await ui.assistant.click();
+  model.says("Half an", gate().opened, " answer").says("A whole answer");
+  await ui.ask("first");
+  await expect(ui.chat).toContainText("Half an");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(ui.chat).toContainText("Stopped.");
+
+  await ui.assistant.click();
+  await expect(ui.assistant).toHaveAttribute("aria-expanded", "false");
+  await ui.assistant.click();
+  await ui.ask("second");
+  await expect(ui.chat).toContainText("A whole answer");
+  const said = () => model.requests.at(-1).messages.map((message) => message.content);
+  expect(said().slice(1)).toEqual(["first", "Half an", "second"]);
+
+  await page.getByRole("button", { name: "New chat" }).click();
+  await ui.ask("third");
+  await expect(ui.chat).toContainText("The script has ended.");
+  expect(said().slice(1)).toEqual(["third"]);
+});
+
+test("a plan waits on its card until it is declined", async ({ repo, model, launch, page, ui }) => {
+  repo.addCommits(2);
+  const before = repo.state();
+  await launch(repo.dir);
+  await ui.assistant.click();
+  model
+    .calls("create_operation_plan", { action: "reset_hard", target: "HEAD~1", reason: "<i>asked</i>" })
+    .says("Ready.");
+  await ui.ask("drop it");
+  await page.getByRole("button", { name: "Preview" }).click();
+  await expect(ui.dialog).toContainText("<i>asked</i>");
+  await page.keyboard.press("Escape");
+  await expect(ui.chat).toContainText("Needs you");
+  await ui.chat.getByRole("button", { name: "Decline" }).click();
+  await expect(ui.chat).toContainText("Declined");
+  await expect(page.getByRole("button", { name: "Preview" })).toBeHidden();
+  expect(repo.state()).toEqual(before);
+});
+
+test("a model's HTML, images and odd links stay inert", async ({ repo, model, launch, ui }) => {
+  await launch(repo.dir);
+  await ui.assistant.click();
+  model.says(`<b>bold</b> ![a picture](${model.url}/leak) [a script](javascript:alert(1)) [a file](file:///x) end`);
+  await ui.ask("show me");
+  await expect(ui.chat).toContainText("<b>bold</b> a picture a script a file end");
+  await expect(ui.chat.locator("b, img, a")).toHaveCount(0);
+});
+
+test("a wrong key and a dead server are named, and no key reaches a file", async ({
+  repo,
+  model,
+  program,
+  launch,
+  page,
+  ui,
+}) => {
+  model.key = "the-right-key";
+  await launch(repo.dir);
+  await page.getByRole("button", { name: "Settings" }).click();
+  await expect(ui.dialog).toContainText("No keyring is available");
+  await page.getByLabel("API key").fill("a-wrong-key");
+  await page.getByRole("button", { name: "Test connection" }).click();
+  await expect(ui.dialog.getByRole("alert")).toContainText("did not accept the API key");
+  await page.getByLabel("API key").fill(` ${model.key} `);
+  await page.getByRole("button", { name: "Save" }).click();
+
+  await ui.assistant.click();
+  model.says("Let in.");
+  await ui.ask("hello");
+  await expect(ui.chat).toContainText("Let in.");
+  for (const file of readdirSync(program.home, { recursive: true, withFileTypes: true }).filter((f) => f.isFile())) {
+    expect(readFileSync(join(file.parentPath, file.name), "latin1")).not.toContain(model.key);
+  }
+
+  model.stop();
+  await ui.ask("still there?");
+  await expect(ui.chat.getByRole("alert")).toContainText("could not be reached");
+});

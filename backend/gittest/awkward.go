@@ -35,8 +35,17 @@ func Awkward(t testing.TB, name string) Repo {
 // EachAwkward runs test in parallel on a fresh copy of every awkward repository.
 func EachAwkward(t *testing.T, test func(t *testing.T, name string, repo Repo)) {
 	t.Helper()
+	SomeAwkward(t, func(string) bool { return true }, test)
+}
+
+// SomeAwkward is [EachAwkward] for the repositories that are wanted.
+func SomeAwkward(t *testing.T, wanted func(name string) bool, test func(t *testing.T, name string, repo Repo)) {
+	t.Helper()
 	for line := range strings.Lines(runAwkward(t, "--list")) {
 		name := strings.Fields(line)[0]
+		if !wanted(name) {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, name, Awkward(t, name))

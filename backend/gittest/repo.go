@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"belay/backend/git"
 )
@@ -106,6 +107,16 @@ func (r Repo) Hook(name, script string) {
 	r.Sh(fmt.Sprintf("mkdir -p .git/hooks; cat >.git/hooks/%s <<'HOOK'\n#!/bin/sh\n%s\nHOOK\nchmod +x .git/hooks/%[1]s", name, script))
 }
 
+// AwaitFile returns once another process has made a file, or the test has ended.
+func (r Repo) AwaitFile(path string) {
+	for r.T.Context().Err() == nil {
+		if _, err := os.Stat(filepath.Join(r.Dir, path)); err == nil {
+			return
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 // Open opens the repository for reading.
 func (r Repo) Open() *git.Repository {
 	r.T.Helper()
@@ -116,7 +127,7 @@ func (r Repo) Open() *git.Repository {
 func (r Repo) CollectGarbage() {
 	r.T.Helper()
 	// Expiring the reflog of refs/stash would drop the user's older stashes.
-	r.Sh(`for ref in HEAD $(git for-each-ref --format='%(refname)' refs/heads refs/remotes); do
+	r.Sh(`for ref in $(git rev-parse -q --verify HEAD >/dev/null && echo HEAD; git for-each-ref --format='%(refname)' refs/heads refs/remotes); do
 			if git reflog exists $ref; then git reflog expire --expire=now $ref; fi
 		done
 		git -c core.hooksPath=/dev/null gc -q --prune=now`)

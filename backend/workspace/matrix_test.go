@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"errors"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"testing"
@@ -53,10 +54,10 @@ var scenarios = []scenario{
 
 func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 	t.Parallel()
-	for _, s := range scenarios {
+	for i, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			gittest.EachAwkward(t, func(t *testing.T, name string, repo gittest.Repo) {
+			gittest.SomeAwkward(t, inSample(i, s), func(t *testing.T, name string, repo gittest.Repo) {
 				u := open(repo)
 				req := s.request(u)
 				if reason := s.refusals[name]; reason != nil {
@@ -68,6 +69,14 @@ func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// inSample picks what `make test` runs: the first scenario everywhere, and of
+// the others a fixed sixth.
+func inSample(position int, s scenario) func(name string) bool {
+	return func(name string) bool {
+		return gittest.IsFull() || position == 0 || crc32.ChecksumIEEE([]byte(s.name+name))%6 == 0
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/openai/openai-go/v3"
-
 	"belay/backend/fault"
 )
 
@@ -31,13 +29,14 @@ const (
 
 const maxDetailBytes = 4000
 
-// explain turns the library's error, which holds only a status, into a cause.
-func (m Model) explain(err error) error {
+// explain turns a failure into a cause. It goes by the response, if there was
+// one, because the library's error has no status unless the body is in OpenAI's
+// own form.
+func (m Model) explain(err error, refusal *http.Response) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return err
 	}
-	refusal, answered := errors.AsType[*openai.Error](err)
-	if !answered {
+	if refusal == nil {
 		return ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
 	}
 	code := ErrRefused
@@ -51,7 +50,7 @@ func (m Model) explain(err error) error {
 	case status >= http.StatusInternalServerError:
 		code = ErrServerFailed
 	}
-	body, _ := io.ReadAll(refusal.Response.Body) // the library has buffered it
+	body, _ := io.ReadAll(refusal.Body) // the library has buffered it
 	return code.With("host", m.Address.Host(), "model", m.Name, "status", refusal.StatusCode).Detailed(m.withoutKey(string(body)))
 }
 

@@ -61,7 +61,7 @@ func (m Model) complete(ctx context.Context, messages []chatMessage, offered []t
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	case err != nil:
-		err = m.explain(err)
+		err = m.explain(err, response)
 	case answer.finishReason == "", answer.finishReason == "length":
 		err = ErrCutOff
 	default:

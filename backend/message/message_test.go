@@ -1,0 +1,54 @@
+package message_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"belay/backend/gittest"
+	"belay/backend/message"
+)
+
+func TestAUsersTextIsNeverReadAsAPlaceholder(t *testing.T) {
+	topic := message.Key("title.reset_hard").With("branch", "{{subject}}", "subject", "{{branch}} {{topic}}")
+	if got := message.Key("title.undo").With().About(topic).String(); got != "Undo: Hard reset {{subject}} to “{{branch}} {{topic}}”" {
+		t.Errorf("got %s", got)
+	}
+}
+
+var declaration = regexp.MustCompile(`(Code|message\.Key) += "([\w.]+)"`)
+
+func TestTheCatalogHasEverySentenceAndNoOther(t *testing.T) {
+	declared, root := map[string]bool{}, os.DirFS("../..")
+	for _, dir := range []string{"app", "backend"} {
+		_ = fs.WalkDir(root, dir, func(name string, _ fs.DirEntry, _ error) error {
+			if strings.HasSuffix(name, ".go") {
+				for _, match := range declaration.FindAllStringSubmatch(string(gittest.Must(fs.ReadFile(root, name))), -1) {
+					declared[map[string]string{"Code": "error."}[match[1]]+match[2]] = true
+				}
+			}
+			return nil
+		})
+	}
+
+	var catalog map[string]map[string]string
+	if err := json.Unmarshal(gittest.Must(os.ReadFile("en.json")), &catalog); err != nil {
+		t.Fatal(err)
+	}
+	written := map[string]bool{}
+	for section, sentences := range catalog {
+		for name := range sentences {
+			written[section+"."+strings.TrimSuffix(strings.TrimSuffix(name, "_one"), "_other")] = true
+		}
+	}
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(declared)), slices.Sorted(maps.Keys(written))); diff != "" {
+		t.Errorf("-declared in Go, +written in en.json:\n%s", diff)
+	}
+}

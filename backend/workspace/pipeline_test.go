@@ -1,0 +1,126 @@
+package workspace_test
+
+import (
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"belay/backend/gittest"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+	"belay/backend/workspace"
+)
+
+// edited returns three commits with one uncommitted edit.
+func edited(t *testing.T) user {
+	t.Helper()
+	repo := gittest.WithCommits(t, 3)
+	repo.Write("count.txt", "edit\n")
+	return open(repo)
+}
+
+func (u user) expectNotRun(proposed plan.Plan, want plan.Status) {
+	u.T.Helper()
+	before := u.State()
+	if ended, _ := u.Approve(u.T.Context(), proposed.ID, true); ended.Status != want {
+		u.T.Errorf("status %q, want %q", ended.Status, want)
+	}
+	u.ExpectState("after a plan that must not run", before, u.State())
+}
+
+func TestAStalePlanDoesNothing(t *testing.T) {
+	t.Parallel()
+	for name, meanwhile := range map[string]string{
+		"a new commit":                    "git commit -q --allow-empty -m later",
+		"another branch at the same spot": "git switch -qc elsewhere",
+		"the target moved":                "git branch -f target HEAD~1",
+		"the target is gone":              "git branch -D target",
+		"an edit of the same size":        "touch -r count.txt .git/time; echo tide >count.txt; touch -r .git/time count.txt",
+		"another file edited":             "echo more >>1.txt",
+		"the edit staged":                 "git add count.txt",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := edited(t)
+			u.Sh("git branch target HEAD~2")
+			proposed := u.propose(hardReset("target"))
+			u.Sh(meanwhile)
+			u.expectNotRun(proposed, plan.Stale)
+		})
+	}
+}
+
+func TestUnrelatedWorkDoesNotMakeAPlanStale(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	proposed := u.propose(hardReset("HEAD~1"))
+	u.Sh("echo new >untracked.txt; git branch unrelated; touch 1.txt; git status")
+	u.approve(proposed, plan.Completed)
+	u.Expect("cat untracked.txt count.txt", "new\n2")
+}
+
+func TestAnExpiredPlanDoesNothing(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		u := edited(t)
+		proposed := u.propose(hardReset("HEAD~1"))
+		time.Sleep(plan.Lifetime)
+		u.expectNotRun(proposed, plan.Expired)
+	})
+}
+
+func TestADeclinedPlanDoesNothing(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	proposed := u.propose(hardReset("HEAD~1"))
+	gittest.Must(u.space.Plans.Withdraw(proposed.ID, plan.Declined))
+	u.expectNotRun(proposed, plan.Declined)
+}
+
+func TestLeavingARepositoryMakesItsPlansStale(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	proposed := u.propose(hardReset("HEAD~1"))
+	u.space.Close()
+	u.expectNotRun(proposed, plan.Stale)
+}
+
+func TestAPlanRunsOnceEvenIfItsStateReturns(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	proposed := u.propose(hardReset("HEAD~1"))
+	var approvals sync.WaitGroup
+	for range 4 {
+		approvals.Go(func() { _, _ = u.Approve(t.Context(), proposed.ID, true) })
+	}
+	approvals.Wait()
+	u.Expect("git reflog | grep -c reset:", "1")
+	u.do(undo)
+	u.expectNotRun(proposed, plan.Completed)
+}
+
+func TestADestructivePlanNeedsItsBoxTicked(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	before := u.State()
+	waiting := gittest.Must(u.Perform(t.Context(), hardReset("HEAD~1")))
+	if _, err := u.Approve(t.Context(), waiting.ID, false); !errors.Is(err, workspace.ErrNotAcknowledged) {
+		t.Errorf("got %v", err)
+	}
+	u.ExpectState("with the box unticked", before, u.State())
+	u.approve(waiting, plan.Completed)
+}
+
+func TestNothingRunsWithoutARecoveryPoint(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	u.Sh("mkdir .git/belay; touch .git/belay/points")
+	before := u.State()
+	failed := u.approve(u.propose(hardReset("HEAD~1")), plan.Failed)
+	if !errors.Is(failed.Result.Error, recovery.ErrNotSaved) {
+		t.Errorf("got %v", failed.Result.Error)
+	}
+	u.ExpectState("with no point saved", before, u.State())
+}

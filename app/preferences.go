@@ -24,6 +24,6 @@ func (p *Preferences) Load() Loaded {
 
 // SetTheme saves "system", "light" or "dark".
 func (p *Preferences) SetTheme(theme string) error {
-	_, err := p.file.Update(func(s *settings.Settings) { s.Theme = theme })
+	_, err := p.file.Update(func(s *settings.Settings) { s.Theme = settings.Theme(theme) })
 	return err
 }

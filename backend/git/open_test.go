@@ -68,8 +68,8 @@ func TestResolveGivesOnlyCommits(t *testing.T) {
 	t.Parallel()
 	repo := gittest.Awkward(t, "same-name")
 	reader := repo.Open()
-	for typed, meant := range map[git.Revision]string{" HEAD~1\n": "HEAD~1", "--hard": "refs/heads/--hard"} {
-		repo.Expect("git rev-parse "+meant, string(gittest.Must(reader.Resolve(t.Context(), typed))))
+	for typed, meant := range map[git.Revision]string{"HEAD~1": "HEAD~1", "--hard": "refs/heads/--hard"} {
+		repo.Expect("git rev-parse "+meant, string(gittest.Must(reader.Resolve(t.Context(), " "+typed+"\n"))))
 	}
 	blob := git.Revision(repo.Sh("git rev-parse HEAD:README.md"))
 	for _, typed := range []git.Revision{"", "--output=x", "HEAD:README.md", blob, "^HEAD", "HEAD~1..HEAD", "HEAD~99", "a\x00b"} {

@@ -22,6 +22,7 @@ const formatVersion = 1
 const (
 	ErrUnreadable  fault.Code = "settings_unreadable"
 	ErrMalformed   fault.Code = "settings_malformed"
+	ErrBadValue    fault.Code = "settings_bad_value"
 	ErrNewerFormat fault.Code = "settings_newer_format"
 )
 
@@ -70,6 +71,9 @@ func (f File[T]) read() (value T, content []byte, err error) {
 }
 
 func (f File[T]) malformed(content []byte, err error) error {
+	if errors.Is(err, ErrBadValue) {
+		return err
+	}
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset

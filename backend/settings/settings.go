@@ -2,15 +2,30 @@
 package settings
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Settings is the content of settings.json.
 type Settings struct {
-	// Theme is "system", "light" or "dark".
-	Theme     string    `json:"theme"`
+	Theme     Theme     `json:"theme"`
 	Assistant Assistant `json:"assistant"`
+}
+
+// Theme is "system", "light" or "dark".
+type Theme string
+
+// UnmarshalText accepts any case, and takes an empty value for "system".
+func (t *Theme) UnmarshalText(text []byte) error {
+	known := []Theme{"system", "light", "dark"}
+	*t = cmp.Or(Theme(strings.ToLower(strings.TrimSpace(string(text)))), known[0])
+	if !slices.Contains(known, *t) {
+		return ErrBadValue.With("key", "theme", "value", string(text), "known", known)
+	}
+	return nil
 }
 
 // Assistant says which model answers. Its key is in the keyring, never here.

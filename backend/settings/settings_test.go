@@ -1,7 +1,6 @@
 package settings_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,9 +26,9 @@ func stored(t *testing.T, content string) (file settings.File[settings.Settings]
 func setDark(s *settings.Settings) { s.Theme = "dark" }
 
 func TestAFileReadsTheSameHoweverAnEditorSavedIt(t *testing.T) {
-	const clean = "{\n\"assistant\": {\"model\": \"模型\"}\n}\n"
+	const clean = "{\n\"theme\": \" Dark\", \"assistant\": {\"model\": \"模型\"}\n}\n"
 	want := settings.Defaults()
-	want.Assistant.Model = "模型"
+	want.Theme, want.Assistant.Model = "dark", "模型"
 	for name, content := range map[string]string{
 		"clean": clean, "BOM": "\uFEFF" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"),
 		"UTF-16": gittest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
@@ -57,10 +56,11 @@ func TestAFileThatCannotBeReadIsNamedAndKept(t *testing.T) {
 		"{\n\"theme\": \"dark\",\n}":             "line 3",
 		"{\n\"assistant\": {\"model\": 7}\n}":    "line 2",
 		`{"version": 2, "theme": {"new": true}}`: "newer Belay",
+		`{"theme": "Dusk"}`:                      "theme cannot be “Dusk”",
 	} {
 		file, path := stored(t, content)
 		_, err := file.Update(setDark)
-		if !errors.Is(err, settings.ErrMalformed) && !errors.Is(err, settings.ErrNewerFormat) || !strings.Contains(err.Error(), want) {
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", content, err)
 		}
 		if now := string(gittest.Must(os.ReadFile(path))); now != content {

@@ -10,13 +10,13 @@ import (
 func TestAnAddressHasOneFormHoweverItIsTyped(t *testing.T) {
 	t.Parallel()
 	for typed, want := range map[string]string{
-		" HTTPS://Models.Example.com:443/v1/ \n":         "https://models.example.com/v1",
+		"HTTPS://Models.Example.com:443/v1/":             "https://models.example.com/v1",
 		"models.example.com/v1":                          "https://models.example.com/v1",
 		"https://models.example.com/v1/chat/completions": "https://models.example.com/v1",
 		"localhost:11434/v1":                             "http://localhost:11434/v1",
 		"[::1]:8080":                                     "http://[::1]:8080",
 	} {
-		if got, err := assistant.ParseAddress(typed); err != nil || got.String() != want || got.IsExposed() {
+		if got, err := assistant.ParseAddress(" " + typed + "\n"); err != nil || got.String() != want || got.IsExposed() {
 			t.Errorf("%q: got %v and %v", typed, got, err)
 		}
 	}

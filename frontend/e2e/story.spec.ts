@@ -83,7 +83,7 @@ test("the same story in the shipped program's own window", async ({ repo, progra
   await window.click('[aria-label="Check all files"]');
   await window.click('[aria-label="src/ready.txt"]');
   await window.click('[aria-label="Summary"]');
-  window.type("Add what is ready");
+  await window.type("Add what is ready");
   await window.click("button", "Commit 1 file");
   await sees("footer", "Done · Commit “Add what is ready”");
   const before = repo.state();
@@ -91,7 +91,7 @@ test("the same story in the shipped program's own window", async ({ repo, progra
   model.calls("create_operation_plan", { action: "reset_hard", target: "HEAD~2" }).says("Here is **the plan**.");
   await window.click("button", "Assistant");
   await window.click('[aria-label="Message the assistant"]');
-  window.type(question);
+  await window.type(question);
   window.press("Return");
   await sees('[role="log"] strong', "the plan");
   await window.click("button", "Preview");

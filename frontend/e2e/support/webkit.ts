@@ -67,8 +67,10 @@ export class Window {
     xdotool("windowfocus", "--sync", id, "mousemove", "--window", id, ...centre, "click", button);
   }
 
-  type(text: string) {
+  /** Returns once the text has arrived, since a click can overtake keys that are still queued. */
+  async type(text: string) {
     xdotool("type", "--", text);
+    await expect.poll(() => this.evaluate(() => document.activeElement.value)).toContain(text);
   }
 
   press(key: string) {

@@ -48,12 +48,15 @@ linters:
             - $gostd
             - github.com/wailsapp/wails/v2
             - belay/backend/agent
+            - belay/backend/askpass
+            - belay/backend/conflict
             - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/history
             - belay/backend/message
             - belay/backend/plan
+            - belay/backend/recovery
             - belay/backend/secrets
             - belay/backend/settings
             - belay/backend/watch
@@ -64,29 +67,37 @@ linters:
           allow:
             - $gostd
             - github.com/spf13/cobra
+            - belay/backend/askpass
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/recovery
+            - belay/backend/settings
             - belay/backend/workspace
         workspace:
           list-mode: strict
           files: ["**/backend/workspace/**", "!$test"]
           allow:
             - $gostd
+            - golang.org/x
+            - belay/backend/askpass
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write
             - belay/backend/history
+            - belay/backend/message
             - belay/backend/ops
             - belay/backend/plan
             - belay/backend/queue
             - belay/backend/recovery
+            - belay/backend/settings
         ops:
           list-mode: strict
           files: ["**/backend/ops/**", "!$test"]
           allow:
             - $gostd
+            - belay/backend/conflict
             - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
@@ -96,6 +107,7 @@ linters:
             - belay/backend/message
             - belay/backend/plan
             - belay/backend/recovery
+            - belay/backend/sensitive
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]
@@ -122,14 +134,16 @@ linters:
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/plan
+            - belay/backend/sensitive
         readers:
           list-mode: strict
-          files: ["**/backend/{disk,history,plan,queue,secrets,settings,watch}/**", "!$test"]
+          files: ["**/backend/{askpass,conflict,disk,history,plan,queue,secrets,sensitive,settings,watch}/**", "!$test"]
           allow:
             - $gostd
             - github.com/fsnotify/fsnotify
             - github.com/gofrs/flock
             - github.com/moby/sys/atomicwriter
+            - github.com/sergi/go-diff
             - github.com/zalando/go-keyring
             - golang.org/x
             - belay/backend/disk

@@ -37,7 +37,7 @@ func Run(frontend fs.FS, path string) (err error) {
 	}
 	defer startLog(home.LogFile())()
 
-	desk := new(desk)
+	desk := newDesk(home)
 	models := &Models{desk: desk, settings: home.Settings(), keys: new(secrets.Store)}
 	return wails.Run(&options.App{
 		Title: "Belay", Width: 1440, Height: 860, MinWidth: 900, MinHeight: 560,
@@ -51,6 +51,7 @@ func Run(frontend fs.FS, path string) (err error) {
 		Bind: []any{
 			newRepositories(desk, home.Repositories(), path),
 			&Calls{desk}, &Changes{desk}, &History{desk}, &Plans{desk},
+			&Refs{desk}, &Conflicts{desk}, &Timeline{desk}, &desk.prompts,
 			&Assistant{desk: desk, models: models}, models, &Preferences{home.Settings()},
 		},
 	})

@@ -37,9 +37,8 @@ func (a *Assistant) Ask(call Call, text string) (assistant.Answer, error) {
 
 // NewChat forgets the conversation.
 func (a *Assistant) NewChat(call Call) error {
-	_, err := within(a.desk, call, func(_ context.Context, s *session) (struct{}, error) {
+	return doWithin(a.desk, call, func(_ context.Context, s *session) error {
 		s.newConversation()
-		return struct{}{}, nil
+		return nil
 	})
-	return err
 }

@@ -60,3 +60,9 @@ func within[T any](d *desk, call Call, run func(context.Context, *session) (T, e
 	}
 	return run(ctx, s)
 }
+
+// doWithin is [within] for a call that has no result.
+func doWithin(d *desk, call Call, run func(context.Context, *session) error) error {
+	_, err := within(d, call, func(ctx context.Context, s *session) (struct{}, error) { return struct{}{}, run(ctx, s) })
+	return err
+}

@@ -10,6 +10,7 @@ import (
 	"belay/backend/agent/assistant"
 	"belay/backend/fault"
 	"belay/backend/plan"
+	"belay/backend/settings"
 	"belay/backend/watch"
 	"belay/backend/workspace"
 )
@@ -19,9 +20,12 @@ const ErrClosed fault.Code = "repository_closed"
 
 // The events that the frontend listens for.
 const (
-	eventChanged = "changed"
-	eventPlan    = "plan"
-	eventAnswer  = "answer"
+	eventChanged     = "changed"
+	eventPlan        = "plan"
+	eventAnswer      = "answer"
+	eventProgress    = "progress"
+	eventPrompt      = "prompt"
+	eventPromptEnded = "promptEnded"
 )
 
 // desk is what the bindings share: the window, the repository open in it, and
@@ -31,6 +35,8 @@ type desk struct {
 	window  atomic.Pointer[context.Context]
 	current atomic.Pointer[session]
 	calls   calls
+	home    settings.Home
+	prompts Prompts
 }
 
 // session is one stay in one worktree.
@@ -39,6 +45,12 @@ type session struct {
 	id           string
 	conversation atomic.Pointer[assistant.Conversation]
 	stopWatching context.CancelFunc
+}
+
+func newDesk(home settings.Home) *desk {
+	d := &desk{home: home}
+	d.prompts.desk = d
+	return d
 }
 
 func (d *desk) attach(window context.Context) { d.window.Store(&window) }
@@ -53,14 +65,20 @@ func (d *desk) emit(event string, payload ...any) {
 
 // open replaces the current repository, unless path cannot be opened.
 func (d *desk) open(ctx context.Context, path string) (*session, error) {
-	space, err := workspace.Open(ctx, path, func(changed plan.Plan) { d.emit(eventPlan, changed) })
+	space, err := workspace.Open(ctx, path, workspace.Options{
+		OnPlan:     func(changed plan.Plan) { d.emit(eventPlan, changed) },
+		OnProgress: func(progress workspace.Progress) { d.emit(eventProgress, progress) },
+		Ask:        d.prompts.ask,
+		AuditFile:  d.home.AuditFile(),
+	})
 	if err != nil {
 		return nil, err
 	}
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
 	opened.newConversation()
-	go watch.Run(watching, space.Repo, func(change watch.Change) { d.announce(opened, change) })
+	go d.follow(watching, opened)
+	go d.keepHouse(watching, opened)
 	d.current.Swap(opened).close()
 	return opened, nil
 }

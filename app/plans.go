@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 
+	"belay/backend/diff"
+	"belay/backend/git"
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/watch"
@@ -10,6 +12,20 @@ import (
 
 // Plans is the window's way into the pipeline, and the only caller of its Approve.
 type Plans struct{ desk *desk }
+
+// Preview says what a request would do, and makes no plan.
+func (p *Plans) Preview(call Call, request plan.Request) (plan.Preview, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Preview, error) {
+		return s.Pipeline.Preview(ctx, plan.FromUser, request)
+	})
+}
+
+// Diff compares one file before and after a preview.
+func (p *Plans) Diff(call Call, origin string, request plan.Request, fingerprint string, file git.Change) (diff.File, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (diff.File, error) {
+		return rowsOf(s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file))
+	})
+}
 
 // Propose previews one of the user's own operations.
 func (p *Plans) Propose(call Call, request plan.Request) (plan.Plan, error) {
@@ -41,14 +57,15 @@ func (p *Plans) Decline(call Call, id plan.ID) (plan.Plan, error) {
 	})
 }
 
-// Refresh previews a stale or expired plan's request again, as a new plan from
-// the same proposer.
-func (p *Plans) Refresh(call Call, id plan.ID) (plan.Plan, error) {
+// Refresh previews a plan's request again, as a new plan from the same proposer,
+// with the user's choices for a restore.
+func (p *Plans) Refresh(call Call, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
 	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
 		old, err := s.Plans.Withdraw(id, plan.Stale)
 		if err != nil {
 			return plan.Plan{}, err
 		}
+		old.Request.Choices = choices
 		return s.Pipeline.Propose(ctx, old.Origin, old.Request)
 	})
 }

@@ -27,3 +27,9 @@ func (p *Preferences) SetTheme(theme string) error {
 	_, err := p.file.Update(func(s *settings.Settings) { s.Theme = settings.Theme(theme) })
 	return err
 }
+
+// SetBackgroundFetch switches the window's own fetching on or off.
+func (p *Preferences) SetBackgroundFetch(on bool) error {
+	_, err := p.file.Update(func(s *settings.Settings) { s.Fetch.Background = on })
+	return err
+}

@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/askpass"
 	"belay/backend/fault"
-	"belay/backend/plan"
+	"belay/backend/settings"
 	"belay/backend/workspace"
 )
 
@@ -31,6 +32,7 @@ var version = "development"
 // Run runs the program's command line and returns its exit status. openWindow
 // is nil in a program that has no window; its path is empty if none was given.
 func Run(name string, openWindow func(path string) error) int {
+	askpass.ExitIfAsked()
 	root := &cobra.Command{
 		Use:           name + " [PATH]",
 		Short:         "A Git client for people who work beside AI",
@@ -52,7 +54,7 @@ func Run(name string, openWindow func(path string) error) int {
 		}
 		return failure(openWindow(dir.resolve(args[0])))
 	}
-	root.AddCommand(previewCommand(&dir))
+	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -90,13 +92,29 @@ func (f *folder) resolve(path string) string {
 	return filepath.Join(string(*f), path)
 }
 
-// inWorkspace runs a subcommand in the folder's worktree, until it is interrupted.
-func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	space, err := workspace.Open(ctx, f.resolve("."), func(plan.Plan) {})
-	if err != nil {
-		return failure(err)
+// inWorkspace makes a subcommand that runs in the folder's worktree, until it is
+// interrupted.
+func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		var options workspace.Options
+		if home, err := settings.FindHome(); err == nil { // a service account may have none
+			options.AuditFile = home.AuditFile()
+		}
+		space, err := workspace.Open(ctx, f.resolve("."), options)
+		if err != nil {
+			return failure(err)
+		}
+		defer space.Close()
+		return failure(run(ctx, space, args))
 	}
-	return failure(run(ctx, space))
+}
+
+func tidy(ctx context.Context, space *workspace.Workspace) error {
+	home, err := settings.FindHome()
+	if err != nil {
+		return err
+	}
+	return space.Pipeline.Tidy(ctx, home.Settings())
 }

@@ -25,30 +25,38 @@ func previewCommand(dir *folder) *cobra.Command {
 		Use:   "preview ACTION [TARGET]",
 		Short: "Print what an operation would do, and change nothing",
 		Long:  fmt.Sprintf("Print what an operation would do, and change nothing.\n\nActions: %v", ops.Actions()),
-		Args:  cobra.RangeArgs(1, 2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			request.Action, request.Target = plan.Action(args[0]), strings.Join(args[1:], "")
-			if !slices.Contains(ops.Actions(), request.Action) {
-				return ops.ErrUnknownAction.With("action", request.Action, "known", ops.Actions())
+		Args: cobra.MatchAll(cobra.RangeArgs(1, 2), func(_ *cobra.Command, args []string) error {
+			if !slices.Contains(ops.Actions(), plan.Action(args[0])) {
+				return ops.ErrUnknownAction.With("action", args[0], "known", ops.Actions())
 			}
-			for _, path := range paths {
-				request.Paths = append(request.Paths, git.Path(path))
-			}
-			return dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace) error {
-				preview, err := space.Pipeline.Preview(ctx, request)
-				switch {
-				case err != nil:
-					return err
-				case asJSON:
-					return printJSON(cmd.OutOrStdout(), preview)
-				}
-				return printPreview(cmd.OutOrStdout(), preview)
-			})
-		},
+			return nil
+		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the preview object")
-	cmd.Flags().StringVarP(&request.Message, "message", "m", "", "the message of a commit")
-	cmd.Flags().StringArrayVar(&paths, "path", nil, "a `FILE` to take, from the repository's root; repeat for more")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		request.Action, request.Target = plan.Action(args[0]), strings.Join(args[1:], "")
+		for _, path := range paths {
+			request.Path, request.Paths = git.Path(path), append(request.Paths, git.Path(path))
+		}
+		// For these, the one thing that a person would type is not a revision.
+		if request.Action == plan.Discard && request.Target != "" {
+			request.Paths = append(request.Paths, git.Path(request.Target))
+		} else if request.Action == plan.BranchCreate && request.Name == "" {
+			request.Name, request.Target = request.Target, ""
+		}
+		preview, err := space.Pipeline.Preview(ctx, plan.FromCommandLine, request)
+		if err != nil {
+			return err
+		}
+		return printPreview(cmd.OutOrStdout(), preview, asJSON)
+	})
+	flags := cmd.Flags()
+	flags.BoolVar(&asJSON, "json", false, "print the preview object")
+	flags.IntVar(&request.Mainline, "mainline", 0, "the parent `N` of a merge to keep, counted from 1")
+	flags.StringVar(&request.Name, "name", "", "the `NAME` of a new branch or tag")
+	flags.StringVar(&request.Remote, "remote", "", "the `REMOTE` to push to")
+	flags.StringVarP(&request.Message, "message", "m", "", "the message of a commit, a tag or a stash")
+	flags.StringArrayVar(&paths, "path", nil, "a file or a worktree's folder, as a `PATH` from the repository's root; repeat for more")
+	flags.BoolVar(&request.IncludeUntracked, "include-untracked", false, "stash untracked files too")
 	return cmd
 }
 
@@ -58,13 +66,17 @@ func printJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-func printPreview(out io.Writer, preview plan.Preview) error {
+func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
+	if asJSON {
+		return printJSON(out, preview)
+	}
 	var text strings.Builder
 	text.WriteString(printable(preview.Title.String()) + "\n")
-	section(&text, "Commits dropped", moved(preview.Before), describeRow)
-	section(&text, "Commits added", moved(preview.After), describeRow)
+	section(&text, "Commits", moved(slices.Concat(preview.Before, preview.After)), describeRow)
 	section(&text, "Conflicts", preview.Conflicts, git.Path.String)
 	section(&text, "Uncommitted work overwritten", preview.Overwrites, git.Path.String)
+	section(&text, "Uncommitted work set aside", preview.SetAside, git.Path.String)
+	section(&text, "Branches, tags and stashes", preview.Options, describeOption)
 	section(&text, "Files", preview.Files, func(file git.FileChange) string { return fmt.Sprintf("%-8s %s", file.Kind, file.Path) })
 	section(&text, "Notes", preview.Notes, func(note plan.Note) string { return note.Text.String() })
 	section(&text, "Commands", preview.Commands, func(command string) string { return command })
@@ -87,9 +99,16 @@ func moved(rows []plan.GraphRow) []plan.GraphRow {
 
 func describeRow(row plan.GraphRow) string {
 	if row.Omitted > 0 {
-		return fmt.Sprintf("and %d more", row.Omitted)
+		return fmt.Sprintf("%-9s and %d more", row.Fate, row.Omitted)
 	}
-	return row.Commit.Subject
+	return fmt.Sprintf("%-9s %s", row.Fate, row.Commit.Subject)
+}
+
+func describeOption(option plan.Option) string {
+	if option.Chosen {
+		return option.Name + " comes back"
+	}
+	return option.Name + " has moved, and stays where it is"
 }
 
 // printable keeps a repository's text from moving the cursor or forging a line.

@@ -66,6 +66,23 @@ func Scan(root string, paths, deep []git.Path) (Listing, error) {
 	return s.found, nil
 }
 
+// ScanAll lists all that is under root, which need not exist, except what is in
+// skipped.
+func ScanAll(root string, skipped git.PathSet) (Listing, error) {
+	children, err := os.ReadDir(root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	s := scanner{root: root, found: Listing{}, absent: git.PathSet{}}
+	maps.Copy(s.absent, skipped)
+	for _, child := range children {
+		if err := errors.Join(s.look(git.Path(child.Name())), s.descend(git.Path(child.Name()))); err != nil {
+			return nil, err
+		}
+	}
+	return s.found, nil
+}
+
 type scanner struct {
 	root   string
 	found  Listing

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,4 +77,39 @@ func parseChangedFiles(records []string) ([]FileChange, error) {
 		}
 	}
 	return files, nil
+}
+
+// ChangedEntries returns the edits that turn one commit or tree into another. A
+// zero object is a removal.
+func (r *Repository) ChangedEntries(ctx context.Context, from, to Hash) (Tree, error) {
+	edits := Tree{}
+	if from == to {
+		return edits, nil
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "diff-tree", Flags: []string{"-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"},
+		Operands: []string{r.treeish(from), r.treeish(to)},
+	})
+	for record := range slices.Chunk(out.Records("\x00"), 2) {
+		fields := strings.Fields(record[0]) // two modes, two ids, status
+		if len(fields) != 5 || len(record) != 2 {
+			return nil, fmt.Errorf("git diff-tree: unexpected record %q", record)
+		}
+		edits[Path(record[1])] = Object{}
+		if fields[4] != "D" {
+			edits[Path(record[1])] = Object{Mode: Mode(fields[1]), ID: Hash(fields[3])}
+		}
+	}
+	return edits, err
+}
+
+// AddedPaths lists the paths that any commit of span adds or changes.
+func (r *Repository) AddedPaths(ctx context.Context, span Range) ([]Path, error) {
+	if span.isEmpty() {
+		return nil, nil
+	}
+	return r.listPaths(ctx, run.Command{
+		Name: "log", Stdin: span.input(),
+		Flags: slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-filter=AMT", "--stdin"}),
+	})
 }

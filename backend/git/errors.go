@@ -9,6 +9,9 @@ import (
 const (
 	ErrNotInstalled     = run.ErrNotInstalled
 	ErrFailed           = run.ErrFailed
+	ErrKilled           = run.ErrKilled
+	ErrTimeout          = run.ErrTimeout
+	ErrUnsafeValue      = run.ErrUnsafeValue
 	ErrOutputTooLarge   = run.ErrOutputTooLarge
 	ErrFolderMissing    = run.ErrFolderMissing
 	ErrNotARepository   = run.ErrNotARepository
@@ -21,5 +24,6 @@ const (
 	ErrTooOld          fault.Code = "git_too_old"
 	ErrBare            fault.Code = "bare_repository"
 	ErrUnknownRevision fault.Code = "unknown_revision"
+	ErrBadName         fault.Code = "bad_name"
 	ErrNotChanged      fault.Code = "not_changed"
 )

@@ -20,34 +20,6 @@ func (r *Repository) Files(ctx context.Context) ([]Path, error) {
 	return paths, err
 }
 
-// IgnoredFolders lists the outermost folders that hold nothing but ignored files.
-func (r *Repository) IgnoredFolders(ctx context.Context) ([]Path, error) {
-	ignored, err := r.listPaths(ctx, run.Command{
-		Name: "ls-files", Flags: []string{"--others", "--ignored", "--exclude-standard", "--directory"},
-	})
-	var folders []Path
-	for _, path := range ignored {
-		if folder, ok := strings.CutSuffix(string(path), "/"); ok {
-			folders = append(folders, Path(folder))
-		}
-	}
-	// Git also lists a folder that is not ignored when all that it now holds is.
-	if err != nil || len(folders) == 0 {
-		return nil, err
-	}
-	queries := make([]Path, len(folders))
-	for i, folder := range folders {
-		queries[i] = "./" + folder + "/" // "./" keeps a leading colon literal
-	}
-	matched, err := r.listPaths(ctx, run.Command{
-		Name: "check-ignore", Flags: []string{"--no-index", "--stdin"}, Stdin: run.Records(queries, 0), Accept: []int{1},
-	})
-	for i, query := range matched {
-		matched[i] = query[len("./") : len(query)-len("/")]
-	}
-	return matched, err
-}
-
 // TouchedFiles lists the tracked files whose size or times differ from the
 // index. Git rewrites these on a hard reset even when their content is the same.
 func (r *Repository) TouchedFiles(ctx context.Context) ([]Path, error) {

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -15,13 +16,24 @@ import (
 // Mode is a tree or index entry's mode, in octal as git prints it.
 type Mode string
 
+// LinkMode marks a symbolic link.
+const LinkMode Mode = "120000"
+
+// FileMode is the mode that git gives a regular file with these permissions.
+func FileMode(perm fs.FileMode) Mode {
+	if perm&0o100 != 0 {
+		return "100755"
+	}
+	return "100644"
+}
+
 // SubmoduleMode marks an entry that points at another repository's commit.
 const SubmoduleMode Mode = "160000"
 
 // Object is one version of a path. The zero value means that there is none.
 type Object struct {
-	Mode Mode
-	ID   Hash
+	Mode Mode `json:"mode"`
+	ID   Hash `json:"id"`
 }
 
 // IsFile reports whether the object is a file or a symbolic link.
@@ -32,10 +44,10 @@ func (o Object) IsFile() bool { return o.ID != "" && o.Mode != SubmoduleMode }
 type IndexEntry struct {
 	Object
 	// Stage is 0, or 1 to 3 for the sides of a conflict.
-	Stage           int
-	AssumeUnchanged bool
-	SkipWorktree    bool
-	IntentToAdd     bool
+	Stage           int  `json:"stage,omitempty"`
+	AssumeUnchanged bool `json:"assumeUnchanged,omitempty"`
+	SkipWorktree    bool `json:"skipWorktree,omitempty"`
+	IntentToAdd     bool `json:"intentToAdd,omitempty"`
 }
 
 // Index maps each path to its one entry, or to several during a conflict.
@@ -80,8 +92,10 @@ func (x Index) Differences(other Index) []Path {
 func (r *Repository) IndexFile() string { return filepath.Join(r.gitDir, "index") }
 
 // Index reads every entry.
-func (r *Repository) Index(ctx context.Context) (Index, error) {
-	out, err := r.git.Run(ctx, run.Command{Name: "ls-files", Flags: []string{"-z", "--stage", "-v"}})
+func (r *Repository) Index(ctx context.Context) (Index, error) { return r.readIndex(ctx, "--stage") }
+
+func (r *Repository) readIndex(ctx context.Context, which string) (Index, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "ls-files", Flags: []string{"-z", which, "-v"}})
 	if err != nil {
 		return nil, err
 	}
@@ -158,3 +172,19 @@ func (t Tree) Index() Index {
 
 // Paths returns the paths in order.
 func (x Index) Paths() []Path { return slices.Sorted(maps.Keys(x)) }
+
+// Paths returns the paths in order.
+func (t Tree) Paths() []Path { return slices.Sorted(maps.Keys(t)) }
+
+// IsHidden reports whether a flag keeps git from looking at the path's file.
+func (x Index) IsHidden(path Path) bool {
+	return len(x[path]) > 0 && (x[path][0].AssumeUnchanged || x[path][0].SkipWorktree)
+}
+
+// AtStage returns one side of a conflict. It is zero if that side has no such file.
+func (x Index) AtStage(path Path, stage int) Object {
+	if i := slices.IndexFunc(x[path], func(entry IndexEntry) bool { return entry.Stage == stage }); i >= 0 {
+		return x[path][i].Object
+	}
+	return Object{}
+}

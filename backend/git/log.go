@@ -13,6 +13,7 @@ import (
 // Commit is a commit's metadata.
 type Commit struct {
 	ID      Hash   `json:"id"`
+	Tree    Hash   `json:"tree"`
 	Parents []Hash `json:"parents"`
 	Author  string `json:"author"`
 	Email   string `json:"email"`
@@ -30,12 +31,15 @@ func (c Commit) FirstParent() Hash {
 	return c.Parents[0]
 }
 
+// Message is the subject and the body.
+func (c Commit) Message() string { return strings.TrimSpace(c.Subject + "\n\n" + c.Body) }
+
 // logFlags hold the output steady against the user's config.
 var logFlags = []string{"-z", "--no-color", "--no-show-signature", "--encoding=UTF-8", "--no-notes", "--no-relative"}
 
 const (
-	commitFormat = "--format=%H%x00%P%x00%aN%x00%aE%x00%at%x00%s%x00%b"
-	commitFields = 7
+	commitFormat = "--format=%H%x00%P%x00%aN%x00%aE%x00%at%x00%s%x00%b%x00%T"
+	commitFields = 8
 )
 
 // LogRequest selects commits, newest first.
@@ -87,6 +91,14 @@ func (r *Repository) Commit(ctx context.Context, rev Revision) (Commit, error) {
 	return commits[0], nil
 }
 
+// RawMessage returns a commit's message with its lines as they were written.
+func (r *Repository) RawMessage(ctx context.Context, id Hash) (string, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "log", Flags: slices.Concat(logFlags, []string{"--format=%B", "--max-count=1"}), Operands: []string{string(id)},
+	})
+	return strings.TrimRight(string(out.Stdout), "\n\x00"), err
+}
+
 func (r *Repository) readCommits(ctx context.Context, command run.Command) ([]Commit, error) {
 	command.Name = "log"
 	command.Config = []string{"log.follow=false"}
@@ -104,7 +116,7 @@ func (r *Repository) readCommits(ctx context.Context, command run.Command) ([]Co
 		commits = append(commits, Commit{
 			ID: Hash(fields[0]), Parents: convert[Hash](strings.Fields(fields[1])),
 			Author: fields[2], Email: fields[3], Time: seconds,
-			Subject: fields[5], Body: strings.TrimSpace(fields[6]),
+			Subject: fields[5], Body: strings.TrimSpace(fields[6]), Tree: Hash(fields[7]),
 		})
 	}
 	return commits, nil

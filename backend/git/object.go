@@ -128,3 +128,17 @@ func (r *Repository) ObjectFolders(ctx context.Context) ([]string, error) {
 }
 
 func (r *Repository) objectDir() string { return r.commonDir + "/objects" }
+
+// Reachable lists every object that span's commits, trees and blobs reach, and
+// with withIndex those that the index needs too. It passes over any that a
+// partial clone never had.
+func (r *Repository) Reachable(ctx context.Context, span Range, withIndex bool) ([]Hash, error) {
+	flags := []string{"--objects", "--no-object-names", "--missing=allow-any", "--single-worktree"}
+	if withIndex {
+		flags = append(flags, "--indexed-objects")
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "rev-list", Flags: append(flags, "--stdin"), Stdin: span.input(), Env: []string{"GIT_NO_REPLACE_OBJECTS=1"},
+	})
+	return convert[Hash](out.Records("\n")), err
+}

@@ -9,6 +9,9 @@ import (
 	"belay/backend/git/internal/run"
 )
 
+// MaxShownPatch is the size past which a patch is not worth showing.
+const MaxShownPatch = 8 << 20
+
 // PatchRequest selects one file's patch.
 type PatchRequest struct {
 	File Change

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -34,6 +35,25 @@ const (
 
 var refPrefixes = map[RefKind]RefName{Branch: branchPrefix, RemoteBranch: remotePrefix, Tag: tagPrefix}
 
+// BranchRef returns the full name of a branch.
+func BranchRef(short string) RefName { return Branch.Ref(short) }
+
+// Ref returns the full name of a ref of this kind.
+func (k RefKind) Ref(short string) RefName { return refPrefixes[k] + RefName(short) }
+
+// CheckName fails with [ErrBadName] unless a new branch or tag can be called so.
+func (r *Repository) CheckName(ctx context.Context, name RefName) error {
+	short := name.Short()
+	if short == "" || short[0] == '-' || short == string(HeadRef) || short == "@" || strings.Contains(short, "\x00") {
+		return ErrBadName.With("name", short)
+	}
+	out, err := r.git.Run(ctx, run.Command{Name: "check-ref-format", Operands: []string{string(name)}, Accept: []int{1}})
+	if err == nil && out.ExitCode != 0 {
+		return ErrBadName.With("name", short)
+	}
+	return err
+}
+
 // Kind is empty for any other ref.
 func (n RefName) Kind() RefKind {
 	for kind, prefix := range refPrefixes {
@@ -55,15 +75,44 @@ func (n *RefName) UnmarshalText(text []byte) error { return (*Path)(n).Unmarshal
 
 // Ref is a name and the object that it points at.
 type Ref struct {
-	Name RefName
-	ID   Hash
+	Name RefName `json:"name"`
+	ID   Hash    `json:"id"`
 	// Commit is what an annotated tag points at, and otherwise equal to ID.
-	Commit Hash
+	Commit Hash `json:"commit"`
+}
+
+// Refs is a list of refs.
+type Refs []Ref
+
+// Find returns the zero ref if there is none of that name.
+func (refs Refs) Find(name RefName) Ref {
+	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); i >= 0 {
+		return refs[i]
+	}
+	return Ref{}
+}
+
+// NameOf returns what a person calls a commit: its first ref, or its short id.
+func (refs Refs) NameOf(commit Hash) string {
+	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Commit == commit }); i >= 0 {
+		return refs[i].Name.Short()
+	}
+	return commit.Short()
+}
+
+// Tips lists the commits of the refs that keep passes.
+func (refs Refs) Tips(keep func(RefName) bool) (tips []Hash) {
+	for _, ref := range refs {
+		if keep(ref.Name) {
+			tips = append(tips, ref.Commit)
+		}
+	}
+	return tips
 }
 
 // Refs lists branches, remote branches and tags, in that order. It leaves out
 // symbolic refs such as origin/HEAD.
-func (r *Repository) Refs(ctx context.Context) ([]Ref, error) {
+func (r *Repository) Refs(ctx context.Context) (Refs, error) {
 	return r.listRefs(ctx, nil, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
 }
 
@@ -76,13 +125,13 @@ func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
 	return r.listRefs(ctx, []string{"--include-root-refs"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
 }
 
-func (r *Repository) listRefs(ctx context.Context, flags, patterns []string) ([]Ref, error) {
+func (r *Repository) listRefs(ctx context.Context, flags, patterns []string) (Refs, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "for-each-ref",
 		Flags:    append(flags, "--sort=refname", "--format=%(refname) %(objectname) %(*objectname) %(symref)"),
 		Operands: patterns,
 	})
-	var refs []Ref
+	refs := Refs{}
 	for _, line := range out.Records("\n") {
 		fields := strings.Split(line, " ")
 		if len(fields) != 4 || fields[3] != "" {

@@ -128,6 +128,13 @@ func (r *Repository) Borrowing(dir string) *Repository {
 // WithIndex returns a view that reads the index from file.
 func (r *Repository) WithIndex(file string) *Repository { return r.withEnv("GIT_INDEX_FILE=" + file) }
 
+// AtGitDir returns a view of another worktree's HEAD and index, but not its files.
+func (r *Repository) AtGitDir(gitDir string) *Repository {
+	view := r.withEnv("GIT_DIR=" + gitDir)
+	view.gitDir = gitDir
+	return view
+}
+
 func (r *Repository) withEnv(variables ...string) *Repository {
 	view := *r
 	view.git = r.git.WithEnv(variables...)

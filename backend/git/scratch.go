@@ -1,8 +1,13 @@
 package git
 
 import (
+	"bytes"
+	"compress/zlib"
 	"context"
+	"encoding/hex"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +21,8 @@ import (
 type Scratch struct {
 	*Repository
 	*IndexDraft
-	dir string
+	dir         string
+	mergeConfig []string
 }
 
 // NewScratch starts with an empty index. The caller must close it.
@@ -35,7 +41,7 @@ func (s *Scratch) Close() { _ = os.RemoveAll(s.dir) }
 
 // CommitTree makes a stand-in for a commit that does not exist yet. Its author
 // and date are fixed, so the same request always gives the same id.
-func (s *Scratch) CommitTree(ctx context.Context, tree Hash, message string, parents ...Hash) (Hash, error) {
+func (s *Scratch) CommitTree(tree Hash, message string, parents ...Hash) (Hash, error) {
 	var commit strings.Builder
 	fmt.Fprintf(&commit, "tree %s\n", tree)
 	for _, parent := range parents {
@@ -45,11 +51,46 @@ func (s *Scratch) CommitTree(ctx context.Context, tree Hash, message string, par
 	}
 	const signature = "Belay <belay> 4102444800 +0000" // in the future, so it sorts first
 	fmt.Fprintf(&commit, "author %s\ncommitter %[1]s\n\n%s\n", signature, message)
-	out, err := s.git.Run(ctx, run.Command{
-		Name: "hash-object", Flags: []string{"-w", "-tcommit", "--stdin"}, Stdin: strings.NewReader(commit.String()),
-	})
-	return Hash(out.Line()), err
+	return s.store("commit", []byte(commit.String()))
 }
+
+// Blob stores content as it is.
+func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", content) }
+
+// store writes a loose object itself. A rebase's preview needs four for each
+// commit, and starting git for each would take most of its time.
+func (s *Scratch) store(kind string, content []byte) (Hash, error) {
+	hasher := s.format.hasher()
+	var compressed bytes.Buffer
+	compressor := zlib.NewWriter(&compressed)
+	_, _ = fmt.Fprintf(io.MultiWriter(hasher, compressor), "%s %d\x00%s", kind, len(content), content) // all in memory
+	_ = compressor.Close()
+
+	id := hex.EncodeToString(hasher.Sum(nil))
+	file := filepath.Join(s.dir, id[:2], id[2:])
+	if exists(file) {
+		return Hash(id), nil
+	}
+	return Hash(id), errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, compressed.Bytes(), 0o600))
+}
+
+// EditTree returns the tree that a selection makes of a commit or a tree.
+func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) (Hash, error) {
+	if len(selection.Entries)+len(selection.Files) == 0 {
+		return s.TreeOf(ctx, base)
+	}
+	_, err := s.git.Run(ctx, run.Command{Name: "read-tree", Config: draftConfig, Operands: []string{s.treeish(base)}})
+	if err != nil {
+		return "", err
+	}
+	if err := s.Stage(ctx, selection); err != nil {
+		return "", err
+	}
+	return s.WriteTree(ctx)
+}
+
+// ObjectDir is the folder that holds the new objects.
+func (s *Scratch) ObjectDir() string { return s.dir }
 
 // FilesMatching returns the paths whose file on disk is the version that tree
 // gives it. Git judges, so filters and line endings count as they do in status,

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,10 @@ type Range struct {
 
 // Between is the commits that tip has and base lacks.
 func Between(base, tip Hash) Range { return Range{Include: []Hash{tip}, Exclude: []Hash{base}} }
+
+func (span Range) isEmpty() bool {
+	return !slices.ContainsFunc(span.Include, func(id Hash) bool { return id != "" })
+}
 
 func (span Range) input() io.Reader {
 	var lines []Hash
@@ -42,7 +47,9 @@ type Node struct {
 // WalkRequest selects the newest commits of a range.
 type WalkRequest struct {
 	Range
-	Limit int
+	// Limit is negative for none.
+	Limit      int
+	OnlyMerges bool
 	// ChildrenFirst guarantees that no commit comes before a child, even if
 	// clocks were wrong. Without a commit-graph, git must read all history for it.
 	ChildrenFirst bool
@@ -51,6 +58,9 @@ type WalkRequest struct {
 // Walk lists commits by date, newest first.
 func (r *Repository) Walk(ctx context.Context, req WalkRequest) ([]Node, error) {
 	flags := []string{"--parents", "--max-count=" + strconv.Itoa(req.Limit), "--stdin"}
+	if req.OnlyMerges {
+		flags = append(flags, "--merges")
+	}
 	if req.ChildrenFirst {
 		flags = append(flags, "--date-order")
 	}

@@ -4,6 +4,7 @@ package gittest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,7 +24,8 @@ func Main(m *testing.M) {
 		}
 	}
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.DevNull,
+		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.DevNull, "TERM": "xterm",
+		"GIT_DEFAULT_REF_FORMAT": cmp.Or(os.Getenv("BELAY_TEST_REF_FORMAT"), "files"),
 	} {
 		_ = os.Setenv(name, value)
 	}

@@ -16,7 +16,7 @@ type State map[string]string
 
 const quietGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c core.hooksPath=/dev/null "
 
-var inProgressFile = regexp.MustCompile(`^(HEAD|(ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_.*|(rebase-.*|sequencer)/.*)$`)
+var inProgressFile = regexp.MustCompile(`^(HEAD|(ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_.*|BELAY_.*|(rebase-.*|sequencer)/.*)$`)
 
 // State is all that an undo must bring back: files with their modes, the index,
 // refs, the stash list, the config and any operation in progress.
@@ -34,9 +34,20 @@ func (r Repo) State() State {
 		"status":  quietGit + "status --porcelain=v2 --branch -uall",
 		"refs":    "git for-each-ref --format='%(refname) %(objectname)' refs/heads refs/tags refs/stash",
 		"stashes": "git stash list --no-show-signature --format='%H %gn %ge %gd %gs' --date=raw",
+		"pseudo":  "for name in {ORIG,CHERRY_PICK,REVERT,REBASE}_HEAD; do git rev-parse -q --verify $name || echo none; done",
 		"config":  "git config --local --list | sort",
 	} {
 		state["git "+name] = r.Sh(script)
+	}
+
+	worktrees := r.Sh("git worktree list --porcelain")
+	state["git worktrees"] = worktrees
+	for line := range strings.Lines(worktrees) {
+		dir, isWorktree := strings.CutPrefix(strings.TrimSpace(line), "worktree ")
+		if _, err := os.Stat(dir); isWorktree && dir != r.Dir && err == nil {
+			other := Repo{T: r.T, Dir: dir}
+			state[dir] = fmt.Sprint(other.Files(), other.Sh(quietGit+"status --porcelain=v2 --branch -uall"))
+		}
 	}
 	return state
 }

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -22,8 +23,9 @@ const (
 )
 
 const (
-	titleCommit       message.Key = "title.commit"
-	titleCommitSeries message.Key = "title.commit_series"
+	titleCommit         message.Key = "title.commit"
+	titleCommitSeries   message.Key = "title.commit_series"
+	noteSecretCommitted message.Key = "note.secret_committed"
 )
 
 // Commit records chosen files as they are on disk, in one commit or a series.
@@ -40,57 +42,65 @@ func newCommit(r plan.Request) Operation {
 }
 
 // Prepare implements [Operation].
-func (op Commit) Prepare(ctx context.Context, site *Site) (Prepared, error) {
-	if conflicts := site.conflicts(); len(conflicts) > 0 {
-		return Prepared{}, ErrUnresolved.With("path", conflicts[0], "count", len(conflicts))
+func (op Commit) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
+	if err := site.checkResolved(); err != nil {
+		return nil, err
 	}
-	steps, err := op.steps(ctx, site)
+	// A merge can be complete with no file changed.
+	steps, err := site.commitSteps(ctx, op.Parts, site.Stop.Operation == git.Merging)
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
-	if err := site.Repo.CheckIdentity(ctx); err != nil {
-		return Prepared{}, err
-	}
-	preview, err := previewCommits(ctx, site, steps)
+	tip, err := predictCommits(ctx, site, steps)
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
-	preview.Title = titleCommit.With("subject", subjectOf(steps[0].Message))
+	p, err := site.beginMove(ctx, tip)
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title = titleCommit.With("subject", subjectOf(steps[0].Message))
 	if len(steps) > 1 {
-		preview.Title = titleCommitSeries.With("count", len(steps), "branch", site.branchName())
+		p.Preview.Title = titleCommitSeries.With("count", len(steps), "branch", site.branchName())
 	}
-
-	var paths []git.Path
-	for _, step := range steps {
-		paths = append(paths, step.Paths...)
-		preview.Commands = append(preview.Commands, step.String())
+	if err := site.committing(ctx, p, steps, tip); err != nil || !site.awaitsCommit() {
+		return p, err
 	}
-	return Prepared{
-		Preview: preview,
-		// A hook may rewrite the files that are committed.
-		Scope:  recovery.Scope{Refs: []git.RefName{site.Head.Ref()}, Paths: sorted(paths)},
-		Inputs: paths,
-		Run: func(ctx context.Context, w *write.Writer) error {
-			for _, step := range steps {
-				if err := w.Commit(ctx, step); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
-	}, nil
+	return p, site.thenBringBack(ctx, p, site.Pending.SetAside)
 }
 
-func (op Commit) steps(ctx context.Context, site *Site) ([]write.Commit, error) {
-	status, err := site.Repo.Status(ctx)
+// committing makes commits that end at tip the operation's step.
+func (s *Site) committing(ctx context.Context, p *Prepared, steps []write.Commit, tip git.Hash) error {
+	for _, commit := range steps {
+		p.Inputs = sorted(p.Inputs, commit.Paths)
+		p.Preview.Commands = append(p.Preview.Commands, commit.String())
+		p.Run = inOrder(p.Run, func(ctx context.Context, w *write.Writer) error { return w.Commit(ctx, commit) })
+	}
+	// A hook may rewrite the files that are committed.
+	p.Scope = recovery.Scope{Refs: []git.RefName{s.Head.Ref()}, Paths: p.Inputs}
+	if err := cmp.Or(s.Repo.CheckIdentity(ctx), s.showChanges(ctx, p, s.Head.Commit, tip)); err != nil {
+		return err
+	}
+	var recorded []git.Path
+	for _, file := range p.Preview.Files {
+		if file.Kind != git.Deleted {
+			recorded = append(recorded, file.Path)
+		}
+	}
+	warnOfSecrets(&p.Preview, noteSecretCommitted, recorded)
+	return s.asStep(p)
+}
+
+func (s *Site) commitSteps(ctx context.Context, parts []plan.CommitPart, mayBeEmpty bool) ([]write.Commit, error) {
+	status, err := s.Repo.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// Each commit starts from the index, less what is staged and not yet chosen.
-	leftOut := site.editsToward(site.Tree)
+	leftOut := s.editsToward(s.Tree)
 	var steps []write.Commit
-	for _, part := range op.Parts {
-		step, err := newCommitStep(site, status, part)
+	for _, part := range parts {
+		step, err := newCommitStep(status, part, mayBeEmpty)
 		if err != nil {
 			return nil, err
 		}
@@ -99,8 +109,8 @@ func (op Commit) steps(ctx context.Context, site *Site) ([]write.Commit, error) 
 		}
 		for _, path := range leftOut.Paths() {
 			// Git checks this itself, but not when it is handed another index.
-			if site.awaitsCommit() && site.Index.Staged(path) != site.Tree[path] {
-				return nil, ErrPartialCommit.With("operation", site.InProgress, "path", path)
+			if s.awaitsCommit() && s.Index.Staged(path) != s.Tree[path] {
+				return nil, ErrPartialCommit.With("operation", s.Stop.Operation, "path", path)
 			}
 			step.Selection.Entries[path] = leftOut[path]
 		}
@@ -109,13 +119,12 @@ func (op Commit) steps(ctx context.Context, site *Site) ([]write.Commit, error) 
 	return steps, nil
 }
 
-func newCommitStep(site *Site, status git.Status, part plan.CommitPart) (write.Commit, error) {
+func newCommitStep(status git.Status, part plan.CommitPart, mayBeEmpty bool) (write.Commit, error) {
 	step := write.Commit{Message: strings.TrimSpace(part.Message) + "\n", Selection: git.Selection{Entries: git.Index{}}}
 	if step.Message == "\n" {
 		return step, ErrNoMessage
 	}
-	// A merge can be complete with no file changed.
-	if len(part.Paths) == 0 && site.InProgress != git.Merging {
+	if len(part.Paths) == 0 && !mayBeEmpty {
 		return step, ErrNoFiles
 	}
 	for _, path := range part.Paths {
@@ -138,37 +147,24 @@ func newCommitStep(site *Site, status git.Status, part plan.CommitPart) (write.C
 	return step, nil
 }
 
-// previewCommits makes the commits in a scratch area, without hooks.
-func previewCommits(ctx context.Context, site *Site, steps []write.Commit) (plan.Preview, error) {
-	scratch, err := site.Repo.NewScratch()
-	if err != nil {
-		return plan.Preview{}, err
-	}
-	defer scratch.Close()
-	tip, mergeHeads := site.Head.Commit, site.Repo.MergeHeads()
-	parentTree, err := site.Repo.TreeOf(ctx, tip)
-	if err != nil {
-		return plan.Preview{}, err
-	}
+// predictCommits makes the commits in the scratch area, without hooks, and
+// returns the last.
+func predictCommits(ctx context.Context, site *Site, steps []write.Commit) (git.Hash, error) {
+	tip, parentTree, mergeHeads := site.Head.Commit, site.TreeID, site.Repo.MergeHeads()
 	for i, step := range steps {
-		tree, err := treeAfter(ctx, scratch, steps[:i+1])
+		tree, err := treeAfter(ctx, site.scratch, steps[:i+1])
 		if err != nil {
-			return plan.Preview{}, err
+			return "", err
 		}
 		if tree == parentTree && len(mergeHeads) == 0 {
-			return plan.Preview{}, ErrNothingToCommit
+			return "", ErrNothingToCommit
 		}
-		if tip, err = scratch.CommitTree(ctx, tree, step.Message, append([]git.Hash{tip}, mergeHeads...)...); err != nil {
-			return plan.Preview{}, err
+		if tip, err = site.scratch.CommitTree(tree, step.Message, append([]git.Hash{tip}, mergeHeads...)...); err != nil {
+			return "", err
 		}
 		parentTree, mergeHeads = tree, nil
 	}
-	preview, err := site.previewMove(ctx, scratch.Repository, git.Head{Branch: site.Head.Branch, Commit: tip})
-	if err != nil {
-		return plan.Preview{}, err
-	}
-	preview.Files, err = scratch.ChangedFiles(ctx, site.Head.Commit, tip)
-	return preview, err
+	return tip, nil
 }
 
 // treeAfter returns the tree of the last step. In the real run, the earlier

@@ -23,56 +23,87 @@ const (
 	ErrUnresolved    fault.Code = "unresolved_conflicts"
 )
 
-var registry = map[plan.Action]func(plan.Request) Operation{
-	plan.Commit:     newCommit,
-	plan.ResetSoft:  func(r plan.Request) Operation { return Reset{Mode: write.Soft, To: git.Revision(r.Target)} },
-	plan.ResetMixed: func(r plan.Request) Operation { return Reset{Mode: write.Mixed, To: git.Revision(r.Target)} },
-	plan.ResetHard:  func(r plan.Request) Operation { return Reset{Mode: write.Hard, To: git.Revision(r.Target)} },
-	plan.Undo:       func(r plan.Request) Operation { return Undo{Point: recovery.ID(r.Target)} },
+// Operation is one kind of change to a repository.
+type Operation interface {
+	// Prepare resolves every name to an object id. It must change nothing.
+	Prepare(ctx context.Context, site *Site) (*Prepared, error)
+}
+
+type request = plan.Request
+
+var registry = map[plan.Action]func(request) Operation{
+	plan.Commit:   newCommit,
+	plan.Amend:    func(r request) Operation { return Amend{Message: r.Message, Paths: r.Paths} },
+	plan.Uncommit: func(request) Operation { return Uncommit{} },
+	plan.Discard:  func(r request) Operation { return Discard{Paths: r.Paths} },
+
+	plan.ResetSoft:  func(r request) Operation { return Reset{Mode: write.Soft, To: git.Revision(r.Target)} },
+	plan.ResetMixed: func(r request) Operation { return Reset{Mode: write.Mixed, To: git.Revision(r.Target)} },
+	plan.ResetHard:  func(r request) Operation { return Reset{Mode: write.Hard, To: git.Revision(r.Target)} },
+	plan.Merge:      func(r request) Operation { return Merge{With: git.Revision(r.Target)} },
+	plan.Rebase:     func(r request) Operation { return Rebase{Onto: git.Revision(r.Target)} },
+	plan.Revert:     func(r request) Operation { return Pick{git.Reverting, git.Revision(r.Target), r.Mainline} },
+	plan.CherryPick: func(r request) Operation { return Pick{git.CherryPicking, git.Revision(r.Target), r.Mainline} },
+	plan.Checkout:   func(r request) Operation { return Checkout{Target: git.Revision(r.Target), NewBranch: r.Name} },
+
+	plan.BranchCreate: func(r request) Operation {
+		return CreateRef{Kind: git.Branch, Name: r.Name, At: git.Revision(r.Target)}
+	},
+	plan.BranchDelete:   func(r request) Operation { return DeleteRef{Kind: git.Branch, Name: subject(r)} },
+	plan.BranchRename:   func(r request) Operation { return RenameBranch{From: r.Target, To: r.Name} },
+	plan.TagCreate:      func(r request) Operation { return CreateRef{git.Tag, r.Name, git.Revision(r.Target), r.Message} },
+	plan.TagDelete:      func(r request) Operation { return DeleteRef{Kind: git.Tag, Name: subject(r)} },
+	plan.TagPush:        func(r request) Operation { return PushTag{Name: subject(r), Remote: r.Remote} },
+	plan.StashPush:      func(r request) Operation { return PushStash{r.Message, r.Paths, r.IncludeUntracked} },
+	plan.StashApply:     func(r request) Operation { return ApplyStash{Stash: git.Revision(r.Target)} },
+	plan.StashPop:       func(r request) Operation { return ApplyStash{Stash: git.Revision(r.Target), Drop: true} },
+	plan.StashDrop:      func(r request) Operation { return DropStash{Stash: git.Revision(r.Target)} },
+	plan.WorktreeCreate: func(r request) Operation { return CreateWorktree{r.Path, r.Name, git.Revision(r.Target)} },
+	plan.WorktreeRemove: newRemoveWorktree,
+
+	plan.Sync: newSync, plan.Pull: newSync, plan.Push: newSync,
+	plan.SyncMerge: newSync, plan.SyncRebase: newSync, plan.SyncRemote: newSync, plan.SyncLocal: newSync,
+
+	plan.Resolve:   func(r request) Operation { return Resolve{Path: r.Path, Resolution: r.Resolution} },
+	plan.Continue:  func(request) Operation { return Resume{Step: write.Continue} },
+	plan.Skip:      func(request) Operation { return Resume{Step: write.Skip} },
+	plan.Abort:     func(request) Operation { return Abort{} },
+	plan.BringBack: func(request) Operation { return BringBack{} },
+
+	plan.Undo:    func(r request) Operation { return Undo{Point: recovery.ID(r.Target)} },
+	plan.Restore: func(r request) Operation { return Restore{recovery.ID(r.Target), r.Paths, r.Choices} },
+}
+
+// subject is the existing ref that a request is about, in whichever field.
+func subject(r request) string {
+	if r.Target != "" {
+		return r.Target
+	}
+	return r.Name
 }
 
 // Actions lists the actions that can be prepared, in order of name.
 func Actions() []plan.Action { return slices.Sorted(maps.Keys(registry)) }
 
-// Operation is one kind of change to a repository.
-type Operation interface {
-	// Prepare resolves every name to an object id. It must change nothing.
-	Prepare(ctx context.Context, site *Site) (Prepared, error)
-}
-
-// Prepared is an operation pinned to the state that it was prepared in.
-type Prepared struct {
-	Preview plan.Preview
-	// Scope is saved whole before the run, and bounds what an undo may touch.
-	Scope recovery.Scope
-	// Inputs are the paths that the run will read or write. A change to the
-	// bytes or the index entry of one makes the plan stale.
-	Inputs []git.Path
-	// Undoes is the journal entry that the run takes back, if any.
-	Undoes recovery.ID
-	Run    func(context.Context, *write.Writer) error
-
-	// Fingerprint is filled in by [Prepare].
-	Fingerprint string
-}
-
-// Prepare previews a request against the repository as it is now.
-func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, req plan.Request) (Prepared, error) {
+// Prepare previews a request against the repository as it is now. The caller
+// must close the result.
+func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, origin plan.Origin, req plan.Request) (*Prepared, error) {
 	newOperation, known := registry[req.Action]
 	if !known {
-		return Prepared{}, ErrUnknownAction.With("action", req.Action, "known", Actions())
+		return nil, ErrUnknownAction.With("action", req.Action, "known", Actions())
 	}
-	site, err := survey(ctx, repo, points)
+	site, err := survey(ctx, repo, points, origin)
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
 	prepared, err := newOperation(req).Prepare(ctx, site)
-	if err != nil {
-		return Prepared{}, err
+	if err == nil {
+		prepared.Preview.Action = req.Action
+		err = prepared.seal(site)
 	}
-	preview := &prepared.Preview
-	preview.Action = req.Action
-	preview.Destructive = preview.Dropped > 0 || len(preview.Overwrites) > 0
-	prepared.Fingerprint, err = site.fingerprint(prepared)
-	return prepared, err
+	if err != nil {
+		site.scratch.Close()
+		return nil, err
+	}
+	return prepared, nil
 }

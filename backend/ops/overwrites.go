@@ -51,7 +51,7 @@ func (s *Site) uncommitted(ctx context.Context, files []git.Path, trees ...git.T
 		if err != nil {
 			return nil, err
 		}
-		files = without(files, committed)
+		files = where(files, func(path git.Path) bool { return !committed[path] })
 	}
 	return files, nil
 }

@@ -8,8 +8,6 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
-	"belay/backend/plan"
-	"belay/backend/recovery"
 )
 
 // Resets that git itself would refuse.
@@ -35,57 +33,50 @@ type Reset struct {
 }
 
 // Prepare implements [Operation].
-func (op Reset) Prepare(ctx context.Context, site *Site) (Prepared, error) {
+func (op Reset) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if site.Head.Commit == "" {
-		return Prepared{}, ErrNoCommits
+		return nil, ErrNoCommits
 	}
-	if op.To == "" {
-		return Prepared{}, ErrNeedsTarget
-	}
-	target, err := site.Repo.Commit(ctx, op.To)
+	target, err := site.resolve(ctx, op.To)
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
-	preview, err := site.previewMove(ctx, site.Repo, git.Head{Branch: site.Head.Branch, Commit: target.ID})
+	prepared, err := site.beginMove(ctx, target.ID)
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
 	command := write.Reset(op.Mode, target.ID)
-	preview.Target, preview.Commands = target.ID, []string{command.String()}
-	prepared := Prepared{
-		Preview: preview,
-		Scope:   recovery.Scope{Refs: []git.RefName{site.Head.Ref()}},
-		Run:     func(ctx context.Context, w *write.Writer) error { return w.Run(ctx, command) },
-	}
+	prepared.Preview.Target, prepared.Preview.Commands, prepared.Run = target.ID, write.Describe(command), running(command)
 
 	var title message.Key
 	switch op.Mode {
 	case write.Soft:
-		title, err = titleResetSoft, prepareSoftReset(site, &prepared)
+		title, err = titleResetSoft, prepareSoftReset(site, prepared)
 	case write.Mixed:
-		title, err = titleResetMixed, prepareMixedReset(ctx, site, &prepared)
+		title, err = titleResetMixed, prepareMixedReset(ctx, site, prepared)
 	case write.Hard:
-		title, err = titleResetHard, prepareHardReset(ctx, site, &prepared)
+		title, err = titleResetHard, prepareHardReset(ctx, site, prepared)
 	}
 	if err != nil {
-		return Prepared{}, err
+		return nil, err
 	}
 	prepared.Preview.Title = title.With("branch", site.branchName(), "subject", target.Subject)
 
 	if site.awaitsCommit() {
-		note := plan.Note{Text: noteEndsOperation.With("operation", site.InProgress), Warning: true}
-		prepared.Preview.Notes = append(prepared.Preview.Notes, note)
-	} else if target.ID == site.Head.Commit && len(prepared.Inputs) == 0 {
-		return Prepared{}, ErrNothingToDo
+		prepared.Preview.Warn(noteEndsOperation.With("operation", site.Stop.Operation))
+		return prepared, site.thenBringBack(ctx, prepared, site.Pending.SetAside)
+	}
+	if target.ID == site.Head.Commit && len(prepared.Inputs) == 0 {
+		return nil, ErrNothingToDo
 	}
 	return prepared, nil
 }
 
 func prepareSoftReset(site *Site, p *Prepared) error {
-	if site.InProgress == git.Merging || len(site.conflicts()) > 0 {
+	if site.Stop.Operation == git.Merging || len(site.conflicts()) > 0 {
 		return ErrSoftResetInMerge
 	}
-	p.Preview.Notes = append(p.Preview.Notes, plan.Note{Text: noteResetSoft.With()})
+	p.Preview.Note(noteResetSoft.With())
 	return nil
 }
 
@@ -96,7 +87,7 @@ func prepareMixedReset(ctx context.Context, site *Site, p *Prepared) error {
 	}
 	edits := site.editsToward(target)
 	p.Inputs = edits.Paths()
-	p.Preview.Notes = append(p.Preview.Notes, plan.Note{Text: noteResetMixed.With()})
+	p.Preview.Note(noteResetMixed.With())
 	p.Preview.Overwrites, err = site.lostFromIndex(ctx, edits, nil)
 	return err
 }
@@ -143,8 +134,7 @@ func prepareHardReset(ctx context.Context, site *Site, p *Prepared) error {
 	p.Scope.Paths, p.Scope.AllTracked = sorted(written, edited), true
 	p.Inputs = sorted(edits.Paths(), edited)
 	p.Preview.Overwrites = sorted(lostFiles, lostStaged)
-	p.Preview.Files, err = site.Repo.ChangedFiles(ctx, site.Head.Commit, p.Preview.Target)
-	return err
+	return site.showChanges(ctx, p, site.Head.Commit, p.Preview.Target)
 }
 
 // checkHiddenEdits refuses, as git will, to replace a file that has edits and is

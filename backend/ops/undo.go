@@ -1,10 +1,12 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/recovery"
 )
@@ -14,7 +16,7 @@ const ErrNothingToUndo fault.Code = "nothing_to_undo"
 
 const titleUndo message.Key = "title.undo"
 
-// Undo takes back one operation, and nothing else.
+// Undo takes back one operation with all its steps, and nothing else.
 type Undo struct {
 	// Point was saved before the operation. If it is empty, the operation is
 	// this worktree's newest that is not yet undone.
@@ -22,62 +24,80 @@ type Undo struct {
 }
 
 // Prepare implements [Operation].
-func (op Undo) Prepare(ctx context.Context, site *Site) (Prepared, error) {
+func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	candidates := site.Points.Undoable()
 	if op.Point != "" {
-		candidates = func(yield func(recovery.Entry, error) bool) { yield(site.Points.Entry(op.Point)) }
+		entry, err := site.Points.Entry(op.Point)
+		if err == nil {
+			entry, err = site.Points.Entry(entry.Root())
+		}
+		candidates = func(yield func(recovery.Entry, error) bool) { yield(entry, err) }
 	}
 	for entry, err := range candidates {
 		if err != nil {
-			return Prepared{}, err
+			return nil, err
 		}
 		restoration, err := site.Points.Reverse(ctx, entry)
 		if err != nil {
-			return Prepared{}, err
+			return nil, err
 		}
-		if restoration.IsEmpty() {
-			continue // the user has taken it back some other way
+		stands, err := site.stillStands(ctx, entry.Push)
+		switch {
+		case err != nil:
+			return nil, err
+		case entry.Push != nil && !stands && op.Point != "":
+			return nil, write.ErrRemoteMoved.With("remote", entry.Push.Where.Remote)
+		case entry.Push != nil && !stands, entry.Push == nil && restoration.IsEmpty():
+			continue // it has been taken back or built on in some other way
 		}
-		prepared, err := site.prepareRestoration(ctx, restoration)
-		prepared.Preview.Title = titleUndo.With().About(entry.Title)
-		prepared.Undoes = entry.ID
-		return prepared, err
+		p, err := site.prepareRestoration(ctx, restoration)
+		p.Preview.Title, p.Undoes = titleUndo.With().About(entry.Title), entry.ID
+		if err != nil || entry.Push == nil {
+			return p, err
+		}
+		return p, site.pushing(ctx, p, entry.Push.Reversed())
 	}
-	return Prepared{}, ErrNothingToUndo
+	return nil, ErrNothingToUndo
 }
 
-func (s *Site) prepareRestoration(ctx context.Context, r *recovery.Restoration) (Prepared, error) {
-	preview, err := s.previewMove(ctx, s.Points.Repository(), r.Head)
-	if err != nil {
-		return Prepared{}, err
+// stillStands reports whether, as of the last fetch, a server's ref is where a
+// push left it.
+func (s *Site) stillStands(ctx context.Context, push *write.Push) (bool, error) {
+	if push == nil {
+		return false, nil
 	}
-	preview.Target, preview.Commands = r.Head.Commit, r.Commands()
+	remotes, err := s.Repo.Remotes(ctx)
+	tracking := remotes.Tracking(push.Where)
+	return checkRemote(push.Where.Remote, remotes.Names) == nil && (tracking == "" || s.Refs.Find(tracking).ID == push.To), err
+}
 
-	var rewritten []git.Path
-	for _, change := range r.Files {
-		had, has := change.From.Kind.HasContent(), change.To.Kind.HasContent()
-		if had && (change.From.Content != change.To.Content || change.From.Kind != change.To.Kind) {
-			rewritten = append(rewritten, change.Path)
-		}
-		switch {
-		case had && has:
-			preview.Files = append(preview.Files, git.FileChange{Path: change.Path, Kind: git.Modified})
-		case had:
-			preview.Files = append(preview.Files, git.FileChange{Path: change.Path, Kind: git.Deleted})
-		case has:
-			preview.Files = append(preview.Files, git.FileChange{Path: change.Path, Kind: git.Added})
+// orphanedBy is the commits that only the refs which a restoration moves, other
+// than the current branch, now reach.
+func (s *Site) orphanedBy(r *recovery.Restoration) git.Range {
+	moved, span := map[git.RefName]bool{}, git.Range{Exclude: []git.Hash{s.Head.Commit, r.Head.Commit}}
+	for _, update := range r.Refs {
+		if update.Name.Kind() != "" {
+			moved[update.Name] = true
+			span.Include, span.Exclude = append(span.Include, update.From), append(span.Exclude, update.To)
 		}
 	}
-	lostFiles, err := s.uncommitted(ctx, rewritten, s.Tree)
-	if err != nil {
-		return Prepared{}, err
-	}
-	lostStaged, err := s.lostFromIndex(ctx, r.Index, git.NewPathSet(rewritten))
-	if err != nil {
-		return Prepared{}, err
-	}
-	preview.Overwrites = sorted(lostFiles, lostStaged)
+	span.Exclude = append(span.Exclude, s.Refs.Tips(func(name git.RefName) bool { return !moved[name] })...)
+	return span
+}
 
-	scope := r.Scope()
-	return Prepared{Preview: preview, Scope: scope, Inputs: sorted(scope.Paths, rewritten, r.Index.Paths()), Run: r.Apply}, nil
+// beginReturn describes HEAD and the other refs going back.
+func (s *Site) beginReturn(ctx context.Context, r *recovery.Restoration) (p *Prepared, err error) {
+	switch {
+	case r.Head == s.Head:
+		p = s.begin()
+	case r.Head.Branch == s.Head.Branch:
+		p, err = s.beginMove(ctx, r.Head.Commit)
+	default:
+		p, err = s.beginSwitch(ctx, r.Head)
+	}
+	orphans := s.orphanedBy(r)
+	if r.Head.Branch != s.Head.Branch && s.Head.Branch != "" {
+		orphans.Exclude = orphans.Exclude[1:] // HEAD leaves its branch, which may move too
+	}
+	return p, cmp.Or(err, s.noteOrphans(ctx, &p.Preview, orphans))
 }

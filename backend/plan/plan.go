@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/fault"
+	"belay/backend/message"
 )
 
 // Lifetime is how long a plan waits.
@@ -22,6 +23,8 @@ const (
 	Previewed        Status = "preview"
 	AwaitingApproval Status = "awaiting_approval"
 	Running          Status = "running"
+	// NeedsAttention has stopped, and moves on when it is continued or aborted.
+	NeedsAttention Status = "needs_attention"
 
 	Completed Status = "completed"
 	Failed    Status = "failed"
@@ -36,7 +39,7 @@ const (
 func (s Status) IsWaiting() bool { return s == Previewed || s == AwaitingApproval }
 
 // IsFinal reports whether the status will never change again.
-func (s Status) IsFinal() bool { return !s.IsWaiting() && s != Running }
+func (s Status) IsFinal() bool { return !s.IsWaiting() && s != Running && s != NeedsAttention }
 
 // Plan is a request together with the exact state that it was previewed in.
 type Plan struct {
@@ -49,9 +52,7 @@ type Plan struct {
 	Origin    Origin    `json:"origin"`
 	Request   Request   `json:"request"`
 	Preview   Preview   `json:"preview"`
-	// Fingerprint digests the state that a person approves.
-	Fingerprint string `json:"-"`
-	Result      Result `json:"result"`
+	Result    Result    `json:"result"`
 }
 
 // Result is what running a plan led to.
@@ -59,7 +60,7 @@ type Result struct {
 	// RecoveryPoint was saved just before it ran.
 	RecoveryPoint string       `json:"recoveryPointId,omitempty"`
 	Error         *fault.Error `json:"error,omitempty"`
-	// Deviated is set if HEAD's tree is not the previewed one, as when a hook
-	// has reformatted a file.
-	Deviated bool `json:"deviated,omitempty"`
+	// Deviation says how the result differs from the preview, if it does, as when
+	// a hook has reformatted a file.
+	Deviation *message.Message `json:"deviation,omitempty"`
 }

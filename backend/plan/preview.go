@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"belay/backend/git"
 	"belay/backend/history"
 	"belay/backend/message"
@@ -13,22 +15,61 @@ type Preview struct {
 	// Head is the commit checked out now, and Target the one asked for.
 	Head   git.Hash `json:"head"`
 	Target git.Hash `json:"target"`
-	// ResultTree is the tree that HEAD will have.
-	ResultTree git.Hash   `json:"resultTree,omitempty"`
-	Conflicts  []git.Path `json:"conflicts"`
+	// ResultTree is the tree that HEAD will have. It is absent if the operation
+	// will stop before it gets there.
+	ResultTree git.Hash `json:"resultTree,omitempty"`
+	// Conflicts are those of the first stop.
+	Conflicts []git.Path `json:"conflicts"`
 	// Overwrites are the paths whose uncommitted content will be replaced or
 	// removed, whether it is edited, staged, untracked or ignored.
 	Overwrites []git.Path `json:"overwrites"`
-	// Dropped counts the commits that leave the branch, and Added those that join it.
-	Dropped int `json:"dropped"`
-	Added   int `json:"added"`
-	// Destructive is set if commits are dropped or anything is overwritten.
+	// Untracked are those of a discard's overwrites that git has never had.
+	Untracked []git.Path `json:"untracked,omitempty"`
+	// SetAside are the uncommitted paths that are put away, and come back.
+	SetAside []git.Path `json:"setAside,omitempty"`
+	// Secrets are the files to be committed or pushed that may hold credentials.
+	Secrets []git.Path `json:"secrets,omitempty"`
+
+	// Dropped counts the commits that leave the branch, Rewritten those that are
+	// replaced, and Added those that join it.
+	Dropped   int `json:"dropped"`
+	Rewritten int `json:"rewritten"`
+	Added     int `json:"added"`
+	// Destructive is set if commits are dropped or rewritten, or anything is overwritten.
 	Destructive bool             `json:"destructive"`
 	Notes       []Note           `json:"notes"`
 	Files       []git.FileChange `json:"files"`
 	Commands    []string         `json:"commands"`
 	Before      []GraphRow       `json:"before"`
 	After       []GraphRow       `json:"after"`
+	// Options are what a restore can bring back as well.
+	Options []Option `json:"options,omitempty"`
+	// Fingerprint digests the state that a person approves.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// Note adds something to know.
+func (p *Preview) Note(text message.Message) { p.Notes = append(p.Notes, Note{Text: text}) }
+
+// Warn adds something that a person must see before it runs.
+func (p *Preview) Warn(text message.Message) {
+	p.Notes = append(p.Notes, Note{Text: text, Warning: true})
+}
+
+// IsHarmless reports whether a person's own click can run without a dialog.
+func (p *Preview) IsHarmless() bool {
+	return !p.Destructive && len(p.SetAside) == 0 && !slices.ContainsFunc(p.Notes, func(note Note) bool { return note.Warning })
+}
+
+// Option is a branch, a tag or a stash, with its check box.
+type Option struct {
+	// Key names it in [Request.Choices].
+	Key  git.Path `json:"key"`
+	Name string   `json:"name"`
+	Kind string   `json:"kind"`
+	// Moved is set if it still exists, at another commit.
+	Moved  bool `json:"moved"`
+	Chosen bool `json:"chosen"`
 }
 
 // Note is one more thing to know before approving.
@@ -50,6 +91,9 @@ type Fate string
 
 // The fates. A commit that stays as it is has none.
 const (
-	Dropped Fate = "dropped"
-	Added   Fate = "added"
+	Dropped     Fate = "dropped"
+	Added       Fate = "added"
+	Rewritten   Fate = "rewritten"
+	Conflicting Fate = "conflict"
+	Pushed      Fate = "pushed"
 )

@@ -7,22 +7,75 @@ type Action string
 
 // The actions. Their names are public: agents and scripts send them.
 const (
-	Commit     Action = "commit"
+	Commit   Action = "commit"
+	Amend    Action = "amend"
+	Uncommit Action = "uncommit"
+	Discard  Action = "discard"
+
 	ResetSoft  Action = "reset_soft"
 	ResetMixed Action = "reset_mixed"
 	ResetHard  Action = "reset_hard"
-	Undo       Action = "undo"
+	Merge      Action = "merge"
+	Rebase     Action = "rebase"
+	Revert     Action = "revert"
+	CherryPick Action = "cherry_pick"
+	Checkout   Action = "checkout"
+
+	BranchCreate   Action = "branch_create"
+	BranchDelete   Action = "branch_delete"
+	BranchRename   Action = "branch_rename"
+	TagCreate      Action = "tag_create"
+	TagDelete      Action = "tag_delete"
+	TagPush        Action = "tag_push"
+	StashPush      Action = "stash_push"
+	StashApply     Action = "stash_apply"
+	StashPop       Action = "stash_pop"
+	StashDrop      Action = "stash_drop"
+	WorktreeCreate Action = "worktree_create"
+	WorktreeRemove Action = "worktree_remove"
+
+	Sync       Action = "sync"
+	Pull       Action = "pull"
+	Push       Action = "push"
+	SyncMerge  Action = "sync_merge"
+	SyncRebase Action = "sync_rebase"
+	SyncRemote Action = "sync_remote"
+	SyncLocal  Action = "sync_local"
+
+	Resolve   Action = "resolve"
+	Continue  Action = "continue"
+	Skip      Action = "skip"
+	Abort     Action = "abort"
+	BringBack Action = "bring_back"
+
+	Undo    Action = "undo"
+	Restore Action = "restore"
 )
 
 // Request asks for an operation. Each action reads only the fields it needs.
 type Request struct {
 	Action Action `json:"action"`
-	// Target is a revision, or for an undo a recovery point.
+	// Target is a revision, a branch, a tag, a stash or a recovery point.
 	Target string `json:"target,omitempty"`
-	// Message and Paths describe one commit, and Commits a series.
-	Message string       `json:"message,omitempty"`
-	Paths   []git.Path   `json:"paths,omitempty"`
+	// Mainline is the parent of a merge to compare with, counted from 1.
+	Mainline int `json:"mainline,omitempty"`
+	// Name is for a new branch or tag.
+	Name string `json:"name,omitempty"`
+	// Path is a worktree's folder, or a file to resolve.
+	Path git.Path `json:"path,omitempty"`
+	// Remote is where to push, if not where the config says.
+	Remote string `json:"remote,omitempty"`
+
+	Message string     `json:"message,omitempty"`
+	Paths   []git.Path `json:"paths,omitempty"`
+	// Commits is a series, in place of Message and Paths.
 	Commits []CommitPart `json:"commits,omitempty"`
+	// IncludeUntracked applies to a stash with no Paths.
+	IncludeUntracked bool `json:"includeUntracked,omitempty"`
+
+	Resolution *Resolution `json:"resolution,omitempty"`
+	// Choices ticks or unticks a restore's options, by key.
+	Choices map[git.Path]bool `json:"choices,omitempty"`
 	// Reason is the proposer's own words. It decides nothing.
 	Reason string `json:"reason,omitempty"`
 }
@@ -33,11 +86,36 @@ type CommitPart struct {
 	Paths   []git.Path `json:"paths"`
 }
 
+// Resolution settles one conflict.
+type Resolution struct {
+	Take Take `json:"take"`
+	// Text is the result, with line feeds for line endings. Encoding is the one
+	// that the user chose, if any, and Seen the file that the text was made from.
+	Text     string   `json:"text,omitempty"`
+	Encoding string   `json:"encoding,omitempty"`
+	Seen     git.Hash `json:"seen,omitempty"`
+}
+
+// Take says what a conflicted file is to become.
+type Take string
+
+// The choices. Taking a side that has no such file deletes it.
+const (
+	TakeOurs   Take = "ours"
+	TakeTheirs Take = "theirs"
+	TakeFile   Take = "file"
+	TakeText   Take = "text"
+)
+
 // Origin is who asks.
 type Origin string
 
 // The origins.
 const (
-	FromUser      Origin = "user"
-	FromAssistant Origin = "assistant"
+	FromUser        Origin = "user"
+	FromCommandLine Origin = "cli"
+	FromAssistant   Origin = "assistant"
 )
+
+// IsAgent reports whether a model is asking.
+func (o Origin) IsAgent() bool { return o != FromUser && o != FromCommandLine }

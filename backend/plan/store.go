@@ -35,7 +35,7 @@ type Store struct {
 
 type entry struct {
 	Plan
-	// ended is closed when the status becomes final.
+	// ended is closed when it has stopped or its status is final.
 	ended chan struct{}
 }
 
@@ -47,7 +47,7 @@ func NewStore(notify func(Plan)) *Store { return &Store{notify: notify} }
 func (s *Store) Add(p Plan) (Plan, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if p.Origin != FromUser && s.countWaiting(p.Origin) >= maxWaiting {
+	if p.Origin.IsAgent() && s.countWaiting(p.Origin) >= maxWaiting {
 		return Plan{}, ErrTooMany.With("limit", maxWaiting)
 	}
 	if i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.Status.IsFinal() }); i >= 0 && len(s.plans) >= maxKept {
@@ -67,7 +67,7 @@ func (s *Store) Get(id ID) (Plan, error) {
 	return s.update(id, func(*entry) error { return nil })
 }
 
-// Wait returns a plan once it has ended, or as it is when ctx is done.
+// Wait returns a plan once it has stopped or ended, or as it is when ctx is done.
 func (s *Store) Wait(ctx context.Context, id ID) (Plan, error) {
 	var ended chan struct{}
 	if _, err := s.update(id, func(e *entry) error { ended = e.ended; return nil }); err != nil {
@@ -133,6 +133,18 @@ func (s *Store) WithdrawAll() {
 	}
 }
 
+// Settle ends each plan that needs attention, with the status that judge gives it.
+func (s *Store) Settle(judge func(Plan) Status) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.plans {
+		if e.Status == NeedsAttention {
+			e.Result.Error = nil
+			s.set(e, judge(e.Plan))
+		}
+	}
+}
+
 func (s *Store) update(id ID, change func(*entry) error) (Plan, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -152,11 +164,11 @@ func (s *Store) set(e *entry, status Status) {
 	if e.Status.IsFinal() {
 		return
 	}
-	e.Status = status
-	e.Revision++
-	if status.IsFinal() {
+	if e.Status != NeedsAttention && (status.IsFinal() || status == NeedsAttention) {
 		close(e.ended)
 	}
+	e.Status = status
+	e.Revision++
 	s.notify(e.Plan)
 }
 

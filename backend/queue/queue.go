@@ -3,6 +3,8 @@ package queue
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -24,19 +26,48 @@ type Queue struct{ file string }
 // In returns the queue whose lock is in dir.
 func In(dir string) Queue { return Queue{file: filepath.Join(dir, "queue.lock")} }
 
-// Enter waits for the caller's turn. The system ends the turn if the process dies.
-func (q Queue) Enter(ctx context.Context) (leave func(), err error) {
+// Turn is one writer's hold on the queue. The system ends it if the process dies.
+type Turn struct{ lock *flock.Flock }
+
+// Enter waits for the caller's turn.
+func (q Queue) Enter(ctx context.Context) (*Turn, error) {
 	if os.Getenv(holderVariable) == q.file {
 		return nil, ErrNested
 	}
 	if err := os.MkdirAll(filepath.Dir(q.file), 0o700); err != nil {
 		return nil, err
 	}
+	turn := &Turn{lock: flock.New(q.file)}
+	return turn, turn.wait(ctx)
+}
+
+func (t *Turn) wait(ctx context.Context) error {
+	_, err := t.lock.TryLockContext(ctx, 20*time.Millisecond)
+	return err
+}
+
+// Leave ends the turn.
+func (t *Turn) Leave() { _ = t.lock.Close() }
+
+// Without lets others have turns while work runs, and then waits for a new one.
+func (t *Turn) Without(work func() error) error {
+	t.Leave()
+	err := work()
+	return errors.Join(err, t.wait(context.Background()))
+}
+
+// IfFree runs work in a turn of its own, unless that would mean waiting, or
+// nothing has ever been written here.
+func (q Queue) IfFree(work func() error) error {
 	lock := flock.New(q.file)
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return nil, err
+	locked, err := lock.TryLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if !locked {
+		return err
 	}
-	return func() { _ = lock.Close() }, nil
+	defer lock.Close()
+	return work()
 }
 
 // Marker is the environment variable to give every program that is started

@@ -13,19 +13,19 @@ import (
 
 func TestOneWriterAtATime(t *testing.T) {
 	dir := t.TempDir()
-	leave := gittest.Must(queue.In(dir).Enter(t.Context()))
+	turn := gittest.Must(queue.In(dir).Enter(t.Context()))
 	impatient, cancel := context.WithTimeout(t.Context(), 60*time.Millisecond)
 	defer cancel()
 	if _, err := queue.In(dir).Enter(impatient); !errors.Is(err, context.DeadlineExceeded) {
 		t.Fatalf("got %v", err)
 	}
-	leave()
-	gittest.Must(queue.In(dir).Enter(t.Context()))()
+	turn.Leave()
+	gittest.Must(queue.In(dir).Enter(t.Context())).Leave()
 }
 
 func TestAWriteFromInsideAnOperationIsRefused(t *testing.T) {
 	line := queue.In(t.TempDir())
-	defer gittest.Must(line.Enter(t.Context()))()
+	defer gittest.Must(line.Enter(t.Context())).Leave()
 	name, value, _ := strings.Cut(line.Marker(), "=")
 	t.Setenv(name, value)
 	if _, err := line.Enter(t.Context()); !errors.Is(err, queue.ErrNested) {

@@ -15,11 +15,11 @@ import (
 )
 
 // capture takes a snapshot. The caller holds the store's lock.
-func (s *Store) capture(ctx context.Context, atRisk []git.Path) (Snapshot, error) {
+func (s *Store) capture(ctx context.Context, scope Scope) (Snapshot, error) {
 	// An editor or a build can remove or shorten a file while it is being read.
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		snapshot, err := s.captureOnce(ctx, atRisk)
+		snapshot, err := s.captureOnce(ctx, scope)
 		raced := errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF)
 		if !raced || attempt == attempts {
 			return snapshot, err
@@ -27,7 +27,7 @@ func (s *Store) capture(ctx context.Context, atRisk []git.Path) (Snapshot, error
 	}
 }
 
-func (s *Store) captureOnce(ctx context.Context, atRisk []git.Path) (snapshot Snapshot, err error) {
+func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot, err error) {
 	if snapshot.Head, err = s.repo.Head(ctx); err != nil {
 		return Snapshot{}, err
 	}
@@ -42,8 +42,7 @@ func (s *Store) captureOnce(ctx context.Context, atRisk []git.Path) (snapshot Sn
 	if err != nil {
 		return Snapshot{}, err
 	}
-	index, indexInfo, err := s.copyIndex(ctx)
-	if err != nil {
+	if snapshot.Index, err = s.saveIndex(ctx, s.repo); err != nil {
 		return Snapshot{}, err
 	}
 
@@ -60,25 +59,23 @@ func (s *Store) captureOnce(ctx context.Context, atRisk []git.Path) (snapshot Sn
 	if err != nil {
 		return Snapshot{}, err
 	}
-	files, err := s.saveWorktree(ctx, atRisk)
+	files, err := s.saveWorktree(ctx, scope.Paths)
 	if err != nil {
 		return Snapshot{}, err
 	}
 
 	gitPages := gitFiles.pages()
 	var sources []vault.Source
-	for _, blob := range slices.Concat([][]byte{sharedJSON, index}, gitPages, files.pages()) {
+	for _, blob := range slices.Concat([][]byte{sharedJSON}, gitPages, files.pages()) {
 		sources = append(sources, vault.Bytes(blob))
 	}
 	ids, err := s.vault.Put(ctx, sources)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snapshot.Refs, snapshot.GitFiles, snapshot.Files = ids[0], ids[2:][:len(gitPages)], ids[2:][len(gitPages):]
-	if indexInfo != nil {
-		snapshot.Index = savedIndex{Blob: ids[1], Perm: indexInfo.Mode().Perm(), Modified: indexInfo.ModTime().UTC()}
-	}
-	return snapshot, nil
+	snapshot.Refs, snapshot.GitFiles, snapshot.Files = ids[0], ids[1:][:len(gitPages)], ids[1:][len(gitPages):]
+	snapshot.Linked, err = s.captureLinked(ctx, scope.Linked)
+	return snapshot, err
 }
 
 func readSharedState(ctx context.Context, repo *git.Repository) (sharedState, error) {
@@ -90,44 +87,55 @@ func readSharedState(ctx context.Context, repo *git.Repository) (sharedState, er
 	if err != nil {
 		return sharedState{}, err
 	}
-	shared := sharedState{Refs: map[git.RefName]git.Hash{}}
+	shared := sharedState{Refs: map[git.RefName]git.Hash{}, Excludes: repo.Excludes()}
 	for _, ref := range append(refs, pseudoRefs...) {
 		if ref.Name.Kind() != git.RemoteBranch {
 			shared.Refs[ref.Name] = ref.ID
 		}
 	}
-	return shared, nil
+	if shared.Stashes, err = repo.Stashes(ctx); err != nil {
+		return sharedState{}, err
+	}
+	shared.Branches, err = repo.BranchConfig(ctx)
+	return shared, err
 }
 
-// copyIndex returns no info if the worktree has no index.
-func (s *Store) copyIndex(ctx context.Context) ([]byte, fs.FileInfo, error) {
-	file := s.repo.IndexFile()
+func (s *Store) saveIndex(ctx context.Context, repo *git.Repository) (savedIndex, error) {
+	file := repo.IndexFile()
 	info, err := os.Stat(file)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, nil
+		return savedIndex{}, nil
 	} else if err != nil {
-		return nil, nil, err
+		return savedIndex{}, err
 	}
+
 	// A split index needs a second file, which git deletes once it is unused.
-	if shared, _ := fs.Glob(os.DirFS(s.repo.GitDir()), "sharedindex.*"); len(shared) > 0 {
-		scratch, err := s.repo.NewScratch()
+	if shared, _ := fs.Glob(os.DirFS(repo.GitDir()), "sharedindex.*"); len(shared) > 0 {
+		scratch, err := repo.NewScratch()
 		if err != nil {
-			return nil, nil, err
+			return savedIndex{}, err
 		}
 		defer scratch.Close()
 		if err := errors.Join(scratch.CopyIndex(), scratch.Unsplit(ctx)); err != nil {
-			return nil, nil, err
+			return savedIndex{}, err
 		}
 		file = scratch.File()
 	}
 	content, err := os.ReadFile(file)
-	return content, info, err
+	if err != nil {
+		return savedIndex{}, err
+	}
+	ids, err := s.vault.Put(ctx, []vault.Source{vault.Bytes(content)})
+	if err != nil {
+		return savedIndex{}, err
+	}
+	return savedIndex{Blob: ids[0], Perm: info.Mode().Perm(), Modified: info.ModTime().UTC()}, nil
 }
 
 // operationState matches the names under which git records an operation in
 // progress, and where HEAD was before the last one.
 var operationState = regexp.MustCompile(
-	`^((ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_[A-Z]+|AUTO_MERGE|SQUASH_MSG|rebase-merge|rebase-apply|sequencer)$`)
+	`^((ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_[A-Z]+|AUTO_MERGE|SQUASH_MSG|rebase-merge|rebase-apply|sequencer|` + pendingFile + `)$`)
 
 func (s *Store) saveGitFiles(ctx context.Context) (manifest, error) {
 	paths, err := s.operationStatePaths()

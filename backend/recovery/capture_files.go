@@ -127,8 +127,10 @@ type stampedBlob struct {
 	Blob  git.Hash
 }
 
+const stampCachePrefix = "stamps-"
+
 func (s *Store) stampCacheFile() string {
-	return filepath.Join(s.vault.Dir(), "stamps-"+s.repo.WorktreeID())
+	return filepath.Join(s.vault.Dir(), stampCachePrefix+s.repo.WorktreeID())
 }
 
 func (s *Store) readStampCache() (cache stampCache) {

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"belay/backend/git"
@@ -11,50 +12,111 @@ import (
 // either side of it. It is why no operation needs undo code of its own.
 type effect struct {
 	before, after state
-	// refs includes pseudo-refs, but not HEAD.
-	refs                   []git.RefName
+	scope         Scope
+	// isOpenEnded is set if the operation's end was not recorded, so that after
+	// is the present.
+	isOpenEnded bool
+
+	// refs includes pseudo-refs, but not HEAD. configs are branches.
+	refs, configs          []git.RefName
 	index, gitFiles, files []git.Path
 }
 
-func (e effect) movedHead() bool {
-	return e.before.Head.Branch != e.after.Head.Branch || e.before.Head.Branch == "" && e.before.Head != e.after.Head
+func (e effect) movedHead() bool { return !e.scope.Apart && switches(e.before.Head, e.after.Head) }
+
+// switches reports whether HEAD itself must be written to get from one to the other.
+func switches(from, to git.Head) bool {
+	return from.Branch != to.Branch || from.Branch == "" && from != to
 }
 
 // touchedWorktree reports whether the effect makes sense only on its own branch.
 func (e effect) touchedWorktree() bool {
-	return e.movedHead() || len(e.index)+len(e.files) > 0 || slices.Contains(e.refs, e.after.Head.Branch)
+	return !e.scope.Apart && (e.movedHead() || len(e.index)+len(e.files) > 0 || slices.Contains(e.refs, e.after.Head.Branch))
 }
 
-func (e effect) isEmpty() bool { return !e.touchedWorktree() && len(e.refs)+len(e.gitFiles) == 0 }
+func (e effect) changedStashes() bool {
+	return e.scope.Stashes && !slices.Equal(e.before.shared.Stashes, e.after.shared.Stashes)
+}
 
-func (s *Store) effectOf(ctx context.Context, entry Entry) (e effect, err error) {
-	point, err := s.points.read(entry.ID)
-	if err != nil {
+func (e effect) isEmpty() bool {
+	// Git sets ORIG_HEAD before it finds that it cannot go on.
+	gitFiles := slices.DeleteFunc(slices.Clone(e.gitFiles), func(name git.Path) bool { return name == origHead })
+	refs := slices.DeleteFunc(slices.Clone(e.refs), func(name git.RefName) bool { return name == origHead })
+	return !e.touchedWorktree() && !e.changedStashes() && len(refs)+len(e.configs)+len(gitFiles) == 0 &&
+		(e.before.Linked == nil) == (e.after.Linked == nil)
+}
+
+const origHead = "ORIG_HEAD"
+
+// effectOf takes an operation's steps, oldest first.
+func (s *Store) effectOf(ctx context.Context, steps []Entry) (e effect, err error) {
+	if e.before, e.scope, err = s.stateBefore(ctx, steps); err != nil {
 		return effect{}, err
 	}
-	if e.before, err = s.load(ctx, point.Snapshot); err != nil {
-		return effect{}, err
-	}
-	if entry.After != nil {
-		e.after, err = s.load(ctx, *entry.After)
+	last := steps[len(steps)-1]
+	if e.isOpenEnded = last.After == nil || last.Outcome == Stopped || last.Outcome == Interrupted; e.isOpenEnded {
+		e.after, err = s.observe(ctx, e.before.files, e.scope)
 	} else {
-		e.after, err = s.observe(ctx, e.before.files, entry.Scope.Paths)
+		e.after, err = s.load(ctx, *last.After)
 	}
 	if err != nil {
 		return effect{}, err
 	}
 
-	before, after := e.before.sharedState.Refs, e.after.sharedState.Refs
-	for _, name := range union(before, after) {
+	before, after := e.before.shared, e.after.shared
+	for _, name := range union(before.Refs, after.Refs) {
 		isPseudoRef := name.Kind() == ""
-		if before[name] != after[name] && (isPseudoRef || slices.Contains(entry.Scope.Refs, name)) {
+		if before.Refs[name] != after.Refs[name] && (isPseudoRef && !e.scope.Apart || slices.Contains(e.scope.Refs, name)) {
 			e.refs = append(e.refs, name)
 		}
 	}
-	e.index = e.before.index.Differences(e.after.index)
+	for _, name := range union(before.Branches, after.Branches) {
+		if slices.Contains(slices.Concat(e.scope.Refs, e.scope.Configs), name) && !slices.Equal(before.Branches[name], after.Branches[name]) {
+			e.configs = append(e.configs, name)
+		}
+	}
+	e.files = e.scope.filter(e.before.files.differences(e.after.files), e.before.index)
+	if e.scope.Apart {
+		return e, nil
+	}
 	e.gitFiles = e.before.gitFiles.differences(e.after.gitFiles)
-	e.files = entry.Scope.filter(e.before.files.differences(e.after.files), e.before.index)
+	e.index = e.before.index.Differences(e.after.index)
+	if len(steps) > 1 || last.Outcome == Stopped {
+		e.index = e.scope.filter(e.index, e.before.index) // the user had time to stage other files
+	}
 	return e, nil
+}
+
+// stateBefore takes each file from the point of the first step that could write
+// it. So an edit that was made during a stop outlives the undo.
+func (s *Store) stateBefore(ctx context.Context, steps []Entry) (state, Scope, error) {
+	before, err := s.loadPoint(ctx, steps[0].ID)
+	if err != nil {
+		return state{}, Scope{}, err
+	}
+	scope := steps[0].Scope
+	for _, step := range steps[1:] {
+		known := git.NewPathSet(scope.Paths)
+		fresh := slices.DeleteFunc(slices.Clone(step.Scope.Paths), func(path git.Path) bool { return path.Within(known) })
+		scope.Paths, scope.Refs = slices.Concat(scope.Paths, fresh), slices.Concat(scope.Refs, step.Scope.Refs)
+		scope.AllTracked = scope.AllTracked || step.Scope.AllTracked
+		if len(fresh) == 0 {
+			continue
+		}
+		then, err := s.loadPoint(ctx, step.ID)
+		if err != nil {
+			return state{}, Scope{}, err
+		}
+		isFresh := git.NewPathSet(fresh)
+		isTaken := func(path git.Path) bool { return path.Within(isFresh) && !path.Within(known) }
+		maps.DeleteFunc(before.files, func(path git.Path, _ File) bool { return isTaken(path) })
+		for path := range then.files {
+			if isTaken(path) {
+				before.files.take(then.files, path)
+			}
+		}
+	}
+	return before, scope, nil
 }
 
 // filter keeps the changed paths that are in scope, and the folders above them.

@@ -4,33 +4,50 @@ import (
 	"context"
 	"iter"
 	"os"
+	"slices"
 
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/message"
 )
 
 // Scope is what an operation may change, and so all that undoing it may touch.
 // What changes outside it in the meantime is someone else's work.
 type Scope struct {
+	// Refs may move, and a branch among them may have its config changed.
 	Refs []git.RefName `json:"refs,omitempty"`
+	// Configs are other branches whose config may change.
+	Configs []git.RefName `json:"configs,omitempty"`
 	// Paths are the files, and the whole folders, that may be written.
 	Paths []git.Path `json:"paths,omitempty"`
 	// AllTracked adds every tracked file, for a command that overwrites any that
 	// is edited at the last moment.
 	AllTracked bool `json:"allTracked,omitempty"`
+	// Apart takes out HEAD, the index and the operation in progress.
+	Apart   bool `json:"apart,omitempty"`
+	Stashes bool `json:"stashes,omitempty"`
+	// Linked is another worktree that may be made or removed.
+	Linked LinkedScope `json:"linked,omitzero"`
 }
 
 // Outcome says how an operation ended.
 type Outcome string
 
-// The outcomes. An entry stays Running if Belay is killed.
+// The outcomes.
 const (
-	Running   Outcome = "running"
+	// Running is a crash if the queue is free.
+	Running Outcome = "running"
+	// Sending is a push under way, which does not hold the queue.
+	Sending   Outcome = "sending"
 	Completed Outcome = "completed"
 	Failed    Outcome = "failed"
+	// Stopped waits for the user, as on a conflict.
+	Stopped Outcome = "stopped"
+	// Interrupted was cut short, and may have left anything half done.
+	Interrupted Outcome = "interrupted"
 )
 
-// Entry is the journal's record of one operation.
+// Entry is the journal's record of one operation, or of one step of it.
 type Entry struct {
 	Version int `json:"version"`
 	// ID is that of the point saved before the operation.
@@ -41,43 +58,76 @@ type Entry struct {
 	// Origin is who proposed it.
 	Origin string `json:"origin"`
 	// Undoes is the entry that this one takes back, if any.
-	Undoes  ID      `json:"undoes,omitempty"`
-	Scope   Scope   `json:"scope"`
-	Outcome Outcome `json:"outcome"`
+	Undoes ID `json:"undoes,omitempty"`
+	// Continues is the operation that this entry is a later step of, if any.
+	Continues ID      `json:"continues,omitempty"`
+	Scope     Scope   `json:"scope"`
+	Outcome   Outcome `json:"outcome"`
+	// Stop identifies the operation in progress that it left, if any.
+	Stop string `json:"stop,omitempty"`
+	// Push is what it changed on a server, if anything.
+	Push *write.Push `json:"push,omitempty"`
+	// Dismissed is set once the user has been told of an interruption.
+	Dismissed bool `json:"dismissed,omitempty"`
 	// After is absent if the operation never ended, or its result could not be
 	// saved.
 	After *Snapshot `json:"after,omitempty"`
 }
 
-// Begin saves a point and then journals an operation as running. The operation
-// may start once it returns.
+// Root is the first step of the entry's operation.
+func (e Entry) Root() ID {
+	if e.Continues != "" {
+		return e.Continues
+	}
+	return e.ID
+}
+
+// Begin saves a point and then journals an operation, which may start once it
+// returns.
 func (s *Store) Begin(ctx context.Context, entry Entry) (Entry, error) {
-	point, err := s.Save(ctx, "", entry.Scope.Paths)
+	point, err := s.save(ctx, entry.Scope, s.add)
 	if err != nil {
 		return Entry{}, err
 	}
 	entry.Version, entry.ID, entry.Worktree, entry.Outcome = formatVersion, point.ID, point.Worktree, Running
+	if entry.Push != nil {
+		entry.Outcome = Sending
+	}
 	if err := s.journal.write(entry.ID, entry); err != nil {
 		return Entry{}, ErrNotSaved.With().Detailed(err.Error())
 	}
 	return entry, nil
 }
 
-// Finish records how the operation ended and what it left. One that failed and
-// changed nothing leaves the journal, since there is nothing to undo.
-func (s *Store) Finish(ctx context.Context, entry Entry, outcome Outcome) error {
+// Finish records the entry's outcome and what it left. An operation that did not
+// complete and changed nothing leaves the journal, since there is nothing to undo.
+func (s *Store) Finish(ctx context.Context, entry Entry) error {
+	return s.finish(ctx, entry, entry.Push == nil && (entry.Outcome == Failed || entry.Outcome == Interrupted))
+}
+
+// MarkCrashed records that an entry never ended, and saves what it left as a
+// point. The entry stays even if nothing has changed, since git may outlive Belay.
+func (s *Store) MarkCrashed(ctx context.Context, entry Entry) error {
+	entry.Outcome = Interrupted
+	if _, err := s.Save(ctx, ""); err != nil {
+		return err
+	}
+	return s.finish(ctx, entry, false)
+}
+
+func (s *Store) finish(ctx context.Context, entry Entry, dropIfEmpty bool) error {
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	entry.Outcome = outcome
-	after, captureErr := s.capture(ctx, entry.Scope.Paths)
-	if captureErr == nil {
+
+	after, captureErr := s.capture(ctx, entry.Scope)
+	if entry.After = nil; captureErr == nil {
 		entry.After = &after
 	}
-	if captureErr == nil && outcome == Failed {
-		if done, err := s.effectOf(ctx, entry); err == nil && done.isEmpty() {
+	if captureErr == nil && dropIfEmpty {
+		if done, err := s.effectOf(ctx, []Entry{entry}); err == nil && done.isEmpty() {
 			return os.Remove(s.journal.file(entry.ID))
 		}
 	}
@@ -87,12 +137,34 @@ func (s *Store) Finish(ctx context.Context, entry Entry, outcome Outcome) error 
 	return captureErr
 }
 
+func (s *Store) remove(id ID) error {
+	if err := os.RemoveAll(s.journal.file(id)); err != nil {
+		return err
+	}
+	return os.RemoveAll(s.points.file(id))
+}
+
 // Entry reads the operation that the point id was saved for.
 func (s *Store) Entry(id ID) (Entry, error) { return s.journal.read(id) }
 
-// Undoable yields this worktree's operations that are not undone, newest first.
-// It passes over the undos themselves, so that each Undo goes further back.
-func (s *Store) Undoable() iter.Seq2[Entry, error] {
+// Dismiss records that the user knows of an interruption.
+func (s *Store) Dismiss(ctx context.Context, id ID) error {
+	return change(ctx, s, s.journal, id, func(entry *Entry) { entry.Dismissed = true })
+}
+
+// Latest returns this worktree's newest entry, or the zero entry.
+func (s *Store) Latest() (Entry, error) {
+	for entry, err := range s.journal.all() {
+		if err != nil || entry.Worktree == s.repo.WorktreeID() {
+			return entry, err
+		}
+	}
+	return Entry{}, nil
+}
+
+// standing yields this worktree's entries that are not undone, newest first. It
+// passes over the undos themselves.
+func (s *Store) standing() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		undone := map[ID]bool{}
 		for entry, err := range s.journal.all() {
@@ -100,7 +172,7 @@ func (s *Store) Undoable() iter.Seq2[Entry, error] {
 			case err != nil:
 				yield(Entry{}, err)
 				return
-			case entry.Worktree != s.repo.WorktreeID(), undone[entry.ID]:
+			case entry.Worktree != s.repo.WorktreeID(), undone[entry.Root()]:
 			case entry.Undoes != "":
 				undone[entry.Undoes] = undone[entry.Undoes] || entry.Outcome == Completed
 			case !yield(entry, nil):
@@ -108,4 +180,43 @@ func (s *Store) Undoable() iter.Seq2[Entry, error] {
 			}
 		}
 	}
+}
+
+// Undoable yields the operations that Undo takes back, in that order.
+func (s *Store) Undoable() iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		for entry, err := range s.standing() {
+			if entry.Continues == "" && !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// Unfinished returns the newest entry that left the given stop, or with none,
+// any stop. It is zero if there is none, as when it all began in a terminal.
+func (s *Store) Unfinished(stop string) (Entry, error) {
+	for entry, err := range s.standing() {
+		isUnfinished := entry.Outcome == Stopped || entry.Outcome == Interrupted
+		if err != nil || isUnfinished && (stop == "" || entry.Stop == stop) {
+			return entry, err
+		}
+	}
+	return Entry{}, nil
+}
+
+// stepsOf lists an operation's entries, oldest first.
+func (s *Store) stepsOf(first Entry) ([]Entry, error) {
+	var later []Entry
+	for entry, err := range s.journal.all() {
+		if err != nil {
+			return nil, err
+		} else if entry.ID <= first.ID {
+			break
+		} else if entry.Continues == first.ID {
+			later = append(later, entry)
+		}
+	}
+	slices.Reverse(later)
+	return append([]Entry{first}, later...), nil
 }

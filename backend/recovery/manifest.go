@@ -42,6 +42,24 @@ func (m manifest) differences(other manifest) []git.Path {
 	return paths
 }
 
+// take copies one path from another manifest, with the folders above it.
+func (m manifest) take(from manifest, path git.Path) {
+	m[path] = from[path]
+	for folder := range path.Ancestors() {
+		m[folder] = from[folder]
+	}
+}
+
+func (m manifest) blobs() (ids []git.Hash) {
+	for _, file := range m {
+		if file.Kind == disk.File {
+			ids = append(ids, git.Hash(file.Content))
+		}
+	}
+	return ids
+}
+
+// union returns the keys of both maps, in order.
 func union[K ~string, V any](a, b map[K]V) []K {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
@@ -72,7 +90,11 @@ func (m manifest) pages() [][]byte {
 	return pages
 }
 
-func (m manifest) addPage(page []byte) error {
+func (m manifest) addPage(content io.Reader) error {
+	page, err := io.ReadAll(content)
+	if err != nil {
+		return err
+	}
 	records, terminated := strings.CutSuffix(string(page), "\x00")
 	fields := strings.Split(records, "\x00")
 	if !terminated || len(fields)%4 != 0 {
@@ -90,11 +112,5 @@ func (m manifest) addPage(page []byte) error {
 
 func (s *Store) readManifest(ctx context.Context, pages []git.Hash) (manifest, error) {
 	files := manifest{}
-	return files, s.vault.Read(ctx, pages, func(_ int, content io.Reader) error {
-		page, err := io.ReadAll(content)
-		if err != nil {
-			return err
-		}
-		return files.addPage(page)
-	})
+	return files, s.vault.Read(ctx, pages, func(_ int, content io.Reader) error { return files.addPage(content) })
 }

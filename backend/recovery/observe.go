@@ -10,18 +10,21 @@ import (
 )
 
 // observe reads the present state as [Store.load] reads a saved one, but stores
-// nothing. Of the worktree it reads the paths of known, and all within deep.
-func (s *Store) observe(ctx context.Context, known manifest, deep []git.Path) (now state, err error) {
+// nothing. Of the worktree it reads the paths of known, and those of scope.
+func (s *Store) observe(ctx context.Context, known manifest, scope Scope) (now state, err error) {
 	if now.Head, err = s.repo.Head(ctx); err != nil {
 		return state{}, err
 	}
 	if now.Operation, err = s.repo.OperationInProgress(ctx); err != nil {
 		return state{}, err
 	}
-	if now.sharedState, err = readSharedState(ctx, s.repo); err != nil {
+	if now.shared, err = readSharedState(ctx, s.repo); err != nil {
 		return state{}, err
 	}
 	if now.index, err = s.repo.Index(ctx); err != nil {
+		return state{}, err
+	}
+	if now.Linked, err = s.findLinked(ctx, scope.Linked.Path); err != nil {
 		return state{}, err
 	}
 	gitPaths, err := s.operationStatePaths()
@@ -31,7 +34,7 @@ func (s *Store) observe(ctx context.Context, known manifest, deep []git.Path) (n
 	if now.gitFiles, _, err = s.observeFolder(s.repo.GitDir(), nil, gitPaths); err != nil {
 		return state{}, err
 	}
-	now.files, _, err = s.observeFolder(s.repo.Root(), slices.Collect(maps.Keys(known)), deep)
+	now.files, _, err = s.observeFolder(s.repo.Root(), slices.Collect(maps.Keys(known)), scope.Paths)
 	return now, err
 }
 
@@ -46,7 +49,7 @@ func (s *Store) observeFolder(root string, paths, deep []git.Path) (manifest, di
 			continue
 		}
 		blob := known[path].Blob
-		if blob == "" || known[path].Stamp != entry.Stamp {
+		if blob == "" || known[path].Stamp != entry.Stamp || root != s.repo.Root() {
 			if blob, err = disk.Hash(root, path, s.repo.ObjectFormat()); err != nil {
 				return nil, nil, err
 			}

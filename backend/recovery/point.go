@@ -3,10 +3,10 @@ package recovery
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"belay/backend/fault"
-	"belay/backend/git"
 )
 
 // ErrNotSaved means that a point could not be saved, so nothing may be changed.
@@ -18,36 +18,95 @@ type Point struct {
 	ID      ID        `json:"id"`
 	Time    time.Time `json:"time"`
 	// Worktree is empty for the main one.
-	Worktree string   `json:"worktree"`
-	Label    string   `json:"label"`
+	Worktree string `json:"worktree"`
+	Label    string `json:"label"`
+	// Pinned keeps it from expiring.
+	Pinned   bool     `json:"pinned,omitempty"`
 	Snapshot Snapshot `json:"snapshot"`
 }
 
-// Save records the worktree as it is now. The paths at risk are saved with all
-// that is inside them, however large, and even if ignored.
-func (s *Store) Save(ctx context.Context, label string, atRisk []git.Path) (Point, error) {
-	point, err := s.save(ctx, label, atRisk)
-	if err != nil && !errors.Is(err, context.Canceled) {
-		return Point{}, ErrNotSaved.With().Detailed(err.Error() + "\n" + fault.From(err).Detail)
-	}
-	return point, err
+// Save records the worktree as it is now. If nothing has changed since its
+// newest point it returns that one, which takes the label if it has none.
+func (s *Store) Save(ctx context.Context, label string) (Point, error) {
+	return s.save(ctx, Scope{}, func(point Point) (Point, error) {
+		for newest, err := range s.points.all() {
+			if err == nil && newest.Worktree != point.Worktree {
+				continue
+			}
+			if err != nil || !s.isSame(ctx, newest.Snapshot, point.Snapshot) {
+				break
+			}
+			if newest.Label != "" || label == "" {
+				return newest, nil
+			}
+			newest.Label = label
+			return newest, s.points.write(newest.ID, newest)
+		}
+		point.Label = label
+		return s.add(point)
+	})
 }
 
-func (s *Store) save(ctx context.Context, label string, atRisk []git.Path) (Point, error) {
+// save captures a point and passes it to keep, under the store's lock. The paths
+// of scope are saved with all that is inside them, however large, and even if
+// ignored.
+func (s *Store) save(ctx context.Context, scope Scope, keep func(Point) (Point, error)) (point Point, err error) {
+	defer func() {
+		if err != nil && !errors.Is(err, context.Canceled) {
+			err = ErrNotSaved.With().Detailed(err.Error() + "\n" + fault.From(err).Detail)
+		}
+	}()
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return Point{}, err
 	}
 	defer unlock()
-	point := Point{Version: formatVersion, Time: time.Now().UTC(), Worktree: s.repo.WorktreeID(), Label: label}
-	if point.Snapshot, err = s.capture(ctx, atRisk); err != nil {
+
+	point = Point{Version: formatVersion, Time: time.Now().UTC(), Worktree: s.repo.WorktreeID()}
+	if point.Snapshot, err = s.capture(ctx, scope); err != nil {
 		return Point{}, err
 	}
+	return keep(point)
+}
+
+func (s *Store) add(point Point) (_ Point, err error) {
 	if point.ID, err = s.points.nextID(point.Time); err != nil {
 		return Point{}, err
 	}
 	return point, s.points.write(point.ID, point)
 }
 
+func (s *Store) isSame(ctx context.Context, a, b Snapshot) bool {
+	if a.Head != b.Head || a.Refs != b.Refs || !slices.Equal(a.GitFiles, b.GitFiles) || !slices.Equal(a.Files, b.Files) {
+		return false
+	}
+	if a.Index.Blob == b.Index.Blob {
+		return true
+	}
+	// Even `git status` rewrites the index, to refresh its file times.
+	first, firstErr := s.readIndex(ctx, a.Index)
+	second, secondErr := s.readIndex(ctx, b.Index)
+	return firstErr == nil && secondErr == nil && len(first.Differences(second)) == 0
+}
+
 // Point reads one point.
 func (s *Store) Point(id ID) (Point, error) { return s.points.read(id) }
+
+// Pin keeps a point from expiring, or lets it expire again.
+func (s *Store) Pin(ctx context.Context, id ID, pinned bool) error {
+	return change(ctx, s, s.points, id, func(point *Point) { point.Pinned = pinned })
+}
+
+func change[T any](ctx context.Context, s *Store, from records[T], id ID, edit func(*T)) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	record, err := from.read(id)
+	if err != nil {
+		return err
+	}
+	edit(&record)
+	return from.write(id, record)
+}

@@ -34,6 +34,11 @@ type ID string
 
 var idPattern = regexp.MustCompile(`^[0-9a-z]{8}$`)
 
+func (id ID) time() time.Time {
+	milliseconds, _ := strconv.ParseInt(string(id), 36, 64) // the pattern admits only base 36
+	return time.UnixMilli(milliseconds).UTC()
+}
+
 // records is a folder with one JSON file per id.
 type records[T any] struct{ dir string }
 
@@ -59,8 +64,7 @@ func (r records[T]) nextID(now time.Time) (ID, error) {
 	ids, err := r.ids()
 	next := now.UnixMilli()
 	if len(ids) > 0 {
-		newest, _ := strconv.ParseInt(string(ids[0]), 36, 64) // the pattern admits only base 36
-		next = max(next, newest+1)
+		next = max(next, ids[0].time().UnixMilli()+1)
 	}
 	digits := strconv.FormatInt(next, 36)
 	return ID(strings.Repeat("0", max(0, 8-len(digits))) + digits), err
@@ -74,18 +78,23 @@ func (r records[T]) read(id ID) (record T, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return record, ErrUnknownPoint.With("id", id)
 	}
+	return decode[T](r.file(id), content, err)
+}
+
+// decode takes the result of reading a file.
+func decode[T any](file string, content []byte, err error) (record T, _ error) {
 	var header struct{ Version int }
 	if err == nil {
 		err = json.Unmarshal(content, &header)
 	}
 	if header.Version > formatVersion {
-		return record, ErrNewerFormat.With("path", r.file(id))
+		return record, ErrNewerFormat.With("path", file)
 	}
 	if err == nil {
 		err = json.Unmarshal(content, &record)
 	}
 	if err != nil {
-		return record, ErrUnreadable.With("path", r.file(id)).Detailed(err.Error())
+		return record, ErrUnreadable.With("path", file).Detailed(err.Error())
 	}
 	return record, nil
 }

@@ -2,11 +2,8 @@ package recovery
 
 import (
 	"context"
-	"io"
-	"regexp"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/write"
 )
@@ -23,19 +20,30 @@ type Restoration struct {
 	// Index holds the new entries of each path whose entries change.
 	Index git.Index
 	Files []FileChange
+	// Stashes is what the stash list will be, Returning what joins it and Dropped
+	// what leaves it.
+	Stashes, Returning, Dropped []git.Stash
+	// Returns is a worktree that comes back. Removes is the folder of one that the
+	// caller must remove first.
+	Returns *Linked
+	Removes git.Path
+	// Options are what the user may choose to bring back as well.
+	Options []Option
 
 	store      *Store
 	saved, now state
 	gitFiles   []FileChange
+	configs    []git.RefName
+	apart      bool
 }
 
 func (s *Store) newRestoration(saved, now state) *Restoration {
-	return &Restoration{Head: now.Head, Index: git.Index{}, store: s, saved: saved, now: now}
+	return &Restoration{Head: now.Head, Index: git.Index{}, Stashes: now.shared.Stashes, store: s, saved: saved, now: now}
 }
 
 func (r *Restoration) planRefs(names []git.RefName) {
 	for _, name := range names {
-		update := write.RefUpdate{Name: name, From: r.now.sharedState.Refs[name], To: r.saved.sharedState.Refs[name]}
+		update := write.RefUpdate{Name: name, From: r.now.shared.Refs[name], To: r.saved.shared.Refs[name]}
 		if update.From != update.To {
 			r.Refs = append(r.Refs, update)
 		}
@@ -43,9 +51,9 @@ func (r *Restoration) planRefs(names []git.RefName) {
 	if r.Head.Branch == "" {
 		return
 	}
-	r.Head.Commit = r.now.sharedState.Refs[r.Head.Branch]
+	r.Head.Commit = r.now.shared.Refs[r.Head.Branch]
 	if slices.Contains(names, r.Head.Branch) {
-		r.Head.Commit = r.saved.sharedState.Refs[r.Head.Branch]
+		r.Head.Commit = r.saved.shared.Refs[r.Head.Branch]
 	}
 }
 
@@ -57,13 +65,75 @@ func (r *Restoration) planIndex(paths []git.Path) {
 	}
 }
 
-func (r *Restoration) setsHead() bool {
-	return r.Head.Branch != r.now.Head.Branch || r.Head.Branch == "" && r.Head != r.now.Head
+func (r *Restoration) planConfig(branches []git.RefName) {
+	for _, branch := range branches {
+		if !slices.Equal(r.saved.shared.Branches[branch], r.now.shared.Branches[branch]) {
+			r.configs = append(r.configs, branch)
+		}
+	}
+}
+
+// planStashes puts each stash that returns above the one that it was above.
+func (r *Restoration) planStashes(returning, leaving []git.Stash) {
+	r.Stashes = lacking(r.now.shared.Stashes, leaving)
+	r.Dropped = lacking(r.now.shared.Stashes, r.Stashes)
+	r.Returning = lacking(returning, r.Stashes)
+	position := len(r.Stashes)
+	for _, stash := range slices.Backward(r.saved.shared.Stashes) {
+		if i := slices.Index(r.Stashes, stash); i >= 0 {
+			position = i
+		} else if slices.Contains(r.Returning, stash) {
+			r.Stashes = slices.Insert(r.Stashes, position, stash)
+		}
+	}
+}
+
+// lacking returns the stashes of list that other does not have.
+func lacking(list, other []git.Stash) []git.Stash {
+	return slices.DeleteFunc(slices.Clone(list), func(stash git.Stash) bool { return slices.Contains(other, stash) })
+}
+
+func (r *Restoration) setsHead() bool { return switches(r.now.Head, r.Head) }
+
+// Conflicts lists the paths that will be in conflict again.
+func (r *Restoration) Conflicts() (paths []git.Path) {
+	for path, entries := range r.Index {
+		if len(entries) > 0 && entries[0].Stage > 0 {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// EndsOperation reports whether no operation will be in progress, where one is.
+func (r *Restoration) EndsOperation() bool { return r.saved.Operation == "" && len(r.gitFiles) > 0 }
+
+// IsEmpty reports whether the restoration would change nothing that a person
+// could notice.
+func (r *Restoration) IsEmpty() bool {
+	movesRef := slices.ContainsFunc(r.Refs, func(u write.RefUpdate) bool { return u.Name.Kind() != "" })
+	return !movesRef && r.Head == r.now.Head && len(r.Index)+len(r.Files)+len(r.sharedCommands()) == 0 &&
+		r.Returns == nil && r.Removes == "" &&
+		!slices.ContainsFunc(r.gitFiles, func(c FileChange) bool { return c.Path != origHead && c.Path != "AUTO_MERGE" })
+}
+
+// sharedCommands change HEAD, the config and the stash list.
+func (r *Restoration) sharedCommands() (commands []write.Command) {
+	if r.setsHead() {
+		commands = append(commands, write.SetHead(r.Head, reflogReason))
+	}
+	for _, branch := range r.configs {
+		commands = append(commands, write.BranchConfigCommands(branch, r.now.shared.Branches[branch], r.saved.shared.Branches[branch])...)
+	}
+	return append(commands, write.StashCommands(r.now.shared.Stashes, r.Stashes)...)
 }
 
 // Scope is what applying the restoration may change.
 func (r *Restoration) Scope() Scope {
-	var scope Scope
+	scope := Scope{Configs: r.configs, Apart: r.apart, Stashes: !slices.Equal(r.Stashes, r.now.shared.Stashes)}
+	if r.Returns != nil {
+		scope.Linked.Path = r.Returns.Path
+	}
 	for _, update := range r.Refs {
 		scope.Refs = append(scope.Refs, update.Name)
 	}
@@ -90,10 +160,7 @@ func (r *Restoration) Commands() []string {
 	for _, update := range r.Refs {
 		commands = append(commands, update.String())
 	}
-	if r.setsHead() {
-		commands = append(commands, write.SetHead(r.Head, reflogReason).String())
-	}
-	return commands
+	return append(commands, write.Describe(r.sharedCommands()...)...)
 }
 
 // Apply makes the changes. The caller must first save a point that has the
@@ -108,11 +175,7 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 	if err := r.store.extractIndex(ctx, r.saved.Index, draft.File()); err != nil {
 		return err
 	}
-	roots, err := r.neededObjects(ctx)
-	if err != nil {
-		return err
-	}
-	if err := w.ImportObjects(ctx, write.Import{From: r.store.vault.ObjectDir(), Roots: roots, Index: draft}); err != nil {
+	if err := r.importObjects(ctx, w); err != nil {
 		return err
 	}
 
@@ -124,15 +187,16 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 	if err := w.UpdateRefs(ctx, reflogReason, r.Refs); err != nil {
 		return err
 	}
-	if r.setsHead() {
-		if err := w.Run(ctx, write.SetHead(r.Head, reflogReason)); err != nil {
-			return err
-		}
+	if err := w.Run(ctx, r.sharedCommands()...); err != nil {
+		return err
 	}
 	if err := r.store.applyFiles(ctx, repo.GitDir(), r.gitFiles); err != nil {
 		return err
 	}
-	return r.store.applyFiles(ctx, repo.Root(), r.Files)
+	if err := r.store.applyFiles(ctx, repo.Root(), r.Files); err != nil || r.Returns == nil {
+		return err
+	}
+	return r.store.bringBack(ctx, w, r.Returns)
 }
 
 // applyIndex starts from the saved index file and carries over the entries that
@@ -153,28 +217,21 @@ func (r *Restoration) applyIndex(ctx context.Context, w *write.Writer, saved *gi
 	return w.ReplaceIndex(ctx, saved)
 }
 
-// objectName matches a full id, or one abbreviated as in a list of picks.
-var objectName = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
-
-// neededObjects lists what the restored refs and git files will name.
-func (r *Restoration) neededObjects(ctx context.Context) ([]git.Hash, error) {
-	names := []string{string(r.Head.Commit)}
+func (r *Restoration) importObjects(ctx context.Context, w *write.Writer) error {
+	ids := []git.Hash{r.Head.Commit}
 	for _, update := range r.Refs {
-		names = append(names, string(update.To))
+		ids = append(ids, update.To)
 	}
-	var blobs []git.Hash
+	for _, stash := range r.Stashes {
+		ids = append(ids, stash.ID)
+	}
+	written := manifest{}
 	for _, change := range r.gitFiles {
-		if change.To.Kind == disk.File {
-			blobs = append(blobs, git.Hash(change.To.Content))
-		}
+		written[change.Path] = change.To
 	}
-	err := r.store.vault.Read(ctx, blobs, func(_ int, content io.Reader) error {
-		text, err := io.ReadAll(content)
-		names = append(names, objectName.FindAllString(string(text), -1)...)
-		return err
-	})
-	if err != nil {
-		return nil, err
+	index := r.saved.Index
+	if len(r.Index) == 0 {
+		index = savedIndex{}
 	}
-	return r.store.Repository().ExistingObjects(ctx, names)
+	return r.store.importObjects(ctx, w, ids, written.blobs(), index)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"belay/backend/fault"
-	"belay/backend/git/write"
+	"belay/backend/git"
 )
 
 // Reasons why an operation cannot be taken back from here.
@@ -14,39 +14,95 @@ const (
 	ErrOtherBranch   fault.Code = "undo_other_branch"
 	ErrOtherCommit   fault.Code = "undo_other_commit"
 	ErrBusy          fault.Code = "operation_in_progress"
+	ErrCheckedOut    fault.Code = "checked_out"
 )
 
-// Reverse plans taking back one operation: the refs, index entries and files
-// that it changed, and nothing else.
+// Reverse plans taking back one operation with all its steps: the refs, config,
+// stashes, index entries and files that it changed, and nothing else.
 func (s *Store) Reverse(ctx context.Context, entry Entry) (*Restoration, error) {
 	if entry.Worktree != s.repo.WorktreeID() {
 		return nil, ErrOtherWorktree
 	}
-	done, err := s.effectOf(ctx, entry)
+	steps, err := s.stepsOf(entry)
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.observe(ctx, nil, nil)
+	done, err := s.effectOf(ctx, steps)
 	if err != nil {
 		return nil, err
 	}
-	if done.touchedWorktree() {
-		if err := s.checkSamePlace(ctx, done.after, now); err != nil {
-			return nil, err
-		}
+	now, err := s.observe(ctx, nil, Scope{Linked: done.scope.Linked})
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case !done.touchedWorktree():
+	case done.isOpenEnded:
+		err = s.checkStillThere(ctx, done, steps[len(steps)-1])
+	default:
+		err = s.checkSamePlace(ctx, done.after, now)
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	r := s.newRestoration(done.before, now)
+	r.apart = done.scope.Apart
 	if done.movedHead() {
 		r.Head = done.before.Head
 	}
 	r.planRefs(done.refs)
+	r.planConfig(done.configs)
 	r.planIndex(done.index)
+	if done.changedStashes() {
+		before, after := done.before.shared.Stashes, done.after.shared.Stashes
+		r.planStashes(lacking(before, after), lacking(after, before))
+	}
+	if err := r.planLinked(ctx, done); err != nil {
+		return nil, err
+	}
+	if err := r.checkBranchesAreFree(ctx); err != nil {
+		return nil, err
+	}
 	if r.gitFiles, err = s.planFiles(s.repo.GitDir(), done.before.gitFiles, done.gitFiles); err != nil {
 		return nil, err
 	}
 	r.Files, err = s.planFiles(s.repo.Root(), done.before.files, done.files)
 	return r, err
+}
+
+func (r *Restoration) planLinked(ctx context.Context, done effect) error {
+	switch before, after, now := done.before.Linked, done.after.Linked, r.now.Linked; {
+	case before == nil && after != nil && now != nil:
+		r.Removes = now.Path
+	case before != nil && after == nil && now == nil:
+		return r.planReturn(ctx, before)
+	}
+	return nil
+}
+
+// checkBranchesAreFree refuses to move a branch from under someone's files.
+func (r *Restoration) checkBranchesAreFree(ctx context.Context) error {
+	busy, err := r.store.repo.CheckedOutElsewhere(ctx)
+	if err != nil {
+		return err
+	}
+	var branches []git.RefName
+	if r.setsHead() {
+		branches = append(branches, r.Head.Branch)
+	}
+	if r.apart {
+		busy[r.now.Head.Branch] = git.Path(r.store.repo.Root())
+	}
+	for _, update := range r.Refs {
+		branches = append(branches, update.Name)
+	}
+	for _, branch := range branches {
+		if path := busy[branch]; path != "" && path != r.Removes {
+			return ErrCheckedOut.With("branch", branch.Short(), "path", path)
+		}
+	}
+	return nil
 }
 
 // checkSamePlace refuses to put one branch's files back on another, or to move
@@ -68,10 +124,23 @@ func (s *Store) checkSamePlace(ctx context.Context, then, now state) error {
 	return err
 }
 
-// IsEmpty reports whether the restoration would change nothing that a person
-// could notice.
-func (r *Restoration) IsEmpty() bool {
-	movesRef := slices.ContainsFunc(r.Refs, func(u write.RefUpdate) bool { return u.Name.Kind() != "" })
-	return !movesRef && r.Head == r.now.Head && len(r.Index)+len(r.Files) == 0 &&
-		!slices.ContainsFunc(r.gitFiles, func(c FileChange) bool { return c.Path != "ORIG_HEAD" })
+// checkStillThere is [Store.checkSamePlace] for an operation that may have gone
+// on, or ended, in a terminal.
+func (s *Store) checkStillThere(ctx context.Context, done effect, last Entry) error {
+	if last.After == nil {
+		return nil
+	}
+	stop, err := s.repo.Stop(ctx)
+	places := slices.Concat(done.scope.Refs, []git.RefName{done.before.Head.Branch, last.After.Head.Branch})
+	switch {
+	case err != nil:
+		return err
+	case stop.Operation != "" && stop.Identity() != last.Stop:
+		return ErrBusy.With("operation", stop.Operation)
+	case slices.Contains(places, done.after.Head.Branch):
+		return nil
+	case done.before.Head.Branch == "":
+		return ErrOtherCommit.With("commit", done.before.Head.Commit.Short())
+	}
+	return ErrOtherBranch.With("branch", done.before.Head.Branch.Short())
 }

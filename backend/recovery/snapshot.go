@@ -25,6 +25,8 @@ type Snapshot struct {
 	// operation in progress, and Files those of a manifest of the worktree.
 	GitFiles []git.Hash `json:"gitFiles,omitempty"`
 	Files    []git.Hash `json:"files,omitempty"`
+	// Linked is the worktree that the operation makes or removes, if it existed.
+	Linked *Linked `json:"linked,omitempty"`
 }
 
 // savedIndex is the index file, byte for byte.
@@ -41,20 +43,35 @@ type sharedState struct {
 	// Refs holds local branches and tags, and in a reftable repository the
 	// pseudo-refs.
 	Refs map[git.RefName]git.Hash `json:"refs"`
+	// Stashes has the newest first.
+	Stashes []git.Stash `json:"stashes,omitempty"`
+	// Branches holds each branch's section of the config.
+	Branches map[git.RefName]git.Config `json:"branches,omitempty"`
+	// Excludes is the file info/exclude. It is never restored, and only tells what
+	// was ignored.
+	Excludes []byte `json:"excludes,omitempty"`
 }
 
 // state is a snapshot with its parts read from the vault.
 type state struct {
 	Snapshot
-	sharedState     sharedState
+	shared          sharedState
 	index           git.Index
 	gitFiles, files manifest
+}
+
+func (s *Store) loadPoint(ctx context.Context, id ID) (state, error) {
+	point, err := s.points.read(id)
+	if err != nil {
+		return state{}, err
+	}
+	return s.load(ctx, point.Snapshot)
 }
 
 func (s *Store) load(ctx context.Context, snapshot Snapshot) (loaded state, err error) {
 	loaded.Snapshot = snapshot
 	err = s.vault.Read(ctx, []git.Hash{snapshot.Refs}, func(_ int, content io.Reader) error {
-		return json.NewDecoder(content).Decode(&loaded.sharedState)
+		return json.NewDecoder(content).Decode(&loaded.shared)
 	})
 	if err != nil {
 		return state{}, err
@@ -69,17 +86,26 @@ func (s *Store) load(ctx context.Context, snapshot Snapshot) (loaded state, err 
 	return loaded, err
 }
 
-func (s *Store) readIndex(ctx context.Context, saved savedIndex) (git.Index, error) {
+func (s *Store) readIndex(ctx context.Context, saved savedIndex) (index git.Index, err error) {
+	err = s.withIndexFile(ctx, saved, func(file string) error {
+		index, err = s.Repository().WithIndex(file).Index(ctx)
+		return err
+	})
+	return index, err
+}
+
+// withIndexFile calls use with a temporary copy of a saved index.
+func (s *Store) withIndexFile(ctx context.Context, saved savedIndex, use func(file string) error) error {
 	dir, err := os.MkdirTemp("", "belay-index-")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "index")
 	if err := s.extractIndex(ctx, saved, file); err != nil {
-		return nil, err
+		return err
 	}
-	return s.Repository().WithIndex(file).Index(ctx)
+	return use(file)
 }
 
 func (s *Store) extractIndex(ctx context.Context, saved savedIndex, file string) error {

@@ -23,6 +23,7 @@ const (
 	ErrUnreadable  fault.Code = "settings_unreadable"
 	ErrMalformed   fault.Code = "settings_malformed"
 	ErrBadValue    fault.Code = "settings_bad_value"
+	ErrBadCount    fault.Code = "settings_bad_count"
 	ErrNewerFormat fault.Code = "settings_newer_format"
 )
 
@@ -71,7 +72,7 @@ func (f File[T]) read() (value T, content []byte, err error) {
 }
 
 func (f File[T]) malformed(content []byte, err error) error {
-	if errors.Is(err, ErrBadValue) {
+	if errors.Is(err, ErrBadValue) || errors.Is(err, ErrBadCount) {
 		return err
 	}
 	var offset int64

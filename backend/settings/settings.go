@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -13,6 +14,38 @@ import (
 type Settings struct {
 	Theme     Theme     `json:"theme"`
 	Assistant Assistant `json:"assistant"`
+	Fetch     Fetch     `json:"fetch"`
+	Recovery  Recovery  `json:"recovery"`
+}
+
+// Fetch says whether the window fetches by itself.
+type Fetch struct {
+	Background bool  `json:"background"`
+	Minutes    Count `json:"minutes"`
+}
+
+// Recovery says how long recovery points are kept.
+type Recovery struct {
+	Days Count `json:"days"`
+	// Megabytes bounds each repository's store.
+	Megabytes Count `json:"megabytes"`
+}
+
+// Count is a whole number from 1 to [maxCount]. Zero would expire every point.
+type Count int
+
+const maxCount = 100_000
+
+// UnmarshalJSON also accepts a number in quotes, or with a decimal point.
+func (c *Count) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	number, err := strconv.ParseFloat(strings.Trim(string(text), `" `), 64)
+	if *c = Count(number); err != nil || float64(*c) != number || *c < 1 || *c > maxCount {
+		return ErrBadCount.With("value", string(text), "limit", maxCount)
+	}
+	return nil
 }
 
 // Theme is "system", "light" or "dark".
@@ -39,7 +72,12 @@ type Assistant struct {
 }
 
 // Defaults is what a missing key means.
-func Defaults() Settings { return Settings{Theme: "system", Assistant: Assistant{ShareContent: true}} }
+func Defaults() Settings {
+	return Settings{
+		Theme: "system", Assistant: Assistant{ShareContent: true},
+		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
+	}
+}
 
 // Home is where one instance of Belay keeps its files.
 type Home struct {
@@ -75,3 +113,7 @@ func (h Home) Repositories() File[Repositories] {
 
 // LogFile is where the window writes its log.
 func (h Home) LogFile() string { return filepath.Join(h.logs, "belay.log") }
+
+// AuditFile is where each plan is recorded. It is not a cache, so it lies with
+// the settings.
+func (h Home) AuditFile() string { return filepath.Join(h.config, "audit.jsonl") }

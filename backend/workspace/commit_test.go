@@ -57,7 +57,7 @@ func TestAFormattingHookIsReportedAndUndone(t *testing.T) {
 	u := edited(t)
 	u.Hook("pre-commit", "echo formatted >count.txt; git add '*.txt'")
 	before := u.State()
-	if !u.do(commit("Edit", "count.txt")).Result.Deviated {
+	if u.do(commit("Edit", "count.txt")).Result.Deviation == nil {
 		t.Error("the result was said to match the preview")
 	}
 	u.Expect("git show HEAD:count.txt; git status --porcelain", "formatted")

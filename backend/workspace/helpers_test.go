@@ -20,7 +20,8 @@ type user struct {
 }
 
 func open(repo gittest.Repo) user {
-	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, func(plan.Plan) {}))
+	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, workspace.Options{}))
+	repo.T.Cleanup(space.Close)
 	return user{Repo: repo, Pipeline: space.Pipeline, space: space}
 }
 
@@ -62,7 +63,11 @@ func undoOf(done plan.Plan) plan.Request {
 	return plan.Request{Action: plan.Undo, Target: done.Result.RecoveryPoint}
 }
 
-func hardReset(to string) plan.Request { return plan.Request{Action: plan.ResetHard, Target: to} }
+func act(action plan.Action, target string) plan.Request {
+	return plan.Request{Action: action, Target: target}
+}
+
+func hardReset(to string) plan.Request { return act(plan.ResetHard, to) }
 
 func commit(message string, paths ...git.Path) plan.Request {
 	return plan.Request{Action: plan.Commit, Message: message, Paths: paths}

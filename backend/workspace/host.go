@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"belay/backend/git"
 	"belay/backend/ops"
@@ -16,6 +17,14 @@ type Host struct {
 	origin   plan.Origin
 }
 
+// agentActions leaves out the steps of a conflict, which are the user's to take.
+var agentActions = []plan.Action{
+	plan.Sync, plan.SyncMerge, plan.SyncRebase, plan.SyncRemote, plan.SyncLocal,
+	plan.Merge, plan.Rebase, plan.ResetSoft, plan.ResetMixed, plan.ResetHard, plan.Revert, plan.CherryPick,
+	plan.Checkout, plan.BranchCreate, plan.BranchDelete, plan.StashPush, plan.StashApply, plan.Discard, plan.Commit,
+	plan.WorktreeCreate, plan.WorktreeRemove, plan.Restore, plan.Undo,
+}
+
 // Host returns the view for one agent.
 func (w *Workspace) Host(origin plan.Origin) Host {
 	return Host{pipeline: w.Pipeline, checked: &w.Checked, origin: origin}
@@ -28,10 +37,13 @@ func (h Host) Repository() *git.Repository { return h.pipeline.repo }
 func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
 
 // Actions lists what can be proposed.
-func (Host) Actions() []plan.Action { return ops.Actions() }
+func (Host) Actions() []plan.Action { return slices.Clone(agentActions) }
 
 // Propose makes a plan.
 func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
+	if !slices.Contains(agentActions, req.Action) {
+		return plan.Plan{}, ops.ErrUnknownAction.With("action", req.Action, "known", agentActions)
+	}
 	return h.pipeline.Propose(ctx, h.origin, req)
 }
 

@@ -1,148 +1,134 @@
 package workspace_test
 
 import (
-	"errors"
 	"hash/crc32"
-	"slices"
+	"os"
 	"strings"
 	"testing"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/gittest"
-	"belay/backend/ops"
 	"belay/backend/plan"
-	"belay/backend/recovery"
 )
 
 // scenario is one request to try in every awkward repository.
 type scenario struct {
-	name    string
+	name string
+	// setup need not succeed: a repository may refuse git too.
+	setup   string
 	request func(user) plan.Request
-	// refusals are the only repositories that may refuse it, with the reason.
-	refusals map[string]error
 }
 
 func always(req plan.Request) func(user) plan.Request { return func(user) plan.Request { return req } }
 
-var scenarios = []scenario{
-	{"hard reset back", always(hardReset("HEAD~1")), map[string]error{
-		"unborn": ops.ErrNoCommits, "hidden-edits": ops.ErrHiddenEdits,
-	}},
-	{"hard reset across", always(hardReset("other")), map[string]error{
-		"unborn": ops.ErrNoCommits, "hidden-edits": ops.ErrHiddenEdits, "nested-repo": recovery.ErrRepositoryInTheWay,
-	}},
-	{"hard reset in place", func(u user) plan.Request {
-		u.Write("README.md", "an edit, so that there is something to reset\n")
-		return hardReset("HEAD")
-	}, map[string]error{"unborn": ops.ErrNoCommits}},
-	{"mixed reset", always(plan.Request{Action: plan.ResetMixed, Target: "HEAD~1"}), map[string]error{"unborn": ops.ErrNoCommits}},
-	{"soft reset", always(plan.Request{Action: plan.ResetSoft, Target: "HEAD~1"}), map[string]error{
-		"unborn": ops.ErrNoCommits, "mid-merge": ops.ErrSoftResetInMerge,
-		"mid-rebase": ops.ErrSoftResetInMerge, "mid-cherry-pick": ops.ErrSoftResetInMerge,
-	}},
-	{"commit all", func(u user) plan.Request {
-		u.Sh("echo new >brand-new.txt; sed -i.bak /FIXME/d notes.txt 2>/dev/null && rm notes.txt.bak || true")
-		req := commit("Commit everything")
+func on(action plan.Action, target string) func(user) plan.Request {
+	return always(act(action, target))
+}
+
+func withAllChanges(action plan.Action) func(user) plan.Request {
+	return func(u user) plan.Request {
+		req := plan.Request{Action: action, Message: "Everything"}
 		for _, change := range gittest.Must(u.space.Repo.Status(u.T.Context())).Changes {
-			if change.Kind != git.Nested {
+			if change.Kind != git.Nested || action == plan.Discard {
 				req.Paths = append(req.Paths, change.Path)
 			}
 		}
 		return req
-	}, map[string]error{"mid-merge": ops.ErrUnresolved, "mid-rebase": ops.ErrUnresolved, "mid-cherry-pick": ops.ErrUnresolved}},
+	}
 }
 
+const (
+	// edits are in the way of most operations, and conflict with none.
+	edits = `echo edit >>README.md; echo staged >fresh.txt; git add fresh.txt; echo more >>fresh.txt; echo loose >loose.txt`
+	// clash collides with the last commit of main, and with the only one of other.
+	clash     = edits + `; mkdir -p src; echo mine >src/app.txt; echo mine >other.txt`
+	mendHook  = `; sed -i.bak /FIXME/d notes.txt && rm notes.txt.bak`
+	stashSome = `echo stashed >>README.md; echo new >stashed.txt; git stash push -u -- README.md stashed.txt`
+	sideTree  = `git worktree add -b beside ../beside && cd ../beside && echo edit >>README.md && echo staged >s && git add s &&
+		echo ignored.env >.gitignore && echo key >ignored.env && mkdir empty`
+)
+
+var scenarios = []scenario{
+	{"hard-reset", "", on(plan.ResetHard, "HEAD~1")},
+	{"hard-reset-across", "", on(plan.ResetHard, "other")},
+	{"hard-reset-in-place", edits, on(plan.ResetHard, "HEAD")},
+	{"mixed-reset", "", on(plan.ResetMixed, "HEAD~1")},
+	{"soft-reset", "", on(plan.ResetSoft, "HEAD~1")},
+	{"commit", edits + mendHook, withAllChanges(plan.Commit)},
+	{"amend", edits + mendHook, withAllChanges(plan.Amend)},
+	{"uncommit", "", on(plan.Uncommit, "")},
+	{"discard", edits, withAllChanges(plan.Discard)},
+
+	{"merge", edits, on(plan.Merge, "other")},
+	{"merge-with-clash", clash, on(plan.Merge, "other")},
+	{"rebase", edits, on(plan.Rebase, "other")},
+	{"cherry-pick", edits, on(plan.CherryPick, "other")},
+	{"revert", edits, always(plan.Request{Action: plan.Revert, Target: "HEAD", Mainline: 1})},
+	{"checkout", "", on(plan.Checkout, "other")},
+	{"checkout-with-clash", clash, on(plan.Checkout, "other")},
+	{"checkout-commit", edits, on(plan.Checkout, "HEAD~1")},
+	{"checkout-new", edits, always(plan.Request{Action: plan.Checkout, Name: "topic/new"})},
+
+	{"branch-create", "", always(plan.Request{Action: plan.BranchCreate, Name: "topic/new", Target: "HEAD~1"})},
+	{"branch-delete", "git config branch.other.description -kept", on(plan.BranchDelete, "other")},
+	{"branch-rename", "", always(plan.Request{Action: plan.BranchRename, Name: "renamed"})},
+	{"tag-create", "", always(plan.Request{Action: plan.TagCreate, Name: "v1", Message: "One"})},
+	{"tag-delete", "git tag -am One v1", on(plan.TagDelete, "v1")},
+
+	{"stash-push", edits, always(plan.Request{Action: plan.StashPush, IncludeUntracked: true})},
+	{"stash-apply", stashSome, on(plan.StashApply, "")},
+	{"stash-pop", stashSome, on(plan.StashPop, "")},
+	{"stash-drop", stashSome, on(plan.StashDrop, "")},
+	{"worktree-create", "", always(plan.Request{Action: plan.WorktreeCreate, Path: "trees/new"})},
+	{"worktree-remove", sideTree, always(plan.Request{Action: plan.WorktreeRemove, Path: "../beside"})},
+
+	{"abort", "git merge --no-ff --no-commit other", on(plan.Abort, "")},
+	{"restore", "", func(u user) plan.Request {
+		point := gittest.Must(u.space.Points.Save(u.T.Context(), ""))
+		u.Sh("(set +e; git reset --hard other; git clean -fd; git branch -D other; git stash clear; echo later >later.txt) >/dev/null 2>&1")
+		return act(plan.Restore, string(point.ID))
+	}},
+}
+
+// TestEveryOperationMatchesItsPreviewAndIsUndoneExactly allows only the refusals
+// that testdata/refusals.txt lists.
 func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 	t.Parallel()
-	for i, s := range scenarios {
+	refusals := readRefusals()
+	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			gittest.SomeAwkward(t, inSample(i, s), func(t *testing.T, name string, repo gittest.Repo) {
+			gittest.SomeAwkward(t, s.inSample, func(t *testing.T, name string, repo gittest.Repo) {
 				u := open(repo)
-				req := s.request(u)
-				if reason := s.refusals[name]; reason != nil {
-					u.expectRefusal(req, reason)
-					return
+				u.Sh("(set +e; " + s.setup + "\n) >/dev/null 2>&1 || true")
+				var got fault.Code
+				if err := u.checkRoundTrip(s.request(u)); err != nil {
+					got = fault.From(err).Code
 				}
-				if err := u.checkRoundTrip(req); err != nil {
-					t.Fatalf("refused: %#v", err)
+				if want := refusals[s.name+" "+name]; got != want {
+					t.Errorf("refusal: %s %s %#v, want %#v", s.name, name, got, want)
 				}
 			})
 		})
 	}
 }
 
-// inSample picks what `make test` runs: the first scenario everywhere, and of
-// the others a fixed sixth.
-func inSample(position int, s scenario) func(name string) bool {
-	return func(name string) bool {
-		return gittest.IsFull() || position == 0 || crc32.ChecksumIEEE([]byte(s.name+name))%6 == 0
-	}
+// inSample picks what `make test` runs: a hard reset everywhere, and a fixed
+// twentieth of the rest.
+func (s scenario) inSample(repo string) bool {
+	return gittest.IsFull() || s.name == "hard-reset" || crc32.ChecksumIEEE([]byte(s.name+repo))%20 == 0
 }
 
-// checkRoundTrip runs a request, undoes it and redoes it, with a garbage
-// collection before each return. It returns the error if the request is refused.
-func (u user) checkRoundTrip(req plan.Request) error {
-	u.T.Helper()
-	before, files := u.State(), u.Files()
-	committed := u.committedFiles()
-	untouched := withoutHelperMarks(u.Bytes())
-	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
-	u.ExpectState("after the preview", untouched, withoutHelperMarks(u.Bytes()))
-	if err != nil {
-		return err
-	}
-
-	done := u.approve(proposed, plan.Completed)
-	u.Expect("git rev-parse HEAD^{tree}", string(proposed.Preview.ResultTree))
-	u.checkOverwrites(proposed.Preview, files, committed)
-	after := u.State()
-
-	u.CollectGarbage()
-	undone := u.do(undo)
-	u.ExpectState("after the undo", before, u.State())
-	u.Sh("git fsck --connectivity-only --no-dangling")
-
-	u.CollectGarbage()
-	u.do(undoOf(undone))
-	u.ExpectState("after undoing the undo", after, u.State())
-	u.Sh("git fsck --connectivity-only --no-dangling")
-	if done.Result.Deviated {
-		return errors.New("the result was reported to differ from the preview")
-	}
-	return nil
-}
-
-// committedFiles lists the files that a fresh index finds equal to HEAD.
-func (u user) committedFiles() []string {
-	return strings.Split(u.Sh(`git rev-parse -q --verify HEAD >/dev/null || exit 0
-		export GIT_INDEX_FILE=$(mktemp -u); trap 'rm -f "$GIT_INDEX_FILE"' EXIT
-		git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.sparseCheckout=false -c core.splitIndex=false "$@"; }
-		git read-tree HEAD && git update-index -q --refresh >/dev/null
-		comm -z -23 <(git ls-files -z | sort -z) <(git diff-files -z --name-only | sort -z)`), "\x00")
-}
-
-// checkOverwrites compares the preview's warning with what really happened to
-// the files that held uncommitted content.
-func (u user) checkOverwrites(preview plan.Preview, before gittest.State, committed []string) {
-	u.T.Helper()
-	after, nowCommitted := u.Files(), u.committedFiles()
-	for path, content := range before {
-		if strings.HasPrefix(content, "d") || slices.Contains(committed, path) {
-			continue
-		}
-		warned := slices.Contains(preview.Overwrites, git.Path(path))
-		if after[path] != content && !warned {
-			u.T.Errorf("%q was overwritten with no warning", path)
-		}
-		if after[path] == content && warned && preview.Action == plan.ResetHard && !slices.Contains(nowCommitted, path) {
-			u.T.Errorf("%q was said to be overwritten, but was not", path)
+// readRefusals reads lines of the form "REPOSITORY CODE SCENARIO…".
+func readRefusals() map[string]fault.Code {
+	refusals := map[string]fault.Code{}
+	for line := range strings.Lines(string(gittest.Must(os.ReadFile("testdata/refusals.txt")))) {
+		if words := strings.Fields(line); len(words) > 2 && words[0] != "#" {
+			for _, name := range words[2:] {
+				refusals[name+" "+words[0]] = fault.Code(words[1])
+			}
 		}
 	}
-}
-
-// withoutHelperMarks allows for the clean filter, which a status needs.
-func withoutHelperMarks(state gittest.State) gittest.State {
-	delete(state, ".git/ran-clean")
-	return state
+	return refusals
 }

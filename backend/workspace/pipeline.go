@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"log/slog"
 
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -21,39 +20,53 @@ const ErrNotAcknowledged fault.Code = "not_acknowledged"
 //
 //	prepare → plan → approve → queue → recheck → recovery point → journal → run → record
 type Pipeline struct {
-	repo   *git.Repository
-	plans  *plan.Store
-	points *recovery.Store
-	queue  queue.Queue
+	repo    *git.Repository
+	plans   *plan.Store
+	points  *recovery.Store
+	queue   queue.Queue
+	network *Network
+	log     *Log
+	last    lastPreview
 }
 
-// Preview says what a request would do, and makes no plan.
-func (p *Pipeline) Preview(ctx context.Context, req plan.Request) (plan.Preview, error) {
-	prepared, err := ops.Prepare(ctx, p.repo, p.points, req)
-	return prepared.Preview, err
-}
-
-// Propose makes a plan that awaits approval. It only reads.
-func (p *Pipeline) Propose(ctx context.Context, origin plan.Origin, req plan.Request) (plan.Plan, error) {
+func (p *Pipeline) prepare(ctx context.Context, origin plan.Origin, req plan.Request) (*ops.Prepared, error) {
 	repo := p.repo
 	if origin == plan.FromUser {
 		repo = repo.WithLazyFetch()
 	}
-	prepared, err := ops.Prepare(ctx, repo, p.points, req)
+	return ops.Prepare(ctx, repo, p.points, origin, req)
+}
+
+// Preview says what a request would do. It makes no plan, and does not fetch.
+func (p *Pipeline) Preview(ctx context.Context, origin plan.Origin, req plan.Request) (plan.Preview, error) {
+	prepared, err := p.prepare(ctx, origin, req)
+	if err != nil {
+		return plan.Preview{}, err
+	}
+	p.last.keep(prepared)
+	return prepared.Preview, nil
+}
+
+// Propose makes a plan that awaits approval. An agent's sync fetches first; the
+// window has fetched for the user's, where it can ask for a password.
+func (p *Pipeline) Propose(ctx context.Context, origin plan.Origin, req plan.Request) (plan.Plan, error) {
+	if origin.IsAgent() && ops.NeedsFetch(req.Action) {
+		if err := p.network.FetchQuietly(ctx, CurrentRemotes); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	preview, err := p.Preview(ctx, origin, req)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	return p.plans.Add(plan.Plan{
-		Status: plan.AwaitingApproval, Origin: origin, Request: req,
-		Preview: prepared.Preview, Fingerprint: prepared.Fingerprint,
-	})
+	return p.plans.Add(plan.Plan{Status: plan.AwaitingApproval, Origin: origin, Request: req, Preview: preview})
 }
 
 // Perform runs a person's own click at once if it is harmless. Otherwise the
 // plan that it returns awaits approval.
 func (p *Pipeline) Perform(ctx context.Context, req plan.Request) (plan.Plan, error) {
 	proposed, err := p.Propose(ctx, plan.FromUser, req)
-	if err != nil || proposed.Preview.Destructive {
+	if err != nil || !proposed.Preview.IsHarmless() {
 		return proposed, err
 	}
 	return p.Approve(ctx, proposed.ID, false)
@@ -63,11 +76,11 @@ func (p *Pipeline) Perform(ctx context.Context, req plan.Request) (plan.Plan, er
 // person's act may lead here. How the plan ended is in its status; an error
 // means that it was left as it was.
 func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (plan.Plan, error) {
-	leave, err := p.queue.Enter(ctx)
+	turn, err := p.queue.Enter(ctx)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	defer leave()
+	defer turn.Leave()
 
 	approved, err := p.plans.Get(id)
 	switch {
@@ -78,20 +91,29 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 	case approved.Preview.Destructive && !acknowledged:
 		return approved, ErrNotAcknowledged
 	}
-	prepared, err := ops.Prepare(ctx, p.repo, p.points, approved.Request)
+	if err := p.recordCrash(ctx); err != nil {
+		return approved, err
+	}
+
+	prepared, err := p.prepare(ctx, approved.Origin, approved.Request)
+	if err == nil {
+		defer prepared.Close()
+	}
 	if ctx.Err() != nil {
 		return approved, ctx.Err()
 	}
-	if err != nil || prepared.Fingerprint != approved.Fingerprint {
+	if err != nil || prepared.Preview.Fingerprint != approved.Preview.Fingerprint {
 		return p.plans.Withdraw(id, plan.Stale)
 	}
 	if started, err := p.plans.Start(id); err != nil {
 		return started, err
 	}
 
-	result, err := p.run(ctx, approved.Origin, prepared)
+	result, outcome, err := p.run(ctx, turn, approved.Origin, prepared)
 	result.Error = fault.From(err)
 	switch {
+	case outcome == recovery.Stopped:
+		return p.plans.Finish(id, plan.NeedsAttention, result)
 	case err == nil:
 		return p.plans.Finish(id, plan.Completed, result)
 	case errors.Is(err, context.Canceled):
@@ -100,34 +122,4 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 	return p.plans.Finish(id, plan.Failed, result)
 }
 
-func (p *Pipeline) run(ctx context.Context, origin plan.Origin, prepared ops.Prepared) (plan.Result, error) {
-	entry, err := p.points.Begin(ctx, recovery.Entry{
-		Action: string(prepared.Preview.Action), Title: prepared.Preview.Title, Origin: string(origin),
-		Undoes: prepared.Undoes, Scope: prepared.Scope,
-	})
-	if err != nil {
-		return plan.Result{}, err
-	}
-	runErr := prepared.Run(ctx, write.New(p.repo, p.queue.Marker()))
-
-	// Whatever happened, and even if it was cancelled, it must be recorded.
-	ctx = context.WithoutCancel(ctx)
-	result, outcome := plan.Result{RecoveryPoint: string(entry.ID)}, recovery.Failed
-	if runErr == nil {
-		outcome, result.Deviated = recovery.Completed, p.deviates(ctx, prepared.Preview)
-	}
-	if err := p.points.Finish(ctx, entry, outcome); err != nil {
-		// Undo still works: it compares the point with the state that it finds.
-		slog.Error("the result of an operation was not recorded", "point", entry.ID, "error", err)
-	}
-	return result, runErr
-}
-
-func (p *Pipeline) deviates(ctx context.Context, preview plan.Preview) bool {
-	head, err := p.repo.Head(ctx)
-	if err != nil {
-		return true
-	}
-	tree, err := p.repo.TreeOf(ctx, head.Commit)
-	return err != nil || tree != preview.ResultTree
-}
+func (p *Pipeline) writer() *write.Writer { return write.New(p.repo, p.log.add, p.queue.Marker()) }

@@ -4,9 +4,14 @@ package workspace
 
 import (
 	"context"
+	"log/slog"
 	"path/filepath"
 
+	"golang.org/x/sync/semaphore"
+
+	"belay/backend/askpass"
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/history"
 	"belay/backend/plan"
 	"belay/backend/queue"
@@ -21,28 +26,57 @@ type Workspace struct {
 	Plans    *plan.Store
 	Points   *recovery.Store
 	Pipeline *Pipeline
+	Network  *Network
+	Log      Log
 	Checked  Checked
 }
 
-// Open finds the worktree that holds path. It writes nothing. onPlan is called
-// after each change to a plan, and must not block.
-func Open(ctx context.Context, path string, onPlan func(plan.Plan)) (*Workspace, error) {
+// Options connect a workspace to its user. Any may be left out.
+type Options struct {
+	// OnPlan is called after each change to a plan, and must not block.
+	OnPlan     func(plan.Plan)
+	OnProgress func(Progress)
+	// Ask gets the passwords that no credential helper or agent has.
+	Ask askpass.Ask
+	// AuditFile records each change to a plan.
+	AuditFile string
+}
+
+// Open finds the worktree that holds path. It writes nothing. The caller must
+// close the result.
+func Open(ctx context.Context, path string, options Options) (*Workspace, error) {
 	repo, err := git.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	plans, points := plan.NewStore(onPlan), recovery.NewStore(repo)
-	return &Workspace{
-		Repo:     repo.WithLazyFetch(),
-		History:  history.New(repo),
-		Plans:    plans,
-		Points:   points,
-		Pipeline: &Pipeline{repo: repo, plans: plans, points: points, queue: queue.In(recovery.Dir(repo))},
-	}, nil
+	w := &Workspace{Repo: repo.WithLazyFetch(), History: history.New(repo), Points: recovery.NewStore(repo)}
+	w.Plans = plan.NewStore(func(changed plan.Plan) { options.announce(repo, changed) })
+	w.Network = &Network{
+		repo: repo, writer: write.New(repo, w.Log.add), options: options,
+		fetching: semaphore.NewWeighted(1), quiet: map[string]attempt{},
+	}
+	w.Pipeline = &Pipeline{
+		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: &w.Log,
+	}
+	return w, nil
+}
+
+func (o Options) announce(repo *git.Repository, changed plan.Plan) {
+	if o.AuditFile != "" {
+		if err := plan.Audit(o.AuditFile, git.Path(repo.Root()), changed); err != nil {
+			slog.Error("cannot write the audit log", "error", err)
+		}
+	}
+	if o.OnPlan != nil {
+		o.OnPlan(changed)
+	}
 }
 
 // Name is that of the worktree's folder.
 func (w *Workspace) Name() string { return filepath.Base(w.Repo.Root()) }
 
 // Close makes the plans that still wait stale. One that is running goes on.
-func (w *Workspace) Close() { w.Plans.WithdrawAll() }
+func (w *Workspace) Close() {
+	w.Plans.WithdrawAll()
+	w.Pipeline.last.close()
+}

@@ -35,7 +35,8 @@ func startChat(t *testing.T, replies ...http.HandlerFunc) *chat {
 	repo := gittest.WithCommits(t, 3)
 	repo.Write("count.txt", "an uncommitted line\n")
 	c := &chat{t: t, requests: make(chan string, 100)}
-	c.space = gittest.Must(workspace.Open(t.Context(), repo.Dir, func(plan.Plan) {}))
+	c.space = gittest.Must(workspace.Open(t.Context(), repo.Dir, workspace.Options{}))
+	t.Cleanup(c.space.Close)
 	c.Conversation = assistant.NewConversation(c.space.Host(plan.FromAssistant))
 	c.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		reply := replies[min(len(c.requests), len(replies)-1)]

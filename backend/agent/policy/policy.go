@@ -1,3 +1,4 @@
+// Package policy decides what a model may see.
 package policy
 
 import (
@@ -7,6 +8,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/sensitive"
 )
 
 // Reasons to withhold a file's content.
@@ -32,7 +34,7 @@ func (p Policy) CheckFile(ctx context.Context, lineage Lineage, commit git.Hash,
 	if !p.ShareContent {
 		return ErrNotSharing
 	}
-	if slices.ContainsFunc(file.Paths(), IsSecret) {
+	if slices.ContainsFunc(file.Paths(), sensitive.IsSecret) {
 		return ErrSecret.With("path", file.Path)
 	}
 	for _, path := range file.Paths() {
@@ -40,7 +42,7 @@ func (p Policy) CheckFile(ctx context.Context, lineage Lineage, commit git.Hash,
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(former, IsSecret) {
+		if slices.ContainsFunc(former, sensitive.IsSecret) {
 			return ErrSecret.With("path", file.Path)
 		}
 	}

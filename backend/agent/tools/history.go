@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"belay/backend/agent/policy"
@@ -109,7 +108,7 @@ func (t *Table) commitDetailsTool() Tool {
 			files, err := repo.ChangedFiles(ctx, commit.FirstParent(), commit.ID)
 			result := commitResult{
 				commitSummary: summarise(commit),
-				Message:       shareable(strings.TrimSpace(commit.Subject + "\n\n" + commit.Body)),
+				Message:       shareable(commit.Message()),
 				Statistics:    statistics{Files: len(files)},
 			}
 			for _, file := range files {

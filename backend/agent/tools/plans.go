@@ -11,12 +11,15 @@ import (
 const maxWaitSeconds = 50
 
 type createPlanArgs struct {
-	Action  plan.Action       `json:"action"`
-	Target  string            `json:"target,omitempty" jsonschema:"reset: the commit to go back to, such as HEAD~2. undo: a recoveryPointId, or nothing for the last operation"`
-	Message string            `json:"message,omitempty" jsonschema:"commit: the message"`
-	Paths   []git.Path        `json:"paths,omitempty" jsonschema:"commit: the changed files to take"`
-	Commits []plan.CommitPart `json:"commits,omitempty" jsonschema:"commit: several commits in order, instead of message and paths"`
-	Reason  string            `json:"reason,omitempty" jsonschema:"one sentence for the user"`
+	Action   plan.Action       `json:"action"`
+	Target   string            `json:"target,omitempty" jsonschema:"the commit, branch or stash to act on, such as HEAD~2. restore, undo: a recoveryPointId; undo with none takes back the last operation"`
+	Mainline int               `json:"mainline,omitempty" jsonschema:"revert or cherry_pick of a merge: the parent to keep, from 1"`
+	Name     string            `json:"name,omitempty" jsonschema:"branch_create, checkout, worktree_create: the new branch"`
+	Path     git.Path          `json:"path,omitempty" jsonschema:"worktree_create, worktree_remove: its folder"`
+	Message  string            `json:"message,omitempty" jsonschema:"commit, stash_push: the message"`
+	Paths    []git.Path        `json:"paths,omitempty" jsonschema:"commit, discard, stash_push, restore: the files"`
+	Commits  []plan.CommitPart `json:"commits,omitempty" jsonschema:"commit: several commits in order, instead of message and paths"`
+	Reason   string            `json:"reason,omitempty" jsonschema:"one sentence for the user"`
 }
 
 // PlanResult is a plan as a model sees it.
@@ -28,24 +31,27 @@ type PlanResult struct {
 	RecoveryPointID string       `json:"recoveryPointId,omitempty"`
 	// Error is the sentence alone. Git's and hooks' output can quote any file.
 	Error string `json:"error,omitempty"`
+	// Deviation says how the result differs from the preview, if it does.
+	Deviation string `json:"deviation,omitempty"`
 }
 
 // PlanPreview holds paths and counts, never a patch.
 type PlanPreview struct {
-	Action         plan.Action `json:"action"`
-	Title          string      `json:"title"`
-	Head           git.Hash    `json:"head"`
-	Target         git.Hash    `json:"target"`
-	ResultTree     git.Hash    `json:"resultTree,omitempty"`
-	Conflicts      []git.Path  `json:"conflicts"`
-	Overwrites     []git.Path  `json:"overwrites"`
-	Destructive    bool        `json:"destructive"`
-	DroppedCommits int         `json:"droppedCommits"`
-	AddedCommits   int         `json:"addedCommits"`
-	ChangedFiles   int         `json:"changedFiles"`
-	Notes          []string    `json:"notes"`
-	Commands       []string    `json:"commands"`
-	Truncated      bool        `json:"truncated"`
+	Action           plan.Action `json:"action"`
+	Title            string      `json:"title"`
+	Head             git.Hash    `json:"head"`
+	Target           git.Hash    `json:"target"`
+	ResultTree       git.Hash    `json:"resultTree,omitempty"`
+	Conflicts        []git.Path  `json:"conflicts"`
+	Overwrites       []git.Path  `json:"overwrites"`
+	Destructive      bool        `json:"destructive"`
+	DroppedCommits   int         `json:"droppedCommits"`
+	RewrittenCommits int         `json:"rewrittenCommits"`
+	AddedCommits     int         `json:"addedCommits"`
+	ChangedFiles     int         `json:"changedFiles"`
+	Notes            []string    `json:"notes"`
+	Commands         []string    `json:"commands"`
+	Truncated        bool        `json:"truncated"`
 }
 
 func describePlan(p plan.Plan) PlanResult {
@@ -53,13 +59,17 @@ func describePlan(p plan.Plan) PlanResult {
 	if p.Result.Error != nil {
 		result.Error = p.Result.Error.Error()
 	}
+	if p.Result.Deviation != nil {
+		result.Deviation = p.Result.Deviation.String()
+	}
 	return result
 }
 
 func describePreview(p plan.Preview) *PlanPreview {
 	preview := &PlanPreview{
 		Action: p.Action, Title: shareable(p.Title.String()), Head: p.Head, Target: p.Target, ResultTree: p.ResultTree,
-		Destructive: p.Destructive, DroppedCommits: p.Dropped, AddedCommits: p.Added, ChangedFiles: len(p.Files), Notes: []string{},
+		Destructive: p.Destructive, DroppedCommits: p.Dropped, RewrittenCommits: p.Rewritten, AddedCommits: p.Added,
+		ChangedFiles: len(p.Files), Notes: []string{},
 	}
 	preview.Conflicts = clip(p.Conflicts, &preview.Truncated)
 	preview.Overwrites = clip(p.Overwrites, &preview.Truncated)
@@ -74,9 +84,14 @@ func (t *Table) createPlanTool() Tool {
 	tool := define("create_operation_plan",
 		"Proposes an operation and returns its exact preview. Nothing changes until the user approves it. "+
 			"reset_soft drops commits and keeps their changes staged; reset_mixed keeps them unstaged; "+
-			"reset_hard throws them away, along with uncommitted edits.",
+			"reset_hard throws them away, along with uncommitted edits. "+
+			"sync fetches, then fast-forwards or pushes; if the branch has diverged, choose sync_merge, sync_rebase, "+
+			"sync_remote (take the remote's version) or sync_local (overwrite the remote).",
 		func(ctx context.Context, args createPlanArgs) (PlanResult, error) {
-			proposed, err := t.host.Propose(ctx, plan.Request(args))
+			proposed, err := t.host.Propose(ctx, plan.Request{
+				Action: args.Action, Target: args.Target, Mainline: args.Mainline, Name: args.Name, Path: args.Path,
+				Message: args.Message, Paths: args.Paths, Commits: args.Commits, Reason: args.Reason,
+			})
 			if err != nil {
 				return PlanResult{}, err
 			}

@@ -24,7 +24,8 @@ type agent struct {
 }
 
 func connect(repo gittest.Repo, shareContent bool) agent {
-	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, func(plan.Plan) {}))
+	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, workspace.Options{}))
+	repo.T.Cleanup(space.Close)
 	return agent{repo, space, tools.NewTable(space.Host(plan.FromAssistant), policy.Policy{ShareContent: shareContent})}
 }
 

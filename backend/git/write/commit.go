@@ -21,15 +21,21 @@ type Commit struct {
 	// the commit.
 	Paths   []git.Path
 	Message string
+	// Amend replaces the last commit.
+	Amend bool
 }
 
 func (c Commit) command() run.Command {
+	flags := []string{"--cleanup=whitespace", "--file=-"}
+	if c.Amend {
+		flags = append(flags, "--amend", "--allow-empty")
+	}
 	return run.Command{
 		Name: "commit",
 		// The message is UTF-8 whatever the config says, and a line that starts
 		// with # is the user's text, not a comment.
 		Config: []string{"i18n.commitEncoding=UTF-8"},
-		Flags:  []string{"--cleanup=whitespace", "--file=-"},
+		Flags:  flags,
 		Stdin:  strings.NewReader(c.Message),
 	}
 }

@@ -40,9 +40,14 @@ func (w *Writer) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) error 
 
 // SetIndexEntries changes some paths of the worktree's index.
 func (w *Writer) SetIndexEntries(ctx context.Context, edits git.Index) error {
+	return w.Stage(ctx, git.Selection{Entries: edits})
+}
+
+// Stage applies a selection to the worktree's index.
+func (w *Writer) Stage(ctx context.Context, selection git.Selection) error {
 	index := git.NewIndexDraft(w.repo, w.git, w.repo.IndexFile())
 	return outwaitLock(ctx, func() error {
-		if err := index.SetEntries(ctx, edits); err != nil {
+		if err := index.Stage(ctx, selection); err != nil {
 			return err
 		}
 		// New entries have no file times, so every status would read their files.

@@ -10,21 +10,27 @@ import (
 
 // Import names objects that the repository may have lost.
 type Import struct {
-	// From is a folder of objects that has them.
-	From string
+	// From are folders of objects that have them.
+	From []string
 	// Roots, and all that they reach, are needed.
 	Roots []git.Hash
-	// Index is an index file whose objects are needed too.
-	Index *git.IndexDraft
+	// IndexFile, if set, is an index whose objects are needed too.
+	IndexFile string
 }
 
 // ImportObjects copies back what garbage collection has removed. It writes
 // nothing if the repository still has it all.
 func (w *Writer) ImportObjects(ctx context.Context, req Import) error {
-	runner := run.Reader(w.repo.Root()).Confined().WithAlternates(req.From)
+	if len(req.Roots) == 0 && req.IndexFile == "" {
+		return nil
+	}
+	runner := run.Reader(w.repo.Root()).Confined()
+	for _, folder := range req.From {
+		runner = runner.WithAlternates(folder)
+	}
 	flags := []string{"--objects", "--no-object-names", "--missing=allow-promisor", "--single-worktree"}
-	if req.Index != nil {
-		runner = runner.WithEnv("GIT_INDEX_FILE=" + req.Index.File())
+	if req.IndexFile != "" {
+		runner = runner.WithEnv("GIT_INDEX_FILE=" + req.IndexFile)
 		flags = append(flags, "--indexed-objects")
 	}
 	needed, err := runner.Run(ctx, run.Command{

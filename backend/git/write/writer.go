@@ -17,9 +17,13 @@ type Writer struct {
 	git  run.Runner
 }
 
-// New returns a writer whose commands, and so whose hooks, also see env.
-func New(repo *git.Repository, env ...string) *Writer {
-	return &Writer{repo: repo, git: run.Writer(repo.Root()).Confined().WithEnv(env...)}
+// Record is a command that has ended.
+type Record = run.Record
+
+// New returns a writer that passes each command to log once it has ended. The
+// commands, and so their hooks, also see env.
+func New(repo *git.Repository, log func(Record), env ...string) *Writer {
+	return &Writer{repo: repo, git: run.Writer(repo.Root()).Confined().WithEnv(env...).Observed(log)}
 }
 
 // Command is a write that can be shown before it is run.
@@ -27,25 +31,23 @@ type Command struct{ command run.Command }
 
 func (c Command) String() string { return c.command.String() }
 
-// Run runs the command.
-func (w *Writer) Run(ctx context.Context, c Command) error {
-	_, err := w.git.Run(ctx, c.command)
-	return err
+// Describe shows commands as a person would type them.
+func Describe(commands ...Command) []string {
+	lines := make([]string, len(commands))
+	for i, c := range commands {
+		lines[i] = c.String()
+	}
+	return lines
 }
 
-// ResetMode says what a reset changes besides the branch.
-type ResetMode string
-
-// The modes of a reset.
-const (
-	Soft  ResetMode = "soft"
-	Mixed ResetMode = "mixed"
-	Hard  ResetMode = "hard"
-)
-
-// Reset moves the current branch to a commit.
-func Reset(mode ResetMode, to git.Hash) Command {
-	return Command{run.Command{Name: "reset", Flags: []string{"--" + string(mode)}, Operands: []string{string(to)}}}
+// Run runs commands in order, until one fails.
+func (w *Writer) Run(ctx context.Context, commands ...Command) error {
+	for _, c := range commands {
+		if _, err := w.git.Run(ctx, c.command); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // outwaitLock repeats step while another git holds a lock that it needs. An

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -19,6 +20,9 @@ type Command struct {
 	Flags []string
 	// Operands are revisions and names. None may begin with a dash.
 	Operands []string
+	// Text follows the operands as it is. It is only for a command that reads no
+	// option after its first operand, as `git config` does not.
+	Text []string
 	// Paths limit the command to these literal paths. Git reads an empty list
 	// as "everything", so a list that is empty but not nil is refused.
 	Paths []string
@@ -27,6 +31,8 @@ type Command struct {
 	Stdin io.Reader
 	// Stdout receives the output as a stream, with no cap, when it is set.
 	Stdout io.Writer
+	// Stderr also receives the error output as it comes, when it is set.
+	Stderr io.Writer
 	// MaxOutput replaces the default cap on buffered output, in bytes.
 	MaxOutput int
 	// Timeout replaces the runner's time limit.
@@ -51,7 +57,7 @@ func (c Command) arguments() ([]string, error) {
 	}
 
 	args := append(configArguments(c.Config), strings.Fields(c.Name)...)
-	args = append(append(args, c.Flags...), c.Operands...)
+	args = slices.Concat(args, c.Flags, c.Operands, c.Text)
 	if c.Paths != nil {
 		args = append(args, "--")
 	}

@@ -16,13 +16,16 @@ var keptVariables = []string{
 	"GIT_EXEC_PATH=", "GIT_HTTP_", "GIT_LFS_", "GIT_PROXY_", "GIT_SSH", "GIT_SSL_",
 }
 
-func baseEnvironment() []string {
+func (r Runner) environment(c Command) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		variable = strings.ToUpper(variable) // Windows ignores case
 		return strings.HasPrefix(variable, "GIT_") &&
 			!slices.ContainsFunc(keptVariables, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
+	if r.runsHooks {
+		inherited = append(inherited, loginEnvironment()...)
+	}
 	// LANGUAGE keeps git's messages recognisable. LC_ALL=C would too, but it
 	// changes how the user's hooks read text.
-	return append(inherited, "LANGUAGE=en", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true")
+	return slices.Concat(inherited, []string{"LANGUAGE=en", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true"}, r.env, c.Env)
 }

@@ -10,6 +10,7 @@ import (
 const (
 	ErrNotInstalled     fault.Code = "git_not_installed"
 	ErrFailed           fault.Code = "git_failed"
+	ErrKilled           fault.Code = "git_killed"
 	ErrTimeout          fault.Code = "git_timeout"
 	ErrOutputTooLarge   fault.Code = "git_output_too_large"
 	ErrUnsafeValue      fault.Code = "unsafe_value"
@@ -29,7 +30,7 @@ var knownFailures = []struct {
 }{
 	{regexp.MustCompile(`(?m)^fatal: not a git repository`), ErrNotARepository},
 	{regexp.MustCompile(`(?m)^fatal: detected dubious ownership`), ErrDubiousOwnership},
-	{regexp.MustCompile(`Unable to create '.*\.lock': File exists`), ErrLocked},
+	{regexp.MustCompile(`Unable to create '.*\.lock': File exists|could not lock config file .*: File exists`), ErrLocked},
 	{regexp.MustCompile(`(?m)^(Author|Committer) identity unknown|^fatal: empty ident name`), ErrNoIdentity},
 	{regexp.MustCompile(`(?m)^error: gpg failed to sign|^error: Couldn't (load public key|sign message)`), ErrSigningFailed},
 	{regexp.MustCompile(`lazy fetching disabled|from promisor remote`), ErrNotDownloaded},
@@ -37,11 +38,14 @@ var knownFailures = []struct {
 
 func classify(command string, result Result) error {
 	code := ErrFailed
+	if result.ExitCode < 0 {
+		code = ErrKilled
+	}
 	for _, known := range knownFailures {
 		if known.message.MatchString(result.Stderr) {
 			code = known.code
 			break
 		}
 	}
-	return code.With("command", command).Detailed(result.Stderr)
+	return code.With("command", command).Detailed(WithoutCredentials(result.Stderr))
 }

@@ -33,6 +33,8 @@ type Runner struct {
 	timeout time.Duration
 	// alternates are the quoted folders of borrowed objects.
 	alternates []string
+	runsHooks  bool
+	observe    func(Record)
 }
 
 // Reader returns a runner whose commands take no optional lock, reach no
@@ -55,7 +57,7 @@ func Reader(dir string) Runner {
 // Writer returns a runner whose commands behave as in the user's terminal, with
 // hooks and signing.
 func Writer(dir string) Runner {
-	return Runner{dir: dir, config: []string{"submodule.recurse=false"}, timeout: writeTimeout}
+	return Runner{dir: dir, config: []string{"submodule.recurse=false"}, timeout: writeTimeout, runsHooks: true}
 }
 
 // Confined stops git from finding a repository above the runner's folder, as it
@@ -118,16 +120,20 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 
 	cmd := exec.CommandContext(ctx, "git", append(configArguments(r.config), args...)...)
 	cmd.Dir = r.dir
-	cmd.Env = slices.Concat(baseEnvironment(), r.env, c.Env)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, stdout, stderr
+	cmd.Env = r.environment(c)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, stdout, tee(stderr, c.Stderr)
 	if c.Stdout != nil {
 		cmd.Stdout = c.Stdout
 	}
 	cmd.WaitDelay = stopGrace
 	isolate(cmd)
 
+	started := time.Now()
 	err = cmd.Run()
-	result := Result{Stdout: stdout.data.Bytes(), Stderr: stderr.String(), ExitCode: cmd.ProcessState.ExitCode()}
+	result := Result{Stdout: stdout.data.Bytes(), Stderr: asShown(stderr.String()), ExitCode: cmd.ProcessState.ExitCode()}
+	if r.observe != nil {
+		r.observe(newRecord(started, c, result))
+	}
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case stdout.full, err != nil && ctx.Err() != nil:

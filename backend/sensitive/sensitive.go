@@ -1,5 +1,5 @@
-// Package policy decides what a model may see.
-package policy
+// Package sensitive tells from its name whether a file holds credentials.
+package sensitive
 
 import (
 	"path"

@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/ops"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+	"belay/backend/workspace"
+)
+
+// Reasons why a restore did not run.
+const (
+	ErrNotConfirmed fault.Code = "not_confirmed"
+	ErrOutside      fault.Code = "path_not_in_worktree"
+)
+
+func recoveryCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "recovery", Short: "Save, list and restore recovery points", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(saveCommand(dir), listCommand(dir), showCommand(dir), restoreCommand(dir))
+	return cmd
+}
+
+func saveCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{Use: "save", Short: "Save a point, or name the latest if nothing has changed", Args: cobra.NoArgs}
+	label := cmd.Flags().StringP("message", "m", "", "a `LABEL` for the point")
+	asJSON := cmd.Flags().Bool("json", false, "print the point as an object")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
+		point, err := space.Points.Save(ctx, *label)
+		if err != nil {
+			return err
+		}
+		if err := tidy(ctx, space); err != nil {
+			cmd.PrintErrln("The point is saved, but old ones were not tidied:", err)
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), space.Points.Describe(point))
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), point.ID)
+		return err
+	})
+	return cmd
+}
+
+func listCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List this worktree's points, newest first", Args: cobra.NoArgs}
+	asJSON := cmd.Flags().Bool("json", false, "print an array")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
+		if err := space.Pipeline.CatchUp(ctx); err != nil {
+			cmd.PrintErrln(err)
+		}
+		moments, err := space.Points.Timeline()
+		if err != nil {
+			return err
+		} else if *asJSON {
+			return printJSON(cmd.OutOrStdout(), moments)
+		}
+		var text strings.Builder
+		for _, moment := range moments {
+			fmt.Fprintf(&text, "%s  %s  %s\n", moment.ID, moment.Time.Local().Format(time.DateTime), printable(describeMoment(moment)))
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), text.String())
+		return err
+	})
+	return cmd
+}
+
+func describeMoment(moment recovery.Moment) string {
+	text := cmp.Or(moment.Label, "Saved")
+	switch operation := moment.Operation; {
+	case moment.Problem != nil:
+		return moment.Problem.Error()
+	case operation != nil && operation.Outcome == recovery.Interrupted:
+		text = "Before: " + text + " (interrupted)"
+	case operation != nil:
+		text = "Before: " + text
+	}
+	if moment.Pinned {
+		return text + " (pinned)"
+	}
+	return text
+}
+
+func showCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{Use: "show ID [-- PATH…]", Short: "Print what restoring a point would change", Args: cobra.MinimumNArgs(1)}
+	asJSON := cmd.Flags().Bool("json", false, "print the preview object")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		request, err := dir.restoreRequest(space, args)
+		if err != nil {
+			return err
+		}
+		preview, err := space.Pipeline.Preview(ctx, plan.FromCommandLine, request)
+		if err != nil {
+			return unlessUnchanged(cmd, err, *asJSON)
+		}
+		return printPreview(cmd.OutOrStdout(), preview, *asJSON)
+	})
+	return cmd
+}
+
+func restoreCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "restore ID [--yes] [-- PATH…]", Short: "Save the present state, then restore a point or some of its files",
+		Args: cobra.MinimumNArgs(1),
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		request, err := dir.restoreRequest(space, args)
+		if err != nil {
+			return err
+		}
+		proposed, err := space.Pipeline.Propose(ctx, plan.FromCommandLine, request)
+		if err != nil {
+			return unlessUnchanged(cmd, err, false)
+		}
+		if err := printPreview(cmd.OutOrStdout(), proposed.Preview, false); err != nil {
+			return err
+		}
+		if !*yes && !confirm(ctx, cmd) {
+			_, err := space.Plans.Withdraw(proposed.ID, plan.Declined)
+			return cmp.Or[error](err, ErrNotConfirmed)
+		}
+		switch ended, err := space.Pipeline.Approve(ctx, proposed.ID, true); {
+		case err != nil:
+			return err
+		case ended.Result.Error != nil:
+			return ended.Result.Error
+		case ended.Status != plan.Completed:
+			return workspace.ErrPreviewOutdated
+		default:
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "\nRestored. The state before it is the point %s.\n", ended.Result.RecoveryPoint)
+			return err
+		}
+	})
+	return cmd
+}
+
+// unlessUnchanged takes a worktree that is already as in the point for a success.
+func unlessUnchanged(cmd *cobra.Command, err error, asJSON bool) error {
+	if fault.From(err).Code != ops.ErrNothingToDo || asJSON {
+		return err
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), "Nothing differs from that point.")
+	return err
+}
+
+func confirm(ctx context.Context, cmd *cobra.Command) bool {
+	cmd.PrintErr("\nRestore? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no input is a no
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case answer := <-answers:
+		return answer == "y" || answer == "yes"
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// restoreRequest takes paths from the current folder, as git does.
+func (f *folder) restoreRequest(space *workspace.Workspace, args []string) (plan.Request, error) {
+	request := plan.Request{Action: plan.Restore, Target: strings.TrimSpace(args[0])}
+	here, err := filepath.Abs(f.resolve("."))
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	for _, typed := range args[1:] {
+		path := typed
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(here, path)
+		}
+		inner, relErr := filepath.Rel(space.Repo.Root(), path)
+		if relErr != nil || !filepath.IsLocal(inner) || typed == "" {
+			return request, ErrOutside.With("path", typed)
+		}
+		request.Paths = append(request.Paths, git.Path(filepath.ToSlash(inner)))
+	}
+	return request, err
+}

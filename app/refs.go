@@ -1,0 +1,54 @@
+package app
+
+import (
+	"context"
+
+	"belay/backend/git"
+	"belay/backend/watch"
+	"belay/backend/workspace"
+)
+
+// Refs reads branches, tags, stashes and worktrees, and fetches.
+type Refs struct{ desk *desk }
+
+// SyncState is what the toolbar's sync button and the status bar show.
+type SyncState struct {
+	Sync    git.Sync          `json:"sync"`
+	Fetched workspace.Fetched `json:"fetched"`
+}
+
+// List returns branches, remote branches and tags.
+func (r *Refs) List(call Call) ([]git.Ref, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Ref, error) { return s.Repo.Refs(ctx) })
+}
+
+// Worktrees lists the main one first.
+func (r *Refs) Worktrees(call Call) ([]git.Worktree, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Worktree, error) { return s.Repo.Worktrees(ctx) })
+}
+
+// Stashes lists the newest first.
+func (r *Refs) Stashes(call Call) ([]git.Stash, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Stash, error) { return s.Repo.Stashes(ctx) })
+}
+
+// StashedFiles lists what one stash holds.
+func (r *Refs) StashedFiles(call Call, id git.Revision) ([]git.StashedFile, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.StashedFile, error) { return s.Repo.StashedFiles(ctx, id) })
+}
+
+// Sync reads no server.
+func (r *Refs) Sync(call Call) (SyncState, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) (SyncState, error) {
+		sync, err := s.Repo.Sync(ctx, "")
+		return SyncState{Sync: sync, Fetched: s.Network.Last()}, err
+	})
+}
+
+// Fetch fetches every remote, or only the current branch's.
+func (r *Refs) Fetch(call Call, all bool) error {
+	return doWithin(r.desk, call, func(ctx context.Context, s *session) error {
+		defer r.desk.announce(s, watch.Change{Refs: true})
+		return s.Network.Fetch(ctx, workspace.Reach(all))
+	})
+}

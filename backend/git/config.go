@@ -1,0 +1,85 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Setting is one line of git's config. Both parts are bytes, as a path is.
+type Setting struct {
+	// Key has its section and its last part in lower case.
+	Key   Path `json:"key"`
+	Value Path `json:"value"`
+}
+
+// Config is settings in the order in which git reads them.
+type Config []Setting
+
+// Config reads the settings whose key matches a regular expression.
+func (r *Repository) Config(ctx context.Context, pattern string) (Config, error) {
+	return r.readConfig(ctx, pattern)
+}
+
+// BranchConfig reads each branch's section of the repository's own config file.
+func (r *Repository) BranchConfig(ctx context.Context) (map[RefName]Config, error) {
+	config, err := r.readConfig(ctx, `^branch\..+\.`, "--local")
+	sections := map[RefName]Config{}
+	for _, setting := range config {
+		branch := BranchRef(setting.subsection())
+		sections[branch] = append(sections[branch], setting)
+	}
+	return sections, err
+}
+
+func (r *Repository) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "config", Flags: append(flags, "-z", "--get-regexp"), Operands: []string{pattern}, Accept: []int{1},
+	})
+	var config Config
+	for _, record := range out.Records("\x00") {
+		key, value, hasValue := strings.Cut(record, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		config = append(config, Setting{Key: Path(key), Value: Path(value)})
+	}
+	return config, err
+}
+
+func (s Setting) subsection() string {
+	_, rest, _ := strings.Cut(string(s.Key), ".")
+	return rest[:max(0, strings.LastIndexByte(rest, '.'))]
+}
+
+// All returns every value of a key.
+func (c Config) All(key string) (values []string) {
+	for _, setting := range c {
+		if string(setting.Key) == key {
+			values = append(values, string(setting.Value))
+		}
+	}
+	return values
+}
+
+// Get returns the value that counts, or "" if there is none.
+func (c Config) Get(key string) string {
+	if values := c.All(key); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// IsOff reports whether a key is set, in any of git's spellings, to false.
+func (c Config) IsOff(key string) bool {
+	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(c.Get(key)))
+}
+
+// WithUpstream returns a branch's section with another upstream.
+func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
+	prefix := Path("branch." + branch.Short())
+	others := slices.DeleteFunc(slices.Clone(c), func(s Setting) bool { return s.Key == prefix+".remote" || s.Key == prefix+".merge" })
+	return append(others, Setting{prefix + ".remote", Path(upstream.Remote)}, Setting{prefix + ".merge", Path(upstream.Ref)})
+}

@@ -1,0 +1,66 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// IgnoredEntries lists the outermost ignored files and folders. A folder's name
+// ends in a slash.
+func (r *Repository) IgnoredEntries(ctx context.Context) ([]Path, error) {
+	return r.listPaths(ctx, run.Command{Name: "ls-files", Flags: []string{"--others", "--ignored", "--exclude-standard", "--directory"}})
+}
+
+// IgnoredFolders lists the outermost folders that hold nothing but ignored files.
+func (r *Repository) IgnoredFolders(ctx context.Context) ([]Path, error) {
+	entries, err := r.IgnoredEntries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var folders []Path
+	for _, path := range entries {
+		if strings.HasSuffix(string(path), "/") {
+			folders = append(folders, path)
+		}
+	}
+	// Git also lists a folder that is not ignored when all that it now holds is.
+	folders, err = r.Ignored(ctx, folders)
+	for i, folder := range folders {
+		folders[i] = folder[:len(folder)-len("/")]
+	}
+	return folders, err
+}
+
+// Ignored keeps the paths that an ignore rule matches, whether tracked or not.
+func (r *Repository) Ignored(ctx context.Context, paths []Path, config ...string) ([]Path, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	queries := make([]Path, len(paths))
+	for i, path := range paths {
+		queries[i] = "./" + path // keeps a leading colon literal
+	}
+	matched, err := r.listPaths(ctx, run.Command{
+		Name: "check-ignore", Config: config, Flags: []string{"--no-index", "--stdin"}, Stdin: run.Records(queries, 0), Accept: []int{1},
+	})
+	for i, query := range matched {
+		matched[i] = query[len("./"):]
+	}
+	return matched, err
+}
+
+// IgnoredUnder is [Repository.Ignored] by other rules: those of the .gitignore
+// files in the folder dir, and those of the file excludes.
+func (r *Repository) IgnoredUnder(ctx context.Context, dir, excludes string, paths []Path) ([]Path, error) {
+	return r.withEnv("GIT_WORK_TREE="+dir).Ignored(ctx, paths, "core.excludesFile="+excludes)
+}
+
+// Excludes returns the repository's private ignore rules.
+func (r *Repository) Excludes() []byte {
+	rules, _ := os.ReadFile(filepath.Join(r.commonDir, "info", "exclude")) // there need be none
+	return rules
+}

@@ -1,0 +1,49 @@
+package run
+
+import (
+	"io"
+	"regexp"
+	"time"
+)
+
+// Record is a command that has ended, for the user's own log.
+type Record struct {
+	Time     time.Time `json:"time" ts_type:"string"`
+	Command  string    `json:"command"`
+	Output   string    `json:"output"`
+	ExitCode int       `json:"exitCode"`
+}
+
+// Observed passes each command that the runner runs to observe.
+func (r Runner) Observed(observe func(Record)) Runner {
+	r.observe = observe
+	return r
+}
+
+const maxRecordBytes = 32 << 10
+
+func newRecord(started time.Time, c Command, result Result) Record {
+	output := string(result.Stdout) + result.Stderr
+	return Record{
+		Time: started, Command: WithoutCredentials(c.String()), ExitCode: result.ExitCode,
+		Output: WithoutCredentials(output[max(0, len(output)-maxRecordBytes):]),
+	}
+}
+
+var (
+	credentials = regexp.MustCompile(`(https?://)[^/\s]+@`)
+	// overwritten is what a terminal would draw over, such as a progress meter.
+	overwritten = regexp.MustCompile(`[^\n]*\r([^\n])`)
+)
+
+// WithoutCredentials removes the user name and password from each URL in text.
+func WithoutCredentials(text string) string { return credentials.ReplaceAllString(text, "$1") }
+
+func asShown(output string) string { return overwritten.ReplaceAllString(output, "$1") }
+
+func tee(first, second io.Writer) io.Writer {
+	if second == nil {
+		return first
+	}
+	return io.MultiWriter(first, second)
+}

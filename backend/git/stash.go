@@ -1,0 +1,77 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// StashRef is the ref whose reflog is the stash list.
+const StashRef RefName = "refs/stash"
+
+// Stash is one line of the stash list, with all that it takes to write it again.
+// It is known by its id, because its position changes.
+type Stash struct {
+	ID      Hash   `json:"id"`
+	Message string `json:"message"`
+	Name    string `json:"name"`
+	Email   string `json:"email"`
+	// Time is in seconds since the Unix epoch, and Zone is as "+0100".
+	Time int64  `json:"time"`
+	Zone string `json:"zone"`
+}
+
+// Stashes lists the newest first.
+func (r *Repository) Stashes(ctx context.Context) ([]Stash, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "log",
+		Flags:    slices.Concat(logFlags, []string{"--walk-reflogs", "--ignore-missing", "--date=raw", "--format=%H%x00%gs%x00%gn%x00%ge%x00%gd"}),
+		Operands: []string{string(StashRef)},
+	})
+	stashes := []Stash{}
+	for fields := range slices.Chunk(out.Records("\x00"), 5) {
+		if len(fields) != 5 {
+			return nil, fmt.Errorf("git log: unexpected stash %q", fields)
+		}
+		_, date, _ := strings.Cut(strings.TrimSuffix(fields[4], "}"), "{")
+		seconds, zone, _ := strings.Cut(date, " ")
+		stash := Stash{ID: Hash(fields[0]), Message: fields[1], Name: fields[2], Email: fields[3], Zone: zone}
+		stash.Time, _ = strconv.ParseInt(seconds, 10, 64) // git wrote it
+		stashes = append(stashes, stash)
+	}
+	return stashes, err
+}
+
+// StashedFile is one file of a stash, and the two commits to compare it in.
+type StashedFile struct {
+	File FileChange `json:"file"`
+	From Hash       `json:"from"`
+	To   Hash       `json:"to"`
+}
+
+// StashedFiles lists a stash's changes, and then its untracked files.
+func (r *Repository) StashedFiles(ctx context.Context, id Revision) ([]StashedFile, error) {
+	stash, err := r.Commit(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	pairs := []StashedFile{{From: stash.FirstParent(), To: stash.ID}}
+	if len(stash.Parents) > 2 {
+		pairs = append(pairs, StashedFile{To: stash.Parents[2]})
+	}
+	files := []StashedFile{}
+	for _, pair := range pairs {
+		changes, err := r.ChangedFiles(ctx, pair.From, pair.To)
+		if err != nil {
+			return nil, err
+		}
+		for _, pair.File = range changes {
+			files = append(files, pair)
+		}
+	}
+	return files, nil
+}

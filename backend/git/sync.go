@@ -1,0 +1,108 @@
+package git
+
+import (
+	"cmp"
+	"context"
+)
+
+// SyncStep is the next sensible thing to do about a branch and its remote.
+type SyncStep string
+
+// The steps.
+const (
+	// NoSync applies when there is no remote.
+	NoSync SyncStep = "none"
+	// Fetch applies when there is nothing to send or take, as of the last fetch.
+	Fetch    SyncStep = "fetch"
+	Pull     SyncStep = "pull"
+	Push     SyncStep = "push"
+	Publish  SyncStep = "publish"
+	Diverged SyncStep = "diverged"
+)
+
+// Counterpart is a server's branch, compared with HEAD as of the last fetch.
+type Counterpart struct {
+	Where RemoteRef `json:"where"`
+	Name  string    `json:"name"`
+	// Tip is empty if the branch does not exist.
+	Tip    Hash `json:"tip"`
+	Ahead  int  `json:"ahead"`
+	Behind int  `json:"behind"`
+}
+
+// Sync is how the current branch stands against its remotes.
+type Sync struct {
+	Step SyncStep `json:"step"`
+	// Source is where commits are taken from, and Destination where they are
+	// sent. They differ when a fork follows one remote and pushes to another.
+	Source      Counterpart `json:"source"`
+	Destination Counterpart `json:"destination"`
+	// HasUpstream is false if none is set, or if it was deleted.
+	HasUpstream bool     `json:"hasUpstream"`
+	Remotes     []string `json:"remotes"`
+}
+
+// Sync reads no server. remote, if not empty, is where to push.
+func (r *Repository) Sync(ctx context.Context, remote string) (Sync, error) {
+	remotes, err := r.Remotes(ctx)
+	if err != nil {
+		return Sync{}, err
+	}
+	head, err := r.Head(ctx)
+	sync := Sync{Step: NoSync, Remotes: remotes.Names}
+	if err != nil || len(remotes.Names) == 0 {
+		return sync, err
+	}
+	if sync.Step = Fetch; head.Branch == "" {
+		return sync, nil
+	}
+
+	destination := remotes.Destination(head.Branch)
+	destination.Remote = cmp.Or(remote, destination.Remote)
+	if sync.Destination, err = r.compare(ctx, remotes, head, destination); err != nil {
+		return Sync{}, err
+	}
+	upstream := sync.Destination
+	if where := remotes.Upstream(head.Branch); where != destination {
+		if upstream, err = r.compare(ctx, remotes, head, where); err != nil {
+			return Sync{}, err
+		}
+	}
+	sync.Source, sync.HasUpstream = upstream, upstream.Tip != ""
+	if sync.Destination.Behind > 0 || !sync.HasUpstream {
+		sync.Source = sync.Destination
+	}
+	sync.Step = sync.nextStep(head)
+	return sync, nil
+}
+
+func (s Sync) nextStep(head Head) SyncStep {
+	switch {
+	case s.Source.Behind > 0 && s.Source.Ahead == 0:
+		return Pull
+	case s.Destination.Tip == "" && head.Commit != "":
+		return Publish
+	case s.Destination.Ahead > 0 && s.Destination.Behind == 0:
+		return Push
+	case s.Source.Behind > 0:
+		return Diverged
+	}
+	return Fetch
+}
+
+func (r *Repository) compare(ctx context.Context, remotes Remotes, head Head, where RemoteRef) (c Counterpart, err error) {
+	c = Counterpart{Where: where, Name: where.String()}
+	tracking := remotes.Tracking(where)
+	if tracking == "" {
+		return c, nil
+	}
+	refs, err := r.listRefs(ctx, nil, []string{string(tracking)})
+	if c.Tip = refs.Find(tracking).Commit; err != nil || c.Tip == "" {
+		return c, err
+	}
+	if c.Ahead, err = r.Count(ctx, Between(c.Tip, head.Commit)); err != nil {
+		return c, err
+	}
+	c.Behind, err = r.Count(ctx, Between(head.Commit, c.Tip))
+	return c, err
+}

@@ -1,0 +1,86 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// Worktree is one of a repository's working folders.
+type Worktree struct {
+	// Path is absolute.
+	Path Path `json:"path"`
+	Head Head `json:"head"`
+	// Branch is what it has checked out, or is rebasing.
+	Branch  RefName `json:"branch"`
+	Main    bool    `json:"main"`
+	Current bool    `json:"current"`
+	Locked  bool    `json:"locked"`
+	// Missing is set if its folder has gone.
+	Missing bool `json:"missing"`
+	// GitDir holds its HEAD and index.
+	GitDir string `json:"-"`
+}
+
+// Worktrees lists the main one first.
+func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "worktree list", Flags: []string{"--porcelain", "-z"}})
+	gitDirs := r.linkedGitDirs()
+	worktrees := []Worktree{}
+	for i, record := range out.Records("\x00\x00") {
+		facts := map[string]string{}
+		for line := range strings.SplitSeq(record, "\x00") {
+			name, value, _ := strings.Cut(line, " ")
+			facts[name] = value
+		}
+		if _, bare := facts["bare"]; bare {
+			continue
+		}
+		path := filepath.Clean(facts["worktree"])
+		w := Worktree{Path: Path(path), Head: Head{Branch: RefName(facts["branch"])}, Main: i == 0, GitDir: gitDirs[path]}
+		if commit := Hash(facts["HEAD"]); commit != r.format.Zero() {
+			w.Head.Commit = commit
+		}
+		if w.Main {
+			w.GitDir = r.commonDir
+		}
+		_, w.Locked = facts["locked"]
+		w.Current, w.Missing = w.GitDir == r.gitDir, !exists(path)
+		w.Branch = cmp.Or(w.Head.Branch, (&Repository{gitDir: w.GitDir}).rebasedBranch())
+		worktrees = append(worktrees, w)
+	}
+	return worktrees, err
+}
+
+// linkedGitDirs maps each linked worktree's folder to its git directory, which
+// no command prints for a folder that has gone.
+func (r *Repository) linkedGitDirs() map[string]string {
+	gitDirs := map[string]string{}
+	parent := filepath.Join(r.commonDir, "worktrees")
+	children, _ := os.ReadDir(parent) // it exists only once there is a linked worktree
+	for _, child := range children {
+		gitDir := filepath.Join(parent, child.Name())
+		link := (&Repository{gitDir: gitDir}).readState("gitdir")
+		if !filepath.IsAbs(link) {
+			link = filepath.Join(gitDir, link)
+		}
+		gitDirs[filepath.Dir(filepath.Clean(link))] = gitDir
+	}
+	return gitDirs
+}
+
+// CheckedOutElsewhere maps each branch that another worktree is on to its folder.
+func (r *Repository) CheckedOutElsewhere(ctx context.Context) (map[RefName]Path, error) {
+	worktrees, err := r.Worktrees(ctx)
+	branches := map[RefName]Path{}
+	for _, w := range worktrees {
+		if !w.Current && w.Branch != "" {
+			branches[w.Branch] = w.Path
+		}
+	}
+	return branches, err
+}

@@ -1,0 +1,94 @@
+package write
+
+import (
+	"strconv"
+
+	"belay/backend/git"
+	"belay/backend/git/internal/run"
+)
+
+// The commands here are pinned against each setting that would make them do
+// other than their preview, which merge-tree computes.
+var pinnedMerge = []string{"rerere.enabled=false", "diff.algorithm=histogram"}
+
+// ResetMode says what a reset changes besides the branch.
+type ResetMode string
+
+// The modes of a reset.
+const (
+	Soft  ResetMode = "soft"
+	Mixed ResetMode = "mixed"
+	Hard  ResetMode = "hard"
+	// Keep changes only the files that differ between the two commits.
+	Keep ResetMode = "keep"
+)
+
+// Reset moves the current branch to a commit.
+func Reset(mode ResetMode, to git.Hash) Command {
+	return Command{run.Command{Name: "reset", Flags: []string{"--" + string(mode)}, Operands: []string{string(to)}}}
+}
+
+// Merge makes a merge commit on branch. With no message, it only fast-forwards.
+func Merge(branch git.RefName, other git.Hash, message string) Command {
+	command := run.Command{
+		Name: "merge", Config: pinnedMerge, Operands: []string{string(other)},
+		Flags: []string{"--no-autostash", "--no-squash", "--ff-only"},
+	}
+	if message != "" {
+		command.Flags = []string{"--no-autostash", "--no-squash", "--no-ff", "--commit", "--strategy=ort", "--no-edit", "--message=" + message}
+	}
+	if branch != "" {
+		command.Config = append([]string{"branch." + branch.Short() + ".mergeOptions="}, pinnedMerge...) // it beats flags
+	}
+	return Command{command}
+}
+
+// Rebase replays the current branch on a commit.
+func Rebase(onto git.Hash) Command {
+	return Command{run.Command{Name: "rebase", Config: pinnedMerge, Operands: []string{string(onto)}, Flags: []string{
+		"--merge", "--strategy=ort", "--no-autosquash", "--no-autostash", "--no-update-refs", "--no-fork-point",
+		"--no-rebase-merges", "--empty=drop", "--keep-empty", "--no-reapply-cherry-picks",
+	}}}
+}
+
+// Pick is a cherry-pick or a revert. mainline is 0 unless the commit is a merge.
+func Pick(operation git.Operation, commit git.Hash, mainline int) Command {
+	command := run.Command{
+		Name: string(operation), Config: append([]string{"revert.reference=false"}, pinnedMerge...),
+		Flags: []string{"--strategy=ort", "--no-edit"}, Operands: []string{string(commit)},
+	}
+	if mainline > 0 {
+		command.Flags = append(command.Flags, "--mainline="+strconv.Itoa(mainline))
+	}
+	return Command{command}
+}
+
+// Step is a way to leave a stop.
+type Step string
+
+// The steps.
+const (
+	Continue Step = "continue"
+	Skip     Step = "skip"
+	Abort    Step = "abort"
+)
+
+// Resume takes an operation in progress one step on.
+func Resume(operation git.Operation, step Step) Command {
+	return Command{run.Command{Name: string(operation), Config: pinnedMerge, Flags: []string{"--" + string(step)}}}
+}
+
+// Switch checks out a branch or a commit. With create, the branch is new.
+func Switch(to git.Head, create bool) Command {
+	command := run.Command{Name: "switch", Flags: []string{"--detach"}, Operands: []string{string(to.Commit)}}
+	switch {
+	case create:
+		command.Flags = []string{"--no-track", "--create=" + to.Branch.Short()}
+	case to.Branch != "":
+		command.Flags, command.Operands = []string{"--no-guess"}, []string{to.Branch.Short()}
+	}
+	if create && to.Commit == "" {
+		command.Operands = nil
+	}
+	return Command{command}
+}

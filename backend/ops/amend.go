@@ -1,0 +1,108 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/message"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+)
+
+// ErrDetachedRoot refuses to leave HEAD pointing at nothing.
+const ErrDetachedRoot fault.Code = "detached_root"
+
+const (
+	titleAmend    message.Key = "title.amend"
+	titleUncommit message.Key = "title.uncommit"
+)
+
+// Amend replaces the last commit with one that also has the chosen files.
+type Amend struct {
+	// Message is the commit's own if it is empty.
+	Message string
+	Paths   []git.Path
+}
+
+// Prepare implements [Operation].
+func (op Amend) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
+	last, err := site.lastCommit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	text := strings.TrimSpace(op.Message)
+	if text == "" {
+		if text, err = site.Repo.RawMessage(ctx, last.ID); err != nil {
+			return nil, err
+		}
+	}
+	steps, err := site.commitSteps(ctx, []plan.CommitPart{{Message: text, Paths: op.Paths}}, true)
+	if err != nil {
+		return nil, err
+	}
+	steps[0].Amend = true
+	tree, err := treeAfter(ctx, site.scratch, steps)
+	if err != nil {
+		return nil, err
+	}
+	tip, err := site.scratch.CommitTree(tree, text, last.Parents...)
+	if err != nil {
+		return nil, err
+	}
+
+	p := site.begin()
+	p.Preview.Title, p.Preview.ResultTree = titleAmend.With("subject", last.Subject), tree
+	replaced := git.Between(tip, last.ID)
+	if p.Preview.Rewritten, err = site.noteWhetherPushed(ctx, &p.Preview, replaced, noteRewrittenLocal, noteRewrittenPushed); err != nil {
+		return nil, err
+	}
+	err = site.draw(ctx, &p.Preview,
+		picture{head: site.Head, base: last.FirstParent(), bands: []band{{span: replaced}}},
+		picture{head: git.Head{Branch: site.Head.Branch, Commit: tip}, base: last.FirstParent(), bands: []band{{git.Between(last.ID, tip), plan.Rewritten}}})
+	return p, cmp.Or(err, site.committing(ctx, p, steps, tip))
+}
+
+// Uncommit takes the last commit off the branch, and leaves its changes staged.
+type Uncommit struct{}
+
+// Prepare implements [Operation].
+func (Uncommit) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
+	last, err := site.lastCommit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := site.beginMove(ctx, last.FirstParent())
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title, p.Preview.Target = titleUncommit.With("subject", last.Subject), last.FirstParent()
+	p.Preview.Note(noteResetSoft.With())
+	switch {
+	case len(last.Parents) > 0:
+		command := write.Reset(write.Soft, last.FirstParent())
+		p.Preview.Commands, p.Run = write.Describe(command), running(command)
+	case site.Head.Branch == "":
+		return nil, ErrDetachedRoot
+	default:
+		unborn := site.beginRefUpdate(write.RefUpdate{Name: site.Head.Branch, From: last.ID}, "uncommit")
+		p.Preview.Commands, p.Run = unborn.Preview.Commands, unborn.Run
+	}
+	return p, nil
+}
+
+// lastCommit refuses if it cannot be replaced now. A rebase that has paused for
+// an edit allows it.
+func (s *Site) lastCommit(ctx context.Context) (git.Commit, error) {
+	switch {
+	case s.Head.Commit == "":
+		return git.Commit{}, ErrNoCommits
+	case s.awaitsCommit():
+		return git.Commit{}, recovery.ErrBusy.With("operation", s.Stop.Operation)
+	}
+	commit, err := s.Repo.Commit(ctx, git.Revision(s.Head.Commit))
+	return commit, cmp.Or(s.checkResolved(), err)
+}

@@ -1,0 +1,143 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/message"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+)
+
+const (
+	titlePush            message.Key = "title.push"
+	titlePublish         message.Key = "title.publish"
+	titleOverwriteRemote message.Key = "title.overwrite_remote"
+	titlePushTag         message.Key = "title.push_tag"
+
+	noteDroppedRemote message.Key = "note.dropped_remote"
+	noteDeletesRemote message.Key = "note.deletes_remote"
+	noteLease         message.Key = "note.lease"
+	noteSecretPushed  message.Key = "note.secret_pushed"
+)
+
+func (s *Site) prepareBranchPush(ctx context.Context, state git.Sync, overwrite bool) (*Prepared, error) {
+	to := state.Destination
+	switch err := checkRemote(to.Where.Remote, state.Remotes); {
+	case err != nil:
+		return nil, err
+	case s.Head.Commit == "":
+		return nil, ErrNoCommits
+	case to.Tip == s.Head.Commit, to.Tip != "" && to.Ahead == 0 && !overwrite:
+		return nil, ErrNothingToDo
+	case to.Behind > 0 && !overwrite:
+		return nil, divergence(s, to)
+	}
+	p := s.begin()
+	title := titlePush
+	if to.Tip == "" {
+		title = titlePublish
+	} else if to.Behind > 0 {
+		title = titleOverwriteRemote
+	}
+	p.Preview.Title = title.With("branch", s.branchName(), "other", to.Name)
+	p.Scope = recovery.Scope{Configs: []git.RefName{s.Head.Branch}, Apart: true}
+	if !state.HasUpstream {
+		follow, err := s.setUpstream(ctx, p, s.Head.Branch, to.Where)
+		if err != nil {
+			return nil, err
+		}
+		p.Preview.Commands = write.Describe(follow...)
+	}
+	return p, s.pushing(ctx, p, write.Push{Where: to.Where, From: to.Tip, To: s.Head.Commit, Force: to.Behind > 0})
+}
+
+// PushTag sends one tag. It never replaces one that the server has.
+type PushTag struct {
+	Name, Remote string
+}
+
+// Prepare implements [Operation].
+func (op PushTag) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
+	tag, err := site.existingRef(git.Tag, op.Name)
+	if err != nil {
+		return nil, err
+	}
+	remotes, err := site.Repo.Remotes(ctx)
+	remote := cmp.Or(op.Remote, remotes.Destination(site.Head.Branch).Remote)
+	if err := cmp.Or(err, checkRemote(remote, remotes.Names)); err != nil {
+		return nil, err
+	}
+	p := site.begin()
+	p.Preview.Title, p.Scope.Apart = titlePushTag.With("name", tag.Name.Short(), "remote", remote), true
+	return p, site.pushing(ctx, p, write.Push{Where: git.RemoteRef{Remote: remote, Ref: tag.Name}, To: tag.ID})
+}
+
+// pushing makes a push the first thing that an operation does.
+func (s *Site) pushing(ctx context.Context, p *Prepared, push write.Push) error {
+	p.Push, p.Preview.Target = &push, push.From
+	p.Preview.Commands = slices.Insert(p.Preview.Commands, 0, push.String())
+	remotes, err := s.Repo.Remotes(ctx)
+	if err != nil {
+		return err
+	}
+	known := s.Refs.Tips(func(name git.RefName) bool {
+		source, _ := remotes.Source(name)
+		return source.Remote == push.Where.Remote
+	})
+	sent := git.Range{Include: []git.Hash{push.To}, Exclude: append(known, push.From)}
+	paths, err := s.scratch.AddedPaths(ctx, sent)
+	if err != nil {
+		return err
+	}
+	warnOfSecrets(&p.Preview, noteSecretPushed, paths)
+	if p.Preview.Added, err = s.scratch.Count(ctx, sent); err != nil {
+		return err
+	}
+	if push.To == "" {
+		p.Preview.Destructive = true
+		p.Preview.Warn(noteDeletesRemote.With("name", push.Where.Ref.Short(), "remote", push.Where.Remote))
+	}
+	if push.Force {
+		p.Preview.Note(noteLease.With("other", push.Where))
+	}
+	if push.From == "" || push.To == "" {
+		return nil
+	}
+	return s.picturePush(ctx, p, push, remotes.Tracking(push.Where))
+}
+
+func (s *Site) picturePush(ctx context.Context, p *Prepared, push write.Push, tracking git.RefName) error {
+	base, err := s.scratch.MergeBase(ctx, push.From, push.To)
+	if err != nil {
+		return err
+	}
+	added, dropped := git.Between(push.From, push.To), git.Between(push.To, push.From)
+	if p.Preview.Dropped, err = s.scratch.Count(ctx, dropped); err != nil {
+		return err
+	}
+	if p.Preview.Dropped > 0 {
+		p.Preview.Warn(noteDroppedRemote.With("count", p.Preview.Dropped, "other", push.Where))
+	}
+	moved := slices.Clone(s.Refs)
+	if i := slices.IndexFunc(moved, func(ref git.Ref) bool { return ref.Name == tracking }); i >= 0 {
+		moved[i].Commit = push.To
+	}
+	err = s.draw(ctx, &p.Preview,
+		picture{head: s.Head, base: base, bands: []band{{span: added}, {dropped, plan.Dropped}}},
+		picture{head: s.Head, refs: moved, base: base, bands: []band{{added, plan.Pushed}}})
+	return cmp.Or(err, s.showChanges(ctx, p, push.From, push.To))
+}
+
+// Send runs the operation's push, and returns what the server really did.
+func (p *Prepared) Send(ctx context.Context, w *write.Writer, c write.Connection) (*write.Push, error) {
+	if p.Push.To != "" && p.Undoes != "" {
+		if err := p.site.importObjects(ctx, w, p.Push.To); err != nil {
+			return nil, err
+		}
+	}
+	return w.Push(ctx, *p.Push, c)
+}

@@ -1,0 +1,149 @@
+package recovery
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"belay/backend/disk"
+	"belay/backend/git"
+	"belay/backend/message"
+)
+
+// pendingFile lies beside MERGE_HEAD and is saved and restored with it. Like it,
+// it names in plain text each object that it needs.
+const pendingFile = "BELAY_PENDING"
+
+// Pending is what Belay has still to finish in a worktree.
+type Pending struct {
+	Version int `json:"version"`
+	// SetAside comes back in this order.
+	SetAside []SetAside `json:"setAside,omitempty"`
+	Landing  *Landing   `json:"landing,omitempty"`
+}
+
+// Bundle is uncommitted work as three trees: what it was based on, what was
+// staged, and what was on disk.
+type Bundle struct {
+	Base   git.Hash `json:"base"`
+	Staged git.Hash `json:"staged"`
+	Work   git.Hash `json:"work"`
+}
+
+// SetAside is uncommitted work that was moved out of an operation's way.
+type SetAside struct {
+	// For is the operation's title, and Branch the one that it ends on.
+	For    message.Message `json:"for"`
+	Branch git.RefName     `json:"branch,omitempty"`
+	// Bundle is for a merge, where the operation has changed the same file.
+	Bundle Bundle `json:"bundle"`
+	// Index has a key for every path. It and Files are exact, for all the others.
+	Index git.Index                 `json:"index"`
+	Files map[git.Path]setAsideFile `json:"files"`
+}
+
+type setAsideFile struct {
+	Kind disk.Kind   `json:"kind"`
+	Perm fs.FileMode `json:"perm"`
+	// Content is a path because a link's target need not be UTF-8.
+	Content git.Path `json:"content,omitempty"`
+}
+
+// HasFile reports whether there was a file or a link at path.
+func (work SetAside) HasFile(path git.Path) bool { return work.Files[path].Kind.HasContent() }
+
+// Landing describes conflicts between uncommitted work and what it came back to.
+type Landing struct {
+	Head git.Hash `json:"head"`
+	// Stash is the stash that was applied, or empty for work that was set aside.
+	Stash git.Hash `json:"stash,omitempty"`
+	// Index is what each conflicted path is to have staged once it is resolved.
+	Index git.Index `json:"index"`
+}
+
+// LandingOf returns nil unless the given conflicts are those of the landing. The
+// user may have resolved them in a terminal, and met others since.
+func (p Pending) LandingOf(head git.Hash, stop git.Stop, conflicts []git.Path) *Landing {
+	if p.Landing == nil || p.Landing.Head != head || stop.Operation != "" || len(conflicts) == 0 {
+		return nil
+	}
+	for _, path := range conflicts {
+		if _, landed := p.Landing.Index[path]; !landed {
+			return nil
+		}
+	}
+	return p.Landing
+}
+
+// Pending reads the worktree's record, which is empty if there is none.
+func (s *Store) Pending() (pending Pending, err error) {
+	file := filepath.Join(s.repo.GitDir(), pendingFile)
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Pending{}, nil
+	}
+	return decode[Pending](file, content, err)
+}
+
+// SetPending replaces the worktree's record. The caller holds the queue.
+func (s *Store) SetPending(pending Pending) error {
+	file := filepath.Join(s.repo.GitDir(), pendingFile)
+	if len(pending.SetAside) == 0 && pending.Landing == nil {
+		return os.RemoveAll(file)
+	}
+	pending.Version = formatVersion
+	content, err := json.Marshal(pending)
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(file, append(content, '\n'), 0o600)
+}
+
+// SetAside saves the files of work.Index and records them as set aside, after
+// which they may be replaced. The folder objects holds the bundle.
+func (s *Store) SetAside(ctx context.Context, work SetAside, objects string) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	files, err := s.saveFolder(ctx, s.repo.Root(), work.Index.Paths())
+	if err != nil {
+		return err
+	}
+	work.Files = make(map[git.Path]setAsideFile, len(files))
+	for path, file := range files {
+		work.Files[path] = setAsideFile{Kind: file.Kind, Perm: file.Perm, Content: git.Path(file.Content)}
+	}
+	if err := s.vault.Hold([]string{objects}); err != nil {
+		return err
+	}
+	pending, err := s.Pending()
+	if err != nil {
+		return err
+	}
+	pending.SetAside = append(pending.SetAside, work)
+	return s.SetPending(pending)
+}
+
+// PutBack writes some files of set-aside work byte for byte.
+func (s *Store) PutBack(ctx context.Context, work SetAside, paths []git.Path) error {
+	saved := make(manifest, len(work.Files))
+	for path, file := range work.Files {
+		saved[path] = File{Kind: file.Kind, Perm: file.Perm, Content: string(file.Content)}
+	}
+	changes, err := s.planFiles(s.repo.Root(), saved, paths)
+	if err != nil {
+		return err
+	}
+	return s.applyFiles(ctx, s.repo.Root(), changes)
+}
+
+// ObjectDir is the folder of the objects that the store holds.
+func (s *Store) ObjectDir() string { return s.vault.ObjectDir() }

@@ -1,0 +1,66 @@
+package recovery
+
+import (
+	"errors"
+	"time"
+
+	"belay/backend/fault"
+	"belay/backend/message"
+)
+
+// Moment is a point as a list shows it.
+type Moment struct {
+	ID   ID        `json:"id"`
+	Time time.Time `json:"time" ts_type:"string"`
+	// Label is the one that it was given, or else its operation's title in English.
+	Label  string `json:"label"`
+	Pinned bool   `json:"pinned"`
+	// Branch is empty if HEAD was detached.
+	Branch string `json:"branch"`
+	// Operation is what the point was saved for, if anything.
+	Operation *Summary `json:"operation,omitempty"`
+	// Problem is set if its record cannot be read.
+	Problem *fault.Error `json:"problem,omitempty"`
+}
+
+// Summary is a journal entry as a list shows it.
+type Summary struct {
+	Action  string          `json:"action"`
+	Title   message.Message `json:"title"`
+	Origin  string          `json:"origin"`
+	Outcome Outcome         `json:"outcome"`
+	// IsStep marks a later step of an operation, which is undone with it.
+	IsStep bool `json:"isStep"`
+}
+
+// Timeline lists this worktree's points, newest first. A damaged record does not
+// hide the others.
+func (s *Store) Timeline() ([]Moment, error) {
+	ids, err := s.points.ids()
+	moments := []Moment{}
+	for _, id := range ids {
+		point, err := s.points.read(id)
+		switch {
+		case errors.Is(err, ErrUnknownPoint): // it has just expired
+		case err != nil:
+			moments = append(moments, Moment{ID: id, Time: id.time(), Problem: fault.From(err)})
+		case point.Worktree == s.repo.WorktreeID():
+			moments = append(moments, s.Describe(point))
+		}
+	}
+	return moments, err
+}
+
+// Describe returns a point as a list shows it.
+func (s *Store) Describe(point Point) Moment {
+	moment := Moment{ID: point.ID, Time: point.Time, Label: point.Label, Pinned: point.Pinned, Branch: point.Snapshot.Head.Branch.Short()}
+	if entry, err := s.journal.read(point.ID); err == nil {
+		moment.Operation = &Summary{
+			Action: entry.Action, Title: entry.Title, Origin: entry.Origin, Outcome: entry.Outcome, IsStep: entry.Continues != "",
+		}
+		if moment.Label == "" {
+			moment.Label = entry.Title.String()
+		}
+	}
+	return moment
+}

@@ -1,0 +1,119 @@
+package workspace_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+)
+
+// checkRoundTrip runs a request, undoes it and redoes it, with a garbage
+// collection before each return. It returns the error if the request is refused.
+func (u user) checkRoundTrip(req plan.Request) error {
+	u.T.Helper()
+	before, files, committed := u.State(), u.Files(), u.committedFiles()
+	untouched := withoutHelperMarks(u.Bytes())
+	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
+	u.ExpectState("after the preview", untouched, withoutHelperMarks(u.Bytes()))
+	if err != nil {
+		return err
+	}
+
+	done := u.checkRun(proposed)
+	u.checkOverwrites(proposed.Preview, files, committed)
+	after := u.State()
+
+	u.CollectGarbage()
+	undone := u.do(undoOf(done))
+	u.ExpectState("after the undo", before, u.State())
+	u.Sh("git fsck --connectivity-only --no-dangling")
+
+	u.CollectGarbage()
+	u.do(undoOf(undone))
+	u.ExpectState("after undoing the undo", after, u.State())
+	u.Sh("git fsck --connectivity-only --no-dangling")
+	return nil
+}
+
+// sideName is what git adds to a file that collides with a folder.
+var sideName = regexp.MustCompile(`~(HEAD|(parent of )?[0-9a-f]{7,}.*)$`)
+
+// checkRun approves a plan, and asks git whether it did as previewed.
+func (u user) checkRun(proposed plan.Plan) plan.Plan {
+	u.T.Helper()
+	preview, old := proposed.Preview, u.conflicts()
+	done := gittest.Must(u.Approve(u.T.Context(), proposed.ID, true))
+	if done.Result.Error != nil || done.Result.Deviation != nil || done.Status != plan.Completed && done.Status != plan.NeedsAttention {
+		u.T.Fatalf("%s: %s; %v; %#v", preview.Title, done.Status, done.Result.Deviation, done.Result.Error)
+	}
+	if preview.ResultTree != "" {
+		u.Expect("git rev-parse -q --verify HEAD^{tree} || git hash-object -t tree /dev/null", string(preview.ResultTree))
+	}
+	if now := u.conflicts(); !slices.Equal(now, preview.Conflicts) && len(old) == 0 {
+		u.T.Errorf("%s: conflicts in %q, but the preview said %q", preview.Title, now, preview.Conflicts)
+	}
+	return done
+}
+
+func (u user) conflicts() (paths []git.Path) {
+	for _, record := range u.records("ls-files -z --unmerged") {
+		_, path, _ := strings.Cut(record, "\t")
+		paths = append(paths, git.Path(sideName.ReplaceAllString(path, "")))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// committedFiles lists the files that a fresh index finds equal to HEAD.
+func (u user) committedFiles() []string {
+	return strings.Split(u.Sh(`git rev-parse -q --verify HEAD >/dev/null || exit 0
+		export GIT_INDEX_FILE=$(mktemp -u); trap 'rm -f "$GIT_INDEX_FILE"' EXIT
+		git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.sparseCheckout=false -c core.splitIndex=false "$@"; }
+		git read-tree HEAD && git update-index -q --refresh >/dev/null
+		comm -z -23 <(git ls-files -z | sort -z) <(git diff-files -z --name-only | sort -z)`), "\x00")
+}
+
+// checkOverwrites compares the preview's warning with what really happened to
+// the files that held uncommitted content.
+func (u user) checkOverwrites(preview plan.Preview, before gittest.State, committed []string) {
+	u.T.Helper()
+	after, nowCommitted := u.Files(), u.committedFiles()
+	changed := git.PathSet{}
+	for _, file := range preview.Files {
+		for _, path := range file.Change().Paths() {
+			changed[path] = true
+		}
+	}
+	isStash := slices.Contains([]plan.Action{plan.StashPush, plan.StashApply, plan.StashPop}, preview.Action)
+	for name, content := range before {
+		path := git.Path(name)
+		if strings.HasPrefix(content, "d") || slices.Contains(committed, name) {
+			continue
+		}
+		warned := slices.Contains(preview.Overwrites, path)
+		// Such work is merged, stashed or still set aside, which other tests follow.
+		isCarried := slices.Contains(preview.SetAside, path) && (changed[path] || len(preview.Conflicts) > 0) || isStash && changed[path]
+		if contentOf(after[name]) != contentOf(content) && !warned && !isCarried {
+			u.T.Errorf("%s: %q was overwritten with no warning", preview.Title, name)
+		}
+		if after[name] == content && warned && preview.Action == plan.ResetHard && !slices.Contains(nowCommitted, name) {
+			u.T.Errorf("%q was said to be overwritten, but was not", name)
+		}
+	}
+}
+
+func contentOf(file string) string {
+	_, content, _ := strings.Cut(file, " ")
+	return content
+}
+
+// withoutHelperMarks allows for the clean filter, which a status needs, and for
+// the merge driver, which the user's own preview runs.
+func withoutHelperMarks(state gittest.State) gittest.State {
+	delete(state, ".git/ran-clean")
+	delete(state, ".git/ran-merge")
+	return state
+}

@@ -1,0 +1,74 @@
+package workspace
+
+import (
+	"context"
+	"time"
+
+	"belay/backend/plan"
+	"belay/backend/recovery"
+	"belay/backend/settings"
+)
+
+// CatchUp brings the journal and the plans up to date with what happened while
+// Belay was not looking: a crash, or a stopped operation that was finished in a
+// terminal. It changes nothing in the repository, and never waits for the queue.
+func (p *Pipeline) CatchUp(ctx context.Context) error {
+	latest, err := p.points.Latest()
+	if err != nil || latest.Outcome != recovery.Running && latest.Outcome != recovery.Stopped {
+		return err
+	}
+	return p.queue.IfFree(func() error {
+		if err := p.recordCrash(ctx); err != nil {
+			return err
+		}
+		return p.recordOutsideEnd(ctx)
+	})
+}
+
+// recordCrash is called with the queue held, so nothing else can be running.
+func (p *Pipeline) recordCrash(ctx context.Context) error {
+	latest, err := p.points.Latest()
+	if err != nil || latest.Outcome != recovery.Running {
+		return nil // a damaged record must not keep the user from working
+	}
+	now, err := p.position(ctx)
+	if err != nil {
+		return err
+	}
+	latest.Stop = now.stop
+	return p.points.MarkCrashed(ctx, latest)
+}
+
+func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
+	latest, err := p.points.Latest()
+	if err != nil || latest.Outcome != recovery.Stopped {
+		return err
+	}
+	now, err := p.position(ctx)
+	if err != nil || now.stop == latest.Stop {
+		return err
+	}
+	p.plans.Settle(func(stopped plan.Plan) plan.Status {
+		if stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head {
+			return plan.Cancelled
+		}
+		return plan.Completed
+	})
+	// Bringing work back is still to come, as the operation's last step.
+	if pending, err := p.points.Pending(); err != nil || len(pending.SetAside) > 0 {
+		return err
+	}
+	latest.Outcome = recovery.Completed
+	return p.points.Finish(ctx, latest)
+}
+
+// Tidy lets old points expire, unless an operation is running. Settings that
+// cannot be read may ask for more than the defaults, so then nothing expires.
+func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Settings]) error {
+	loaded, err := file.Load()
+	if err != nil {
+		return err
+	}
+	keep := recovery.Retention{Age: time.Duration(loaded.Recovery.Days) * 24 * time.Hour, Bytes: int64(loaded.Recovery.Megabytes) << 20}
+	return p.queue.IfFree(func() error { return p.points.Tidy(ctx, keep) })
+}

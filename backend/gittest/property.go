@@ -16,12 +16,18 @@ func IsFull() bool { return os.Getenv("BELAY_TEST_FULL") != "" }
 // Check tries a property on the same cases in every run, each named by its seed.
 func Check(t *testing.T, cases int, property func(*rapid.T)) {
 	t.Helper()
+	CheckWith(t, cases, func(_ *testing.T, random *rapid.T) { property(random) })
+}
+
+// CheckWith is [Check] for a property that needs a test's own folders and context.
+func CheckWith(t *testing.T, cases int, property func(*testing.T, *rapid.T)) {
+	t.Helper()
 	for seed := range cases {
 		entropy := make([]byte, 1<<14)
 		_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8)}).Read(entropy)
 		t.Run("seed "+strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
-			rapid.MakeFuzz(property)(t, entropy)
+			rapid.MakeFuzz(func(random *rapid.T) { property(t, random) })(t, entropy)
 		})
 	}
 }

@@ -132,7 +132,7 @@ func (s *Store) SetAside(ctx context.Context, work SetAside, objects string) err
 	return s.SetPending(pending)
 }
 
-// PutBack writes some files of set-aside work byte for byte.
+// PutBack writes some files of set-aside work byte for byte, and its empty folders.
 func (s *Store) PutBack(ctx context.Context, work SetAside, paths []git.Path) error {
 	saved := make(manifest, len(work.Files))
 	for path, file := range work.Files {
@@ -142,7 +142,31 @@ func (s *Store) PutBack(ctx context.Context, work SetAside, paths []git.Path) er
 	if err != nil {
 		return err
 	}
-	return s.applyFiles(ctx, s.repo.Root(), changes)
+	if err := s.applyFiles(ctx, s.repo.Root(), changes); err != nil {
+		return err
+	}
+	return s.putBackEmptyFolders(saved)
+}
+
+// putBackEmptyFolders makes the folders again whose last file the user had deleted.
+func (s *Store) putBackEmptyFolders(saved manifest) error {
+	root, err := os.OpenRoot(s.repo.Root())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	isFilled := git.PathSet{}
+	for path := range saved {
+		for folder := range path.Ancestors() {
+			isFilled[folder] = true
+		}
+	}
+	for path, file := range saved {
+		if file.Kind == disk.Folder && !isFilled[path] {
+			_ = root.MkdirAll(filepath.FromSlash(string(path)), file.Perm) // a file may have taken its place
+		}
+	}
+	return nil
 }
 
 // ObjectDir is the folder of the objects that the store holds.

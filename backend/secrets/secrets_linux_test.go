@@ -3,7 +3,6 @@ package secrets_test
 import (
 	"io/fs"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -16,23 +15,6 @@ const (
 	secret  = "a-test-key"
 )
 
-// isolated runs the calling test again in a process with a home of its own,
-// since the connection to the session bus lasts as long as a process. It returns
-// that home, or "" in the new process.
-func isolated(t *testing.T, script string) (home string) {
-	t.Helper()
-	if os.Getenv("BELAY_TEST_ISOLATED") != "" {
-		return ""
-	}
-	home = t.TempDir()
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script, "sh", os.Args[0], "-test.run=^"+t.Name()+"$")
-	cmd.Env = []string{"BELAY_TEST_ISOLATED=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home, "XDG_RUNTIME_DIR=" + home}
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return home
-}
-
 // expectKey asks a new store, as the next start of Belay would.
 func expectKey(t *testing.T, address string, want secrets.Key) {
 	t.Helper()
@@ -41,8 +23,10 @@ func expectKey(t *testing.T, address string, want secrets.Key) {
 	}
 }
 
+// A connection to the session bus lasts as long as its process, so each test has
+// a process of its own.
 func TestKeysAreKeptInGnomeKeyring(t *testing.T) {
-	home := isolated(t, `dbus-run-session -- sh -ec '
+	home := gittest.Rerun(t, `dbus-run-session -- sh -ec '
 		printf password | gnome-keyring-daemon --unlock --components=secrets
 		gnome-keyring-daemon --start --components=secrets
 		"$@"' sh "$@"`)
@@ -63,7 +47,7 @@ func TestKeysAreKeptInGnomeKeyring(t *testing.T) {
 }
 
 func TestWithNoKeyringAKeyIsHeldInMemory(t *testing.T) {
-	if isolated(t, `DBUS_SESSION_BUS_ADDRESS="unix:path=$HOME/no-bus" "$@"`) != "" {
+	if gittest.Rerun(t, `DBUS_SESSION_BUS_ADDRESS="unix:path=$HOME/no-bus" "$@"`) != "" {
 		return
 	}
 	var store secrets.Store

@@ -1,16 +1,36 @@
 package workspace_test
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"os"
 	"testing"
 
+	"belay/backend/askpass"
 	"belay/backend/git"
 	"belay/backend/gittest"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 )
 
-func TestMain(m *testing.M) { gittest.Main(m) }
+// requestVariable makes this program run one request, for a test to kill it.
+const requestVariable = "BELAY_TEST_REQUEST"
+
+func TestMain(m *testing.M) {
+	askpass.ExitIfAsked()
+	var req plan.Request
+	if json.Unmarshal([]byte(os.Getenv(requestVariable)), &req) != nil {
+		gittest.Main(m)
+		return
+	}
+	ctx := context.Background()
+	space := gittest.Must(workspace.Open(ctx, ".", workspace.Options{}))
+	defer space.Close()
+	proposed := gittest.Must(space.Pipeline.Propose(ctx, plan.FromUser, req))
+	_ = gittest.Must(os.Create(".git/approving")).Close()
+	gittest.Must(space.Pipeline.Approve(ctx, proposed.ID, true))
+}
 
 // user drives one worktree through the pipeline, as the window does.
 type user struct {
@@ -19,8 +39,10 @@ type user struct {
 	space *workspace.Workspace
 }
 
-func open(repo gittest.Repo) user {
-	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, workspace.Options{}))
+func open(repo gittest.Repo) user { return openWith(repo, workspace.Options{}) }
+
+func openWith(repo gittest.Repo, options workspace.Options) user {
+	space := gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, options))
 	repo.T.Cleanup(space.Close)
 	return user{Repo: repo, Pipeline: space.Pipeline, space: space}
 }
@@ -55,6 +77,13 @@ func (u user) expectRefusal(req plan.Request, want error) {
 		u.T.Fatalf("%+v: got %v, want %#v", req, err, want)
 	}
 	u.ExpectState("after a refusal", before, u.Bytes())
+}
+
+func (u user) expectError(got, want error) {
+	u.T.Helper()
+	if !errors.Is(got, want) {
+		u.T.Fatalf("got %#v, want %#v", got, want)
+	}
 }
 
 var undo = plan.Request{Action: plan.Undo}

@@ -1,0 +1,152 @@
+package workspace_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"belay/backend/gittest"
+	"belay/backend/ops"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+)
+
+// runElsewhere approves a request in another process, whose git is a script that
+// kills that process in place of its nth command. It returns the number of
+// commands from the approval on.
+func (u user) runElsewhere(req plan.Request, nth int) int {
+	u.Sh(fmt.Sprintf(`mkdir -p .git/bin; : >.git/calls; cat >.git/bin/git <<-END
+		#!/bin/sh
+		if [ -e $PWD/.git/approving ]; then echo >>$PWD/.git/calls; fi
+		if [ \$(wc -l <$PWD/.git/calls) = %d ]; then kill -KILL \$PPID; exit 1; fi
+		exec $(command -v git) "\$@"
+		END
+		chmod +x .git/bin/git`, nth))
+	cmd := exec.CommandContext(u.T.Context(), os.Args[0])
+	cmd.Dir = u.Dir
+	cmd.Env = append(os.Environ(), "TMPDIR="+u.T.TempDir(), "PATH="+u.Dir+"/.git/bin:"+os.Getenv("PATH"), requestVariable+"="+string(gittest.Must(json.Marshal(req))))
+	_ = cmd.Run() // it is meant to die
+	return gittest.Must(strconv.Atoi(u.Sh("wc -l <.git/calls")))
+}
+
+// expectNothingLost starts Belay again, and takes what it offers.
+func (u user) expectNothingLost(before gittest.State) {
+	u.T.Helper()
+	u.expectError(u.CatchUp(u.T.Context()), nil)
+	req := undo
+	if interrupted := u.situation().Interrupted; interrupted != nil {
+		req.Target = string(interrupted.Point)
+	}
+	if _, err := u.Preview(u.T.Context(), plan.FromUser, req); err == nil {
+		u.do(req)
+	} else {
+		u.expectError(err, ops.ErrNothingToUndo)
+	}
+	after := u.State()
+	for _, state := range []gittest.State{before, after} {
+		delete(state, ".git/ORIG_HEAD") // git sets it before it does anything else
+		delete(state, "git pseudo")
+	}
+	u.ExpectState("after going back", before, after)
+}
+
+func TestBelayIsKilledAtEachStage(t *testing.T) {
+	t.Parallel()
+	start := func(t *testing.T) user {
+		repo := gittest.Awkward(t, "diverged")
+		repo.Sh(edits + "; git stash -q; " + edits + "; echo end >>notes.txt")
+		return open(repo)
+	}
+	for _, req := range []plan.Request{
+		act(plan.SyncRebase, ""), hardReset("HEAD~2"), commit("Some", "README.md"), {Action: plan.StashPush, IncludeUntracked: true},
+	} {
+		t.Run(string(req.Action), func(t *testing.T) {
+			t.Parallel()
+			commands, stride := start(t).runElsewhere(req, -1), 1
+			if !gittest.IsFull() {
+				stride = commands / 6
+			}
+			for nth := commands; nth > 0; nth -= stride {
+				t.Run(strconv.Itoa(nth), func(t *testing.T) {
+					t.Parallel()
+					u := start(t)
+					before := u.State()
+					u.runElsewhere(req, nth)
+					if nth == commands && (u.CatchUp(t.Context()) != nil || u.situation().Interrupted == nil) {
+						t.Error("nothing was said to be interrupted")
+					}
+					u.expectNothingLost(before)
+				})
+			}
+		})
+	}
+}
+
+func TestGitIsKilledInMidPick(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.Awkward(t, "diverged"))
+	u.Sh(edits)
+	before := u.State()
+	u.Hook("prepare-commit-msg", "kill -KILL $PPID")
+	u.approve(u.propose(act(plan.SyncRebase, "")), plan.Failed)
+	if now := u.situation(); now.Interrupted == nil || len(now.SetAside) != 1 {
+		t.Fatalf("got %+v", now)
+	}
+	u.expectRefusal(act(plan.Continue, ""), ops.ErrWasInterrupted)
+	u.expectNothingLost(before)
+}
+
+func TestARunningOperationIsNotTakenForACrash(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	u.Hook("pre-commit", "touch .git/running; until [ -e .git/go-on ]; do sleep 0.02; done")
+	proposed, ended := u.propose(commit("Slow", "count.txt")), make(chan plan.Plan)
+	go func() { ended <- gittest.Must(u.Approve(t.Context(), proposed.ID, false)) }()
+	u.AwaitFile(".git/running")
+
+	other := open(u.Repo)
+	other.expectError(other.CatchUp(t.Context()), nil)
+	other.save("from a hook")
+	if other.situation().Interrupted != nil {
+		t.Error("it was taken for a crash")
+	}
+	u.Write(".git/go-on", "")
+	if done := <-ended; done.Status != plan.Completed {
+		t.Errorf("got %+v", done.Result)
+	}
+}
+
+func TestTheDiskFillsUp(t *testing.T) {
+	t.Parallel()
+	if gittest.Rerun(t, `mkdir ~/disk; unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o size=8m tmpfs ~/disk; "$@"' sh "$@"`) != "" {
+		return
+	}
+	disk := gittest.Repo{T: t, Dir: os.Getenv("HOME") + "/disk"}
+	source := gittest.Awkward(t, "diverged")
+	source.Sh(edits + "; head -c 200000 /dev/urandom >noise; git add -N noise")
+	refused, stride := 0, 60
+	if gittest.IsFull() {
+		stride = 8
+	}
+	for free := 0; ; free += stride {
+		disk.Sh(fmt.Sprintf("rm -rf *; cp -a %s repo; head -c %dK /dev/zero >spare; cat /dev/zero >filler || true; rm spare", source.Dir, free))
+		u := open(disk.At("repo"))
+		before := u.State()
+		ended, err := u.Approve(t.Context(), u.propose(act(plan.SyncRebase, "")).ID, true)
+		disk.Sh("rm filler")
+		if ended.Result.Error != nil && ended.Result.Error.Code == recovery.ErrNotSaved {
+			refused++
+			u.ExpectState("with no point saved", before, u.State())
+		}
+		u.expectNothingLost(before)
+		if err == nil && ended.Status == plan.Completed {
+			break
+		}
+	}
+	if refused == 0 {
+		t.Error("the disk never filled while a point was being saved")
+	}
+}

@@ -1,0 +1,138 @@
+package workspace_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+)
+
+// wanderer does random things to a few files, so that they often collide.
+type wanderer struct {
+	user
+	random *rapid.T
+	edits  int
+}
+
+func pick[T any](w *wanderer, from ...T) T { return rapid.SampledFrom(from).Draw(w.random, "choice") }
+
+// try runs a script that need not succeed, as a person's command need not.
+func (w *wanderer) try(script string) {
+	w.T.Log(script)
+	w.Sh("(set +e; " + script + ") >/dev/null 2>&1 || true")
+}
+
+// edit writes a word that exists nowhere else.
+func (w *wanderer) edit() {
+	w.edits++
+	file, word := pick(w, "a", "a", "b", "b", "d/c", "d/e", "d", "x.log"), fmt.Sprintf("word%d.", w.edits)
+	w.try(strings.NewReplacer("FILE", file, "WORD", word).Replace(pick(w,
+		"sed -i 1s/$/WORD/ FILE", "sed -i 5s/$/WORD/ FILE", "sed -i 9s/$/WORD/ FILE", "sed -i 9s/$/WORD/ FILE",
+		"rm -rf FILE; mkdir -p $(dirname FILE); seq -f WORD%g 9 >FILE", "rm -rf FILE", "git mv FILE moved", "chmod +x FILE",
+		"rm -rf FILE; ln -s WORD FILE",
+	) + pick(w, "", "", "; git add -Af FILE", "; git add -N FILE")))
+}
+
+func (w *wanderer) request() plan.Request {
+	target := pick(w, "main", "one", "two", "HEAD~1")
+	switch action := pick(w,
+		plan.Merge, plan.Merge, plan.Rebase, plan.Rebase, plan.CherryPick, plan.Revert, plan.Checkout, plan.Checkout,
+		plan.ResetHard, plan.ResetMixed, plan.ResetSoft, plan.Uncommit, plan.BranchDelete,
+		plan.StashPush, plan.StashPop, plan.StashApply, plan.Commit, plan.Amend, plan.Discard,
+	); action {
+	case plan.Commit, plan.Amend, plan.Discard, plan.StashPush:
+		req := withAllChanges(action)(w.user)
+		req.Paths = slices.DeleteFunc(req.Paths, func(git.Path) bool { return pick(w, false, false, true) })
+		return req
+	case plan.StashPop, plan.StashApply:
+		return act(action, "")
+	default:
+		return plan.Request{Action: action, Target: target, Mainline: 1}
+	}
+}
+
+var word = regexp.MustCompile(`word\d+\.`)
+
+// uncommittedWords lists the edits that only the files hold.
+func (w *wanderer) uncommittedWords() []string {
+	committed := w.Sh("git log -p -m --all --text")
+	return slices.DeleteFunc(word.FindAllString(fmt.Sprint(w.Files()), -1), func(found string) bool { return strings.Contains(committed, found) })
+}
+
+// operate runs one operation to its end, undoes it and redoes it.
+func (w *wanderer) operate() {
+	req, before, words := w.request(), w.State(), w.uncommittedWords()
+	w.T.Logf("%+v", req)
+	proposed, err := w.Propose(w.T.Context(), plan.FromUser, req)
+	if err != nil {
+		if code := fault.From(err).Code; code == fault.Unexpected || code == git.ErrFailed {
+			w.T.Fatalf("%#v", err)
+		}
+		w.ExpectState("after a refusal", before, w.State())
+		return
+	}
+	done, keepsAll := w.checkRun(proposed), len(proposed.Preview.Overwrites) == 0
+	for stop := w.situation().Stop; stop != nil; stop = w.situation().Stop {
+		step := act(plan.Continue, "")
+		if len(stop.Conflicts) > 0 {
+			step = take(stop.Conflicts[0], pick(w, plan.TakeOurs, plan.TakeTheirs))
+			keepsAll = keepsAll && stop.Kind != "set_aside" && stop.Kind != "stash"
+		}
+		if stop.Kind == "rebase" && pick(w, false, false, false, true) {
+			step = act(plan.Skip, "")
+		}
+		w.T.Logf("  %s %s %v", step.Action, step.Path, step.Resolution)
+		keepsAll = len(w.checkRun(w.propose(step)).Preview.Overwrites) == 0 && keepsAll
+	}
+	after := w.State()
+	for _, edit := range words {
+		if keepsAll && !strings.Contains(fmt.Sprint(after), edit) && !strings.Contains(w.Sh("git log -p -m --all --text"), edit) {
+			w.T.Fatalf("%s was lost with no warning", edit)
+		}
+	}
+
+	w.CollectGarbage()
+	if _, err := w.Preview(w.T.Context(), plan.FromUser, undoOf(done)); err != nil {
+		w.Expect("git rev-parse HEAD", string(done.Preview.Head)) // every conflict was resolved as it was
+		w.ExpectState("with nothing to undo", gittest.State{"status": before["git status"]}, gittest.State{"status": after["git status"]})
+		return
+	}
+	undone := w.do(undoOf(done))
+	w.ExpectState("after the undo", before, w.State())
+	w.CollectGarbage()
+	w.do(undoOf(undone))
+	w.ExpectState("after undoing the undo", after, w.State())
+}
+
+func TestRandomHistoriesEditsAndOperations(t *testing.T) {
+	t.Parallel()
+	cases := 6
+	if gittest.IsFull() {
+		cases = 200
+	}
+	gittest.CheckWith(t, cases, func(t *testing.T, random *rapid.T) {
+		repo := gittest.New(t)
+		repo.Sh(`echo '*.log' >.gitignore; mkdir d; for f in a b d/c; do seq -f $f%g 9 >$f; done
+			git add -A; git commit -qm Root; git branch one; git branch two`)
+		w := &wanderer{user: open(repo), random: random}
+		for n := range 7 {
+			w.try("git switch " + pick(w, "main", "one", "two"))
+			w.edit()
+			w.try(fmt.Sprintf("git add -A; git commit -m 'Commit %d'", n))
+		}
+		for range 5 {
+			for range pick(w, 0, 1, 2, 3) {
+				w.edit()
+			}
+			w.operate()
+		}
+	})
+}

@@ -1,0 +1,184 @@
+package workspace_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/cgi"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"belay/backend/askpass"
+	"belay/backend/fault"
+	"belay/backend/git/write"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+	"belay/backend/workspace"
+)
+
+const password = `pass $word 'with' "quotes"`
+
+// person answers every question, and remembers their kinds.
+type person struct {
+	secret string
+	asked  chan askpass.Kind
+}
+
+func (p *person) ask(_ context.Context, question askpass.Question) (string, bool) {
+	p.asked <- question.Kind
+	return map[askpass.Kind]string{askpass.Plain: "tester", askpass.Confirm: "yes", askpass.Secret: p.secret}[question.Kind], p.secret != ""
+}
+
+func (p *person) expectAsked(t *testing.T, want string) {
+	t.Helper()
+	var kinds []string
+	for len(p.asked) > 0 {
+		kinds = append(kinds, string(<-p.asked))
+	}
+	if got := strings.Join(kinds, " "); got != want {
+		t.Errorf("asked %q, want %q", got, want)
+	}
+}
+
+func openWithPerson(repo gittest.Repo) (user, *person) {
+	p := &person{secret: password, asked: make(chan askpass.Kind, 100)}
+	return openWith(repo, workspace.Options{Ask: p.ask}), p
+}
+
+func serveHTTP(t *testing.T, mine gittest.Repo) {
+	t.Helper()
+	backend := &cgi.Handler{
+		Path: mine.Sh("command -v git"), Args: []string{"http-backend"}, InheritEnv: []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM"},
+		Env: []string{"GIT_PROJECT_ROOT=" + mine.At("..").Dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=tester"},
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if name, given, _ := r.BasicAuth(); name != "tester" || given != password {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	mine.Sh("git config remote.origin.proxy ''; git remote set-url origin " + server.URL + "/origin.git")
+}
+
+// serveSSH starts an sshd for each connection, as inetd would.
+func serveSSH(t *testing.T, mine gittest.Repo) {
+	t.Helper()
+	listener := gittest.Must(net.Listen("tcp", "127.0.0.1:0"))
+	t.Cleanup(func() { _ = listener.Close() })
+	keys := mine.At(".git")
+	keys.Write("passphrase", password)
+	keys.Sh(`ssh-keygen -qt ed25519 -N '' -f host; ssh-keygen -qt ed25519 -a 1 -N "$(cat passphrase)" -f key`)
+	keys.Write("sshd_config", fmt.Sprintf("HostKey %s/host\nAuthorizedKeysFile %[1]s/key.pub\nStrictModes no\nPasswordAuthentication no\n"+
+		"KbdInteractiveAuthentication no\nSetEnv PATH=%s\n", keys.Dir, os.Getenv("PATH")))
+	_ = os.Mkdir("/run/sshd", 0o755) // only root's sshd needs it
+	go func() {
+		for {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			socket := gittest.Must(conn.(*net.TCPConn).File())
+			sshd := exec.CommandContext(t.Context(), "/usr/sbin/sshd", "-i", "-e", "-f", keys.Dir+"/sshd_config")
+			sshd.Stdin, sshd.Stdout = socket, socket
+			_, _, _ = sshd.Run(), socket.Close(), conn.Close()
+		}
+	}()
+	mine.Sh(fmt.Sprintf(`git remote set-url origin ssh://%s%s
+		git config core.sshCommand "ssh -F none -o IdentityAgent=none -o UserKnownHostsFile=$PWD/.git/known -i $PWD/.git/key"`,
+		listener.Addr(), mine.At("../origin.git").Dir))
+}
+
+var servers = map[string]struct {
+	serve func(*testing.T, gittest.Repo)
+	// first is what the first connection asks, and quiet how one that may not ask fails.
+	first string
+	quiet error
+}{
+	"http": {serveHTTP, "plain secret", write.ErrNotSignedIn},
+	"ssh":  {serveSSH, "confirm secret", write.ErrHostKey},
+}
+
+func TestSyncAsksInTheWindowAndNeverErasesAColleaguesCommit(t *testing.T) {
+	t.Parallel()
+	for name, server := range servers {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			mine, theirs := team(t)
+			server.serve(t, mine)
+			u, p := openWithPerson(mine)
+			theirs.Sh(commitFile("seen") + "git push -q")
+			u.Sh(commitFile("mine"))
+
+			u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), server.quiet)
+			u.expectError(u.space.Network.Last().Error, server.quiet)
+			p.expectAsked(t, "")
+			u.fetch()
+			p.expectAsked(t, server.first)
+
+			// The colleague pushes between the preview and the approval.
+			overwrite := u.propose(act(plan.SyncLocal, ""))
+			theirs.Sh(commitFile("unseen") + "git push -q")
+			u.expectError(u.approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
+			overwrite = u.propose(act(plan.SyncLocal, ""))
+			u.fetch()
+			u.expectNotRun(overwrite, plan.Stale)
+			u.Expect(remoteSubjects, "unseen\nseen")
+
+			u.do(act(plan.SyncRebase, ""))
+			u.do(nextStep)
+			u.Expect(remoteSubjects, "mine\nunseen")
+
+			p.secret = "wrong"
+			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
+			p.secret = ""
+			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), fault.Cancelled)
+			if log := fmt.Sprint(u.space.Log.Commands()); strings.Contains(log, password) {
+				t.Errorf("the Git log has %s", log)
+			}
+		})
+	}
+}
+
+func TestTheUsersCredentialHelperComesFirst(t *testing.T) {
+	t.Parallel()
+	mine, _ := team(t)
+	serveHTTP(t, mine)
+	mine.Sh(`git config credential.helper "store --file=$PWD/.git/credentials"`)
+	u, p := openWithPerson(mine)
+	u.fetch()
+	p.expectAsked(t, "plain secret")
+	u.fetch()
+	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil)
+	p.expectAsked(t, "")
+}
+
+func TestABackgroundFetchNeverAsksForAPassphrase(t *testing.T) {
+	t.Parallel()
+	mine, _ := team(t)
+	serveSSH(t, mine)
+	u, p := openWithPerson(mine)
+	u.fetch()
+	p.expectAsked(t, "confirm secret")
+	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
+	p.expectAsked(t, "")
+}
+
+func TestATransferReportsProgressAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	mine, _ := team(t)
+	mine.Sh(commitFile("mine"))
+	mine.Sh("mkdir -p ../origin.git/hooks; printf '#!/bin/sh\\nsleep 600\\n' >../origin.git/hooks/pre-receive; chmod +x ../origin.git/hooks/*")
+	ctx, cancel := context.WithCancel(t.Context())
+	u := openWith(mine, workspace.Options{OnProgress: func(workspace.Progress) { cancel() }})
+	if ended := gittest.Must(u.Approve(ctx, u.propose(nextStep).ID, false)); ended.Status != plan.Cancelled {
+		t.Errorf("got %+v", ended.Result)
+	}
+	u.Expect(remoteSubjects, "Commit 2\nCommit 1")
+}

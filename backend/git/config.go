@@ -8,11 +8,11 @@ import (
 	"belay/backend/git/internal/run"
 )
 
-// Setting is one line of git's config. Both parts are bytes, as a path is.
+// Setting is one line of git's config.
 type Setting struct {
 	// Key has its section and its last part in lower case.
-	Key   Path `json:"key"`
-	Value Path `json:"value"`
+	Key   RawText `json:"key"`
+	Value RawText `json:"value"`
 }
 
 // Config is settings in the order in which git reads them.
@@ -44,7 +44,7 @@ func (r *Repository) readConfig(ctx context.Context, pattern string, flags ...st
 		if !hasValue {
 			value = "true"
 		}
-		config = append(config, Setting{Key: Path(key), Value: Path(value)})
+		config = append(config, Setting{Key: RawText(key), Value: RawText(value)})
 	}
 	return config, err
 }
@@ -79,7 +79,7 @@ func (c Config) IsOff(key string) bool {
 
 // WithUpstream returns a branch's section with another upstream.
 func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
-	prefix := Path("branch." + branch.Short())
+	prefix := RawText("branch." + branch.Short())
 	others := slices.DeleteFunc(slices.Clone(c), func(s Setting) bool { return s.Key == prefix+".remote" || s.Key == prefix+".merge" })
-	return append(others, Setting{prefix + ".remote", Path(upstream.Remote)}, Setting{prefix + ".merge", Path(upstream.Ref)})
+	return append(others, Setting{prefix + ".remote", RawText(upstream.Remote)}, Setting{prefix + ".merge", RawText(upstream.Ref)})
 }

@@ -54,6 +54,9 @@ type IndexEntry struct {
 // As an edit to an index, a path with no entries is a removal.
 type Index map[Path][]IndexEntry
 
+// MarshalJSON implements [json.Marshaler].
+func (x Index) MarshalJSON() ([]byte, error) { return Map[Path, []IndexEntry](x).MarshalJSON() }
+
 // Staged returns the content staged at path. It is zero for a conflict and for
 // a mere intent to add.
 func (x Index) Staged(path Path) Object {

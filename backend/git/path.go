@@ -1,6 +1,7 @@
 package git
 
 import (
+	"encoding/json"
 	"fmt"
 	"iter"
 	"regexp"
@@ -46,6 +47,22 @@ func (p *Path) UnmarshalText(text []byte) error {
 		return []byte{byte(value)}
 	}))
 	return nil
+}
+
+// RawText is any other text of git's that need not be UTF-8, and must survive JSON.
+type RawText = Path
+
+// Map has keys that survive JSON. A plain map does not: encoding/json ignores the
+// MarshalText of a key that is a string.
+type Map[K ~string, V any] map[K]V
+
+// MarshalJSON implements [json.Marshaler].
+func (m Map[K, V]) MarshalJSON() ([]byte, error) {
+	escaped := make(map[string]V, len(m))
+	for key, value := range m {
+		escaped[Path(key).String()] = value
+	}
+	return json.Marshal(escaped)
 }
 
 // Ancestors yields the folders that hold p, outermost first.

@@ -16,10 +16,10 @@ const StashRef RefName = "refs/stash"
 // Stash is one line of the stash list, with all that it takes to write it again.
 // It is known by its id, because its position changes.
 type Stash struct {
-	ID      Hash   `json:"id"`
-	Message string `json:"message"`
-	Name    string `json:"name"`
-	Email   string `json:"email"`
+	ID      Hash    `json:"id"`
+	Message RawText `json:"message"`
+	Name    RawText `json:"name"`
+	Email   RawText `json:"email"`
 	// Time is in seconds since the Unix epoch, and Zone is as "+0100".
 	Time int64  `json:"time"`
 	Zone string `json:"zone"`
@@ -39,7 +39,7 @@ func (r *Repository) Stashes(ctx context.Context) ([]Stash, error) {
 		}
 		_, date, _ := strings.Cut(strings.TrimSuffix(fields[4], "}"), "{")
 		seconds, zone, _ := strings.Cut(date, " ")
-		stash := Stash{ID: Hash(fields[0]), Message: fields[1], Name: fields[2], Email: fields[3], Zone: zone}
+		stash := Stash{ID: Hash(fields[0]), Message: RawText(fields[1]), Name: RawText(fields[2]), Email: RawText(fields[3]), Zone: zone}
 		stash.Time, _ = strconv.ParseInt(seconds, 10, 64) // git wrote it
 		stashes = append(stashes, stash)
 	}

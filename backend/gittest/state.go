@@ -14,7 +14,7 @@ import (
 // State maps each part of a repository to its exact content.
 type State map[string]string
 
-const quietGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c core.hooksPath=/dev/null "
+const quietGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c core.hooksPath=/dev/null -c diff.orderFile=/dev/null "
 
 var inProgressFile = regexp.MustCompile(`^(HEAD|(ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_.*|BELAY_.*|(rebase-.*|sequencer)/.*)$`)
 
@@ -46,7 +46,7 @@ func (r Repo) State() State {
 		dir, isWorktree := strings.CutPrefix(strings.TrimSpace(line), "worktree ")
 		if _, err := os.Stat(dir); isWorktree && dir != r.Dir && err == nil {
 			other := Repo{T: r.T, Dir: dir}
-			state[dir] = fmt.Sprint(other.Files(), other.Sh(quietGit+"status --porcelain=v2 --branch -uall"))
+			state[dir] = fmt.Sprint(other.Files(), other.Sh(quietGit+"ls-files --stage -v; "+quietGit+"status --porcelain=v2 --branch -uall"))
 		}
 	}
 	return state

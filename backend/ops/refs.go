@@ -120,6 +120,8 @@ func (op RenameBranch) Prepare(ctx context.Context, site *Site) (*Prepared, erro
 	from, to := refNamed(git.Branch, cmp.Or(op.From, site.branchName())), refNamed(git.Branch, op.To)
 	ref, err := site.existingRef(git.Branch, from.Short())
 	switch {
+	case op.From == "" && site.Head.Branch == "":
+		return nil, cmp.Or[error](site.checkIdle(), ErrDetached)
 	case from == site.Stop.Branch:
 		return nil, recovery.ErrBusy.With("operation", site.Stop.Operation)
 	case err != nil && from != site.Head.Branch: // an unborn branch has no ref

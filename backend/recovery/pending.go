@@ -43,15 +43,14 @@ type SetAside struct {
 	// Bundle is for a merge, where the operation has changed the same file.
 	Bundle Bundle `json:"bundle"`
 	// Index has a key for every path. It and Files are exact, for all the others.
-	Index git.Index                 `json:"index"`
-	Files map[git.Path]setAsideFile `json:"files"`
+	Index git.Index                       `json:"index"`
+	Files git.Map[git.Path, setAsideFile] `json:"files"`
 }
 
 type setAsideFile struct {
-	Kind disk.Kind   `json:"kind"`
-	Perm fs.FileMode `json:"perm"`
-	// Content is a path because a link's target need not be UTF-8.
-	Content git.Path `json:"content,omitempty"`
+	Kind    disk.Kind   `json:"kind"`
+	Perm    fs.FileMode `json:"perm"`
+	Content git.RawText `json:"content,omitempty"`
 }
 
 // HasFile reports whether there was a file or a link at path.
@@ -119,7 +118,7 @@ func (s *Store) SetAside(ctx context.Context, work SetAside, objects string) err
 	}
 	work.Files = make(map[git.Path]setAsideFile, len(files))
 	for path, file := range files {
-		work.Files[path] = setAsideFile{Kind: file.Kind, Perm: file.Perm, Content: git.Path(file.Content)}
+		work.Files[path] = setAsideFile{Kind: file.Kind, Perm: file.Perm, Content: git.RawText(file.Content)}
 	}
 	if err := s.vault.Hold([]string{objects}); err != nil {
 		return err

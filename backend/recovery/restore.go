@@ -191,6 +191,6 @@ func (r *Restoration) chooseRefs(busy map[git.RefName]git.Path, choices map[git.
 func (r *Restoration) chooseStashes(choices map[git.Path]bool) {
 	vanished := lacking(r.saved.shared.Stashes, r.now.shared.Stashes)
 	r.planStashes(slices.DeleteFunc(vanished, func(stash git.Stash) bool {
-		return !r.offer(Option{Key: git.Path(stash.ID), Name: stash.Message, Kind: "stash"}, choices)
+		return !r.offer(Option{Key: git.Path(stash.ID), Name: stash.Message.String(), Kind: "stash"}, choices)
 	}), nil)
 }

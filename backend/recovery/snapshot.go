@@ -42,11 +42,11 @@ type savedIndex struct {
 type sharedState struct {
 	// Refs holds local branches and tags, and in a reftable repository the
 	// pseudo-refs.
-	Refs map[git.RefName]git.Hash `json:"refs"`
+	Refs git.Map[git.RefName, git.Hash] `json:"refs"`
 	// Stashes has the newest first.
 	Stashes []git.Stash `json:"stashes,omitempty"`
 	// Branches holds each branch's section of the config.
-	Branches map[git.RefName]git.Config `json:"branches,omitempty"`
+	Branches git.Map[git.RefName, git.Config] `json:"branches,omitempty"`
 	// Excludes is the file info/exclude. It is never restored, and only tells what
 	// was ignored.
 	Excludes []byte `json:"excludes,omitempty"`

@@ -44,7 +44,7 @@ const (
 	// clash collides with the last commit of main, and with the only one of other.
 	clash     = edits + `; mkdir -p src; echo mine >src/app.txt; echo mine >other.txt`
 	mendHook  = `; sed -i.bak /FIXME/d notes.txt && rm notes.txt.bak`
-	stashSome = `echo stashed >>README.md; echo new >stashed.txt; git stash push -u -- README.md stashed.txt`
+	stashSome = `git rm -q --cached intent.txt; echo stashed >>README.md; echo new >stashed.txt; git stash push -u -- README.md stashed.txt`
 	sideTree  = `git worktree add -b beside ../beside && cd ../beside && echo edit >>README.md && echo staged >s && git add s &&
 		echo ignored.env >.gitignore && echo key >ignored.env && mkdir empty`
 )
@@ -83,7 +83,7 @@ var scenarios = []scenario{
 	{"worktree-create", "", always(plan.Request{Action: plan.WorktreeCreate, Path: "trees/new"})},
 	{"worktree-remove", sideTree, always(plan.Request{Action: plan.WorktreeRemove, Path: "../beside"})},
 
-	{"abort", "git merge --no-ff --no-commit other", on(plan.Abort, "")},
+	{"abort", "[ -n \"$(git ls-files -u)\" ] || { git stash -q; git -c merge.ff=true merge --no-ff --no-commit other; }; " + edits, on(plan.Abort, "")},
 	{"restore", "", func(u user) plan.Request {
 		point := gittest.Must(u.space.Points.Save(u.T.Context(), ""))
 		u.Sh("(set +e; git reset --hard other; git clean -fd; git branch -D other; git stash clear; echo later >later.txt) >/dev/null 2>&1")

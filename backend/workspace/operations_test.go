@@ -187,6 +187,13 @@ func TestNamesAreChecked(t *testing.T) {
 	u.expectRefusal(act(plan.BranchDelete, "nowhere"), ops.ErrNoSuchRef)
 }
 
+func TestABranchWhoseNameIsNotUTF8ComesBack(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	u.Sh(`git branch $'caf\xe9' && git config $'branch.caf\xe9.remote' .`)
+	u.expectError(u.checkRoundTrip(act(plan.BranchDelete, `caf\xE9`)), nil)
+}
+
 func TestUndoNeverMovesABranchFromUnderItsFiles(t *testing.T) {
 	t.Parallel()
 	u := edited(t)

@@ -15,6 +15,7 @@ import (
 func (u user) checkRoundTrip(req plan.Request) error {
 	u.T.Helper()
 	before, files, committed := u.State(), u.Files(), u.committedFiles()
+	renamedFrom := u.stagedRenames()
 	untouched := withoutHelperMarks(u.Bytes())
 	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
 	u.ExpectState("after the preview", untouched, withoutHelperMarks(u.Bytes()))
@@ -23,7 +24,7 @@ func (u user) checkRoundTrip(req plan.Request) error {
 	}
 
 	done := u.checkRun(proposed)
-	u.checkOverwrites(proposed.Preview, files, committed)
+	u.checkOverwrites(proposed.Preview, files, committed, renamedFrom)
 	after := u.State()
 
 	u.CollectGarbage()
@@ -67,6 +68,14 @@ func (u user) conflicts() (paths []git.Path) {
 	return slices.Compact(paths)
 }
 
+func (u user) stagedRenames() map[string]git.Path {
+	renamedFrom := map[string]git.Path{}
+	for record := range slices.Chunk(u.records("diff --cached -z --name-status --find-renames --diff-filter=R"), 3) {
+		renamedFrom[record[2]] = git.Path(record[1])
+	}
+	return renamedFrom
+}
+
 // committedFiles lists the files that a fresh index finds equal to HEAD.
 func (u user) committedFiles() []string {
 	return strings.Split(u.Sh(`git rev-parse -q --verify HEAD >/dev/null || exit 0
@@ -78,7 +87,7 @@ func (u user) committedFiles() []string {
 
 // checkOverwrites compares the preview's warning with what really happened to
 // the files that held uncommitted content.
-func (u user) checkOverwrites(preview plan.Preview, before gittest.State, committed []string) {
+func (u user) checkOverwrites(preview plan.Preview, before gittest.State, committed []string, renamedFrom map[string]git.Path) {
 	u.T.Helper()
 	after, nowCommitted := u.Files(), u.committedFiles()
 	changed := git.PathSet{}
@@ -95,7 +104,8 @@ func (u user) checkOverwrites(preview plan.Preview, before gittest.State, commit
 		}
 		warned := slices.Contains(preview.Overwrites, path)
 		// Such work is merged, stashed or still set aside, which other tests follow.
-		isCarried := slices.Contains(preview.SetAside, path) && (changed[path] || len(preview.Conflicts) > 0) || isStash && changed[path]
+		isMerged := changed[path] || len(preview.Conflicts) > 0 || changed[renamedFrom[name]]
+		isCarried := slices.Contains(preview.SetAside, path) && isMerged || isStash && changed[path]
 		if contentOf(after[name]) != contentOf(content) && !warned && !isCarried {
 			u.T.Errorf("%s: %q was overwritten with no warning", preview.Title, name)
 		}

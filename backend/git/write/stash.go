@@ -72,9 +72,9 @@ func StashCommands(from, to []git.Stash) []Command {
 	}
 	for _, stash := range slices.Backward(to[:len(to)-kept]) {
 		commands = append(commands, Command{run.Command{
-			Name: "stash store", Flags: []string{"--message=" + stash.Message}, Operands: []string{string(stash.ID)},
+			Name: "stash store", Flags: []string{"--message=" + string(stash.Message)}, Operands: []string{string(stash.ID)},
 			Env: []string{
-				"GIT_COMMITTER_NAME=" + stash.Name, "GIT_COMMITTER_EMAIL=" + stash.Email,
+				"GIT_COMMITTER_NAME=" + string(stash.Name), "GIT_COMMITTER_EMAIL=" + string(stash.Email),
 				fmt.Sprintf("GIT_COMMITTER_DATE=@%d %s", stash.Time, stash.Zone),
 			},
 		}})

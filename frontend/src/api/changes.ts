@@ -6,8 +6,17 @@ import type { Comparison } from "./types";
 export const useStatus = () =>
   useQuery({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
 
+/** Only what selects a file's patch. */
+export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
+  path,
+  originalPath,
+  kind,
+  staged: false,
+  unstaged: false,
+});
+
 export function useDiff({ file, from, to }: Comparison) {
-  const change = { path: file.path, originalPath: file.originalPath, kind: file.kind, staged: false, unstaged: false };
+  const change = changeOf(file);
   return useQuery({
     queryKey: [to ? "objects" : "files", "diff", change, from, to],
     queryFn: ({ signal }) => call((c) => Diff(c, change, from, to), signal),

@@ -46,3 +46,6 @@ export function useHistory(first: number, last: number) {
 
 export const useCommit = (id: string) =>
   useQuery({ queryKey: ["objects", "commit", id], queryFn: ({ signal }) => call((c) => Details(c, id), signal) });
+
+export const readCommit = async (id: string, signal?: AbortSignal) =>
+  (await call((c) => Details(c, id), signal)).commit;

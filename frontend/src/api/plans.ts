@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
-import { Approve, Decline, NextUndo, Perform, Propose, Refresh } from "../../wailsjs/go/app/Plans";
+import { Approve, Decline, Diff, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call, onLeaveRepository } from "./call";
+import { changeOf } from "./changes";
 import { FaultError } from "./fault";
-import type { Plan, Request } from "./types";
+import { clearProgress } from "./sync";
+import type { Comparison, Plan, Request } from "./types";
 
 interface Plans {
   byId: Record<string, Plan>;
@@ -12,7 +14,8 @@ interface Plans {
   successors: Record<string, string>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
-  lastCompleted?: Plan;
+  /** The latest to have completed or stopped. */
+  lastRun?: Plan;
 }
 
 const none: Plans = { byId: {}, successors: {} };
@@ -23,13 +26,14 @@ onLeaveRepository(() => usePlans.setState(none, true));
 
 /** Results and events race, so the higher revision wins. */
 function remember(plan: Plan): Plan {
-  const { byId, lastCompleted } = usePlans.getState();
+  const { byId, lastRun } = usePlans.getState();
   const known = byId[plan.planId];
   if (known && known.revision >= plan.revision) return known;
   usePlans.setState({
     byId: { ...byId, [plan.planId]: plan },
-    lastCompleted: plan.status === "completed" ? plan : lastCompleted,
+    lastRun: hasRun(plan) ? plan : lastRun,
   });
+  if (known?.status === "running") clearProgress();
   return plan;
 }
 
@@ -55,7 +59,7 @@ export async function propose(request: Request, signal?: AbortSignal) {
 export async function perform(request: Request, signal?: AbortSignal) {
   const plan = remember(await call((c) => Perform(c, request), signal));
   if (plan.result.error) throw new FaultError(plan.result.error);
-  if (plan.status !== "completed") review(plan.planId);
+  if (!hasRun(plan)) review(plan.planId);
   return plan;
 }
 
@@ -67,11 +71,15 @@ export async function decline(id: string) {
   remember(await call((c) => Decline(c, id)));
 }
 
-export async function previewAgain(id: string, signal?: AbortSignal) {
-  const fresh = remember(await call((c) => Refresh(c, id), signal));
+/** Replaces a plan with a fresh preview of its request. `choices` ticks or unticks a restore's options. */
+export async function previewAgain(plan: Plan, signal?: AbortSignal, choices?: Record<string, boolean>) {
+  const id = plan.planId;
+  const fresh = remember(await call((c) => Refresh(c, id, { ...plan.request.choices, ...choices }), signal));
   usePlans.setState(({ successors }) => ({ successors: { ...successors, [id]: fresh.planId } }));
   review(fresh.planId);
 }
+
+export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";
 
 export const isWaiting = (plan: Plan) => plan.status === "awaiting_approval";
 export const isOutdated = (plan: Plan) => plan.status === "stale" || plan.status === "expired";
@@ -79,3 +87,22 @@ export const isOutdated = (plan: Plan) => plan.status === "stale" || plan.status
 /** The title of what the Undo button would take back. */
 export const useNextUndo = () =>
   useQuery({ queryKey: ["refs", "undo"], queryFn: async ({ signal }) => (await call(NextUndo, signal)) ?? null });
+
+/** What a request would do as things stand. It makes no plan. */
+export const usePreview = (request: Request) =>
+  useQuery({
+    queryKey: ["files", "preview", request],
+    queryFn: ({ signal }) => call((c) => Preview(c, request), signal),
+    gcTime: 0,
+  });
+
+/** A preview, with what it takes to compute it again. */
+export type Previewed = Pick<Plan, "origin" | "request" | "preview">;
+
+export const usePreviewDiff = ({ origin, request, preview }: Previewed, file: Comparison["file"]) =>
+  useQuery({
+    queryKey: ["objects", "previewed", preview.fingerprint, file.path],
+    queryFn: ({ signal }) => call((c) => Diff(c, origin, request, preview.fingerprint, changeOf(file)), signal),
+    structuralSharing: false,
+    gcTime: 5000,
+  });

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Describe, KeyStatus, Save, Test } from "../../wailsjs/go/app/Models";
-import { Load, SetTheme } from "../../wailsjs/go/app/Preferences";
+import { Load, SetBackgroundFetch, SetTheme } from "../../wailsjs/go/app/Preferences";
 import { cache } from "./cache";
 import { call } from "./call";
 import type { Connection } from "./types";
@@ -12,6 +12,8 @@ const reload = () => cache.invalidateQueries({ queryKey: settingsKey });
 export const useSettings = () => useQuery({ queryKey: settingsKey, queryFn: Load, staleTime: 0 });
 
 export const setTheme = (theme: string) => SetTheme(theme).then(reload);
+
+export const setBackgroundFetch = (on: boolean) => SetBackgroundFetch(on).then(reload);
 
 /** Says where a base URL leads, without contacting it. */
 export const useServer = (baseUrl: string) =>

@@ -1,6 +1,7 @@
 import type {
   app,
   assistant,
+  conflict,
   diff,
   fault,
   git,
@@ -8,7 +9,9 @@ import type {
   history,
   message,
   plan,
+  recovery,
   settings,
+  workspace,
 } from "../../wailsjs/go/models";
 
 // Wails names these in the bindings, but does not declare them.
@@ -27,6 +30,9 @@ export type Answer = assistant.Answer;
 export type AssistantSettings = settings.Assistant;
 export type Change = git.Change;
 export type Commit = git.Commit;
+export type ConflictBlock = conflict.Block;
+export type ConflictFile = conflict.File;
+export type ConflictPart = conflict.Part;
 export type Connection = app.Connection;
 export type DiffFile = diff.File;
 export type DiffLine = diff.Line;
@@ -36,13 +42,20 @@ export type GraphLine = graph.Line;
 export type GraphRow = graph.Row;
 export type HistoryRow = history.Row;
 export type Message = message.Message;
+export type Moment = recovery.Moment;
 export type Plan = plan.Plan;
 export type Preview = plan.Preview;
 export type PreviewRow = plan.GraphRow;
+export type Prompt = app.Prompt;
 export type Repository = app.Repository;
 export type Request = plan.Request;
+export type SetAside = workspace.SetAside;
+export type Side = workspace.Side;
 export type Status = git.Status;
 export type Step = assistant.Step;
+export type Stop = workspace.Stop;
+export type Sync = git.Sync;
+export type Worktree = git.Worktree;
 
 /** One file in two commits, or if `to` is empty, in one commit and on disk. */
 export interface Comparison {

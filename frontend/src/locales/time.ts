@@ -34,3 +34,20 @@ export function shortAge(time: number, now: number): string {
 }
 
 export const fullDate = (time: number) => date(time, { dateStyle: "medium", timeStyle: "short" });
+
+export const secondsOf = (timestamp: string) => Date.parse(timestamp) / 1000;
+
+export const clockTime = (time: number) => date(time, { timeStyle: "short" });
+
+export function dayName(time: number, now: number): string {
+  const name = (at: number) => date(at, { dateStyle: "medium" });
+  if (name(time) === name(now)) return i18next.t("time.today");
+  return name(time) === name(now - day) ? i18next.t("time.yesterday") : name(time);
+}
+
+export const byteSize = (bytes: number) =>
+  format(
+    "megabytes",
+    bytes / 2 ** 20,
+    (lng) => new Intl.NumberFormat(lng, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 }),
+  );

@@ -1,22 +1,25 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
 import { SettingsDialog } from "../features/settings/SettingsDialog";
+import { StashesDialog } from "../features/stashes/StashesDialog";
+import { PromptDialog } from "../features/sync/PromptDialog";
 import { Welcome } from "../features/welcome/Welcome";
+import { FormDialog } from "../ui/FormDialog";
+import { show, useLayout } from "./layout";
+import { MainView } from "./MainView";
 import styles from "./Shell.module.css";
 import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
 import { useTheme } from "./useTheme";
-import { WorkView } from "./WorkView";
 
 export function App() {
   const { t } = useTranslation();
   const { launched, repository } = useSession();
-  const [showsAssistant, setShowsAssistant] = useState(false);
-  const [showsSettings, setShowsSettings] = useState(false);
-  const openSettings = () => setShowsSettings(true);
+  const dialog = useLayout((layout) => layout.dialog);
+  const closeDialog = () => show({ dialog: undefined });
   useTheme();
   useEffect(() => {
     setWindowTitle(repository ? t("shell.windowTitle", { name: repository.name }) : t("welcome.title"));
@@ -25,24 +28,14 @@ export function App() {
   if (!launched) return null;
   return (
     <div className={styles.app} key={repository?.id}>
-      <Toolbar
-        repository={repository}
-        showsAssistant={showsAssistant}
-        onToggleAssistant={() => setShowsAssistant(!showsAssistant)}
-        onOpenSettings={openSettings}
-      />
-      {repository ? (
-        <WorkView
-          showsAssistant={showsAssistant}
-          onHideAssistant={() => setShowsAssistant(false)}
-          onOpenSettings={openSettings}
-        />
-      ) : (
-        <Welcome />
-      )}
+      <Toolbar repository={repository} />
+      {repository ? <MainView /> : <Welcome />}
       <StatusBar />
+      {dialog === "settings" && <SettingsDialog onClose={closeDialog} />}
+      {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
+      <FormDialog />
       <ApprovalDialog />
-      {showsSettings && <SettingsDialog onClose={() => setShowsSettings(false)} />}
+      <PromptDialog />
     </div>
   );
 }

@@ -1,28 +1,39 @@
-import { ShieldCheck, TriangleAlert, X } from "lucide-react";
+import { ShieldCheck, Terminal, TriangleAlert, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { useSession } from "../api/call";
 import { usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
+import { useSync } from "../api/sync";
 import { say } from "../locales/i18n";
+import { shortAge } from "../locales/time";
 import { dismissFault, useActivity } from "../ui/activity";
-import { IconButton } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { FaultNotice, Progress } from "../ui/Feedback";
+import { useNow } from "../ui/useNow";
+import { show, useLayout } from "./layout";
 import styles from "./Shell.module.css";
 
 export function StatusBar() {
   const { t } = useTranslation();
   const { jobs, fault } = useActivity();
-  const done = usePlans((plans) => plans.lastCompleted);
+  const done = usePlans((plans) => plans.lastRun);
   const problem = useSettings().data?.problem;
+  const isOpen = useSession((session) => Boolean(session.repository));
   const job = jobs.at(-1);
-  const warning = done?.result.deviated ? t("shell.deviated", { what: say(done.preview.title) }) : undefined;
+  const warning =
+    done?.result.deviation && t("shell.deviated", { what: say(done.preview.title), how: say(done.result.deviation) });
   const alarm = warning ?? (problem && say(problem.message));
   return (
     <footer className={styles.statusBar}>
       {alarm ? <TriangleAlert size={14} className={styles.alarm} /> : <ShieldCheck size={14} />}
       <span className="fill" role="status">
-        {alarm ?? (done ? t("shell.done", { what: say(done.preview.title) }) : t("shell.promise"))}
+        {alarm ??
+          (done
+            ? t(done.status === "completed" ? "shell.done" : "shell.stopped", { what: say(done.preview.title) })
+            : t("shell.promise"))}
       </span>
       {job && <Progress label={job.label} onCancel={job.cancel} />}
+      {isOpen && <RepositoryStatus />}
       {fault && (
         <div className={styles.toast}>
           <FaultNotice
@@ -36,5 +47,33 @@ export function StatusBar() {
         </div>
       )}
     </footer>
+  );
+}
+
+function RepositoryStatus() {
+  const { t } = useTranslation();
+  const now = useNow();
+  const fetched = useSync().data?.fetched;
+  const gitLog = useLayout((layout) => layout.gitLog);
+  return (
+    <>
+      {fetched?.error ? (
+        <Button look="quiet" className={styles.alarm} onClick={() => useActivity.setState({ fault: fetched.error })}>
+          <TriangleAlert size={14} />
+          {t("sync.fetchFailed")}
+        </Button>
+      ) : (
+        fetched &&
+        fetched.time > 0 && (
+          <span>
+            {now - fetched.time < 60 ? t("sync.fetchedNow") : t("sync.fetched", { age: shortAge(fetched.time, now) })}
+          </span>
+        )
+      )}
+      <Button look="quiet" aria-expanded={gitLog} onClick={() => show({ gitLog: !gitLog })}>
+        <Terminal size={14} />
+        {t("log.title")}
+      </Button>
+    </>
   );
 }

@@ -1,60 +1,69 @@
-import { GitBranch, Settings, Sparkles, Undo2 } from "lucide-react";
+import { Settings, Sparkles, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useStatus } from "../api/changes";
-import { propose, useNextUndo } from "../api/plans";
+import { useSituation } from "../api/conflicts";
+import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
+import { BranchPicker } from "../features/branches/BranchPicker";
+import { SyncButton } from "../features/sync/SyncButton";
 import { RepositoryMenu } from "../features/welcome/RepositoryMenu";
 import { named, say } from "../locales/i18n";
-import { attempt } from "../ui/activity";
 import { Button, IconButton } from "../ui/Button";
 import { Badge } from "../ui/Feedback";
+import { preview } from "../ui/operate";
+import { show, useLayout, type View } from "./layout";
 import styles from "./Shell.module.css";
 
-interface Props {
-  repository?: Repository;
-  showsAssistant: boolean;
-  onToggleAssistant: () => void;
-  onOpenSettings: () => void;
-}
-
-export function Toolbar({ repository, showsAssistant, onToggleAssistant, onOpenSettings }: Props) {
+export function Toolbar({ repository }: { repository?: Repository }) {
   const { t } = useTranslation();
+  const assistant = useLayout((layout) => layout.assistant);
   return (
     <header className={styles.toolbar}>
-      {repository && <RepositoryMenu current={repository} />}
-      <div className="row fill">{repository && <Branch />}</div>
-      {repository && <UndoButton />}
-      <IconButton label={t("settings.title")} onClick={onOpenSettings}>
-        <Settings />
-      </IconButton>
-      {repository && (
-        <Button look="quiet" aria-expanded={showsAssistant} onClick={onToggleAssistant}>
-          <Sparkles />
-          {t("assistant.title")}
-        </Button>
-      )}
+      <div>
+        {repository && (
+          <>
+            <RepositoryMenu current={repository} />
+            <BranchPicker />
+            <SyncButton />
+          </>
+        )}
+      </div>
+      {repository && <Views />}
+      <div className={styles.end}>
+        {repository && <UndoButton />}
+        <IconButton label={t("settings.title")} onClick={() => show({ dialog: "settings" })}>
+          <Settings />
+        </IconButton>
+        {repository && (
+          <Button look="quiet" aria-expanded={assistant} onClick={() => show({ assistant: !assistant })}>
+            <Sparkles />
+            {t("assistant.title")}
+          </Button>
+        )}
+      </div>
     </header>
   );
 }
 
-function Branch() {
+function Views() {
   const { t } = useTranslation();
-  const status = useStatus().data;
-  if (!status) return null;
-  const { branch, head, ahead, behind, upstream, operation } = status;
+  const current = useLayout((layout) => layout.view);
+  const stop = useSituation().data?.stop;
+  const tab = (view: View) => ({
+    look: "quiet" as const,
+    "aria-pressed": view === current,
+    onClick: () => show({ view }),
+  });
   return (
-    <>
-      <span className={styles.branch}>
-        <GitBranch />
-        <span className="clip">{branch || t("shell.detached", { id: head.slice(0, 7) })}</span>
-      </span>
-      {ahead + behind > 0 && (
-        <span className="muted small" title={t("shell.aheadBehind", { ahead, behind, upstream })}>
-          {ahead > 0 && `↑${ahead}`} {behind > 0 && `↓${behind}`}
-        </span>
+    <nav aria-label={t("shell.views")}>
+      <Button {...tab("work")}>{t("shell.work")}</Button>
+      {stop && (
+        <Button {...tab("conflicts")}>
+          {named("inProgress", stop.kind)}
+          <Badge tone="warning">{stop.conflicts.length || t("shell.paused")}</Badge>
+        </Button>
       )}
-      {operation && <Badge tone="warning">{named("inProgress", operation)}</Badge>}
-    </>
+      <Button {...tab("timeline")}>{t("timeline.title")}</Button>
+    </nav>
   );
 }
 
@@ -67,7 +76,7 @@ function UndoButton() {
       look="quiet"
       disabled={!next && !isError}
       title={next ? t("shell.undoWhat", { what: say(next) }) : t("shell.nothingToUndo")}
-      onClick={() => attempt(t("common.previewing"), (signal) => propose({ action: "undo" }, signal))}
+      onClick={() => preview({ action: "undo" })}
     >
       <Undo2 />
       {t("shell.undo")}

@@ -2,23 +2,14 @@ import { useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import { useStatus } from "../api/changes";
 import { useCommit } from "../api/history";
-import { AssistantPane } from "../features/assistant/AssistantPane";
 import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
 import { type CommitSelection, HistoryPane } from "../features/history/HistoryPane";
-import { Divider } from "../ui/Pane";
-import styles from "./Shell.module.css";
-
-interface Props {
-  showsAssistant: boolean;
-  onHideAssistant: () => void;
-  onOpenSettings: () => void;
-}
-
-const side = { groupResizeBehavior: "preserve-pixel-size" } as const;
+import { Divider, keepsItsSize } from "../ui/Pane";
+import { show } from "./layout";
 
 /** The Diff pane shows the file that was last chosen, whether among the changes or in a commit. */
-export function WorkView({ showsAssistant, onHideAssistant, onOpenSettings }: Props) {
+export function WorkView() {
   const [changedPath, setChangedPath] = useState<string>();
   const [inHistory, setInHistory] = useState<CommitSelection>();
   const { data: status, isPending } = useStatus();
@@ -30,36 +21,30 @@ export function WorkView({ showsAssistant, onHideAssistant, onOpenSettings }: Pr
   }
 
   return (
-    <main className={styles.view}>
-      <Group>
-        <Panel id="changes" defaultSize={256} minSize={200} {...side}>
-          <ChangesPane selected={inHistory ? undefined : change?.path} onSelect={selectChange} />
-        </Panel>
-        <Divider />
-        <Panel id="history" defaultSize="27%" minSize={220} {...side}>
-          <HistoryPane selected={inHistory} onSelect={setInHistory} />
-        </Panel>
-        <Divider />
-        <Panel id="diff" minSize={200}>
-          {inHistory ? (
-            <CommitDiff {...inHistory} />
-          ) : (
-            <DiffPane
-              comparison={status && change && { file: change, from: status.head, to: "" }}
-              isLoading={isPending}
-            />
-          )}
-        </Panel>
-        {showsAssistant && (
-          <>
-            <Divider />
-            <Panel id="assistant" defaultSize={340} minSize={260} {...side}>
-              <AssistantPane onHide={onHideAssistant} onOpenSettings={onOpenSettings} />
-            </Panel>
-          </>
+    <Group>
+      <Panel id="changes" defaultSize={256} minSize={200} {...keepsItsSize}>
+        <ChangesPane
+          selected={inHistory ? undefined : change?.path}
+          onSelect={selectChange}
+          onOpenStashes={() => show({ dialog: "stashes" })}
+        />
+      </Panel>
+      <Divider />
+      <Panel id="history" defaultSize="30%" minSize={220} {...keepsItsSize}>
+        <HistoryPane selected={inHistory} onSelect={setInHistory} />
+      </Panel>
+      <Divider />
+      <Panel id="diff" minSize={200}>
+        {inHistory ? (
+          <CommitDiff {...inHistory} />
+        ) : (
+          <DiffPane
+            comparison={status && change && { file: change, from: status.head, to: "" }}
+            isLoading={isPending}
+          />
         )}
-      </Group>
-    </main>
+      </Panel>
+    </Group>
   );
 }
 

@@ -1,9 +1,10 @@
-import { CircleAlert, Info, LoaderCircle, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../api/fault";
+import { useTransfer } from "../api/sync";
 import type { Fault } from "../api/types";
-import { say } from "../locales/i18n";
+import { named, say } from "../locales/i18n";
 import { Button } from "./Button";
 import styles from "./Feedback.module.css";
 
@@ -12,10 +13,12 @@ export const Spinner = () => <LoaderCircle className={styles.spinner} size={14} 
 /** Work under way. It fades in only if the work is slow, so quick work does not flicker. */
 export function Progress({ label, onCancel }: { label: string; onCancel?: () => void }) {
   const { t } = useTranslation();
+  // Only work that can be cancelled can be a transfer.
+  const transfer = useTransfer(({ progress }) => onCancel && progress);
   return (
     <div className={`row muted ${styles.progress}`} role="status">
       <Spinner />
-      <span className="clip">{label}</span>
+      <span className="clip">{transfer ? `${named("phase", transfer.phase)} ${transfer.percent}%` : label}</span>
       {onCancel && (
         <Button look="quiet" onClick={onCancel}>
           {t("common.cancel")}
@@ -25,7 +28,7 @@ export function Progress({ label, onCancel }: { label: string; onCancel?: () => 
   );
 }
 
-type Tone = "info" | "good" | "warning" | "error";
+export type Tone = "info" | "good" | "warning" | "error";
 
 export function Badge({ tone, children }: { tone: Tone; children: ReactNode }) {
   return (
@@ -35,7 +38,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }) {
   );
 }
 
-const icons = { info: Info, good: Info, warning: TriangleAlert, error: CircleAlert };
+const icons = { info: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
 export function Notice({ tone, action, children }: { tone: Tone; action?: ReactNode; children: ReactNode }) {
   const Icon = icons[tone];
@@ -56,7 +59,7 @@ export function FaultNotice({ fault, action }: { fault: Fault; action?: ReactNod
       {say(fault.message)}
       {fault.detail && (
         // A hook's output is the explanation itself.
-        <details open={fault.code === "commit_rejected"}>
+        <details open={fault.code.endsWith("_rejected")}>
           <summary>{t("common.output")}</summary>
           <Output text={fault.detail} />
         </details>

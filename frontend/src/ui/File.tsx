@@ -37,3 +37,14 @@ export const totalLines = (files: { added: number; removed: number }[]) => ({
   added: files.reduce((sum, file) => sum + file.added, 0),
   removed: files.reduce((sum, file) => sum + file.removed, 0),
 });
+
+/** A path as a pane's heading. */
+export function PathTitle({ path }: { path: string }) {
+  const { folder, name } = splitPath(path);
+  return (
+    <span className="fill selectable">
+      <span className="muted">{folder && `${folder}/`}</span>
+      <span className="strong">{name}</span>
+    </span>
+  );
+}

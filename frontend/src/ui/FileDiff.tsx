@@ -1,11 +1,16 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { Binary, FileCheck, FileWarning, FolderGit2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import type { Comparison, DiffFile } from "../api/types";
 import { DiffView } from "./DiffView";
-import { Notice, Placeholder } from "./Feedback";
+import { Notice, Placeholder, Unloaded } from "./Feedback";
+
+export function LoadedDiff({ file, query }: { file: Comparison["file"]; query: UseQueryResult<DiffFile> }) {
+  return query.isSuccess ? <FileDiff file={file} diff={query.data} /> : <Unloaded query={query} />;
+}
 
 /** One file's diff, or the reason why it has no lines to show. */
-export function FileDiff({ file, diff }: { file: Comparison["file"]; diff: DiffFile }) {
+function FileDiff({ file, diff }: { file: Comparison["file"]; diff: DiffFile }) {
   const { t } = useTranslation();
   const facts = [
     file.originalPath && t("diff.renamed", { from: file.originalPath }),

@@ -70,6 +70,29 @@ export function Field({ label, hint, ...props }: FieldProps) {
   );
 }
 
+interface OptionsProps {
+  label: string;
+  /** Each value's text. */
+  options: Record<string, string>;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function Options({ label, options, value, onChange }: OptionsProps) {
+  const group = useId();
+  return (
+    <fieldset className={styles.options}>
+      <legend>{label}</legend>
+      {Object.entries(options).map(([option, text]) => (
+        <label key={option} className="row">
+          <input type="radio" name={group} checked={option === value} onChange={() => onChange(option)} />
+          <span className="clip">{text}</span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
 /** False for the Enter that confirms an input method's candidate, which WebKit marks only by its key code. */
 export const isEnter = (event: KeyboardEvent) =>
   event.key === "Enter" && !event.nativeEvent.isComposing && event.keyCode !== 229;

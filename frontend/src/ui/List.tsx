@@ -14,6 +14,8 @@ interface Props {
   onSelect: (index: number) => void;
   /** The space bar, on the selected row. */
   onToggle?: (index: number) => void;
+  /** The Enter key, on the selected row. */
+  onActivate?: (index: number) => void;
   onRange?: (first: number, last: number) => void;
   renderRow: (index: number) => ReactNode;
   /** The menu of the selected row. */
@@ -22,7 +24,7 @@ interface Props {
 
 /** A list of any length that draws only the rows in view. It is one stop for Tab, and the arrows move within it. */
 export function List({ label, count, height = rowHeight, selected, ...props }: Props) {
-  const { onSelect, onToggle, onRange, renderRow, menu } = props;
+  const { onSelect, onToggle, onActivate, onRange, renderRow, menu } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -35,6 +37,7 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   const rows = virtualizer.getVirtualItems();
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    if (event.target instanceof Element && event.target.closest("button, [role=menu]")) return;
     const page = Math.floor(event.currentTarget.clientHeight / height);
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
     if (event.key in steps) {
@@ -43,6 +46,8 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
       onSelect(next);
     } else if (event.key === " " && onToggle && selected >= 0) {
       onToggle(selected);
+    } else if (event.key === "Enter" && onActivate && selected >= 0) {
+      onActivate(selected);
     } else {
       return;
     }

@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown } from "radix-ui";
 import type { ReactNode } from "react";
 import styles from "./Menu.module.css";
@@ -5,7 +6,9 @@ import styles from "./Menu.module.css";
 export interface MenuItem {
   label: string;
   hint?: string;
-  run: () => void;
+  run?: () => void;
+  /** Opens beside it, in place of `run`. */
+  menu?: MenuItem[][];
   disabled?: boolean;
   dangerous?: boolean;
 }
@@ -16,23 +19,37 @@ interface Props {
   children: ReactNode;
 }
 
-function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]) {
+function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]): ReactNode {
   return groups
     .filter((group) => group.length > 0)
     .map((group) => (
       <Kind.Group key={group[0]?.label} className={styles.group}>
-        {group.map((item) => (
-          <Kind.Item
-            key={`${item.label} ${item.hint}`}
-            className={styles.item}
-            data-dangerous={item.dangerous}
-            disabled={item.disabled}
-            onSelect={item.run}
-          >
-            <span className="clip">{item.label}</span>
-            {item.hint && <span className={`fill muted small ${styles.hint}`}>{item.hint}</span>}
-          </Kind.Item>
-        ))}
+        {group.map((item) =>
+          item.menu ? (
+            <Kind.Sub key={item.label}>
+              <Kind.SubTrigger className={styles.item}>
+                <span className="fill">{item.label}</span>
+                <ChevronRight size={14} className="muted" />
+              </Kind.SubTrigger>
+              <Kind.Portal>
+                <Kind.SubContent className={styles.menu} collisionPadding={8}>
+                  {items(Kind, item.menu)}
+                </Kind.SubContent>
+              </Kind.Portal>
+            </Kind.Sub>
+          ) : (
+            <Kind.Item
+              key={`${item.label} ${item.hint}`}
+              className={styles.item}
+              data-dangerous={item.dangerous || undefined}
+              disabled={item.disabled}
+              onSelect={item.run}
+            >
+              <span className="clip">{item.label}</span>
+              {item.hint && <span className={`fill muted small ${styles.hint}`}>{item.hint}</span>}
+            </Kind.Item>
+          ),
+        )}
       </Kind.Group>
     ));
 }

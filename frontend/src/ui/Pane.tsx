@@ -19,3 +19,6 @@ export function Pane({ label, header, shaded, children, ...props }: Props) {
 
 /** The line between two panes, which resizes them by mouse or by arrow keys. */
 export const Divider = () => <Separator className={styles.divider} />;
+
+/** The props of a panel that stays as wide as it is when the window is resized. */
+export const keepsItsSize = { groupResizeBehavior: "preserve-pixel-size" } as const;

@@ -44,7 +44,7 @@ func Reader(dir string) Runner {
 		dir: dir,
 		config: []string{
 			"core.fsmonitor=false", "core.hooksPath=" + os.DevNull, "core.quotePath=false",
-			"diff.autoRefreshIndex=false", "diff.suppressBlankEmpty=false",
+			"diff.autoRefreshIndex=false", "diff.suppressBlankEmpty=false", "diff.orderFile=" + os.DevNull,
 			// With these, even a temporary index leaves a file in the repository
 			// or fails on a file that git would only warn about.
 			"core.splitIndex=false", "core.safecrlf=false",

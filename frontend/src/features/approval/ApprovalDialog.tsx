@@ -3,7 +3,17 @@ import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
-import { approve, decline, isOutdated, isWaiting, previewAgain, review, usePlan, usePlans } from "../../api/plans";
+import {
+  approve,
+  decline,
+  hasRun,
+  isOutdated,
+  isWaiting,
+  previewAgain,
+  review,
+  usePlan,
+  usePlans,
+} from "../../api/plans";
 import type { Plan, Preview } from "../../api/types";
 import { named, say } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
@@ -20,13 +30,15 @@ export function ApprovalDialog() {
   return plan && <Approval key={plan.planId} plan={plan} />;
 }
 
-function consequence(t: TFunction, { dropped, overwrites }: Preview) {
-  if (overwrites.length === 0) return t("approval.drop", { count: dropped });
-  if (dropped === 0) return t("approval.overwrite", { count: overwrites.length });
-  return t("approval.dropAndOverwrite", {
-    commits: t("count.commits", { count: dropped }),
-    files: t("count.files", { count: overwrites.length }),
-  });
+/** The words beside the box that a destructive plan needs ticked. */
+function consequence(t: TFunction, { action, dropped, rewritten, overwrites }: Preview) {
+  const parts = [
+    rewritten > 0 && t("approval.rewrite", { count: rewritten }),
+    dropped > 0 && t("approval.drop", { count: dropped }),
+    overwrites.length > 0 && t("approval.overwrite", { count: overwrites.length }),
+  ].filter((part) => part !== false);
+  const text = parts.join(t("common.listSeparator")) || named("consequence", action);
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 function Approval({ plan }: { plan: Plan }) {
@@ -37,9 +49,9 @@ function Approval({ plan }: { plan: Plan }) {
 
   const run = useTask(async (signal) => {
     const ended = await approve(planId, acknowledged, signal);
-    if (ended.status === "completed") review(undefined);
+    if (hasRun(ended) && !ended.result.error) review(undefined);
   });
-  const refresh = useTask((signal) => previewAgain(planId, signal));
+  const refresh = useTask((signal) => previewAgain(plan, signal));
   const refuse = useTask(() => decline(planId).then(() => review(undefined)));
   // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
   const close = plan.origin === "user" ? refuse.start : () => review(undefined);
@@ -76,6 +88,10 @@ function Approval({ plan }: { plan: Plan }) {
             {t("approval.run")}
           </Button>
         </>
+      ) : hasRun(plan) ? (
+        <Button look="primary" onClick={() => review(undefined)}>
+          {t("common.close")}
+        </Button>
       ) : (
         <Button look="primary" onClick={refresh.start} disabled={refresh.isRunning}>
           {t("approval.previewAgain")}
@@ -89,7 +105,7 @@ function Approval({ plan }: { plan: Plan }) {
     <Dialog
       title={say(preview.title)}
       description={[named("origin", plan.origin), repository, state].join(" · ")}
-      width={820}
+      width={860}
       onClose={run.isRunning ? undefined : close}
       footer={footer}
     >

@@ -1,19 +1,36 @@
-import { ChevronRight, Info } from "lucide-react";
+import { Archive, ChevronRight, Cloud, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Plan } from "../../api/types";
-import { say } from "../../locales/i18n";
+import { isWaiting, previewAgain, usePreviewDiff } from "../../api/plans";
+import type { FileChange, Plan } from "../../api/types";
+import { named, say } from "../../locales/i18n";
+import { attempt } from "../../ui/activity";
+import { Button } from "../../ui/Button";
+import { FilesAndDiff } from "../../ui/ComparedFiles";
 import { Notice, Output } from "../../ui/Feedback";
-import { FileLabel, LineCounts, totalLines } from "../../ui/File";
-import { List, rowHeight } from "../../ui/List";
+import { LineCounts, totalLines } from "../../ui/File";
+import { LoadedDiff } from "../../ui/FileDiff";
+import { Choice } from "../../ui/Form";
+import { List } from "../../ui/List";
+import { PreviewGraph } from "../../ui/PreviewGraph";
 import styles from "./Approval.module.css";
-import { PreviewGraph } from "./PreviewGraph";
 
 /** All that an operation will do, the gravest first. */
-export function PreviewBody({ plan: { preview, request } }: { plan: Plan }) {
+export function PreviewBody({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
-  const { overwrites, files, notes, commands } = preview;
-  const messages = request.commits?.map((commit) => commit.message) ?? (request.message ? [request.message] : []);
+  const { preview, request } = plan;
+  const { files, notes, commands, untracked = [] } = preview;
+  const isUntracked = new Set(untracked);
+  const overwrites = preview.overwrites.filter((path) => !isUntracked.has(path));
+  const [showsFiles, setShowsFiles] = useState(false);
+  const showConflict = files.some((file) => file.path === preview.conflicts[0]) && (
+    <Button look="quiet" onClick={() => setShowsFiles(true)}>
+      {t("common.show")}
+    </Button>
+  );
+  const messages =
+    request.commits?.map((commit) => commit.message) ??
+    (request.message && preview.action !== "stash_push" ? [request.message] : []);
   return (
     <>
       {preview.before.length + preview.after.length > 0 && (
@@ -22,27 +39,26 @@ export function PreviewBody({ plan: { preview, request } }: { plan: Plan }) {
           <PreviewGraph title={t("approval.after")} rows={preview.after} />
         </div>
       )}
-      {overwrites.length > 0 && (
-        <Notice tone="warning">
-          {t("approval.overwritten", { count: overwrites.length })}
-          <Rows label={t("approval.overwrittenFiles")} items={overwrites} height={22}>
-            {(path) => <span className="clip strong">{path}</span>}
-          </Rows>
-        </Notice>
-      )}
+      <Paths paths={overwrites} label={t("approval.overwrittenFiles")}>
+        {t("approval.overwritten", { count: overwrites.length })}
+      </Paths>
+      <Paths paths={untracked} label={t("approval.untrackedFiles")}>
+        {t("approval.untracked", { count: untracked.length })}
+      </Paths>
       {notes
         .filter((note) => note.warning)
         .map((note) => (
-          <Notice key={say(note.text)} tone="warning">
+          <Notice key={say(note.text)} tone="warning" action={note.text.key === "note.stops_at" && showConflict}>
             {say(note.text)}
           </Notice>
         ))}
+      {preview.options && <RestoreOptions plan={plan} />}
       <div>
         {notes
           .filter((note) => !note.warning)
           .map((note) => (
             <p key={say(note.text)} className={styles.fact}>
-              <Info />
+              {iconOf(note.text.key)}
               {say(note.text)}
             </p>
           ))}
@@ -58,10 +74,17 @@ export function PreviewBody({ plan: { preview, request } }: { plan: Plan }) {
                 {t("approval.files", { count: files.length })} <LineCounts {...totalLines(files)} />
               </>
             }
+            open={showsFiles}
+            onToggle={setShowsFiles}
+            wide
           >
-            <Rows label={t("approval.changedFiles")} items={files} height={rowHeight}>
-              {(file) => <FileLabel file={file} />}
-            </Rows>
+            {showsFiles && (
+              <FilesAndDiff
+                items={files.map((file) => ({ file }))}
+                initial={preview.conflicts[0]}
+                renderDiff={({ file }) => <PreviewDiff plan={plan} file={file} />}
+              />
+            )}
           </Disclosure>
         )}
         {commands.length > 0 && (
@@ -74,40 +97,75 @@ export function PreviewBody({ plan: { preview, request } }: { plan: Plan }) {
   );
 }
 
-function Disclosure({ summary, open, children }: { summary: ReactNode; open?: boolean; children: ReactNode }) {
+function iconOf(note: string) {
+  if (/set_aside|comes_back/.test(note)) return <Archive />;
+  return /_local|lease|tracks/.test(note) ? <Cloud /> : <Info />;
+}
+
+function PreviewDiff({ plan, file }: { plan: Plan; file: FileChange }) {
+  return <LoadedDiff file={file} query={usePreviewDiff(plan, file)} />;
+}
+
+/** Ticking one makes a new plan, so that what is approved is always what was previewed. */
+function RestoreOptions({ plan }: { plan: Plan }) {
+  const { t } = useTranslation();
   return (
-    <details className={styles.disclosure} open={open}>
+    <div className={`stack ${styles.options}`}>
+      {plan.preview.options?.map(({ key, name, kind, moved, chosen }) => (
+        <Choice
+          key={key}
+          checked={chosen}
+          disabled={!isWaiting(plan)}
+          onChange={(on) => attempt(t("common.previewing"), (signal) => previewAgain(plan, signal, { [key]: on }))}
+        >
+          {named(moved ? "moveBack" : "bringBack", kind, { name })}
+        </Choice>
+      ))}
+    </div>
+  );
+}
+
+interface DisclosureProps {
+  summary: ReactNode;
+  open?: boolean;
+  onToggle?: (open: boolean) => void;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+function Disclosure({ summary, open, onToggle, wide, children }: DisclosureProps) {
+  return (
+    <details className={styles.disclosure} open={open} onToggle={(event) => onToggle?.(event.currentTarget.open)}>
       <summary className={styles.fact}>
         <ChevronRight />
         <span>{summary}</span>
       </summary>
-      <div>{children}</div>
+      <div className={wide ? styles.wide : undefined}>{children}</div>
     </details>
   );
 }
 
-interface RowsProps<Item> {
-  label: string;
-  items: Item[];
-  height: number;
-  children: (item: Item) => ReactNode;
-}
-
 /** Half a row shows that there are more below. */
 const visibleRows = 8.5;
+const pathHeight = 22;
 
-function Rows<Item>({ label, items, height, children }: RowsProps<Item>) {
+/** A warning about some paths, if there are any. */
+function Paths({ paths, label, children }: { paths: string[]; label: string; children: ReactNode }) {
   const [selected, setSelected] = useState(-1);
+  if (paths.length === 0) return null;
   return (
-    <div className={styles.rows} style={{ height: Math.min(items.length, visibleRows) * height }}>
-      <List
-        label={label}
-        count={items.length}
-        height={height}
-        selected={selected}
-        onSelect={setSelected}
-        renderRow={(index) => items[index] && children(items[index])}
-      />
-    </div>
+    <Notice tone="warning">
+      {children}
+      <div className={styles.rows} style={{ height: Math.min(paths.length, visibleRows) * pathHeight }}>
+        <List
+          label={label}
+          count={paths.length}
+          height={pathHeight}
+          selected={selected}
+          onSelect={setSelected}
+          renderRow={(index) => <span className="clip strong">{paths[index]}</span>}
+        />
+      </div>
+    </Notice>
   );
 }

@@ -1,21 +1,26 @@
-import { CircleCheck } from "lucide-react";
+import { Archive, CircleCheck, Ellipsis } from "lucide-react";
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
+import { useStashes } from "../../api/refs";
+import { Button, IconButton } from "../../ui/Button";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { FileLabel } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { List } from "../../ui/List";
+import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
 import { CommitForm } from "./CommitForm";
+import { changeItems } from "./changeMenu";
 import { isCheckable, setChecked, useUnchecked } from "./draft";
 
 interface Props {
   selected?: string;
   onSelect: (path: string) => void;
+  onOpenStashes: () => void;
 }
 
-export function ChangesPane({ selected, onSelect }: Props) {
+export function ChangesPane({ selected, onSelect, onOpenStashes }: Props) {
   const { t } = useTranslation();
   const query = useStatus();
   const status = query.isError ? undefined : query.data;
@@ -23,6 +28,9 @@ export function ChangesPane({ selected, onSelect }: Props) {
   const changes = useMemo(() => status?.changes ?? [], [status]);
   const checkable = useMemo(() => changes.filter(isCheckable), [changes]);
   const checked = useMemo(() => checkable.filter((change) => !unchecked.has(change.path)), [checkable, unchecked]);
+
+  const stashes = useStashes().data?.length;
+  const selectedIndex = changes.findIndex((change) => change.path === selected);
 
   const header = (
     <>
@@ -32,9 +40,24 @@ export function ChangesPane({ selected, onSelect }: Props) {
         checked={checked.length > 0 && (checked.length === checkable.length || "mixed")}
         onChange={(all) => setChecked(checkable, all)}
       />
-      <h2>
+      <h2 className="fill">
         {t("changes.title")} <span className="muted">{changes.length || ""}</span>
       </h2>
+      <Button
+        look="quiet"
+        className="muted"
+        aria-label={t("stashes.title")}
+        title={t("stashes.title")}
+        onClick={onOpenStashes}
+      >
+        <Archive />
+        {stashes || null}
+      </Button>
+      <DropdownMenu groups={[changeItems("checked", checked), changeItems("all", checkable)]}>
+        <IconButton label={t("changes.more")}>
+          <Ellipsis />
+        </IconButton>
+      </DropdownMenu>
     </>
   );
 
@@ -73,7 +96,8 @@ export function ChangesPane({ selected, onSelect }: Props) {
         <List
           label={t("changes.files")}
           count={changes.length}
-          selected={changes.findIndex((change) => change.path === selected)}
+          selected={selectedIndex}
+          menu={[changeItems("file", changes.slice(selectedIndex, selectedIndex + 1))]}
           onSelect={(index) => onSelect(changes[index]?.path ?? "")}
           onToggle={toggle}
           renderRow={renderRow}

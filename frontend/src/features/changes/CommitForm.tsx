@@ -3,21 +3,21 @@ import { perform } from "../../api/plans";
 import type { Change, Status } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { FaultNotice, Progress } from "../../ui/Feedback";
-import { Input, isEnter, TextArea } from "../../ui/Form";
+import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
 import { useTask } from "../../ui/useTask";
 import styles from "./CommitForm.module.css";
-import { useCommitMessage } from "./draft";
+import { joined, setAmend, useCommitMessage } from "./draft";
 
 export function CommitForm({ status, checked }: { status?: Status; checked: Change[] }) {
   const { t } = useTranslation();
-  const { summary, description, edit, clear } = useCommitMessage();
-  const commit = useTask(async (signal) => {
-    const message = `${summary.trim()}\n\n${description}`;
-    const plan = await perform({ action: "commit", message, paths: checked.map((change) => change.path) }, signal);
-    if (plan.status === "completed") clear();
+  const { summary, description, amend, edit } = useCommitMessage();
+  const commit = useTask((signal) => {
+    const paths = checked.map((change) => change.path);
+    return perform({ action: amend ? "amend" : "commit", message: joined({ summary, description }), paths }, signal);
   });
-  // A merge can be complete with no file changed.
-  const isReady = summary.trim() !== "" && (checked.length > 0 || status?.operation === "merge") && !commit.isRunning;
+  // An amend can be only a new message, and a merge can be complete with no file changed.
+  const hasContent = checked.length > 0 || amend || status?.operation === "merge";
+  const isReady = summary.trim() !== "" && hasContent && !commit.isRunning;
 
   return (
     <form
@@ -41,8 +41,22 @@ export function CommitForm({ status, checked }: { status?: Status; checked: Chan
         readOnly={commit.isRunning}
         onChange={(text) => edit({ description: text })}
       />
+      <span className="muted small">
+        <Choice
+          checked={amend}
+          disabled={!status?.head || commit.isRunning}
+          onChange={(on) => setAmend(on, status?.head ?? "")}
+        >
+          {t("commit.amend")}
+        </Choice>
+      </span>
       <Button look="primary" disabled={!isReady} onClick={commit.start} title={t("commit.shortcut")}>
-        <span className="clip">{t("commit.button", { count: checked.length, branch: status?.branch || "HEAD" })}</span>
+        <span className="clip">
+          {t(amend ? "commit.amendButton" : "commit.button", {
+            count: checked.length,
+            branch: status?.branch || "HEAD",
+          })}
+        </span>
       </Button>
       {commit.isRunning && (
         <div className={styles.progress}>

@@ -1,27 +1,55 @@
+import { t } from "i18next";
 import { create } from "zustand";
 import { onLeaveRepository, useSession } from "../../api/call";
 import { shareUnchecked } from "../../api/changes";
+import { readCommit } from "../../api/history";
+import { usePlans } from "../../api/plans";
 import type { Change } from "../../api/types";
+import { attempt } from "../../ui/activity";
 
 interface CommitMessage {
   summary: string;
   description: string;
 }
 
-const blank: CommitMessage = { summary: "", description: "" };
-
-/** Messages by worktree, so that a look at another repository does not lose what was typed. */
-const useMessages = create<Record<string, CommitMessage>>(() => ({}));
-
-export function useCommitMessage() {
-  const worktree = useSession((session) => session.repository?.path ?? "");
-  const message = useMessages((messages) => messages[worktree] ?? blank);
-  return {
-    ...message,
-    edit: (change: Partial<CommitMessage>) => useMessages.setState({ [worktree]: { ...message, ...change } }),
-    clear: () => useMessages.setState({ [worktree]: blank }),
-  };
+interface Draft extends CommitMessage {
+  amend: boolean;
+  /** The message as it was taken from a commit, if it was. */
+  borrowed?: string;
 }
+
+const blank: Draft = { summary: "", description: "", amend: false };
+
+export const joined = ({ summary, description }: CommitMessage) => `${summary.trim()}\n\n${description}`;
+
+/** Drafts by worktree, so that a look at another repository does not lose what was typed. */
+const useDrafts = create<Record<string, Draft>>(() => ({}));
+
+const worktree = () => useSession.getState().repository?.path ?? "";
+const draft = () => useDrafts.getState()[worktree()] ?? blank;
+const edit = (change: Partial<Draft>) => useDrafts.setState({ [worktree()]: { ...draft(), ...change } });
+
+export const useCommitMessage = () => ({ ...useDrafts((drafts) => drafts[worktree()] ?? blank), edit });
+
+/** Puts a commit's message in the form, unless the user has typed one. */
+const borrowMessage = (commit: string) =>
+  attempt(t("common.loading"), async (signal) => {
+    const { subject, body } = await readCommit(commit, signal);
+    const message = { summary: subject, description: body };
+    if (joined(draft()).trim() === "") edit({ ...message, borrowed: joined(message) });
+  });
+
+export function setAmend(amend: boolean, head: string) {
+  edit(!amend && draft().borrowed === joined(draft()) ? blank : { amend });
+  if (amend) void borrowMessage(head);
+}
+
+// A commit may run long after the click, by way of the approval dialog.
+usePlans.subscribe(({ lastRun }, before) => {
+  if (!lastRun || lastRun === before.lastRun || lastRun.result.error) return;
+  if (lastRun.request.message === joined(draft())) edit(blank);
+  else if (lastRun.request.action === "uncommit") void borrowMessage(lastRun.preview.head);
+});
 
 /** A change is checked until the user unchecks it. Checking never touches the index. */
 export const useUnchecked = create<ReadonlySet<string>>(() => new Set());

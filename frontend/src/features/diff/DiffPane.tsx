@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 import { useDiff } from "../../api/changes";
 import type { Comparison } from "../../api/types";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { LineCounts, splitPath } from "../../ui/File";
-import { FileDiff } from "../../ui/FileDiff";
+import { LineCounts, PathTitle } from "../../ui/File";
+import { LoadedDiff } from "../../ui/FileDiff";
 import { Pane } from "../../ui/Pane";
 
 export function DiffPane({ comparison, isLoading }: { comparison?: Comparison; isLoading?: boolean }) {
@@ -27,19 +27,15 @@ function Compared({ comparison }: { comparison: Comparison }) {
   const { t } = useTranslation();
   const query = useDiff(comparison);
   const { file } = comparison;
-  const { folder, name } = splitPath(file.path);
   const header = (
     <>
-      <span className="fill selectable">
-        <span className="muted">{folder && `${folder}/`}</span>
-        <span className="strong">{name}</span>
-      </span>
+      <PathTitle path={file.path} />
       {query.data && <LineCounts {...query.data} />}
     </>
   );
   return (
     <Pane label={t("diff.title")} header={header}>
-      {query.isSuccess ? <FileDiff file={file} diff={query.data} /> : <Unloaded query={query} />}
+      <LoadedDiff file={file} query={query} />
     </Pane>
   );
 }

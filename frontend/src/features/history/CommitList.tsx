@@ -32,8 +32,6 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
     setCursor({ index: cursor.index, pending: false });
   }, [cursor, underCursor, onSelect]);
 
-  const menu = useCommitMenu(cursor.pending ? underCursor : selected);
-
   /** New commits move the selected one down, so it is looked for among the rows in view. */
   function findSelected() {
     if (cursor.pending) return cursor.index;
@@ -43,6 +41,9 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
     }
     return !underCursor || underCursor === selected ? cursor.index : -1;
   }
+
+  const selectedIndex = findSelected();
+  const menu = useCommitMenu(history.rowAt(selectedIndex));
 
   function renderRow(index: number) {
     const row = history.rowAt(index);
@@ -70,7 +71,7 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
     <List
       label={t("history.commits")}
       count={history.count}
-      selected={findSelected()}
+      selected={selectedIndex}
       onSelect={(index) => setCursor({ index, pending: true })}
       onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
       renderRow={renderRow}

@@ -1,23 +1,63 @@
-import { useTranslation } from "react-i18next";
+import { t } from "i18next";
 import { useStatus } from "../../api/changes";
 import { copyText } from "../../api/desktop";
+import { readCommit } from "../../api/history";
 import { propose } from "../../api/plans";
+import type { NamedRef } from "../../api/refs";
+import { useSync } from "../../api/sync";
+import type { HistoryRow } from "../../api/types";
 import { attempt } from "../../ui/activity";
+import { askFor } from "../../ui/FormDialog";
 import type { MenuItem } from "../../ui/Menu";
+import { preview } from "../../ui/operate";
+import { joinItems, newBranch, newTag, refMenu } from "../../ui/refActions";
 
-export function useCommitMenu(commit: string | undefined): MenuItem[][] {
-  const { t } = useTranslation();
+/** A merge has a change against each of its parents, so the user must say which is meant. */
+const pick = (action: "revert" | "cherry_pick", target: string) =>
+  attempt(t("common.previewing"), async (signal) => {
+    const { parents } = await readCommit(target, signal);
+    if (parents.length < 2) return propose({ action, target }, signal);
+    const commits = await Promise.all(parents.map((parent) => readCommit(parent, signal)));
+    const options = commits.map(({ id, subject }, i) => [i + 1, `${i + 1}. ${subject} (${id.slice(0, 7)})`]);
+    askFor({
+      title: t("history.mainline.title"),
+      description: t(`history.mainline.${action}`),
+      questions: [{ label: t("history.mainline.label"), initial: "1", options: Object.fromEntries(options) }],
+      button: t("plan.preview"),
+      submit: ([mainline], _, submitted) => propose({ action, target, mainline: Number(mainline) }, submitted),
+    });
+  });
+
+const shownRefs = 5;
+
+export function useCommitMenu(row: HistoryRow | undefined): MenuItem[][] {
   const branch = useStatus().data?.branch || "HEAD";
-  if (!commit) return [];
+  const remotes = useSync().data?.sync.remotes ?? [];
+  if (!row) return [];
+  const target = row.id;
+  const start = { target, name: target.slice(0, 7) };
   const reset = (mode: "soft" | "mixed" | "hard"): MenuItem => ({
     label: t(`history.reset.${mode}`, { branch }),
     hint: t(`history.reset.${mode}Hint`),
-    dangerous: mode === "hard" || undefined,
-    run: () =>
-      attempt(t("common.previewing"), (signal) => propose({ action: `reset_${mode}`, target: commit }, signal)),
+    dangerous: mode === "hard",
+    run: () => preview({ action: `reset_${mode}`, target }),
   });
+  const revert = { label: t("history.revert"), run: () => pick("revert", target) };
   return [
+    row.labels.slice(0, shownRefs).map((ref) => ({ label: ref.name, menu: refMenu(ref as NamedRef, branch, remotes) })),
+    row.isHead
+      ? [{ label: t("history.uncommit"), run: () => preview({ action: "uncommit" }) }, revert]
+      : [
+          { label: t("history.cherryPick", { branch }), run: () => pick("cherry_pick", target) },
+          revert,
+          ...joinItems(start, branch),
+          { label: t("history.checkout"), run: () => preview({ action: "checkout", target }) },
+        ],
+    [
+      { label: `${t("branches.new")}…`, run: () => newBranch(start) },
+      { label: `${t("branches.newTag")}…`, run: () => newTag(start) },
+    ],
     [reset("soft"), reset("mixed"), reset("hard")],
-    [{ label: t("history.copyId"), run: () => copyText(commit) }],
+    [{ label: t("history.copyId"), run: () => copyText(target) }],
   ];
 }

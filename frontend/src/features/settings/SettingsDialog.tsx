@@ -1,9 +1,10 @@
 import { useTranslation } from "react-i18next";
-import { setTheme, useSettings } from "../../api/settings";
+import { setBackgroundFetch, setTheme, useSettings } from "../../api/settings";
 import { attempt } from "../../ui/activity";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Unloaded } from "../../ui/Feedback";
+import { Choice } from "../../ui/Form";
 import { ConnectionForm } from "./ConnectionForm";
 import styles from "./Settings.module.css";
 
@@ -31,6 +32,17 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
                 {t(`settings.themes.${theme}`)}
               </Button>
             ))}
+          </section>
+          <section className={`stack ${styles.section}`}>
+            <h3>{t("settings.remotes")}</h3>
+            <Choice
+              checked={loaded.settings.fetch.background}
+              disabled={Boolean(loaded.problem)}
+              onChange={(on) => attempt(t("settings.saving"), () => setBackgroundFetch(on))}
+            >
+              {t("settings.backgroundFetch", { count: loaded.settings.fetch.minutes })}
+            </Choice>
+            <p className="muted small">{t("settings.backgroundFetchHint")}</p>
           </section>
           <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />
         </>

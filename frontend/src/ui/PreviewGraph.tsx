@@ -1,9 +1,11 @@
 import { useTranslation } from "react-i18next";
-import type { PreviewRow } from "../../api/types";
-import { named } from "../../locales/i18n";
-import { CommitLine } from "../../ui/CommitLine";
-import { Badge } from "../../ui/Feedback";
-import styles from "./Approval.module.css";
+import type { PreviewRow } from "../api/types";
+import { named } from "../locales/i18n";
+import { CommitLine } from "./CommitLine";
+import { Badge, type Tone } from "./Feedback";
+import styles from "./PreviewGraph.module.css";
+
+const tones: Record<string, Tone> = { dropped: "error", conflict: "warning", rewritten: "info" };
 
 export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[] }) {
   const { t } = useTranslation();
@@ -19,7 +21,7 @@ export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[
               hollow={Boolean(fate)}
               text={omitted ? t("approval.omitted", { count: omitted }) : undefined}
             />
-            {fate && <Badge tone={fate === "dropped" ? "error" : "good"}>{named("fate", fate)}</Badge>}
+            {fate && <Badge tone={tones[fate] ?? "good"}>{named("fate", fate)}</Badge>}
           </li>
         ))}
       </ul>

@@ -1,0 +1,43 @@
+import { useQuery } from "@tanstack/react-query";
+import { List, StashedFiles, Stashes, Worktrees } from "../../wailsjs/go/app/Refs";
+import { call } from "./call";
+
+export type RefKind = "branch" | "remote" | "tag";
+
+export const refPrefixes: Record<RefKind, string> = {
+  branch: "refs/heads/",
+  remote: "refs/remotes/",
+  tag: "refs/tags/",
+};
+
+/** A ref by its short name. */
+export interface NamedRef {
+  kind: RefKind;
+  name: string;
+}
+
+/** Only a full name is safe to act on: a tag beats a branch of the same short name. */
+export const fullName = ({ kind, name }: NamedRef) => refPrefixes[kind] + name;
+
+const kinds = Object.keys(refPrefixes) as RefKind[];
+
+export const useRefs = () =>
+  useQuery({
+    queryKey: ["refs", "list"],
+    queryFn: async ({ signal }) =>
+      (await call(List, signal)).flatMap(({ name }): NamedRef[] =>
+        kinds
+          .filter((kind) => name.startsWith(refPrefixes[kind]))
+          .map((kind) => ({ kind, name: name.slice(refPrefixes[kind].length) })),
+      ),
+  });
+
+/** Nothing watches the other worktrees' folders, so they are read whenever they are shown. */
+export const useWorktrees = () =>
+  useQuery({ queryKey: ["refs", "worktrees"], queryFn: ({ signal }) => call(Worktrees, signal), staleTime: 0 });
+
+export const useStashes = () =>
+  useQuery({ queryKey: ["refs", "stashes"], queryFn: ({ signal }) => call(Stashes, signal) });
+
+export const useStashedFiles = (id: string) =>
+  useQuery({ queryKey: ["objects", "stash", id], queryFn: ({ signal }) => call((c) => StashedFiles(c, id), signal) });

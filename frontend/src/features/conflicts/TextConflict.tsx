@@ -1,0 +1,145 @@
+import { EditorView } from "@codemirror/view";
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { type KeyboardEvent, useEffect, useReducer, useRef } from "react";
+import { useTranslation } from "react-i18next";
+import { Group, Panel } from "react-resizable-panels";
+import { perform } from "../../api/plans";
+import type { ConflictFile } from "../../api/types";
+import { Button, IconButton } from "../../ui/Button";
+import { FaultNotice, Notice } from "../../ui/Feedback";
+import { isEnter } from "../../ui/Form";
+import { Divider } from "../../ui/Pane";
+import { useTask } from "../../ui/useTask";
+import { currentBlock, moveBy, openBlocks, take } from "./blocks";
+import styles from "./Conflicts.module.css";
+import { draftOf, forgetDraft } from "./drafts";
+import { SidePane } from "./SidePane";
+import type { Sides } from "./sides";
+
+interface Props {
+  path: string;
+  file: ConflictFile;
+  sides: Sides;
+  /** Empty unless the user has chosen one. */
+  encoding: string;
+}
+
+const contextLines = 3;
+
+export default function TextConflict({ path, file, sides, encoding }: Props) {
+  const { t } = useTranslation();
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(undefined);
+  const draft = draftOf(path, file, t("conflicts.result"), {
+    ours: t("conflicts.take", { name: sides.ours.name }),
+    theirs: t("conflicts.take", { name: sides.theirs.name }),
+    both: t("conflicts.takeBoth"),
+  });
+  const { parts } = draft.file;
+
+  useEffect(() => {
+    const view = new EditorView({
+      state: draft.state,
+      parent: parent.current ?? undefined,
+      dispatchTransactions: (changes) => {
+        view.update(changes);
+        draft.state = view.state;
+        redraw();
+      },
+    });
+    editor.current = view;
+    moveBy(view, 0);
+    if (!document.activeElement?.closest("[role=grid], [role=dialog]")) view.focus();
+    return () => view.destroy();
+  }, [draft]);
+
+  const left = draft.state.field(openBlocks).length;
+  const save = useTask(async (signal) => {
+    const resolution = { take: "text", text: draft.state.doc.toString(), encoding, seen: file.seen };
+    await perform({ action: "resolve", path, resolution }, signal);
+  });
+
+  function onKeyDown(event: KeyboardEvent) {
+    const view = editor.current;
+    if (!view) return;
+    const withAlt: Record<string, () => void> = {
+      ArrowDown: () => moveBy(view, 1),
+      ArrowUp: () => moveBy(view, -1),
+      Digit1: () => take(view, parts, "ours"),
+      Digit2: () => take(view, parts, "theirs"),
+      Digit3: () => take(view, parts, "both"),
+    };
+    // On a Mac, Alt with a digit types a character on some keyboards, so Control is wanted too.
+    const isShortcut =
+      event.altKey && event.ctrlKey === (navigator.platform.startsWith("Mac") && event.code.startsWith("Digit"));
+    if (isShortcut && withAlt[event.code]) withAlt[event.code]?.();
+    else if (isEnter(event) && (event.ctrlKey || event.metaKey) && left === 0) save.start();
+    else return;
+    event.preventDefault();
+  }
+
+  const part = currentBlock(draft.state)?.part;
+  const block = part === undefined ? undefined : parts[part]?.block;
+  const before =
+    part === undefined
+      ? undefined
+      : (parts[part - 1]?.text ?? "")
+          .split("\n")
+          .slice(-contextLines - 1)
+          .join("\n");
+  const base = { name: t("conflicts.base"), detail: t(file.base.exists ? "conflicts.baseText" : "conflicts.noBase") };
+  const reload = () => {
+    forgetDraft(path);
+    redraw();
+  };
+
+  return (
+    <Group orientation="vertical" className={styles.split} onKeyDownCapture={onKeyDown}>
+      <Panel id="sides" defaultSize="36%" minSize={60} className={styles.sides}>
+        <SidePane side="ours" label={sides.ours} text={file.ours.text} before={before} within={block?.ours} />
+        <SidePane side="base" label={base} text={file.base.text} before={before} />
+        <SidePane side="theirs" label={sides.theirs} text={file.theirs.text} before={before} within={block?.theirs} />
+      </Panel>
+      <Divider />
+      <Panel id="result" minSize={160} className={styles.side}>
+        <div className={`row ${styles.caption} ${styles.tools}`}>
+          <span className="strong">{t("conflicts.result")}</span>
+          <span className="muted small" role="status">
+            {left > 0 ? t("conflicts.left", { count: left }) : t("conflicts.noneLeft")}
+          </span>
+          <IconButton
+            label={t("conflicts.previous")}
+            disabled={left === 0}
+            onClick={() => editor.current && moveBy(editor.current, -1)}
+          >
+            <ChevronUp />
+          </IconButton>
+          <IconButton
+            label={t("conflicts.next")}
+            disabled={left === 0}
+            onClick={() => editor.current && moveBy(editor.current, 1)}
+          >
+            <ChevronDown />
+          </IconButton>
+          <span className="fill muted small">{left > 0 && t("conflicts.keys")}</span>
+          <Button
+            look="primary"
+            disabled={left > 0 || save.isRunning}
+            onClick={save.start}
+            title={t("commit.shortcut")}
+          >
+            {t("conflicts.markResolved")}
+          </Button>
+        </div>
+        {draft.file.seen !== file.seen && (
+          <Notice tone="warning" action={<Button onClick={reload}>{t("conflicts.reload")}</Button>}>
+            {t("conflicts.changedOnDisk")}
+          </Notice>
+        )}
+        {save.fault && <FaultNotice fault={save.fault} />}
+        <div ref={parent} className={styles.editor} />
+      </Panel>
+    </Group>
+  );
+}

@@ -1,0 +1,83 @@
+import { useTranslation } from "react-i18next";
+import { faultOf } from "../../api/fault";
+import { usePreview } from "../../api/plans";
+import type { Sync } from "../../api/types";
+import { say } from "../../locales/i18n";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { preview } from "../../ui/operate";
+import { PreviewGraph } from "../../ui/PreviewGraph";
+import styles from "./Sync.module.css";
+
+const ways = ["merge", "rebase", "remote", "local"] as const;
+
+/** The four ways out, side by side, each with what git says it will do. */
+export function DivergedDialog({ sync, onClose }: { sync: Sync; onClose: () => void }) {
+  const { t } = useTranslation();
+  const { name, ahead, behind } = sync.source;
+  const description = t("sync.divergedText", {
+    name,
+    yours: t("count.commits", { count: ahead }),
+    theirs: t("count.commits", { count: behind }),
+  });
+  // A fork follows one remote and pushes to another, and only the second can be overwritten.
+  const offered = ways.filter((way) => way !== "local" || sync.destination.behind > 0);
+  return (
+    <Dialog title={t("sync.diverged", { name })} description={description} width={1380} onClose={onClose}>
+      <div className={styles.ways}>
+        {offered.map((way) => (
+          <Way key={way} way={way} onChoose={onClose} />
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+function Way({ way, onChoose }: { way: (typeof ways)[number]; onChoose: () => void }) {
+  const { t } = useTranslation();
+  const request = { action: `sync_${way}` };
+  const { data, error } = usePreview(request);
+  const title = t(`sync.ways.${way}.title`);
+  return (
+    <article className={`stack ${styles.way}`} aria-label={title}>
+      <div>
+        <h3 className="strong">{title}</h3>
+        <p className="muted small">{t(`sync.ways.${way}.text`)}</p>
+      </div>
+      {error && <FaultNotice fault={faultOf(error)} />}
+      {!data && !error && <Progress label={t("common.previewing")} />}
+      {data && (
+        <>
+          <PreviewGraph title={t("sync.after", { way: title })} rows={data.after} />
+          {data.conflicts.length === 0 && way !== "local" && way !== "remote" && (
+            <Notice tone="good">{t("sync.noConflicts")}</Notice>
+          )}
+          {data.overwrites.length > 0 && (
+            <Notice tone="warning">{t("plan.overwritten", { count: data.overwrites.length })}</Notice>
+          )}
+          {data.notes.map(({ text, warning }) =>
+            warning ? (
+              <Notice key={say(text)} tone="warning">
+                {say(text)}
+              </Notice>
+            ) : (
+              <p key={say(text)} className="muted small">
+                {say(text)}
+              </p>
+            ),
+          )}
+        </>
+      )}
+      <Button
+        disabled={!data}
+        onClick={() => {
+          onChoose();
+          void preview(request);
+        }}
+      >
+        {title}…
+      </Button>
+    </article>
+  );
+}

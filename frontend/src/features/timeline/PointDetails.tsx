@@ -1,0 +1,157 @@
+import { CircleCheck, GitBranch, Pin } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Group, Panel } from "react-resizable-panels";
+import { faultOf } from "../../api/fault";
+import { type Previewed, usePreview, usePreviewDiff } from "../../api/plans";
+import { pinPoint } from "../../api/timeline";
+import type { FileChange, Moment, Preview } from "../../api/types";
+import { say } from "../../locales/i18n";
+import { clockTime, secondsOf } from "../../locales/time";
+import { attempt } from "../../ui/activity";
+import { Button, IconButton } from "../../ui/Button";
+import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { FileLabel, PathTitle } from "../../ui/File";
+import { LoadedDiff } from "../../ui/FileDiff";
+import { Checkbox } from "../../ui/Form";
+import { List } from "../../ui/List";
+import { preview as openPreview } from "../../ui/operate";
+import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
+import styles from "./Timeline.module.css";
+
+/** What restoring a point would change, and the ways to do it. */
+export function PointDetails({ moment }: { moment: Moment }) {
+  const { t } = useTranslation();
+  const request = { action: "restore", target: moment.id };
+  const query = usePreview(request);
+  const [chosen, setChosen] = useState<string>();
+  const [unchecked, setUnchecked] = useState<ReadonlySet<string>>(new Set());
+  const preview = query.isError ? undefined : query.data;
+  const files = preview?.files ?? [];
+  const file = files.find(({ path }) => path === chosen) ?? files[0];
+  const checked = files.map(({ path }) => path).filter((path) => !unchecked.has(path));
+  const isWhole = checked.length === files.length;
+  const time = clockTime(secondsOf(moment.time));
+
+  function toggle(index: number) {
+    const next = new Set(unchecked);
+    const path = files[index]?.path ?? "";
+    if (!next.delete(path)) next.add(path);
+    setUnchecked(next);
+  }
+
+  const header = (
+    <>
+      <Checkbox
+        aria-label={t("changes.checkAll")}
+        disabled={files.length === 0}
+        checked={checked.length > 0 && (isWhole || "mixed")}
+        onChange={(all) => setUnchecked(new Set(all ? [] : files.map(({ path }) => path)))}
+      />
+      <h2 className="fill">{t("timeline.comesBack")}</h2>
+      <IconButton
+        label={t("timeline.pin")}
+        aria-pressed={moment.pinned}
+        onClick={() => attempt(t("settings.saving"), () => pinPoint(moment.id, !moment.pinned))}
+      >
+        <Pin />
+      </IconButton>
+    </>
+  );
+  const renderRow = (index: number) =>
+    files[index] && (
+      <>
+        <Checkbox
+          tabIndex={-1}
+          aria-label={files[index].path}
+          checked={!unchecked.has(files[index].path)}
+          onChange={() => toggle(index)}
+        />
+        <FileLabel file={files[index]} />
+      </>
+    );
+
+  return (
+    <Group>
+      <Panel id="returning" defaultSize={290} minSize={200} {...keepsItsSize}>
+        <Pane label={t("timeline.comesBack")} header={header}>
+          {preview ? (
+            <>
+              {isWhole && <RefChanges preview={preview} />}
+              <List
+                label={t("approval.changedFiles")}
+                count={files.length}
+                selected={file ? files.indexOf(file) : -1}
+                onSelect={(index) => setChosen(files[index]?.path)}
+                onToggle={toggle}
+                renderRow={renderRow}
+              />
+            </>
+          ) : query.error && faultOf(query.error).code === "nothing_to_do" ? (
+            <Placeholder icon={<CircleCheck />}>{t("timeline.same")}</Placeholder>
+          ) : (
+            <Unloaded query={query} />
+          )}
+          <div className={`stack ${styles.footer}`}>
+            <Button
+              look="primary"
+              disabled={!preview || (!isWhole && checked.length === 0)}
+              onClick={() => openPreview(isWhole ? request : { ...request, paths: checked })}
+            >
+              {isWhole
+                ? t(moment.operation ? "timeline.restoreBefore" : "timeline.restore", { time })
+                : t("timeline.restoreFiles", { count: checked.length })}
+            </Button>
+            {moment.operation && (
+              <Button onClick={() => openPreview({ action: "undo", target: moment.id })}>
+                {t(moment.operation.action === "undo" ? "timeline.redo" : "timeline.undo")}
+              </Button>
+            )}
+            <p className="muted small">{t("timeline.savedFirst")}</p>
+          </div>
+        </Pane>
+      </Panel>
+      <Divider />
+      <Panel id="difference" minSize={100}>
+        {preview && file && (
+          <Difference key={file.path} of={{ origin: "user", request, preview }} file={file} time={time} />
+        )}
+      </Panel>
+    </Group>
+  );
+}
+
+function RefChanges({ preview }: { preview: Preview }) {
+  const { t } = useTranslation();
+  const facts = [
+    preview.added > 0 && t("timeline.commitsReturn", { count: preview.added }),
+    preview.dropped > 0 && t("plan.dropped", { count: preview.dropped }),
+    preview.added + preview.dropped === 0 && preview.head !== preview.target && t("timeline.switches"),
+    ...preview.notes.filter(({ text }) => !text.key.startsWith("note.dropped")).map(({ text }) => say(text)),
+  ].filter((fact) => fact !== false);
+  return (
+    <ul className={`muted small ${styles.facts}`}>
+      {facts.map((fact) => (
+        <li key={fact}>
+          <GitBranch />
+          {fact}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Difference({ of, file, time }: { of: Previewed; file: FileChange; time: string }) {
+  const { t } = useTranslation();
+  const header = (
+    <>
+      <PathTitle path={file.path} />
+      <span className="muted small">{t("timeline.direction", { time })}</span>
+    </>
+  );
+  return (
+    <Pane label={t("diff.title")} header={header}>
+      <LoadedDiff file={file} query={usePreviewDiff(of, file)} />
+    </Pane>
+  );
+}

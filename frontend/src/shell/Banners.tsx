@@ -1,0 +1,125 @@
+import { Archive, TriangleAlert } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { useStatus } from "../api/changes";
+import { useSituation } from "../api/conflicts";
+import { faultOf } from "../api/fault";
+import { usePlans } from "../api/plans";
+import { dismissInterruption } from "../api/timeline";
+import type { SetAside } from "../api/types";
+import { say } from "../locales/i18n";
+import { attempt } from "../ui/activity";
+import { Button } from "../ui/Button";
+import { ComparedFiles } from "../ui/ComparedFiles";
+import { Dialog } from "../ui/Dialog";
+import { operate, preview } from "../ui/operate";
+import styles from "./Shell.module.css";
+
+/** What stays in sight in every view until it is dealt with. */
+export function Banners() {
+  const { t } = useTranslation();
+  const { data: situation, error } = useSituation();
+  const branch = useStatus().data?.branch;
+  const isRunning = usePlans(({ byId }) => Object.values(byId).some((plan) => plan.status === "running"));
+  if (error) return <Banner alarming>{say(faultOf(error).message)}</Banner>;
+  if (!situation) return null;
+  const { interrupted, setAside, stop } = situation;
+  // An operation that runs straight through has its work set aside only for a moment.
+  const waiting = isRunning && !stop ? [] : setAside;
+  return (
+    <>
+      {interrupted && (
+        <Banner
+          alarming
+          actions={
+            <>
+              <Button onClick={() => preview({ action: "undo", target: interrupted.point })}>
+                {t("shell.goBack")}
+              </Button>
+              <Button
+                look="quiet"
+                onClick={() => attempt(t("settings.saving"), () => dismissInterruption(interrupted.point))}
+              >
+                {t("common.dismiss")}
+              </Button>
+            </>
+          }
+        >
+          {t("shell.interrupted", { what: say(interrupted.title) })}
+        </Banner>
+      )}
+      {waiting.map((work, index) => (
+        <SetAsideBanner
+          key={work.to}
+          work={work}
+          isNext={index === 0 && !stop}
+          returnsByItself={!interrupted && work.branch === branch}
+        />
+      ))}
+    </>
+  );
+}
+
+function Banner({ alarming, actions, children }: { alarming?: boolean; actions?: ReactNode; children: ReactNode }) {
+  return (
+    <aside className={styles.banner} data-alarming={alarming} role={alarming ? "alert" : "status"}>
+      {alarming ? <TriangleAlert /> : <Archive />}
+      <span className="fill">{children}</span>
+      {actions}
+    </aside>
+  );
+}
+
+/** Long enough for a command that is still running in a terminal to show itself. */
+const settleTime = 1000;
+
+function SetAsideBanner({
+  work,
+  isNext,
+  returnsByItself,
+}: {
+  work: SetAside;
+  isNext: boolean;
+  returnsByItself: boolean;
+}) {
+  const { t } = useTranslation();
+  const [isShown, setShown] = useState(false);
+  const bringBack = () => operate({ action: "bring_back" });
+
+  // The operation ended in a terminal. Writing files while the user is still at work there could get in their way, so
+  // the work comes back when they do.
+  useEffect(() => {
+    if (!isNext || !returnsByItself) return;
+    const timer = setInterval(() => {
+      if (!document.hasFocus()) return;
+      clearInterval(timer);
+      void operate({ action: "bring_back" });
+    }, settleTime);
+    return () => clearInterval(timer);
+  }, [isNext, returnsByItself]);
+
+  const text = t(isNext ? "shell.setAsideWaits" : "shell.setAside", { count: work.files.length });
+  const actions = (
+    <>
+      <Button look="quiet" onClick={() => setShown(true)}>
+        {t("common.show")}
+      </Button>
+      {isNext && <Button onClick={bringBack}>{t("shell.bringBack")}</Button>}
+    </>
+  );
+  return (
+    <>
+      <Banner actions={actions}>{text}</Banner>
+      {isShown && (
+        <Dialog
+          title={t("shell.setAsideTitle")}
+          description={say(work.for)}
+          width={980}
+          onClose={() => setShown(false)}
+        >
+          <ComparedFiles items={work.files.map((file) => ({ file, from: work.from, to: work.to }))} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import { useEffect } from "react";
+import { Group, Panel } from "react-resizable-panels";
+import { useSituation } from "../api/conflicts";
+import { AssistantPane } from "../features/assistant/AssistantPane";
+import { ConflictsView } from "../features/conflicts/ConflictsView";
+import { GitLogPane } from "../features/log/GitLogPane";
+import { TimelineView } from "../features/timeline/TimelineView";
+import { Divider, keepsItsSize } from "../ui/Pane";
+import { Banners } from "./Banners";
+import { show, useLayout } from "./layout";
+import styles from "./Shell.module.css";
+import { WorkView } from "./WorkView";
+
+export function MainView() {
+  const { assistant, gitLog } = useLayout();
+  return (
+    <main className={styles.main}>
+      <Banners />
+      <Group className={styles.view}>
+        <Panel id="main" minSize={620}>
+          <Group orientation="vertical">
+            <Panel id="view" minSize={240}>
+              <CurrentView />
+            </Panel>
+            {gitLog && (
+              <>
+                <Divider />
+                <Panel id="log" defaultSize={220} minSize={100} {...keepsItsSize}>
+                  <GitLogPane onClose={() => show({ gitLog: false })} />
+                </Panel>
+              </>
+            )}
+          </Group>
+        </Panel>
+        {assistant && (
+          <>
+            <Divider />
+            <Panel id="assistant" defaultSize={340} minSize={260} {...keepsItsSize}>
+              <AssistantPane
+                onHide={() => show({ assistant: false })}
+                onOpenSettings={() => show({ dialog: "settings" })}
+              />
+            </Panel>
+          </>
+        )}
+      </Group>
+    </main>
+  );
+}
+
+function CurrentView() {
+  const view = useLayout((layout) => layout.view);
+  const stop = useSituation().data?.stop;
+  const hasConflicts = Boolean(stop?.conflicts.length);
+  const hasStop = Boolean(stop);
+  // A rebase in a terminal passes through many stops that need nobody, so only a conflict opens the view.
+  useEffect(() => {
+    if (hasConflicts) show({ view: "conflicts" });
+  }, [hasConflicts]);
+  useEffect(() => {
+    if (!hasStop && view === "conflicts") show({ view: "work" });
+  }, [hasStop, view]);
+
+  if (view === "timeline") return <TimelineView />;
+  return view === "conflicts" && stop ? <ConflictsView stop={stop} /> : <WorkView />;
+}

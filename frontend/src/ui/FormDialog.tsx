@@ -1,0 +1,88 @@
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { create } from "zustand";
+import { onLeaveRepository } from "../api/call";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { FaultNotice, Progress } from "./Feedback";
+import { Choice, Field, isEnter, Options } from "./Form";
+import { useTask } from "./useTask";
+
+interface Question {
+  label: string;
+  hint?: string;
+  initial?: string;
+  optional?: boolean;
+  /** Makes it a choice of one of these, by value. */
+  options?: Record<string, string>;
+}
+
+interface Form {
+  title: string;
+  description: string;
+  questions: Question[];
+  /** A check box, which starts ticked. */
+  toggle?: string;
+  button: string;
+  submit: (answers: string[], isTicked: boolean, signal: AbortSignal) => Promise<unknown>;
+}
+
+const useForm = create<{ form?: Form }>(() => ({}));
+const close = () => useForm.setState({ form: undefined });
+onLeaveRepository(close);
+
+/** Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. */
+export const askFor = (form: Form) => useForm.setState({ form });
+
+export function FormDialog() {
+  const { form } = useForm();
+  return form && <OpenForm form={form} />;
+}
+
+function OpenForm({ form }: { form: Form }) {
+  const { t } = useTranslation();
+  const [answers, setAnswers] = useState(form.questions.map((question) => question.initial ?? ""));
+  const [isTicked, setTicked] = useState(true);
+  const task = useTask((signal) => form.submit(answers, isTicked, signal).then(close));
+  const isReady = !task.isRunning && form.questions.every((question, i) => question.optional || answers[i]?.trim());
+
+  const footer = (
+    <>
+      <div className="fill">{task.isRunning && <Progress label={t("approval.running")} onCancel={task.cancel} />}</div>
+      <Button onClick={close} disabled={task.isRunning}>
+        {t("common.cancel")}
+      </Button>
+      <Button look="primary" onClick={task.start} disabled={!isReady}>
+        {form.button}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...form} width={500} onClose={task.isRunning ? undefined : close} footer={footer}>
+      {form.questions.map(({ label, hint, options }, i) => {
+        const props = {
+          label,
+          value: answers[i] ?? "",
+          onChange: (text: string) => setAnswers(answers.map((other, j) => (j === i ? text : other))),
+        };
+        return options ? (
+          <Options key={label} options={options} {...props} />
+        ) : (
+          <Field
+            key={label}
+            hint={hint}
+            data-first-field
+            onKeyDown={(event) => isEnter(event) && isReady && task.start()}
+            {...props}
+          />
+        );
+      })}
+      {form.toggle && (
+        <Choice checked={isTicked} onChange={setTicked}>
+          {form.toggle}
+        </Choice>
+      )}
+      {task.fault && <FaultNotice fault={task.fault} />}
+    </Dialog>
+  );
+}

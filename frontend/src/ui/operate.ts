@@ -1,0 +1,10 @@
+import { t } from "i18next";
+import { perform, propose } from "../api/plans";
+import type { Request } from "../api/types";
+import { attempt } from "./activity";
+
+/** Runs an operation at once if it is harmless, and otherwise opens its preview. */
+export const operate = (request: Request) => attempt(t("approval.running"), (signal) => perform(request, signal));
+
+/** Opens an operation's preview. */
+export const preview = (request: Request) => attempt(t("common.previewing"), (signal) => propose(request, signal));

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
 import { root } from "./support/program";
 import { Repo } from "./support/repo";
@@ -64,10 +64,6 @@ for (const colorScheme of ["light", "dark"] as const) {
   test(`the ${colorScheme} theme passes axe`, async ({ repo, model, launch, page, ui }) => {
     repo.addCommits(3);
     repo.sh("echo edit >1.txt; git tag v1");
-    const audit = async () => {
-      const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
-    };
     await page.emulateMedia({ colorScheme });
     await launch(repo.dir);
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
@@ -76,12 +72,12 @@ for (const colorScheme of ["light", "dark"] as const) {
     model.calls("create_operation_plan", { action: "reset_hard", target: "HEAD~1" }).says("Ready.");
     await ui.ask("drop it");
     await expect(ui.chat).toContainText("Ready.");
-    await audit();
+    await expectAccessible(page);
     await page.getByRole("button", { name: "Preview" }).click();
-    await audit();
+    await expectAccessible(page);
     await page.keyboard.press("Escape");
     await page.getByRole("button", { name: "Settings" }).click();
     await expect(page.getByLabel("Base URL")).toBeVisible();
-    await audit();
+    await expectAccessible(page);
   });
 }

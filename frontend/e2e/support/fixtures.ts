@@ -67,6 +67,11 @@ export const test = base.extend({
       undo: page.getByRole("button", { name: "Undo" }),
       summary: page.getByLabel("Summary"),
       commitButton: page.getByRole("button", { name: /^Commit \d/ }),
+      button: (name) => page.getByRole("button", { name, exact: typeof name === "string" }),
+      status: page.getByRole("contentinfo"),
+      async menu(item) {
+        await page.getByRole("menuitem", { name: item }).click();
+      },
       async ask(question) {
         await composer.fill(question);
         await composer.press("Enter");

@@ -27,6 +27,13 @@ export class Repo {
     );
   }
 
+  /** Publishes the branch to a new origin, and returns a colleague's clone of it. */
+  addOrigin() {
+    this.sh(`git init -q --bare -b main ../origin.git; git remote add origin ../origin.git; git push -qu origin main
+      git clone -q ../origin.git ../colleague -c user.name='Test User' -c user.email=test@example.com`);
+    return new Repo(join(this.dir, "../colleague"));
+  }
+
   sh(script: string) {
     const options = { cwd: this.dir, env: gitEnvironment, encoding: "utf8", stdio: "pipe" } as const;
     return execFileSync("bash", ["-euc", script], options).trimEnd();

@@ -62,11 +62,11 @@ export function Banners() {
 
 function Banner({ alarming, actions, children }: { alarming?: boolean; actions?: ReactNode; children: ReactNode }) {
   return (
-    <aside className={styles.banner} data-alarming={alarming} role={alarming ? "alert" : "status"}>
+    <div className={styles.banner} data-alarming={alarming} role={alarming ? "alert" : "status"}>
       {alarming ? <TriangleAlert /> : <Archive />}
       <span className="fill">{children}</span>
       {actions}
-    </aside>
+    </div>
   );
 }
 

@@ -113,7 +113,7 @@ func (refs Refs) Tips(keep func(RefName) bool) (tips []Hash) {
 // Refs lists branches, remote branches and tags, in that order. It leaves out
 // symbolic refs such as origin/HEAD.
 func (r *Repository) Refs(ctx context.Context) (Refs, error) {
-	return r.listRefs(ctx, nil, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
+	return r.listRefs(ctx, []string{peeledFormat}, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
 }
 
 // PseudoRefs lists ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
@@ -122,13 +122,16 @@ func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
 	if !exists(filepath.Join(r.commonDir, "reftable")) {
 		return nil, nil
 	}
-	return r.listRefs(ctx, []string{"--include-root-refs"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
+	// Garbage collection leaves these dangling, and git fails on peeling one that is.
+	return r.listRefs(ctx, []string{"--include-root-refs", "--format=%(refname) %(objectname)  %(symref)"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
 }
+
+const peeledFormat = "--format=%(refname) %(objectname) %(*objectname) %(symref)"
 
 func (r *Repository) listRefs(ctx context.Context, flags, patterns []string) (Refs, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "for-each-ref",
-		Flags:    append(flags, "--sort=refname", "--format=%(refname) %(objectname) %(*objectname) %(symref)"),
+		Flags:    append(flags, "--sort=refname"),
 		Operands: patterns,
 	})
 	refs := Refs{}
@@ -164,16 +167,21 @@ func (h Head) Ref() RefName {
 
 // Head reads HEAD.
 func (r *Repository) Head(ctx context.Context) (Head, error) {
-	ask := func(name string, flags ...string) (string, error) {
-		out, err := r.git.Run(ctx, run.Command{Name: name, Flags: flags, Operands: []string{"HEAD"}, Accept: []int{1}})
-		return out.Line(), err
+	// One command gives both answers, but only with an option between its operands.
+	out, err := r.git.Run(ctx, run.Command{Name: "rev-parse HEAD --symbolic-full-name HEAD --", Accept: []int{128}})
+	if answers := out.Records("\n"); err == nil && out.ExitCode == 0 && len(answers) == 3 {
+		if answers[1] == string(HeadRef) {
+			answers[1] = ""
+		}
+		return Head{Branch: RefName(answers[1]), Commit: Hash(answers[0])}, nil
 	}
-	branch, err := ask("symbolic-ref", "--quiet")
+	// A branch with no commits fails that, and so does a broken repository.
+	branch, err := r.git.Run(ctx, run.Command{Name: "symbolic-ref", Flags: []string{"--quiet"}, Operands: []string{"HEAD"}, Accept: []int{1}})
 	if err != nil {
 		return Head{}, err
 	}
-	commit, err := ask("rev-parse", "--quiet", "--verify")
-	return Head{Branch: RefName(branch), Commit: Hash(commit)}, err
+	commit, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--quiet", "--verify"}, Operands: []string{"HEAD"}, Accept: []int{1}})
+	return Head{Branch: RefName(branch.Line()), Commit: Hash(commit.Line())}, err
 }
 
 func exists(path string) bool {

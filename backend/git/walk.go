@@ -20,7 +20,7 @@ type Range struct {
 func Between(base, tip Hash) Range { return Range{Include: []Hash{tip}, Exclude: []Hash{base}} }
 
 func (span Range) isEmpty() bool {
-	return !slices.ContainsFunc(span.Include, func(id Hash) bool { return id != "" })
+	return !slices.ContainsFunc(span.Include, func(id Hash) bool { return id != "" && !slices.Contains(span.Exclude, id) })
 }
 
 func (span Range) input() io.Reader {
@@ -78,6 +78,9 @@ func (r *Repository) Walk(ctx context.Context, req WalkRequest) ([]Node, error) 
 
 // Count returns the number of commits in span.
 func (r *Repository) Count(ctx context.Context, span Range) (int, error) {
+	if span.isEmpty() {
+		return 0, nil
+	}
 	out, err := r.git.Run(ctx, run.Command{Name: "rev-list", Flags: []string{"--count", "--stdin"}, Stdin: span.input()})
 	if err != nil {
 		return 0, err

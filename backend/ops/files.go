@@ -3,6 +3,8 @@ package ops
 import (
 	"context"
 	"io"
+	"regexp"
+	"strings"
 
 	"belay/backend/disk"
 	"belay/backend/git"
@@ -19,10 +21,15 @@ func (s *Site) showChanges(ctx context.Context, p *Prepared, from, to git.Hash) 
 	}
 	p.Preview.Files, err = s.scratch.ChangedFiles(ctx, from, to)
 	p.patch = func(ctx context.Context, file git.Change) ([]byte, error) {
-		return s.scratch.Patch(ctx, git.PatchRequest{File: file, From: from, To: to, MaxBytes: git.MaxShownPatch})
+		patch, err := s.scratch.Patch(ctx, git.PatchRequest{File: file, From: from, To: to, MaxBytes: git.MaxShownPatch})
+		return standInLabel.ReplaceAll(patch, []byte("$1")), err
 	}
 	return err
 }
+
+// standInLabel matches a predicted conflict marker, which names a commit that
+// exists only in the scratch area.
+var standInLabel = regexp.MustCompile(`(?m)^(\+[<|>]{7,}) [0-9a-f]{40,64}`)
 
 // showReplacements is [Site.showChanges] from the files on disk, which are read
 // only if their patch is asked for. With raw, no filter applies to them.
@@ -88,12 +95,12 @@ const maxNamed = 5
 
 // about fills a sentence's "paths" and "count".
 func about(key message.Key, paths []git.Path, more ...any) message.Message {
-	list := paths[0].String()
-	for _, path := range paths[1:min(len(paths), maxNamed)] {
-		list += ", " + path.String()
+	var names []string
+	for _, path := range paths[:min(len(paths), maxNamed)] {
+		names = append(names, path.String())
 	}
 	if len(paths) > maxNamed {
-		list += ", …"
+		names = append(names, "…")
 	}
-	return key.With(append(more, "paths", list, "count", len(paths))...)
+	return key.With(append(more, "paths", strings.Join(names, ", "), "count", len(paths))...)
 }

@@ -56,7 +56,9 @@ func (r *replay) commit(ctx context.Context, merged git.Merged, text string, oth
 	}
 	conflicts := merged.ConflictedPaths()
 	for _, path := range conflicts {
-		r.written[path] = r.written[path] // its entry changes, even if its file does not
+		if _, isWritten := r.written[path]; !isWritten {
+			r.written[path] = git.Object{} // its entry changes, though its file does not
+		}
 	}
 	if len(conflicts) > 0 && r.conflicts == nil {
 		r.stoppedAt, r.conflicts, r.fates[r.tip] = subjectOf(text), conflicts, plan.Conflicting

@@ -211,9 +211,11 @@ func (s *Store) stepsOf(first Entry) ([]Entry, error) {
 	for entry, err := range s.journal.all() {
 		if err != nil {
 			return nil, err
-		} else if entry.ID <= first.ID {
+		}
+		if entry.ID <= first.ID {
 			break
-		} else if entry.Continues == first.ID {
+		}
+		if entry.Continues == first.ID {
 			later = append(later, entry)
 		}
 	}

@@ -179,12 +179,17 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 		return err
 	}
 
+	updates, err := r.possibleUpdates(ctx)
+	if err != nil {
+		return err
+	}
+
 	// Stopping halfway would help nobody.
 	ctx = context.WithoutCancel(ctx)
 	if err := r.applyIndex(ctx, w, draft); err != nil {
 		return err
 	}
-	if err := w.UpdateRefs(ctx, reflogReason, r.Refs); err != nil {
+	if err := w.UpdateRefs(ctx, reflogReason, updates); err != nil {
 		return err
 	}
 	if err := w.Run(ctx, r.sharedCommands()...); err != nil {
@@ -197,6 +202,24 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 		return err
 	}
 	return r.store.bringBack(ctx, w, r.Returns)
+}
+
+// possibleUpdates deletes a pseudo-ref whose commit was gone even when it was
+// saved, since git will not point one at nothing.
+func (r *Restoration) possibleUpdates(ctx context.Context) ([]write.RefUpdate, error) {
+	updates := slices.Clone(r.Refs)
+	for i, update := range updates {
+		if update.Name.Kind() != "" || update.To == "" {
+			continue
+		}
+		found, err := r.store.repo.ExistingObjects(ctx, []string{string(update.To)})
+		if err != nil {
+			return nil, err
+		} else if len(found) == 0 {
+			updates[i].To = ""
+		}
+	}
+	return updates, nil
 }
 
 // applyIndex starts from the saved index file and carries over the entries that

@@ -101,6 +101,7 @@ func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 			t.Parallel()
 			gittest.SomeAwkward(t, s.inSample, func(t *testing.T, name string, repo gittest.Repo) {
 				u := open(repo)
+				u.Sh("git cat-file -e ORIG_HEAD || git update-ref -d ORIG_HEAD") // in reftable, git cannot write a dangling one
 				u.Sh("(set +e; " + s.setup + "\n) >/dev/null 2>&1 || true")
 				var got fault.Code
 				if err := u.checkRoundTrip(s.request(u)); err != nil {

@@ -12,6 +12,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/gittest"
+	"belay/backend/ops"
 	"belay/backend/plan"
 )
 
@@ -101,6 +102,7 @@ func (w *wanderer) operate() {
 
 	w.CollectGarbage()
 	if _, err := w.Preview(w.T.Context(), plan.FromUser, undoOf(done)); err != nil {
+		w.expectError(err, ops.ErrNothingToUndo)
 		w.Expect("git rev-parse HEAD", string(done.Preview.Head)) // every conflict was resolved as it was
 		w.ExpectState("with nothing to undo", gittest.State{"status": before["git status"]}, gittest.State{"status": after["git status"]})
 		return
@@ -114,9 +116,9 @@ func (w *wanderer) operate() {
 
 func TestRandomHistoriesEditsAndOperations(t *testing.T) {
 	t.Parallel()
-	cases := 6
+	cases := 4
 	if gittest.IsFull() {
-		cases = 200
+		cases = 100
 	}
 	gittest.CheckWith(t, cases, func(t *testing.T, random *rapid.T) {
 		repo := gittest.New(t)

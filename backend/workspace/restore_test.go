@@ -112,7 +112,7 @@ func TestPointsExpireExceptThePinnedAndTheNewest(t *testing.T) {
 	t.Parallel()
 	u := edited(t)
 	points, sums := map[string]recovery.ID{}, map[string]string{}
-	for _, label := range strings.Split("abcde", "") {
+	for label := range strings.SplitSeq("abcde", "") {
 		sums[label] = u.Sh("head -c 1000000 /dev/urandom | tee noise | cksum")
 		points[label] = u.save(label)
 	}

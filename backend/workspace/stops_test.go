@@ -11,6 +11,7 @@ import (
 	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/recovery"
 	"belay/backend/workspace"
 )
 
@@ -91,6 +92,27 @@ func TestAbortBringsWorkBackAfterARestartAndCanBeUndone(t *testing.T) {
 			u.ExpectState("after the abort", files, u.Files())
 		})
 	}
+}
+
+func TestCommittingAMergeFromTheFormBringsWorkBack(t *testing.T) {
+	t.Parallel()
+	u := conflicting(t)
+	before, work := u.State(), u.Sh(uncommitted)
+	u.checkRun(u.propose(act(plan.SyncMerge, "")))
+	u.checkRun(u.propose(take("notes.txt", plan.TakeTheirs)))
+	u.do(commit("My own words", "notes.txt"))
+	u.Expect(uncommitted, work)
+	u.do(undo)
+	u.ExpectState("after the undo", before, u.State())
+}
+
+func TestAnOperationThatEndedElsewhereIsNotUndoneOnAnotherBranch(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.Awkward(t, "diverged-conflict"))
+	u.checkRun(u.propose(act(plan.SyncMerge, "")))
+	u.Sh("git commit -qam Markers; git switch -q other")
+	u.expectError(u.CatchUp(t.Context()), nil)
+	u.expectRefusal(undo, recovery.ErrOtherBranch)
 }
 
 func TestSkipDropsOneCommit(t *testing.T) {

@@ -71,6 +71,14 @@ func TestAHugeIgnoredFileInTheWayIsSaved(t *testing.T) {
 	u.Expect("wc -c <1.txt", "53477376")
 }
 
+func TestADanglingOrigHeadDoesNotBlockAnUndo(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.Awkward(t, "stale-remote"))
+	u.do(hardReset("HEAD~1"))
+	u.do(undo)
+	u.Expect("git log -1 --format=%s", "Write ours.txt")
+}
+
 func TestRecoveryPointsAreHiddenAndPrivate(t *testing.T) {
 	t.Parallel()
 	u := edited(t)

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"belay/backend/plan"
@@ -54,6 +55,10 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 		}
 		return plan.Completed
 	})
+	// By now the user may be on another branch, which was no part of it.
+	if head, err := p.repo.Head(ctx); err != nil || !slices.Contains(latest.Scope.Refs, head.Ref()) {
+		return err
+	}
 	// Bringing work back is still to come, as the operation's last step.
 	if pending, err := p.points.Pending(); err != nil || len(pending.SetAside) > 0 {
 		return err

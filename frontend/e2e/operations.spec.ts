@@ -9,7 +9,7 @@ test("branches, tags and worktrees are made, renamed and removed from the picker
 }) => {
   repo.addCommits(2);
   await launch(repo.dir);
-  const picker = page.getByTitle("Branches, tags and worktrees");
+  const picker = page.locator('[aria-description="Branches, tags and worktrees"]');
   const act = async (name, item) => {
     await picker.click();
     await ui.button(`Actions for ${name}`).click();

@@ -34,6 +34,7 @@ export class Program {
       XDG_CACHE_HOME: join(this.home, "cache"),
       XDG_DATA_HOME: join(this.home, "data"),
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.home, "no-bus")}`,
+      TMPDIR: this.home,
       NO_AT_BRIDGE: "1",
       ...variables,
     };

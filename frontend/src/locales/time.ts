@@ -48,6 +48,6 @@ export function dayName(time: number, now: number): string {
 export const byteSize = (bytes: number) =>
   format(
     "megabytes",
-    bytes / 2 ** 20,
+    Math.ceil((10 * bytes) / 2 ** 20) / 10,
     (lng) => new Intl.NumberFormat(lng, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 }),
   );

@@ -26,7 +26,7 @@ export function BranchPicker() {
   return (
     <Popover.Root open={isOpen} onOpenChange={setOpen}>
       <Popover.Trigger asChild>
-        <Button look="quiet" title={t("branches.title")}>
+        <Button look="quiet" aria-description={t("branches.title")}>
           <GitBranch />
           <span className="clip">{status.branch || t("shell.detached", { id: status.head.slice(0, 7) })}</span>
           <ChevronDown size={14} className="muted" />

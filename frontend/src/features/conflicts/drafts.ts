@@ -3,6 +3,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { onLeaveRepository } from "../../api/call";
 import type { ConflictFile } from "../../api/types";
+import "./editor.css";
 import { blockWidgets, documentOf, type PickLabels } from "./blocks";
 
 /** A result that is being edited, and the file that it was made from. */

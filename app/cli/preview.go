@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -20,7 +21,7 @@ import (
 func previewCommand(dir *folder) *cobra.Command {
 	var request plan.Request
 	var paths []string
-	var asJSON bool
+	var asJSON, withPatch bool
 	cmd := &cobra.Command{
 		Use:   "preview ACTION [TARGET]",
 		Short: "Print what an operation would do, and change nothing",
@@ -47,10 +48,15 @@ func previewCommand(dir *folder) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printPreview(cmd.OutOrStdout(), preview, asJSON)
+		if err := printPreview(cmd.OutOrStdout(), preview, asJSON); err != nil || !withPatch {
+			return err
+		}
+		return printPatches(ctx, cmd.OutOrStdout(), space, request, preview)
 	})
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, "print the preview object")
+	flags.BoolVarP(&withPatch, "patch", "p", false, "print each file's diff too")
+	cmd.MarkFlagsMutuallyExclusive("json", "patch")
 	flags.IntVar(&request.Mainline, "mainline", 0, "the parent `N` of a merge to keep, counted from 1")
 	flags.StringVar(&request.Name, "name", "", "the `NAME` of a new branch or tag")
 	flags.StringVar(&request.Remote, "remote", "", "the `REMOTE` to push to")
@@ -84,6 +90,25 @@ func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
 	return err
 }
 
+func printPatches(ctx context.Context, out io.Writer, space *workspace.Workspace, request plan.Request, preview plan.Preview) error {
+	for _, file := range preview.Files {
+		patch, err := space.Pipeline.Patch(ctx, plan.FromCommandLine, request, preview.Fingerprint, file.Change())
+		if errors.Is(err, git.ErrOutputTooLarge) {
+			patch = fmt.Appendf(nil, "The diff of %s is too large to show.\n", printable(file.Path.String()))
+		} else if err != nil {
+			return err
+		}
+		var text strings.Builder
+		for line := range strings.Lines(string(patch)) {
+			text.WriteString(printable(strings.TrimRight(line, "\r\n")) + "\n")
+		}
+		if _, err := io.WriteString(out, "\n"+text.String()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func section[T any](text *strings.Builder, heading string, items []T, describe func(T) string) {
 	if len(items) > 0 {
 		fmt.Fprintf(text, "\n%s:\n", heading)
@@ -114,7 +139,7 @@ func describeOption(option plan.Option) string {
 // printable keeps a repository's text from moving the cursor or forging a line.
 func printable(text string) string {
 	return strings.Map(func(char rune) rune {
-		if unicode.IsControl(char) {
+		if unicode.IsControl(char) && char != '\t' {
 			return unicode.ReplacementChar
 		}
 		return char

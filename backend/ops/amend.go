@@ -5,21 +5,13 @@ import (
 	"context"
 	"strings"
 
-	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
-// ErrDetachedRoot refuses to leave HEAD pointing at nothing.
-const ErrDetachedRoot fault.Code = "detached_root"
-
-const (
-	titleAmend    message.Key = "title.amend"
-	titleUncommit message.Key = "title.uncommit"
-)
+const titleAmend message.Key = "title.amend"
 
 // Amend replaces the last commit with one that also has the chosen files.
 type Amend struct {
@@ -60,38 +52,10 @@ func (op Amend) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if p.Preview.Rewritten, err = site.noteWhetherPushed(ctx, &p.Preview, replaced, noteRewrittenLocal, noteRewrittenPushed); err != nil {
 		return nil, err
 	}
-	err = site.draw(ctx, &p.Preview,
-		picture{head: site.Head, base: last.FirstParent(), bands: []band{{span: replaced}}},
-		picture{head: git.Head{Branch: site.Head.Branch, Commit: tip}, base: last.FirstParent(), bands: []band{{git.Between(last.ID, tip), plan.Rewritten}}})
+	err = site.draw(ctx, &p.Preview, picture{head: site.Head, base: last.FirstParent(), bands: []band{{span: replaced}}}, picture{
+		head: site.finalHead(tip), base: last.FirstParent(), bands: []band{{git.Between(last.ID, tip), plan.Rewritten}},
+	})
 	return p, cmp.Or(err, site.committing(ctx, p, steps, tip))
-}
-
-// Uncommit takes the last commit off the branch, and leaves its changes staged.
-type Uncommit struct{}
-
-// Prepare implements [Operation].
-func (Uncommit) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
-	last, err := site.lastCommit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p, err := site.beginMove(ctx, last.FirstParent())
-	if err != nil {
-		return nil, err
-	}
-	p.Preview.Title, p.Preview.Target = titleUncommit.With("subject", last.Subject), last.FirstParent()
-	p.Preview.Note(noteResetSoft.With())
-	switch {
-	case len(last.Parents) > 0:
-		command := write.Reset(write.Soft, last.FirstParent())
-		p.Preview.Commands, p.Run = write.Describe(command), running(command)
-	case site.Head.Branch == "":
-		return nil, ErrDetachedRoot
-	default:
-		unborn := site.beginRefUpdate(write.RefUpdate{Name: site.Head.Branch, From: last.ID}, "uncommit")
-		p.Preview.Commands, p.Run = unborn.Preview.Commands, unborn.Run
-	}
-	return p, nil
 }
 
 // lastCommit refuses if it cannot be replaced now. A rebase that has paused for

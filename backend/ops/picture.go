@@ -43,45 +43,52 @@ func (s *Site) draw(ctx context.Context, preview *plan.Preview, before, after pi
 	return err
 }
 
-func (p picture) draw(ctx context.Context, s *Site) ([]plan.GraphRow, error) {
-	var commits []git.Commit
-	rows := []plan.GraphRow{}
-	// omissions[i] is the row that stands for the unnamed rest of row i's band.
-	var omissions []git.Hash
-	for i, b := range p.bands {
-		named, omitted, err := b.read(ctx, s.scratch.Repository, max(bandRows/len(p.bands), 3))
-		if err != nil {
-			return nil, err
-		}
-		rest := git.Commit{ID: git.Hash("omitted-" + strconv.Itoa(i)), Parents: []git.Hash{p.base}}
-		if omitted > 0 {
-			named = append(named, rest)
-		}
-		for _, commit := range named {
-			row := plan.GraphRow{Fate: b.fate}
-			if fate, differs := p.fates[commit.ID]; differs {
-				row.Fate = fate
-			} else if commit.ID == rest.ID {
-				row.Omitted = omitted
-			}
-			commits, rows, omissions = append(commits, commit), append(rows, row), append(omissions, rest.ID)
-		}
-	}
-	shared, err := s.scratch.Log(ctx, git.LogRequest{From: p.base, Limit: sharedRows})
-	if err != nil {
-		return nil, err
-	}
-	commits, rows, omissions = append(commits, shared...), append(rows, make([]plan.GraphRow, len(shared))...), append(omissions, make([]git.Hash, len(shared))...)
+// figure is a row of a picture before it is laid out.
+type figure struct {
+	git.Commit
+	row plan.GraphRow
+	// omission is the row that stands for the unnamed rest of its band.
+	omission git.Hash
+}
 
+func (p picture) draw(ctx context.Context, s *Site) ([]plan.GraphRow, error) {
+	figures, err := p.figures(ctx, s.scratch.Repository)
 	if p.refs == nil {
 		p.refs = s.Refs
 	}
 	decorations := history.Decorate(p.head, p.refs)
 	var layout graph.Layout[git.Hash]
-	for i, commit := range commits {
-		rows[i].Commit = decorations.Row(commit, layout.Add(commit.ID, visibleParents(commit, commits[i+1:], omissions[i])))
+	rows := make([]plan.GraphRow, len(figures))
+	for i, f := range figures {
+		rows[i] = f.row
+		rows[i].Commit = decorations.Row(f.Commit, layout.Add(f.ID, f.visibleParents(figures[i+1:])))
 	}
-	return rows, nil
+	return rows, err
+}
+
+func (p picture) figures(ctx context.Context, view *git.Repository) (figures []figure, _ error) {
+	for i, b := range p.bands {
+		named, omitted, err := b.read(ctx, view, max(bandRows/len(p.bands), 3))
+		if err != nil {
+			return nil, err
+		}
+		rest := git.Commit{ID: git.Hash("omitted-" + strconv.Itoa(i)), Parents: []git.Hash{p.base}}
+		for _, commit := range named {
+			fate, differs := p.fates[commit.ID]
+			if !differs {
+				fate = b.fate
+			}
+			figures = append(figures, figure{Commit: commit, row: plan.GraphRow{Fate: fate}, omission: rest.ID})
+		}
+		if omitted > 0 {
+			figures = append(figures, figure{Commit: rest, row: plan.GraphRow{Fate: b.fate, Omitted: omitted}})
+		}
+	}
+	shared, err := view.Log(ctx, git.LogRequest{From: p.base, Limit: sharedRows})
+	for _, commit := range shared {
+		figures = append(figures, figure{Commit: commit})
+	}
+	return figures, err
 }
 
 // read returns a band's newest commits, and the number of the others.
@@ -103,14 +110,14 @@ func (b band) read(ctx context.Context, view *git.Repository, limit int) (named 
 
 // visibleParents leads the line to a parent that is not shown into the row that
 // stands for it.
-func visibleParents(commit git.Commit, below []git.Commit, omission git.Hash) []git.Hash {
+func (f figure) visibleParents(below []figure) []git.Hash {
 	isBelow := func(id git.Hash) bool {
-		return slices.ContainsFunc(below, func(c git.Commit) bool { return c.ID == id })
+		return slices.ContainsFunc(below, func(other figure) bool { return other.ID == id })
 	}
 	var parents []git.Hash
-	for _, parent := range commit.Parents {
-		if !isBelow(parent) && isBelow(omission) {
-			parent = omission
+	for _, parent := range f.Parents {
+		if !isBelow(parent) && isBelow(f.omission) {
+			parent = f.omission
 		}
 		if parent != "" && !slices.Contains(parents, parent) {
 			parents = append(parents, parent)

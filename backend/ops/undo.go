@@ -1,11 +1,9 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 
 	"belay/backend/fault"
-	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/recovery"
@@ -69,35 +67,4 @@ func (s *Site) stillStands(ctx context.Context, push *write.Push) (bool, error) 
 	remotes, err := s.Repo.Remotes(ctx)
 	tracking := remotes.Tracking(push.Where)
 	return checkRemote(push.Where.Remote, remotes.Names) == nil && (tracking == "" || s.Refs.Find(tracking).ID == push.To), err
-}
-
-// orphanedBy is the commits that only the refs which a restoration moves, other
-// than the current branch, now reach.
-func (s *Site) orphanedBy(r *recovery.Restoration) git.Range {
-	moved, span := map[git.RefName]bool{}, git.Range{Exclude: []git.Hash{s.Head.Commit, r.Head.Commit}}
-	for _, update := range r.Refs {
-		if update.Name.Kind() != "" {
-			moved[update.Name] = true
-			span.Include, span.Exclude = append(span.Include, update.From), append(span.Exclude, update.To)
-		}
-	}
-	span.Exclude = append(span.Exclude, s.Refs.Tips(func(name git.RefName) bool { return !moved[name] })...)
-	return span
-}
-
-// beginReturn describes HEAD and the other refs going back.
-func (s *Site) beginReturn(ctx context.Context, r *recovery.Restoration) (p *Prepared, err error) {
-	switch {
-	case r.Head == s.Head:
-		p = s.begin()
-	case r.Head.Branch == s.Head.Branch:
-		p, err = s.beginMove(ctx, r.Head.Commit)
-	default:
-		p, err = s.beginSwitch(ctx, r.Head)
-	}
-	orphans := s.orphanedBy(r)
-	if r.Head.Branch != s.Head.Branch && s.Head.Branch != "" {
-		orphans.Exclude = orphans.Exclude[1:] // HEAD leaves its branch, which may move too
-	}
-	return p, cmp.Or(err, s.noteOrphans(ctx, &p.Preview, orphans))
 }

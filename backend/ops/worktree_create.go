@@ -85,16 +85,19 @@ func (s *Site) locate(typed git.Path) (string, error) {
 	} else if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Repo.Root(), path)
 	}
-	for existing, missing := filepath.Clean(path), ""; ; existing, missing = filepath.Dir(existing), filepath.Join(filepath.Base(existing), missing) {
-		if _, err := os.Lstat(existing); errors.Is(err, fs.ErrNotExist) && existing != filepath.Dir(existing) {
-			continue
-		}
-		resolved, err := filepath.EvalSymlinks(existing)
-		if err != nil {
-			return "", recovery.ErrFolderTaken.With("path", path).Detailed(err.Error())
-		}
-		return filepath.Join(resolved, missing), nil
+	resolved, err := resolveLinks(filepath.Clean(path))
+	if err != nil {
+		return "", recovery.ErrFolderTaken.With("path", path).Detailed(err.Error())
 	}
+	return resolved, nil
+}
+
+func resolveLinks(path string) (string, error) {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+		return filepath.EvalSymlinks(path)
+	}
+	parent, err := resolveLinks(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
 }
 
 func (s *Site) checkPlace(ctx context.Context, folder string) error {

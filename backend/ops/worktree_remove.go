@@ -109,13 +109,18 @@ func describeContents(ctx context.Context, p *Prepared, w git.Worktree) error {
 	if err != nil {
 		return err
 	}
+	pending, err := recovery.NewStore(repo).Pending()
+	if err != nil {
+		return err
+	}
 	index, err := repo.Index(ctx)
 	lost := where(index.Paths(), func(path git.Path) bool { return index.IsHidden(path) && listing[path].Kind.HasContent() })
 	for _, change := range status.Changes {
 		lost = append(lost, change.Path)
 	}
 
-	p.Preview.Overwrites, p.Scope.Linked.Unsaved, p.also = sorted(p.Preview.Overwrites, lost, ignored), unsaved, []any{status, listing}
+	p.Preview.Overwrites = sorted(p.Preview.Overwrites, lost, ignored, pending.Paths())
+	p.Scope.Linked.Unsaved, p.also = unsaved, []any{status, listing}
 	for batch := range slices.Chunk(sorted(unsaved), maxNamed) {
 		p.Preview.Warn(about(noteUnsaved, batch, "limit", maxIgnoredBytes>>20))
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/moby/sys/atomicwriter"
 
@@ -170,3 +171,27 @@ func (s *Store) putBackEmptyFolders(saved manifest) error {
 
 // ObjectDir is the folder of the objects that the store holds.
 func (s *Store) ObjectDir() string { return s.vault.ObjectDir() }
+
+// Paths lists all that is set aside.
+func (p Pending) Paths() (paths []git.Path) {
+	for _, work := range p.SetAside {
+		paths = append(paths, work.Index.Paths()...)
+	}
+	return paths
+}
+
+// Abandons lists the set-aside files that will no longer be waiting after the
+// restoration, and that it does not bring back either.
+func (r *Restoration) Abandons(pending Pending) (paths []git.Path) {
+	if !slices.ContainsFunc(r.gitFiles, func(change FileChange) bool { return change.Path == pendingFile }) {
+		return nil
+	}
+	for _, work := range pending.SetAside {
+		for path, file := range work.Files {
+			if file.Kind.HasContent() && string(file.Content) != r.saved.files[path].Content {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}

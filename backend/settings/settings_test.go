@@ -26,7 +26,7 @@ func stored(t *testing.T, content string) (file settings.File[settings.Settings]
 func setDark(s *settings.Settings) { s.Theme = "dark" }
 
 func TestAFileReadsTheSameHoweverAnEditorSavedIt(t *testing.T) {
-	const clean = "{\n\"theme\": \" Dark\", \"assistant\": {\"model\": \"模型\"}\n}\n"
+	const clean = "{\n\"theme\": \" Dark\", \"recovery\": {\"days\": \"30\", \"megabytes\": 2048.0}, \"assistant\": {\"model\": \"模型\"}\n}\n"
 	want := settings.Defaults()
 	want.Theme, want.Assistant.Model = "dark", "模型"
 	for name, content := range map[string]string{
@@ -56,6 +56,7 @@ func TestAFileThatCannotBeReadIsNamedAndKept(t *testing.T) {
 		"{\n\"theme\": \"dark\",\n}":             "line 3",
 		"{\n\"assistant\": {\"model\": 7}\n}":    "line 2",
 		`{"version": 2, "theme": {"new": true}}`: "newer Belay",
+		`{"recovery": {"days": 0}}`:              "0 is not a whole number from 1",
 		`{"theme": "Dusk"}`:                      "theme cannot be “Dusk”",
 	} {
 		file, path := stored(t, content)

@@ -87,6 +87,20 @@ func TestRestoringPathsTouchesOnlyThose(t *testing.T) {
 	u.Expect("git status --porcelain -uall; git log -1 --format=%s", " M count.txt\n?? docs/a.md\n?? other\nCommit 2")
 }
 
+func TestSetAsideWorkThatWouldStopWaitingIsNamed(t *testing.T) {
+	t.Parallel()
+	main := open(gittest.Awkward(t, "diverged-conflict"))
+	main.Sh("git worktree add -q -b side ../side")
+	u := open(main.At("../side"))
+	earlier := u.save("")
+	u.Sh("echo precious >>README.md")
+	u.checkRun(u.propose(act(plan.Merge, "origin/main")))
+
+	u.expectPaths("an undo", u.propose(undo).Preview.Overwrites, "notes.txt")
+	u.expectPaths("a restore", u.propose(restore(earlier)).Preview.Overwrites, "README.md", "notes.txt")
+	u.expectPaths("a removal", main.propose(act(plan.WorktreeRemove, "../side")).Preview.Overwrites, "README.md", "notes.txt")
+}
+
 func TestSavingWithNothingChangedReturnsTheLatestPoint(t *testing.T) {
 	t.Parallel()
 	u := edited(t)

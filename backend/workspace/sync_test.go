@@ -2,6 +2,8 @@ package workspace_test
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -160,6 +162,21 @@ func TestAFetchOnlyFetches(t *testing.T) {
 	u.Expect("git for-each-ref refs/heads refs/tags; git status --porcelain", before)
 	u.fetch()
 	u.Expect("git for-each-ref refs/heads refs/tags", before)
+}
+
+func TestAnAgentCannotFloodAServer(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		mine, _ := team(t)
+		u := open(mine)
+		for _, pause := range []time.Duration{0, time.Second, time.Second, time.Minute} {
+			time.Sleep(pause)
+			u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil)
+		}
+		if fetches := u.space.Log.Commands(); len(fetches) != 2 {
+			t.Errorf("got %+v", fetches)
+		}
+	})
 }
 
 func TestOtherOperationsRunWhileAPushIsUnderWay(t *testing.T) {

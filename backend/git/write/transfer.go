@@ -54,7 +54,8 @@ var transferFailures = []struct {
 	{regexp.MustCompile(`\[rejected\] \((stale info|fetch first|non-fast-forward)\)`), ErrRemoteMoved},
 	{regexp.MustCompile(`failed to push some refs`), ErrPushRejected},
 	{regexp.MustCompile(`Host key verification failed`), ErrHostKey},
-	{regexp.MustCompile(`Authentication failed|could not read (Username|Password)|unable to get password|Permission denied|error: 40[13]`), ErrNotSignedIn},
+	{regexp.MustCompile(`Authentication failed|could not read (Username|Password)|unable to get password|Permission denied`), ErrNotSignedIn},
+	{regexp.MustCompile(`returned error: 40[13]`), ErrNotSignedIn},
 	{regexp.MustCompile(`unable to access|Could not read from remote|not found`), ErrRemoteNotFound},
 }
 

@@ -1,0 +1,105 @@
+package recovery
+
+import (
+	"context"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/git/write"
+)
+
+// Apply makes the changes. The caller must first save a point that has the
+// paths of [Restoration.Scope] at risk.
+func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
+	repo := r.store.repo
+	if err := checkUnchanged(repo.Root(), r.Files); err != nil {
+		return err
+	}
+	draft, discard := w.NewDraft()
+	defer discard()
+	if err := r.store.extractIndex(ctx, r.saved.Index, draft.File()); err != nil {
+		return err
+	}
+	if err := r.importObjects(ctx, w); err != nil {
+		return err
+	}
+
+	updates, err := r.possibleUpdates(ctx)
+	if err != nil {
+		return err
+	}
+
+	// Stopping halfway would help nobody.
+	ctx = context.WithoutCancel(ctx)
+	if err := r.applyIndex(ctx, w, draft); err != nil {
+		return err
+	}
+	if err := w.UpdateRefs(ctx, reflogReason, updates); err != nil {
+		return err
+	}
+	if err := w.Run(ctx, r.sharedCommands()...); err != nil {
+		return err
+	}
+	if err := r.store.applyFiles(ctx, repo.GitDir(), r.gitFiles); err != nil {
+		return err
+	}
+	if err := r.store.applyFiles(ctx, repo.Root(), r.Files); err != nil || r.Returns == nil {
+		return err
+	}
+	return r.store.bringBack(ctx, w, r.Returns)
+}
+
+// possibleUpdates deletes a pseudo-ref whose commit was gone even when it was
+// saved, since git will not point one at nothing.
+func (r *Restoration) possibleUpdates(ctx context.Context) ([]write.RefUpdate, error) {
+	updates := slices.Clone(r.Refs)
+	for i, update := range updates {
+		if update.Name.Kind() != "" || update.To == "" {
+			continue
+		}
+		found, err := r.store.repo.ExistingObjects(ctx, []string{string(update.To)})
+		if err != nil {
+			return nil, err
+		} else if len(found) == 0 {
+			updates[i].To = ""
+		}
+	}
+	return updates, nil
+}
+
+// applyIndex starts from the saved index file and carries over the entries that
+// are to stay. With none to carry, the file comes back byte for byte.
+func (r *Restoration) applyIndex(ctx context.Context, w *write.Writer, saved *git.IndexDraft) error {
+	if len(r.Index) == 0 {
+		return nil
+	}
+	kept := git.Index{}
+	for _, path := range r.saved.index.Differences(r.now.index) {
+		if _, restored := r.Index[path]; !restored {
+			kept[path] = r.now.index[path]
+		}
+	}
+	if err := saved.SetEntries(ctx, kept); err != nil {
+		return err
+	}
+	return w.ReplaceIndex(ctx, saved)
+}
+
+func (r *Restoration) importObjects(ctx context.Context, w *write.Writer) error {
+	ids := []git.Hash{r.Head.Commit}
+	for _, update := range r.Refs {
+		ids = append(ids, update.To)
+	}
+	for _, stash := range r.Stashes {
+		ids = append(ids, stash.ID)
+	}
+	written := manifest{}
+	for _, change := range r.gitFiles {
+		written[change.Path] = change.To
+	}
+	index := r.saved.Index
+	if len(r.Index) == 0 {
+		index = savedIndex{}
+	}
+	return r.store.importObjects(ctx, w, ids, written.blobs(), index)
+}

@@ -7,9 +7,13 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/plan"
 )
 
-const titleAbort message.Key = "title.abort"
+const (
+	titleAbort        message.Key = "title.abort"
+	noteOriginalsStay message.Key = "note.originals_stay"
+)
 
 // Abort gives up the operation in progress. It is an operation of its own in the
 // journal, so Undo returns to the stop, with whatever had been resolved.
@@ -38,7 +42,8 @@ func (Abort) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, err
 	}
 	if j.branch = next.Branch; stop.Operation == git.Rebasing {
-		j.needs = nothingHidden
+		// What it drops are copies, which is no cause for the usual warning.
+		j.needs, p.Preview.Notes = nothingHidden, []plan.Note{{Text: noteOriginalsStay.With()}}
 	}
 	if j.abandoned, err = site.withCasualties(j.from, site.editsToward(site.Tree).Paths()); err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func (s *Site) beginSwitch(ctx context.Context, next git.Head) (*Prepared, error
 	before := picture{head: s.Head, base: s.Head.Commit}
 	if p.Preview.Dropped > 0 {
 		before.bands = []band{{orphans, plan.Dropped}}
-		if before.base, err = s.scratch.MergeBase(ctx, s.Head.Commit, next.Commit); err != nil {
+		if before.base, err = s.commitBelow(ctx, orphans); err != nil {
 			return p, err
 		}
 	}
@@ -58,6 +58,15 @@ func (s *Site) beginSwitch(ctx context.Context, next git.Head) (*Prepared, error
 		return p, err
 	}
 	return p, s.draw(ctx, &p.Preview, before, picture{head: next, base: next.Commit})
+}
+
+// commitBelow returns what the oldest commit of span stands on, if anything.
+func (s *Site) commitBelow(ctx context.Context, span git.Range) (git.Hash, error) {
+	nodes, err := s.scratch.Walk(ctx, git.WalkRequest{Range: span, Limit: -1, ChildrenFirst: true})
+	if len(nodes) == 0 {
+		return "", err
+	}
+	return git.Commit{Parents: nodes[len(nodes)-1].Parents}.FirstParent(), err
 }
 
 func anyRef(git.RefName) bool { return true }

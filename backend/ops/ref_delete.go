@@ -53,7 +53,7 @@ func (op DeleteRef) Prepare(ctx context.Context, site *Site) (*Prepared, error) 
 		p.Preview.Note(noteNothingLost.With())
 		return p, err
 	}
-	base, err := site.Repo.MergeBase(ctx, site.Head.Commit, ref.Commit)
+	base, err := site.commitBelow(ctx, orphans)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,9 @@ type Repo struct {
 func New(t testing.TB) Repo {
 	t.Helper()
 	repo := Repo{T: t, Dir: tempDir(t)}
-	repo.Sh("git init -q -b main --template= && git config user.name 'Test User' && git config user.email test@example.com")
+	// Maintenance would run in the background, under the test.
+	repo.Sh(`git init -q -b main --template=; git config maintenance.auto false
+		git config user.name 'Test User'; git config user.email test@example.com`)
 	return repo
 }
 

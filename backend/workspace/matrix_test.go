@@ -45,7 +45,7 @@ const (
 	clash     = edits + `; mkdir -p src; echo mine >src/app.txt; echo mine >other.txt`
 	mendHook  = `; sed -i.bak /FIXME/d notes.txt && rm notes.txt.bak`
 	stashSome = `git rm -q --cached intent.txt; echo stashed >>README.md; echo new >stashed.txt; git stash push -u -- README.md stashed.txt`
-	sideTree  = `git worktree add -b beside ../beside && cd ../beside && echo edit >>README.md && echo staged >s && git add s &&
+	sideTree  = `git worktree add -b beside ../beside HEAD && cd ../beside && echo edit >>README.md && echo staged >s && git add s &&
 		echo ignored.env >.gitignore && echo key >ignored.env && mkdir empty`
 )
 

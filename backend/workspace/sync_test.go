@@ -19,7 +19,7 @@ func team(t *testing.T) (mine, theirs gittest.Repo) {
 	seed := gittest.WithCommits(t, 2)
 	seed.Sh(`git clone -q --bare . origin.git
 		for clone in mine theirs; do
-			git clone -q origin.git $clone -c user.name='Test User' -c user.email=test@example.com
+			git clone -q origin.git $clone -c maintenance.auto=false -c user.name='Test User' -c user.email=test@example.com
 		done`)
 	return seed.At("mine"), seed.At("theirs")
 }

@@ -17,6 +17,7 @@ export class Repo {
     mkdirSync(dir, { recursive: true });
     const repo = new Repo(dir);
     repo.sh("git init -q -b main && git config user.name 'Test User' && git config user.email test@example.com");
+    repo.sh("git config maintenance.auto false"); // it would run in the background, under the test
     return repo;
   }
 

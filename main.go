@@ -13,5 +13,5 @@ import (
 var frontend embed.FS
 
 func main() {
-	os.Exit(cli.Run("belay", func(path string) error { return app.Run(frontend, path) }))
+	os.Exit(cli.Run("belay", func(path string) error { return app.Run(frontend, cli.Version(), path) }))
 }

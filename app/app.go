@@ -21,7 +21,7 @@ const ErrNoDisplay fault.Code = "no_display"
 
 // Run shows the window until it is closed, with the repository at path open if
 // path is not empty.
-func Run(frontend fs.FS, path string) (err error) {
+func Run(frontend fs.FS, version, path string) (err error) {
 	defer func() {
 		// This panic is the only way in which Wails reports it.
 		if cause := recover(); cause != nil {
@@ -39,20 +39,29 @@ func Run(frontend fs.FS, path string) (err error) {
 
 	desk := newDesk(home)
 	models := &Models{desk: desk, settings: home.Settings(), keys: new(secrets.Store)}
+	agents := newAgents(desk, version)
+	serving, stopServing := context.WithCancel(context.Background())
+	defer stopServing()
 	return wails.Run(&options.App{
 		Title: "Belay", Width: 1440, Height: 860, MinWidth: 900, MinHeight: 560,
 		AssetServer:    &assetserver.Options{Assets: frontend, Middleware: guardAssets},
 		Logger:         wailsLog{},
 		ErrorFormatter: formatError,
-		OnStartup:      desk.attach,
-		OnShutdown:     func(context.Context) { desk.close() },
+		OnStartup: func(window context.Context) {
+			desk.attach(window)
+			go agents.serve(serving)
+		},
+		OnShutdown: func(context.Context) {
+			desk.close()
+			stopServing()
+		},
 		// Text fields need cut and paste. The frontend suppresses it elsewhere.
 		EnableDefaultContextMenu: true,
 		Bind: []any{
 			newRepositories(desk, home.Repositories(), path),
 			&Calls{desk}, &Changes{desk}, &History{desk}, &Plans{desk},
 			&Refs{desk}, &Conflicts{desk}, &Timeline{desk}, &desk.prompts,
-			&Assistant{desk: desk, models: models}, models, &Preferences{home.Settings()},
+			&Assistant{desk: desk, models: models}, models, &Preferences{home.Settings()}, agents,
 		},
 	})
 }

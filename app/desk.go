@@ -3,11 +3,13 @@ package app
 import (
 	"context"
 	"crypto/rand"
+	"sync"
 	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/plan"
 	"belay/backend/settings"
@@ -22,6 +24,7 @@ const ErrClosed fault.Code = "repository_closed"
 const (
 	eventChanged     = "changed"
 	eventPlan        = "plan"
+	eventAgents      = "agents"
 	eventAnswer      = "answer"
 	eventProgress    = "progress"
 	eventPrompt      = "prompt"
@@ -37,6 +40,10 @@ type desk struct {
 	calls   calls
 	home    settings.Home
 	prompts Prompts
+	// directory is the open repository as MCP clients know it.
+	directory tools.Directory
+	// opening keeps current and directory in step.
+	opening sync.Mutex
 }
 
 // session is one stay in one worktree.
@@ -79,8 +86,19 @@ func (d *desk) open(ctx context.Context, path string) (*session, error) {
 	opened.newConversation()
 	go d.follow(watching, opened)
 	go d.keepHouse(watching, opened)
+	d.opening.Lock()
+	defer d.opening.Unlock()
+	d.directory.Open(space.ClientHosts())
 	d.current.Swap(opened).close()
 	return opened, nil
+}
+
+// workspace is nil if no repository is open.
+func (d *desk) workspace() *workspace.Workspace {
+	if s := d.current.Load(); s != nil {
+		return s.Workspace
+	}
+	return nil
 }
 
 // announce tells the frontend to read the repository again.
@@ -89,6 +107,9 @@ func (d *desk) announce(s *session, change watch.Change) {
 		s.History.Invalidate()
 	}
 	d.emit(eventChanged, s.id, change)
+	if change.Refs {
+		d.directory.Notice(context.Background())
+	}
 }
 
 // close stops what is running, and waits until the journal has recorded it.
@@ -99,7 +120,7 @@ func (d *desk) close() {
 }
 
 func (s *session) newConversation() {
-	s.conversation.Store(assistant.NewConversation(s.Host(plan.FromAssistant)))
+	s.conversation.Store(assistant.NewConversation(s.Host(plan.Proposer{Origin: plan.FromAssistant})))
 }
 
 func (s *session) close() {

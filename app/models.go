@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/agent/policy"
 	"belay/backend/secrets"
 	"belay/backend/settings"
+	"belay/backend/workspace"
 )
 
 // Models sets up the assistant's connection. A key goes in, and never comes out.
@@ -94,8 +94,10 @@ func (m *Models) question(ctx context.Context, text string) (assistant.Question,
 	if err != nil {
 		return assistant.Question{}, err
 	}
+	rules, _ := workspace.AgentRules(saved, nil) // it fails only with the settings
+	rules.Policy.ShareContent = saved.Assistant.ShareContent
 	model, err := m.connect(ctx, Connection{Settings: saved.Assistant})
-	return assistant.Question{Text: text, Model: model, Policy: policy.Policy{ShareContent: saved.Assistant.ShareContent}}, err
+	return assistant.Question{Text: text, Model: model, Rules: rules}, err
 }
 
 func (m *Models) connect(ctx context.Context, connection Connection) (assistant.Model, error) {

@@ -50,24 +50,21 @@ func (p *Plans) Approve(call Call, id plan.ID, acknowledged bool) (plan.Plan, er
 	})
 }
 
-// Decline ends a plan without running it.
-func (p *Plans) Decline(call Call, id plan.ID) (plan.Plan, error) {
-	return within(p.desk, call, func(_ context.Context, s *session) (plan.Plan, error) {
-		return s.Plans.Withdraw(id, plan.Declined)
+// Decline ends a plan without running it. Its proposer can read the note.
+func (p *Plans) Decline(call Call, id plan.ID, note string) (plan.Plan, error) {
+	return within(p.desk, call, func(_ context.Context, s *session) (plan.Plan, error) { return s.Plans.Decline(id, note) })
+}
+
+// Refresh replaces a plan with a fresh preview, with the user's choices for a restore.
+func (p *Plans) Refresh(call Call, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
+	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+		return s.Pipeline.Refresh(ctx, id, choices)
 	})
 }
 
-// Refresh previews a plan's request again, as a new plan from the same proposer,
-// with the user's choices for a restore.
-func (p *Plans) Refresh(call Call, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
-	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
-		old, err := s.Plans.Withdraw(id, plan.Stale)
-		if err != nil {
-			return plan.Plan{}, err
-		}
-		old.Request.Choices = choices
-		return s.Pipeline.Propose(ctx, old.Origin, old.Request)
-	})
+// List returns the plans that are remembered, for a page that has just loaded.
+func (p *Plans) List(call Call) ([]plan.Plan, error) {
+	return within(p.desk, call, func(_ context.Context, s *session) ([]plan.Plan, error) { return s.Plans.List(), nil })
 }
 
 // NextUndo is the title of what the Undo button would take back, if anything.

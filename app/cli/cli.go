@@ -29,6 +29,9 @@ const (
 // version is set by the linker.
 var version = "development"
 
+// Version is that of this build.
+func Version() string { return version }
+
 // Run runs the program's command line and returns its exit status. openWindow
 // is nil in a program that has no window; its path is empty if none was given.
 func Run(name string, openWindow func(path string) error) int {
@@ -54,7 +57,7 @@ func Run(name string, openWindow func(path string) error) int {
 		}
 		return failure(openWindow(dir.resolve(args[0])))
 	}
-	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir))
+	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir), mcpCommand(&dir), snapshotCommand(&dir), gitCommand(&dir))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -96,19 +99,19 @@ func (f *folder) resolve(path string) string {
 // interrupted.
 func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := untilInterrupted()
 		defer stop()
-		var options workspace.Options
-		if home, err := settings.FindHome(); err == nil { // a service account may have none
-			options.AuditFile = home.AuditFile()
-		}
-		space, err := workspace.Open(ctx, f.resolve("."), options)
+		space, err := workspace.OpenUnattended(ctx, f.resolve("."))
 		if err != nil {
 			return failure(err)
 		}
 		defer space.Close()
 		return failure(run(ctx, space, args))
 	}
+}
+
+func untilInterrupted() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }
 
 func tidy(ctx context.Context, space *workspace.Workspace) error {

@@ -130,7 +130,7 @@ func restoreCommand(dir *folder) *cobra.Command {
 			return err
 		}
 		if !*yes && !confirm(ctx, cmd) {
-			_, err := space.Plans.Withdraw(proposed.ID, plan.Declined)
+			_, err := space.Plans.Decline(proposed.ID, "")
 			return cmp.Or[error](err, ErrNotConfirmed)
 		}
 		switch ended, err := space.Pipeline.Approve(ctx, proposed.ID, true); {

@@ -41,42 +41,66 @@ func (r *Repository) ChangedFiles(ctx context.Context, from, to Hash) ([]FileCha
 	return parseChangedFiles(out.Records("\x00"))
 }
 
+// DifferingFiles is [Repository.ChangedFiles] without the line counts. If to is
+// empty, it compares with the tracked files on disk, and may then also list one
+// that was only touched.
+func (r *Repository) DifferingFiles(ctx context.Context, from, to Hash) ([]Change, error) {
+	command := run.Command{
+		Name: "diff-index", Operands: []string{r.treeish(from)},
+		Flags: []string{"-z", "--raw", "--find-renames", "-l0", "--ignore-submodules=none"},
+	}
+	if to != "" {
+		command.Name, command.Operands = "diff-tree -r", append(command.Operands, string(to))
+	}
+	out, err := r.git.Run(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	files, _, err := parseRawChanges(out.Records("\x00"))
+	changes := make([]Change, len(files))
+	for i, file := range files {
+		changes[i] = file.Change()
+	}
+	return changes, err
+}
+
 var rawKinds = map[byte]ChangeKind{'A': Added, 'D': Deleted, 'M': Modified, 'T': Modified, 'R': Renamed}
+
+// parseRawChanges also returns the records that follow the raw ones.
+func parseRawChanges(records []string) (files []FileChange, rest []string, err error) {
+	files = []FileChange{}
+	for len(records) > 1 && strings.HasPrefix(records[0], ":") {
+		fields := strings.Fields(records[0]) // two modes, two ids, status
+		if len(fields) != 5 {
+			return nil, nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
+		}
+		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(records[1])}
+		if records = records[2:]; file.Kind == Renamed && len(records) > 0 {
+			file.OriginalPath, file.Path, records = file.Path, Path(records[0]), records[1:]
+		}
+		files = append(files, file)
+	}
+	return files, records, nil
+}
 
 // parseChangedFiles reads every raw record, then the line counts of the same
 // files in the same order.
 func parseChangedFiles(records []string) ([]FileChange, error) {
-	next := func() (record string) {
-		if len(records) > 0 {
-			record, records = records[0], records[1:]
-		}
-		return record
-	}
-	files := []FileChange{}
-	for len(records) > 0 && strings.HasPrefix(records[0], ":") {
-		fields := strings.Fields(next()) // two modes, two ids, status
-		if len(fields) != 5 {
-			return nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
-		}
-		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(next())}
-		if file.Kind == Renamed {
-			file.OriginalPath, file.Path = file.Path, Path(next())
-		}
-		files = append(files, file)
-	}
+	files, records, err := parseRawChanges(records)
 	for i := range files {
-		counts := strings.SplitN(next(), "\t", 3)
-		if len(counts) != 3 {
+		length := 1
+		if files[i].Kind == Renamed {
+			length = 3 // both paths follow
+		}
+		if len(records) < length || strings.Count(records[0], "\t") < 2 {
 			return nil, fmt.Errorf("git diff-tree: no line counts for %q", files[i].Path)
 		}
+		counts := strings.Split(records[0], "\t")
 		files[i].Added, _ = strconv.Atoi(counts[0]) // "-" for a binary file
 		files[i].Removed, _ = strconv.Atoi(counts[1])
-		if files[i].Kind == Renamed {
-			next()
-			next()
-		}
+		records = records[length:]
 	}
-	return files, nil
+	return files, err
 }
 
 // ChangedEntries returns the edits that turn one commit or tree into another. A

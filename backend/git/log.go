@@ -44,7 +44,9 @@ const (
 
 // LogRequest selects commits, newest first.
 type LogRequest struct {
-	From        Hash
+	From Hash
+	// Not, if set, leaves out the commits that it has.
+	Not         Hash
 	Skip, Limit int
 	// Path, if set, keeps the commits that changed it.
 	Path Path
@@ -60,6 +62,9 @@ func (r *Repository) Log(ctx context.Context, req LogRequest) ([]Commit, error) 
 	command := run.Command{
 		Flags:    []string{"--skip=" + strconv.Itoa(req.Skip), "--max-count=" + strconv.Itoa(req.Limit)},
 		Operands: []string{string(req.From)},
+	}
+	if req.Not != "" {
+		command.Operands = append(command.Operands, "^"+string(req.Not))
 	}
 	if req.Message != "" {
 		command.Flags = append(command.Flags, "--fixed-strings", "--regexp-ignore-case", "--grep="+req.Message)
@@ -120,24 +125,4 @@ func (r *Repository) readCommits(ctx context.Context, command run.Command) ([]Co
 		})
 	}
 	return commits, nil
-}
-
-// FormerPaths lists the paths that a file was renamed or copied from, in the
-// history of commit.
-func (r *Repository) FormerPaths(ctx context.Context, commit Hash, path Path) ([]Path, error) {
-	if commit == "" {
-		return nil, nil
-	}
-	out, err := r.git.Run(ctx, run.Command{
-		Name:     "log",
-		Flags:    slices.Concat(logFlags, []string{"--format=", "--follow", "--name-status", "--diff-filter=RC"}),
-		Operands: []string{string(commit)}, Paths: []string{string(path)},
-	})
-	var former []Path
-	for record := range slices.Chunk(out.Records("\x00"), 3) { // score, from, to
-		if len(record) == 3 {
-			former = append(former, Path(record[1]))
-		}
-	}
-	return former, err
 }

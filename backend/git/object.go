@@ -55,11 +55,14 @@ func (f ObjectFormat) HashBlob(content io.Reader, size int64) (Hash, error) {
 // Revision is a commit's name as someone typed it, such as "HEAD~2".
 type Revision string
 
+const maxRevisionBytes = 4096
+
 // Resolve returns the commit that rev names.
 func (r *Repository) Resolve(ctx context.Context, rev Revision) (Hash, error) {
 	name := strings.TrimSpace(string(rev))
-	// A colon reaches into trees and the index, and a caret in front negates.
-	if name == "" || strings.ContainsAny(name, ":\x00\n") || name[0] == '^' {
+	// A colon reaches into trees and the index, a caret in front negates, and a
+	// search of messages would confirm a guess at a redacted token.
+	if name == "" || strings.ContainsAny(name, ":\x00\n") || name[0] == '^' || strings.Contains(name, "^{/") || len(name) > maxRevisionBytes {
 		return "", ErrUnknownRevision.With("revision", rev)
 	}
 	if name[0] == '-' {
@@ -87,6 +90,13 @@ func (r *Repository) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
 		Name: "rev-parse", Flags: []string{"--verify"}, Operands: []string{string(commit) + "^{tree}"},
 	})
 	return Hash(out.Line()), err
+}
+
+// ReadBlob returns a file's content as it is stored. It fails with
+// [ErrOutputTooLarge] past limit.
+func (r *Repository) ReadBlob(ctx context.Context, id Hash, limit int) ([]byte, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "cat-file blob", Operands: []string{string(id)}, MaxOutput: limit})
+	return out.Stdout, err
 }
 
 // treeish makes the missing commit of an unborn branch comparable.

@@ -21,6 +21,8 @@ type PatchRequest struct {
 	// disk, or with Staged the index.
 	To     Hash
 	Staged bool
+	// Whole keeps every unchanged line, in place of three around each change.
+	Whole bool
 	// MaxBytes is the size past which the answer is [ErrOutputTooLarge].
 	MaxBytes int
 }
@@ -41,13 +43,16 @@ func (r *Repository) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 		// Git treats a bigger file as binary, rather than read it all to compare.
 		Config: []string{"core.bigFileThreshold=64m"},
 	}
+	if req.Whole {
+		command.Flags = slices.Concat(command.Flags, []string{"--unified=100000000"})
+	}
 	switch {
 	case req.File.Kind == Nested:
 		return nil, nil
 	case req.To != "":
 		command.Name, command.Operands = "diff-tree", append(command.Operands, string(req.To))
 	case req.Staged:
-		command.Flags = slices.Concat(patchFlags, []string{"--cached"})
+		command.Flags = slices.Concat(command.Flags, []string{"--cached"})
 	case req.File.Kind == Untracked:
 		return r.untrackedPatch(ctx, req.File.Path, command)
 	}

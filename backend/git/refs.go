@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -182,6 +183,14 @@ func (r *Repository) Head(ctx context.Context) (Head, error) {
 	}
 	commit, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--quiet", "--verify"}, Operands: []string{"HEAD"}, Accept: []int{1}})
 	return Head{Branch: RefName(branch.Line()), Commit: Hash(commit.Line())}, err
+}
+
+// CurrentBranch is the one checked out, or being rebased. It is empty if there is none.
+func (r *Repository) CurrentBranch(ctx context.Context) (RefName, error) {
+	// A rebase may start or end while HEAD is being read.
+	before := r.rebasedBranch()
+	head, err := r.Head(ctx)
+	return cmp.Or(head.Branch, before, r.rebasedBranch()), err
 }
 
 func exists(path string) bool {

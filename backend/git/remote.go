@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,6 +27,17 @@ func (r *Repository) Remotes(ctx context.Context) (Remotes, error) {
 	}
 	return remotes, err
 }
+
+// Addresses returns where a remote is fetched from and pushed to. They lose all
+// that could be a credential: the user of a URL, and its query.
+func (r Remotes) Addresses(remote string) (fetch, push string) {
+	fetch = append(r.config.All("remote."+remote+".url"), "")[0]
+	push = cmp.Or(r.config.Get("remote."+remote+".pushurl"), fetch)
+	return urlSecrets.ReplaceAllString(fetch, "$1"), urlSecrets.ReplaceAllString(push, "$1")
+}
+
+// A password may hold a slash or an at sign, which no URL parser accepts.
+var urlSecrets = regexp.MustCompile(`(://).*@|\?.*`)
 
 // Default is the remote to use when nothing names one. It is empty if the user
 // must choose.

@@ -3,11 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-
-	"belay/backend/git/internal/run"
 )
 
 // Status is a worktree's branch and uncommitted changes.
@@ -70,83 +67,45 @@ func (s Status) Find(path Path) (Change, error) {
 
 // Status reads the worktree's state.
 func (r *Repository) Status(ctx context.Context) (Status, error) {
-	out, err := r.git.Run(ctx, run.Command{
-		Name:   "status",
-		Config: []string{"status.renames=true"}, // "copies" would list the source of a copy as renamed
-		Flags:  []string{"--porcelain=v2", "-z", "--branch", "--ahead-behind", "--untracked-files=all", "--find-renames"},
-	})
+	raw, err := r.Porcelain(ctx)
 	if err != nil {
 		return Status{}, err
 	}
-	status, err := parseStatus(out.Records("\x00"))
-	if err != nil {
-		return Status{}, err
+	status := Status{
+		Branch: cmp.Or(raw.Branch, r.rebasedBranch().Short()), Head: raw.Head,
+		Upstream: raw.Upstream, Ahead: raw.Ahead, Behind: raw.Behind, Changes: make([]Change, len(raw.Entries)),
 	}
-	status.Branch = cmp.Or(status.Branch, r.rebasedBranch().Short())
-	status.Operation, err = r.OperationInProgress(ctx)
-	return status, err
-}
-
-// fieldsBeforePath is the length of each type of porcelain v2 record.
-var fieldsBeforePath = map[string]int{"1": 8, "2": 9, "u": 10, "?": 1}
-
-func parseStatus(records []string) (Status, error) {
-	status := Status{Changes: []Change{}}
-	for i := 0; i < len(records); i++ {
-		recordType, rest, _ := strings.Cut(records[i], " ")
-		if recordType == "#" {
-			status.readHeader(rest)
-			continue
-		}
-		count := fieldsBeforePath[recordType]
-		fields := strings.SplitN(records[i], " ", count+1)
-		if count == 0 || len(fields) <= count || count > 1 && len(fields[1]) != 2 || recordType == "2" && i+1 == len(records) {
-			return Status{}, fmt.Errorf("git status: unexpected record %q", records[i])
-		}
-		change := newChange(recordType, fields[1], fields[count])
-		if recordType == "2" {
-			i++
-			change.OriginalPath = Path(records[i])
-		}
-		status.Changes = append(status.Changes, change)
+	for i, entry := range raw.Entries {
+		status.Changes[i] = newChange(entry)
 	}
 	// After `git rm --cached`, git lists a path as deleted and again as untracked.
 	// The deletion comes first, and is the one that a commit would take.
 	slices.SortStableFunc(status.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
 	status.Changes = slices.CompactFunc(status.Changes, func(a, b Change) bool { return a.Path == b.Path })
-	return status, nil
+	status.Operation, err = r.OperationInProgress(ctx)
+	return status, err
 }
 
-func newChange(recordType, states, path string) Change {
-	switch {
-	case recordType == "?" && strings.HasSuffix(path, "/"):
-		return Change{Path: Path(strings.TrimSuffix(path, "/")), Kind: Nested}
-	case recordType == "?":
-		return Change{Path: Path(path), Kind: Untracked}
-	case recordType == "u":
-		return Change{Path: Path(path), Kind: Conflicted}
+func newChange(entry PorcelainEntry) Change {
+	switch folder, isFolder := strings.CutSuffix(string(entry.Path), "/"); {
+	case isFolder:
+		return Change{Path: Path(folder), Kind: Nested}
+	case entry.IsUntracked():
+		return Change{Path: entry.Path, Kind: Untracked}
+	case entry.Conflicted:
+		return Change{Path: entry.Path, Kind: Conflicted}
 	}
-	change := Change{Path: Path(path), Kind: Modified, Staged: states[0] != '.', Unstaged: states[1] != '.'}
+	change := Change{
+		Path: entry.Path, OriginalPath: entry.OriginalPath, Kind: Modified,
+		Staged: entry.Letters[0] != '.', Unstaged: entry.Letters[1] != '.',
+	}
 	switch {
-	case strings.Contains(states, "D"):
+	case strings.Contains(entry.Letters, "D"):
 		change.Kind = Deleted
-	case recordType == "2":
+	case entry.OriginalPath != "":
 		change.Kind = Renamed
-	case strings.Contains(states, "A"):
+	case strings.Contains(entry.Letters, "A"):
 		change.Kind = Added
 	}
 	return change
-}
-
-func (s *Status) readHeader(header string) {
-	switch key, value, _ := strings.Cut(header, " "); {
-	case key == "branch.oid" && value != "(initial)":
-		s.Head = Hash(value)
-	case key == "branch.head" && value != "(detached)":
-		s.Branch = value
-	case key == "branch.upstream":
-		s.Upstream = value
-	case key == "branch.ab":
-		_, _ = fmt.Sscanf(value, "+%d -%d", &s.Ahead, &s.Behind) // "+? -?" leaves both at zero
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/plan"
 )
 
 const (
@@ -24,7 +25,8 @@ type Checkout struct {
 	// is made that follows it.
 	Target git.Revision
 	// NewBranch, if set, is made at Target.
-	NewBranch string
+	NewBranch     string
+	IfUncommitted plan.IfUncommitted
 }
 
 // Prepare implements [Operation].
@@ -40,7 +42,7 @@ func (op Checkout) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	switch {
 	case isNew:
 		err = site.checkNewRef(ctx, next.Branch)
-	case next == site.Head:
+	case next == site.Head && op.IfUncommitted != plan.Overwrite:
 		err = ErrNothingToDo
 	case strings.HasPrefix(next.Branch.Short(), "-"):
 		err = git.ErrUnsafeValue.With("value", next.Branch.Short())
@@ -72,9 +74,39 @@ func (op Checkout) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, err
 	}
 	j.branch = next.Branch
-	err = site.travel(ctx, p, j)
+	err = op.travel(ctx, site, p, j)
 	p.Preview.Commands = append(p.Preview.Commands, write.Describe(follow...)...)
 	return p, err
+}
+
+func (op Checkout) travel(ctx context.Context, site *Site, p *Prepared, j journey) (err error) {
+	if op.IfUncommitted == plan.Overwrite {
+		if j.abandoned, err = site.forcedOut(ctx, j); err != nil {
+			return err
+		}
+	}
+	if err := site.travel(ctx, p, j); err != nil {
+		return err
+	}
+	if atRisk := sorted(p.Preview.Overwrites, p.Preview.Conflicts); op.IfUncommitted == plan.Refuse && len(atRisk) > 0 {
+		return ErrNeedsForce.With("path", atRisk[0])
+	}
+	return nil
+}
+
+// forcedOut lists what `git checkout --force` throws away: every change to a
+// tracked file, and the untracked files that are in the way.
+func (s *Site) forcedOut(ctx context.Context, j journey) ([]git.Path, error) {
+	w, err := s.readWork(ctx)
+	if err != nil {
+		return nil, err
+	}
+	victims, err := s.inTheWay(j.written.Paths(), j.written)
+	if err != nil {
+		return nil, err
+	}
+	untracked := where(victims, func(path git.Path) bool { return len(s.Index[path]) == 0 })
+	return s.withCasualties(j.from, sorted(w.staged, w.unstaged, untracked))
 }
 
 // destination also returns the remote branch for a new branch to follow, if any.

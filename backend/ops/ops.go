@@ -20,6 +20,7 @@ const (
 	ErrNeedsTarget   fault.Code = "needs_target"
 	ErrNoCommits     fault.Code = "no_commits"
 	ErrNothingToDo   fault.Code = "nothing_to_do"
+	ErrNeedsForce    fault.Code = "needs_force"
 	ErrUnresolved    fault.Code = "unresolved_conflicts"
 )
 
@@ -44,7 +45,7 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.Rebase:     func(r request) Operation { return Rebase{Onto: git.Revision(r.Target)} },
 	plan.Revert:     func(r request) Operation { return Pick{git.Reverting, git.Revision(r.Target), r.Mainline} },
 	plan.CherryPick: func(r request) Operation { return Pick{git.CherryPicking, git.Revision(r.Target), r.Mainline} },
-	plan.Checkout:   func(r request) Operation { return Checkout{Target: git.Revision(r.Target), NewBranch: r.Name} },
+	plan.Checkout:   func(r request) Operation { return Checkout{git.Revision(r.Target), r.Name, r.IfUncommitted} },
 
 	plan.BranchCreate: func(r request) Operation {
 		return CreateRef{Kind: git.Branch, Name: r.Name, At: git.Revision(r.Target)}

@@ -32,6 +32,8 @@ type Prepared struct {
 	Push *write.Push
 	Run  step
 
+	// ignored are those of a removed worktree's overwrites that git ignores.
+	ignored []git.Path
 	// also is anything else whose change makes the plan stale.
 	also any
 	// patch compares one of the preview's files before and after.

@@ -35,11 +35,12 @@ const maxIgnoredBytes = 200 << 20
 
 // RemoveWorktree deletes a linked worktree's folder. Its branch stays.
 type RemoveWorktree struct {
-	Path git.Path
+	Path          git.Path
+	IfUncommitted plan.IfUncommitted
 }
 
 func newRemoveWorktree(r plan.Request) Operation {
-	return RemoveWorktree{Path: cmp.Or(r.Path, git.Path(r.Target))}
+	return RemoveWorktree{Path: cmp.Or(r.Path, git.Path(r.Target)), IfUncommitted: r.IfUncommitted}
 }
 
 // Prepare implements [Operation].
@@ -50,7 +51,15 @@ func (op RemoveWorktree) Prepare(ctx context.Context, site *Site) (*Prepared, er
 	}
 	p := site.begin()
 	p.Preview.Title, p.Scope.Apart = titleRemoveWorktree.With("path", folder), true
-	return p, site.removingWorktree(ctx, p, git.Path(folder))
+	if err := site.removingWorktree(ctx, p, git.Path(folder)); err != nil {
+		return nil, err
+	}
+	// Ignored files alone do not stop git. They stop Belay if it cannot save them.
+	atRisk := sorted(without(p.Preview.Overwrites, p.ignored), p.Scope.Linked.Unsaved)
+	if op.IfUncommitted == plan.Refuse && len(atRisk) > 0 {
+		return nil, ErrNeedsForce.With("path", atRisk[0])
+	}
+	return p, nil
 }
 
 // removingWorktree makes that the first thing that an operation does.
@@ -120,7 +129,7 @@ func describeContents(ctx context.Context, p *Prepared, w git.Worktree) error {
 	}
 
 	p.Preview.Overwrites = sorted(p.Preview.Overwrites, lost, ignored, pending.Paths())
-	p.Scope.Linked.Unsaved, p.also = unsaved, []any{status, listing}
+	p.Scope.Linked.Unsaved, p.ignored, p.also = unsaved, ignored, []any{status, listing}
 	for batch := range slices.Chunk(sorted(unsaved), maxNamed) {
 		p.Preview.Warn(about(noteUnsaved, batch, "limit", maxIgnoredBytes>>20))
 	}

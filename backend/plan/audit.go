@@ -18,11 +18,11 @@ const (
 
 // auditLine holds ids and counts. A name, a message or a reason could quote a file.
 type auditLine struct {
-	Version       int        `json:"version"`
-	Time          time.Time  `json:"time"`
-	Worktree      git.Path   `json:"worktree"`
-	Plan          ID         `json:"planId"`
-	Origin        Origin     `json:"origin"`
+	Version  int       `json:"version"`
+	Time     time.Time `json:"time"`
+	Worktree git.Path  `json:"worktree"`
+	Plan     ID        `json:"planId"`
+	Proposer
 	Action        Action     `json:"action"`
 	Status        Status     `json:"status"`
 	Head          git.Hash   `json:"head,omitempty"`
@@ -37,7 +37,7 @@ type auditLine struct {
 // renamed, in place of the one before it.
 func Audit(file string, worktree git.Path, p Plan) error {
 	line := auditLine{
-		Version: auditVersion, Time: time.Now().UTC(), Worktree: worktree, Plan: p.ID, Origin: p.Origin,
+		Version: auditVersion, Time: time.Now().UTC(), Worktree: worktree, Plan: p.ID, Proposer: p.Proposer,
 		Action: p.Preview.Action, Status: p.Status, Head: p.Preview.Head, Target: p.Preview.Target,
 		Destructive: p.Preview.Destructive, Overwrites: len(p.Preview.Overwrites), RecoveryPoint: p.Result.RecoveryPoint,
 	}

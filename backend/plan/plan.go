@@ -49,10 +49,14 @@ type Plan struct {
 	// new one.
 	Revision  int       `json:"revision"`
 	ExpiresAt time.Time `json:"expiresAt" ts_type:"string"`
-	Origin    Origin    `json:"origin"`
-	Request   Request   `json:"request"`
-	Preview   Preview   `json:"preview"`
-	Result    Result    `json:"result"`
+	Proposer
+	Request Request `json:"request"`
+	Preview Preview `json:"preview"`
+	Result  Result  `json:"result"`
+	// Note is what the user wrote on declining it.
+	Note string `json:"note,omitempty"`
+	// ReplacedBy is the fresh preview that the user asked for, if any.
+	ReplacedBy ID `json:"replacedBy,omitempty"`
 }
 
 // Result is what running a plan led to.

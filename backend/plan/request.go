@@ -52,6 +52,15 @@ const (
 	Restore Action = "restore"
 )
 
+// AgentActions are those that an agent can propose. The steps of a conflict are
+// the user's to take.
+func AgentActions() []Action {
+	return []Action{
+		Sync, SyncMerge, SyncRebase, SyncRemote, SyncLocal, Merge, Rebase, ResetSoft, ResetMixed, ResetHard, Revert, CherryPick,
+		Checkout, BranchCreate, BranchDelete, StashPush, StashApply, Discard, Commit, WorktreeCreate, WorktreeRemove, Restore, Undo,
+	}
+}
+
 // Request asks for an operation. Each action reads only the fields it needs.
 type Request struct {
 	Action Action `json:"action"`
@@ -73,12 +82,25 @@ type Request struct {
 	// IncludeUntracked applies to a stash with no Paths.
 	IncludeUntracked bool `json:"includeUntracked,omitempty"`
 
+	// IfUncommitted applies to a checkout, and to removing a worktree.
+	IfUncommitted IfUncommitted `json:"ifUncommitted,omitempty"`
+
 	Resolution *Resolution `json:"resolution,omitempty"`
 	// Choices ticks or unticks a restore's options, by key.
 	Choices map[git.Path]bool `json:"choices,omitempty"`
 	// Reason is the proposer's own words. It decides nothing.
 	Reason string `json:"reason,omitempty"`
 }
+
+// IfUncommitted makes an operation treat uncommitted work as git does, without
+// and with --force.
+type IfUncommitted string
+
+// With neither, the preview says what becomes of the work.
+const (
+	Refuse    IfUncommitted = "refuse"
+	Overwrite IfUncommitted = "overwrite"
+)
 
 // CommitPart is one commit of a series.
 type CommitPart struct {
@@ -106,16 +128,3 @@ const (
 	TakeFile   Take = "file"
 	TakeText   Take = "text"
 )
-
-// Origin is who asks.
-type Origin string
-
-// The origins.
-const (
-	FromUser        Origin = "user"
-	FromCommandLine Origin = "cli"
-	FromAssistant   Origin = "assistant"
-)
-
-// IsAgent reports whether a model is asking.
-func (o Origin) IsAgent() bool { return o != FromUser && o != FromCommandLine }

@@ -13,14 +13,17 @@ import (
 
 // Failures of the store.
 const (
-	ErrUnknown    fault.Code = "unknown_plan"
-	ErrNotWaiting fault.Code = "plan_not_waiting"
-	ErrTooMany    fault.Code = "too_many_plans"
+	ErrUnknown         fault.Code = "unknown_plan"
+	ErrNotWaiting      fault.Code = "plan_not_waiting"
+	ErrTooMany         fault.Code = "too_many_plans"
+	ErrTooManyPreviews fault.Code = "too_many_previews"
 )
 
 const (
-	// maxWaiting bounds the plans of each proposer other than the user.
-	maxWaiting = 20
+	// maxAwaiting bounds one agent's plans that are before the user, and
+	// maxPreviewed those that it has not yet put there.
+	maxAwaiting  = 20
+	maxPreviewed = 50
 	// maxKept bounds how many are remembered once they have ended.
 	maxKept = 200
 )
@@ -47,8 +50,8 @@ func NewStore(notify func(Plan)) *Store { return &Store{notify: notify} }
 func (s *Store) Add(p Plan) (Plan, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if p.Origin.IsAgent() && s.countWaiting(p.Origin) >= maxWaiting {
-		return Plan{}, ErrTooMany.With("limit", maxWaiting)
+	if err := s.checkRoom(p.Proposer, p.Status); err != nil {
+		return Plan{}, err
 	}
 	if i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.Status.IsFinal() }); i >= 0 && len(s.plans) >= maxKept {
 		s.plans = slices.Delete(s.plans, i, i+1)
@@ -65,6 +68,17 @@ func (s *Store) Add(p Plan) (Plan, error) {
 // Get returns a plan as it is now.
 func (s *Store) Get(id ID) (Plan, error) {
 	return s.update(id, func(*entry) error { return nil })
+}
+
+// List returns every plan that is remembered, oldest first.
+func (s *Store) List() []Plan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	plans := make([]Plan, len(s.plans))
+	for i, e := range s.plans {
+		plans[i] = e.Plan
+	}
+	return plans
 }
 
 // Wait returns a plan once it has stopped or ended, or as it is when ctx is done.
@@ -84,10 +98,14 @@ func (s *Store) Wait(ctx context.Context, id ID) (Plan, error) {
 // other status as it is.
 func (s *Store) RequestApproval(id ID) (Plan, error) {
 	return s.update(id, func(e *entry) error {
-		if e.Status == Previewed {
+		if e.Status != Previewed {
+			return nil
+		}
+		err := s.checkRoom(e.Proposer, AwaitingApproval)
+		if err == nil {
 			s.set(e, AwaitingApproval)
 		}
-		return nil
+		return err
 	})
 }
 
@@ -111,7 +129,31 @@ func (s *Store) Finish(id ID, status Status, result Result) (Plan, error) {
 	})
 }
 
-// Withdraw ends a waiting plan as [Declined] or [Stale]. It leaves a plan that
+// Decline ends a waiting plan, with a note for its proposer.
+func (s *Store) Decline(id ID, note string) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		if e.Status.IsWaiting() {
+			e.Note = strings.TrimSpace(note)
+			s.set(e, Declined)
+		}
+		return nil
+	})
+}
+
+// Replace points from a plan to its fresh preview, and ends it if it still waits.
+func (s *Store) Replace(id, fresh ID) (Plan, error) {
+	return s.update(id, func(e *entry) error {
+		if e.ReplacedBy = fresh; e.Status.IsWaiting() {
+			s.set(e, Stale)
+		} else {
+			e.Revision++
+			s.notify(e.Plan)
+		}
+		return nil
+	})
+}
+
+// Withdraw ends a waiting plan as [Cancelled] or [Stale]. It leaves a plan that
 // has started or ended as it is.
 func (s *Store) Withdraw(id ID, status Status) (Plan, error) {
 	return s.update(id, func(e *entry) error {
@@ -172,11 +214,27 @@ func (s *Store) set(e *entry, status Status) {
 	s.notify(e.Plan)
 }
 
-func (s *Store) countWaiting(origin Origin) (count int) {
+// CheckRoom fails if a proposer may have no more plans in a waiting status.
+func (s *Store) CheckRoom(by Proposer, status Status) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.checkRoom(by, status)
+}
+
+func (s *Store) checkRoom(by Proposer, status Status) error {
+	counts := map[Status]int{}
 	for _, e := range s.plans {
-		if e.Origin == origin && e.Status.IsWaiting() {
-			count++
+		if e.Proposer == by && time.Now().Before(e.ExpiresAt) {
+			counts[e.Status]++
 		}
 	}
-	return count
+	switch {
+	case !by.Origin.IsAgent():
+		return nil
+	case counts[AwaitingApproval] >= maxAwaiting:
+		return ErrTooMany.With("limit", maxAwaiting)
+	case status == Previewed && counts[Previewed] >= maxPreviewed:
+		return ErrTooManyPreviews.With("limit", maxPreviewed)
+	}
+	return nil
 }

@@ -25,10 +25,10 @@ func TestAFloodOfPlansNeverBlocksTheUser(t *testing.T) {
 	store := plan.NewStore(func(plan.Plan) {})
 	var err error
 	for range 21 {
-		_, err = store.Add(plan.Plan{Status: plan.AwaitingApproval, Origin: plan.FromAssistant})
+		_, err = store.Add(plan.Plan{Status: plan.AwaitingApproval, Proposer: plan.Proposer{Origin: plan.FromAssistant}})
 	}
 	if !errors.Is(err, plan.ErrTooMany) {
 		t.Errorf("got %v", err)
 	}
-	gittest.Must(store.Add(plan.Plan{Status: plan.AwaitingApproval, Origin: plan.FromUser}))
+	gittest.Must(store.Add(plan.Plan{Status: plan.AwaitingApproval, Proposer: plan.Proposer{Origin: plan.FromUser}}))
 }

@@ -55,8 +55,9 @@ type Entry struct {
 	Worktree string          `json:"worktree"`
 	Action   string          `json:"action"`
 	Title    message.Message `json:"title"`
-	// Origin is who proposed it.
+	// Origin is who proposed it, and Client the name that an MCP client gave.
 	Origin string `json:"origin"`
+	Client string `json:"client,omitempty"`
 	// Undoes is the entry that this one takes back, if any.
 	Undoes ID `json:"undoes,omitempty"`
 	// Continues is the operation that this entry is a later step of, if any.

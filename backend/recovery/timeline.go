@@ -28,6 +28,7 @@ type Summary struct {
 	Action  string          `json:"action"`
 	Title   message.Message `json:"title"`
 	Origin  string          `json:"origin"`
+	Client  string          `json:"client,omitempty"`
 	Outcome Outcome         `json:"outcome"`
 	// IsStep marks a later step of an operation, which is undone with it.
 	IsStep bool `json:"isStep"`
@@ -56,7 +57,8 @@ func (s *Store) Describe(point Point) Moment {
 	moment := Moment{ID: point.ID, Time: point.Time, Label: point.Label, Pinned: point.Pinned, Branch: point.Snapshot.Head.Branch.Short()}
 	if entry, err := s.journal.read(point.ID); err == nil {
 		moment.Operation = &Summary{
-			Action: entry.Action, Title: entry.Title, Origin: entry.Origin, Outcome: entry.Outcome, IsStep: entry.Continues != "",
+			Action: entry.Action, Title: entry.Title, Origin: entry.Origin, Client: entry.Client,
+			Outcome: entry.Outcome, IsStep: entry.Continues != "",
 		}
 		if moment.Label == "" {
 			moment.Label = entry.Title.String()

@@ -3,6 +3,7 @@ package sensitive
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // secretNames match a file's name, in lower case.
 var secretNames = []string{
-	".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc", ".dev.vars",
+	".env*", "*.env", ".dev.vars",
 	"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.key", "*.ppk", "*.p8", "*.gpg", "*.kdbx",
 	"*.pem", "*.crt", "*.cer", "*.der", "*.csr", "*.p12", "*.pfx", "*.jks", "*.keystore",
 	".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", "kubeconfig",
@@ -22,14 +23,18 @@ var secretNames = []string{
 // secretFolders hold nothing but secrets.
 var secretFolders = []string{".ssh", ".gnupg", ".aws", ".kube", ".env"}
 
-// publicEndings mark a template or the public half of a key.
-var publicEndings = []string{".example", ".sample", ".template", ".dist", ".pub"}
+// publicName matches a template, or the public half of a key. Only for an env file
+// may the word stand anywhere: example.com.key is a real key.
+var publicName = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$|(^|/)(\.env[^/]*[._-](example|sample|template)\.\w+|\.env[_-](example|sample|template)|(example|sample|template)\.env)$`)
+
+// IsPublic reports whether a file's name says that it stands in for a secret one.
+func IsPublic(file git.Path) bool { return publicName.MatchString(string(file)) }
 
 // IsSecret reports whether a file's name says that it holds credentials.
 func IsSecret(file git.Path) bool {
 	parts := strings.Split(strings.ToLower(string(file)), "/")
 	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
-	if slices.Contains(publicEndings, path.Ext(name)) {
+	if IsPublic(file) {
 		return false
 	}
 	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(secretFolders, folder) }) ||

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"belay/backend/fault"
+	"belay/backend/sensitive"
 )
 
 const formatVersion = 1
@@ -72,13 +73,16 @@ func (f File[T]) read() (value T, content []byte, err error) {
 }
 
 func (f File[T]) malformed(content []byte, err error) error {
-	if errors.Is(err, ErrBadValue) || errors.Is(err, ErrBadCount) {
+	if errors.Is(err, ErrBadValue) || errors.Is(err, sensitive.ErrBadPattern) {
 		return err
 	}
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset
 	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if limit, isNumber := maxima[mismatch.Type]; isNumber {
+			return ErrBadCount.With("key", mismatch.Field, "value", mismatch.Value, "limit", limit)
+		}
 		offset = mismatch.Offset
 	}
 	line := 1 + bytes.Count(content[:max(offset-1, 0)], []byte("\n"))

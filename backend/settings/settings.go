@@ -3,11 +3,11 @@ package settings
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+
+	"belay/backend/sensitive"
+	"belay/backend/snapshot"
 )
 
 // Settings is the content of settings.json.
@@ -16,6 +16,31 @@ type Settings struct {
 	Assistant Assistant `json:"assistant"`
 	Fetch     Fetch     `json:"fetch"`
 	Recovery  Recovery  `json:"recovery"`
+	MCP       MCP       `json:"mcp"`
+	Snapshot  Snapshot  `json:"snapshot"`
+	// SecretPatterns name more files that no model may read.
+	SecretPatterns sensitive.Patterns `json:"secretPatterns"`
+}
+
+// MCP says whether outside agents may connect to the window.
+type MCP struct {
+	Enabled bool `json:"enabled"`
+}
+
+// Snapshot holds the limits of the read-only probe.
+type Snapshot struct {
+	TimeoutMs         Size `json:"timeoutMs"`
+	MaxGitStdoutBytes Size `json:"maxGitStdoutBytes"`
+	MaxPathRecords    Size `json:"maxPathRecords"`
+	MaxResultBytes    Size `json:"maxResultBytes"`
+}
+
+// Limits returns them as the probe takes them.
+func (s Snapshot) Limits() snapshot.Limits {
+	return snapshot.Limits{
+		TimeoutMs: int(s.TimeoutMs), MaxGitStdoutBytes: int(s.MaxGitStdoutBytes),
+		MaxPathRecords: int(s.MaxPathRecords), MaxResultBytes: int(s.MaxResultBytes),
+	}
 }
 
 // Fetch says whether the window fetches by itself.
@@ -29,23 +54,6 @@ type Recovery struct {
 	Days Count `json:"days"`
 	// Megabytes bounds each repository's store.
 	Megabytes Count `json:"megabytes"`
-}
-
-// Count is a whole number from 1 to [maxCount]. Zero would expire every point.
-type Count int
-
-const maxCount = 100_000
-
-// UnmarshalJSON also accepts a number in quotes, or with a decimal point.
-func (c *Count) UnmarshalJSON(text []byte) error {
-	if string(text) == "null" {
-		return nil
-	}
-	number, err := strconv.ParseFloat(strings.Trim(string(text), `" `), 64)
-	if *c = Count(number); err != nil || float64(*c) != number || *c < 1 || *c > maxCount {
-		return ErrBadCount.With("value", string(text), "limit", maxCount)
-	}
-	return nil
 }
 
 // Theme is "system", "light" or "dark".
@@ -76,44 +84,7 @@ func Defaults() Settings {
 	return Settings{
 		Theme: "system", Assistant: Assistant{ShareContent: true},
 		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
+		Snapshot:       Snapshot{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
+		SecretPatterns: sensitive.Patterns{},
 	}
 }
-
-// Home is where one instance of Belay keeps its files.
-type Home struct {
-	config, logs string
-}
-
-// FindHome uses BELAY_HOME if it is set, and otherwise the platform's folders.
-func FindHome() (Home, error) {
-	if dir := os.Getenv("BELAY_HOME"); dir != "" {
-		dir, err := filepath.Abs(dir)
-		return Home{config: dir, logs: dir}, err
-	}
-	config, err := os.UserConfigDir()
-	if err != nil {
-		return Home{}, err
-	}
-	cache, err := os.UserCacheDir()
-	return Home{config: filepath.Join(config, "belay"), logs: filepath.Join(cache, "belay")}, err
-}
-
-// Settings returns settings.json.
-func (h Home) Settings() File[Settings] {
-	return File[Settings]{path: filepath.Join(h.config, "settings.json"), defaults: Defaults}
-}
-
-// Repositories returns repositories.json.
-func (h Home) Repositories() File[Repositories] {
-	return File[Repositories]{
-		path:     filepath.Join(h.config, "repositories.json"),
-		defaults: func() Repositories { return Repositories{Recent: []Repository{}} },
-	}
-}
-
-// LogFile is where the window writes its log.
-func (h Home) LogFile() string { return filepath.Join(h.logs, "belay.log") }
-
-// AuditFile is where each plan is recorded. It is not a cache, so it lies with
-// the settings.
-func (h Home) AuditFile() string { return filepath.Join(h.config, "audit.jsonl") }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"belay/backend/agent/policy"
+	"belay/backend/agent/tools"
 	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/plan"
@@ -14,37 +16,67 @@ import (
 type Host struct {
 	pipeline *Pipeline
 	checked  *Checked
-	origin   plan.Origin
-}
-
-// agentActions leaves out the steps of a conflict, which are the user's to take.
-var agentActions = []plan.Action{
-	plan.Sync, plan.SyncMerge, plan.SyncRebase, plan.SyncRemote, plan.SyncLocal,
-	plan.Merge, plan.Rebase, plan.ResetSoft, plan.ResetMixed, plan.ResetHard, plan.Revert, plan.CherryPick,
-	plan.Checkout, plan.BranchCreate, plan.BranchDelete, plan.StashPush, plan.StashApply, plan.Discard, plan.Commit,
-	plan.WorktreeCreate, plan.WorktreeRemove, plan.Restore, plan.Undo,
+	past     *policy.Past
+	proposer plan.Proposer
 }
 
 // Host returns the view for one agent.
-func (w *Workspace) Host(origin plan.Origin) Host {
-	return Host{pipeline: w.Pipeline, checked: &w.Checked, origin: origin}
+func (w *Workspace) Host(by plan.Proposer) Host {
+	return Host{pipeline: w.Pipeline, checked: w.Checked, past: w.past, proposer: by}
+}
+
+// ClientHosts makes the view for each MCP client. It keeps no more of the
+// workspace alive than a view does.
+func (w *Workspace) ClientHosts() func(client string) tools.Host {
+	template := w.Host(plan.Proposer{})
+	return func(client string) tools.Host {
+		host := template
+		host.proposer = plan.Proposer{Origin: plan.FromMCP, Client: client}
+		return host
+	}
 }
 
 // Repository reads, and never reaches a server.
 func (h Host) Repository() *git.Repository { return h.pipeline.repo }
 
+// Past is shared by all agents, so that history is read once.
+func (h Host) Past() *policy.Past { return h.past }
+
 // IsChecked reports whether a changed file is checked in the window.
 func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
 
-// Actions lists what can be proposed.
-func (Host) Actions() []plan.Action { return slices.Clone(agentActions) }
+// Fetch moves remote branches, and nothing else.
+func (h Host) Fetch(ctx context.Context) error {
+	return h.pipeline.network.FetchQuietly(ctx, CurrentRemotes)
+}
 
-// Propose makes a plan.
-func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
-	if !slices.Contains(agentActions, req.Action) {
-		return plan.Plan{}, ops.ErrUnknownAction.With("action", req.Action, "known", agentActions)
+// RecoveryPoints lists this worktree's points, newest first.
+func (h Host) RecoveryPoints() ([]tools.Point, error) {
+	moments, err := h.pipeline.points.Timeline()
+	var points []tools.Point
+	for _, moment := range moments {
+		point := tools.Point{ID: string(moment.ID), Time: moment.Time, Label: moment.Label, Branch: moment.Branch, Pinned: moment.Pinned}
+		if operation := moment.Operation; operation != nil {
+			point.SavedBefore, point.Origin, point.Outcome = operation.Action, operation.Origin, string(operation.Outcome)
+		}
+		if moment.Problem == nil {
+			points = append(points, point)
+		}
 	}
-	return h.pipeline.Propose(ctx, h.origin, req)
+	return points, err
+}
+
+// Propose makes a plan. An MCP client's stays out of sight until it asks for
+// approval; small models forget that second call, so other agents' do not.
+func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
+	if !slices.Contains(plan.AgentActions(), req.Action) {
+		return plan.Plan{}, ops.ErrUnknownAction.With("action", req.Action, "known", plan.AgentActions())
+	}
+	draft := plan.Plan{Status: plan.AwaitingApproval, Proposer: h.proposer, Request: req}
+	if h.proposer.Origin == plan.FromMCP {
+		draft.Status = plan.Previewed
+	}
+	return h.pipeline.add(ctx, draft)
 }
 
 // RequestApproval puts a plan before the user.

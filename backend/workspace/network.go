@@ -17,8 +17,10 @@ import (
 )
 
 const (
-	// quietInterval is the least time between two fetches that nobody asked for.
-	quietInterval = 10 * time.Second
+	// quietInterval is the least time between two fetches that the user did not
+	// ask for, and retryInterval that after one that failed.
+	quietInterval = 2 * time.Second
+	retryInterval = 30 * time.Second
 	quietTimeout  = 5 * time.Minute
 )
 
@@ -55,8 +57,8 @@ type Network struct {
 }
 
 type attempt struct {
-	time time.Time
-	err  error
+	started, ended time.Time
+	err            error
 }
 
 // Last says how the last fetch went.
@@ -66,22 +68,32 @@ func (n *Network) Last() Fetched { return *cmp.Or(n.last.Load(), new(Fetched)) }
 func (n *Network) Fetch(ctx context.Context, reach Reach) error {
 	return n.fetchEach(ctx, reach, func(fetch write.Fetch) error {
 		fetch.Asked = true
+		delete(n.quiet, fetch.Remote) // the user may be about to sign in
 		return n.connect(ctx, func(c write.Connection) error { return n.writer.Fetch(ctx, fetch, c) })
 	})
 }
 
-// FetchQuietly is for agents and for the background. It never prompts, runs no
-// hook, and repeats its last answer if it is called too often.
+// FetchQuietly is for agents and for the background. It never prompts and runs no
+// hook. It returns after a fetch that began since it was called, which callers
+// share; or at once with a recent failure, so as not to get an account locked.
 func (n *Network) FetchQuietly(ctx context.Context, reach Reach) error {
+	asked := time.Now()
 	return n.fetchEach(ctx, reach, func(fetch write.Fetch) error {
-		if last := n.quiet[fetch.Remote]; time.Since(last.time) < quietInterval {
+		last := n.quiet[fetch.Remote]
+		if last.started.After(asked) || last.err != nil && time.Since(last.ended) < retryInterval {
 			return last.err
 		}
+		select {
+		case <-time.After(quietInterval - time.Since(last.started)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		started := time.Now()
 		limited, cancel := context.WithTimeoutCause(ctx, quietTimeout, git.ErrTimeout.With("command", "fetch", "limit", quietTimeout))
 		defer cancel()
 		err := n.writer.Fetch(limited, fetch, write.Connection{})
 		if ctx.Err() == nil {
-			n.quiet[fetch.Remote] = attempt{time.Now(), err}
+			n.quiet[fetch.Remote] = attempt{started, time.Now(), err}
 		}
 		return err
 	})

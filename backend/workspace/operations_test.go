@@ -236,7 +236,7 @@ func TestWhereAWorktreeMayGo(t *testing.T) {
 		".git/tree": ops.ErrInsideGitDir, "hidden/tree": ops.ErrInsideGitDir, ".": recovery.ErrFolderTaken,
 		"../../tree": ops.ErrTooFar, "far/tree": ops.ErrTooFar, "../tree": nil, "inner/tree": nil,
 	} {
-		_, err := u.space.Host(plan.FromAssistant).Propose(t.Context(), plan.Request{Action: plan.WorktreeCreate, Path: path, Name: "tree"})
+		_, err := u.space.Host(plan.Proposer{Origin: plan.FromAssistant}).Propose(t.Context(), plan.Request{Action: plan.WorktreeCreate, Path: path, Name: "tree"})
 		u.expectError(err, want)
 	}
 }
@@ -245,7 +245,7 @@ func TestAnAgentsPreviewStartsNoMergeDriverAndSaysSo(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.Awkward(t, "helper-programs"))
 	u.Sh("rm -f .git/ran-*")
-	proposed := gittest.Must(u.space.Host(plan.FromAssistant).Propose(t.Context(), act(plan.Merge, "other")))
+	proposed := gittest.Must(u.space.Host(plan.Proposer{Origin: plan.FromAssistant}).Propose(t.Context(), act(plan.Merge, "other")))
 	u.expectNote(proposed.Preview, "merge driver was not run")
 	u.Expect("ls .git | grep ran- | grep -v ran-clean || true", "")
 	u.checkRun(proposed)

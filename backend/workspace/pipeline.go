@@ -47,19 +47,43 @@ func (p *Pipeline) Preview(ctx context.Context, origin plan.Origin, req plan.Req
 	return prepared.Preview, nil
 }
 
-// Propose makes a plan that awaits approval. An agent's sync fetches first; the
-// window has fetched for the user's, where it can ask for a password.
+// Propose makes a plan that awaits approval.
 func (p *Pipeline) Propose(ctx context.Context, origin plan.Origin, req plan.Request) (plan.Plan, error) {
-	if origin.IsAgent() && ops.NeedsFetch(req.Action) {
+	return p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: plan.Proposer{Origin: origin}, Request: req})
+}
+
+// add previews a plan and stores it. An agent's sync fetches first; the window
+// has fetched for the user's, where it can ask for a password.
+func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (_ plan.Plan, err error) {
+	if err := p.plans.CheckRoom(draft.Proposer, draft.Status); err != nil {
+		return plan.Plan{}, err
+	}
+	if draft.Origin.IsAgent() && ops.NeedsFetch(draft.Request.Action) {
 		if err := p.network.FetchQuietly(ctx, CurrentRemotes); err != nil {
 			return plan.Plan{}, err
 		}
 	}
-	preview, err := p.Preview(ctx, origin, req)
+	if draft.Preview, err = p.Preview(ctx, draft.Origin, draft.Request); err != nil {
+		return plan.Plan{}, err
+	}
+	return p.plans.Add(draft)
+}
+
+// Refresh previews a plan's request again, as a new plan from the same proposer,
+// with the user's choices for a restore.
+func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
+	old, err := p.plans.Get(id)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	return p.plans.Add(plan.Plan{Status: plan.AwaitingApproval, Origin: origin, Request: req, Preview: preview})
+	old.Request.Choices = choices
+	fresh, err := p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Request})
+	if err != nil {
+		_, _ = p.plans.Withdraw(id, plan.Stale) // it was just found
+		return plan.Plan{}, err
+	}
+	_, err = p.plans.Replace(id, fresh.ID)
+	return fresh, err
 }
 
 // Perform runs a person's own click at once if it is harmless. Otherwise the
@@ -72,8 +96,23 @@ func (p *Pipeline) Perform(ctx context.Context, req plan.Request) (plan.Plan, er
 	return p.Approve(ctx, proposed.ID, false)
 }
 
+// RunUnattended is for the user's own program, which nobody has to approve. A plan
+// that another writer made stale while it waited its turn is made again.
+func (p *Pipeline) RunUnattended(ctx context.Context, req plan.Request) (ended plan.Plan, err error) {
+	const tries = 5
+	for range tries {
+		if ended, err = p.Propose(ctx, plan.FromCommandLine, req); err == nil {
+			ended, err = p.Approve(ctx, ended.ID, true)
+		}
+		if err != nil || ended.Status != plan.Stale {
+			break
+		}
+	}
+	return ended, err
+}
+
 // Approve runs a plan, if the state is still the one that was previewed. Only a
-// person's act may lead here. How the plan ended is in its status; an error
+// person's act, or their own program, may lead here. How the plan ended is in its status; an error
 // means that it was left as it was.
 func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (plan.Plan, error) {
 	turn, err := p.queue.Enter(ctx)
@@ -109,7 +148,7 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 		return started, err
 	}
 
-	result, outcome, err := p.run(ctx, turn, approved.Origin, prepared)
+	result, outcome, err := p.run(ctx, turn, approved.Proposer, prepared)
 	result.Error = fault.From(err)
 	switch {
 	case outcome == recovery.Stopped:

@@ -75,7 +75,7 @@ func TestADeclinedPlanDoesNothing(t *testing.T) {
 	t.Parallel()
 	u := edited(t)
 	proposed := u.propose(hardReset("HEAD~1"))
-	gittest.Must(u.space.Plans.Withdraw(proposed.ID, plan.Declined))
+	gittest.Must(u.space.Plans.Decline(proposed.ID, ""))
 	u.expectNotRun(proposed, plan.Declined)
 }
 

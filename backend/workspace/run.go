@@ -22,9 +22,9 @@ const (
 )
 
 // run saves a point, runs an operation that has been rechecked, and records it.
-func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, origin plan.Origin, op *ops.Prepared) (plan.Result, recovery.Outcome, error) {
+func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, op *ops.Prepared) (plan.Result, recovery.Outcome, error) {
 	entry, err := p.points.Begin(ctx, recovery.Entry{
-		Action: string(op.Preview.Action), Title: op.Preview.Title, Origin: string(origin),
+		Action: string(op.Preview.Action), Title: op.Preview.Title, Origin: string(by.Origin), Client: by.Client,
 		Undoes: op.Undoes, Continues: op.Continues, Scope: op.Scope, Push: op.Push,
 	})
 	if err != nil {

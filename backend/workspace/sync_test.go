@@ -155,7 +155,7 @@ func TestAFetchOnlyFetches(t *testing.T) {
 	u := open(mine)
 	before := u.Sh("git for-each-ref refs/heads refs/tags")
 
-	proposed := gittest.Must(u.space.Host(plan.FromAssistant).Propose(t.Context(), nextStep))
+	proposed := gittest.Must(u.space.Host(plan.Proposer{Origin: plan.FromAssistant}).Propose(t.Context(), nextStep))
 	if proposed.Preview.Added != 1 {
 		t.Errorf("got %+v", proposed.Preview)
 	}

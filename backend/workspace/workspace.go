@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"belay/backend/agent/policy"
 	"belay/backend/askpass"
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -16,6 +17,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
+	"belay/backend/settings"
 )
 
 // Workspace is one open worktree.
@@ -27,8 +29,9 @@ type Workspace struct {
 	Points   *recovery.Store
 	Pipeline *Pipeline
 	Network  *Network
-	Log      Log
-	Checked  Checked
+	Log      *Log
+	Checked  *Checked
+	past     *policy.Past
 }
 
 // Options connect a workspace to its user. Any may be left out.
@@ -49,16 +52,28 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Repo: repo.WithLazyFetch(), History: history.New(repo), Points: recovery.NewStore(repo)}
+	w := &Workspace{
+		Repo: repo.WithLazyFetch(), History: history.New(repo), Points: recovery.NewStore(repo),
+		Log: new(Log), Checked: new(Checked), past: new(policy.Past),
+	}
 	w.Plans = plan.NewStore(func(changed plan.Plan) { options.announce(repo, changed) })
 	w.Network = &Network{
 		repo: repo, writer: write.New(repo, w.Log.add), options: options,
 		fetching: semaphore.NewWeighted(1), quiet: map[string]attempt{},
 	}
 	w.Pipeline = &Pipeline{
-		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: &w.Log,
+		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: w.Log,
 	}
 	return w, nil
+}
+
+// OpenUnattended is [Open] for a process that has no window.
+func OpenUnattended(ctx context.Context, path string) (*Workspace, error) {
+	var options Options
+	if home, err := settings.FindHome(); err == nil { // a service account may have none
+		options.AuditFile = home.AuditFile()
+	}
+	return Open(ctx, path, options)
 }
 
 func (o Options) announce(repo *git.Repository, changed plan.Plan) {

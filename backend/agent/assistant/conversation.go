@@ -4,16 +4,13 @@ package assistant
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
-	"belay/backend/fault"
 	"belay/backend/plan"
 )
 
@@ -28,9 +25,9 @@ var instructions string
 
 // Question is one message from the user, and who is to answer it.
 type Question struct {
-	Text   string
-	Model  Model
-	Policy policy.Policy
+	Text  string
+	Model Model
+	Rules tools.Rules
 }
 
 // Conversation is one chat about one worktree. It lives in memory only.
@@ -61,20 +58,20 @@ func (c *Conversation) Ask(ctx context.Context, q Question, publish func(Answer)
 	}
 	defer c.answering.Unlock()
 
-	if c.sharedContent && !q.Policy.ShareContent {
+	if c.sharedContent && !q.Rules.Policy.ShareContent {
 		c.messages = nil // sharing was switched off since, and every request repeats the past
 	}
-	c.sharedContent = q.Policy.ShareContent
+	c.sharedContent = q.Rules.Policy.ShareContent
 	asked := len(c.messages)
 	c.messages = append(c.messages, chatMessage{Role: "user", Content: q.Text})
-	err := c.answer(ctx, q.Model, tools.NewTable(c.host, q.Policy), story)
+	err := c.answer(ctx, q.Model, tools.Table{Host: c.host, Rules: q.Rules}, story)
 	if len(c.messages) == asked+1 {
 		c.messages = c.messages[:asked] // some servers refuse two questions in a row
 	}
 	return story.finish(err)
 }
 
-func (c *Conversation) answer(ctx context.Context, model Model, table *tools.Table, story *narrator) error {
+func (c *Conversation) answer(ctx context.Context, model Model, table tools.Table, story *narrator) error {
 	system := chatMessage{Role: "system", Content: instructions + c.planOutcomes(ctx)}
 	calls := 0
 	for range maxRounds {
@@ -102,27 +99,18 @@ func (c *Conversation) answer(ctx context.Context, model Model, table *tools.Tab
 }
 
 // call runs one tool, and returns what the model is told.
-func (c *Conversation) call(ctx context.Context, table *tools.Table, call toolCall, story *narrator) string {
+func (c *Conversation) call(ctx context.Context, table tools.Table, call toolCall, story *narrator) string {
 	started := stepFor(call)
 	story.add(Part{Step: &started})
-	result, err := table.Call(ctx, call.Function.Name, []byte(call.Function.Arguments))
+	reply := table.Call(ctx, call.Function.Name, []byte(call.Function.Arguments))
 	finished := started
-	finished.Done, finished.Error = true, fault.From(err)
+	finished.Done, finished.Error = true, reply.Err
 	story.replaceLast(Part{Step: &finished})
-
-	if err != nil {
-		result = map[string]string{"error": finished.Error.Error()}
-	} else if proposed, ok := result.(tools.PlanResult); ok && !slices.Contains(c.plans, proposed.PlanID) {
-		c.plans = append(c.plans, proposed.PlanID)
-		story.add(Part{PlanID: proposed.PlanID})
+	if id := reply.PlanID(); id != "" && !slices.Contains(c.plans, id) {
+		c.plans = append(c.plans, id)
+		story.add(Part{PlanID: id})
 	}
-	var content strings.Builder
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false) // a patch should read as it is written
-	if err := encoder.Encode(result); err != nil {
-		return err.Error()
-	}
-	return strings.TrimSpace(content.String())
+	return reply.JSON()
 }
 
 // planOutcomes tells the model what has become of its plans between questions.
@@ -133,6 +121,9 @@ func (c *Conversation) planOutcomes(ctx context.Context) string {
 	for _, id := range c.plans {
 		if current, err := c.host.AwaitPlan(ctx, id); err == nil {
 			fmt.Fprintf(&outcomes, "\nYour plan %s is now: %s.", id, current.Status)
+			if current.Note != "" {
+				fmt.Fprintf(&outcomes, " The user wrote: %q", current.Note)
+			}
 		}
 	}
 	return outcomes.String()

@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/agent/assistant"
 	"belay/backend/agent/policy"
+	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/gittest"
 	"belay/backend/plan"
@@ -37,7 +38,7 @@ func startChat(t *testing.T, replies ...http.HandlerFunc) *chat {
 	c := &chat{t: t, requests: make(chan string, 100)}
 	c.space = gittest.Must(workspace.Open(t.Context(), repo.Dir, workspace.Options{}))
 	t.Cleanup(c.space.Close)
-	c.Conversation = assistant.NewConversation(c.space.Host(plan.FromAssistant))
+	c.Conversation = assistant.NewConversation(c.space.Host(plan.Proposer{Origin: plan.FromAssistant}))
 	c.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		reply := replies[min(len(c.requests), len(replies)-1)]
 		c.requests <- fmt.Sprint(r.Header, string(gittest.Must(io.ReadAll(r.Body))))
@@ -45,8 +46,8 @@ func startChat(t *testing.T, replies ...http.HandlerFunc) *chat {
 	}))
 	t.Cleanup(c.server.Close)
 	c.question = assistant.Question{
-		Model:  assistant.Model{Address: gittest.Must(assistant.ParseAddress(c.server.URL)), Name: "scripted", Key: "the-key"},
-		Policy: policy.Policy{ShareContent: true},
+		Model: assistant.Model{Address: gittest.Must(assistant.ParseAddress(c.server.URL)), Name: "scripted", Key: "the-key"},
+		Rules: tools.Rules{Policy: policy.Policy{ShareContent: true}},
 	}
 	return c
 }
@@ -95,7 +96,7 @@ func TestAPlanBecomesACardAndTheModelLearnsHowItEnded(t *testing.T) {
 	if len(answer.Parts) != 3 || !answer.Parts[0].Step.Done || answer.Parts[2].Text != "Here it is." || answer.Error != nil {
 		t.Fatalf("got %+v", answer)
 	}
-	gittest.Must(c.space.Plans.Withdraw(answer.Parts[1].PlanID, plan.Declined))
+	gittest.Must(c.space.Plans.Decline(answer.Parts[1].PlanID, ""))
 	c.ask("and now?")
 	if request := c.lastRequest(); !strings.Contains(request, "is now: declined") || !strings.Contains(request, "last two commits") {
 		t.Errorf("got %s", request)

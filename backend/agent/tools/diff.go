@@ -1,19 +1,11 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"slices"
 
 	"belay/backend/agent/policy"
 	"belay/backend/git"
-)
-
-const (
-	// patchPage is the number of characters in one result.
-	patchPage     = 18_000
-	maxPatchBytes = 8 << 20
 )
 
 type diffArgs struct {
@@ -24,39 +16,31 @@ type diffArgs struct {
 }
 
 type diffResult struct {
-	FilePath   git.Path `json:"filePath"`
-	Patch      string   `json:"patch"`
-	Truncated  bool     `json:"truncated"`
-	NextOffset uint     `json:"nextOffset,omitempty"`
+	FilePath git.Path `json:"filePath"`
+	Patch    string   `json:"patch"`
+	more
 }
 
-func (t *Table) diffTool() Tool {
-	return define("get_diff", "The patch of one file: by default, all of its uncommitted changes.",
-		func(ctx context.Context, args diffArgs) (diffResult, error) {
-			repo := t.host.Repository()
-			args.FilePath = git.Path(path.Clean(string(args.FilePath)))
-			request, err := findPatch(ctx, repo, args)
-			if err != nil {
-				return diffResult{}, err
-			}
-			newest := cmp.Or(request.To, request.From)
-			if err := t.policy.CheckFile(ctx, repo, newest, request.File); err != nil {
-				return diffResult{}, err
-			}
-			patch, err := repo.Patch(ctx, request)
-			if err != nil {
-				return diffResult{}, err
-			}
-			if err := policy.CheckContent(args.FilePath, patch); err != nil {
-				return diffResult{}, err
-			}
-			rest := skip([]rune(string(patch)), args.Offset)
-			result := diffResult{FilePath: args.FilePath, Patch: string(rest[:min(len(rest), patchPage)])}
-			if len(rest) > patchPage {
-				result.Truncated, result.NextOffset = true, args.Offset+patchPage
-			}
-			return result, nil
-		})
+func diffTool() Tool {
+	return define("get_diff", "The patch of one file: by default, all of its uncommitted changes.", fileDiff)
+}
+
+func fileDiff(ctx context.Context, t Table, args diffArgs) (result diffResult, err error) {
+	if args.FilePath, err = policy.CleanPath(args.FilePath); err != nil {
+		return result, err
+	}
+	request, err := findPatch(ctx, t.repo(), args)
+	if err != nil {
+		return result, err
+	}
+	guard, err := t.guard(ctx, request.To)
+	if err != nil {
+		return result, err
+	}
+	patch, err := guard.Patch(ctx, request)
+	result.FilePath = args.FilePath
+	result.Patch, result.more = pageOf(patch, args.Offset)
+	return result, err
 }
 
 // findPatch accepts only a file that git itself lists as changed. That rules out
@@ -68,19 +52,19 @@ func findPatch(ctx context.Context, repo *git.Repository, args diffArgs) (git.Pa
 			return git.PatchRequest{}, err
 		}
 		file, err := status.Find(args.FilePath)
-		return git.PatchRequest{File: file, From: status.Head, Staged: args.Staged, MaxBytes: maxPatchBytes}, err
+		return git.PatchRequest{File: file, From: status.Head, Staged: args.Staged}, err
 	}
 	commit, err := repo.Commit(ctx, args.CommitID)
 	if err != nil {
 		return git.PatchRequest{}, err
 	}
-	files, err := repo.ChangedFiles(ctx, commit.FirstParent(), commit.ID)
+	files, err := repo.DifferingFiles(ctx, commit.FirstParent(), commit.ID)
 	if err != nil {
 		return git.PatchRequest{}, err
 	}
-	i := slices.IndexFunc(files, func(file git.FileChange) bool { return file.Path == args.FilePath })
+	i := slices.IndexFunc(files, func(file git.Change) bool { return file.Path == args.FilePath })
 	if i < 0 {
 		return git.PatchRequest{}, git.ErrNotChanged.With("path", args.FilePath)
 	}
-	return git.PatchRequest{File: files[i].Change(), From: commit.FirstParent(), To: commit.ID, MaxBytes: maxPatchBytes}, nil
+	return git.PatchRequest{File: files[i], From: commit.FirstParent(), To: commit.ID}, nil
 }

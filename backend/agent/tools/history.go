@@ -1,9 +1,10 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
+	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"belay/backend/agent/policy"
@@ -11,15 +12,21 @@ import (
 	"belay/backend/git"
 )
 
-// ErrOutside refuses a path that is not relative to the repository's root.
-const ErrOutside fault.Code = "path_outside"
+// ErrBadQuery refuses a search for nothing, or for more than a line.
+const ErrBadQuery fault.Code = "bad_query"
 
 const (
 	defaultCommits = 20
 	maxCommits     = 50
-	// maxTextLength bounds a subject or a message, in characters.
-	maxTextLength = 4000
+	maxQueryBytes  = 1000
 )
+
+func checkQuery(query string) error {
+	if query == "" || len(query) > maxQueryBytes || strings.ContainsAny(query, "\n\x00") {
+		return ErrBadQuery.With("limit", maxQueryBytes)
+	}
+	return nil
+}
 
 type commitSummary struct {
 	ID      git.Hash   `json:"id"`
@@ -29,23 +36,20 @@ type commitSummary struct {
 	Subject string     `json:"subject"`
 }
 
-func summarise(commit git.Commit) commitSummary {
-	return commitSummary{
-		ID: commit.ID, Parents: commit.Parents, Author: policy.WithoutEmails(commit.Author),
-		Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: shareable(commit.Subject),
+func summarise(commits ...git.Commit) []commitSummary {
+	summaries := make([]commitSummary, len(commits))
+	for i, commit := range commits {
+		summaries[i] = commitSummary{
+			ID: commit.ID, Parents: commit.Parents, Author: shareable(commit.Author),
+			Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: shareable(commit.Subject),
+		}
 	}
-}
-
-func shareable(text string) string {
-	if characters := []rune(policy.WithoutEmails(text)); len(characters) > maxTextLength {
-		return string(characters[:maxTextLength]) + "… [truncated]"
-	}
-	return policy.WithoutEmails(text)
+	return summaries
 }
 
 type historyArgs struct {
-	Limit    uint     `json:"limit,omitempty" jsonschema:"20 by default, at most 50"`
-	Skip     uint32   `json:"skip,omitempty"`
+	Limit uint `json:"limit,omitempty" jsonschema:"20 by default, at most 50"`
+	skipArg
 	FilePath git.Path `json:"filePath,omitempty" jsonschema:"only commits that changed this path"`
 	Query    string   `json:"query,omitempty" jsonschema:"only commits whose message has this text"`
 }
@@ -55,32 +59,58 @@ type historyResult struct {
 	Truncated bool            `json:"truncated"`
 }
 
-func (t *Table) historyTool() Tool {
-	return define("get_commit_history", "Commits of the current branch, newest first.",
-		func(ctx context.Context, args historyArgs) (historyResult, error) {
-			if args.FilePath != "" && !filepath.IsLocal(string(args.FilePath)) {
-				return historyResult{}, ErrOutside.With("path", args.FilePath)
-			}
-			repo := t.host.Repository()
-			head, err := repo.Head(ctx)
-			if err != nil {
-				return historyResult{}, err
-			}
-			limit := int(min(cmp.Or(args.Limit, defaultCommits), maxCommits))
-			commits, err := repo.Log(ctx, git.LogRequest{
-				From: head.Commit, Skip: int(args.Skip), Limit: limit + 1, Path: args.FilePath, Message: args.Query,
-			})
-			result := historyResult{Commits: []commitSummary{}, Truncated: len(commits) > limit}
-			for _, commit := range commits[:min(len(commits), limit)] {
-				result.Commits = append(result.Commits, summarise(commit))
-			}
-			return result, err
-		})
+func historyTool() Tool {
+	return define("get_commit_history", "Commits of the current branch, newest first.", history)
+}
+
+func history(ctx context.Context, t Table, args historyArgs) (result historyResult, err error) {
+	limit := limitOf(args.Limit, defaultCommits, maxCommits)
+	req := git.LogRequest{Skip: int(min(args.Skip, math.MaxInt32)), Limit: limit + 1, Message: args.Query}
+	if req.Path, err = policy.CleanPath(args.FilePath); err != nil {
+		return result, err
+	}
+	head, err := t.repo().Head(ctx)
+	if err != nil {
+		return result, err
+	}
+	req.From = head.Commit
+	var commits []git.Commit
+	if args.Query == "" {
+		commits, err = t.repo().Log(ctx, req)
+	} else {
+		commits, err = searchMessages(ctx, t.repo(), req)
+	}
+	result.Commits = summarise(page(commits, 0, limit, &result.Truncated)...)
+	return result, err
+}
+
+// searchMessages counts only matches that survive redaction. Git's own would
+// confirm a guess at a token, one character at a time.
+func searchMessages(ctx context.Context, repo *git.Repository, req git.LogRequest) (found []git.Commit, err error) {
+	if err := checkQuery(req.Message); err != nil {
+		return nil, err
+	}
+	batch := req
+	for batch.Skip = 0; len(found) < req.Skip+req.Limit; batch.Skip, batch.Limit = batch.Skip+batch.Limit, 4*batch.Limit {
+		commits, err := repo.Log(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		isLast := len(commits) < batch.Limit
+		found = append(found, slices.DeleteFunc(commits, func(commit git.Commit) bool {
+			return ctx.Err() != nil || !strings.Contains(strings.ToLower(policy.Redact(commit.Message())), strings.ToLower(req.Message))
+		})...)
+		if isLast {
+			break
+		}
+	}
+	return found[min(req.Skip, len(found)):], ctx.Err()
 }
 
 type commitArgs struct {
 	CommitID git.Revision `json:"commitId" jsonschema:"an id, or a name such as HEAD~1"`
-	Skip     uint         `json:"skip,omitempty" jsonschema:"files to skip, to get the rest of a truncated list"`
+	skipArg
+	Offset uint `json:"offset,omitempty" jsonschema:"the nextOffset of a truncated message"`
 }
 
 type commitResult struct {
@@ -88,7 +118,7 @@ type commitResult struct {
 	Message    string           `json:"message"`
 	Statistics statistics       `json:"statistics"`
 	Files      []git.FileChange `json:"files"`
-	Truncated  bool             `json:"truncated"`
+	more
 }
 
 type statistics struct {
@@ -97,25 +127,22 @@ type statistics struct {
 	Removed int `json:"removed"`
 }
 
-func (t *Table) commitDetailsTool() Tool {
-	return define("get_commit_details", "One commit's message, and the files that it changed from its first parent.",
-		func(ctx context.Context, args commitArgs) (commitResult, error) {
-			repo := t.host.Repository()
-			commit, err := repo.Commit(ctx, args.CommitID)
-			if err != nil {
-				return commitResult{}, err
-			}
-			files, err := repo.ChangedFiles(ctx, commit.FirstParent(), commit.ID)
-			result := commitResult{
-				commitSummary: summarise(commit),
-				Message:       shareable(commit.Message()),
-				Statistics:    statistics{Files: len(files)},
-			}
-			for _, file := range files {
-				result.Statistics.Added += file.Added
-				result.Statistics.Removed += file.Removed
-			}
-			result.Files = clip(skip(files, args.Skip), &result.Truncated)
-			return result, err
-		})
+func commitDetailsTool() Tool {
+	return define("get_commit_details", "One commit's message, and the files that it changed from its first parent.", commitDetails)
+}
+
+func commitDetails(ctx context.Context, t Table, args commitArgs) (commitResult, error) {
+	commit, err := t.repo().Commit(ctx, args.CommitID)
+	if err != nil {
+		return commitResult{}, err
+	}
+	files, err := t.repo().ChangedFiles(ctx, commit.FirstParent(), commit.ID)
+	result := commitResult{commitSummary: summarise(commit)[0], Statistics: statistics{Files: len(files)}}
+	result.Message, result.more = pageOf(policy.Redact(commit.Message()), args.Offset)
+	for _, file := range files {
+		result.Statistics.Added += file.Added
+		result.Statistics.Removed += file.Removed
+	}
+	result.Files = page(files, args.Skip, maxListed, &result.Truncated)
+	return result, err
 }

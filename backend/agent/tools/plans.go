@@ -1,14 +1,25 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"time"
+	"unicode/utf8"
 
+	"belay/backend/agent/arguments"
+	"belay/backend/agent/policy"
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
 )
 
-const maxWaitSeconds = 50
+// ErrLongReason refuses a reason that would push the preview out of sight.
+const ErrLongReason fault.Code = "reason_too_long"
+
+const (
+	maxWaitSeconds  = 50
+	maxReasonLength = 1000
+)
 
 type createPlanArgs struct {
 	Action   plan.Action       `json:"action"`
@@ -22,21 +33,24 @@ type createPlanArgs struct {
 	Reason   string            `json:"reason,omitempty" jsonschema:"one sentence for the user"`
 }
 
-// PlanResult is a plan as a model sees it.
-type PlanResult struct {
+// planResult is a plan as a model sees it.
+type planResult struct {
 	PlanID          plan.ID      `json:"planId"`
 	Status          plan.Status  `json:"status"`
 	ExpiresAt       time.Time    `json:"expiresAt"`
-	Preview         *PlanPreview `json:"preview,omitempty"`
+	Preview         *planPreview `json:"preview,omitempty"`
 	RecoveryPointID string       `json:"recoveryPointId,omitempty"`
 	// Error is the sentence alone. Git's and hooks' output can quote any file.
 	Error string `json:"error,omitempty"`
 	// Deviation says how the result differs from the preview, if it does.
 	Deviation string `json:"deviation,omitempty"`
+	// Note is the user's, on declining it. ReplacedBy is the fresh preview that they asked for.
+	Note       string  `json:"note,omitempty"`
+	ReplacedBy plan.ID `json:"replacedBy,omitempty"`
 }
 
-// PlanPreview holds paths and counts, never a patch.
-type PlanPreview struct {
+// planPreview holds paths and counts, never a patch.
+type planPreview struct {
 	Action           plan.Action `json:"action"`
 	Title            string      `json:"title"`
 	Head             git.Hash    `json:"head"`
@@ -54,19 +68,21 @@ type PlanPreview struct {
 	Truncated        bool        `json:"truncated"`
 }
 
-func describePlan(p plan.Plan) PlanResult {
-	result := PlanResult{PlanID: p.ID, Status: p.Status, ExpiresAt: p.ExpiresAt, RecoveryPointID: p.Result.RecoveryPoint}
+func describePlan(p plan.Plan) planResult {
+	result := planResult{
+		PlanID: p.ID, Status: p.Status, ExpiresAt: p.ExpiresAt, RecoveryPointID: p.Result.RecoveryPoint, Note: p.Note, ReplacedBy: p.ReplacedBy,
+	}
 	if p.Result.Error != nil {
-		result.Error = p.Result.Error.Error()
+		result.Error = shareable(p.Result.Error.Error())
 	}
 	if p.Result.Deviation != nil {
-		result.Deviation = p.Result.Deviation.String()
+		result.Deviation = shareable(p.Result.Deviation.String())
 	}
 	return result
 }
 
-func describePreview(p plan.Preview) *PlanPreview {
-	preview := &PlanPreview{
+func describePreview(p plan.Preview) *planPreview {
+	preview := &planPreview{
 		Action: p.Action, Title: shareable(p.Title.String()), Head: p.Head, Target: p.Target, ResultTree: p.ResultTree,
 		Destructive: p.Destructive, DroppedCommits: p.Dropped, RewrittenCommits: p.Rewritten, AddedCommits: p.Added,
 		ChangedFiles: len(p.Files), Notes: []string{},
@@ -74,47 +90,72 @@ func describePreview(p plan.Preview) *PlanPreview {
 	preview.Conflicts = clip(p.Conflicts, &preview.Truncated)
 	preview.Overwrites = clip(p.Overwrites, &preview.Truncated)
 	preview.Commands = clip(p.Commands, &preview.Truncated)
+	for i, command := range preview.Commands {
+		preview.Commands[i] = shareable(command)
+	}
 	for _, note := range p.Notes {
 		preview.Notes = append(preview.Notes, shareable(note.Text.String()))
 	}
 	return preview
 }
 
-func (t *Table) createPlanTool() Tool {
-	tool := define("create_operation_plan",
+func createPlanTool() Tool {
+	var actions []any
+	for _, action := range plan.AgentActions() {
+		actions = append(actions, string(action))
+	}
+	tool := defineWith("create_operation_plan",
 		"Proposes an operation and returns its exact preview. Nothing changes until the user approves it. "+
 			"reset_soft drops commits and keeps their changes staged; reset_mixed keeps them unstaged; "+
 			"reset_hard throws them away, along with uncommitted edits. "+
 			"sync fetches, then fast-forwards or pushes; if the branch has diverged, choose sync_merge, sync_rebase, "+
 			"sync_remote (take the remote's version) or sync_local (overwrite the remote).",
-		func(ctx context.Context, args createPlanArgs) (PlanResult, error) {
-			proposed, err := t.host.Propose(ctx, plan.Request{
-				Action: args.Action, Target: args.Target, Mainline: args.Mainline, Name: args.Name, Path: args.Path,
-				Message: args.Message, Paths: args.Paths, Commits: args.Commits, Reason: args.Reason,
-			})
-			if err != nil {
-				return PlanResult{}, err
-			}
-			result := describePlan(proposed)
-			result.Preview = describePreview(proposed.Preview)
-			return result, nil
-		})
-	for _, action := range t.host.Actions() {
-		tool.Schema.Properties["action"].Enum = append(tool.Schema.Properties["action"].Enum, string(action))
-	}
+		arguments.Choices{"action": actions}, createPlan)
+	tool.aboutPlans, tool.Proposes, tool.Fetches = true, true, true
 	return tool
+}
+
+func createPlan(ctx context.Context, t Table, args createPlanArgs) (planResult, error) {
+	if utf8.RuneCountInString(args.Reason) > maxReasonLength {
+		return planResult{}, ErrLongReason.With("limit", maxReasonLength)
+	}
+	lists := [][]git.Path{args.Paths}
+	for _, part := range args.Commits {
+		lists = append(lists, part.Paths)
+	}
+	for _, paths := range lists {
+		for i, typed := range paths {
+			clean, err := policy.CleanPath(typed)
+			if err != nil {
+				return planResult{}, err
+			}
+			paths[i] = cmp.Or(clean, ".")
+		}
+	}
+	proposed, err := t.Host.Propose(ctx, plan.Request{
+		Action: args.Action, Target: args.Target, Mainline: args.Mainline, Name: args.Name, Path: args.Path,
+		Message: args.Message, Paths: args.Paths, Commits: args.Commits, Reason: args.Reason,
+	})
+	if err != nil {
+		return planResult{}, err
+	}
+	result := describePlan(proposed)
+	result.Preview = describePreview(proposed.Preview)
+	return result, nil
 }
 
 type planArgs struct {
 	PlanID plan.ID `json:"planId"`
 }
 
-func (t *Table) applyPlanTool() Tool {
-	return define("apply_operation_plan", "Asks the user to approve a plan. It never runs anything.",
-		func(_ context.Context, args planArgs) (PlanResult, error) {
-			waiting, err := t.host.RequestApproval(args.PlanID)
+func applyPlanTool() Tool {
+	tool := define("apply_operation_plan", "Shows a plan to the user and asks for their approval. It never runs anything.",
+		func(_ context.Context, t Table, args planArgs) (planResult, error) {
+			waiting, err := t.Host.RequestApproval(args.PlanID)
 			return describePlan(waiting), err
 		})
+	tool.aboutPlans, tool.Proposes = true, true
+	return tool
 }
 
 type planStatusArgs struct {
@@ -122,12 +163,16 @@ type planStatusArgs struct {
 	WaitSeconds uint    `json:"waitSeconds,omitempty" jsonschema:"how long to wait for it to end, at most 50"`
 }
 
-func (t *Table) planStatusTool() Tool {
-	return define("get_operation_status", "Whether a plan is still waiting, or how it ended.",
-		func(ctx context.Context, args planStatusArgs) (PlanResult, error) {
+const planStatusName = "get_operation_status"
+
+func planStatusTool() Tool {
+	tool := define(planStatusName, "Whether a plan is still waiting, or how it ended, with the user's note if they declined it.",
+		func(ctx context.Context, t Table, args planStatusArgs) (planResult, error) {
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(min(args.WaitSeconds, maxWaitSeconds))*time.Second)
 			defer cancel()
-			current, err := t.host.AwaitPlan(ctx, args.PlanID)
+			current, err := t.Host.AwaitPlan(ctx, args.PlanID)
 			return describePlan(current), err
 		})
+	tool.aboutPlans = true
+	return tool
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 
 	"belay/backend/git"
+	"belay/backend/snapshot"
 )
-
-type statusArgs struct {
-	Skip uint `json:"skip,omitempty" jsonschema:"files to skip, to get the rest of a truncated list"`
-}
 
 type statusResult struct {
 	Branch     string        `json:"branch"`
@@ -28,27 +25,35 @@ type statusFile struct {
 	Checked bool `json:"checked"`
 }
 
-func (t *Table) statusTool() Tool {
+func statusTool() Tool {
 	return define("get_repository_status",
-		"The current branch, how far it is from its upstream as of the last fetch, and the uncommitted files.",
-		func(ctx context.Context, args statusArgs) (statusResult, error) {
-			status, err := t.host.Repository().Status(ctx)
-			result := statusResult{
-				Branch: status.Branch, Head: status.Head, Upstream: status.Upstream, Ahead: status.Ahead, Behind: status.Behind,
-				Operation: status.Operation, Conflicts: []git.Path{}, Files: []statusFile{}, TotalFiles: len(status.Changes),
-			}
-			for _, change := range status.Changes {
-				if change.Kind == git.Conflicted {
-					result.Conflicts = append(result.Conflicts, change.Path)
-				}
-			}
-			result.Conflicts = clip(result.Conflicts, &result.Truncated)
-			for _, change := range clip(skip(status.Changes, args.Skip), &result.Truncated) {
-				checked := change.Kind != git.Nested && t.host.IsChecked(change.Path)
-				result.Files = append(result.Files, statusFile{Change: change, Checked: checked})
-			}
-			return result, err
-		})
+		"The current branch, how far it is from its upstream as of the last fetch, and the uncommitted files.", status)
 }
 
-func skip[T any](list []T, count uint) []T { return list[min(count, uint(len(list))):] }
+func status(ctx context.Context, t Table, args skipArg) (statusResult, error) {
+	status, err := t.repo().Status(ctx)
+	result := statusResult{
+		Branch: status.Branch, Head: status.Head, Upstream: status.Upstream, Ahead: status.Ahead, Behind: status.Behind,
+		Operation: status.Operation, Files: []statusFile{}, TotalFiles: len(status.Changes),
+	}
+	for _, change := range status.Changes {
+		if change.Kind == git.Conflicted {
+			result.Conflicts = append(result.Conflicts, change.Path)
+		}
+	}
+	result.Conflicts = clip(result.Conflicts, &result.Truncated)
+	for _, change := range page(status.Changes, args.Skip, maxListed, &result.Truncated) {
+		checked := change.Kind != git.Nested && t.Host.IsChecked(change.Path)
+		result.Files = append(result.Files, statusFile{Change: change, Checked: checked})
+	}
+	return result, err
+}
+
+const snapshotName = "workspace_snapshot"
+
+func snapshotTool() Tool {
+	return define(snapshotName, "A quick, strictly read-only probe: the branch, and the uncommitted paths with counts.",
+		func(ctx context.Context, t Table, _ struct{}) (snapshot.Snapshot, error) {
+			return snapshot.Take(ctx, t.repo().Probe, t.Rules.Snapshot)
+		})
+}

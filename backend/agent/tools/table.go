@@ -3,142 +3,121 @@
 package tools
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
+	"log/slog"
+	"runtime/debug"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"belay/backend/agent/arguments"
 	"belay/backend/agent/policy"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/plan"
 )
 
 // Failures of a call itself.
 const (
-	ErrUnknownTool  fault.Code = "unknown_tool"
-	ErrBadArguments fault.Code = "bad_arguments"
+	ErrUnknownTool fault.Code = "unknown_tool"
+	ErrReadOnly    fault.Code = "read_only"
 )
-
-const maxArgumentBytes = 1 << 20
-
-// Host is all that the tools can reach.
-type Host interface {
-	Repository() *git.Repository
-	// IsChecked reports whether the user has a changed file checked in the window.
-	IsChecked(git.Path) bool
-	Actions() []plan.Action
-	Propose(context.Context, plan.Request) (plan.Plan, error)
-	RequestApproval(plan.ID) (plan.Plan, error)
-	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
-}
 
 // Tool is one entry of the table.
 type Tool struct {
 	Name        string
 	Description string
 	Schema      *jsonschema.Schema
-	call        func(ctx context.Context, arguments []byte) (any, error)
+	// Proposes is set if it can make or show a plan, and Fetches if it can reach a
+	// server. With neither, it only reads.
+	Proposes, Fetches bool
+
+	// aboutPlans marks a tool that is of no use without them.
+	aboutPlans bool
+	run        func(context.Context, Table, arguments.Fields) (any, error)
+}
+
+var all = sync.OnceValue(func() []Tool {
+	return []Tool{
+		statusTool(), historyTool(), commitDetailsTool(), diffTool(), syncTool(),
+		overviewTool(), listFilesTool(), readFileTool(), searchTool(), conflictsTool(), pointsTool(),
+		createPlanTool(), applyPlanTool(), planStatusTool(), snapshotTool(), gitTool(),
+	}
+})
+
+func offered(readOnly bool) (tools []Tool) {
+	for _, tool := range all() {
+		if readOnly {
+			tool.Proposes, tool.Fetches = false, false
+		}
+		if !readOnly || !tool.aboutPlans {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
 }
 
 // Table is the tools, bound to one worktree.
 type Table struct {
-	host   Host
-	policy policy.Policy
-	tools  []Tool
-}
-
-// NewTable returns the tools for a host, under a content policy.
-func NewTable(host Host, rules policy.Policy) *Table {
-	t := &Table{host: host, policy: rules}
-	t.tools = []Tool{
-		t.statusTool(), t.historyTool(), t.commitDetailsTool(), t.diffTool(),
-		t.createPlanTool(), t.applyPlanTool(), t.planStatusTool(),
-	}
-	return t
+	Host  Host
+	Rules Rules
 }
 
 // Tools lists the table.
-func (t *Table) Tools() []Tool { return t.tools }
+func (t Table) Tools() []Tool { return offered(t.Rules.ReadOnly) }
 
-// Call runs a tool. The result marshals to a JSON object, and an error's text
-// says how to recover.
-func (t *Table) Call(ctx context.Context, name string, arguments []byte) (any, error) {
-	var names []string
-	for _, tool := range t.tools {
-		if tool.Name == name {
-			return tool.call(ctx, arguments)
-		}
-		names = append(names, tool.Name)
+// Call runs a tool, given its arguments as JSON.
+func (t Table) Call(ctx context.Context, name string, text []byte) Reply {
+	fields, err := arguments.Parse(text)
+	if err != nil {
+		return Refuse(name, err)
 	}
-	return nil, ErrUnknownTool.With("name", name, "known", names)
+	return t.call(ctx, name, fields)
+}
+
+func (t Table) call(ctx context.Context, name string, fields arguments.Fields) (reply Reply) {
+	// One bad call must not take the window with it, perhaps in mid-operation.
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a tool panicked", "tool", name, "stack", string(debug.Stack()))
+			reply = Refuse(name, fmt.Errorf("%s crashed", name))
+		}
+	}()
+	var names []string
+	for _, tool := range t.Tools() {
+		if names = append(names, tool.Name); tool.Name != name {
+			continue
+		}
+		value, err := tool.run(ctx, t, fields)
+		if err != nil {
+			return Refuse(name, err)
+		}
+		return Reply{Value: value}
+	}
+	return Refuse(name, ErrUnknownTool.With("name", name, "known", names))
+}
+
+func (t Table) repo() *git.Repository { return t.Host.Repository() }
+
+func (t Table) guard(ctx context.Context, commits ...git.Hash) (*policy.Guard, error) {
+	return t.Rules.Policy.Guard(ctx, t.repo(), t.Host.Past(), commits...)
 }
 
 // define derives a tool's schema from the type of its arguments.
-func define[Args, Result any](name, description string, run func(context.Context, Args) (Result, error)) Tool {
-	schema, err := jsonschema.For[Args](nil)
-	if err != nil {
-		panic(err) // a mistake in a struct of this package
-	}
-	flatten(schema)
-	call := func(ctx context.Context, arguments []byte) (any, error) {
-		var args Args
-		if err := decode(schema, arguments, &args); err != nil {
-			return nil, ErrBadArguments.With("name", name, "cause", err)
-		}
-		return run(ctx, args)
-	}
-	return Tool{Name: name, Description: description, Schema: schema, call: call}
+func define[Args, Result any](name, description string, run func(context.Context, Table, Args) (Result, error)) Tool {
+	return defineWith(name, description, nil, run)
 }
 
-// flatten keeps to the part of JSON Schema that every server accepts: one type
-// for each value, and properties on every object.
-func flatten(schema *jsonschema.Schema) {
-	if len(schema.Types) > 0 {
-		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil // after "null"
+func defineWith[Args, Result any](name, description string, choices arguments.Choices, run func(context.Context, Table, Args) (Result, error)) Tool {
+	form := arguments.For[Args](choices)
+	return Tool{
+		Name: name, Description: description, Schema: form.Schema,
+		run: func(ctx context.Context, t Table, fields arguments.Fields) (any, error) {
+			var args Args
+			if err := form.Decode(fields, &args); err != nil {
+				return nil, err
+			}
+			return run(ctx, t, args)
+		},
 	}
-	if schema.Type == "object" && schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
-	for _, inner := range append(slices.Collect(maps.Values(schema.Properties)), schema.Items) {
-		if inner != nil {
-			flatten(inner)
-		}
-	}
-}
-
-func decode(schema *jsonschema.Schema, arguments []byte, into any) error {
-	if len(arguments) > maxArgumentBytes {
-		return fmt.Errorf("they are larger than %d bytes", maxArgumentBytes)
-	}
-	if len(bytes.TrimSpace(arguments)) == 0 {
-		arguments = []byte("{}")
-	}
-	fields := map[string]any{}
-	if err := json.Unmarshal(arguments, &fields); err != nil {
-		return err
-	}
-	// Models often send null for an argument that they mean to leave out.
-	maps.DeleteFunc(fields, func(_ string, value any) bool { return value == nil })
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
-		return err
-	}
-	if err := resolved.Validate(fields); err != nil {
-		return err
-	}
-	return json.Unmarshal(arguments, into)
-}
-
-// maxListed is the number of paths in one list of a result.
-const maxListed = 200
-
-// clip cuts a list to size, and sets truncated if it had to.
-func clip[T any](list []T, truncated *bool) []T {
-	*truncated = *truncated || len(list) > maxListed
-	return list[:min(len(list), maxListed)]
 }

@@ -19,8 +19,8 @@ var keptVariables = []string{
 func (r Runner) environment(c Command) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		variable = strings.ToUpper(variable) // Windows ignores case
-		return strings.HasPrefix(variable, "GIT_") &&
-			!slices.ContainsFunc(keptVariables, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+		isKept := slices.ContainsFunc(keptVariables, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+		return strings.HasPrefix(variable, "GIT_") && (r.sealed || !isKept)
 	})
 	if r.runsHooks {
 		inherited = append(inherited, loginEnvironment()...)

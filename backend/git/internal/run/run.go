@@ -34,6 +34,7 @@ type Runner struct {
 	// alternates are the quoted folders of borrowed objects.
 	alternates []string
 	runsHooks  bool
+	sealed     bool
 	observe    func(Record)
 }
 
@@ -64,6 +65,12 @@ func Writer(dir string) Runner {
 // would if the one in the folder were deleted.
 func (r Runner) Confined() Runner {
 	return r.WithEnv("GIT_CEILING_DIRECTORIES=" + filepath.Dir(r.dir))
+}
+
+// Sealed drops every inherited GIT_ variable, even those that name the user's config.
+func (r Runner) Sealed() Runner {
+	r.sealed = true
+	return r
 }
 
 // WithEnv adds variables, which override earlier ones of the same name.

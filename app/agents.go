@@ -1,0 +1,115 @@
+package app
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync/atomic"
+
+	"belay/backend/agent/mcp"
+	"belay/backend/agent/tools"
+	"belay/backend/fault"
+	"belay/backend/governed"
+	"belay/backend/sensitive"
+	"belay/backend/settings"
+	"belay/backend/socket"
+	"belay/backend/workspace"
+)
+
+// ErrSecondWindow means that another window has the socket, until it quits.
+const ErrSecondWindow fault.Code = "second_window"
+
+// Agents lets outside agents and programs in, and shows who is there.
+type Agents struct {
+	desk     *desk
+	listener *mcp.Listener
+	// problem is why the socket is not open, if it is not.
+	problem atomic.Pointer[fault.Error]
+}
+
+// Door is how things stand for outside agents.
+type Door struct {
+	Enabled bool         `json:"enabled"`
+	Problem *fault.Error `json:"problem,omitempty"`
+	Clients []mcp.Client `json:"clients"`
+}
+
+func newAgents(d *desk, version string) *Agents {
+	a := &Agents{desk: d}
+	a.listener = &mcp.Listener{Directory: &d.directory, Version: version, Rules: a.rules, OnChange: a.announce}
+	a.problem.Store(ErrSecondWindow.With())
+	return a
+}
+
+func (a *Agents) announce() { a.desk.emit(eventAgents) }
+
+func (a *Agents) rules() (tools.Rules, error) {
+	loaded, err := a.desk.home.Settings().Load()
+	if err == nil && !loaded.MCP.Enabled {
+		return tools.Rules{}, mcp.ErrOff
+	}
+	return workspace.AgentRules(loaded, err)
+}
+
+// serve keeps the socket open until ctx is done, whether or not MCP is on.
+func (a *Agents) serve(ctx context.Context) {
+	report := func(err error) {
+		a.problem.Store(fault.From(err))
+		a.announce()
+	}
+	dir, err := settings.SocketDir()
+	if err == nil {
+		err = socket.Serve(ctx, dir, map[string]socket.Service{
+			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.desk.workspace),
+		}, func() { report(nil) })
+	}
+	report(err)
+}
+
+// Door reads the setting afresh.
+func (a *Agents) Door() Door {
+	return Door{Enabled: a.listener.Admit() == nil, Problem: a.problem.Load(), Clients: a.listener.Clients()}
+}
+
+// SetEnabled switches MCP on, or off and drops every client.
+func (a *Agents) SetEnabled(on bool) error {
+	_, err := a.desk.home.Settings().Update(func(s *settings.Settings) { s.MCP.Enabled = on })
+	a.listener.Recheck()
+	a.announce()
+	return err
+}
+
+// SetSecretPatterns takes one pattern to a line.
+func (a *Agents) SetSecretPatterns(text string) error {
+	patterns := sensitive.Patterns{}
+	for line := range strings.Lines(text) {
+		var pattern sensitive.Pattern
+		if err := pattern.UnmarshalText([]byte(line)); err != nil {
+			return err
+		} else if pattern != "" {
+			patterns = append(patterns, pattern)
+		}
+	}
+	_, err := a.desk.home.Settings().Update(func(s *settings.Settings) { s.SecretPatterns = patterns })
+	return err
+}
+
+// Recipes is the configuration that makes each known client start the bridge.
+func (*Agents) Recipes() ([]mcp.Recipe, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	// The program without a window starts faster, and has a console on Windows.
+	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
+	if _, err := os.Stat(light); err == nil {
+		program = light
+	}
+	env := map[string]string{}
+	if home := os.Getenv("BELAY_HOME"); home != "" {
+		env["BELAY_HOME"], err = filepath.Abs(home)
+	}
+	return mcp.Recipes(program, env, runtime.GOOS), err
+}

@@ -1,0 +1,114 @@
+package mcp
+
+import (
+	"context"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"belay/backend/agent/tools"
+	"belay/backend/fault"
+)
+
+// ServiceName is what the bridge asks for on the window's socket.
+const ServiceName = "mcp"
+
+// ErrOff is the answer while the user has MCP switched off.
+const ErrOff fault.Code = "mcp_off"
+
+// recheckInterval is how soon an edit of the settings by hand drops the clients.
+const recheckInterval = time.Second
+
+// Listener is the window's side. It is a service of the window's socket.
+type Listener struct {
+	Directory *tools.Directory
+	Version   string
+	// Rules fails while no client may be served, as with [ErrOff].
+	Rules func() (tools.Rules, error)
+	// OnChange is called when a client comes or goes.
+	OnChange func()
+
+	mu       sync.Mutex
+	visitors []*visitor
+}
+
+// Client is a connected agent.
+type Client struct {
+	Name string `json:"name"`
+	// Since is in seconds since the Unix epoch.
+	Since int64 `json:"since"`
+}
+
+type visitor struct {
+	Client
+	conn net.Conn
+}
+
+// Clients lists those that have introduced themselves, the earliest first.
+func (l *Listener) Clients() []Client {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	clients := []Client{}
+	for _, v := range l.visitors {
+		if v.Name != "" {
+			clients = append(clients, v.Client)
+		}
+	}
+	return clients
+}
+
+// Admit refuses while the rules do.
+func (l *Listener) Admit() error {
+	_, err := l.Rules()
+	return err
+}
+
+// Recheck drops every client, and stops its calls, if none may be served now.
+func (l *Listener) Recheck() {
+	if l.Admit() == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, v := range l.visitors {
+		_ = v.conn.Close()
+	}
+}
+
+// Serve speaks MCP with one client.
+func (l *Listener) Serve(ctx context.Context, conn net.Conn) {
+	v := &visitor{Client: Client{Since: time.Now().Unix()}, conn: conn}
+	l.update(func() bool { l.visitors = append(l.visitors, v); return false })
+	defer l.update(func() bool {
+		l.visitors = slices.DeleteFunc(l.visitors, func(other *visitor) bool { return other == v })
+		return true
+	})
+
+	connection := newFrames(ctx, conn, conn, 0)
+	go l.keepChecking(connection.closed)
+	server := service{version: l.Version, answer: answerFrom(l.Directory, l.Rules), greet: func(name string) {
+		l.update(func() (isNew bool) { isNew, v.Name = v.Name != name, name; return isNew })
+	}}.server()
+	_ = server.Run(ctx, connection) // however a client leaves, the window carries on
+}
+
+func (l *Listener) keepChecking(ctx context.Context) {
+	for {
+		select {
+		case <-time.After(recheckInterval):
+			l.Recheck()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (l *Listener) update(change func() (isNews bool)) {
+	l.mu.Lock()
+	isNews := change()
+	l.mu.Unlock()
+	if isNews {
+		l.OnChange()
+	}
+}

@@ -1,0 +1,46 @@
+package tools
+
+import (
+	"context"
+	"time"
+
+	"belay/backend/agent/policy"
+	"belay/backend/git"
+	"belay/backend/plan"
+	"belay/backend/snapshot"
+)
+
+// Host is all that the tools can reach.
+type Host interface {
+	Repository() *git.Repository
+	Past() *policy.Past
+	// IsChecked reports whether the user has a changed file checked in the window.
+	IsChecked(git.Path) bool
+	Fetch(context.Context) error
+	RecoveryPoints() ([]Point, error)
+
+	Propose(context.Context, plan.Request) (plan.Plan, error)
+	RequestApproval(plan.ID) (plan.Plan, error)
+	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
+}
+
+// Point is a recovery point.
+type Point struct {
+	ID     string    `json:"id"`
+	Time   time.Time `json:"time"`
+	Label  string    `json:"label"`
+	Branch string    `json:"branch"`
+	Pinned bool      `json:"pinned"`
+	// SavedBefore is the action that it was saved for, if any.
+	SavedBefore string `json:"savedBefore,omitempty"`
+	Origin      string `json:"origin,omitempty"`
+	Outcome     string `json:"outcome,omitempty"`
+}
+
+// Rules are the terms on which an agent is served.
+type Rules struct {
+	Policy   policy.Policy
+	Snapshot snapshot.Limits
+	// ReadOnly rules out plans and fetches.
+	ReadOnly bool
+}

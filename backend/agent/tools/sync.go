@@ -1,0 +1,103 @@
+package tools
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"belay/backend/git"
+)
+
+// fetchTimeout leaves time to answer from the last fetch before a client gives up.
+const fetchTimeout = 45 * time.Second
+
+type syncArgs struct {
+	RefreshRemote bool `json:"refreshRemote,omitempty" jsonschema:"fetch first"`
+	skipArg
+}
+
+type syncResult struct {
+	// NextStep is one of none, fetch, pull, push, publish and diverged.
+	NextStep      git.SyncStep    `json:"nextStep"`
+	Upstream      string          `json:"upstream"`
+	Ahead         int             `json:"ahead"`
+	Behind        int             `json:"behind"`
+	LocalCommits  []commitSummary `json:"localCommits"`
+	RemoteCommits []commitSummary `json:"remoteCommits"`
+	// Conflicts are those of a merge.
+	Conflicts []git.Path `json:"conflicts"`
+	// DriverSkipped is set if a custom merge driver, which was not run, may resolve them.
+	DriverSkipped bool   `json:"mergeDriverSkipped,omitempty"`
+	Freshness     string `json:"freshness"`
+	FetchError    string `json:"fetchError,omitempty"`
+	Truncated     bool   `json:"truncated"`
+}
+
+func syncTool() Tool {
+	tool := define("get_sync_analysis",
+		"Compares the branch with its remote: the commits on each side, and the files in which a merge would conflict. It never pulls or pushes.",
+		analyseSync)
+	tool.Fetches = true
+	return tool
+}
+
+func analyseSync(ctx context.Context, t Table, args syncArgs) (syncResult, error) {
+	result := syncResult{Freshness: "cached", LocalCommits: summarise(), RemoteCommits: summarise(), Conflicts: []git.Path{}}
+	var fetchErr error
+	if args.RefreshRemote {
+		fetchErr = t.fetch(ctx)
+	}
+	repo := t.repo()
+	state, err := repo.Sync(ctx, "")
+	if result.NextStep = state.Step; fetchErr != nil {
+		result.FetchError = shareable(fetchErr.Error())
+	} else if args.RefreshRemote && state.Source.Where.Remote != "" {
+		result.Freshness = "fresh"
+	}
+	remote := state.Source
+	if err != nil || remote.Tip == "" {
+		return result, err
+	}
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return result, err
+	}
+	result.Upstream, result.Ahead, result.Behind = remote.Name, remote.Ahead, remote.Behind
+	result.Truncated = max(remote.Ahead, remote.Behind) > int(args.Skip)+defaultCommits
+	if result.LocalCommits, err = commitsOnlyIn(ctx, repo, head.Commit, remote.Tip, args.Skip); err != nil {
+		return result, err
+	}
+	if result.RemoteCommits, err = commitsOnlyIn(ctx, repo, remote.Tip, head.Commit, args.Skip); err != nil || remote.Ahead == 0 || remote.Behind == 0 {
+		return result, err
+	}
+	err = result.predictConflicts(ctx, repo, head.Commit, remote.Tip)
+	return result, err
+}
+
+func (t Table) fetch(ctx context.Context) error {
+	if t.Rules.ReadOnly {
+		return ErrReadOnly
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, git.ErrTimeout.With("command", "fetch", "limit", fetchTimeout))
+	defer cancel()
+	return t.Host.Fetch(ctx)
+}
+
+func commitsOnlyIn(ctx context.Context, repo *git.Repository, tip, other git.Hash, skip uint32) ([]commitSummary, error) {
+	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: other, Skip: int(min(skip, math.MaxInt32)), Limit: defaultCommits})
+	return summarise(commits...), err
+}
+
+func (r *syncResult) predictConflicts(ctx context.Context, repo *git.Repository, ours, theirs git.Hash) error {
+	scratch, err := repo.NewScratch()
+	if err != nil {
+		return err
+	}
+	defer scratch.Close()
+	if err := scratch.SkipMergeDrivers(ctx); err != nil {
+		return err
+	}
+	merged, err := scratch.MergeCommits(ctx, ours, theirs)
+	r.Conflicts, r.DriverSkipped = clip(merged.ConflictedPaths(), &r.Truncated), scratch.SkippedMergeDriver()
+	return err
+}

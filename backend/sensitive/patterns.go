@@ -1,0 +1,52 @@
+package sensitive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+)
+
+// ErrBadPattern refuses a pattern that would protect less than its writer meant.
+const ErrBadPattern fault.Code = "bad_pattern"
+
+// Pattern names more secret files, as a line of .gitignore does, in any case.
+type Pattern string
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *Pattern) UnmarshalText(text []byte) error {
+	*p = Pattern(strings.TrimSpace(string(text)))
+	if glob := p.glob(); !doublestar.ValidatePattern(glob) || strings.HasPrefix(string(*p), "!") {
+		return ErrBadPattern.With("pattern", string(*p))
+	}
+	return nil
+}
+
+func (p Pattern) glob() string {
+	glob := strings.TrimRight(strings.ToLower(strings.ReplaceAll(string(p), `\`, "/")), "/")
+	if glob != "" && !strings.Contains(glob, "/") {
+		return "**/" + glob
+	}
+	return strings.TrimLeft(strings.TrimPrefix(glob, "./"), "/")
+}
+
+var literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`)
+
+func (p Pattern) matches(file git.Path) bool {
+	glob, name := p.glob(), strings.ToLower(string(file))
+	// Brackets are a set of characters, and also part of names such as [id].ts.
+	return glob != "" && slices.ContainsFunc([]string{glob, literalBrackets.Replace(glob)}, func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+	})
+}
+
+// Patterns are the user's own.
+type Patterns []Pattern
+
+// IsSecret is the function [IsSecret], with these patterns too.
+func (patterns Patterns) IsSecret(file git.Path) bool {
+	return IsSecret(file) || slices.ContainsFunc(patterns, func(p Pattern) bool { return p.matches(file) })
+}

@@ -41,6 +41,16 @@ linters:
           files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/gittest/**"]
           deny:
             - { pkg: os/exec, desc: only git/internal/run starts a program }
+        only-mcp-speaks-mcp:
+          list-mode: lax
+          files: ["!**/backend/agent/mcp/**"]
+          deny:
+            - { pkg: github.com/modelcontextprotocol, desc: only agent/mcp imports the SDK }
+        only-assistant-calls-models:
+          list-mode: lax
+          files: ["!**/backend/agent/assistant/**"]
+          deny:
+            - { pkg: github.com/openai, desc: only agent/assistant imports openai-go }
         app:
           list-mode: strict
           files: ["**/app/*.go", "!$test"]
@@ -53,12 +63,15 @@ linters:
             - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
+            - belay/backend/governed
             - belay/backend/history
             - belay/backend/message
             - belay/backend/plan
             - belay/backend/recovery
             - belay/backend/secrets
+            - belay/backend/sensitive
             - belay/backend/settings
+            - belay/backend/socket
             - belay/backend/watch
             - belay/backend/workspace
         cli:
@@ -67,13 +80,33 @@ linters:
           allow:
             - $gostd
             - github.com/spf13/cobra
+            - golang.org/x
+            - belay/backend/agent
             - belay/backend/askpass
             - belay/backend/fault
             - belay/backend/git$
+            - belay/backend/gittool
             - belay/backend/ops
             - belay/backend/plan
             - belay/backend/recovery
             - belay/backend/settings
+            - belay/backend/snapshot
+            - belay/backend/socket
+            - belay/backend/workspace
+        gittool:
+          list-mode: strict
+          files: ["**/backend/{gittool,governed}/**", "!$test"]
+          allow:
+            - $gostd
+            - belay/backend/agent/gitcall
+            - belay/backend/agent/policy
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/governed
+            - belay/backend/ops
+            - belay/backend/plan
+            - belay/backend/settings
+            - belay/backend/socket
             - belay/backend/workspace
         workspace:
           list-mode: strict
@@ -81,6 +114,8 @@ linters:
           allow:
             - $gostd
             - golang.org/x
+            - belay/backend/agent/policy
+            - belay/backend/agent/tools
             - belay/backend/askpass
             - belay/backend/fault
             - belay/backend/git$
@@ -129,17 +164,25 @@ linters:
           allow:
             - $gostd
             - github.com/google/jsonschema-go
+            - github.com/modelcontextprotocol/go-sdk
             - github.com/openai/openai-go
+            - github.com/zricethezav/gitleaks
+            - golang.org/x
             - belay/backend/agent
+            - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
+            - belay/backend/message
             - belay/backend/plan
             - belay/backend/sensitive
+            - belay/backend/snapshot
         readers:
           list-mode: strict
-          files: ["**/backend/{askpass,conflict,disk,history,plan,queue,secrets,sensitive,settings,watch}/**", "!$test"]
+          files: ["**/backend/{askpass,conflict,disk,history,plan,queue,secrets,sensitive,settings,snapshot,socket,watch}/**", "!$test"]
           allow:
             - $gostd
+            - github.com/Microsoft/go-winio
+            - github.com/bmatcuk/doublestar
             - github.com/fsnotify/fsnotify
             - github.com/gofrs/flock
             - github.com/moby/sys/atomicwriter
@@ -152,6 +195,8 @@ linters:
             - belay/backend/graph
             - belay/backend/history
             - belay/backend/message
+            - belay/backend/sensitive
+            - belay/backend/snapshot
         pure:
           list-mode: strict
           files: ["**/backend/{diff,fault,graph,message}/**", "!$test"]

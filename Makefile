@@ -54,6 +54,7 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 
 test-go: system-test
 	go test -timeout 60m ./...
+	go test -race -run EightClients ./backend/agent/mcp
 
 test-frontend: frontend/dist/index.html
 	$(NPM_RUN) test

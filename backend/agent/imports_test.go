@@ -9,7 +9,7 @@ import (
 
 // readers are all the packages of Belay that an agent's code may link. None has
 // a command that changes a repository, or a way to run a plan.
-var readers = []string{"fault", "git", "git/internal/run", "graph", "history", "message", "plan", "sensitive"}
+var readers = []string{"diff", "fault", "git", "git/internal/run", "graph", "history", "message", "plan", "sensitive", "snapshot"}
 
 func TestAgentsCannotReachAWrite(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./...").Output()

@@ -53,6 +53,8 @@ type Plan struct {
 	Request Request `json:"request"`
 	Preview Preview `json:"preview"`
 	Result  Result  `json:"result"`
+	// WasShown is set once it has been put before the user.
+	WasShown bool `json:"wasShown"`
 	// Note is what the user wrote on declining it.
 	Note string `json:"note,omitempty"`
 	// ReplacedBy is the fresh preview that the user asked for, if any.

@@ -24,6 +24,8 @@ const (
 	// maxPreviewed those that it has not yet put there.
 	maxAwaiting  = 20
 	maxPreviewed = 50
+	// maxAwaitingInAll bounds all MCP clients together, since each picks its own name.
+	maxAwaitingInAll = 60
 	// maxKept bounds how many are remembered once they have ended.
 	maxKept = 200
 )
@@ -59,6 +61,7 @@ func (s *Store) Add(p Plan) (Plan, error) {
 	id := ID(strings.ToLower(rand.Text()[:12]))
 	// UTC drops the monotonic reading, which stands still while a laptop sleeps.
 	p.ID, p.ExpiresAt = id, time.Now().Add(Lifetime).UTC()
+	p.WasShown = p.Status == AwaitingApproval
 	s.plans = append(s.plans, &entry{Plan: p, ended: make(chan struct{})})
 	time.AfterFunc(Lifetime, func() { _, _ = s.Get(id) })
 	s.notify(p)
@@ -103,6 +106,7 @@ func (s *Store) RequestApproval(id ID) (Plan, error) {
 		}
 		err := s.checkRoom(e.Proposer, AwaitingApproval)
 		if err == nil {
+			e.WasShown = true
 			s.set(e, AwaitingApproval)
 		}
 		return err
@@ -222,9 +226,12 @@ func (s *Store) CheckRoom(by Proposer, status Status) error {
 }
 
 func (s *Store) checkRoom(by Proposer, status Status) error {
-	counts := map[Status]int{}
+	counts, inAll := map[Status]int{}, map[Status]int{}
 	for _, e := range s.plans {
-		if e.Proposer == by && time.Now().Before(e.ExpiresAt) {
+		if e.Origin != by.Origin || !time.Now().Before(e.ExpiresAt) {
+			continue
+		}
+		if inAll[e.Status]++; e.Client == by.Client {
 			counts[e.Status]++
 		}
 	}
@@ -233,6 +240,8 @@ func (s *Store) checkRoom(by Proposer, status Status) error {
 		return nil
 	case counts[AwaitingApproval] >= maxAwaiting:
 		return ErrTooMany.With("limit", maxAwaiting)
+	case inAll[AwaitingApproval] >= maxAwaitingInAll:
+		return ErrTooMany.With("limit", maxAwaitingInAll)
 	case status == Previewed && counts[Previewed] >= maxPreviewed:
 		return ErrTooManyPreviews.With("limit", maxPreviewed)
 	}

@@ -1,6 +1,8 @@
 package settings_test
 
 import (
+	"github.com/google/go-cmp/cmp"
+
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,7 +36,7 @@ func TestAFileReadsTheSameHoweverAnEditorSavedIt(t *testing.T) {
 		"UTF-16": gittest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 	} {
 		file, _ := stored(t, content)
-		if got, err := file.Load(); err != nil || got != want {
+		if got, err := file.Load(); err != nil || !cmp.Equal(got, want) {
 			t.Errorf("%s: got %+v and %v", name, got, err)
 		}
 	}
@@ -56,7 +58,7 @@ func TestAFileThatCannotBeReadIsNamedAndKept(t *testing.T) {
 		"{\n\"theme\": \"dark\",\n}":             "line 3",
 		"{\n\"assistant\": {\"model\": 7}\n}":    "line 2",
 		`{"version": 2, "theme": {"new": true}}`: "newer Belay",
-		`{"recovery": {"days": 0}}`:              "0 is not a whole number from 1",
+		`{"recovery": {"days": 0}}`:              "recovery.days must be a whole number from 1",
 		`{"theme": "Dusk"}`:                      "theme cannot be “Dusk”",
 	} {
 		file, path := stored(t, content)

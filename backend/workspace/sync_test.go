@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -169,12 +170,16 @@ func TestAnAgentCannotFloodAServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		mine, _ := team(t)
 		u := open(mine)
-		for _, pause := range []time.Duration{0, time.Second, time.Second, time.Minute} {
-			time.Sleep(pause)
-			u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil)
+		fetch := func() { u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil) }
+		start := time.Now()
+		fetch()
+		var agents sync.WaitGroup
+		for range 5 {
+			agents.Go(fetch)
 		}
-		if fetches := u.space.Log.Commands(); len(fetches) != 2 {
-			t.Errorf("got %+v", fetches)
+		agents.Wait()
+		if fetches := u.space.Log.Commands(); len(fetches) != 2 || time.Since(start) != 2*time.Second {
+			t.Errorf("got %+v after %v", fetches, time.Since(start))
 		}
 	})
 }

@@ -65,6 +65,7 @@ test("a wrong key and a dead server are named, and no key reaches a file", async
   model.key = "the-right-key";
   await launch(repo.dir);
   await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("tab", { name: "Model" }).click();
   await expect(ui.dialog).toContainText("No keyring is available");
   await page.getByLabel("API key").fill("a-wrong-key");
   await page.getByRole("button", { name: "Test connection" }).click();

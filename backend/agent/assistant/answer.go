@@ -1,6 +1,7 @@
 package assistant
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -36,12 +37,9 @@ type Step struct {
 }
 
 func stepFor(call toolCall) Step {
-	var about struct{ FilePath, CommitID string }
+	var about struct{ Query, FilePath, CommitID, Command string }
 	_ = json.Unmarshal([]byte(call.Function.Arguments), &about) // the tool reports bad arguments
-	if about.FilePath != "" {
-		return Step{Tool: call.Function.Name, Subject: about.FilePath}
-	}
-	return Step{Tool: call.Function.Name, Subject: about.CommitID}
+	return Step{Tool: call.Function.Name, Subject: cmp.Or(about.Query, about.FilePath, about.CommitID, about.Command)}
 }
 
 // narrator builds an answer, and publishes a copy after each change.

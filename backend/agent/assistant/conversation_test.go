@@ -172,7 +172,7 @@ func TestSwitchingSharingOffForgetsWhatWasRead(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, calls("get_diff", `{"filePath":"count.txt"}`), says("Read."))
 	c.ask("read it")
-	c.question.Policy.ShareContent = false
+	c.question.Rules.Policy.ShareContent = false
 	c.ask("again")
 	if request := c.lastRequest(); strings.Contains(request, "an uncommitted line") {
 		t.Errorf("got %s", request)

@@ -5,6 +5,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"belay/backend/agent/tools"
@@ -31,10 +32,12 @@ type Listener struct {
 
 	mu       sync.Mutex
 	visitors []*visitor
+	lastID   atomic.Int64
 }
 
 // Client is a connected agent.
 type Client struct {
+	ID   int64  `json:"id"`
 	Name string `json:"name"`
 	// Since is in seconds since the Unix epoch.
 	Since int64 `json:"since"`
@@ -78,7 +81,7 @@ func (l *Listener) Recheck() {
 
 // Serve speaks MCP with one client.
 func (l *Listener) Serve(ctx context.Context, conn net.Conn) {
-	v := &visitor{Client: Client{Since: time.Now().Unix()}, conn: conn}
+	v := &visitor{Client: Client{ID: l.lastID.Add(1), Since: time.Now().Unix()}, conn: conn}
 	l.update(func() bool { l.visitors = append(l.visitors, v); return false })
 	defer l.update(func() bool {
 		l.visitors = slices.DeleteFunc(l.visitors, func(other *visitor) bool { return other == v })

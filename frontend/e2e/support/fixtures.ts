@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { Agent } from "./agent";
 import { ScriptedModel } from "./model";
 import { freePort, Program, root } from "./program";
 import { Repo } from "./repo";
@@ -30,6 +31,13 @@ export const test = base.extend({
     program.writeSettings({ assistant: { baseUrl: model.url, model: "scripted" } });
     await use(model);
     model.stop();
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  agent: async ({}, use) => {
+    const agent = new Agent();
+    await use(agent);
+    await agent.close();
   },
 
   /** Starts the real backend, and shows its frontend in the browser. */

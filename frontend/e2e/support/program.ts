@@ -27,6 +27,11 @@ export class Program {
     writeFileSync(join(this.home, "settings.json"), JSON.stringify({ version: 1, ...settings }));
   }
 
+  /** How a client starts this instance's bridge. */
+  get bridge() {
+    return { command: join(root, "build/bin/belay-cli"), args: ["mcp"], env: { BELAY_HOME: this.home } };
+  }
+
   start(binary: string, args: string[], variables = {}) {
     const env = {
       ...gitEnvironment,

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
-import { Approve, Decline, Diff, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
+import { useShallow } from "zustand/shallow";
+import { Approve, Decline, Diff, List, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call, onLeaveRepository } from "./call";
 import { changeOf } from "./changes";
@@ -10,15 +11,13 @@ import type { Comparison, Plan, Request } from "./types";
 
 interface Plans {
   byId: Record<string, Plan>;
-  /** Leads from a stale or expired plan to its fresh preview. */
-  successors: Record<string, string>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
   /** The latest to have completed or stopped. */
   lastRun?: Plan;
 }
 
-const none: Plans = { byId: {}, successors: {} };
+const none: Plans = { byId: {} };
 
 export const usePlans = create<Plans>(() => none);
 
@@ -39,14 +38,27 @@ function remember(plan: Plan): Plan {
 
 EventsOn("plan", remember);
 
+/** Catches up with plans that were proposed before the page was listening. */
+export const loadPlans = async () => (await call(List)).forEach(remember);
+
 /** Returns a plan as it stands, or the newest preview that has replaced it. */
 export function usePlan(id: string | undefined) {
-  return usePlans(({ byId, successors }) => {
-    let newest = id;
-    for (let next = newest; next; next = successors[next]) newest = next;
-    return newest ? byId[newest] : undefined;
+  return usePlans(({ byId }) => {
+    let plan = byId[id ?? ""];
+    for (let next = plan; next; next = byId[next.replacedBy ?? ""]) plan = next;
+    return plan;
   });
 }
+
+/** The plans that agents have put before the user, the oldest first. */
+export const useProposals = () =>
+  usePlans(
+    useShallow(({ byId }) =>
+      Object.values(byId)
+        .filter((plan) => plan.origin !== "user" && plan.wasShown && !plan.replacedBy)
+        .sort((a, b) => Date.parse(a.expiresAt) - Date.parse(b.expiresAt)),
+    ),
+  );
 
 export const review = (id: string | undefined) => usePlans.setState({ reviewing: id });
 
@@ -67,15 +79,14 @@ export async function approve(id: string, acknowledged: boolean, signal?: AbortS
   return remember(await call((c) => Approve(c, id, acknowledged), signal));
 }
 
-export async function decline(id: string) {
-  remember(await call((c) => Decline(c, id)));
+export async function decline(id: string, note = "") {
+  remember(await call((c) => Decline(c, id, note)));
 }
 
 /** Replaces a plan with a fresh preview of its request. `choices` ticks or unticks a restore's options. */
 export async function previewAgain(plan: Plan, signal?: AbortSignal, choices?: Record<string, boolean>) {
   const id = plan.planId;
   const fresh = remember(await call((c) => Refresh(c, id, { ...plan.request.choices, ...choices }), signal));
-  usePlans.setState(({ successors }) => ({ successors: { ...successors, [id]: fresh.planId } }));
   review(fresh.planId);
 }
 

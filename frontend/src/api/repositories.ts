@@ -2,12 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { ChooseFolder, Forget, Launch, Open, Recent } from "../../wailsjs/go/app/Repositories";
 import { cache } from "./cache";
 import { call, useSession } from "./call";
+import { loadPlans } from "./plans";
 
 const recentKey = ["app", "recent"];
 
 export async function launch() {
   const { repository, error } = await Launch();
   useSession.setState({ launched: true, repository, launchError: error });
+  if (repository) await loadPlans();
 }
 
 export async function openRepository(path: string, signal?: AbortSignal) {

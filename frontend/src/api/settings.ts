@@ -6,14 +6,14 @@ import { call } from "./call";
 import type { Connection } from "./types";
 
 const settingsKey = ["app", "settings"];
-const reload = () => cache.invalidateQueries({ queryKey: settingsKey });
+export const reloadSettings = () => cache.invalidateQueries({ queryKey: settingsKey });
 
 /** The file is read again whenever a view of it appears, so edits by hand take effect. */
 export const useSettings = () => useQuery({ queryKey: settingsKey, queryFn: Load, staleTime: 0 });
 
-export const setTheme = (theme: string) => SetTheme(theme).then(reload);
+export const setTheme = (theme: string) => SetTheme(theme).then(reloadSettings);
 
-export const setBackgroundFetch = (on: boolean) => SetBackgroundFetch(on).then(reload);
+export const setBackgroundFetch = (on: boolean) => SetBackgroundFetch(on).then(reloadSettings);
 
 /** Says where a base URL leads, without contacting it. */
 export const useServer = (baseUrl: string) =>
@@ -35,6 +35,6 @@ export const testConnection = (connection: Connection, signal: AbortSignal) => c
 
 export async function saveConnection(connection: Connection, signal: AbortSignal) {
   const key = await call((c) => Save(c, connection), signal);
-  void reload();
+  void reloadSettings();
   return key;
 }

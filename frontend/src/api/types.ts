@@ -49,6 +49,7 @@ export type PreviewRow = plan.GraphRow;
 export type Prompt = app.Prompt;
 export type Repository = app.Repository;
 export type Request = plan.Request;
+export type Settings = settings.Settings;
 export type SetAside = workspace.SetAside;
 export type Side = workspace.Side;
 export type Status = git.Status;

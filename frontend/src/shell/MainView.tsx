@@ -7,7 +7,7 @@ import { GitLogPane } from "../features/log/GitLogPane";
 import { TimelineView } from "../features/timeline/TimelineView";
 import { Divider, keepsItsSize } from "../ui/Pane";
 import { Banners } from "./Banners";
-import { show, useLayout } from "./layout";
+import { show, showSettings, useLayout } from "./layout";
 import styles from "./Shell.module.css";
 import { WorkView } from "./WorkView";
 
@@ -38,7 +38,7 @@ export function MainView() {
             <Panel id="assistant" defaultSize={340} minSize={260} {...keepsItsSize}>
               <AssistantPane
                 onHide={() => show({ assistant: false })}
-                onOpenSettings={() => show({ dialog: "settings" })}
+                onOpenSettings={() => showSettings("assistant")}
               />
             </Panel>
           </>

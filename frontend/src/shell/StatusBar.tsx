@@ -1,5 +1,6 @@
-import { ShieldCheck, Terminal, TriangleAlert, X } from "lucide-react";
+import { Plug, ShieldCheck, Terminal, TriangleAlert, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { useDoor } from "../api/agents";
 import { useSession } from "../api/call";
 import { usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
@@ -10,7 +11,7 @@ import { dismissFault, useActivity } from "../ui/activity";
 import { Button, IconButton } from "../ui/Button";
 import { FaultNotice, Progress } from "../ui/Feedback";
 import { useNow } from "../ui/useNow";
-import { show, useLayout } from "./layout";
+import { show, showSettings, useLayout } from "./layout";
 import styles from "./Shell.module.css";
 
 export function StatusBar() {
@@ -53,6 +54,7 @@ export function StatusBar() {
 function RepositoryStatus() {
   const { t } = useTranslation();
   const now = useNow();
+  const door = useDoor().data;
   const fetched = useSync().data?.fetched;
   const gitLog = useLayout((layout) => layout.gitLog);
   return (
@@ -70,6 +72,10 @@ function RepositoryStatus() {
           </span>
         )
       )}
+      <Button look="quiet" onClick={() => showSettings("agents")}>
+        <Plug size={14} />
+        {door?.enabled ? t("agents.on", { count: door.clients.length }) : t("agents.off")}
+      </Button>
       <Button look="quiet" aria-expanded={gitLog} onClick={() => show({ gitLog: !gitLog })}>
         <Terminal size={14} />
         {t("log.title")}

@@ -4,13 +4,14 @@ import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
 import { BranchPicker } from "../features/branches/BranchPicker";
+import { Inbox } from "../features/inbox/Inbox";
 import { SyncButton } from "../features/sync/SyncButton";
 import { RepositoryMenu } from "../features/welcome/RepositoryMenu";
 import { named, say } from "../locales/i18n";
 import { Button, IconButton } from "../ui/Button";
 import { Badge } from "../ui/Feedback";
 import { preview } from "../ui/operate";
-import { show, useLayout, type View } from "./layout";
+import { show, showSettings, useLayout, type View } from "./layout";
 import styles from "./Shell.module.css";
 
 export function Toolbar({ repository }: { repository?: Repository }) {
@@ -30,7 +31,8 @@ export function Toolbar({ repository }: { repository?: Repository }) {
       {repository && <Views />}
       <div className={styles.end}>
         {repository && <UndoButton />}
-        <IconButton label={t("settings.title")} onClick={() => show({ dialog: "settings" })}>
+        {repository && <Inbox />}
+        <IconButton label={t("settings.title")} onClick={() => showSettings("general")}>
           <Settings />
         </IconButton>
         {repository && (

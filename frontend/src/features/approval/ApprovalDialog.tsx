@@ -19,10 +19,13 @@ import { named, say } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
-import { Choice } from "../../ui/Form";
+import { Choice, Input } from "../../ui/Form";
+import { proposerOf, Reason } from "../../ui/PlanCard";
 import { useTask } from "../../ui/useTask";
 import styles from "./Approval.module.css";
 import { PreviewBody } from "./PreviewBody";
+
+const maxNoteLength = 2000;
 
 export function ApprovalDialog() {
   const plan = usePlan(usePlans((plans) => plans.reviewing));
@@ -45,6 +48,7 @@ function Approval({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
   const repository = useSession((session) => session.repository?.name);
   const [acknowledged, setAcknowledged] = useState(false);
+  const [note, setNote] = useState("");
   const { planId, preview } = plan;
 
   const run = useTask(async (signal) => {
@@ -52,7 +56,7 @@ function Approval({ plan }: { plan: Plan }) {
     if (hasRun(ended) && !ended.result.error) review(undefined);
   });
   const refresh = useTask((signal) => previewAgain(plan, signal));
-  const refuse = useTask(() => decline(planId).then(() => review(undefined)));
+  const refuse = useTask(() => decline(planId, note).then(() => review(undefined)));
   // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
   const close = plan.origin === "user" ? refuse.start : () => review(undefined);
   const fault = plan.result.error ?? refresh.fault ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
@@ -104,19 +108,24 @@ function Approval({ plan }: { plan: Plan }) {
   return (
     <Dialog
       title={say(preview.title)}
-      description={[named("origin", plan.origin), repository, state].join(" · ")}
+      description={[proposerOf(plan), repository, state].join(" · ")}
       width={860}
       onClose={run.isRunning ? undefined : close}
       footer={footer}
     >
       {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}
       {fault && <FaultNotice fault={fault} />}
-      {plan.request.reason && (
-        <blockquote className={`selectable ${styles.reason}`}>
-          <span className="muted">{t("approval.reason")}</span> {plan.request.reason}
-        </blockquote>
-      )}
+      <Reason plan={plan} />
       <PreviewBody plan={plan} />
+      {plan.origin !== "user" && isWaiting(plan) && (
+        <Input
+          aria-label={t("approval.note")}
+          placeholder={t("approval.note")}
+          value={note}
+          onChange={setNote}
+          maxLength={maxNoteLength}
+        />
+      )}
     </Dialog>
   );
 }

@@ -4,9 +4,9 @@ import { useTranslation } from "react-i18next";
 import type { Step } from "../../api/types";
 import { named, say } from "../../locales/i18n";
 import { FaultNotice, Progress, Spinner } from "../../ui/Feedback";
+import { PlanCard } from "../../ui/PlanCard";
 import styles from "./Assistant.module.css";
 import { type Turn, useChat } from "./chat";
-import { PlanCard } from "./PlanCard";
 
 // The Markdown parser is a third of the program's script, and start-up does not need it.
 const Markdown = lazy(async () => ({ default: (await import("./Markdown")).Markdown }));

@@ -44,7 +44,6 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         save.start();
       }}
     >
-      <h3>{t("settings.model")}</h3>
       <Field
         label={t("settings.baseUrl")}
         hint={t("settings.baseUrlHint")}

@@ -1,54 +1,57 @@
+import { Tabs } from "radix-ui";
 import { useTranslation } from "react-i18next";
-import { setBackgroundFetch, setTheme, useSettings } from "../../api/settings";
-import { attempt } from "../../ui/activity";
+import { useSettings } from "../../api/settings";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Unloaded } from "../../ui/Feedback";
-import { Choice } from "../../ui/Form";
+import { AgentsPage } from "./AgentsPage";
 import { ConnectionForm } from "./ConnectionForm";
+import { GeneralPage } from "./GeneralPage";
+import { SecretsPage } from "./SecretsPage";
 import styles from "./Settings.module.css";
 
-const themes = ["system", "light", "dark"] as const;
+const pages = ["general", "assistant", "agents", "secrets"] as const;
 
-export function SettingsDialog({ onClose }: { onClose: () => void }) {
+export type SettingsPage = (typeof pages)[number];
+
+interface Props {
+  page: SettingsPage;
+  onTurn: (page: SettingsPage) => void;
+  onClose: () => void;
+}
+
+export function SettingsDialog({ page, onTurn, onClose }: Props) {
   const { t } = useTranslation();
   const query = useSettings();
   const loaded = query.isFetchedAfterMount ? query.data : undefined;
+  const content = loaded && {
+    general: <GeneralPage settings={loaded.settings} />,
+    assistant: <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />,
+    agents: <AgentsPage />,
+    secrets: <SecretsPage saved={loaded.settings.secretPatterns} />,
+  };
   return (
-    <Dialog title={t("settings.title")} description={t("settings.description")} width={540} onClose={onClose}>
-      {loaded ? (
-        <>
-          {loaded.problem && <FaultNotice fault={loaded.problem} />}
-          <section className={`row ${styles.section}`}>
-            <h3 className="fill">{t("settings.theme")}</h3>
-            {themes.map((theme) => (
-              <Button
-                key={theme}
-                look="quiet"
-                aria-pressed={loaded.settings.theme === theme}
-                disabled={Boolean(loaded.problem)}
-                onClick={() => attempt(t("settings.saving"), () => setTheme(theme))}
-              >
-                {t(`settings.themes.${theme}`)}
-              </Button>
-            ))}
-          </section>
-          <section className={`stack ${styles.section}`}>
-            <h3>{t("settings.remotes")}</h3>
-            <Choice
-              checked={loaded.settings.fetch.background}
-              disabled={Boolean(loaded.problem)}
-              onChange={(on) => attempt(t("settings.saving"), () => setBackgroundFetch(on))}
-            >
-              {t("settings.backgroundFetch", { count: loaded.settings.fetch.minutes })}
-            </Choice>
-            <p className="muted small">{t("settings.backgroundFetchHint")}</p>
-          </section>
-          <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />
-        </>
-      ) : (
-        <Unloaded query={query} />
-      )}
+    <Dialog title={t("settings.title")} description={t("settings.description")} width={620} onClose={onClose}>
+      {loaded?.problem && <FaultNotice fault={loaded.problem} />}
+      <Tabs.Root
+        value={page}
+        onValueChange={(next) => onTurn(next as SettingsPage)}
+        className={`stack ${styles.pages}`}
+      >
+        <Tabs.List className="row">
+          {pages.map((name) => (
+            <Tabs.Trigger key={name} value={name} asChild>
+              <Button look="quiet">{t(`settings.pages.${name}`)}</Button>
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {/* Every page stays mounted, so that turning away loses nothing typed. */}
+        {pages.map((name) => (
+          <Tabs.Content key={name} value={name} forceMount hidden={name !== page} tabIndex={-1}>
+            <fieldset disabled={Boolean(loaded?.problem)}>{content?.[name] ?? <Unloaded query={query} />}</fieldset>
+          </Tabs.Content>
+        ))}
+      </Tabs.Root>
     </Dialog>
   );
 }

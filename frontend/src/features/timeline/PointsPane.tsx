@@ -109,7 +109,7 @@ function Point({ moment, topDay, now }: { moment: Moment; topDay: string; now: n
   const Icon = isAlarming ? TriangleAlert : pinned ? Pin : ofAction;
   const facts = [
     moment.branch,
-    operation ? named("author", operation.origin) : t("timeline.saved"),
+    operation ? named("author", operation.origin, { client: operation.client ?? "" }) : t("timeline.saved"),
     operation && operation.outcome !== "completed" && !operation.isStep && named("outcome", operation.outcome),
     pinned && t("timeline.pinned"),
   ];

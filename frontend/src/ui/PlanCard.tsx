@@ -1,15 +1,39 @@
 import { GitPullRequestArrow } from "lucide-react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { decline, isOutdated, isWaiting, previewAgain, review, usePlan } from "../../api/plans";
-import { named, say } from "../../locales/i18n";
-import { secondsOf } from "../../locales/time";
-import { attempt } from "../../ui/activity";
-import { Button } from "../../ui/Button";
-import { Badge, FaultNotice } from "../../ui/Feedback";
-import { useNow } from "../../ui/useNow";
-import styles from "./Assistant.module.css";
+import { decline, isOutdated, isWaiting, previewAgain, review, usePlan } from "../api/plans";
+import type { Plan } from "../api/types";
+import { named, say } from "../locales/i18n";
+import { secondsOf } from "../locales/time";
+import { attempt } from "./activity";
+import { Button } from "./Button";
+import { Badge, FaultNotice } from "./Feedback";
+import styles from "./PlanCard.module.css";
+import { useNow } from "./useNow";
 
-export function PlanCard({ id }: { id: string }) {
+/** Who asks. An MCP client chooses its own name. */
+export const proposerOf = ({ origin, client = "" }: Plan) => named("origin", origin, { client });
+
+/** Set apart from Belay's own words, since nothing checks that it is true. */
+export function Reason({ plan: { request } }: { plan: Plan }) {
+  const { t } = useTranslation();
+  if (!request.reason) return null;
+  return (
+    <blockquote className={`selectable ${styles.reason}`}>
+      <span className="muted">{t("approval.reason")}</span> <bdi>{request.reason}</bdi>
+    </blockquote>
+  );
+}
+
+interface Props {
+  id: string;
+  /** Set outside the conversation that says who asks and why. */
+  withProposer?: boolean;
+  /** Stands at the end of the row of buttons. */
+  children?: ReactNode;
+}
+
+export function PlanCard({ id, withProposer, children }: Props) {
   const { t } = useTranslation();
   const plan = usePlan(id);
   const now = useNow();
@@ -17,6 +41,7 @@ export function PlanCard({ id }: { id: string }) {
   const { planId, preview, status } = plan;
   const minutesLeft = Math.max(1, Math.floor((secondsOf(plan.expiresAt) - now) / 60));
   const facts = [
+    withProposer && proposerOf(plan),
     preview.dropped > 0 && t("plan.dropped", { count: preview.dropped }),
     preview.rewritten > 0 && t("plan.rewritten", { count: preview.rewritten }),
     preview.conflicts.length > 0 && t("plan.conflicts", { count: preview.conflicts.length }),
@@ -40,6 +65,7 @@ export function PlanCard({ id }: { id: string }) {
         <Badge tone={tone}>{named("status", status)}</Badge>
       </header>
       <p className="muted small">{facts.filter(Boolean).join(" · ")}</p>
+      {withProposer && <Reason plan={plan} />}
       {plan.result.error && <FaultNotice fault={plan.result.error} />}
       {isWaiting(plan) && (
         <div className="row">
@@ -47,6 +73,7 @@ export function PlanCard({ id }: { id: string }) {
             {t("plan.preview")}
           </Button>
           <Button onClick={() => attempt(t("approval.decline"), () => decline(planId))}>{t("approval.decline")}</Button>
+          {children}
         </div>
       )}
       {isOutdated(plan) && (

@@ -1,0 +1,65 @@
+import { Plug } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { setMcpEnabled, useDoor, useRecipes } from "../../api/agents";
+import { clockTime } from "../../locales/time";
+import { attempt } from "../../ui/activity";
+import { Button } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
+import { FaultNotice, Output, Unloaded } from "../../ui/Feedback";
+import { Choice } from "../../ui/Form";
+import styles from "./Settings.module.css";
+
+export function AgentsPage() {
+  const { t } = useTranslation();
+  const query = useDoor();
+  const door = query.data;
+  if (!door) return <Unloaded query={query} />;
+  return (
+    <>
+      <section className={`stack ${styles.section}`}>
+        <Choice checked={door.enabled} onChange={(on) => attempt(t("settings.saving"), () => setMcpEnabled(on))}>
+          {t("agents.enable")}
+        </Choice>
+        <p className="muted small">{t("agents.enableHint")}</p>
+        {door.problem && <FaultNotice fault={door.problem} />}
+        {door.enabled && door.clients.length === 0 && <p className="muted">{t("agents.nobody")}</p>}
+        <ul aria-label={t("agents.connected")} hidden={door.clients.length === 0}>
+          {door.clients.map(({ id, name, since }) => (
+            <li key={id} className="row">
+              <Plug size={14} />
+              <span className="fill">{name}</span>
+              <span className="muted small">{t("agents.since", { time: clockTime(since) })}</span>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <Recipes />
+    </>
+  );
+}
+
+function Recipes() {
+  const { t } = useTranslation();
+  const query = useRecipes();
+  const [index, choose] = useState(0);
+  const chosen = query.data?.[index];
+  if (!chosen) return <Unloaded query={query} />;
+  return (
+    <section className={`stack ${styles.section}`}>
+      <h3>{t("agents.connect")}</h3>
+      <div className={styles.clients}>
+        {query.data?.map(({ client }, i) => (
+          <Button key={client} look="quiet" aria-pressed={i === index} onClick={() => choose(i)}>
+            {client}
+          </Button>
+        ))}
+      </div>
+      <Output text={chosen.text} />
+      <div className="row">
+        <p className={`muted small selectable ${styles.where}`}>{t("agents.addTo", { file: chosen.file })}</p>
+        <CopyButton text={chosen.text} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import { useId, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { setSecretPatterns } from "../../api/agents";
+import { Button } from "../../ui/Button";
+import { FaultNotice, Notice } from "../../ui/Feedback";
+import { TextArea } from "../../ui/Form";
+import { useTask } from "../../ui/useTask";
+import styles from "./Settings.module.css";
+
+export function SecretsPage({ saved }: { saved: string[] }) {
+  const { t } = useTranslation();
+  const id = useId();
+  const [lines, setLines] = useState(saved.join("\n"));
+  const save = useTask(() => setSecretPatterns(lines));
+  return (
+    <section className={`stack ${styles.section}`}>
+      <p>{t("settings.secretsText")}</p>
+      <label htmlFor={id} className="strong">
+        {t("settings.secretPatterns")}
+      </label>
+      <TextArea
+        id={id}
+        rows={6}
+        spellCheck={false}
+        value={lines}
+        onChange={(text) => {
+          setLines(text);
+          save.reset();
+        }}
+      />
+      {save.fault && <FaultNotice fault={save.fault} />}
+      {save.hasSucceeded && <Notice tone="good">{t("settings.secretsSaved")}</Notice>}
+      <div className="row">
+        <p className={`muted small ${styles.where}`}>{t("settings.secretPatternsHint")}</p>
+        <Button look="primary" onClick={save.start}>
+          {t("settings.save")}
+        </Button>
+      </div>
+    </section>
+  );
+}

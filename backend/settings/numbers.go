@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// Count and Size are whole numbers from 1 to a maximum. Zero would expire every
-// point, or fail every probe. Both may be in quotes, or have a decimal point.
-type (
-	Count int
-	Size  int
-)
+// Count is a whole number from 1 to a maximum. Zero would expire every point. It may
+// be in quotes, or have a decimal point.
+type Count int
+
+// Size is a [Count] that may be larger.
+type Size int
 
 // MaxSize is the largest [Size].
 const MaxSize = 1_000_000_000

@@ -2,7 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
-	"fmt"
+	"strings"
 )
 
 // Recipe is what a user adds to one client's configuration. Belay never edits it.
@@ -24,9 +24,9 @@ func Recipes(program string, env map[string]string, goos string) []Recipe {
 	common := indented(object{"mcpServers": server(object{"command": program, "args": []string{"mcp"}}, "env")})
 
 	// A JSON string is also a TOML string.
-	toml := fmt.Sprintf("[mcp_servers.belay]\ncommand = %s\nargs = [\"mcp\"]", indented(program))
+	toml := []string{"[mcp_servers.belay]", "command = " + indented(program), `args = ["mcp"]`}
 	for name, value := range env {
-		toml += fmt.Sprintf("\nenv.%s = %s", name, indented(value))
+		toml = append(toml, "env."+name+" = "+indented(value))
 	}
 	desktopFolder := map[string]string{"darwin": "~/Library/Application Support/Claude/", "windows": `%AppData%\Claude\`}[goos]
 	return []Recipe{
@@ -34,7 +34,7 @@ func Recipes(program string, env map[string]string, goos string) []Recipe {
 		{"Claude Desktop", desktopFolder + "claude_desktop_config.json", common},
 		{"Cursor", "~/.cursor/mcp.json", common},
 		{"VS Code", ".vscode/mcp.json", indented(object{"servers": server(object{"type": "stdio", "command": program, "args": []string{"mcp"}}, "env")})},
-		{"Codex", "~/.codex/config.toml", toml},
+		{"Codex", "~/.codex/config.toml", strings.Join(toml, "\n")},
 		{"OpenCode", "opencode.json", indented(object{"mcp": server(object{"type": "local", "command": []string{program, "mcp"}}, "environment")})},
 	}
 }

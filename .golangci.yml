@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [realmodel]
+
 formatters:
   enable: [gofmt, goimports]
   settings:

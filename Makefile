@@ -21,7 +21,7 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += --jobs=3 --no-print-directory
 endif
 
-.PHONY: run build install test test-full lint test-go test-frontend test-window system-build system-test
+.PHONY: run build install test test-full test-model lint test-go test-frontend test-window system-build system-test
 
 # REPO is read from the environment, where no character in it is special. A shell
 # other than bash leaves its ~ unexpanded.
@@ -46,6 +46,10 @@ test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 
 test-full: export BELAY_TEST_FULL := 1
 test-full: test
+
+# Scores a real model. See docs/assistant.md.
+test-model:
+	go test -tags realmodel -count=1 -timeout 0 -v -run RealModel ./backend/agent/assistant
 
 lint: frontend/dist/index.html $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/git"
 )
 
 // answerInterval is how often a growing answer is sent to the frontend. A fast
@@ -20,14 +21,18 @@ type Assistant struct {
 
 // Ask returns the finished answer, and sends events as it grows. Cancelling the
 // call stops the answer.
-func (a *Assistant) Ask(call Call, text string) (assistant.Answer, error) {
+func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answer, error) {
 	return within(a.desk, call, func(ctx context.Context, s *session) (assistant.Answer, error) {
-		question, err := a.models.question(ctx, text)
+		setup, err := a.models.setup(ctx)
 		if err != nil {
 			return assistant.Answer{}, err
 		}
+		conversation := s.conversation.Load()
+		if question.Kind == assistant.Suggest { // it shows in the conflict view, not in the chat
+			conversation = assistant.NewConversation(s.assistantHost())
+		}
 		var unsent atomic.Pointer[assistant.Answer]
-		return s.conversation.Load().Ask(ctx, question, func(answer assistant.Answer) {
+		return conversation.Ask(ctx, question, setup, func(answer assistant.Answer) {
 			if unsent.Swap(&answer) == nil {
 				time.AfterFunc(answerInterval, func() { a.desk.emit(eventAnswer, call.ID, unsent.Swap(nil)) })
 			}
@@ -40,5 +45,16 @@ func (a *Assistant) NewChat(call Call) error {
 	return doWithin(a.desk, call, func(_ context.Context, s *session) error {
 		s.newConversation()
 		return nil
+	})
+}
+
+// CheckedTree tells whether a draft still fits what is checked.
+func (a *Assistant) CheckedTree(call Call) (git.Hash, error) {
+	return within(a.desk, call, func(ctx context.Context, s *session) (git.Hash, error) {
+		checked, err := s.assistantHost().Checked(ctx)
+		if err == nil {
+			checked.Close()
+		}
+		return checked.Tree, err
 	})
 }

@@ -26,6 +26,7 @@ const (
 	eventPlan        = "plan"
 	eventAgents      = "agents"
 	eventAnswer      = "answer"
+	eventChatEnded   = "chatEnded"
 	eventProgress    = "progress"
 	eventPrompt      = "prompt"
 	eventPromptEnded = "promptEnded"
@@ -110,6 +111,10 @@ func (d *desk) announce(s *session, change watch.Change) {
 	if change.Refs {
 		d.directory.Notice(context.Background())
 	}
+	if change.Refs && s.conversation.Load().HasMoved(context.Background()) {
+		d.emit(eventChatEnded)
+		s.newConversation()
+	}
 }
 
 // close stops what is running, and waits until the journal has recorded it.
@@ -119,13 +124,21 @@ func (d *desk) close() {
 	d.calls.cancelAll()
 }
 
+func (s *session) assistantHost() assistant.Host {
+	return s.Host(plan.Proposer{Origin: plan.FromAssistant})
+}
+
+// newConversation stops any answer in the old one.
 func (s *session) newConversation() {
-	s.conversation.Store(assistant.NewConversation(s.Host(plan.Proposer{Origin: plan.FromAssistant})))
+	if old := s.conversation.Swap(assistant.NewConversation(s.assistantHost())); old != nil {
+		old.End()
+	}
 }
 
 func (s *session) close() {
 	if s != nil {
 		s.stopWatching()
+		s.conversation.Load().End()
 		s.Close()
 	}
 }

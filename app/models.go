@@ -20,6 +20,8 @@ type Models struct {
 // Connection is what the settings form holds.
 type Connection struct {
 	Settings settings.Assistant `json:"settings"`
+	// Context is the context size as it was typed. It takes the place of the one in Settings.
+	Context string `json:"context"`
 	// Key is absent to keep the one saved for the address, and empty to remove it.
 	Key *string `json:"key,omitempty"`
 }
@@ -56,13 +58,28 @@ func (m *Models) KeyStatus(call Call, baseURL string) (KeyStatus, error) {
 	return KeyStatus{Saved: key.Secret != "", MemoryOnly: key.MemoryOnly}, err
 }
 
-// Test tries a connection without saving it.
-func (m *Models) Test(call Call, connection Connection) error {
+// Presets lists the well-known servers.
+func (*Models) Presets() []assistant.Preset { return assistant.Presets() }
+
+// List asks a server for the names of its models.
+func (m *Models) List(call Call, connection Connection) ([]string, error) {
+	ctx, done := m.desk.calls.start(call.ID)
+	defer done()
+	connection.Settings.Model = "any"
+	model, err := m.connect(ctx, connection)
+	if err != nil {
+		return nil, err
+	}
+	return model.Others(ctx)
+}
+
+// Test tries a connection without saving it, and reports whether the model calls tools.
+func (m *Models) Test(call Call, connection Connection) (bool, error) {
 	ctx, done := m.desk.calls.start(call.ID)
 	defer done()
 	model, err := m.connect(ctx, connection)
 	if err != nil {
-		return err
+		return false, err
 	}
 	return model.Test(ctx)
 }
@@ -73,6 +90,10 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 	defer done()
 	saved := connection.Settings
 	saved.BaseURL, saved.Model = strings.TrimSpace(saved.BaseURL), strings.TrimSpace(saved.Model)
+	var err error
+	if saved.ContextTokens, err = settings.ParseTokens(connection.Context); err != nil {
+		return KeyStatus{}, err
+	}
 	var key secrets.Key
 	if saved.BaseURL != "" || saved.Model != "" {
 		model, err := modelOf(saved)
@@ -84,20 +105,20 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 			key = m.keys.Set(ctx, saved.BaseURL, strings.TrimSpace(*connection.Key))
 		}
 	}
-	_, err := m.settings.Update(func(all *settings.Settings) { all.Assistant = saved })
+	_, err = m.settings.Update(func(all *settings.Settings) { all.Assistant = saved })
 	return KeyStatus{Saved: key.Secret != "", MemoryOnly: key.MemoryOnly}, err
 }
 
-// question addresses text to the saved model.
-func (m *Models) question(ctx context.Context, text string) (assistant.Question, error) {
+// setup reads the settings afresh.
+func (m *Models) setup(ctx context.Context) (assistant.Setup, error) {
 	saved, err := m.settings.Load()
 	if err != nil {
-		return assistant.Question{}, err
+		return assistant.Setup{}, err
 	}
 	rules, _ := workspace.AgentRules(saved, nil) // it fails only with the settings
 	rules.Policy.ShareContent = saved.Assistant.ShareContent
 	model, err := m.connect(ctx, Connection{Settings: saved.Assistant})
-	return assistant.Question{Text: text, Model: model, Rules: rules}, err
+	return assistant.Setup{Model: model, Rules: rules, Budget: assistant.BudgetFor(model.Address, int(saved.Assistant.ContextTokens))}, err
 }
 
 func (m *Models) connect(ctx context.Context, connection Connection) (assistant.Model, error) {
@@ -123,5 +144,5 @@ func modelOf(s settings.Assistant) (assistant.Model, error) {
 	if err == nil && address.IsExposed() && !s.AllowPlainHTTP {
 		err = assistant.ErrPlainHTTP.With("host", address.Host())
 	}
-	return assistant.Model{Address: address, Name: name}, err
+	return assistant.Model{Address: address, Name: name, Stream: s.Stream}, err
 }

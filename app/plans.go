@@ -55,10 +55,10 @@ func (p *Plans) Decline(call Call, id plan.ID, note string) (plan.Plan, error) {
 	return within(p.desk, call, func(_ context.Context, s *session) (plan.Plan, error) { return s.Plans.Decline(id, note) })
 }
 
-// Refresh replaces a plan with a fresh preview, with the user's choices for a restore.
-func (p *Plans) Refresh(call Call, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
+// Refresh replaces a plan with a fresh preview, with the user's edits.
+func (p *Plans) Refresh(call Call, id plan.ID, edits plan.Edits) (plan.Plan, error) {
 	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
-		return s.Pipeline.Refresh(ctx, id, choices)
+		return s.Pipeline.Refresh(ctx, id, edits)
 	})
 }
 

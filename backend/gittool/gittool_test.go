@@ -139,7 +139,7 @@ func TestAGovernedWriteWaitsForTheUser(t *testing.T) {
 	repo.Expect("git branch", "* main")
 
 	go func() {
-		fresh := gittest.Must(space.Pipeline.Refresh(t.Context(), <-plans[plan.AwaitingApproval], nil))
+		fresh := gittest.Must(space.Pipeline.Refresh(t.Context(), <-plans[plan.AwaitingApproval], plan.Edits{}))
 		gittest.Must(space.Pipeline.Approve(t.Context(), fresh.ID, false))
 	}()
 	expectExit(t, 0, "new")(gittool.RunGoverned(t.Context(), repo.Dir, req))

@@ -95,6 +95,19 @@ func (h *History) Page(ctx context.Context, number int) (Page, error) {
 	return page, nil
 }
 
+// RowOf returns a commit's place, counted from 0, or -1 if it has none.
+func (h *History) RowOf(ctx context.Context, id git.Hash) (int, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	err := h.readRefs(ctx)
+	for ; err == nil; err = h.walkPast(ctx, len(h.walk.nodes)+1) {
+		if row := slices.IndexFunc(h.walk.nodes, func(node git.Node) bool { return node.ID == id }); row >= 0 || h.walk.complete {
+			return row, nil
+		}
+	}
+	return -1, err
+}
+
 func (h *History) readRefs(ctx context.Context) error {
 	if h.current {
 		return nil

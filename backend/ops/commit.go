@@ -136,13 +136,7 @@ func newCommitStep(status git.Status, part plan.CommitPart, mayBeEmpty bool) (wr
 			return step, ErrCommitNested.With("path", path)
 		}
 		step.Paths = append(step.Paths, change.Paths()...)
-		for _, touched := range change.Paths() {
-			if touched == path && change.Kind != git.Deleted {
-				step.Selection.Files = append(step.Selection.Files, path)
-			} else {
-				step.Selection.Entries[touched] = nil
-			}
-		}
+		step.Selection.Add(change)
 	}
 	return step, nil
 }

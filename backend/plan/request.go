@@ -1,6 +1,10 @@
 package plan
 
-import "belay/backend/git"
+import (
+	"slices"
+
+	"belay/backend/git"
+)
 
 // Action names an operation.
 type Action string
@@ -90,6 +94,29 @@ type Request struct {
 	Choices map[git.Path]bool `json:"choices,omitempty"`
 	// Reason is the proposer's own words. It decides nothing.
 	Reason string `json:"reason,omitempty"`
+}
+
+// Edits are what the user can change in a preview. What is absent stays.
+type Edits struct {
+	Choices map[git.Path]bool `json:"choices,omitempty"`
+	// Messages has one for each commit.
+	Messages []string `json:"messages,omitempty"`
+}
+
+// Edited leaves the request itself as it is.
+func (r Request) Edited(edits Edits) Request {
+	if edits.Choices != nil {
+		r.Choices = edits.Choices
+	}
+	r.Commits = slices.Clone(r.Commits)
+	for i, message := range edits.Messages {
+		if i < len(r.Commits) {
+			r.Commits[i].Message = message
+		} else if len(r.Commits) == 0 {
+			r.Message = message
+		}
+	}
+	return r
 }
 
 // IfUncommitted makes an operation treat uncommitted work as git does, without

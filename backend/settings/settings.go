@@ -4,8 +4,10 @@ package settings
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"belay/backend/fault"
 	"belay/backend/sensitive"
 	"belay/backend/snapshot"
 )
@@ -74,7 +76,9 @@ type Assistant struct {
 	BaseURL string `json:"baseUrl"`
 	Model   string `json:"model"`
 	// ShareContent lets the model read diffs, and not only names and messages.
-	ShareContent bool `json:"shareContent"`
+	ShareContent  bool   `json:"shareContent"`
+	Stream        bool   `json:"stream"`
+	ContextTokens Tokens `json:"contextTokens"`
 	// AllowPlainHTTP accepts an unencrypted address on another computer.
 	AllowPlainHTTP bool `json:"allowPlainHttp"`
 }
@@ -82,9 +86,36 @@ type Assistant struct {
 // Defaults is what a missing key means.
 func Defaults() Settings {
 	return Settings{
-		Theme: "system", Assistant: Assistant{ShareContent: true},
+		Theme: "system", Assistant: Assistant{ShareContent: true, Stream: true},
 		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
 		Snapshot:       Snapshot{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
 		SecretPatterns: sensitive.Patterns{},
 	}
+}
+
+// ErrBadContext refuses a context in which the tools alone would not fit.
+const ErrBadContext fault.Code = "bad_context_size"
+
+const minTokens = 4096
+
+// Tokens is the size of a model's context, or 0 to go by the server.
+type Tokens int
+
+// ParseTokens takes a number as people type it, such as "8,192" or "32k", or nothing.
+func ParseTokens(typed string) (Tokens, error) {
+	digits, isThousands := strings.CutSuffix(strings.ToLower(strings.NewReplacer(",", "", " ", "").Replace(typed)), "k")
+	number, err := strconv.ParseFloat(cmp.Or(digits, "0"), 64)
+	if isThousands {
+		number *= 1024
+	}
+	if err != nil || number != 0 && !(number >= minTokens && number <= MaxSize) {
+		return 0, ErrBadContext.With("value", typed, "limit", minTokens)
+	}
+	return Tokens(number), nil
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (t *Tokens) UnmarshalJSON(text []byte) (err error) {
+	*t, err = ParseTokens(strings.Trim(strings.TrimPrefix(string(text), "null"), `"`))
+	return err
 }

@@ -45,6 +45,11 @@ func (h Host) Past() *policy.Past { return h.past }
 // IsChecked reports whether a changed file is checked in the window.
 func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
 
+// Checked is the tree that committing the checked changes would make.
+func (h Host) Checked(ctx context.Context) (git.Candidate, error) {
+	return h.checked.candidate(ctx, h.pipeline.repo)
+}
+
 // Fetch moves remote branches, and nothing else.
 func (h Host) Fetch(ctx context.Context) error {
 	return h.pipeline.network.FetchQuietly(ctx, CurrentRemotes)

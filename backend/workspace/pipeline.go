@@ -70,16 +70,17 @@ func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (_ plan.Plan, err e
 }
 
 // Refresh previews a plan's request again, as a new plan from the same proposer,
-// with the user's choices for a restore.
-func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, choices map[git.Path]bool) (plan.Plan, error) {
+// with the user's edits.
+func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, edits plan.Edits) (plan.Plan, error) {
 	old, err := p.plans.Get(id)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	old.Request.Choices = choices
-	fresh, err := p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Request})
+	fresh, err := p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Request.Edited(edits)})
 	if err != nil {
-		_, _ = p.plans.Withdraw(id, plan.Stale) // it was just found
+		if !errors.Is(err, ops.ErrNoMessage) { // the user can still write one
+			_, _ = p.plans.Withdraw(id, plan.Stale) // it was just found
+		}
 		return plan.Plan{}, err
 	}
 	_, err = p.plans.Replace(id, fresh.ID)

@@ -1,130 +1,151 @@
-// Package assistant is the built-in chat: a loop between a model and the tools.
+// Package assistant is the built-in chat and its quick actions.
 package assistant
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
+	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/message"
 	"belay/backend/plan"
 )
 
-const (
-	maxRounds         = 12
-	maxToolCalls      = 40
-	maxQuestionLength = 50_000
-)
+const maxQuestionLength = 50_000
 
-//go:embed prompt.txt
-var instructions string
+const noticeForgot message.Key = "assistant.forgot"
 
-// Question is one message from the user, and who is to answer it.
-type Question struct {
-	Text  string
-	Model Model
-	Rules tools.Rules
+// Host is what the tools can reach, and the changes that the user has checked.
+type Host interface {
+	tools.Host
+	// Checked is the tree that committing them would make. The caller closes it.
+	Checked(context.Context) (git.Candidate, error)
 }
 
-// Conversation is one chat about one worktree. It lives in memory only.
+// Conversation is one chat about one branch of one worktree. It lives in memory only.
 type Conversation struct {
-	host tools.Host
+	host Host
+	// ended is done once End has been called.
+	ended context.Context
+	End   context.CancelFunc
+	// branch is nil until the first question.
+	branch atomic.Pointer[git.RefName]
 
 	// answering is held for a whole answer. It guards the fields below, and
 	// nothing else waits for it.
 	answering sync.Mutex
-	messages  []chatMessage
+	turns     []turn
 	plans     []plan.ID
-	// sharedContent is set once messages may hold the content of a file.
-	sharedContent bool
+	// policy is the one under which the turns were read.
+	policy policy.Policy
+	habits habits
+}
+
+// turn is a question, and all that followed from it.
+type turn struct {
+	id       string
+	messages []chatMessage
 }
 
 // NewConversation starts with nothing said.
-func NewConversation(host tools.Host) *Conversation { return &Conversation{host: host} }
+func NewConversation(host Host) *Conversation {
+	c := &Conversation{host: host}
+	c.ended, c.End = context.WithCancel(context.Background())
+	return c
+}
+
+// HasMoved reports whether the worktree has left the branch that this is about.
+func (c *Conversation) HasMoved(ctx context.Context) bool {
+	was := c.branch.Load()
+	if was == nil {
+		return false
+	}
+	now, err := c.host.Repository().CurrentBranch(ctx)
+	return err == nil && now != *was
+}
 
 // Ask returns the finished answer, and passes each earlier form of it to
 // publish. Cancelling ctx stops it, and keeps what was said.
-func (c *Conversation) Ask(ctx context.Context, q Question, publish func(Answer)) Answer {
-	story := &narrator{answer: Answer{Parts: []Part{}}, publish: publish}
-	if utf8.RuneCountInString(q.Text) > maxQuestionLength {
-		return story.finish(ErrTooLong.With("limit", maxQuestionLength))
-	}
-	if !c.answering.TryLock() {
-		return story.finish(ErrBusy)
-	}
-	defer c.answering.Unlock()
-
-	if c.sharedContent && !q.Rules.Policy.ShareContent {
-		c.messages = nil // sharing was switched off since, and every request repeats the past
-	}
-	c.sharedContent = q.Rules.Policy.ShareContent
-	asked := len(c.messages)
-	c.messages = append(c.messages, chatMessage{Role: "user", Content: q.Text})
-	err := c.answer(ctx, q.Model, tools.Table{Host: c.host, Rules: q.Rules}, story)
-	if len(c.messages) == asked+1 {
-		c.messages = c.messages[:asked] // some servers refuse two questions in a row
-	}
-	return story.finish(err)
+func (c *Conversation) Ask(ctx context.Context, q Question, setup Setup, publish func(Answer)) Answer {
+	e := &exchange{Conversation: c, Setup: setup, question: q, story: &narrator{answer: Answer{Parts: []Part{}}, publish: publish}}
+	err := e.run(ctx)
+	answer := e.story.answer
+	answer.Revision, answer.Done, answer.Error, answer.Sent = answer.Revision+1, true, fault.From(err), e.sent
+	answer.Links = findLinks(ctx, c.host.Repository(), answer.Parts)
+	return answer
 }
 
-func (c *Conversation) answer(ctx context.Context, model Model, table tools.Table, story *narrator) error {
-	system := chatMessage{Role: "system", Content: instructions + c.planOutcomes(ctx)}
-	calls := 0
-	for range maxRounds {
-		message, err := model.complete(ctx, slices.Concat([]chatMessage{system}, c.messages), table.Tools(), story.say)
-		if calls += len(message.ToolCalls); calls > maxToolCalls {
-			message.ToolCalls, err = nil, ErrTooManySteps
-		}
-		if message.Content != "" || len(message.ToolCalls) > 0 {
-			c.messages = append(c.messages, message)
-		}
-		switch {
-		case err != nil:
-			return err
-		case len(message.ToolCalls) == 0 && len(story.answer.Parts) == 0:
-			return ErrNoAnswer
-		case len(message.ToolCalls) == 0:
-			return nil
-		}
-		// Every call gets its result, even after a stop, or the next request is refused.
-		for _, call := range message.ToolCalls {
-			c.messages = append(c.messages, chatMessage{Role: "tool", ToolCallID: call.ID, Content: c.call(ctx, table, call, story)})
-		}
+func (e *exchange) run(ctx context.Context) error {
+	if utf8.RuneCountInString(e.question.Text) > maxQuestionLength {
+		return ErrTooLong.With("limit", maxQuestionLength)
 	}
-	return ErrTooManySteps
+	if !e.answering.TryLock() {
+		return ErrBusy
+	}
+	defer e.answering.Unlock()
+	ctx, cancel := context.WithTimeoutCause(ctx, e.Budget.Time, ErrOutOfTime.With("minutes", e.Budget.Time.Minutes()))
+	defer cancel()
+	defer context.AfterFunc(e.ended, cancel)()
+
+	branch, err := e.host.Repository().CurrentBranch(ctx)
+	if err != nil {
+		return err
+	}
+	e.branch.CompareAndSwap(nil, &branch)
+	e.forgetWhatNoLongerHolds()
+	if err = e.answer(ctx); len(e.messages) > 1 { // some servers refuse two questions in a row
+		e.turns = append(e.turns, turn{e.question.ID, closed(e.messages)})
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
-// call runs one tool, and returns what the model is told.
-func (c *Conversation) call(ctx context.Context, table tools.Table, call toolCall, story *narrator) string {
-	started := stepFor(call)
-	story.add(Part{Step: &started})
-	reply := table.Call(ctx, call.Function.Name, []byte(call.Function.Arguments))
-	finished := started
-	finished.Done, finished.Error = true, reply.Err
-	story.replaceLast(Part{Step: &finished})
-	if id := reply.PlanID(); id != "" && !slices.Contains(c.plans, id) {
-		c.plans = append(c.plans, id)
-		story.add(Part{PlanID: id})
+func (e *exchange) forgetWhatNoLongerHolds() {
+	if last := len(e.turns) - 1; last >= 0 && e.turns[last].id == e.question.ID {
+		e.turns = e.turns[:last]
 	}
-	return reply.JSON()
+	// Every request repeats the past, which may hold what must now be withheld.
+	now := e.Rules.Policy
+	if len(e.turns) > 0 && (e.policy.ShareContent && !now.ShareContent || !slices.Equal(e.policy.Secrets, now.Secrets)) {
+		e.turns = nil
+		e.story.notify(noticeForgot)
+	}
+	if e.policy = now; e.habits.of != e.Model {
+		e.habits = habits{of: e.Model}
+	}
 }
 
-// planOutcomes tells the model what has become of its plans between questions.
-func (c *Conversation) planOutcomes(ctx context.Context) string {
-	ctx, cancel := context.WithCancel(ctx)
-	cancel() // ask how each stands, without waiting
-	var outcomes strings.Builder
-	for _, id := range c.plans {
-		if current, err := c.host.AwaitPlan(ctx, id); err == nil {
-			fmt.Fprintf(&outcomes, "\nYour plan %s is now: %s.", id, current.Status)
-			if current.Note != "" {
-				fmt.Fprintf(&outcomes, " The user wrote: %q", current.Note)
-			}
-		}
+// closed ends a turn with the model's word, which some servers insist on.
+func closed(messages []chatMessage) []chatMessage {
+	if messages[len(messages)-1].Role == "tool" {
+		return append(messages, chatMessage{Role: "assistant", Content: "(stopped)"})
 	}
-	return outcomes.String()
+	return messages
+}
+
+func (e *exchange) answer(ctx context.Context) error {
+	switch e.question.Kind {
+	case Chat:
+		return e.chat(ctx)
+	case CommitMessage:
+		_, err := e.draftMessage(ctx, "")
+		return err
+	case SplitCommits:
+		return e.split(ctx)
+	case ExplainCommit, ExplainDiff:
+		return e.explainChange(ctx)
+	case AnalyseSync:
+		return e.analyseSync(ctx)
+	case Suggest:
+		return e.suggest(ctx)
+	}
+	return fmt.Errorf("assistant: no question of kind %q", e.question.Kind)
 }

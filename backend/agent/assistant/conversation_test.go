@@ -1,190 +1,168 @@
 package assistant_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
+	"belay/backend/git"
 	"belay/backend/gittest"
 	"belay/backend/plan"
-	"belay/backend/workspace"
 )
-
-func TestMain(m *testing.M) { gittest.Main(m) }
-
-// chat is a conversation with a scripted server, which repeats its last reply.
-type chat struct {
-	*assistant.Conversation
-	t        *testing.T
-	space    *workspace.Workspace
-	server   *httptest.Server
-	question assistant.Question
-	requests chan string
-}
-
-func startChat(t *testing.T, replies ...http.HandlerFunc) *chat {
-	t.Helper()
-	repo := gittest.WithCommits(t, 3)
-	repo.Write("count.txt", "an uncommitted line\n")
-	c := &chat{t: t, requests: make(chan string, 100)}
-	c.space = gittest.Must(workspace.Open(t.Context(), repo.Dir, workspace.Options{}))
-	t.Cleanup(c.space.Close)
-	c.Conversation = assistant.NewConversation(c.space.Host(plan.Proposer{Origin: plan.FromAssistant}))
-	c.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply := replies[min(len(c.requests), len(replies)-1)]
-		c.requests <- fmt.Sprint(r.Header, string(gittest.Must(io.ReadAll(r.Body))))
-		reply(w, r)
-	}))
-	t.Cleanup(c.server.Close)
-	c.question = assistant.Question{
-		Model: assistant.Model{Address: gittest.Must(assistant.ParseAddress(c.server.URL)), Name: "scripted", Key: "the-key"},
-		Rules: tools.Rules{Policy: policy.Policy{ShareContent: true}},
-	}
-	return c
-}
-
-func (c *chat) ask(text string) assistant.Answer {
-	c.question.Text = text
-	return c.Ask(c.t.Context(), c.question, func(assistant.Answer) {})
-}
-
-func (c *chat) lastRequest() (request string) {
-	for len(c.requests) > 0 {
-		request = <-c.requests
-	}
-	return request
-}
-
-func streams(finishReason string, deltas ...string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/event-stream")
-		for _, delta := range deltas {
-			fmt.Fprintf(w, "data: {\"choices\":[{\"delta\":%s}]}\n\n", delta)
-		}
-		fmt.Fprintf(w, "data: {\"choices\":[{\"finish_reason\":%q}]}\n\n", finishReason)
-	}
-}
-
-func says(text string) http.HandlerFunc { return streams("stop", fmt.Sprintf(`{"content":%q}`, text)) }
-
-func calls(name, arguments string) http.HandlerFunc {
-	return streams("tool_calls", fmt.Sprintf(`{"tool_calls":[{"id":"1","function":{"name":%q,"arguments":%q}}]}`, name, arguments))
-}
-
-func answers(status int, body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Retry-After-Ms", "1")
-		w.Header().Set("Location", "/elsewhere")
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
-}
 
 func TestAPlanBecomesACardAndTheModelLearnsHowItEnded(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, calls("create_operation_plan", `{"action":"reset_hard","target":"HEAD~2"}`), says("Here it is."))
 	answer := c.ask("throw away my last two commits")
-	if len(answer.Parts) != 3 || !answer.Parts[0].Step.Done || answer.Parts[2].Text != "Here it is." || answer.Error != nil {
+	if len(answer.Parts) != 3 || !answer.Parts[0].Step.Done || answer.Parts[2].Text != "Here it is." {
 		t.Fatalf("got %+v", answer)
 	}
-	gittest.Must(c.space.Plans.Decline(answer.Parts[1].PlanID, ""))
-	c.ask("and now?")
-	if request := c.lastRequest(); !strings.Contains(request, "is now: declined") || !strings.Contains(request, "last two commits") {
-		t.Errorf("got %s", request)
+	if received := c.received(); !slices.Equal(answer.Sent, []string{received[0].body, received[1].body}) {
+		t.Errorf("the user is shown %q", answer.Sent)
+	}
+	fresh := gittest.Must(c.space.Pipeline.Refresh(t.Context(), answer.Parts[1].PlanID, plan.Edits{}))
+	gittest.Must(c.space.Plans.Decline(fresh.ID, "Keep one"))
+	c.do(assistant.Question{Kind: assistant.Chat, Text: "and this?", Commit: "abc1234", Path: "1.txt"})
+	c.expectSent("last two commits", "is now: declined", "Keep one", `commit is "abc1234"`, `file is "1.txt"`)
+}
+
+func TestRetryReplacesTheLastTurn(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says("First answer."), says("Poor answer."), says("Better."))
+	c.ask("one")
+	for range 2 {
+		c.do(assistant.Question{ID: "same", Kind: assistant.Chat, Text: "two"})
+	}
+	c.expectSent("First answer.", "!Poor answer.")
+}
+
+func TestOnlyRealCommitsAndPathsAreLinked(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 1)
+	id := git.Hash(repo.Sh("git rev-parse HEAD"))
+	answer := chatIn(repo, says("提交"+id.Short()+"改了count.txt。See `1.txt`, not `made/up.go` or 1234abc.")).ask("what?")
+	if want := []assistant.Link{{Text: id.Short(), Commit: id}, {Text: "count.txt"}, {Text: "1.txt"}}; !slices.Equal(answer.Links, want) {
+		t.Errorf("got %+v", answer.Links)
 	}
 }
 
-func TestToolCallsAreAssembledHoweverAServerSplitsThem(t *testing.T) {
+func TestABranchSwitchIsNoticedAndEndingStopsAnAnswer(t *testing.T) {
 	t.Parallel()
-	const name, start, end = `"name":"get_commit_details"`, `"arguments":"{\"commitId\":`, `"arguments":"\"HEAD\"}"`
-	const whole = name + `,"arguments":"{\"commitId\":\"HEAD\"}"`
-	for server, parts := range map[string][]string{
-		"interleaved by index": {
-			`"index":0,"id":"a","function":{` + name + "," + start + `"}`, `"index":1,"id":"b","function":{` + name + "," + start + `"}`,
-			`"index":0,"function":{` + end + `}`, `"index":1,"function":{` + end + `}`,
-		},
-		"one index for all": {`"index":0,"id":"a","function":{` + whole + `}`, `"index":0,"id":"b","function":{` + whole + `}`},
-		"no index or id":    {`"function":{` + whole + `}`, `"function":{` + whole + `}`},
-	} {
-		var deltas []string
-		for _, part := range parts {
-			deltas = append(deltas, `{"reasoning_content":"r","tool_calls":[{`+part+`}]}`)
+	c := startChat(t, stalls)
+	answer := c.Ask(t.Context(), said("hello"), c.setup, func(assistant.Answer) {
+		c.Sh("git commit -q --allow-empty -m More")
+		wasMoved := c.HasMoved(t.Context())
+		if c.Sh("git switch -qc other"); wasMoved || !c.HasMoved(t.Context()) {
+			t.Error("only a switch is a move")
 		}
-		c := startChat(t, streams("stop", deltas...), says("Done."))
-		c.ask("look twice")
-		if request := c.lastRequest(); strings.Count(request, "Commit 3") != 4 || !strings.Contains(request, `"reasoning_content":"rr`) {
-			t.Errorf("%s: got %s", server, request)
-		}
-	}
-}
-
-func TestEachFailureHasItsOwnSentence(t *testing.T) {
-	t.Parallel()
-	for want, reply := range map[fault.Code]http.HandlerFunc{
-		assistant.ErrKeyRefused:   answers(http.StatusUnauthorized, `{"error":{"message":"Bad key the-key"}}`),
-		assistant.ErrNotFound:     answers(http.StatusNotFound, "404 page not found"),
-		assistant.ErrRateLimited:  answers(http.StatusTooManyRequests, "{}"),
-		assistant.ErrRefused:      answers(http.StatusBadRequest, `{"error":"context too long"}`),
-		assistant.ErrServerFailed: answers(http.StatusBadGateway, "<html>"),
-		assistant.ErrNotAModel:    answers(http.StatusTemporaryRedirect, "<html>Sign in</html>"),
-		assistant.ErrCutOff:       streams("", `{"content":"Half"}`),
-		assistant.ErrNoAnswer:     says(""),
-		assistant.ErrTooManySteps: calls("get_repository_status", ""),
-	} {
-		if got := startChat(t, reply).ask("hello").Error; got == nil || got.Code != want || strings.Contains(got.Detail, "the-key") {
-			t.Errorf("got %#v, want %#v", got, want)
-		}
-	}
-}
-
-func TestAServerThatIsDownIsNamed(t *testing.T) {
-	t.Parallel()
-	c := startChat(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	if err := c.question.Model.Test(t.Context()); !errors.Is(err, assistant.ErrUnreachable) {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestStopKeepsWhatWasSaid(t *testing.T) {
-	t.Parallel()
-	c := startChat(t, func(w http.ResponseWriter, r *http.Request) {
-		streams("", `{"content":"So far"}`)(w, r)
-		_ = http.NewResponseController(w).Flush()
-		<-r.Context().Done()
+		c.End()
 	})
-	ctx, stop := context.WithCancel(t.Context())
-	answer := c.Ask(ctx, c.question, func(assistant.Answer) { stop() })
 	if answer.Parts[0].Text != "So far" || answer.Error.Code != fault.Cancelled {
 		t.Errorf("got %+v", answer)
 	}
 }
 
-func TestSwitchingSharingOffForgetsWhatWasRead(t *testing.T) {
+func TestEachFailureHasItsOwnSentence(t *testing.T) {
 	t.Parallel()
-	c := startChat(t, calls("get_diff", `{"filePath":"count.txt"}`), says("Read."))
-	c.ask("read it")
-	c.question.Rules.Policy.ShareContent = false
-	c.ask("again")
-	if request := c.lastRequest(); strings.Contains(request, "an uncommitted line") {
-		t.Errorf("got %s", request)
+	for want, reply := range map[fault.Code]reply{
+		assistant.ErrKeyRefused:   answers(http.StatusUnauthorized, `{"error":{"message":"Bad key the-key"}}`),
+		assistant.ErrNotFound:     answers(http.StatusNotFound, "404 page not found"),
+		assistant.ErrRateLimited:  answers(http.StatusTooManyRequests, "{}"),
+		assistant.ErrRefused:      answers(http.StatusBadRequest, `{"error":"no"}`),
+		assistant.ErrServerFailed: answers(http.StatusBadGateway, "<html>"),
+		assistant.ErrNotAModel:    answers(http.StatusTemporaryRedirect, "<html>Sign in</html>"),
+		assistant.ErrUnreachable:  func(http.ResponseWriter, request) { panic(http.ErrAbortHandler) },
+		assistant.ErrNoAnswer:     says("<think>Hmm.</think>"),
+		assistant.ErrLooping:      calls("get_repository_status", ""),
+	} {
+		c := startChat(t, reply)
+		if got := c.expectError(said("hello"), want).Error; strings.Contains(got.Detail, "the-key") || len(c.received()) > 4 {
+			t.Errorf("got %#v after %d requests", got, len(c.received()))
+		}
 	}
 }
 
-func TestTheEnvironmentsKeyIsNeverSent(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "for-another-server")
-	c := startChat(t, says("Hello."))
-	c.question.Model.Key = ""
-	c.ask("hello")
-	if request := c.lastRequest(); request == "" || strings.Contains(request, "Authorization") {
-		t.Errorf("got %q", request)
+func TestAnAnswerThatBreaksOffIsKeptAndRunsNoTool(t *testing.T) {
+	t.Parallel()
+	const start, call = `{"content":"So far"}`, `{"tool_calls":[{"id":"1","function":{"name":"git","arguments":"{}"}}]}`
+	for want, reply := range map[fault.Code]reply{
+		assistant.ErrCutOff:    events(delta(start), delta(call)),
+		assistant.ErrOutOfRoom: streams("length", start, call),
+		assistant.ErrMidStream: events(delta(start), delta(call), `data: {"error":{"message":"Provider gone"}}`),
+		assistant.ErrLooping:   says("So far" + strings.Repeat(", and so on", 200)),
+		assistant.ErrStalled:   stalls,
+	} {
+		c := startChat(t, reply, says("Fine."))
+		if want == assistant.ErrStalled {
+			c.setup.Budget.NextWord = time.Millisecond
+		}
+		if answer := c.expectError(said("hello"), want); len(answer.Parts) != 1 || !strings.HasPrefix(answer.Parts[0].Text, "So far") {
+			t.Errorf("%s: got %+v", string(want), answer.Parts)
+		}
+		c.setup.Budget.NextWord = time.Hour
+		c.ask("go on")
+		c.expectSent("hello", "So far")
 	}
+}
+
+func TestABadCallIsExplainedToTheModel(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, calls("delete_all", "{}"), calls("read_file", `{"filePath":`), says("Sorry."))
+	if answer := c.ask("hello"); answer.Parts[0].Step.Error == nil || answer.Parts[1].Step.Error == nil {
+		t.Errorf("got %+v", answer)
+	}
+	c.expectSent("unknown_tool", "bad_arguments")
+	if strings.Contains(c.last().body, `{\"filePath\":"`) {
+		t.Error("the broken JSON was sent back")
+	}
+}
+
+func TestEachBudgetEndsAnAnswer(t *testing.T) {
+	t.Parallel()
+	neverDone := func(w http.ResponseWriter, r request) {
+		calls("list_files", fmt.Sprintf(`{"skip":%d}`, len(r.Messages)))(w, r)
+	}
+	for _, test := range []struct {
+		limit    func(*assistant.Budget)
+		want     fault.Code
+		requests int
+	}{
+		{func(b *assistant.Budget) { b.Rounds = 2 }, assistant.ErrTooManySteps, 2},
+		{func(b *assistant.Budget) { b.ToolCalls = 3 }, assistant.ErrTooManySteps, 4},
+		{func(b *assistant.Budget) { b.Time = 0 }, assistant.ErrOutOfTime, 0},
+	} {
+		c := startChat(t, neverDone)
+		test.limit(&c.setup.Budget)
+		if c.expectError(said("hello"), test.want); len(c.received()) != test.requests {
+			t.Errorf("%s came after %d requests", string(test.want), len(c.received()))
+		}
+	}
+}
+
+func TestOldResultsGoFirstThenOldTurns(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, calls("read_file", `{"filePath":"a.txt"}`), says("About a."), calls("read_file", `{"filePath":"b.txt"}`), says("About b."))
+	c.setup.Budget.ContextTokens = 4096
+	c.Write("a.txt", strings.Repeat("apples grow ", 150))
+	c.Write("b.txt", strings.Repeat("berries grow ", 150))
+	if hasNotice(c.ask("read a"), "trimmed") {
+		t.Error("all of it fits")
+	}
+	c.Write("b.txt", strings.Repeat("berries grow ", 250))
+	if !hasNotice(c.ask("read b"), "trimmed") {
+		t.Error("the user was not told")
+	}
+	c.expectSent("read a", "About a.", "!apples", "left out to save room", "berries", "!was cut")
+	if len(c.last().Tools) != len(tools.Table{}.Tools())+1 {
+		t.Errorf("only %+v were offered", c.last().Tools)
+	}
+	c.ask(strings.Repeat("long ", 900))
+	c.expectSent("!read a")
+	c.expectError(said(strings.Repeat("长", 5000)), assistant.ErrNoRoom)
 }

@@ -20,6 +20,12 @@ const (
 	ErrServerFailed fault.Code = "model_server_failed"
 	ErrNotAModel    fault.Code = "model_not_a_model"
 	ErrCutOff       fault.Code = "model_cut_off"
+	ErrMidStream    fault.Code = "model_failed_mid_stream"
+	ErrOverflow     fault.Code = "model_overflow"
+	ErrNoRoom       fault.Code = "model_no_room"
+	ErrOutOfRoom    fault.Code = "model_out_of_room"
+	ErrOutOfTime    fault.Code = "model_out_of_time"
+	ErrLooping      fault.Code = "model_looping"
 	ErrStalled      fault.Code = "model_stalled"
 	ErrNoAnswer     fault.Code = "model_no_answer"
 	ErrTooManySteps fault.Code = "model_too_many_steps"
@@ -39,6 +45,7 @@ func (m Model) explain(err error, refusal *http.Response) error {
 	if refusal == nil {
 		return ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
 	}
+	body, _ := io.ReadAll(refusal.Body) // the library has buffered it
 	code := ErrRefused
 	switch status := refusal.StatusCode; {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
@@ -47,10 +54,11 @@ func (m Model) explain(err error, refusal *http.Response) error {
 		code = ErrNotFound
 	case status == http.StatusTooManyRequests:
 		code = ErrRateLimited
+	case overflow.Match(body):
+		code = ErrOverflow
 	case status >= http.StatusInternalServerError:
 		code = ErrServerFailed
 	}
-	body, _ := io.ReadAll(refusal.Body) // the library has buffered it
 	return code.With("host", m.Address.Host(), "model", m.Name, "status", refusal.StatusCode).Detailed(m.withoutKey(string(body)))
 }
 

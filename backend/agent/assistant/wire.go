@@ -1,14 +1,46 @@
 package assistant
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"belay/backend/agent/arguments"
 )
 
 // The library's own types drop the fields that some servers add and need back,
 // and its accumulator merges tool calls by index alone. So messages have types
 // of their own here.
+
+// request has no temperature and no limit on tokens: some models refuse each.
+type request struct {
+	Model           string        `json:"model"`
+	Messages        []chatMessage `json:"messages"`
+	Tools           []declaration `json:"tools,omitempty"`
+	Stream          bool          `json:"stream"`
+	ReasoningEffort string        `json:"reasoning_effort,omitempty"`
+}
+
+type declaration struct {
+	Type     string `json:"type"`
+	Function struct {
+		Name        string             `json:"name"`
+		Description string             `json:"description"`
+		Parameters  *jsonschema.Schema `json:"parameters"`
+	} `json:"function"`
+}
+
+func encode(value any) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // the user reads it too
+	_ = encoder.Encode(value)    // these types always encode
+	return text.Bytes()
+}
 
 type chatMessage struct {
 	Role       string     `json:"role"`
@@ -18,19 +50,52 @@ type chatMessage struct {
 	// DeepSeek and OpenRouter refuse a tool turn whose reasoning is not sent back.
 	ReasoningContent *string           `json:"reasoning_content,omitempty"`
 	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+
+	// brief, if set, stands in for Content when room is short.
+	brief string
+}
+
+// withValidArguments is for servers that parse the calls that they are sent back.
+func (m chatMessage) withValidArguments() chatMessage {
+	m.ToolCalls = slices.Clone(m.ToolCalls)
+	for i, call := range m.ToolCalls {
+		if _, err := arguments.Parse([]byte(call.Function.Arguments)); err != nil {
+			m.ToolCalls[i].Function.Arguments = "{}"
+		}
+	}
+	return m
 }
 
 type toolCall struct {
 	// Index is present in a stream only, and not from every server.
-	Index    *int   `json:"index,omitempty"`
-	ID       string `json:"id"`
-	Type     string `json:"type"`
-	Function struct {
-		Name      string `json:"name"`
-		Arguments string `json:"arguments"`
-	} `json:"function"`
+	Index    *int     `json:"index,omitempty"`
+	ID       string   `json:"id"`
+	Type     string   `json:"type"`
+	Function function `json:"function"`
 	// ExtraContent holds Gemini's thought signature.
 	ExtraContent json.RawMessage `json:"extra_content,omitempty"`
+}
+
+// completed fills in what a server left out, and needs back.
+func (c toolCall) completed() toolCall {
+	c.Index, c.Type, c.ID = nil, "function", cmp.Or(c.ID, "call_"+rand.Text())
+	c.Function.Arguments = cmp.Or(c.Function.Arguments, "{}")
+	return c
+}
+
+type function struct {
+	Name      string   `json:"name"`
+	Arguments jsonText `json:"arguments"`
+}
+
+// jsonText is JSON in a string. Some servers leave out the string.
+type jsonText string
+
+func (t *jsonText) UnmarshalJSON(text []byte) error {
+	if json.Unmarshal(text, (*string)(t)) != nil {
+		*t = jsonText(text)
+	}
+	return nil
 }
 
 // chunk is one event of a stream, or the whole of a plain answer.
@@ -40,80 +105,10 @@ type chunk struct {
 		Message      chatMessage `json:"message"`
 		FinishReason string      `json:"finish_reason"`
 	} `json:"choices"`
+	Error any `json:"error"`
+
+	isEnd bool
 }
 
-// reply assembles a model's message from its parts.
-type reply struct {
-	message      chatMessage
-	finishReason string
-}
-
-// add takes in a chunk, and returns the text that is new.
-func (r *reply) add(c chunk) (text string) {
-	if len(c.Choices) == 0 {
-		return "" // a usage report
-	}
-	choice := c.Choices[0]
-	if choice.FinishReason != "" {
-		r.finishReason = choice.FinishReason
-	}
-	for _, part := range []chatMessage{choice.Delta, choice.Message} {
-		text += part.Content
-		if part.ReasoningContent != nil {
-			reasoning := *part.ReasoningContent
-			if r.message.ReasoningContent != nil {
-				reasoning = *r.message.ReasoningContent + reasoning
-			}
-			r.message.ReasoningContent = &reasoning
-		}
-		r.message.ReasoningDetails = append(r.message.ReasoningDetails, part.ReasoningDetails...)
-		for _, call := range part.ToolCalls {
-			r.addCall(call)
-		}
-	}
-	r.message.Content += text
-	return text
-}
-
-func (r *reply) addCall(part toolCall) {
-	for i, call := range slices.Backward(r.message.ToolCalls) {
-		if !part.continues(call) {
-			continue
-		}
-		r.message.ToolCalls[i].Function.Arguments += part.Function.Arguments
-		if part.ExtraContent != nil {
-			r.message.ToolCalls[i].ExtraContent = part.ExtraContent
-		}
-		return
-	}
-	r.message.ToolCalls = append(r.message.ToolCalls, part)
-}
-
-// continues trusts an id over an index, which some servers omit or never raise.
-// With no id, a name starts a new call unless the earlier one is unfinished.
-func (part toolCall) continues(call toolCall) bool {
-	if part.ID != "" {
-		return part.ID == call.ID
-	}
-	if part.Index != nil && call.Index != nil && *part.Index != *call.Index {
-		return false
-	}
-	return part.Function.Name == "" || part.Function.Name == call.Function.Name && !json.Valid([]byte(call.Function.Arguments))
-}
-
-// finished returns the message in the form in which it is sent back.
-func (r *reply) finished() chatMessage {
-	message := r.message
-	message.Role = "assistant"
-	for i := range message.ToolCalls {
-		call := &message.ToolCalls[i]
-		call.Index, call.Type = nil, "function"
-		if call.ID == "" {
-			call.ID = "call_" + rand.Text()
-		}
-		if call.Function.Arguments == "" {
-			call.Function.Arguments = "{}"
-		}
-	}
-	return message
-}
+// endOfStream says that nothing was lost, even if no chunk gave a reason to finish.
+var endOfStream = chunk{isEnd: true}

@@ -148,3 +148,21 @@ func (g *Guard) screen(ctx context.Context, path git.Path, text string) (string,
 	text, err := withoutTokens(ctx, text)
 	return withoutAuthors(text, g.authors), err
 }
+
+// Parts screens consecutive parts of one version of a file, as one text.
+func (g *Guard) Parts(ctx context.Context, path git.Path, parts ...string) ([]string, error) {
+	if _, err := g.Read(ctx, path); err != nil {
+		return nil, err
+	}
+	const joint = "\n\n" // redaction keeps every line in its place
+	text, err := g.screen(ctx, path, strings.Join(parts, joint))
+	if err != nil {
+		return nil, err
+	}
+	screened, lines := make([]string, len(parts)), strings.Split(text, "\n")
+	for i, part := range parts {
+		count := strings.Count(part, "\n") + 1
+		screened[i], lines = strings.Join(lines[:count], "\n"), lines[min(count+1, len(lines)):]
+	}
+	return screened, nil
+}

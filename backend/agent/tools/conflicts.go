@@ -9,8 +9,8 @@ import (
 type conflictsResult struct {
 	Operation git.Operation `json:"operation,omitempty"`
 	// Ours is the commit checked out, and Theirs the one being applied to it.
-	Ours      *commitSummary `json:"ours,omitempty"`
-	Theirs    *commitSummary `json:"theirs,omitempty"`
+	Ours      *CommitSummary `json:"ours,omitempty"`
+	Theirs    *CommitSummary `json:"theirs,omitempty"`
 	Step      int            `json:"step,omitempty"`
 	Steps     int            `json:"steps,omitempty"`
 	Conflicts []conflict     `json:"conflicts"`
@@ -45,7 +45,7 @@ func conflicts(ctx context.Context, t Table, args skipArg) (conflictsResult, err
 			result.Conflicts = append(result.Conflicts, conflict{Path: entry.Path, Kind: conflictKinds[entry.Letters]})
 		}
 	}
-	side := func(id git.Hash) *commitSummary {
+	side := func(id git.Hash) *CommitSummary {
 		commit, err := t.repo().Commit(ctx, git.Revision(id))
 		if err != nil {
 			return nil // a side need not be a commit

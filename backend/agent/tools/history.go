@@ -28,7 +28,8 @@ func checkQuery(query string) error {
 	return nil
 }
 
-type commitSummary struct {
+// CommitSummary is a commit as a model may see it.
+type CommitSummary struct {
 	ID      git.Hash   `json:"id"`
 	Parents []git.Hash `json:"parents"`
 	Author  string     `json:"author"`
@@ -36,10 +37,10 @@ type commitSummary struct {
 	Subject string     `json:"subject"`
 }
 
-func summarise(commits ...git.Commit) []commitSummary {
-	summaries := make([]commitSummary, len(commits))
+func summarise(commits ...git.Commit) []CommitSummary {
+	summaries := make([]CommitSummary, len(commits))
 	for i, commit := range commits {
-		summaries[i] = commitSummary{
+		summaries[i] = CommitSummary{
 			ID: commit.ID, Parents: commit.Parents, Author: shareable(commit.Author),
 			Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: shareable(commit.Subject),
 		}
@@ -55,7 +56,7 @@ type historyArgs struct {
 }
 
 type historyResult struct {
-	Commits   []commitSummary `json:"commits"`
+	Commits   []CommitSummary `json:"commits"`
 	Truncated bool            `json:"truncated"`
 }
 
@@ -114,7 +115,7 @@ type commitArgs struct {
 }
 
 type commitResult struct {
-	commitSummary
+	CommitSummary
 	Message    string           `json:"message"`
 	Statistics statistics       `json:"statistics"`
 	Files      []git.FileChange `json:"files"`
@@ -137,7 +138,7 @@ func commitDetails(ctx context.Context, t Table, args commitArgs) (commitResult,
 		return commitResult{}, err
 	}
 	files, err := t.repo().ChangedFiles(ctx, commit.FirstParent(), commit.ID)
-	result := commitResult{commitSummary: summarise(commit)[0], Statistics: statistics{Files: len(files)}}
+	result := commitResult{CommitSummary: summarise(commit)[0], Statistics: statistics{Files: len(files)}}
 	result.Message, result.more = pageOf(policy.Redact(commit.Message()), args.Offset)
 	for _, file := range files {
 		result.Statistics.Added += file.Added

@@ -16,14 +16,15 @@ type syncArgs struct {
 	skipArg
 }
 
-type syncResult struct {
+// SyncAnalysis is the result of get_sync_analysis.
+type SyncAnalysis struct {
 	// NextStep is one of none, fetch, pull, push, publish and diverged.
 	NextStep      git.SyncStep    `json:"nextStep"`
 	Upstream      string          `json:"upstream"`
 	Ahead         int             `json:"ahead"`
 	Behind        int             `json:"behind"`
-	LocalCommits  []commitSummary `json:"localCommits"`
-	RemoteCommits []commitSummary `json:"remoteCommits"`
+	LocalCommits  []CommitSummary `json:"localCommits"`
+	RemoteCommits []CommitSummary `json:"remoteCommits"`
 	// Conflicts are those of a merge.
 	Conflicts []git.Path `json:"conflicts"`
 	// DriverSkipped is set if a custom merge driver, which was not run, may resolve them.
@@ -41,8 +42,8 @@ func syncTool() Tool {
 	return tool
 }
 
-func analyseSync(ctx context.Context, t Table, args syncArgs) (syncResult, error) {
-	result := syncResult{Freshness: "cached", LocalCommits: summarise(), RemoteCommits: summarise(), Conflicts: []git.Path{}}
+func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, error) {
+	result := SyncAnalysis{Freshness: "cached", LocalCommits: summarise(), RemoteCommits: summarise(), Conflicts: []git.Path{}}
 	var fetchErr error
 	if args.RefreshRemote {
 		fetchErr = t.fetch(ctx)
@@ -83,12 +84,12 @@ func (t Table) fetch(ctx context.Context) error {
 	return t.Host.Fetch(ctx)
 }
 
-func commitsOnlyIn(ctx context.Context, repo *git.Repository, tip, other git.Hash, skip uint32) ([]commitSummary, error) {
+func commitsOnlyIn(ctx context.Context, repo *git.Repository, tip, other git.Hash, skip uint32) ([]CommitSummary, error) {
 	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: other, Skip: int(min(skip, math.MaxInt32)), Limit: defaultCommits})
 	return summarise(commits...), err
 }
 
-func (r *syncResult) predictConflicts(ctx context.Context, repo *git.Repository, ours, theirs git.Hash) error {
+func (r *SyncAnalysis) predictConflicts(ctx context.Context, repo *git.Repository, ours, theirs git.Hash) error {
 	scratch, err := repo.NewScratch()
 	if err != nil {
 		return err

@@ -1,0 +1,163 @@
+package assistant
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"belay/backend/agent/policy"
+	"belay/backend/git"
+	"belay/backend/message"
+)
+
+const (
+	// maxDiffs is how many files' patches a quick action sends. It names the rest.
+	maxDiffs = 12
+	// maxSectionTokens keeps one generated file from costing more than all the others.
+	maxSectionTokens = 6000
+	// minPatchTokens is the size below which the start of a patch says nothing.
+	minPatchTokens = 100
+)
+
+const noticeCut message.Key = "assistant.cut"
+
+// Omission is a file that the model did not see whole.
+type Omission struct {
+	Path git.Path `json:"path"`
+	// Why is "cut", "skipped" or "withheld".
+	Why string `json:"why"`
+}
+
+// briefing is the one message of a quick action: data, and then a task.
+type briefing struct {
+	sections []section
+	task     string
+	leftOut  []Omission
+}
+
+type section struct {
+	title, text string
+	// file is set if text is its patch.
+	file git.Path
+	// isWhole is set if an answer from part of it would lose the rest.
+	isWhole bool
+}
+
+func (b *briefing) add(title, text string) {
+	if text != "" {
+		b.sections = append(b.sections, section{title: title, text: text})
+	}
+}
+
+var backticks = regexp.MustCompile("`{3,}")
+
+// String fences the text, so that nothing in it can pass for the task.
+func (s section) String() string {
+	fence := "```"
+	for _, run := range backticks.FindAllString(s.text, -1) {
+		fence = max(fence, run+"`")
+	}
+	return fmt.Sprintf("%s:\n%s\n%s\n%[2]s\n\n", s.title, fence, strings.TrimSuffix(s.text, "\n"))
+}
+
+// write shares room among the sections, and says which files lost by it.
+func (b *briefing) write(room int) (text string, leftOut []Omission, isCut bool) {
+	sections, leftOut := b.sections, slices.Clone(b.leftOut)
+	for {
+		wants, spare := make([]int, len(sections)), room-tokensOf(b.task)
+		for i, s := range sections {
+			if s.isWhole {
+				spare -= tokensOf(s.text)
+			} else {
+				wants[i] = min(tokensOf(s.text), maxSectionTokens)
+			}
+			spare -= tokensOf(section{title: s.title, text: cutMark}.String())
+		}
+		shares, last := share(spare, wants), len(sections)-1
+		if last >= 0 && sections[last].file != "" && shares[last] < min(wants[last], minPatchTokens) {
+			sections, leftOut = sections[:last], append(leftOut, Omission{sections[last].file, "skipped"})
+			continue
+		}
+		var message strings.Builder
+		for i, s := range sections {
+			if kept := cutTo(s.text, shares[i]); kept != s.text && !s.isWhole {
+				if s.text = kept + cutMark; s.file != "" {
+					leftOut = append(leftOut, Omission{s.file, "cut"})
+				} else {
+					isCut = true
+				}
+			}
+			message.WriteString(s.String())
+		}
+		return message.String() + b.task, leftOut, isCut
+	}
+}
+
+// addChanges lists files, and adds the patches of the first that may be shown.
+// commits are any that no ref may reach.
+func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Repository, from, to git.Hash, files []git.Change, commits ...git.Hash) error {
+	var list strings.Builder
+	for _, file := range files {
+		if fmt.Fprintf(&list, "%s %q", file.Kind, file.Path); file.OriginalPath != "" {
+			fmt.Fprintf(&list, " from %q", file.OriginalPath)
+		}
+		list.WriteByte('\n')
+	}
+	b.add(fmt.Sprintf("All %d changed files", len(files)), list.String())
+
+	guard, err := e.Rules.Policy.Guard(ctx, repo, e.host.Past(), commits...)
+	if err != nil && !errors.Is(err, policy.ErrNotSharing) {
+		return err
+	}
+	shown := 0
+	for _, file := range files {
+		var patch string
+		switch {
+		case guard == nil:
+			err = policy.ErrSecret
+		case shown == maxDiffs:
+			err = policy.ErrTooLarge
+		default:
+			patch, err = guard.Patch(ctx, git.PatchRequest{File: file, From: from, To: to})
+		}
+		switch {
+		case errors.Is(err, policy.ErrSecret):
+			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})
+		case errors.Is(err, policy.ErrTooLarge), errors.Is(err, policy.ErrBinary), strings.Contains(patch, "\nBinary files "):
+			b.leftOut = append(b.leftOut, Omission{file.Path, "skipped"})
+		case err != nil:
+			return err
+		default:
+			shown++
+			b.sections = append(b.sections, section{title: "Patch", text: patch, file: file.Path})
+		}
+	}
+	return nil
+}
+
+// brief asks the model once, with no tool on offer, and returns what it says. A
+// quick action of its own becomes a turn, so that the user can ask about it.
+func (e *exchange) brief(ctx context.Context, b briefing, onText func(string)) (string, error) {
+	system, asked := chatMessage{Role: "system", Content: prompt("action")}, chatMessage{Role: "user", brief: b.task}
+	said, err := e.complete(ctx, func(room int) ([]chatMessage, error) {
+		var isCut bool
+		room -= tokensIn([]chatMessage{system, {Role: "user"}})
+		if asked.Content, e.story.answer.LeftOut, isCut = b.write(room); tokensOf(asked.Content) > room {
+			return nil, ErrNoRoom
+		} else if isCut {
+			e.story.notify(noticeCut)
+		}
+		return []chatMessage{system, asked}, nil
+	}, nil, onText)
+	if said.Content == "" {
+		return "", cmp.Or(err, error(ErrNoAnswer))
+	}
+	if e.question.Kind != Chat {
+		e.messages = []chatMessage{asked, {Role: "assistant", Content: said.Content}}
+	}
+	return said.Content, err
+}

@@ -1,0 +1,44 @@
+package assistant
+
+import (
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"belay/backend/agent/tools"
+)
+
+// declare describes tools to a model. When terse, it keeps every tool and argument,
+// but explains only what a name does not, so that they fit in 4,096 tokens.
+func declare(offered []tools.Tool, terse bool) (declarations []declaration) {
+	for _, tool := range offered {
+		d := declaration{Type: "function"}
+		d.Function.Name, d.Function.Description = tool.Name, tool.Description
+		d.Function.Parameters = parameters(tool.Schema, terse)
+		if first, _, isLong := strings.Cut(tool.Description, ". "); terse && isLong {
+			d.Function.Description = first + "."
+		}
+		declarations = append(declarations, d)
+	}
+	return declarations
+}
+
+// parameters keeps to the keywords that every server accepts.
+func parameters(schema *jsonschema.Schema, terse bool) *jsonschema.Schema {
+	if schema == nil {
+		return nil
+	}
+	plain := &jsonschema.Schema{
+		Type: schema.Type, Enum: schema.Enum, Required: schema.Required, PropertyOrder: schema.PropertyOrder, Items: parameters(schema.Items, terse),
+	}
+	if !terse {
+		plain.Description = schema.Description
+	}
+	if schema.Properties != nil {
+		plain.Properties = map[string]*jsonschema.Schema{}
+	}
+	for name, property := range schema.Properties {
+		plain.Properties[name] = parameters(property, terse)
+	}
+	return plain
+}

@@ -1,0 +1,75 @@
+package assistant
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"belay/backend/agent/tools"
+	"belay/backend/message"
+	"belay/backend/plan"
+)
+
+const noticeNoTools message.Key = "assistant.no_tools"
+
+// maxAdaptations bounds how often one request is changed and sent again.
+const maxAdaptations = 4
+
+// exchange is one question, while it is being answered.
+type exchange struct {
+	*Conversation
+	Setup
+	question Question
+	story    *narrator
+	// messages are this turn's.
+	messages []chatMessage
+	sent     []string
+}
+
+// composer writes messages that take up no more than room tokens.
+type composer func(room int) ([]chatMessage, error)
+
+// complete asks for the next message. If the server refuses in a way that says what
+// it wants, it asks again in that way.
+func (e *exchange) complete(ctx context.Context, compose composer, offered []tools.Tool, onText func(string)) (chatMessage, error) {
+	for adapted := 0; ; adapted++ {
+		if e.habits.noTools && len(offered) > 0 {
+			offered = nil
+			e.story.notify(noticeNoTools)
+		}
+		size := min(e.Budget.ContextTokens, cmp.Or(e.habits.contextTokens, math.MaxInt))
+		req := request{Tools: declare(offered, size < roomyContext)}
+		var err error
+		if req.Messages, err = compose(roomForPrompt(size) - tokensIn(req.Tools)); err != nil {
+			return chatMessage{}, err
+		}
+		req = e.habits.apply(req)
+		e.sent = append(e.sent, string(e.Model.body(req)))
+		message, err := e.Model.complete(ctx, req, e.Budget, onText)
+		if err == nil || adapted == maxAdaptations || !e.habits.learn(err, req, size) {
+			return message, err
+		}
+	}
+}
+
+// callTool runs one tool, and shows the step and any plan that it makes.
+func (e *exchange) callTool(ctx context.Context, name, arguments string) tools.Reply {
+	show, started := e.story.slot(), stepFor(name, arguments)
+	show(Part{Step: &started})
+	reply := e.table().Call(ctx, name, []byte(arguments))
+	finished := started
+	finished.Done, finished.Error = true, reply.Err
+	show(Part{Step: &finished})
+	e.showPlan(reply.PlanID())
+	return reply
+}
+
+func (e *exchange) showPlan(id plan.ID) {
+	if id != "" && !slices.Contains(e.plans, id) {
+		e.plans = append(e.plans, id)
+		e.story.add(Part{PlanID: id})
+	}
+}
+
+func (e *exchange) table() tools.Table { return tools.Table{Host: e.host, Rules: e.Rules} }

@@ -1,0 +1,65 @@
+package assistant
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/fault"
+)
+
+// habits are what one server has said, by refusing a request, that it wants.
+type habits struct {
+	of Model
+	// noReasoning is for OpenAI's models that take tools only with reasoning off.
+	noReasoning bool
+	// alwaysReasoning is for DeepSeek, which wants the field on every tool turn.
+	alwaysReasoning bool
+	noTools         bool
+	contextTokens   int
+}
+
+var (
+	overflow     = regexp.MustCompile(`(?i)exceed_context_size|context.(length|window|size)|too many tokens|maximum number of tokens`)
+	statedSize   = regexp.MustCompile(`(?i)(?:"n_ctx":|context length (?:is|of only))\s*(\d+)`)
+	toolsRefused = regexp.MustCompile(`(?i)(not support|unsupported).{0,30}(tool|function)|(tool|function).{0,40}(not supported|requires --)|no endpoints.{0,30}tool`)
+)
+
+// learn reports whether a refusal has taught it something new. size is the context
+// that the request was made to fit.
+func (h *habits) learn(err error, req request, size int) bool {
+	refusal, before := fault.From(err), *h
+	if !slices.Contains([]fault.Code{ErrRefused, ErrOverflow, ErrNotFound, ErrServerFailed}, refusal.Code) {
+		return false
+	}
+	switch text := refusal.Detail; {
+	case refusal.Code == ErrOverflow:
+		// If the size was right, then this model's tokens are shorter than was thought.
+		h.contextTokens = min(size, tokensIn(req)*6/5) * 3 / 4
+		if stated := statedSize.FindStringSubmatch(text); stated != nil {
+			if tokens, _ := strconv.Atoi(stated[1]); tokens < min(size, tokensIn(req)*6/5) {
+				h.contextTokens = tokens
+			}
+		}
+	case strings.Contains(text, "reasoning_effort"):
+		h.noReasoning = true
+	case strings.Contains(text, "reasoning_content"):
+		h.alwaysReasoning = true
+	case len(req.Tools) > 0 && toolsRefused.MatchString(text):
+		h.noTools = true
+	}
+	return *h != before
+}
+
+func (h *habits) apply(req request) request {
+	if h.noReasoning && len(req.Tools) > 0 {
+		req.ReasoningEffort = "none"
+	}
+	for i, message := range req.Messages {
+		if h.alwaysReasoning && message.Role == "assistant" && message.ReasoningContent == nil {
+			req.Messages[i].ReasoningContent = new("")
+		}
+	}
+	return req
+}

@@ -17,7 +17,7 @@ test("Stop ends an answer, and the chat goes on from there", async ({ repo, mode
   await ui.assistant.click();
   await ui.ask("second");
   await expect(ui.chat).toContainText("A whole answer");
-  const said = () => model.requests.at(-1).messages.map((message) => message.content);
+  const said = () => model.requests.at(-1).messages.map((message) => message.content.split("\n").at(-1));
   expect(said().slice(1)).toEqual(["first", "Half an", "second"]);
 
   await page.getByRole("button", { name: "New chat" }).click();
@@ -65,7 +65,7 @@ test("a wrong key and a dead server are named, and no key reaches a file", async
   model.key = "the-right-key";
   await launch(repo.dir);
   await page.getByRole("button", { name: "Settings" }).click();
-  await page.getByRole("tab", { name: "Model" }).click();
+  await page.getByRole("tab", { name: "Assistant" }).click();
   await expect(ui.dialog).toContainText("No keyring is available");
   await page.getByLabel("API key").fill("a-wrong-key");
   await page.getByRole("button", { name: "Test connection" }).click();

@@ -71,7 +71,7 @@ export const test = base.extend({
       chat: pane("Chat"),
       dialog,
       commit,
-      assistant: page.getByRole("button", { name: "Assistant" }),
+      assistant: page.getByRole("button", { name: "Assistant", exact: true }),
       undo: page.getByRole("button", { name: "Undo" }),
       summary: page.getByLabel("Summary"),
       commitButton: page.getByRole("button", { name: /^Commit \d/ }),

@@ -35,6 +35,7 @@ export class ScriptedModel {
   }
 
   private async answer(request, response) {
+    if (request.url === "/v1/models") return response.end('{"data":[{"id":"scripted"},{"id":"larger"}]}');
     this.requests.push(await json(request));
     if (this.key && request.headers.authorization !== `Bearer ${this.key}`) {
       response.writeHead(401, { "Content-Type": "application/json" }).end('{"error":{"message":"Incorrect API key"}}');

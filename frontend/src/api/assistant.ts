@@ -1,10 +1,10 @@
-import { Ask, NewChat } from "../../wailsjs/go/app/Assistant";
+import { Ask, CheckedTree, NewChat } from "../../wailsjs/go/app/Assistant";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call } from "./call";
-import type { Answer } from "./types";
+import type { Answer, Question } from "./types";
 
 /** Passes each newer form of the answer to `onAnswer`, the finished one last. Aborting the signal stops it. */
-export function ask(question: string, onAnswer: (answer: Answer) => void, signal: AbortSignal) {
+export function ask(question: Question, onAnswer: (answer: Answer) => void, signal: AbortSignal) {
   return call(async (c) => {
     let revision = -1;
     const receive = (id: string, answer: Answer) => {
@@ -22,3 +22,8 @@ export function ask(question: string, onAnswer: (answer: Answer) => void, signal
 }
 
 export const forgetConversation = () => call(NewChat);
+
+/** Calls back when the branch has changed, and the backend has started afresh. */
+export const onChatEnded = (end: () => void) => EventsOn("chatEnded", end);
+
+export const checkedTree = (signal: AbortSignal) => call(CheckedTree, signal);

@@ -1,10 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { Diff, SetUnchecked, Status } from "../../wailsjs/go/app/Changes";
+import { cache } from "./cache";
 import { call } from "./call";
 import type { Comparison } from "./types";
 
-export const useStatus = () =>
-  useQuery({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
+const statusQuery = queryOptions({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
+
+export const useStatus = () => useQuery(statusQuery);
+
+export const readStatus = () => cache.ensureQueryData(statusQuery);
 
 /** Only what selects a file's patch. */
 export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({

@@ -1,6 +1,6 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { Details, Page } from "../../wailsjs/go/app/History";
+import { Details, LastChange, Page, RowOf } from "../../wailsjs/go/app/History";
 import { cache } from "./cache";
 import { call } from "./call";
 import type { HistoryRow } from "./types";
@@ -44,8 +44,17 @@ export function useHistory(first: number, last: number) {
   };
 }
 
-export const useCommit = (id: string) =>
-  useQuery({ queryKey: ["objects", "commit", id], queryFn: ({ signal }) => call((c) => Details(c, id), signal) });
+export const useCommit = (id = "") =>
+  useQuery({
+    queryKey: ["objects", "commit", id],
+    queryFn: ({ signal }) => call((c) => Details(c, id), signal),
+    enabled: id !== "",
+  });
 
 export const readCommit = async (id: string, signal?: AbortSignal) =>
   (await call((c) => Details(c, id), signal)).commit;
+
+export const lastChangeOf = (path: string, signal: AbortSignal) => call((c) => LastChange(c, path), signal);
+
+/** -1 if no branch or tag has the commit. */
+export const rowOf = (commit: string, signal: AbortSignal) => call((c) => RowOf(c, commit), signal);

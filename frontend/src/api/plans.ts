@@ -7,7 +7,7 @@ import { call, onLeaveRepository } from "./call";
 import { changeOf } from "./changes";
 import { FaultError } from "./fault";
 import { clearProgress } from "./sync";
-import type { Comparison, Plan, Request } from "./types";
+import type { Comparison, Edits, Plan, Request } from "./types";
 
 interface Plans {
   byId: Record<string, Plan>;
@@ -42,13 +42,13 @@ EventsOn("plan", remember);
 export const loadPlans = async () => (await call(List)).forEach(remember);
 
 /** Returns a plan as it stands, or the newest preview that has replaced it. */
-export function usePlan(id: string | undefined) {
-  return usePlans(({ byId }) => {
-    let plan = byId[id ?? ""];
-    for (let next = plan; next; next = byId[next.replacedBy ?? ""]) plan = next;
-    return plan;
-  });
+export function latestOf({ byId }: Plans, id = "") {
+  let plan = byId[id];
+  for (let next = plan; next; next = byId[next.replacedBy ?? ""]) plan = next;
+  return plan;
 }
+
+export const usePlan = (id: string | undefined) => usePlans((plans) => latestOf(plans, id));
 
 /** The plans that agents have put before the user, the oldest first. */
 export const useProposals = () =>
@@ -83,11 +83,9 @@ export async function decline(id: string, note = "") {
   remember(await call((c) => Decline(c, id, note)));
 }
 
-/** Replaces a plan with a fresh preview of its request. `choices` ticks or unticks a restore's options. */
-export async function previewAgain(plan: Plan, signal?: AbortSignal, choices?: Record<string, boolean>) {
-  const id = plan.planId;
-  const fresh = remember(await call((c) => Refresh(c, id, { ...plan.request.choices, ...choices }), signal));
-  review(fresh.planId);
+/** Replaces a plan with a fresh preview of its request, with the user's edits. */
+export async function previewAgain({ planId }: Plan, signal?: AbortSignal, edits: Edits = {}) {
+  review(remember(await call((c) => Refresh(c, planId, edits), signal)).planId);
 }
 
 export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Describe, KeyStatus, Save, Test } from "../../wailsjs/go/app/Models";
+import { Describe, KeyStatus, List, Presets, Save, Test } from "../../wailsjs/go/app/Models";
 import { Load, SetBackgroundFetch, SetTheme } from "../../wailsjs/go/app/Preferences";
 import { cache } from "./cache";
 import { call } from "./call";
@@ -31,6 +31,11 @@ export const useKeyStatus = (baseUrl: string) =>
     enabled: baseUrl !== "",
   });
 
+export const usePresets = () => useQuery({ queryKey: ["app", "presets"], queryFn: Presets });
+
+export const listModels = (connection: Connection, signal: AbortSignal) => call((c) => List(c, connection), signal);
+
+/** Resolves to whether the model can call tools. */
 export const testConnection = (connection: Connection, signal: AbortSignal) => call((c) => Test(c, connection), signal);
 
 export async function saveConnection(connection: Connection, signal: AbortSignal) {

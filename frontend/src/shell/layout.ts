@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import { onLeaveRepository } from "../api/call";
+import { useChat } from "../api/chat";
 import type { SettingsPage } from "../features/settings/SettingsDialog";
+import { useSelection } from "../ui/selection";
 
 export type View = "work" | "conflicts" | "timeline";
 
@@ -25,3 +27,7 @@ export const show = (change: Partial<Layout>) => useLayout.setState(change);
 export const showSettings = (settingsPage: SettingsPage) => show({ dialog: "settings", settingsPage });
 
 onLeaveRepository(() => show({ view: "work", dialog: undefined }));
+
+// A quick action can start from any menu, and a link can be followed from any view.
+useChat.subscribe((now, before) => now.running && now.running !== before.running && show({ assistant: true }));
+useSelection.subscribe(({ revealed }) => revealed && show({ view: "work" }));

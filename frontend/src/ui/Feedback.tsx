@@ -71,10 +71,10 @@ export function FaultNotice({ fault, action }: { fault: Fault; action?: ReactNod
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours start with ESC
 const terminalCodes = /\u001b\[[\d;?]*[a-z]/gi;
 
-export function Output({ text }: { text: string }) {
+export function Output({ text, tall }: { text: string; tall?: boolean }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <pre className={styles.output} tabIndex={0}>
+    <pre className={styles.output} data-tall={tall} tabIndex={0}>
       {text.replace(terminalCodes, "")}
     </pre>
   );

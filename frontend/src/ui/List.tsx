@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useId, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import styles from "./List.module.css";
 import { ContextMenu, type MenuItem } from "./Menu";
 
@@ -18,6 +18,8 @@ interface Props {
   onActivate?: (index: number) => void;
   onRange?: (first: number, last: number) => void;
   renderRow: (index: number) => ReactNode;
+  /** Each new value scrolls to the selected row. */
+  reveal?: object;
   /** The menu of the selected row. */
   menu?: MenuItem[][];
 }
@@ -35,6 +37,11 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
     onChange: ({ range }) => range && onRange?.(range.startIndex, range.endIndex),
   });
   const rows = virtualizer.getVirtualItems();
+  const isThere = selected >= 0 && selected < count;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a row that merely moves must not pull the view along
+  useEffect(() => {
+    if (props.reveal && isThere) virtualizer.scrollToIndex(selected, { align: "center" });
+  }, [props.reveal, isThere]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     if (event.target instanceof Element && event.target.closest("button, [role=menu]")) return;

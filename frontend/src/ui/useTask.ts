@@ -5,7 +5,7 @@ import { faultOf } from "../api/fault";
 /** Work that a form starts, with its progress and its failure to show in place. */
 export function useTask<Result>(work: (signal: AbortSignal) => Promise<Result>) {
   const controller = useRef<AbortController>(undefined);
-  const { mutate, reset, isPending, isSuccess, error } = useMutation({
+  const { mutate, reset, isPending, isSuccess, error, data } = useMutation({
     mutationFn: () => {
       controller.current = new AbortController();
       return work(controller.current.signal);
@@ -17,6 +17,7 @@ export function useTask<Result>(work: (signal: AbortSignal) => Promise<Result>) 
     reset,
     isRunning: isPending,
     hasSucceeded: isSuccess,
+    result: data,
     fault: error ? faultOf(error) : undefined,
   };
 }

@@ -44,18 +44,25 @@ function consequence(t: TFunction, { action, dropped, rewritten, overwrites }: P
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+function messagesOf({ request: { action, commits, message } }: Plan) {
+  const messages = commits?.map((commit) => commit.message) ?? (message && action !== "stash_push" ? [message] : []);
+  return messages.map((text) => text.trim());
+}
+
 function Approval({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
   const repository = useSession((session) => session.repository?.name);
   const [acknowledged, setAcknowledged] = useState(false);
   const [note, setNote] = useState("");
   const { planId, preview } = plan;
+  // An edit makes a new plan, so that what is approved is always what was previewed.
+  const [edited, setEdited] = useState<string[]>();
 
   const run = useTask(async (signal) => {
     const ended = await approve(planId, acknowledged, signal);
     if (hasRun(ended) && !ended.result.error) review(undefined);
   });
-  const refresh = useTask((signal) => previewAgain(plan, signal));
+  const refresh = useTask((signal) => previewAgain(plan, signal, { messages: edited }));
   const refuse = useTask(() => decline(planId, note).then(() => review(undefined)));
   // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
   const close = plan.origin === "user" ? refuse.start : () => review(undefined);
@@ -78,7 +85,7 @@ function Approval({ plan }: { plan: Plan }) {
           )
         )}
       </div>
-      {isOpen ? (
+      {isOpen && !edited ? (
         <>
           {preview.destructive && (
             <Choice checked={acknowledged} onChange={setAcknowledged} disabled={run.isRunning}>
@@ -98,7 +105,7 @@ function Approval({ plan }: { plan: Plan }) {
         </Button>
       ) : (
         <Button look="primary" onClick={refresh.start} disabled={refresh.isRunning}>
-          {t("approval.previewAgain")}
+          {t(edited ? "approval.previewEdits" : "approval.previewAgain")}
         </Button>
       )}
     </>
@@ -116,7 +123,11 @@ function Approval({ plan }: { plan: Plan }) {
       {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}
       {fault && <FaultNotice fault={fault} />}
       <Reason plan={plan} />
-      <PreviewBody plan={plan} />
+      <PreviewBody
+        plan={plan}
+        messages={edited ?? messagesOf(plan)}
+        onEdit={plan.origin !== "user" && isWaiting(plan) ? setEdited : undefined}
+      />
       {plan.origin !== "user" && isWaiting(plan) && (
         <Input
           aria-label={t("approval.note")}

@@ -10,13 +10,21 @@ import { FilesAndDiff } from "../../ui/ComparedFiles";
 import { Notice, Output } from "../../ui/Feedback";
 import { LineCounts, totalLines } from "../../ui/File";
 import { LoadedDiff } from "../../ui/FileDiff";
-import { Choice } from "../../ui/Form";
+import { Choice, TextArea } from "../../ui/Form";
 import { List } from "../../ui/List";
 import { PreviewGraph } from "../../ui/PreviewGraph";
 import styles from "./Approval.module.css";
 
+interface Props {
+  plan: Plan;
+  /** The commit messages, with the user's edits. */
+  messages: string[];
+  /** Absent if they cannot be edited. */
+  onEdit?: (messages: string[]) => void;
+}
+
 /** All that an operation will do, the gravest first. */
-export function PreviewBody({ plan }: { plan: Plan }) {
+export function PreviewBody({ plan, messages, onEdit }: Props) {
   const { t } = useTranslation();
   const { preview, request } = plan;
   const { files, notes, commands, untracked = [] } = preview;
@@ -28,9 +36,6 @@ export function PreviewBody({ plan }: { plan: Plan }) {
       {t("common.show")}
     </Button>
   );
-  const messages =
-    request.commits?.map((commit) => commit.message) ??
-    (request.message && preview.action !== "stash_push" ? [request.message] : []);
   return (
     <>
       {preview.before.length + preview.after.length > 0 && (
@@ -64,7 +69,22 @@ export function PreviewBody({ plan }: { plan: Plan }) {
           ))}
         {messages.length > 0 && (
           <Disclosure summary={t("approval.messages", { count: messages.length })} open>
-            <Output text={messages.map((message) => message.trim()).join("\n\n———\n\n")} />
+            <div className="stack">
+              {messages.map((message, index) => (
+                <div key={index}>
+                  <TextArea
+                    aria-label={t("approval.message", { number: index + 1 })}
+                    rows={Math.min(8, message.split("\n").length)}
+                    value={message}
+                    readOnly={!onEdit}
+                    onChange={(text) => onEdit?.(messages.with(index, text))}
+                  />
+                  <p className="muted small selectable">
+                    {request.commits?.[index]?.paths.join(t("common.listSeparator"))}
+                  </p>
+                </div>
+              ))}
+            </div>
           </Disclosure>
         )}
         {files.length > 0 && (
@@ -116,7 +136,11 @@ function RestoreOptions({ plan }: { plan: Plan }) {
           key={key}
           checked={chosen}
           disabled={!isWaiting(plan)}
-          onChange={(on) => attempt(t("common.previewing"), (signal) => previewAgain(plan, signal, { [key]: on }))}
+          onChange={(on) =>
+            attempt(t("common.previewing"), (signal) =>
+              previewAgain(plan, signal, { choices: { ...plan.request.choices, [key]: on } }),
+            )
+          }
         >
           {named(moved ? "moveBack" : "bringBack", kind, { name })}
         </Choice>

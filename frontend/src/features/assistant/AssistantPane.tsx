@@ -1,12 +1,13 @@
 import { PanelRightClose, Plug, Sparkles, SquarePen } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { startNewChat, useChat } from "../../api/chat";
 import { useServer, useSettings } from "../../api/settings";
 import { attempt } from "../../ui/activity";
 import { Button, IconButton } from "../../ui/Button";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { Pane } from "../../ui/Pane";
 import { Composer } from "./Composer";
-import { startNewChat, useChat } from "./chat";
+import { QuickActions } from "./QuickActions";
 import { Transcript } from "./Transcript";
 
 interface Props {
@@ -19,7 +20,7 @@ export function AssistantPane({ onHide, onOpenSettings }: Props) {
   const query = useSettings();
   const { baseUrl = "", model = "" } = query.data?.settings.assistant ?? {};
   const server = useServer(baseUrl).data;
-  const hasTurns = useChat((chat) => chat.turns.length > 0);
+  const hasTurns = useChat((chat) => chat.turns.length > 0 || Boolean(chat.restarted));
   const isConnected = baseUrl !== "" && model !== "";
   const place = server?.isLocal ? t("assistant.local") : server?.host;
 
@@ -42,7 +43,7 @@ export function AssistantPane({ onHide, onOpenSettings }: Props) {
 
   return (
     <Pane label={t("assistant.sidebar")} header={header} shaded>
-      {hasTurns ? (
+      {hasTurns && isConnected ? (
         <Transcript />
       ) : !query.data ? (
         <Unloaded query={query} />
@@ -56,6 +57,7 @@ export function AssistantPane({ onHide, onOpenSettings }: Props) {
           <Button onClick={onOpenSettings}>{t("assistant.connect.button")}</Button>
         </Placeholder>
       )}
+      {isConnected && <QuickActions />}
       {isConnected && <Composer />}
     </Pane>
   );

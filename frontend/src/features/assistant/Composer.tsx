@@ -1,14 +1,24 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { askAssistant, stop, useChat } from "../../api/chat";
 import { IconButton } from "../../ui/Button";
 import { isEnter, TextArea } from "../../ui/Form";
+import { useSelectedFile, useSelection } from "../../ui/selection";
 import styles from "./Assistant.module.css";
-import { send, stop, useChat } from "./chat";
 
 export function Composer() {
   const { t } = useTranslation();
   const draft = useChat((chat) => chat.draft);
   const isRunning = useChat((chat) => chat.running !== undefined);
+  const { commit } = useSelection();
+  const path = useSelectedFile().comparison?.file.path;
+
+  function send() {
+    if (isRunning || draft.trim() === "") return;
+    useChat.setState({ draft: "" });
+    askAssistant({ kind: "chat", text: draft.trim(), commit, path });
+  }
+
   return (
     <div className={styles.composer}>
       <TextArea
@@ -22,7 +32,7 @@ export function Composer() {
           if (event.key === "Escape") stop();
           if (!isEnter(event) || event.shiftKey) return;
           event.preventDefault();
-          void send();
+          send();
         }}
       />
       {isRunning ? (

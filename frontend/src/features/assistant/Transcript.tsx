@@ -1,47 +1,63 @@
-import { Check, X } from "lucide-react";
-import { lazy, memo, Suspense } from "react";
+import { Check, RotateCw, X } from "lucide-react";
+import { Fragment, memo } from "react";
 import { useTranslation } from "react-i18next";
+import { askAssistant, type Turn, useChat } from "../../api/chat";
 import type { Step } from "../../api/types";
 import { named, say } from "../../locales/i18n";
-import { FaultNotice, Progress, Spinner } from "../../ui/Feedback";
+import { AnswerState, Markdown, SentButton } from "../../ui/Answer";
+import { IconButton } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
+import { joined } from "../../ui/commitDraft";
+import { Spinner } from "../../ui/Feedback";
 import { PlanCard } from "../../ui/PlanCard";
 import styles from "./Assistant.module.css";
-import { type Turn, useChat } from "./chat";
-
-// The Markdown parser is a third of the program's script, and start-up does not need it.
-const Markdown = lazy(async () => ({ default: (await import("./Markdown")).Markdown }));
+import { DraftCard } from "./DraftCard";
 
 export function Transcript() {
   const { t } = useTranslation();
   const turns = useChat((chat) => chat.turns);
+  const restarted = useChat((chat) => chat.restarted);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div className={styles.transcript} role="log" aria-label={t("assistant.conversation")} tabIndex={0}>
       <div className="stack">
+        {restarted?.by && <PlanCard id={restarted.by} />}
+        {restarted && <p className="muted small">{t("assistant.restarted")}</p>}
         {turns.map((turn) => (
-          <Exchange key={turn.id} turn={turn} />
+          <Exchange key={turn.question.id} turn={turn} isLast={turn === turns.at(-1)} />
         ))}
       </div>
     </div>
   );
 }
 
-const Exchange = memo(function Exchange({ turn: { question, answer } }: { turn: Turn }) {
+const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: { turn: Turn; isLast: boolean }) {
   const { t } = useTranslation();
-  const isStopped = answer.error?.code === "cancelled";
+  const words = answer.parts.flatMap(({ text, draft }) => text ?? (draft ? joined(draft) : [])).join("\n\n");
+  const about = { commit: question.commit?.slice(0, 7) ?? "", path: question.path ?? "" };
   return (
     <>
-      <p className={`selectable ${styles.question}`}>{question}</p>
-      {answer.parts.map(({ text, step, planId }, position) => (
-        <Suspense key={position} fallback={<p>{text}</p>}>
-          {text && <Markdown text={text} />}
+      <p className={`selectable ${styles.question}`}>{question.text || named("question", question.kind, about)}</p>
+      {answer.parts.map(({ text, step, planId, draft }, position) => (
+        <Fragment key={position}>
+          {text && <Markdown text={text} links={answer.links} />}
           {step && <StepLine step={step} />}
           {planId && <PlanCard id={planId} />}
-        </Suspense>
+          {draft && <DraftCard draft={draft} isDone={answer.done} />}
+        </Fragment>
       ))}
-      {!answer.done && <Progress label={t("assistant.thinking")} />}
-      {isStopped && <p className="muted small">{t("assistant.stopped")}</p>}
-      {answer.error && !isStopped && <FaultNotice fault={answer.error} />}
+      <AnswerState answer={answer} />
+      {answer.done && (
+        <div className={styles.tools}>
+          {words && <CopyButton text={words} iconOnly />}
+          {isLast && (
+            <IconButton label={t("assistant.retry")} onClick={() => askAssistant(question)}>
+              <RotateCw size={14} />
+            </IconButton>
+          )}
+          <SentButton answer={answer} />
+        </div>
+      )}
     </>
   );
 });

@@ -4,25 +4,28 @@ import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useStashes } from "../../api/refs";
 import { Button, IconButton } from "../../ui/Button";
+import { isCheckable, setChecked, useUnchecked } from "../../ui/commitDraft";
+import { explainDiff } from "../../ui/explain";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { FileLabel } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { List } from "../../ui/List";
 import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
+import { select, useSelectedFile, useSelection } from "../../ui/selection";
 import { CommitForm } from "./CommitForm";
 import { changeItems } from "./changeMenu";
-import { isCheckable, setChecked, useUnchecked } from "./draft";
 
 interface Props {
-  selected?: string;
-  onSelect: (path: string) => void;
   onOpenStashes: () => void;
 }
 
-export function ChangesPane({ selected, onSelect, onOpenStashes }: Props) {
+export function ChangesPane({ onOpenStashes }: Props) {
   const { t } = useTranslation();
   const query = useStatus();
+  const { revealed } = useSelection();
+  const { comparison } = useSelectedFile();
+  const selected = comparison?.to ? undefined : comparison?.file.path;
   const status = query.isError ? undefined : query.data;
   const unchecked = useUnchecked();
   const changes = useMemo(() => status?.changes ?? [], [status]);
@@ -97,9 +100,13 @@ export function ChangesPane({ selected, onSelect, onOpenStashes }: Props) {
           label={t("changes.files")}
           count={changes.length}
           selected={selectedIndex}
-          menu={[changeItems("file", changes.slice(selectedIndex, selectedIndex + 1))]}
-          onSelect={(index) => onSelect(changes[index]?.path ?? "")}
+          menu={[
+            changeItems("file", changes.slice(selectedIndex, selectedIndex + 1)),
+            [explainDiff({ path: selected })],
+          ]}
+          onSelect={(index) => select({ path: changes[index]?.path })}
           onToggle={toggle}
+          reveal={revealed}
           renderRow={renderRow}
         />
       )}

@@ -1,12 +1,14 @@
+import { Sparkles } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { askAssistant } from "../../api/chat";
 import { perform } from "../../api/plans";
 import type { Change, Status } from "../../api/types";
-import { Button } from "../../ui/Button";
+import { Button, IconButton } from "../../ui/Button";
+import { joined, setAmend, useCommitMessage } from "../../ui/commitDraft";
 import { FaultNotice, Progress } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
 import { useTask } from "../../ui/useTask";
 import styles from "./CommitForm.module.css";
-import { joined, setAmend, useCommitMessage } from "./draft";
 
 export function CommitForm({ status, checked }: { status?: Status; checked: Change[] }) {
   const { t } = useTranslation();
@@ -26,13 +28,22 @@ export function CommitForm({ status, checked }: { status?: Status; checked: Chan
       onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && isReady && commit.start()}
     >
       {commit.fault && <FaultNotice fault={commit.fault} />}
-      <Input
-        aria-label={t("commit.summary")}
-        placeholder={t("commit.summary")}
-        value={summary}
-        readOnly={commit.isRunning}
-        onChange={(text) => edit({ summary: text })}
-      />
+      <div className={styles.summary}>
+        <Input
+          aria-label={t("commit.summary")}
+          placeholder={t("commit.summary")}
+          value={summary}
+          readOnly={commit.isRunning}
+          onChange={(text) => edit({ summary: text })}
+        />
+        <IconButton
+          label={t("commit.draft")}
+          disabled={checked.length === 0}
+          onClick={() => askAssistant({ kind: "commit_message" })}
+        >
+          <Sparkles size={14} />
+        </IconButton>
+      </div>
       <TextArea
         aria-label={t("commit.description")}
         placeholder={t("commit.description")}

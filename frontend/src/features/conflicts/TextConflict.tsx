@@ -1,8 +1,9 @@
 import { EditorView } from "@codemirror/view";
-import { ChevronDown, ChevronUp } from "lucide-react";
-import { type KeyboardEvent, useEffect, useReducer, useRef } from "react";
+import { ChevronDown, ChevronUp, Sparkles } from "lucide-react";
+import { type KeyboardEvent, useEffect, useReducer, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
+import type { Asked } from "../../api/chat";
 import { perform } from "../../api/plans";
 import type { ConflictFile } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
@@ -10,10 +11,11 @@ import { FaultNotice, Notice } from "../../ui/Feedback";
 import { isEnter } from "../../ui/Form";
 import { Divider } from "../../ui/Pane";
 import { useTask } from "../../ui/useTask";
-import { currentBlock, moveBy, openBlocks, take } from "./blocks";
+import { currentBlock, moveBy, openBlocks, settle, take } from "./blocks";
 import styles from "./Conflicts.module.css";
 import { draftOf, forgetDraft } from "./drafts";
 import { SidePane } from "./SidePane";
+import { Suggestion } from "./Suggestion";
 import type { Sides } from "./sides";
 
 interface Props {
@@ -29,6 +31,7 @@ const contextLines = 3;
 export default function TextConflict({ path, file, sides, encoding }: Props) {
   const { t } = useTranslation();
   const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const [suggesting, setSuggesting] = useState<{ part: number; question: Asked }>();
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const draft = draftOf(path, file, t("conflicts.result"), {
@@ -49,6 +52,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
       },
     });
     editor.current = view;
+    setSuggesting(undefined); // it was about other blocks
     moveBy(view, 0);
     if (!document.activeElement?.closest("[role=grid], [role=dialog]")) view.focus();
     return () => view.destroy();
@@ -89,7 +93,17 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
           .slice(-contextLines - 1)
           .join("\n");
   const base = { name: t("conflicts.base"), detail: t(file.base.exists ? "conflicts.baseText" : "conflicts.noBase") };
+  function suggest() {
+    if (part === undefined || !block) return;
+    const around = { before: parts[part - 1]?.text ?? "", after: parts[part + 1]?.text ?? "", base: file.base.text };
+    const [ours, theirs] = [
+      { name: sides.ours.name, text: block.ours },
+      { name: sides.theirs.name, text: block.theirs },
+    ];
+    setSuggesting({ part, question: { kind: "suggest", path, block: { ...around, ours, theirs } } });
+  }
   const reload = () => {
+    setSuggesting(undefined);
     forgetDraft(path);
     redraw();
   };
@@ -123,6 +137,10 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
             <ChevronDown />
           </IconButton>
           <span className="fill muted small">{left > 0 && t("conflicts.keys")}</span>
+          <Button look="quiet" disabled={!block} onClick={suggest}>
+            <Sparkles size={14} />
+            {t("conflicts.suggest")}
+          </Button>
           <Button
             look="primary"
             disabled={left > 0 || save.isRunning}
@@ -138,6 +156,16 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
           </Notice>
         )}
         {save.fault && <FaultNotice fault={save.fault} />}
+        {suggesting && draft.state.field(openBlocks).some((open) => open.part === suggesting.part) && (
+          <Suggestion
+            question={suggesting.question}
+            onAccept={(text) => {
+              if (editor.current) settle(editor.current, suggesting.part, text);
+              setSuggesting(undefined);
+            }}
+            onReject={() => setSuggesting(undefined)}
+          />
+        )}
         <div ref={parent} className={styles.editor} />
       </Panel>
     </Group>

@@ -55,14 +55,19 @@ export function textOf({ ours, theirs }: ConflictBlock, pick: Pick) {
   return ours && theirs && !ours.endsWith("\n") ? `${ours}\n${theirs}` : ours + theirs;
 }
 
-/** Replaces a block, by default the current one, and goes on to the next. */
-export function take(view: EditorView, parts: ConflictPart[], pick: Pick, part = currentBlock(view.state)?.part) {
+/** Settles a block, by default the current one, with one side or both. */
+export function take(view: EditorView, parts: ConflictPart[], pick: Pick, part = currentBlock(view.state)?.part ?? -1) {
+  const block = parts[part]?.block;
+  if (block) settle(view, part, textOf(block, pick));
+}
+
+/** Replaces a block with a text, and goes on to the next. */
+export function settle(view: EditorView, part: number, text: string) {
   const open = view.state.field(openBlocks).find((block) => block.part === part);
-  const block = open && parts[open.part]?.block;
-  if (!block) return;
+  if (!open) return;
   const to = view.state.sliceDoc(open.to, open.to + 1) === "\n" ? open.to + 1 : open.to;
   view.dispatch({
-    changes: { from: open.from, to, insert: textOf(block, pick) },
+    changes: { from: open.from, to, insert: text },
     selection: { anchor: open.from },
     userEvent: "input.take",
   });

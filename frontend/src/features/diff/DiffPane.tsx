@@ -6,8 +6,10 @@ import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { LineCounts, PathTitle } from "../../ui/File";
 import { LoadedDiff } from "../../ui/FileDiff";
 import { Pane } from "../../ui/Pane";
+import { useSelectedFile } from "../../ui/selection";
 
-export function DiffPane({ comparison, isLoading }: { comparison?: Comparison; isLoading?: boolean }) {
+export function DiffPane() {
+  const { comparison, isLoading } = useSelectedFile();
   const { t } = useTranslation();
   if (comparison) return <Compared key={`${comparison.to} ${comparison.file.path}`} comparison={comparison} />;
   return (

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { useCommit } from "../../api/history";
 import { fullDate } from "../../locales/time";
+import { explainDiff } from "../../ui/explain";
 import { Unloaded } from "../../ui/Feedback";
 import { FileLabel, LineCounts, totalLines } from "../../ui/File";
 import { List } from "../../ui/List";
@@ -40,6 +41,7 @@ export function CommitDetails({ id, selected, onSelect }: Props) {
           label={t("history.files")}
           count={files.length}
           selected={selected ? files.findIndex((file) => file.path === selected) : 0}
+          menu={[[explainDiff({ commit: id, path: selected ?? files[0]?.path })]]}
           onSelect={(index) => onSelect(files[index]?.path ?? "")}
           renderRow={(index) => files[index] && <FileLabel file={files[index]} />}
         />

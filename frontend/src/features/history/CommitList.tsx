@@ -6,18 +6,18 @@ import { fullDate, shortAge } from "../../locales/time";
 import { CommitLine } from "../../ui/CommitLine";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { List } from "../../ui/List";
+import { select, useSelection } from "../../ui/selection";
 import { useNow } from "../../ui/useNow";
 import styles from "./History.module.css";
 import { useCommitMenu } from "./useCommitMenu";
 
 interface Props {
-  selected?: string;
-  onSelect: (commit: string) => void;
   graphLimit: number;
   showsAuthors: boolean;
 }
 
-export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Props) {
+export function CommitList({ graphLimit, showsAuthors }: Props) {
+  const { commit: selected, revealed } = useSelection();
   const { t } = useTranslation();
   const now = useNow();
   const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
@@ -28,9 +28,15 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
   const underCursor = history.rowAt(cursor.index)?.id;
   useEffect(() => {
     if (!cursor.pending || !underCursor) return;
-    onSelect(underCursor);
+    select({ commit: underCursor });
     setCursor({ index: cursor.index, pending: false });
-  }, [cursor, underCursor, onSelect]);
+  }, [cursor, underCursor]);
+  const [shown, setShown] = useState<object>();
+  if (revealed && revealed !== shown && revealed.row >= 0) {
+    setShown(revealed);
+    setRange({ first: revealed.row, last: revealed.row });
+    setCursor({ index: revealed.row, pending: false });
+  }
 
   /** New commits move the selected one down, so it is looked for among the rows in view. */
   function findSelected() {
@@ -76,6 +82,7 @@ export function CommitList({ selected, onSelect, graphLimit, showsAuthors }: Pro
       onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
       renderRow={renderRow}
       menu={menu}
+      reveal={revealed}
     />
   );
 }

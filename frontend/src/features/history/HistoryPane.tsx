@@ -1,26 +1,17 @@
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
 import { Divider, Pane } from "../../ui/Pane";
+import { select, useSelection } from "../../ui/selection";
 import { useWidth } from "../../ui/useWidth";
 import { CommitDetails } from "./CommitDetails";
 import { CommitList } from "./CommitList";
 import styles from "./History.module.css";
 
-export interface CommitSelection {
-  commit: string;
-  /** Absent for the commit's first file. */
-  path?: string;
-}
-
-interface Props {
-  selected?: CommitSelection;
-  onSelect: (selection: CommitSelection) => void;
-}
-
 /** The share of the pane's width that the graph may take. */
 const graphShare = 0.35;
 
-export function HistoryPane({ selected, onSelect }: Props) {
+export function HistoryPane() {
+  const selected = useSelection();
   const { t } = useTranslation();
   const [width, measure] = useWidth();
   const header = (
@@ -33,21 +24,16 @@ export function HistoryPane({ selected, onSelect }: Props) {
     <Pane label={t("history.title")} header={header} ref={measure}>
       <Group orientation="vertical" className={styles.split}>
         <Panel id="commits" minSize={84} className={styles.part}>
-          <CommitList
-            selected={selected?.commit}
-            onSelect={(commit) => onSelect({ commit })}
-            graphLimit={Math.max(48, Math.round(width * graphShare))}
-            showsAuthors={width > 520}
-          />
+          <CommitList graphLimit={Math.max(48, Math.round(width * graphShare))} showsAuthors={width > 520} />
         </Panel>
-        {selected && (
+        {selected.commit && (
           <>
             <Divider />
             <Panel id="details" defaultSize="42%" minSize={120} className={styles.part}>
               <CommitDetails
                 id={selected.commit}
                 selected={selected.path}
-                onSelect={(path) => onSelect({ commit: selected.commit, path })}
+                onSelect={(path) => select({ commit: selected.commit, path })}
               />
             </Panel>
           </>

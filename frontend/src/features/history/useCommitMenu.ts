@@ -7,6 +7,7 @@ import type { NamedRef } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { HistoryRow } from "../../api/types";
 import { attempt } from "../../ui/activity";
+import { explainCommit } from "../../ui/explain";
 import { askFor } from "../../ui/FormDialog";
 import type { MenuItem } from "../../ui/Menu";
 import { preview } from "../../ui/operate";
@@ -58,6 +59,6 @@ export function useCommitMenu(row: HistoryRow | undefined): MenuItem[][] {
       { label: `${t("branches.newTag")}…`, run: () => newTag(start) },
     ],
     [reset("soft"), reset("mixed"), reset("hard")],
-    [{ label: t("history.copyId"), run: () => copyText(target) }],
+    [explainCommit(target), { label: t("history.copyId"), run: () => copyText(target) }],
   ];
 }

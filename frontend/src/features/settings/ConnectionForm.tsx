@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { saveConnection, testConnection, useKeyStatus, useServer } from "../../api/settings";
+import { listModels, saveConnection, testConnection, useKeyStatus, usePresets, useServer } from "../../api/settings";
 import type { AssistantSettings, Connection } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
@@ -10,7 +10,10 @@ import styles from "./Settings.module.css";
 
 export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; onDone: () => void }) {
   const { t } = useTranslation();
-  const [connection, setConnection] = useState<Connection>({ settings: saved });
+  const [connection, setConnection] = useState<Connection>({
+    settings: saved,
+    context: String(saved.contextTokens || ""),
+  });
   const { settings, key } = connection;
   // The keyring is asked once an address is complete, not at each keystroke.
   const [keyAddress, setKeyAddress] = useState(saved.baseUrl);
@@ -18,22 +21,29 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
   const server = useServer(settings.baseUrl).data;
 
   const test = useTask((signal) => testConnection(connection, signal));
+  const presets = usePresets().data ?? [];
+  const list = useTask((signal) => listModels(connection, signal));
   const save = useTask(async (signal) => {
     const stored = await saveConnection(connection, signal);
     setKeyAddress(settings.baseUrl);
     const isNews = stored.saved && stored.memoryOnly && !keyStatus?.memoryOnly;
     if (!isNews) onDone();
   });
-  const running = [test, save].find((task) => task.isRunning);
-  const fault = save.fault ?? test.fault;
+  const running = [test, list, save].find((task) => task.isRunning);
+  const fault = save.fault ?? test.fault ?? list.fault;
 
   function update(next: Connection) {
     setConnection(next);
     test.reset();
     save.reset();
   }
-  const edit = (change: Partial<AssistantSettings>) => update({ settings: { ...settings, ...change }, key });
-  const editKey = (newKey: string | undefined) => update({ settings, key: newKey });
+  const edit = (change: Partial<AssistantSettings>) => update({ ...connection, settings: { ...settings, ...change } });
+  // Consent to plain HTTP is for one address.
+  function editAddress(baseUrl: string, more: Partial<Connection> = {}) {
+    update({ ...connection, settings: { ...settings, baseUrl, allowPlainHttp: false }, ...more });
+    list.reset();
+  }
+  const editKey = (newKey: string | undefined) => update({ ...connection, key: newKey });
   const keepsSavedKey = keyStatus?.saved && key === undefined;
 
   return (
@@ -44,11 +54,25 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         save.start();
       }}
     >
+      <div className={styles.clients}>
+        {presets.map(({ name, baseUrl }) => (
+          <Button
+            key={name}
+            look="quiet"
+            aria-pressed={baseUrl === settings.baseUrl}
+            onClick={() => {
+              editAddress(baseUrl, { key: undefined }); // a key that was typed is for the other server
+              setKeyAddress(baseUrl);
+            }}
+          >
+            {name}
+          </Button>
+        ))}
+      </div>
       <Field
         label={t("settings.baseUrl")}
-        hint={t("settings.baseUrlHint")}
         value={settings.baseUrl}
-        onChange={(baseUrl) => edit({ baseUrl })}
+        onChange={(baseUrl) => editAddress(baseUrl)}
         onBlur={() => setKeyAddress(settings.baseUrl)}
       />
       {server?.isExposed && (
@@ -58,7 +82,6 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
           </Choice>
         </Notice>
       )}
-      <Field label={t("settings.modelName")} value={settings.model} onChange={(model) => edit({ model })} />
       <Field
         type="password"
         autoComplete="off"
@@ -69,12 +92,32 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         onChange={(text) => editKey(text || undefined)}
       />
       {keyStatus?.memoryOnly && <Notice tone="warning">{t("settings.noKeyring")}</Notice>}
+      <div className={styles.model}>
+        <Field label={t("settings.modelName")} value={settings.model} onChange={(model) => edit({ model })} />
+        <Button onClick={list.start} disabled={Boolean(running)}>
+          {t("settings.listModels")}
+        </Button>
+        <Field
+          label={t("settings.context")}
+          placeholder={t("settings.contextAutomatic")}
+          value={connection.context}
+          onChange={(context) => update({ ...connection, context })}
+        />
+      </div>
+      {list.result && <Models names={list.result} typed={settings.model} onChoose={(model) => edit({ model })} />}
+      <Choice checked={settings.stream} onChange={(stream) => edit({ stream })}>
+        {t("settings.stream")}
+      </Choice>
       <Choice checked={settings.shareContent} onChange={(shareContent) => edit({ shareContent })}>
         {t("settings.shareContent")}
       </Choice>
       <p className="muted small">{t("settings.shareContentHint")}</p>
       {fault && <FaultNotice fault={fault} />}
-      {test.hasSucceeded && <Notice tone="good">{t("settings.testPassed")}</Notice>}
+      {test.hasSucceeded && (
+        <Notice tone={test.result ? "good" : "warning"}>
+          {t(test.result ? "settings.testPassed" : "settings.testNoTools")}
+        </Notice>
+      )}
       <div className="row">
         <Button onClick={test.start} disabled={Boolean(running)}>
           {t("settings.test")}
@@ -86,5 +129,21 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         </Button>
       </div>
     </form>
+  );
+}
+
+/** A server's models. What is typed narrows them, since some servers have hundreds. */
+function Models({ names, typed, onChoose }: { names: string[]; typed: string; onChoose: (name: string) => void }) {
+  const { t } = useTranslation();
+  if (names.length === 0) return <Notice tone="warning">{t("settings.noModels")}</Notice>;
+  const matching = names.filter((name) => name.toLowerCase().includes(typed.trim().toLowerCase()));
+  return (
+    <div className={`${styles.clients} ${styles.models}`}>
+      {(matching.length === 0 || names.includes(typed) ? names : matching).map((name) => (
+        <Button key={name} look="quiet" aria-pressed={name === typed} onClick={() => onChoose(name)}>
+          {name}
+        </Button>
+      ))}
+    </div>
   );
 }

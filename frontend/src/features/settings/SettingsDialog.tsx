@@ -31,7 +31,7 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
     secrets: <SecretsPage saved={loaded.settings.secretPatterns} />,
   };
   return (
-    <Dialog title={t("settings.title")} description={t("settings.description")} width={620} onClose={onClose}>
+    <Dialog title={t("settings.title")} description={t("settings.description")} width={680} onClose={onClose}>
       {loaded?.problem && <FaultNotice fault={loaded.problem} />}
       <Tabs.Root
         value={page}

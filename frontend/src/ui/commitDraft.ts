@@ -1,11 +1,11 @@
 import { t } from "i18next";
 import { create } from "zustand";
-import { onLeaveRepository, useSession } from "../../api/call";
-import { shareUnchecked } from "../../api/changes";
-import { readCommit } from "../../api/history";
-import { usePlans } from "../../api/plans";
-import type { Change } from "../../api/types";
-import { attempt } from "../../ui/activity";
+import { onLeaveRepository, useSession } from "../api/call";
+import { shareUnchecked } from "../api/changes";
+import { readCommit } from "../api/history";
+import { usePlans } from "../api/plans";
+import type { Change } from "../api/types";
+import { attempt } from "./activity";
 
 interface CommitMessage {
   summary: string;

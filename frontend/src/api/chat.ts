@@ -1,0 +1,91 @@
+import i18next from "i18next";
+import { create } from "zustand";
+import { ask, forgetConversation, onChatEnded } from "./assistant";
+import { onLeaveRepository } from "./call";
+import { faultOf } from "./fault";
+import { latestOf, usePlans } from "./plans";
+import type { Answer, Question } from "./types";
+
+export interface Turn {
+  question: Question;
+  answer: Answer;
+}
+
+interface Chat {
+  turns: Turn[];
+  /** What is typed and not yet sent. */
+  draft: string;
+  /** Present while an answer is coming. */
+  running?: AbortController;
+  /** Present after a change of branch, with the plan that made it, if it was the assistant's. */
+  restarted?: { by?: string };
+}
+
+/** The chat outlives the sidebar, which can be hidden in mid-answer. */
+export const useChat = create<Chat>(() => ({ turns: [], draft: "" }));
+
+export type Asked = Pick<Question, "kind"> & Partial<Question>;
+
+export const noAnswer: Answer = { revision: 0, parts: [], done: false };
+
+let asked = Date.now();
+
+/** Passes each form of the answer to `show`. A failure is in the last. */
+export async function answerTo(question: Asked, show: (answer: Answer) => void, signal: AbortSignal) {
+  try {
+    await ask({ id: "", text: "", ...question, language: i18next.language }, show, signal);
+  } catch (error) {
+    show({ ...noAnswer, done: true, error: faultOf(error) });
+  }
+}
+
+let answering = Promise.resolve();
+
+/** Stops any answer that is coming. Asking a turn's question again replaces that turn. */
+export function askAssistant(request: Asked) {
+  stop();
+  const question = { id: String(++asked), text: "", language: "", ...request };
+  const running = new AbortController();
+  const isThis = (turn: Turn) => turn.question.id === question.id;
+  useChat.setState(({ turns }) => ({
+    turns: [...turns.filter((turn) => !isThis(turn)), { question, answer: noAnswer }],
+    running,
+  }));
+  const show = (answer: Answer) =>
+    useChat.setState(({ turns }) => ({ turns: turns.map((turn) => (isThis(turn) ? { question, answer } : turn)) }));
+  answering = answering.then(async () => {
+    if (running.signal.aborted) show({ ...noAnswer, done: true });
+    else await answerTo(question, show, running.signal);
+    if (useChat.getState().running === running) useChat.setState({ running: undefined });
+  });
+}
+
+export const stop = () => useChat.getState().running?.abort();
+
+function clear(restarted?: Chat["restarted"]) {
+  stop();
+  useChat.setState({ turns: [], running: undefined, restarted });
+}
+
+export function startNewChat() {
+  clear();
+  return forgetConversation();
+}
+
+onLeaveRepository(clear);
+
+onChatEnded(() => {
+  const { turns, running, draft } = useChat.getState();
+  const plans = usePlans.getState();
+  const by = turns
+    .flatMap(({ answer }) => answer.parts.map((part) => latestOf(plans, part.planId)))
+    .findLast(
+      (plan) =>
+        plan && (plan.status === "running" || (plan === plans.lastRun && switching.includes(plan.request.action))),
+    );
+  // A question that got no answer goes back to where it can be sent again.
+  if (running && !by && draft === "") useChat.setState({ draft: turns.at(-1)?.question.text ?? "" });
+  if (turns.length > 0) clear({ by: by?.planId });
+});
+
+const switching = ["checkout", "restore", "undo"];

@@ -1,0 +1,86 @@
+import { Eye } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { useTranslation } from "react-i18next";
+import type { Answer } from "../api/types";
+import { named, say } from "../locales/i18n";
+import { IconButton } from "./Button";
+import { CopyButton } from "./CopyButton";
+import { Dialog } from "./Dialog";
+import { FaultNotice, Output, Progress } from "./Feedback";
+import type { Props as MarkdownProps } from "./MarkdownBody";
+
+// The Markdown parser is a third of the program's script, and start-up does not need it.
+const MarkdownBody = lazy(() => import("./MarkdownBody"));
+
+export const Markdown = (props: MarkdownProps) => (
+  <Suspense fallback={<p>{props.text}</p>}>
+    <MarkdownBody {...props} />
+  </Suspense>
+);
+
+/** What the model did not see, and how the answer stands. */
+export function AnswerState({ answer: { leftOut = [], notices = [], done, error } }: { answer: Answer }) {
+  const { t } = useTranslation();
+  const isStopped = error?.code === "cancelled";
+  return (
+    <>
+      {["withheld", "cut", "skipped"].map((why) => {
+        const paths = leftOut.filter((file) => file.why === why).map((file) => file.path);
+        return (
+          paths.length > 0 && (
+            <details key={why} className="muted small selectable" open={paths.length <= 8}>
+              <summary>{named("leftOut", why, { files: String(paths.length) })}</summary>
+              {paths.join(t("common.listSeparator"))}
+            </details>
+          )
+        );
+      })}
+      {notices.map((notice) => (
+        <p key={notice.key} className="muted small">
+          {say(notice)}
+        </p>
+      ))}
+      {!done && <Progress label={t("assistant.thinking")} />}
+      {isStopped && <p className="muted small">{t("assistant.stopped")}</p>}
+      {error && !isStopped && <FaultNotice fault={error} />}
+    </>
+  );
+}
+
+/** Opens the body of each request that an answer made. */
+export function SentButton({ answer: { sent = [] } }: { answer: Answer }) {
+  const { t } = useTranslation();
+  const [isOpen, setOpen] = useState(false);
+  if (sent.length === 0) return null;
+  return (
+    <>
+      <IconButton label={t("assistant.sent.title")} onClick={() => setOpen(true)}>
+        <Eye size={14} />
+      </IconButton>
+      {isOpen && (
+        <Dialog
+          title={t("assistant.sent.title")}
+          description={t("assistant.sent.text")}
+          width={860}
+          onClose={() => setOpen(false)}
+        >
+          {sent.map((body, index) => (
+            <details key={body} className="stack" open={index === sent.length - 1}>
+              <summary>
+                {t("assistant.sent.request", { number: index + 1, size: body.length.toLocaleString() })}
+              </summary>
+              <Output
+                text={JSON.stringify(JSON.parse(body), null, 2).replace(
+                  /(\\\\)|\\n/g,
+                  (_, backslash) => backslash ?? "\n",
+                )}
+                tall
+              />
+              <CopyButton text={body} />
+            </details>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}

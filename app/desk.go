@@ -112,8 +112,8 @@ func (d *desk) announce(s *session, change watch.Change) {
 		d.directory.Notice(context.Background())
 	}
 	if change.Refs && s.conversation.Load().HasMoved(context.Background()) {
-		d.emit(eventChatEnded)
 		s.newConversation()
+		d.emit(eventChatEnded)
 	}
 }
 

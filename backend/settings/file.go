@@ -73,7 +73,7 @@ func (f File[T]) read() (value T, content []byte, err error) {
 }
 
 func (f File[T]) malformed(content []byte, err error) error {
-	if errors.Is(err, ErrBadValue) || errors.Is(err, sensitive.ErrBadPattern) {
+	if errors.Is(err, ErrBadValue) || errors.Is(err, ErrBadContext) || errors.Is(err, sensitive.ErrBadPattern) {
 		return err
 	}
 	var offset int64

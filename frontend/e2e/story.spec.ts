@@ -39,7 +39,7 @@ test("commit, ask, preview, run and undo, byte for byte", async ({ repo, launch,
   await page.getByLabel("Model", { exact: true }).fill("scripted");
   model.says("OK");
   await page.getByRole("button", { name: "Test connection" }).click();
-  await expect(ui.dialog).toContainText("The model answered.");
+  await expect(ui.dialog).toContainText("The model answered");
   await page.getByRole("button", { name: "Save" }).click();
 
   const rest = gate();

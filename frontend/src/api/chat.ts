@@ -75,7 +75,7 @@ export function startNewChat() {
 onLeaveRepository(clear);
 
 onChatEnded(() => {
-  const { turns, running, draft } = useChat.getState();
+  const { turns, draft } = useChat.getState();
   const plans = usePlans.getState();
   const by = turns
     .flatMap(({ answer }) => answer.parts.map((part) => latestOf(plans, part.planId)))
@@ -84,7 +84,9 @@ onChatEnded(() => {
         plan && (plan.status === "running" || (plan === plans.lastRun && switching.includes(plan.request.action))),
     );
   // A question that got no answer goes back to where it can be sent again.
-  if (running && !by && draft === "") useChat.setState({ draft: turns.at(-1)?.question.text ?? "" });
+  const last = turns.at(-1);
+  const isUnanswered = last && (!last.answer.done || last.answer.error?.code === "cancelled");
+  if (isUnanswered && !by && draft === "") useChat.setState({ draft: last.question.text });
   if (turns.length > 0) clear({ by: by?.planId });
 });
 

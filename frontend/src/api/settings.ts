@@ -28,6 +28,7 @@ export const useKeyStatus = (baseUrl: string) =>
   useQuery({
     queryKey: [...settingsKey, "key", baseUrl],
     queryFn: ({ signal }) => call((c) => KeyStatus(c, baseUrl), signal),
+    placeholderData: keepPreviousData, // or the form would jump under the pointer as the address loses focus
     enabled: baseUrl !== "",
   });
 

@@ -38,7 +38,7 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   });
   const rows = virtualizer.getVirtualItems();
   const isThere = selected >= 0 && selected < count;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a row that merely moves must not pull the view along
+  // A row that merely moves must not pull the view along.
   useEffect(() => {
     if (props.reveal && isThere) virtualizer.scrollToIndex(selected, { align: "center" });
   }, [props.reveal, isThere]);

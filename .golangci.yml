@@ -41,9 +41,9 @@ linters:
       rules:
         only-run-starts-programs:
           list-mode: lax
-          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/gittest/**"]
+          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/gittest/**", "!**/backend/desktop/**"]
           deny:
-            - { pkg: os/exec, desc: only git/internal/run starts a program }
+            - { pkg: os/exec, desc: "only git/internal/run starts git, and desktop the user's tools" }
         only-mcp-speaks-mcp:
           list-mode: lax
           files: ["!**/backend/agent/mcp/**"]
@@ -62,7 +62,9 @@ linters:
             - github.com/wailsapp/wails/v2
             - belay/backend/agent
             - belay/backend/askpass
+            - belay/backend/compare
             - belay/backend/conflict
+            - belay/backend/desktop
             - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
@@ -120,6 +122,7 @@ linters:
             - belay/backend/agent/policy
             - belay/backend/agent/tools
             - belay/backend/askpass
+            - belay/backend/compare
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write
@@ -135,6 +138,7 @@ linters:
           files: ["**/backend/ops/**", "!$test"]
           allow:
             - $gostd
+            - belay/backend/compare
             - belay/backend/conflict
             - belay/backend/disk
             - belay/backend/fault
@@ -181,10 +185,11 @@ linters:
             - belay/backend/snapshot
         readers:
           list-mode: strict
-          files: ["**/backend/{askpass,conflict,disk,history,plan,queue,secrets,sensitive,settings,snapshot,socket,watch}/**", "!$test"]
+          files: ["**/backend/{askpass,compare,conflict,desktop,disk,history,plan,queue,secrets,sensitive,settings,snapshot,socket,watch}/**", "!$test"]
           allow:
             - $gostd
             - github.com/Microsoft/go-winio
+            - github.com/anmitsu/go-shlex
             - github.com/bmatcuk/doublestar
             - github.com/fsnotify/fsnotify
             - github.com/gofrs/flock
@@ -192,6 +197,7 @@ linters:
             - github.com/sergi/go-diff
             - github.com/zalando/go-keyring
             - golang.org/x
+            - belay/backend/diff
             - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
@@ -203,4 +209,4 @@ linters:
         pure:
           list-mode: strict
           files: ["**/backend/{diff,fault,graph,message}/**", "!$test"]
-          allow: [$gostd, github.com/sergi/go-diff, belay/backend/message]
+          allow: [$gostd, github.com/sergi/go-diff, golang.org/x/text, belay/backend/message]

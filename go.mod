@@ -6,6 +6,7 @@ ignore ./frontend/node_modules
 
 require (
 	github.com/Microsoft/go-winio v0.6.4
+	github.com/anmitsu/go-shlex v0.0.0-20200514113438-38f4b401e2be
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/gofrs/flock v0.13.2

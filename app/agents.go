@@ -62,7 +62,7 @@ func (a *Agents) serve(ctx context.Context) {
 	dir, err := settings.SocketDir()
 	if err == nil {
 		err = socket.Serve(ctx, dir, map[string]socket.Service{
-			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.desk.workspace),
+			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.desk.workspace), handoverService: handover{a.desk},
 		}, func() { report(nil) })
 	}
 	report(err)

@@ -20,7 +20,7 @@ import (
 const ErrNoDisplay fault.Code = "no_display"
 
 // Run shows the window until it is closed, with the repository at path open if
-// path is not empty.
+// path is not empty. If a window is already running, that one opens it.
 func Run(frontend fs.FS, version, path string) (err error) {
 	defer func() {
 		// This panic is the only way in which Wails reports it.
@@ -31,6 +31,9 @@ func Run(frontend fs.FS, version, path string) (err error) {
 			err = ErrNoDisplay
 		}
 	}()
+	if isTaken, err := handOver(path); isTaken {
+		return err
+	}
 	home, err := settings.FindHome()
 	if err != nil {
 		return err
@@ -39,11 +42,19 @@ func Run(frontend fs.FS, version, path string) (err error) {
 
 	desk := newDesk(home)
 	models := &Models{desk: desk, settings: home.Settings(), keys: new(secrets.Store)}
+	preferences := &Preferences{home.Settings(), home.State()}
+	left, _ := home.State().Load() // the frontend reports a problem
 	agents := newAgents(desk, version)
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	return wails.Run(&options.App{
-		Title: "Belay", Width: 1440, Height: 860, MinWidth: 900, MinHeight: 560,
+		Title: "Belay", Width: left.Width, Height: left.Height, MinWidth: 900, MinHeight: 560,
+		WindowStartState: map[bool]options.WindowStartState{true: options.Maximised}[left.Maximised],
+		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
+		OnBeforeClose: func(window context.Context) bool {
+			preferences.rememberSize(window)
+			return false
+		},
 		AssetServer:    &assetserver.Options{Assets: frontend, Middleware: guardAssets},
 		Logger:         wailsLog{},
 		ErrorFormatter: formatError,
@@ -61,7 +72,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 			newRepositories(desk, home.Repositories(), path),
 			&Calls{desk}, &Changes{desk}, &History{desk}, &Plans{desk},
 			&Refs{desk}, &Conflicts{desk}, &Timeline{desk}, &desk.prompts,
-			&Assistant{desk: desk, models: models}, models, &Preferences{home.Settings()}, agents,
+			&Assistant{desk: desk, models: models}, models, preferences, agents, &Files{desk}, &Menus{desk},
 		},
 	})
 }

@@ -2,10 +2,12 @@ package app
 
 import (
 	"context"
-	"errors"
+	"path/filepath"
 
-	"belay/backend/diff"
+	"belay/backend/compare"
+	"belay/backend/desktop"
 	"belay/backend/git"
+	"belay/backend/workspace"
 )
 
 // Changes reads uncommitted changes and diffs.
@@ -16,26 +18,27 @@ func (c *Changes) Status(call Call) (git.Status, error) {
 	return within(c.desk, call, func(ctx context.Context, s *session) (git.Status, error) { return s.Repo.Status(ctx) })
 }
 
-// SetUnchecked records which changes the user has left out of the next commit.
-func (c *Changes) SetUnchecked(call Call, paths []git.Path) error {
+// SetChecked records what the user has chosen for the next commit.
+func (c *Changes) SetChecked(call Call, choice workspace.Choice) error {
 	return doWithin(c.desk, call, func(_ context.Context, s *session) error {
-		s.Checked.SetUnchecked(paths)
+		s.Checked.Set(choice)
 		return nil
 	})
 }
 
-// Diff compares a file in two commits or trees, or if to is empty, in one commit
-// and on disk. It can see set-aside work too.
-func (c *Changes) Diff(call Call, file git.Change, from, to git.Hash) (diff.File, error) {
-	return within(c.desk, call, func(ctx context.Context, s *session) (diff.File, error) {
-		repo := s.Repo.Borrowing(s.Points.ObjectDir())
-		return rowsOf(repo.Patch(ctx, git.PatchRequest{File: file, From: from, To: to, MaxBytes: git.MaxShownPatch}))
+// Diff compares a file's two versions. It can see set-aside work too.
+func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, error) {
+	return within(c.desk, call, func(ctx context.Context, s *session) (compare.Result, error) {
+		return compare.Files(ctx, s.Repo.Borrowing(s.Points.ObjectDir()), request)
 	})
 }
 
-func rowsOf(patch []byte, err error) (diff.File, error) {
-	if errors.Is(err, git.ErrOutputTooLarge) {
-		return diff.File{Hunks: []diff.Hunk{}, TooLarge: true}, nil
-	}
-	return diff.Parse(patch), err
+// OpenIn shows a file, or with no path the worktree, in the "editor", a "terminal"
+// or the file manager's "folder".
+func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
+	return doWithin(c.desk, call, func(_ context.Context, s *session) error {
+		loaded, _ := c.desk.home.Settings().Load() // the status bar names a problem
+		chosen := map[string]string{"editor": loaded.Editor, "terminal": loaded.Terminal}[tool]
+		return desktop.Open(desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
+	})
 }

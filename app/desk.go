@@ -27,6 +27,8 @@ const (
 	eventAgents      = "agents"
 	eventAnswer      = "answer"
 	eventChatEnded   = "chatEnded"
+	eventHandedOver  = "handedOver"
+	eventCommand     = "command"
 	eventProgress    = "progress"
 	eventPrompt      = "prompt"
 	eventPromptEnded = "promptEnded"
@@ -71,14 +73,18 @@ func (d *desk) emit(event string, payload ...any) {
 	}
 }
 
-// open replaces the current repository, unless path cannot be opened.
-func (d *desk) open(ctx context.Context, path string) (*session, error) {
-	space, err := workspace.Open(ctx, path, workspace.Options{
+func (d *desk) options() workspace.Options {
+	return workspace.Options{
 		OnPlan:     func(changed plan.Plan) { d.emit(eventPlan, changed) },
 		OnProgress: func(progress workspace.Progress) { d.emit(eventProgress, progress) },
 		Ask:        d.prompts.ask,
 		AuditFile:  d.home.AuditFile(),
-	})
+	}
+}
+
+// open replaces the current repository, unless path cannot be opened.
+func (d *desk) open(ctx context.Context, path string) (*session, error) {
+	space, err := workspace.Open(ctx, path, d.options())
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +112,7 @@ func (d *desk) workspace() *workspace.Workspace {
 func (d *desk) announce(s *session, change watch.Change) {
 	if change.Refs {
 		s.History.Invalidate()
+		s.BranchHistory.Invalidate()
 	}
 	d.emit(eventChanged, s.id, change)
 	if change.Refs {

@@ -17,8 +17,10 @@ type CommitDetails struct {
 }
 
 // Page returns one page of the graph, counted from 0.
-func (h *History) Page(call Call, number int) (history.Page, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (history.Page, error) { return s.History.Page(ctx, number) })
+func (h *History) Page(call Call, onlyHead bool, number int) (history.Page, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) (history.Page, error) {
+		return s.history(onlyHead).Page(ctx, number)
+	})
 }
 
 // Details reads one commit.
@@ -49,6 +51,32 @@ func (h *History) LastChange(call Call, path git.Path) (git.Hash, error) {
 }
 
 // RowOf returns a commit's place in the graph, or -1 if it is not there.
-func (h *History) RowOf(call Call, id git.Hash) (int, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (int, error) { return s.History.RowOf(ctx, id) })
+func (h *History) RowOf(call Call, onlyHead bool, id git.Hash) (int, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) (int, error) { return s.history(onlyHead).RowOf(ctx, id) })
+}
+
+func (s *session) history(onlyHead bool) *history.History {
+	if onlyHead {
+		return s.BranchHistory
+	}
+	return s.History
+}
+
+// Search lists the newest matches.
+func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int) ([]history.Row, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) ([]history.Row, error) {
+		return s.history(onlyHead).Search(ctx, search, limit)
+	})
+}
+
+// Between lists the files that differ between two commits.
+func (h *History) Between(call Call, from, to git.Hash) ([]git.FileChange, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) ([]git.FileChange, error) {
+		return s.Repo.ChangedFiles(ctx, from, to)
+	})
+}
+
+// Rewritable lists the commits from oldest up to HEAD.
+func (h *History) Rewritable(call Call, oldest git.Revision) ([]git.Commit, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) ([]git.Commit, error) { return s.Rewritable(ctx, oldest) })
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 
 	"belay/backend/diff"
 	"belay/backend/git"
@@ -23,7 +24,11 @@ func (p *Plans) Preview(call Call, request plan.Request) (plan.Preview, error) {
 // Diff compares one file before and after a preview.
 func (p *Plans) Diff(call Call, origin string, request plan.Request, fingerprint string, file git.Change) (diff.File, error) {
 	return within(p.desk, call, func(ctx context.Context, s *session) (diff.File, error) {
-		return rowsOf(s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file))
+		patch, err := s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file)
+		if errors.Is(err, git.ErrOutputTooLarge) {
+			return diff.File{Hunks: []diff.Hunk{}, TooLarge: true}, nil
+		}
+		return diff.Parse(patch, diff.Options{}), err
 	})
 }
 

@@ -1,13 +1,19 @@
 package app
 
 import (
+	"context"
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
 	"belay/backend/fault"
 	"belay/backend/settings"
 )
 
 // Preferences reads and changes settings.json.
 type Preferences struct {
-	file settings.File[settings.Settings]
+	file  settings.File[settings.Settings]
+	state settings.File[settings.State]
 }
 
 // Loaded is the settings, which are the defaults if the file has a problem.
@@ -32,4 +38,41 @@ func (p *Preferences) SetTheme(theme string) error {
 func (p *Preferences) SetBackgroundFetch(on bool) error {
 	_, err := p.file.Update(func(s *settings.Settings) { s.Fetch.Background = on })
 	return err
+}
+
+// SetLanguage saves "en", "zh-CN", or nothing to follow the system.
+func (p *Preferences) SetLanguage(language string) error {
+	_, err := p.file.Update(func(s *settings.Settings) { s.Language = settings.Language(language) })
+	return err
+}
+
+// SetTools saves the commands that open an editor and a terminal.
+func (p *Preferences) SetTools(editor, terminal string) error {
+	_, err := p.file.Update(func(s *settings.Settings) {
+		s.Editor, s.Terminal = strings.TrimSpace(editor), strings.TrimSpace(terminal)
+	})
+	return err
+}
+
+// Views returns what the frontend has stored.
+func (p *Preferences) Views() (map[string]string, error) {
+	state, err := p.state.Load()
+	return state.Views, err
+}
+
+// SaveViews stores some records, and leaves the others.
+func (p *Preferences) SaveViews(views map[string]string) error {
+	_, err := p.state.Update(func(s *settings.State) { s.Views = views }) // a rewrite keeps the keys that it lacks
+	return err
+}
+
+// rememberSize keeps the last size that was not the whole screen.
+func (p *Preferences) rememberSize(window context.Context) {
+	isMaximised := runtime.WindowIsMaximised(window)
+	width, height := runtime.WindowGetSize(window)
+	_, _ = p.state.Update(func(s *settings.State) { // the size is not worth keeping the window open for
+		if s.Maximised = isMaximised; !isMaximised && width > 0 && height > 0 {
+			s.Width, s.Height = width, height
+		}
+	})
 }

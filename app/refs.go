@@ -17,9 +17,28 @@ type SyncState struct {
 	Fetched workspace.Fetched `json:"fetched"`
 }
 
-// List returns branches, remote branches and tags.
-func (r *Refs) List(call Call) ([]git.Ref, error) {
-	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Ref, error) { return s.Repo.Refs(ctx) })
+// List returns branches, remote branches and tags, the most recent first.
+func (r *Refs) List(call Call) ([]git.RefSummary, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.RefSummary, error) { return s.Repo.RefSummaries(ctx) })
+}
+
+// Remote is one as the list of remotes shows it. Its address has no credentials.
+type Remote struct {
+	Name string `json:"name"`
+	URL  string `json:"url"`
+}
+
+// Remotes lists them in the order of the config.
+func (r *Refs) Remotes(call Call) ([]Remote, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]Remote, error) {
+		remotes, err := s.Repo.Remotes(ctx)
+		list := make([]Remote, len(remotes.Names))
+		for i, name := range remotes.Names {
+			list[i].Name = name
+			list[i].URL, _ = remotes.Addresses(name)
+		}
+		return list, err
+	})
 }
 
 // Worktrees lists the main one first.

@@ -3,6 +3,9 @@ package app
 import (
 	"context"
 	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
@@ -10,13 +13,14 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/settings"
+	"belay/backend/workspace"
 )
 
 // Repositories opens repositories, and lists the recent ones.
 type Repositories struct {
 	desk *desk
 	list settings.File[settings.Repositories]
-	// launch opens the repository named on the command line, once.
+	// launch opens the repository named on the command line, or else the last one, once.
 	launch func() error
 }
 
@@ -37,15 +41,18 @@ type Launch struct {
 func newRepositories(d *desk, list settings.File[settings.Repositories], path string) *Repositories {
 	r := &Repositories{desk: d, list: list}
 	r.launch = sync.OnceValue(func() error {
-		if path == "" {
-			return nil
+		if path != "" {
+			_, err := r.open(context.Background(), path)
+			return err
 		}
-		_, err := r.open(context.Background(), path)
-		return err
+		if known, _ := list.Load(); len(known.Recent) > 0 {
+			_, _ = r.open(context.Background(), string(known.Recent[0].Path)) // the list shows one that is missing
+		}
+		return nil
 	})
 	// Git works while the window is still starting.
 	go func() {
-		if err := r.launch(); err == nil && path != "" {
+		if err := r.launch(); err == nil && d.current.Load() != nil {
 			_, _ = d.current.Load().History.Page(context.Background(), 0) // the frontend's own request reports errors
 		}
 	}()
@@ -90,14 +97,61 @@ func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
 	return git.Path(path), err
 }
 
+// Known is an entry of the list.
+type Known struct {
+	settings.Repository
+	Missing bool `json:"missing"`
+}
+
 // Recent lists the repositories opened before, the latest first.
-func (r *Repositories) Recent() ([]settings.Repository, error) {
+func (r *Repositories) Recent() ([]Known, error) {
 	list, err := r.list.Load()
-	return append([]settings.Repository{}, list.Recent...), err
+	known := make([]Known, len(list.Recent))
+	for i, repository := range list.Recent {
+		_, absent := os.Lstat(filepath.Join(string(repository.Path), ".git"))
+		known[i] = Known{repository, absent != nil}
+	}
+	return known, err
+}
+
+func (r *Repositories) edit(change func(*settings.Repositories)) error {
+	_, err := r.list.Update(change)
+	return err
 }
 
 // Forget takes a repository off the list. Its folder stays as it is.
 func (r *Repositories) Forget(path git.Path) error {
-	_, err := r.list.Update(func(list *settings.Repositories) { list.Forget(path) })
-	return err
+	return r.edit(func(list *settings.Repositories) { list.Forget(path) })
+}
+
+// Rename changes only what the list calls a repository.
+func (r *Repositories) Rename(path git.Path, name string) error {
+	return r.edit(func(list *settings.Repositories) { list.Find(path).Name = strings.TrimSpace(name) })
+}
+
+// Relocate says where a repository has moved to.
+func (r *Repositories) Relocate(call Call, from, to git.Path) error {
+	ctx, done := r.desk.calls.start(call.ID)
+	defer done()
+	repo, err := git.Open(ctx, string(to))
+	if err != nil {
+		return err
+	}
+	return r.edit(func(list *settings.Repositories) { list.Relocate(from, git.Path(repo.Root())) })
+}
+
+// Clone returns the new repository's folder.
+func (r *Repositories) Clone(call Call, url, parent, name string) (git.Path, error) {
+	ctx, done := r.desk.calls.start(call.ID)
+	defer done()
+	dir, err := workspace.Clone(ctx, url, parent, name, r.desk.options())
+	return git.Path(dir), err
+}
+
+// Init returns the new repository's folder.
+func (r *Repositories) Init(call Call, folder string) (git.Path, error) {
+	ctx, done := r.desk.calls.start(call.ID)
+	defer done()
+	dir, err := workspace.Init(ctx, folder)
+	return git.Path(dir), err
 }

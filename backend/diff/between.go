@@ -18,5 +18,5 @@ func Between(before, after string) File {
 			patch.WriteString(signs[edit.Type] + strings.TrimSuffix(line, "\n") + "\n")
 		}
 	}
-	return Parse(patch.Bytes())
+	return Parse(patch.Bytes(), Options{})
 }

@@ -17,14 +17,14 @@ new mode 100755
 --- a/a
 +++ b/a
 @@ -7,2 +9,2 @@ func main
- kept` + "\r" + `
+ kept`+"\r"+`
 --- not a header
-+caf` + "\xe9" + `
++caf`+"\xe9"+`
 \ No newline at end of file
-`))
-	want := diff.File{Added: 1, Removed: 1, OldMode: "100644", NewMode: "100755", Hunks: []diff.Hunk{{
+`), diff.Options{})
+	want := diff.File{Added: 1, Removed: 1, Undecoded: true, OldMode: "100644", NewMode: "100755", Hunks: []diff.Hunk{{
 		Heading: "func main",
-		Lines:   []diff.Line{{Old: 7, New: 9, Text: "kept"}, {Old: 8, Text: "-- not a header"}, {New: 10, Text: "caf\uFFFD", Unterminated: true}},
+		Lines:   []diff.Line{{Old: 7, New: 9, Text: "kept", CRLF: true}, {Old: 8, Text: "-- not a header"}, {New: 10, Text: "caf\uFFFD", Unterminated: true}},
 	}}}
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Error(difference)
@@ -32,7 +32,7 @@ new mode 100755
 }
 
 func TestAVeryLongLineIsClipped(t *testing.T) {
-	line := diff.Parse([]byte("@@ -0,0 +1 @@\n+" + strings.Repeat("x", 1<<20))).Hunks[0].Lines[0]
+	line := diff.Parse([]byte("@@ -0,0 +1 @@\n+"+strings.Repeat("x", 1<<20)), diff.Options{}).Hunks[0].Lines[0]
 	if !line.Clipped || len(line.Text) != diff.MaxLineLength {
 		t.Errorf("got %d bytes", len(line.Text))
 	}
@@ -46,7 +46,7 @@ func TestWordMarks(t *testing.T) {
 		{"保存«文件»之前", "保存«设置»之前"},
 		{"nothing in common", "a wholly new line"},
 	} {
-		lines := diff.Parse([]byte(unmarked.Replace("@@ -1 +1 @@\n-" + pair[0] + "\n+" + pair[1] + "\n"))).Hunks[0].Lines
+		lines := diff.Parse([]byte(unmarked.Replace("@@ -1 +1 @@\n-"+pair[0]+"\n+"+pair[1]+"\n")), diff.Options{}).Hunks[0].Lines
 		for i, line := range lines {
 			units, got, end := utf16.Encode([]rune(line.Text)), "", 0
 			for _, mark := range line.Marks {

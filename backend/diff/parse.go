@@ -3,12 +3,16 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
 )
 
-// MaxLineLength is the number of bytes of a line that are shown.
+// MaxLineLength is the number of bytes of a line that are shown by default.
 const MaxLineLength = 5000
 
 // File is the difference between two versions of a file.
@@ -19,9 +23,26 @@ type File struct {
 	Binary  bool   `json:"binary"`
 	// TooLarge is set, and nothing else, for a patch that was not read.
 	TooLarge bool `json:"tooLarge"`
+	// HasLongLines is set if any line is clipped.
+	HasLongLines bool `json:"hasLongLines,omitempty"`
+	// Undecoded is set if some bytes are not text in the encoding that was used.
+	Undecoded bool `json:"undecoded,omitempty"`
 	// OldMode and NewMode are set if the mode changed.
 	OldMode string `json:"oldMode,omitempty"`
 	NewMode string `json:"newMode,omitempty"`
+	// Versions names the two versions by their ids. It is absent unless lines can be
+	// picked from this diff.
+	Versions string `json:"versions,omitempty"`
+	// NewEndings is "LF" or "CRLF" if only line endings changed.
+	NewEndings string `json:"newEndings,omitempty"`
+	// Pointer is set if the file only stands for content that is elsewhere.
+	Pointer *Pointer `json:"pointer,omitempty"`
+}
+
+// Options say how to read a patch. The zero value is for UTF-8.
+type Options struct {
+	Encoding      encoding.Encoding
+	MaxLineLength int
 }
 
 // Hunk is a run of changed lines with their context.
@@ -41,6 +62,8 @@ type Line struct {
 	Marks []Span `json:"marks,omitempty"`
 	// Clipped is set if the line goes on past Text.
 	Clipped bool `json:"clipped,omitempty"`
+	// CRLF is set if the line ends so.
+	CRLF bool `json:"crlf,omitempty"`
 	// Unterminated is set on a last line that has no line ending.
 	Unterminated bool `json:"unterminated,omitempty"`
 }
@@ -49,26 +72,35 @@ var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@ ?(.
 
 // Parse reads a patch of one file. A change of type, such as from a file to a
 // link, comes as two sections, and their hunks are joined.
-func Parse(patch []byte) File {
-	p := parser{file: File{Hunks: []Hunk{}}}
-	for raw := range bytes.Lines(patch) {
-		p.read(strings.TrimSuffix(strings.TrimSuffix(string(raw), "\n"), "\r"))
+func Parse(patch []byte, options Options) File {
+	p := parser{file: File{Hunks: []Hunk{}}, Options: options}
+	for line := range bytes.Lines(patch) {
+		p.read(strings.TrimSuffix(string(line), "\n"))
 	}
 	markWords(p.file.Hunks)
+	p.file.NewEndings, p.file.Pointer = newEndings(p.file), pointerIn(p.file, p.mode)
+	if p.sections != 1 || !strings.HasPrefix(p.mode, "100") || p.file.Pointer != nil || p.file.Binary {
+		p.file.Versions = ""
+	}
 	return p.file
 }
 
 type parser struct {
+	Options
 	file File
 	// hunk is nil while the header of a section is being read.
 	hunk             *Hunk
 	nextOld, nextNew int
+	sections         int
+	// mode is the newer version's, if there is one.
+	mode string
 }
 
 func (p *parser) read(line string) {
 	switch {
 	case strings.HasPrefix(line, "diff --git "):
 		p.hunk = nil
+		p.sections++
 	case strings.HasPrefix(line, "@@"):
 		p.startHunk(line)
 	case p.hunk == nil:
@@ -83,11 +115,20 @@ func (p *parser) read(line string) {
 }
 
 func (p *parser) readHeader(line string) {
-	if mode, ok := strings.CutPrefix(line, "old mode "); ok {
-		p.file.OldMode = mode
-	} else if mode, ok := strings.CutPrefix(line, "new mode "); ok {
-		p.file.NewMode = mode
-	} else if strings.HasPrefix(line, "Binary files ") {
+	words := strings.Fields(line)
+	switch {
+	case len(words) < 2:
+	case words[0] == "index":
+		if p.file.Versions = words[1]; len(words) > 2 {
+			p.mode = words[2]
+		}
+	case strings.HasPrefix(line, "old mode "):
+		p.file.OldMode = words[len(words)-1]
+	case strings.HasPrefix(line, "new mode "):
+		p.file.NewMode, p.mode = words[len(words)-1], words[len(words)-1]
+	case strings.HasPrefix(line, "new file mode "), strings.HasPrefix(line, "deleted file mode "):
+		p.mode = words[len(words)-1]
+	case strings.HasPrefix(line, "Binary files "):
 		p.file.Binary = true
 	}
 }
@@ -99,12 +140,18 @@ func (p *parser) startHunk(line string) {
 	}
 	p.nextOld, _ = strconv.Atoi(header[1]) // the pattern admits only digits
 	p.nextNew, _ = strconv.Atoi(header[2])
-	p.file.Hunks = append(p.file.Hunks, Hunk{Heading: displayable(header[3]), Lines: []Line{}})
+	p.file.Hunks = append(p.file.Hunks, Hunk{Heading: strings.ToValidUTF8(p.decoded(header[3]), ""), Lines: []Line{}})
 	p.hunk = &p.file.Hunks[len(p.file.Hunks)-1]
 }
 
 func (p *parser) addLine(sign byte, text string) {
-	line := Line{Text: displayable(text[:min(len(text), MaxLineLength)]), Clipped: len(text) > MaxLineLength}
+	var line Line
+	text, line.CRLF = strings.CutSuffix(text, "\r")
+	text = p.decoded(text)
+	p.file.Undecoded = p.file.Undecoded || !utf8.ValidString(text)
+	limit := cmp.Or(p.MaxLineLength, MaxLineLength)
+	line.Text, line.Clipped = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD"), len(text) > limit
+	p.file.HasLongLines = p.file.HasLongLines || line.Clipped
 	if sign == '+' {
 		p.file.Added++
 	} else {
@@ -120,4 +167,9 @@ func (p *parser) addLine(sign byte, text string) {
 	p.hunk.Lines = append(p.hunk.Lines, line)
 }
 
-func displayable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+func (p *parser) decoded(text string) string {
+	if p.Encoding != nil {
+		text, _ = p.Encoding.NewDecoder().String(text) // it replaces what it cannot read
+	}
+	return text
+}

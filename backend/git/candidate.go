@@ -8,6 +8,17 @@ type Candidate struct {
 	Head, Tree Hash
 	// Paths are those of the changes.
 	Paths []Path
+	Lines []Lines
+}
+
+// Lines are some of one uncommitted file's changed lines.
+type Lines struct {
+	Path Path `json:"path"`
+	// Versions names the two versions of the diff that they were picked from.
+	Versions string `json:"versions"`
+	// Removed are numbers in the old version, and Added in the new.
+	Removed []int `json:"removed"`
+	Added   []int `json:"added"`
 }
 
 // Add makes a selection take the whole of a change.

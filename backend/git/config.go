@@ -23,16 +23,23 @@ func (r *Repository) Config(ctx context.Context, pattern string) (Config, error)
 	return r.readConfig(ctx, pattern)
 }
 
-// BranchConfig reads each branch's section of the repository's own config file.
+// BranchConfig reads each branch's section of the repository's own config file, and
+// each remote's, under the name refs/remotes/REMOTE.
 func (r *Repository) BranchConfig(ctx context.Context) (map[RefName]Config, error) {
-	config, err := r.readConfig(ctx, `^branch\..+\.`, "--local")
+	config, err := r.readConfig(ctx, `^(branch|remote)\..+\.`, "--local")
 	sections := map[RefName]Config{}
 	for _, setting := range config {
 		branch := BranchRef(setting.subsection())
+		if strings.HasPrefix(string(setting.Key), "remote.") {
+			branch = RemoteBranch.Ref(setting.subsection())
+		}
 		sections[branch] = append(sections[branch], setting)
 	}
 	return sections, err
 }
+
+// ConfigSection is the section that [Repository.BranchConfig] keeps under this name.
+func (n RefName) ConfigSection() string { return string(n.Kind()) + "." + n.Short() }
 
 func (r *Repository) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
 	out, err := r.git.Run(ctx, run.Command{

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -151,4 +152,12 @@ func (r *Repository) Reachable(ctx context.Context, span Range, withIndex bool) 
 		Name: "rev-list", Flags: append(flags, "--stdin"), Stdin: span.input(), Env: []string{"GIT_NO_REPLACE_OBJECTS=1"},
 	})
 	return convert[Hash](out.Records("\n")), err
+}
+
+// ObjectAt returns what a commit or a tree has at a path, if anything. With the
+// empty hash it is what is staged.
+func (r *Repository) ObjectAt(ctx context.Context, commit Hash, path Path) (Hash, error) {
+	name := string(cmp.Or(commit, ":0")) + ":" + string(path)
+	out, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--quiet", "--verify"}, Operands: []string{name}, Accept: []int{1}})
+	return Hash(out.Line()), err
 }

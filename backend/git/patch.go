@@ -22,7 +22,8 @@ type PatchRequest struct {
 	To     Hash
 	Staged bool
 	// Whole keeps every unchanged line, in place of three around each change.
-	Whole bool
+	Whole       bool
+	IgnoreSpace bool
 	// MaxBytes is the size past which the answer is [ErrOutputTooLarge].
 	MaxBytes int
 }
@@ -45,6 +46,9 @@ func (r *Repository) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 	}
 	if req.Whole {
 		command.Flags = slices.Concat(command.Flags, []string{"--unified=100000000"})
+	}
+	if req.IgnoreSpace {
+		command.Flags = slices.Concat(command.Flags, []string{"--ignore-all-space"})
 	}
 	switch {
 	case req.File.Kind == Nested:

@@ -1,11 +1,13 @@
 // Package graph lays commits out in lanes.
 package graph
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
-// MaxLanes is the number of lanes that a row describes. Lines further out are
-// left out, and a commit further out is shown in the last lane.
-const MaxLanes = 40
+// colors is how many there are before they repeat.
+const colors = 6
 
 // Line is a stretch of one lane within a row.
 type Line struct {
@@ -17,11 +19,13 @@ type Line struct {
 type Row struct {
 	Lane  int `json:"lane"`
 	Color int `json:"color"`
-	// In are the lines from the row's top edge to the commit, Out those from the
-	// commit to its bottom edge, and Through those that pass it by.
-	In      []Line `json:"in"`
-	Out     []Line `json:"out"`
-	Through []Line `json:"through"`
+	// In are the lines from the row's top edge to the commit, and Out those from the
+	// commit to its bottom edge.
+	In  []Line `json:"in"`
+	Out []Line `json:"out"`
+	// Through has a character for each lane: the digit of its colour if a line passes
+	// the commit by, and otherwise a space. A busy history has hundreds.
+	Through string `json:"through"`
 }
 
 // Layout places commits one by one, each before its parents. A line keeps its
@@ -47,16 +51,18 @@ func (l *Layout[ID]) Clone() *Layout[ID] {
 func (l *Layout[ID]) Add(id ID, parents []ID) Row {
 	var free ID
 	own := l.laneAwaiting(id)
-	row := Row{In: []Line{}, Out: []Line{}, Through: []Line{}}
+	row := Row{In: []Line{}, Out: []Line{}}
+	through := bytes.Repeat([]byte(" "), len(l.lanes))
 	for i, lane := range l.lanes {
 		switch {
 		case lane.awaits == id:
 			row.In = append(row.In, l.line(i))
 			l.lanes[i].awaits = free
-		case lane.awaits != free && i < MaxLanes:
-			row.Through = append(row.Through, l.line(i))
+		case lane.awaits != free:
+			through[i] = '0' + byte(lane.color)
 		}
 	}
+	row.Through = string(bytes.TrimRight(through, " "))
 	if own < 0 {
 		own = l.openLane()
 	}
@@ -76,7 +82,7 @@ func (l *Layout[ID]) Add(id ID, parents []ID) Row {
 }
 
 func (l *Layout[ID]) line(lane int) Line {
-	return Line{Lane: min(lane, MaxLanes-1), Color: l.lanes[lane].color}
+	return Line{Lane: lane, Color: l.lanes[lane].color}
 }
 
 func (l *Layout[ID]) laneAwaiting(id ID) int {
@@ -91,6 +97,6 @@ func (l *Layout[ID]) openLane() int {
 		l.lanes = append(l.lanes, lane[ID]{})
 	}
 	l.lanes[i].color = l.nextColor
-	l.nextColor++
+	l.nextColor = (l.nextColor + 1) % colors
 	return i
 }

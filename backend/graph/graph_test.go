@@ -20,7 +20,7 @@ func draw(commits ...string) string {
 		ids := strings.Fields(commit)
 		row := layout.Add(ids[0], ids[1:])
 		cells := slices.Repeat([]string{" "}, 4)
-		for mark, lines := range map[string][]graph.Line{"|": row.Through, "/": row.In} {
+		for mark, lines := range map[string][]graph.Line{"|": through(row), "/": row.In} {
 			for _, line := range lines {
 				cells[line.Lane] = mark
 			}
@@ -73,13 +73,22 @@ func TestEveryLineMeetsTheNextRow(t *testing.T) {
 				parents = rapid.SliceOfNDistinct(rapid.IntRange(1, id-1), 0, 3, rapid.ID).Draw(t, "parents")
 			}
 			row := layout.Add(id, parents)
-			if top := edge(row.In, row.Through); !slices.Equal(top, above) {
+			if top := edge(row.In, through(row)); !slices.Equal(top, above) {
 				t.Fatalf("%v ends where %v begins", above, top)
 			}
-			above = edge(row.Out, row.Through)
+			above = edge(row.Out, through(row))
 		}
 		if len(above) > 0 {
 			t.Fatalf("%v lead nowhere", above)
 		}
 	})
+}
+
+func through(row graph.Row) (lines []graph.Line) {
+	for lane, color := range row.Through {
+		if color != ' ' {
+			lines = append(lines, graph.Line{Lane: lane, Color: int(color - '0')})
+		}
+	}
+	return lines
 }

@@ -30,10 +30,19 @@ type Page struct {
 	Edition int `json:"edition"`
 }
 
-// History is the commits of all branches, tags and HEAD. It is safe for
-// concurrent use.
+// Scope says whose commits a history has.
+type Scope bool
+
+// AllRefs is branches, tags and HEAD.
+const (
+	AllRefs  Scope = false
+	OnlyHead Scope = true
+)
+
+// History is safe for concurrent use.
 type History struct {
-	repo *git.Repository
+	repo  *git.Repository
+	scope Scope
 
 	mu          sync.Mutex
 	current     bool
@@ -54,7 +63,7 @@ type walk struct {
 }
 
 // New reads nothing until a page is asked for.
-func New(repo *git.Repository) *History { return &History{repo: repo} }
+func New(repo *git.Repository, scope Scope) *History { return &History{repo: repo, scope: scope} }
 
 // Invalidate makes the next request read the refs again.
 func (h *History) Invalidate() {
@@ -108,6 +117,23 @@ func (h *History) RowOf(ctx context.Context, id git.Hash) (int, error) {
 	return -1, err
 }
 
+// Search lists the newest matches, as rows with no graph.
+func (h *History) Search(ctx context.Context, search git.Search, limit int) ([]Row, error) {
+	h.mu.Lock()
+	err := h.readRefs(ctx)
+	tips, decorations := h.tips, h.decorations
+	h.mu.Unlock() // a search can take minutes
+	if err != nil {
+		return nil, err
+	}
+	commits, err := h.repo.Search(ctx, tips, search, limit)
+	rows := make([]Row, len(commits))
+	for i, commit := range commits {
+		rows[i] = decorations.Row(commit, new(graph.Layout[git.Hash]).Add(commit.ID, nil))
+	}
+	return rows, err
+}
+
 func (h *History) readRefs(ctx context.Context) error {
 	if h.current {
 		return nil
@@ -122,7 +148,9 @@ func (h *History) readRefs(ctx context.Context) error {
 	}
 	tips := []git.Hash{head.Commit}
 	for _, ref := range refs {
-		tips = append(tips, ref.Commit)
+		if h.scope == AllRefs {
+			tips = append(tips, ref.Commit)
+		}
 	}
 	if !slices.Equal(tips, h.tips) {
 		h.tips, h.walk = tips, walk{}

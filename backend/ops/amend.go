@@ -15,9 +15,9 @@ const titleAmend message.Key = "title.amend"
 
 // Amend replaces the last commit with one that also has the chosen files.
 type Amend struct {
-	// Message is the commit's own if it is empty.
-	Message string
-	Paths   []git.Path
+	// The message is the commit's own if it is empty.
+	plan.CommitPart
+	Content
 }
 
 // Prepare implements [Operation].
@@ -32,7 +32,7 @@ func (op Amend) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 			return nil, err
 		}
 	}
-	steps, err := site.commitSteps(ctx, []plan.CommitPart{{Message: text, Paths: op.Paths}}, true)
+	steps, err := site.commitSteps(ctx, []plan.CommitPart{{Message: text, Paths: op.Paths}}, op.Content, true)
 	if err != nil {
 		return nil, err
 	}

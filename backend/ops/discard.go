@@ -8,6 +8,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/plan"
 )
 
 // ErrOnlyRepositories refuses a choice of nothing but submodules and nested repositories.
@@ -21,6 +22,13 @@ const (
 // Discard makes files as they are in HEAD, on disk and in the index.
 type Discard struct {
 	Paths []git.Path
+}
+
+func newDiscard(r plan.Request) Operation {
+	if len(r.Lines) > 0 {
+		return DiscardLines{r.Lines[0]}
+	}
+	return Discard{Paths: r.Paths}
 }
 
 // Prepare implements [Operation].

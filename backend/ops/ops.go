@@ -33,16 +33,21 @@ type Operation interface {
 type request = plan.Request
 
 var registry = map[plan.Action]func(request) Operation{
-	plan.Commit:   newCommit,
-	plan.Amend:    func(r request) Operation { return Amend{Message: r.Message, Paths: r.Paths} },
+	plan.Commit: newCommit,
+	plan.Amend: func(r request) Operation {
+		return Amend{plan.CommitPart{Message: r.Message, Paths: r.Paths}, contentOf(r)}
+	},
 	plan.Uncommit: func(request) Operation { return Uncommit{} },
-	plan.Discard:  func(r request) Operation { return Discard{Paths: r.Paths} },
+	plan.Discard:  newDiscard,
+	plan.Ignore:   func(r request) Operation { return Ignore{Paths: r.Paths, Extension: r.Name} },
 
 	plan.ResetSoft:  func(r request) Operation { return Reset{Mode: write.Soft, To: git.Revision(r.Target)} },
 	plan.ResetMixed: func(r request) Operation { return Reset{Mode: write.Mixed, To: git.Revision(r.Target)} },
 	plan.ResetHard:  func(r request) Operation { return Reset{Mode: write.Hard, To: git.Revision(r.Target)} },
 	plan.Merge:      func(r request) Operation { return Merge{With: git.Revision(r.Target)} },
 	plan.Rebase:     func(r request) Operation { return Rebase{Onto: git.Revision(r.Target)} },
+	plan.Rewrite:    func(r request) Operation { return Rewrite{r.Steps} },
+	plan.AmendInto:  func(r request) Operation { return AmendInto{git.Revision(r.Target), r.Paths, contentOf(r)} },
 	plan.Revert:     func(r request) Operation { return Pick{git.Reverting, git.Revision(r.Target), r.Mainline} },
 	plan.CherryPick: func(r request) Operation { return Pick{git.CherryPicking, git.Revision(r.Target), r.Mainline} },
 	plan.Checkout:   func(r request) Operation { return Checkout{git.Revision(r.Target), r.Name, r.IfUncommitted} },
@@ -61,6 +66,11 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.StashDrop:      func(r request) Operation { return DropStash{Stash: git.Revision(r.Target)} },
 	plan.WorktreeCreate: func(r request) Operation { return CreateWorktree{r.Path, r.Name, git.Revision(r.Target)} },
 	plan.WorktreeRemove: newRemoveWorktree,
+
+	plan.RemoteAdd:       func(r request) Operation { return SetRemote{Name: r.Name, URL: r.URL} },
+	plan.RemoteEdit:      func(r request) Operation { return SetRemote{Old: r.Target, Name: r.Name, URL: r.URL} },
+	plan.RemoteRemove:    func(r request) Operation { return RemoveRemote{Name: subject(r)} },
+	plan.SubmoduleUpdate: func(request) Operation { return UpdateSubmodules{} },
 
 	plan.Sync: newSync, plan.Pull: newSync, plan.Push: newSync,
 	plan.SyncMerge: newSync, plan.SyncRebase: newSync, plan.SyncRemote: newSync, plan.SyncLocal: newSync,

@@ -30,7 +30,9 @@ type Prepared struct {
 	Undoes, Continues recovery.ID
 	// Push, if set, is sent first, while the queue is free for others.
 	Push *write.Push
-	Run  step
+	// Transfer, if set, is any other work with a server.
+	Transfer func(context.Context, *write.Writer, write.Connection) error
+	Run      step
 
 	// ignored are those of a removed worktree's overwrites that git ignores.
 	ignored []git.Path

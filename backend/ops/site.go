@@ -27,6 +27,9 @@ type Site struct {
 	Stop    git.Stop
 	Pending recovery.Pending
 
+	// committed are changed files that an earlier step will have committed whole.
+	committed git.PathSet
+
 	// scratch holds what a preview computes. It can read the recovery store too.
 	scratch *git.Scratch
 }

@@ -19,6 +19,7 @@ func (s *Site) readWork(ctx context.Context) (work, error) {
 	w := work{staged: s.editsToward(s.Tree).Paths()}
 	for _, change := range status.Changes {
 		switch {
+		case s.committed[change.Path]:
 		case change.Kind == git.Untracked:
 			w.untracked = append(w.untracked, change.Path)
 		case change.Unstaged && s.Index.Staged(change.Path).Mode != git.SubmoduleMode:

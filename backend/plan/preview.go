@@ -20,6 +20,8 @@ type Preview struct {
 	ResultTree git.Hash `json:"resultTree,omitempty"`
 	// Conflicts are those of the first stop.
 	Conflicts []git.Path `json:"conflicts"`
+	// StopsAt is the commit of a rewrite that will conflict first.
+	StopsAt git.Hash `json:"stopsAt,omitempty"`
 	// Overwrites are the paths whose uncommitted content will be replaced or
 	// removed, whether it is edited, staged, untracked or ignored.
 	Overwrites []git.Path `json:"overwrites"`

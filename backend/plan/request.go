@@ -15,12 +15,15 @@ const (
 	Amend    Action = "amend"
 	Uncommit Action = "uncommit"
 	Discard  Action = "discard"
+	Ignore   Action = "ignore"
 
 	ResetSoft  Action = "reset_soft"
 	ResetMixed Action = "reset_mixed"
 	ResetHard  Action = "reset_hard"
 	Merge      Action = "merge"
 	Rebase     Action = "rebase"
+	Rewrite    Action = "rewrite"
+	AmendInto  Action = "amend_into"
 	Revert     Action = "revert"
 	CherryPick Action = "cherry_pick"
 	Checkout   Action = "checkout"
@@ -37,6 +40,11 @@ const (
 	StashDrop      Action = "stash_drop"
 	WorktreeCreate Action = "worktree_create"
 	WorktreeRemove Action = "worktree_remove"
+
+	RemoteAdd       Action = "remote_add"
+	RemoteEdit      Action = "remote_edit"
+	RemoteRemove    Action = "remote_remove"
+	SubmoduleUpdate Action = "submodule_update"
 
 	Sync       Action = "sync"
 	Pull       Action = "pull"
@@ -81,6 +89,14 @@ type Request struct {
 
 	Message string     `json:"message,omitempty"`
 	Paths   []git.Path `json:"paths,omitempty"`
+	// Lines narrows some of the paths of a commit or a discard to single lines.
+	Lines []git.Lines `json:"lines,omitempty"`
+	// Staged commits what is staged, in place of Paths.
+	Staged bool `json:"staged,omitempty"`
+	// Steps are a rewrite's, the oldest first.
+	Steps []Step `json:"steps,omitempty"`
+	// URL is a remote's.
+	URL string `json:"url,omitempty"`
 	// Commits is a series, in place of Message and Paths.
 	Commits []CommitPart `json:"commits,omitempty"`
 	// IncludeUntracked applies to a stash with no Paths.
@@ -127,6 +143,26 @@ type IfUncommitted string
 const (
 	Refuse    IfUncommitted = "refuse"
 	Overwrite IfUncommitted = "overwrite"
+)
+
+// Step says what a rewrite does with one commit.
+type Step struct {
+	Commit git.Hash `json:"commit"`
+	Verb   Verb     `json:"verb"`
+	// Message, if set, is that of the commit which this step makes or joins.
+	Message string `json:"message,omitempty"`
+}
+
+// Verb is one of git's, for an interactive rebase.
+type Verb string
+
+// Squash and Fixup both join the commit before. Only Squash adds its message.
+const (
+	Pick   Verb = "pick"
+	Reword Verb = "reword"
+	Squash Verb = "squash"
+	Fixup  Verb = "fixup"
+	Drop   Verb = "drop"
 )
 
 // CommitPart is one commit of a series.

@@ -34,7 +34,7 @@ func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot
 	if snapshot.Operation, err = s.repo.OperationInProgress(ctx); err != nil {
 		return Snapshot{}, err
 	}
-	shared, err := readSharedState(ctx, s.repo)
+	shared, err := readSharedState(ctx, s.repo, scope)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -78,7 +78,7 @@ func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot
 	return snapshot, err
 }
 
-func readSharedState(ctx context.Context, repo *git.Repository) (sharedState, error) {
+func readSharedState(ctx context.Context, repo *git.Repository, scope Scope) (sharedState, error) {
 	refs, err := repo.Refs(ctx)
 	if err != nil {
 		return sharedState{}, err
@@ -89,7 +89,7 @@ func readSharedState(ctx context.Context, repo *git.Repository) (sharedState, er
 	}
 	shared := sharedState{Refs: map[git.RefName]git.Hash{}, Excludes: repo.Excludes()}
 	for _, ref := range append(refs, pseudoRefs...) {
-		if ref.Name.Kind() != git.RemoteBranch {
+		if ref.Name.Kind() != git.RemoteBranch || slices.Contains(scope.Refs, ref.Name) {
 			shared.Refs[ref.Name] = ref.ID
 		}
 	}

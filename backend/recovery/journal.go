@@ -30,6 +30,11 @@ type Scope struct {
 	Linked LinkedScope `json:"linked,omitzero"`
 }
 
+// isEmpty is true of work that lies wholly outside a point, as in a submodule.
+func (s Scope) isEmpty() bool {
+	return s.Apart && len(s.Refs)+len(s.Configs)+len(s.Paths) == 0 && !s.Stashes && s.Linked.Path == ""
+}
+
 // Outcome says how an operation ended.
 type Outcome string
 
@@ -187,7 +192,7 @@ func (s *Store) standing() iter.Seq2[Entry, error] {
 func (s *Store) Undoable() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for entry, err := range s.standing() {
-			if entry.Continues == "" && !yield(entry, err) {
+			if entry.Continues == "" && (entry.Push != nil || !entry.Scope.isEmpty()) && !yield(entry, err) {
 				return
 			}
 		}

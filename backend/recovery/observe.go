@@ -18,7 +18,7 @@ func (s *Store) observe(ctx context.Context, known manifest, scope Scope) (now s
 	if now.Operation, err = s.repo.OperationInProgress(ctx); err != nil {
 		return state{}, err
 	}
-	if now.shared, err = readSharedState(ctx, s.repo); err != nil {
+	if now.shared, err = readSharedState(ctx, s.repo, scope); err != nil {
 		return state{}, err
 	}
 	if now.index, err = s.repo.Index(ctx); err != nil {

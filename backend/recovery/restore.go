@@ -177,7 +177,7 @@ func (r *Restoration) chooseRefs(busy map[git.RefName]git.Path, choices map[git.
 	for _, name := range union(saved, now) {
 		option := Option{Key: git.Path(name), Name: name.Short(), Kind: string(name.Kind()), Moved: now[name] != ""}
 		switch {
-		case saved[name] == now[name], busy[name] != "":
+		case saved[name] == now[name], busy[name] != "", name.Kind() == git.RemoteBranch:
 		case name.Kind() == "", name == r.Head.Branch, saved[name] != "" && r.offer(option, choices):
 			if names = append(names, name); now[name] == "" {
 				recreated = append(recreated, name)

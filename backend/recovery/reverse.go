@@ -31,7 +31,7 @@ func (s *Store) Reverse(ctx context.Context, entry Entry) (*Restoration, error) 
 	if err != nil {
 		return nil, err
 	}
-	now, err := s.observe(ctx, nil, Scope{Linked: done.scope.Linked})
+	now, err := s.observe(ctx, nil, Scope{Refs: done.scope.Refs, Linked: done.scope.Linked})
 	if err != nil {
 		return nil, err
 	}

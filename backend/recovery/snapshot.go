@@ -41,11 +41,11 @@ type savedIndex struct {
 // sharedState is what git keeps outside the index and plain files.
 type sharedState struct {
 	// Refs holds local branches and tags, and in a reftable repository the
-	// pseudo-refs.
+	// pseudo-refs. It holds a remote branch only if the operation may remove it.
 	Refs git.Map[git.RefName, git.Hash] `json:"refs"`
 	// Stashes has the newest first.
 	Stashes []git.Stash `json:"stashes,omitempty"`
-	// Branches holds each branch's section of the config.
+	// Branches holds each branch's and each remote's section of the config.
 	Branches git.Map[git.RefName, git.Config] `json:"branches,omitempty"`
 	// Excludes is the file info/exclude. It is never restored, and only tells what
 	// was ignored.

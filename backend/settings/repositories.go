@@ -6,8 +6,6 @@ import (
 	"belay/backend/git"
 )
 
-const maxRecent = 30
-
 // Repositories is the content of repositories.json.
 type Repositories struct {
 	// Recent has the last one opened first.
@@ -18,15 +16,34 @@ type Repositories struct {
 type Repository struct {
 	// Path is absolute. Like a path inside a repository, it need not be UTF-8.
 	Path git.Path `json:"path"`
+	// Name, if set, is shown in place of its folder's.
+	Name string `json:"name,omitempty"`
+}
+
+// Find returns the entry of a path, or a new one that is not on the list.
+func (r *Repositories) Find(path git.Path) *Repository {
+	if i := slices.IndexFunc(r.Recent, func(known Repository) bool { return known.Path == path }); i >= 0 {
+		return &r.Recent[i]
+	}
+	return &Repository{Path: path}
 }
 
 // Remember moves path to the top of the list.
 func (r *Repositories) Remember(path git.Path) {
+	known := *r.Find(path)
 	r.Forget(path)
-	r.Recent = slices.Insert(r.Recent[:min(len(r.Recent), maxRecent-1)], 0, Repository{Path: path})
+	r.Recent = slices.Insert(r.Recent, 0, known)
 }
 
 // Forget takes path off the list.
 func (r *Repositories) Forget(path git.Path) {
 	r.Recent = slices.DeleteFunc(r.Recent, func(known Repository) bool { return known.Path == path })
+}
+
+// Relocate points an entry at the folder that its repository has moved to.
+func (r *Repositories) Relocate(from, to git.Path) {
+	if from != to {
+		r.Forget(to)
+		r.Find(from).Path = to
+	}
 }

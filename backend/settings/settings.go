@@ -14,7 +14,11 @@ import (
 
 // Settings is the content of settings.json.
 type Settings struct {
-	Theme     Theme     `json:"theme"`
+	Theme    Theme    `json:"theme"`
+	Language Language `json:"language"`
+	// Editor and Terminal are commands. If empty, a usual one is looked for.
+	Editor    string    `json:"editor"`
+	Terminal  string    `json:"terminal"`
 	Assistant Assistant `json:"assistant"`
 	Fetch     Fetch     `json:"fetch"`
 	Recovery  Recovery  `json:"recovery"`
@@ -67,6 +71,20 @@ func (t *Theme) UnmarshalText(text []byte) error {
 	*t = cmp.Or(Theme(strings.ToLower(strings.TrimSpace(string(text)))), known[0])
 	if !slices.Contains(known, *t) {
 		return ErrBadValue.With("key", "theme", "value", string(text), "known", known)
+	}
+	return nil
+}
+
+// Language is "en", "zh-CN", or empty to follow the system.
+type Language string
+
+// UnmarshalText accepts a locale's usual spellings, such as "zh_CN.UTF-8" or "en-GB".
+func (l *Language) UnmarshalText(text []byte) error {
+	tag := strings.ToLower(strings.TrimSpace(string(text)))
+	base, _, _ := strings.Cut(strings.ReplaceAll(tag, "_", "-"), "-")
+	language, isKnown := map[string]Language{"": "", "system": "", "en": "en", "zh": "zh-CN"}[base]
+	if *l = language; !isKnown {
+		return ErrBadValue.With("key", "language", "value", string(text), "known", []Language{"en", "zh-CN"})
 	}
 	return nil
 }

@@ -74,8 +74,8 @@ func TestBelayIsKilledAtEachStage(t *testing.T) {
 					t.Parallel()
 					u := start(t)
 					before := u.State()
-					u.runElsewhere(req, nth)
-					if nth == commands && (u.CatchUp(t.Context()) != nil || u.situation().Interrupted == nil) {
+					// A run needs a command fewer if its files are old enough to be cached.
+					if wasKilled := u.runElsewhere(req, nth) == nth; wasKilled && nth == commands && (u.CatchUp(t.Context()) != nil || u.situation().Interrupted == nil) {
 						t.Error("nothing was said to be interrupted")
 					}
 					u.expectNothingLost(before)

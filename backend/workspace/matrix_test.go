@@ -57,6 +57,8 @@ var scenarios = []scenario{
 	{"soft-reset", "", on(plan.ResetSoft, "HEAD~1")},
 	{"commit", edits + mendHook, withAllChanges(plan.Commit)},
 	{"amend", edits + mendHook, withAllChanges(plan.Amend)},
+	{"amend-into", edits + mendHook + "; printf whole >whole.txt", always(plan.Request{Action: plan.AmendInto, Target: "HEAD", Paths: []git.Path{"whole.txt"}})},
+	{"commit-staged", edits + "; rm -f .git/hooks/pre-commit", always(plan.Request{Action: plan.Commit, Message: "Staged", Staged: true})},
 	{"uncommit", "", on(plan.Uncommit, "")},
 	{"discard", edits, withAllChanges(plan.Discard)},
 
@@ -67,6 +69,7 @@ var scenarios = []scenario{
 	{"revert", edits, always(plan.Request{Action: plan.Revert, Target: "HEAD", Mainline: 1})},
 	{"checkout", "", on(plan.Checkout, "other")},
 	{"checkout-with-clash", clash, on(plan.Checkout, "other")},
+	{"checkout-by-force", clash, always(plan.Request{Action: plan.Checkout, Target: "other", IfUncommitted: plan.Overwrite})},
 	{"checkout-commit", edits, on(plan.Checkout, "HEAD~1")},
 	{"checkout-new", edits, always(plan.Request{Action: plan.Checkout, Name: "topic/new"})},
 

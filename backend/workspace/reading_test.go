@@ -100,7 +100,7 @@ func (u user) lineCounts(command string) map[git.Path]string {
 }
 
 func (u user) shownCounts(req git.PatchRequest) string {
-	file := diff.Parse(gittest.Must(u.space.Repo.Patch(u.T.Context(), req)))
+	file := diff.Parse(gittest.Must(u.space.Repo.Patch(u.T.Context(), req)), diff.Options{})
 	if file.Binary {
 		return "- -"
 	}

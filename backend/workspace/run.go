@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/ops"
 	"belay/backend/plan"
@@ -38,6 +39,9 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 		err = p.send(ctx, turn, op, &entry)
 	} else {
 		entry.Push = nil
+	}
+	if err == nil && op.Transfer != nil {
+		err = p.network.connect(ctx, func(c write.Connection) error { return op.Transfer(ctx, p.writer(), c) })
 	}
 	if err == nil {
 		err = op.Run(ctx, p.writer())

@@ -14,6 +14,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/history"
+	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
@@ -23,15 +24,16 @@ import (
 // Workspace is one open worktree.
 type Workspace struct {
 	// Repo is for the user's own reads. An agent reads through [Workspace.Host].
-	Repo     *git.Repository
-	History  *history.History
-	Plans    *plan.Store
-	Points   *recovery.Store
-	Pipeline *Pipeline
-	Network  *Network
-	Log      *Log
-	Checked  *Checked
-	past     *policy.Past
+	Repo *git.Repository
+	// History has all refs' commits, and BranchHistory only those of HEAD.
+	History, BranchHistory *history.History
+	Plans                  *plan.Store
+	Points                 *recovery.Store
+	Pipeline               *Pipeline
+	Network                *Network
+	Log                    *Log
+	Checked                *Checked
+	past                   *policy.Past
 }
 
 // Options connect a workspace to its user. Any may be left out.
@@ -53,8 +55,9 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 		return nil, err
 	}
 	w := &Workspace{
-		Repo: repo.WithLazyFetch(), History: history.New(repo), Points: recovery.NewStore(repo),
-		Log: new(Log), Checked: new(Checked), past: new(policy.Past),
+		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
+		Points: recovery.NewStore(repo),
+		Log:    new(Log), Checked: new(Checked), past: new(policy.Past),
 	}
 	w.Plans = plan.NewStore(func(changed plan.Plan) { options.announce(repo, changed) })
 	w.Network = &Network{
@@ -89,6 +92,19 @@ func (o Options) announce(repo *git.Repository, changed plan.Plan) {
 
 // Name is that of the worktree's folder.
 func (w *Workspace) Name() string { return filepath.Base(w.Repo.Root()) }
+
+// Rewritable lists the commits that a rewrite from oldest would take, oldest first.
+func (w *Workspace) Rewritable(ctx context.Context, oldest git.Revision) ([]git.Commit, error) {
+	head, err := w.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := w.Repo.Commit(ctx, oldest)
+	if err != nil {
+		return nil, err
+	}
+	return ops.Rewritable(ctx, w.Repo, commit, head.Commit)
+}
 
 // Close makes the plans that still wait stale. One that is running goes on.
 func (w *Workspace) Close() {

@@ -11,6 +11,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/gittest"
 	"belay/backend/plan"
+	"belay/backend/workspace"
 )
 
 var commitMessage = assistant.Question{Kind: assistant.CommitMessage}
@@ -27,7 +28,7 @@ func TestADraftIsOfExactlyWhatIsChecked(t *testing.T) {
 	c := startChat(t, says("Add files\n\n- One\n- Two"))
 	c.Sh(`for n in $(seq 10 22); do echo "content $n" >file$n.txt; done; echo KEY=FAKE-SECRET >.env; printf '\0' >a.png
 		echo unwanted >unchecked.txt; git add unchecked.txt`)
-	c.space.Checked.SetUnchecked([]git.Path{"unchecked.txt"})
+	c.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"unchecked.txt"}})
 	before := c.Bytes()
 	answer := c.do(commitMessage)
 	c.expectOneRequestWithNoTool()
@@ -103,7 +104,7 @@ func TestASplitIsOnePlanWhoseMessagesCanBeEditedAndOneUndo(t *testing.T) {
 	c := startChat(t, says("Sure:\n```json\n"+`{"commits":[{"message":"Move","paths":["./moved.txt","unchecked.txt","made-up.txt"]},
 		{"message":"Nothing","paths":["moved.txt"]},{"message":"Count","paths":["count.txt"]}]}`+"\n```"), says("I cannot."))
 	c.Sh("mv 1.txt moved.txt; echo a >unchecked.txt; echo b >forgotten.txt")
-	c.space.Checked.SetUnchecked([]git.Path{"unchecked.txt"})
+	c.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"unchecked.txt"}})
 	before := c.State()
 	answer := c.do(assistant.Question{Kind: assistant.SplitCommits})
 	c.expectOneRequestWithNoTool()

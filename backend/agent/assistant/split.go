@@ -23,6 +23,9 @@ func (e *exchange) split(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(checked.Paths) == 0 { // only what is staged was chosen
+		return ErrNothingChecked
+	}
 	b.task = prompt("split")
 	said, err := e.brief(ctx, b, func(string) {})
 	if err != nil {
@@ -37,7 +40,7 @@ func (e *exchange) split(ctx context.Context) error {
 	if ungrouped > 0 {
 		e.story.notify(noticeUngrouped)
 	}
-	proposed, err := e.host.Propose(ctx, plan.Request{Action: plan.Commit, Commits: commits})
+	proposed, err := e.host.Propose(ctx, plan.Request{Action: plan.Commit, Commits: commits, Lines: checked.Lines})
 	e.showPlan(proposed.ID)
 	return err
 }

@@ -81,7 +81,7 @@ func TestHistoryAndChanges(t *testing.T) {
 	t.Parallel()
 	a := connect(gittest.WithCommits(t, 3))
 	a.Sh("echo staged >count.txt; git add count.txt; echo edit >count.txt; touch new.txt")
-	a.space.Checked.SetUnchecked([]git.Path{"new.txt"})
+	a.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"new.txt"}})
 	a.expect("get_repository_status", "", `"branch":"main"`,
 		`"path":"count.txt","kind":"modified","staged":true,"unstaged":true,"checked":true`, `"checked":false`)
 	a.expect("get_commit_history", `{"limit":1,"skip":1,"query":null}`, `"Commit 2"`, `"truncated":true`)

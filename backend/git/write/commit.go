@@ -19,8 +19,10 @@ type Commit struct {
 	Selection git.Selection
 	// Paths are those that were chosen. Their entries in the real index follow
 	// the commit.
-	Paths   []git.Path
-	Message string
+	Paths []git.Path
+	// NewBlobs are those of the selection that the repository does not have yet.
+	NewBlobs []git.Hash
+	Message  string
 	// Amend replaces the last commit.
 	Amend bool
 }

@@ -1,7 +1,9 @@
 package write
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
@@ -90,5 +92,19 @@ func Switch(to git.Head, create bool) Command {
 	if create && to.Commit == "" {
 		command.Operands = nil
 	}
+	return Command{command}
+}
+
+// Rewrite is an interactive rebase that follows todo. base is empty for the root.
+//
+// It keeps a commit that becomes empty, or a fixup after it would join another.
+func Rewrite(base git.Hash, todo []string) Command {
+	command := Rebase(base).command
+	command.Flags = append(slices.DeleteFunc(command.Flags, func(flag string) bool { return flag == "--empty=drop" }), "--interactive", "--empty=keep")
+	if base == "" {
+		command.Flags, command.Operands = append(command.Flags, "--root"), nil
+	}
+	// Git hands its editor to a shell. The list holds only verbs and ids.
+	command.Env = []string{"BELAY_TODO=" + strings.Join(todo, "\n"), `GIT_SEQUENCE_EDITOR=printf '%s\n' "$BELAY_TODO" >`}
 	return Command{command}
 }

@@ -21,12 +21,20 @@ func AnnotatedTag(name git.RefName, commit git.Hash, message string) Command {
 	}}
 }
 
-// BranchConfigCommands turn one section of a branch's config into another.
+// Remote is a subcommand of `git remote`.
+func Remote(verb string, operands ...string) Command {
+	return Command{run.Command{Name: "remote " + verb, Operands: operands}}
+}
+
+// WithoutCredentials hides them in each URL of a text.
+func WithoutCredentials(text string) string { return run.WithoutCredentials(text) }
+
+// BranchConfigCommands turn one section of a branch's or a remote's config into another.
 func BranchConfigCommands(branch git.RefName, from, to git.Config) []Command {
 	var commands []Command
 	if len(from) > len(to) || !slices.Equal(from, to[:len(from)]) {
 		from, commands = nil, []Command{{run.Command{
-			Name: "config", Flags: []string{"--local", "--remove-section"}, Operands: []string{"branch." + branch.Short()},
+			Name: "config", Flags: []string{"--local", "--remove-section"}, Operands: []string{branch.ConfigSection()},
 		}}}
 	}
 	for _, setting := range to[len(from):] {

@@ -27,8 +27,10 @@ type Command struct {
 	// as "everything", so a list that is empty but not nil is refused.
 	Paths []string
 
-	Env   []string
-	Stdin io.Reader
+	// Containing limits it, in place of Paths, to the paths that have this text, in any case.
+	Containing string
+	Env        []string
+	Stdin      io.Reader
 	// Stdout receives the output as a stream, with no cap, when it is set.
 	Stdout io.Writer
 	// Stderr also receives the error output as it comes, when it is set.
@@ -61,6 +63,9 @@ func (c Command) arguments() ([]string, error) {
 	if c.Paths != nil {
 		args = append(args, "--")
 	}
+	if c.Containing != "" {
+		return append(args, "--", ":(icase)*"+wildcards.Replace(c.Containing)+"*"), nil
+	}
 	for _, path := range c.Paths {
 		if path == "" {
 			return nil, ErrUnsafeValue.With("value", path)
@@ -70,6 +75,8 @@ func (c Command) arguments() ([]string, error) {
 	}
 	return args, nil
 }
+
+var wildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 
 func configArguments(settings []string) []string {
 	var args []string

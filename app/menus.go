@@ -1,0 +1,54 @@
+package app
+
+import (
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/menu/keys"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	goruntime "runtime"
+)
+
+// Menus puts the frontend's commands in the menu bar of a Mac. Elsewhere they are in
+// a menu of the toolbar.
+type Menus struct{ desk *desk }
+
+// Menu is one title of the bar.
+type Menu struct {
+	Title    string    `json:"title"`
+	Commands []Command `json:"commands"`
+}
+
+// Command is one item. Keys are such as "Mod+Shift+P".
+type Command struct {
+	Label    string `json:"label"`
+	Keys     string `json:"keys"`
+	Disabled bool   `json:"disabled"`
+}
+
+// Set replaces the bar. Choosing an item sends an event with its label.
+func (m *Menus) Set(menus []Menu) {
+	if window := m.desk.window.Load(); window != nil && goruntime.GOOS == "darwin" {
+		runtime.MenuSetApplicationMenu(*window, menuBar(menus, func(label string) { m.desk.emit(eventCommand, label) }))
+	}
+}
+
+func menuBar(menus []Menu, choose func(label string)) *menu.Menu {
+	bar := menu.NewMenuFromItems(menu.AppMenu())
+	for i, m := range menus {
+		items := bar.AddSubmenu(m.Title)
+		for _, command := range m.Commands {
+			shortcut, err := keys.Parse(strings.Replace(command.Keys, "Mod", "CmdOrCtrl", 1))
+			if err != nil || command.Keys == "" {
+				shortcut = nil
+			}
+			items.AddText(command.Label, shortcut, func(*menu.CallbackData) { choose(command.Label) }).Disabled = command.Disabled
+		}
+		if i == 0 {
+			bar.Append(menu.EditMenu()) // without it, cut and paste have no keys
+		}
+	}
+	bar.Append(menu.WindowMenu())
+	return bar
+}

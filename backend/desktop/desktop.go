@@ -1,0 +1,103 @@
+// Package desktop hands a file to the user's editor, terminal or file manager. It
+// never asks the system to "open" a file, since that would run one that is a program.
+package desktop
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/anmitsu/go-shlex"
+
+	"belay/backend/fault"
+)
+
+// Failures to start a tool.
+const (
+	ErrNoTool   fault.Code = "no_desktop_tool"
+	ErrNoFile   fault.Code = "nothing_to_open"
+	ErrBatchArg fault.Code = "unsafe_for_batch"
+)
+
+// Tool is a kind of program.
+type Tool string
+
+// The tools.
+const (
+	Editor   Tool = "editor"
+	Terminal Tool = "terminal"
+	Folder   Tool = "folder"
+)
+
+// usual lists the commands to try, in order, on each system and on any.
+var usual = map[Tool]map[string][]string{
+	Editor: {
+		"":        {"code", "cursor", "zed", "subl"},
+		"darwin":  {"open -t"},
+		"windows": {"notepad"},
+		"linux":   {"gnome-text-editor", "gedit", "kate", "xed", "mousepad"},
+	},
+	Terminal: {
+		"darwin":  {"open -a Terminal ."},
+		"windows": {"wt -d .", "conhost"},
+		"linux":   {"xdg-terminal-exec", "x-terminal-emulator", "ptyxis --new-window", "gnome-terminal", "konsole", "xterm"},
+	},
+	Folder: {"darwin": {"open -R"}, "windows": {"explorer"}, "linux": {"xdg-open"}},
+}
+
+// Open starts the command that the user chose, or else the first usual one that is
+// installed. path is absolute, so it cannot be read as an option.
+func Open(tool Tool, chosen, path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ErrNoFile.With("path", path)
+	}
+	folder := path
+	if !info.IsDir() {
+		folder = filepath.Dir(path)
+	}
+	candidates := slices.Concat(usual[tool][""], usual[tool][runtime.GOOS])
+	if chosen = strings.TrimSpace(chosen); chosen != "" {
+		candidates = []string{chosen}
+	}
+	for _, candidate := range candidates {
+		cmd := command(candidate)
+		if cmd == nil {
+			continue
+		}
+		switch cmd.Dir = folder; {
+		case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
+			cmd.Args = append(cmd.Args, path)
+		case tool == Folder:
+			cmd.Args = append(cmd.Args, folder)
+		}
+		return start(cmd, path)
+	}
+	return ErrNoTool.With("tried", candidates)
+}
+
+// command is nil if the program is not installed. Its path may have spaces, quoted or not.
+func command(typed string) *exec.Cmd {
+	words, _ := shlex.Split(typed, runtime.GOOS != "windows") // what it cannot read names no program
+	for _, words := range [][]string{{typed}, append(words, "")[:max(len(words), 1)]} {
+		if program, err := exec.LookPath(strings.Trim(words[0], `"`)); err == nil {
+			return exec.Command(program, words[1:]...)
+		}
+	}
+	return nil
+}
+
+func start(cmd *exec.Cmd, path string) error {
+	// Windows passes a batch file's arguments through its shell.
+	if kind := strings.ToLower(filepath.Ext(cmd.Path)); (kind == ".cmd" || kind == ".bat") && strings.ContainsAny(path, `&|<>^%!"()`) {
+		return ErrBatchArg.With("path", path, "program", cmd.Path)
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}

@@ -1,0 +1,185 @@
+package workspace_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"belay/backend/compare"
+	"belay/backend/diff"
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+	"belay/backend/workspace"
+)
+
+// pick chooses the changed lines of a file that wanted accepts, as the window does.
+func (u user) pick(path git.Path, wanted func(diff.Line) bool) git.Lines {
+	status := gittest.Must(u.space.Repo.Status(u.T.Context()))
+	shown := gittest.Must(compare.Files(u.T.Context(), u.space.Repo, compare.Request{File: gittest.Must(status.Find(path)), From: status.Head})).Diff
+	lines := git.Lines{Path: path, Versions: shown.Versions}
+	for _, hunk := range shown.Hunks {
+		for _, line := range hunk.Lines {
+			if line.New == 0 && wanted(line) {
+				lines.Removed = append(lines.Removed, line.Old)
+			} else if line.Old == 0 && wanted(line) {
+				lines.Added = append(lines.Added, line.New)
+			}
+		}
+	}
+	return lines
+}
+
+func having(text string) func(diff.Line) bool {
+	return func(line diff.Line) bool { return strings.Contains(line.Text, text) }
+}
+
+func commitLines(lines git.Lines) plan.Request {
+	return plan.Request{Action: plan.Commit, Message: "Some lines", Paths: []git.Path{lines.Path}, Lines: []git.Lines{lines}}
+}
+
+func discardLines(lines git.Lines) plan.Request {
+	return plan.Request{Action: plan.Discard, Lines: []git.Lines{lines}}
+}
+
+func (u user) expectBytes(command, want string) {
+	u.T.Helper()
+	u.Expect(command+"; echo .", want+".")
+}
+
+func TestRandomLinesAreCommittedAndDiscardedByteForByte(t *testing.T) {
+	t.Parallel()
+	gittest.CheckWith(t, map[bool]int{false: 12, true: 200}[gittest.IsFull()], func(t *testing.T, random *rapid.T) {
+		// UTF-8, Windows-1252, GBK whose second byte is a backslash, and what looks like a patch.
+		word := rapid.SampledFrom([]string{"é字", "caf\xe9", "\xd6\xd0\x95\x5c", "-- a/x", `\ No newline`, "@@ -1 +1 @@", "a\rb"})
+		ending := rapid.SampledFrom([]string{"\n", "\r\n"})
+		var old, edited, committed, left string
+		for i := range rapid.IntRange(1, 12).Draw(random, "runs") {
+			line := func(name string) string {
+				return fmt.Sprintf("%s <%s %d>%s", word.Draw(random, "word"), name, i, ending.Draw(random, "ending"))
+			}
+			same := line("same")
+			old, edited, committed, left = old+same, edited+same, committed+same, left+same
+			isRemoval := rapid.Bool().Draw(random, "removal")
+			for n := range rapid.IntRange(0, 3).Draw(random, "changes") {
+				isPicked := i+n == 0 || rapid.Bool().Draw(random, "picked")
+				changed := line(fmt.Sprint(map[bool]string{true: "picked", false: "other"}[isPicked], n))
+				if isRemoval {
+					old += changed
+				} else {
+					edited += changed
+				}
+				if isPicked != isRemoval {
+					committed += changed
+				} else {
+					left += changed
+				}
+			}
+		}
+		last := rapid.SampledFrom([]string{"", "unterminated"}).Draw(random, "last")
+		u := open(gittest.New(t))
+		u.Write("file", "start\n"+old+last)
+		u.Sh("git add -A; git commit -qm First")
+		u.Write("file", "<picked>\nstart\n"+edited+last)
+		lines := u.pick("file", having("<picked"))
+
+		u.do(discardLines(lines))
+		u.expectBytes("cat file", "start\n"+left+last)
+		u.do(undo)
+		u.do(commitLines(lines))
+		u.expectBytes("git show HEAD:file", "<picked>\nstart\n"+committed+last)
+		u.expectBytes("cat file", "<picked>\nstart\n"+edited+last)
+		u.Expect("git diff --cached --name-only; git fsck --no-dangling", "")
+	})
+}
+
+func TestPickedLinesLandWhereAPersonExpects(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct{ setup, old, edited, picked, committed, left string }{
+		"a replacement keeps its place": {"", "a1\nb1\nc1\n", "a2\nb2\nc2\n", "a", "a2\nb1\nc1\n", "a1\nb2\nc2\n"},
+		"after an unterminated line":    {"", "a\r\nb", "a\r\nB\r\nc", "c", "a\r\nb\r\nc", "a\r\nB\r\n"},
+		"an unterminated line itself":   {"", "a1\nx\nb1", "a2\nx\nb2", "b", "a1\nx\nb2", "a2\nx\nb1"},
+		"autocrlf over mixed endings":   {"git config core.autocrlf true", "a\r\nb\r\nc\r\n", "a\nb\r\nNEW\nc\nd\r\n", "NEW", "a\nb\nNEW\nc\n", "a\nb\r\nc\nd\r\n"},
+		"a new file":                    {"", "", "a\nb\n", "b", "b\n", "a\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := open(gittest.WithCommits(t, 1))
+			if u.Sh(test.setup); test.old != "" {
+				u.Write("file", test.old)
+				u.Sh("git add file; git commit -qm Old")
+			}
+			u.Write("file", test.edited)
+			lines := u.pick("file", having(test.picked))
+			u.do(discardLines(lines))
+			u.expectBytes("cat file", test.left)
+			u.do(undo)
+			u.do(commitLines(lines))
+			u.expectBytes("git show HEAD:file", test.committed)
+		})
+	}
+}
+
+func TestLinesThatCannotBeTakenExactlyAreRefused(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.New(t))
+	u.Sh(`echo 'wide working-tree-encoding=UTF-16' >.gitattributes; wide() { printf "$1" | iconv -t UTF-16 >wide; }
+		wide 'a\n'; seq 3 >plain; git add -A; git commit -qm First; wide 'a\nb\nc\n'; printf '1 \n2\n3\n4\n' >plain`)
+	lines := u.pick("wide", having("b"))
+	u.expectRefusal(discardLines(lines), compare.ErrOnlyWhole)
+	u.do(commitLines(lines))
+	u.Expect("git show HEAD:wide", "a\nb")
+
+	hidden := gittest.Must(compare.Files(t.Context(), u.space.Repo, compare.Request{File: git.Change{Path: "plain"}, From: "HEAD", IgnoreSpace: true})).Diff
+	u.expectRefusal(commitLines(git.Lines{Path: "plain", Versions: hidden.Versions, Added: []int{4}}), compare.ErrOnlyWhole)
+
+	lines = u.pick("plain", having("4"))
+	u.Sh("sed -i 1i0 plain")
+	u.expectRefusal(commitLines(lines), compare.ErrLinesMoved)
+	u.expectRefusal(discardLines(lines), compare.ErrLinesMoved)
+}
+
+func TestADraftFollowsTheCheckedLinesOrWhatIsStaged(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh("echo staged >>1.txt; git add 1.txt; echo picked >>1.txt")
+	lines := u.pick("1.txt", having("picked"))
+	for req, choice := range map[*plan.Request]workspace.Choice{
+		new(commitLines(lines)):                               {Lines: []git.Lines{lines}},
+		{Action: plan.Commit, Message: "As is", Staged: true}: {Staged: true},
+	} {
+		u.space.Checked.Set(choice)
+		candidate := gittest.Must(u.space.Host(plan.Proposer{}).Checked(t.Context()))
+		candidate.Close()
+		u.do(*req)
+		u.Expect("git rev-parse HEAD^{tree}; git show HEAD:1.txt", string(candidate.Tree)+"\n1\n"+map[bool]string{true: "staged", false: "picked"}[req.Staged])
+		u.do(undo)
+	}
+}
+
+func TestIgnoringMatchesExactlyWhatWasNamed(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh(`printf 'old\r\nlast' >.gitignore; git add -A; git commit -qm Rules; mkdir sub out
+		touch '[id].tsx' i.tsx '#a ' '!b' sub/'!b' sub/x.log out/a last`)
+	before := u.State()
+	u.do(plan.Request{Action: plan.Ignore, Paths: []git.Path{"[id].tsx", "#a ", "!b", "out"}, Name: ".log"})
+	u.Expect("git status -s -uall; grep -c $'\\r' .gitignore", " M .gitignore\n?? i.tsx\n?? sub/!b\n7")
+	u.do(undo)
+	u.ExpectState("after the undo", before, u.State())
+}
+
+func TestFiftyThousandUntrackedFilesAreListedAndAllCanBeChosen(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh("mkdir many; cd many; seq 50000 | xargs touch")
+	status := gittest.Must(u.space.Repo.Status(t.Context()))
+	for _, change := range status.Changes {
+		gittest.Must(status.Find(change.Path))
+	}
+	if len(status.Changes) != 50_000 {
+		t.Errorf("got %d", len(status.Changes))
+	}
+}

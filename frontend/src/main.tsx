@@ -5,14 +5,18 @@ import { createRoot } from "react-dom/client";
 import "./styles/base.css";
 import "./locales/i18n";
 import { cache } from "./api/cache";
-import { launch } from "./api/repositories";
+import { launch, onFolderGiven } from "./api/repositories";
+import { loadStored } from "./api/stored";
+import { open } from "./features/repositories/actions";
 import { App } from "./shell/App";
 import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
+import { attempt } from "./ui/activity";
 
 guardNavigation();
 revealClippedText();
-void launch();
+onFolderGiven(open);
+void attempt("", loadStored).then(launch);
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -1,8 +1,8 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { Diff, SetUnchecked, Status } from "../../wailsjs/go/app/Changes";
+import { Diff, OpenIn, SetChecked, Status } from "../../wailsjs/go/app/Changes";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { Comparison } from "./types";
+import type { Choice, Comparison, DiffRequest } from "./types";
 
 const statusQuery = queryOptions({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
 
@@ -19,16 +19,22 @@ export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
   unstaged: false,
 });
 
-export function useDiff({ file, from, to }: Comparison) {
-  const change = changeOf(file);
+export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to">;
+
+export function useDiff({ file, from, to }: Comparison, options: DiffOptions = {}, enabled = true) {
+  const request = { ...options, file: changeOf(file), from, to };
   return useQuery({
-    queryKey: [to ? "objects" : "files", "diff", change, from, to],
-    queryFn: ({ signal }) => call((c) => Diff(c, change, from, to), signal),
+    queryKey: [to ? "objects" : "files", "diff", request],
+    queryFn: ({ signal }) => call((c) => Diff(c, request), signal),
+    enabled,
     // A diff can be megabytes, and comparing it with the last one costs more than drawing it.
     structuralSharing: false,
     gcTime: 5000,
   });
 }
 
-/** Tells agents which changes the user has left out of the next commit. */
-export const shareUnchecked = (paths: string[]) => call((c) => SetUnchecked(c, paths));
+/** Tells agents what the user has chosen for the next commit. */
+export const shareChoice = (choice: Choice) => call((c) => SetChecked(c, choice));
+
+/** With no path, it opens the worktree. */
+export const openIn = (tool: "editor" | "terminal" | "folder", path = "") => call((c) => OpenIn(c, tool, path));

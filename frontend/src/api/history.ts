@@ -1,24 +1,32 @@
-import { useQueries, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { Details, LastChange, Page, RowOf } from "../../wailsjs/go/app/History";
+import {
+  Between,
+  Details,
+  LastChange,
+  Page,
+  Rewritable,
+  RowOf,
+  Search as SearchHistory,
+} from "../../wailsjs/go/app/History";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { HistoryRow } from "./types";
+import type { HistoryRow, Search } from "./types";
 
 const pageSize = 200;
 /** Rows this far from the visible ones are read ahead. */
 const margin = 100;
 
-const pageKey = (number: number) => ["refs", "history", number];
+const pageKey = (onlyHead: boolean, number: number) => ["refs", "history", onlyHead, number];
 
 /** Reads the pages around the rows from `first` to `last`. `count` grows as the history is explored. */
-export function useHistory(first: number, last: number) {
+export function useHistory(onlyHead: boolean, first: number, last: number) {
   const firstPage = Math.floor(Math.max(0, first - margin) / pageSize);
   const lastPage = Math.floor((last + margin) / pageSize);
   const pages = useQueries({
     queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => ({
-      queryKey: pageKey(firstPage + i),
-      queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, firstPage + i), signal),
+      queryKey: pageKey(onlyHead, firstPage + i),
+      queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, onlyHead, firstPage + i), signal),
       gcTime: 5000,
     })),
   });
@@ -32,8 +40,8 @@ export function useHistory(first: number, last: number) {
 
   const outdated = pages.findIndex((page) => page.isSuccess && !page.isFetching && page.data.edition < newest.edition);
   useEffect(() => {
-    if (outdated >= 0) void cache.invalidateQueries({ queryKey: pageKey(firstPage + outdated) });
-  }, [outdated, firstPage]);
+    if (outdated >= 0) void cache.invalidateQueries({ queryKey: pageKey(onlyHead, firstPage + outdated) });
+  }, [onlyHead, outdated, firstPage]);
 
   return {
     count: newest.known,
@@ -57,4 +65,23 @@ export const readCommit = async (id: string, signal?: AbortSignal) =>
 export const lastChangeOf = (path: string, signal: AbortSignal) => call((c) => LastChange(c, path), signal);
 
 /** -1 if no branch or tag has the commit. */
-export const rowOf = (commit: string, signal: AbortSignal) => call((c) => RowOf(c, commit), signal);
+export const rowOf = (onlyHead: boolean, commit: string, signal?: AbortSignal) =>
+  call((c) => RowOf(c, onlyHead, commit), signal);
+
+/** A search can take minutes, so a new commit does not start it again. */
+export const useSearch = (onlyHead: boolean, search: Search, limit: number) =>
+  useQuery({
+    queryKey: ["objects", "search", onlyHead, search, limit],
+    queryFn: ({ signal }) => call((c) => SearchHistory(c, onlyHead, search, limit), signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+export const useFilesBetween = (from = "", to = "") =>
+  useQuery({
+    queryKey: ["objects", "between", from, to],
+    queryFn: ({ signal }) => call((c) => Between(c, from, to), signal),
+    enabled: from !== "",
+  });
+
+export const readRewritable = (oldest: string, signal: AbortSignal) => call((c) => Rewritable(c, oldest), signal);

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { List, StashedFiles, Stashes, Worktrees } from "../../wailsjs/go/app/Refs";
+import { List, Remotes, StashedFiles, Stashes, Worktrees } from "../../wailsjs/go/app/Refs";
 import { call } from "./call";
 
 export type RefKind = "branch" | "remote" | "tag";
@@ -25,10 +25,10 @@ export const useRefs = () =>
   useQuery({
     queryKey: ["refs", "list"],
     queryFn: async ({ signal }) =>
-      (await call(List, signal)).flatMap(({ name }): NamedRef[] =>
+      (await call(List, signal)).flatMap(({ name, ...facts }) =>
         kinds
           .filter((kind) => name.startsWith(refPrefixes[kind]))
-          .map((kind) => ({ kind, name: name.slice(refPrefixes[kind].length) })),
+          .map((kind) => ({ ...facts, kind, name: name.slice(refPrefixes[kind].length) })),
       ),
   });
 
@@ -41,3 +41,6 @@ export const useStashes = () =>
 
 export const useStashedFiles = (id: string) =>
   useQuery({ queryKey: ["objects", "stash", id], queryFn: ({ signal }) => call((c) => StashedFiles(c, id), signal) });
+
+export const useRemotes = () =>
+  useQuery({ queryKey: ["refs", "remotes"], queryFn: ({ signal }) => call(Remotes, signal), staleTime: 0 });

@@ -1,10 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChooseFolder, Forget, Launch, Open, Recent } from "../../wailsjs/go/app/Repositories";
+import {
+  ChooseFolder,
+  Clone,
+  Forget,
+  Init,
+  Launch,
+  Open,
+  Recent,
+  Relocate,
+  Rename,
+} from "../../wailsjs/go/app/Repositories";
+import { EventsOn, OnFileDrop } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { call, useSession } from "./call";
 import { loadPlans } from "./plans";
+import { clearProgress } from "./sync";
 
 const recentKey = ["app", "recent"];
+const reload = () => cache.invalidateQueries({ queryKey: recentKey });
 
 export async function launch() {
   const { repository, error } = await Launch();
@@ -13,20 +26,30 @@ export async function launch() {
 }
 
 export async function openRepository(path: string, signal?: AbortSignal) {
+  if (path === useSession.getState().repository?.path) return; // opening it again would end its plans
   const repository = await call((c) => Open(c, path), signal);
   useSession.setState({ repository, launchError: undefined });
-  await cache.invalidateQueries({ queryKey: recentKey });
+  await reload();
 }
 
-/** Shows the system's folder dialog, and opens what is chosen. */
-export async function chooseRepository(title: string) {
-  const path = await ChooseFolder(title);
-  if (path) await openRepository(path);
+/** Calls back with a folder that was dropped on the window, or given to `belay` in a terminal. */
+export function onFolderGiven(open: (path: string) => void) {
+  EventsOn("handedOver", (path: string) => path && open(path));
+  OnFileDrop((_x, _y, [path]) => path && open(path), false);
 }
 
-export async function forgetRepository(path: string) {
-  await Forget(path);
-  await cache.invalidateQueries({ queryKey: recentKey });
-}
+/** Shows the system's folder dialog. The path is empty if it is dismissed. */
+export const chooseFolder = ChooseFolder;
 
-export const useRecentRepositories = () => useQuery({ queryKey: recentKey, queryFn: Recent });
+export const cloneRepository = (url: string, parent: string, name: string, signal: AbortSignal) =>
+  call((c) => Clone(c, url, parent, name), signal).finally(clearProgress);
+
+export const initRepository = (folder: string) => call((c) => Init(c, folder));
+
+export const forgetRepository = (path: string) => Forget(path).then(reload);
+
+export const renameRepository = (path: string, name: string) => Rename(path, name).then(reload);
+
+export const relocateRepository = (from: string, to: string) => call((c) => Relocate(c, from, to)).then(reload);
+
+export const useRecentRepositories = () => useQuery({ queryKey: recentKey, queryFn: Recent, staleTime: 0 });

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Describe, KeyStatus, List, Presets, Save, Test } from "../../wailsjs/go/app/Models";
-import { Load, SetBackgroundFetch, SetTheme } from "../../wailsjs/go/app/Preferences";
+import { Load, SetBackgroundFetch, SetLanguage, SetTheme, SetTools } from "../../wailsjs/go/app/Preferences";
 import { cache } from "./cache";
 import { call } from "./call";
 import type { Connection } from "./types";
@@ -12,6 +12,10 @@ export const reloadSettings = () => cache.invalidateQueries({ queryKey: settings
 export const useSettings = () => useQuery({ queryKey: settingsKey, queryFn: Load, staleTime: 0 });
 
 export const setTheme = (theme: string) => SetTheme(theme).then(reloadSettings);
+
+export const setLanguage = (language: string) => SetLanguage(language).then(reloadSettings);
+
+export const setTools = (editor: string, terminal: string) => SetTools(editor, terminal).then(reloadSettings);
 
 export const setBackgroundFetch = (on: boolean) => SetBackgroundFetch(on).then(reloadSettings);
 

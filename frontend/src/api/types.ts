@@ -1,6 +1,7 @@
 import type {
   app,
   assistant,
+  compare,
   conflict,
   diff,
   fault,
@@ -28,6 +29,15 @@ declare module "../../wailsjs/go/models" {
 
 export type Answer = assistant.Answer;
 export type AssistantSettings = settings.Assistant;
+export type Blame = git.Blame;
+export type Choice = workspace.Choice;
+export type Compared = compare.Result;
+export type DiffRequest = compare.Request;
+export type KnownRepository = app.Known;
+export type Lines = git.Lines;
+export type NativeMenu = app.Menu;
+export type RebaseStep = plan.Step;
+export type Search = git.Search;
 export type Change = git.Change;
 export type Commit = git.Commit;
 export type ConflictBlock = conflict.Block;
@@ -40,6 +50,7 @@ export type Draft = assistant.Draft;
 export type Edits = plan.Edits;
 export type Fault = fault.Error;
 export type FileChange = git.FileChange;
+export type FileVersion = git.FileVersion;
 export type GraphLine = graph.Line;
 export type GraphRow = graph.Row;
 export type HistoryRow = history.Row;

@@ -11,8 +11,14 @@ declare module "i18next" {
   }
 }
 
+/** Each language's name, in that language. */
+export const languages = { en: "English", "zh-CN": "简体中文" };
+
+export const systemLanguage = globalThis.navigator?.language.startsWith("zh") ? "zh-CN" : "en";
+
 void i18next.use(initReactI18next).init({
-  lng: "en",
+  lng: systemLanguage,
+  fallbackLng: "en",
   defaultNS: "ui",
   resources: { en: { ui, backend } },
   initAsync: false,

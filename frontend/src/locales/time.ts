@@ -45,9 +45,11 @@ export function dayName(time: number, now: number): string {
   return name(time) === name(now - day) ? i18next.t("time.yesterday") : name(time);
 }
 
-export const byteSize = (bytes: number) =>
-  format(
-    "megabytes",
-    Math.ceil((10 * bytes) / 2 ** 20) / 10,
-    (lng) => new Intl.NumberFormat(lng, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 }),
+export function byteSize(bytes: number) {
+  const [unit, size] = bytes < 2 ** 20 ? ["kilobyte", 2 ** 10] : ["megabyte", 2 ** 20];
+  return format(
+    unit,
+    Math.ceil((10 * bytes) / size) / 10,
+    (lng) => new Intl.NumberFormat(lng, { style: "unit", unit, maximumFractionDigits: 1 }),
   );
+}

@@ -5,16 +5,19 @@ import { setWindowTitle } from "../api/desktop";
 import { isWaiting, useProposals } from "../api/plans";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
+import { RebaseDialog } from "../features/rebase/RebaseDialog";
+import { Welcome } from "../features/repositories/Welcome";
 import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
 import { PromptDialog } from "../features/sync/PromptDialog";
-import { Welcome } from "../features/welcome/Welcome";
+import { RemotesDialog } from "../features/sync/RemotesDialog";
 import { FormDialog } from "../ui/FormDialog";
-import { show, showSettings, useLayout } from "./layout";
+import { closeDialog, showSettings, useLayout } from "../ui/layout";
 import { MainView } from "./MainView";
 import styles from "./Shell.module.css";
 import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
+import { useLanguage } from "./useLanguage";
 import { useTheme } from "./useTheme";
 
 export function App() {
@@ -22,7 +25,7 @@ export function App() {
   const { launched, repository } = useSession();
   const { dialog, settingsPage } = useLayout();
   const waiting = useProposals().filter(isWaiting).length;
-  const closeDialog = () => show({ dialog: undefined });
+  useLanguage();
   useTheme();
   useEffect(() => {
     const title = repository ? t("shell.windowTitle", { name: repository.name }) : t("welcome.title");
@@ -39,6 +42,8 @@ export function App() {
       <ProposalNotice />
       {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
       {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
+      {dialog === "remotes" && <RemotesDialog />}
+      <RebaseDialog />
       <FormDialog />
       <ApprovalDialog />
       <PromptDialog />

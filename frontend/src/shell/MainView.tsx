@@ -1,13 +1,14 @@
 import { useEffect } from "react";
-import { Group, Panel } from "react-resizable-panels";
+import { Panel } from "react-resizable-panels";
 import { useSituation } from "../api/conflicts";
 import { AssistantPane } from "../features/assistant/AssistantPane";
 import { ConflictsView } from "../features/conflicts/ConflictsView";
+import { FilesView } from "../features/files/FilesView";
 import { GitLogPane } from "../features/log/GitLogPane";
 import { TimelineView } from "../features/timeline/TimelineView";
-import { Divider, keepsItsSize } from "../ui/Pane";
+import { show, showSettings, useLayout } from "../ui/layout";
+import { Divider, keepsItsSize, Split } from "../ui/Pane";
 import { Banners } from "./Banners";
-import { show, showSettings, useLayout } from "./layout";
 import styles from "./Shell.module.css";
 import { WorkView } from "./WorkView";
 
@@ -16,9 +17,9 @@ export function MainView() {
   return (
     <main className={styles.main}>
       <Banners />
-      <Group className={styles.view}>
+      <Split className={styles.view} panels={["main", assistant && "assistant"]}>
         <Panel id="main" minSize={620}>
-          <Group orientation="vertical">
+          <Split orientation="vertical" panels={["view", gitLog && "log"]}>
             <Panel id="view" minSize={240}>
               <CurrentView />
             </Panel>
@@ -30,7 +31,7 @@ export function MainView() {
                 </Panel>
               </>
             )}
-          </Group>
+          </Split>
         </Panel>
         {assistant && (
           <>
@@ -43,7 +44,7 @@ export function MainView() {
             </Panel>
           </>
         )}
-      </Group>
+      </Split>
     </main>
   );
 }
@@ -61,6 +62,7 @@ function CurrentView() {
     if (!hasStop && view === "conflicts") show({ view: "work" });
   }, [hasStop, view]);
 
+  if (view === "files") return <FilesView />;
   if (view === "timeline") return <TimelineView />;
   return view === "conflicts" && stop ? <ConflictsView stop={stop} /> : <WorkView />;
 }

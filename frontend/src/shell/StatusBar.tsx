@@ -10,8 +10,8 @@ import { shortAge } from "../locales/time";
 import { dismissFault, useActivity } from "../ui/activity";
 import { Button, IconButton } from "../ui/Button";
 import { FaultNotice, Progress } from "../ui/Feedback";
+import { show, showSettings, useLayout } from "../ui/layout";
 import { useNow } from "../ui/useNow";
-import { show, showSettings, useLayout } from "./layout";
 import styles from "./Shell.module.css";
 
 export function StatusBar() {

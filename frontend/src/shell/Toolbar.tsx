@@ -5,13 +5,14 @@ import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
 import { BranchPicker } from "../features/branches/BranchPicker";
 import { Inbox } from "../features/inbox/Inbox";
+import { RepositoryPicker } from "../features/repositories/RepositoryPicker";
 import { SyncButton } from "../features/sync/SyncButton";
-import { RepositoryMenu } from "../features/welcome/RepositoryMenu";
 import { named, say } from "../locales/i18n";
 import { Button, IconButton } from "../ui/Button";
 import { Badge } from "../ui/Feedback";
+import { focusOn, show, showSettings, useLayout, type View } from "../ui/layout";
 import { preview } from "../ui/operate";
-import { show, showSettings, useLayout, type View } from "./layout";
+import { RepositoryCommands, WelcomeCommands } from "./Commands";
 import styles from "./Shell.module.css";
 
 export function Toolbar({ repository }: { repository?: Repository }) {
@@ -22,7 +23,7 @@ export function Toolbar({ repository }: { repository?: Repository }) {
       <div>
         {repository && (
           <>
-            <RepositoryMenu current={repository} />
+            <RepositoryPicker current={repository} />
             <BranchPicker />
             <SyncButton />
           </>
@@ -30,13 +31,18 @@ export function Toolbar({ repository }: { repository?: Repository }) {
       </div>
       {repository && <Views />}
       <div className={styles.end}>
+        {repository ? <RepositoryCommands /> : <WelcomeCommands />}
         {repository && <UndoButton />}
         {repository && <Inbox />}
         <IconButton label={t("settings.title")} onClick={() => showSettings("general")}>
           <Settings />
         </IconButton>
         {repository && (
-          <Button look="quiet" aria-expanded={assistant} onClick={() => show({ assistant: !assistant })}>
+          <Button
+            look="quiet"
+            aria-expanded={assistant}
+            onClick={() => (assistant ? show({ assistant: false }) : focusOn("assistant", { assistant: true }))}
+          >
             <Sparkles />
             {t("assistant.title")}
           </Button>
@@ -64,6 +70,7 @@ function Views() {
           <Badge tone="warning">{stop.conflicts.length || t("shell.paused")}</Badge>
         </Button>
       )}
+      <Button {...tab("files")}>{t("files.title")}</Button>
       <Button {...tab("timeline")}>{t("timeline.title")}</Button>
     </nav>
   );

@@ -1,15 +1,14 @@
-import { Group, Panel } from "react-resizable-panels";
+import { Panel } from "react-resizable-panels";
 import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
 import { HistoryPane } from "../features/history/HistoryPane";
-import { Divider, keepsItsSize } from "../ui/Pane";
-import { show } from "./layout";
+import { Divider, keepsItsSize, Split } from "../ui/Pane";
 
 export function WorkView() {
   return (
-    <Group>
+    <Split panels={["changes", "history", "diff"]}>
       <Panel id="changes" defaultSize={256} minSize={200} {...keepsItsSize}>
-        <ChangesPane onOpenStashes={() => show({ dialog: "stashes" })} />
+        <ChangesPane />
       </Panel>
       <Divider />
       <Panel id="history" defaultSize="30%" minSize={220} {...keepsItsSize}>
@@ -19,6 +18,6 @@ export function WorkView() {
       <Panel id="diff" minSize={200}>
         <DiffPane />
       </Panel>
-    </Group>
+    </Split>
   );
 }

@@ -18,40 +18,54 @@ function curve(fromX: number, fromY: number, toX: number, toY: number) {
   return `M${fromX} ${fromY}C${fromX} ${bend} ${toX} ${bend} ${toX} ${toY}`;
 }
 
-interface GraphProps {
-  graph: GraphRow;
-  hollow: boolean;
-  /** Lanes that would lie beyond this many pixels are drawn there. */
-  limit: number;
+/** The lanes that a list has room for. A busy graph is panned, and never squeezed. */
+export interface Lanes {
+  first: number;
+  count: number;
 }
 
-function Graph({ graph, hollow, limit }: GraphProps) {
-  const x = (lane: number) => Math.min(positionOf(lane), limit);
+export const lanesIn = (pixels: number) =>
+  Math.max(wideLanes, Math.floor((pixels - positionOf(wideLanes - 1)) / 7) + wideLanes);
+
+function Graph({ graph, hollow, lanes: { first, count } }: { graph: GraphRow; hollow: boolean; lanes: Lanes }) {
+  const isInView = (lane: number) => lane >= first && lane < first + count;
+  const x = (lane: number) => (lane < first ? 2 : positionOf(Math.min(lane - first, count)));
   const own = x(graph.lane);
   // One path for each colour, since a busy row has dozens of lines.
   const paths = new Map<string, string>();
   let widest = Math.max(own, positionOf(2));
   const draw = (lines: GraphLine[], shape: (at: number) => string) => {
-    for (const { lane, color } of lines) {
+    for (const { lane, color } of lines.filter((line) => isInView(line.lane) || x(line.lane) !== own)) {
       paths.set(colorOf(color), (paths.get(colorOf(color)) ?? "") + shape(x(lane)));
       widest = Math.max(widest, x(lane));
     }
   };
-  draw(graph.through, (at) => (at < limit ? `M${at} 0V${rowHeight}` : ""));
+  const passing = [...graph.through.slice(first, first + count)].flatMap((color, i) =>
+    color === " " ? [] : { lane: first + i, color: Number(color) },
+  );
+  draw(passing, (at) => `M${at} 0V${rowHeight}`);
   draw(graph.in, (at) => curve(at, 0, own, middle));
   draw(graph.out, (at) => curve(own, middle, at, rowHeight));
+  const tip = graph.lane < first ? -2 : 4;
   return (
     <svg className={styles.graph} width={widest + 6} height={rowHeight} aria-hidden="true">
       {[...paths].map(([color, shape]) => (
         <path key={color} d={shape} stroke={color} />
       ))}
-      <circle
-        cx={own}
-        cy={middle}
-        r={3.7}
-        stroke={colorOf(graph.color)}
-        fill={hollow ? "var(--canvas)" : colorOf(graph.color)}
-      />
+      {isInView(graph.lane) ? (
+        <circle
+          cx={own}
+          cy={middle}
+          r={3.7}
+          stroke={colorOf(graph.color)}
+          fill={hollow ? "var(--canvas)" : colorOf(graph.color)}
+        />
+      ) : (
+        <polygon
+          points={`${own + tip},${middle} ${own + 2 - tip},${middle - 4} ${own + 2 - tip},${middle + 4}`}
+          fill={colorOf(graph.color)}
+        />
+      )}
     </svg>
   );
 }
@@ -61,16 +75,21 @@ interface Props {
   /** Replaces the commit's subject. */
   text?: string;
   hollow?: boolean;
-  graphLimit?: number;
+  lanes?: Lanes;
 }
 
 /** A commit's part of the graph, its refs and its subject. */
-export const CommitLine = memo(function CommitLine({ row, text, hollow = row.isHead, graphLimit = 90 }: Props) {
+export const CommitLine = memo(function CommitLine({
+  row,
+  text,
+  hollow = row.isHead,
+  lanes = { first: 0, count: 10 },
+}: Props) {
   const more = row.labels.slice(shownLabels);
   const tint = { color: colorOf(row.graph.color) };
   return (
     <>
-      <Graph graph={row.graph} hollow={hollow} limit={graphLimit} />
+      <Graph graph={row.graph} hollow={hollow} lanes={lanes} />
       {row.labels.slice(0, shownLabels).map(({ kind, name }) => (
         <span key={`${kind} ${name}`} className={styles.label} data-kind={kind} style={tint}>
           {kind === "tag" && <Tag size={10} />}

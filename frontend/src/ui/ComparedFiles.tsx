@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useDiff } from "../api/changes";
 import type { Comparison } from "../api/types";
 import styles from "./ComparedFiles.module.css";
+import { ComparisonDiff } from "./diff/StoredDiff";
 import { FileLabel } from "./File";
-import { LoadedDiff } from "./FileDiff";
 import { List } from "./List";
 
 interface Props<Item> {
@@ -38,10 +37,6 @@ export function FilesAndDiff<Item extends Pick<Comparison, "file">>({ items, ini
   );
 }
 
-function StoredDiff(comparison: Comparison) {
-  return <LoadedDiff file={comparison.file} query={useDiff(comparison)} />;
-}
-
 export const ComparedFiles = ({ items }: { items: Comparison[] }) => (
-  <FilesAndDiff items={items} renderDiff={(item) => <StoredDiff {...item} />} />
+  <FilesAndDiff items={items} renderDiff={(item) => <ComparisonDiff {...item} />} />
 );

@@ -33,6 +33,7 @@ export function Dialog({ title, description, width, onClose, footer, children }:
               (content.current?.querySelector<HTMLElement>("[data-first-field]") ?? content.current)?.focus();
             }}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
             onInteractOutside={(event) => event.preventDefault()}
           >
             <header>

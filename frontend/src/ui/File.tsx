@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Comparison } from "../api/types";
 import { named } from "../locales/i18n";
@@ -9,7 +10,7 @@ export function splitPath(path: string) {
 }
 
 /** A file's name, its folder, and a letter for what happened to it. */
-export function FileLabel({ file }: { file: Comparison["file"] }) {
+export function FileLabel({ file, children }: { file: Comparison["file"]; children?: ReactNode }) {
   const { t } = useTranslation();
   const { folder, name } = splitPath(file.path);
   const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : undefined;
@@ -18,6 +19,7 @@ export function FileLabel({ file }: { file: Comparison["file"] }) {
       <span className="fill" title={title}>
         <bdi>{name}</bdi> <bdi className="muted small">{folder}</bdi>
       </span>
+      {children}
       <abbr className={styles.kind} data-kind={file.kind} title={named("change", file.kind)}>
         {named("changeLetter", file.kind)}
       </abbr>

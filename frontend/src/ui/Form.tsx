@@ -55,14 +55,18 @@ export function TextArea({ onChange, ...props }: Editable<"textarea">) {
 interface FieldProps extends Editable<"input"> {
   label: string;
   hint?: ReactNode;
+  action?: ReactNode;
 }
 
-export function Field({ label, hint, ...props }: FieldProps) {
+export function Field({ label, hint, action, ...props }: FieldProps) {
   const id = useId();
   return (
     <div className={styles.field}>
       <label htmlFor={id}>{label}</label>
-      <Input id={id} aria-describedby={`${id}-hint`} {...props} />
+      <div className="row">
+        <Input id={id} aria-describedby={`${id}-hint`} {...props} />
+        {action}
+      </div>
       <p id={`${id}-hint`} className="muted small">
         {hint}
       </p>

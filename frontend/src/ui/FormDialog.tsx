@@ -2,6 +2,7 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { create } from "zustand";
 import { onLeaveRepository } from "../api/call";
+import { chooseFolder } from "../api/repositories";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { FaultNotice, Progress } from "./Feedback";
@@ -13,6 +14,8 @@ interface Question {
   hint?: string;
   initial?: string;
   optional?: boolean;
+  /** Adds a button that opens the system's folder dialog. */
+  isFolder?: boolean;
   /** Makes it a choice of one of these, by value. */
   options?: Record<string, string>;
 }
@@ -59,7 +62,7 @@ function OpenForm({ form }: { form: Form }) {
   );
   return (
     <Dialog {...form} width={500} onClose={task.isRunning ? undefined : close} footer={footer}>
-      {form.questions.map(({ label, hint, options }, i) => {
+      {form.questions.map(({ label, hint, options, isFolder }, i) => {
         const props = {
           label,
           value: answers[i] ?? "",
@@ -71,6 +74,13 @@ function OpenForm({ form }: { form: Form }) {
           <Field
             key={label}
             hint={hint}
+            action={
+              isFolder && (
+                <Button onClick={async () => props.onChange((await chooseFolder(label)) || props.value)}>
+                  {t("common.choose")}
+                </Button>
+              )
+            }
             data-first-field
             onKeyDown={(event) => isEnter(event) && isReady && task.start()}
             {...props}

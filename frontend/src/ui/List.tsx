@@ -1,9 +1,15 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import styles from "./List.module.css";
 import { ContextMenu, type MenuItem } from "./Menu";
 
 export const rowHeight = 28;
+
+/** Shift extends a selection, Ctrl or ⌘ adds to it, and a menu keeps it. */
+export type Gesture = "replace" | "extend" | "toggle" | "menu";
+
+const gestureOf = (event: MouseEvent): Gesture =>
+  event.button === 2 ? "menu" : event.shiftKey ? "extend" : event.ctrlKey || event.metaKey ? "toggle" : "replace";
 
 interface Props {
   label: string;
@@ -11,7 +17,11 @@ interface Props {
   height?: number;
   /** The position of the selected row, or -1. */
   selected: number;
-  onSelect: (index: number) => void;
+  onSelect: (index: number, how: Gesture) => void;
+  /** The rows that are selected along with it. */
+  isAlsoSelected?: (index: number) => boolean;
+  /** Sees each key that the list itself has no use for, and returns whether it had one. */
+  onKey?: (event: KeyboardEvent) => boolean;
   /** The space bar, on the selected row. */
   onToggle?: (index: number) => void;
   /** The Enter key, on the selected row. */
@@ -20,6 +30,8 @@ interface Props {
   renderRow: (index: number) => ReactNode;
   /** Each new value scrolls to the selected row. */
   reveal?: object;
+  /** Makes it the first to have the focus in a dialog. */
+  isFirstField?: boolean;
   /** The menu of the selected row. */
   menu?: MenuItem[][];
 }
@@ -40,22 +52,22 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   const isThere = selected >= 0 && selected < count;
   // A row that merely moves must not pull the view along.
   useEffect(() => {
-    if (props.reveal && isThere) virtualizer.scrollToIndex(selected, { align: "center" });
+    if (props.reveal && isThere) virtualizer.scrollToIndex(selected, { align: "auto" });
   }, [props.reveal, isThere]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    if (event.target instanceof Element && event.target.closest("button, [role=menu]")) return;
+    if (event.target instanceof Element && event.target.closest("button, select, [role=menu]")) return;
     const page = Math.floor(event.currentTarget.clientHeight / height);
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
-    if (event.key in steps) {
+    if (event.key in steps && !event.altKey) {
       const next = Math.max(0, Math.min(count - 1, selected + steps[event.key as keyof typeof steps]));
       virtualizer.scrollToIndex(next);
-      onSelect(next);
+      onSelect(next, event.shiftKey ? "extend" : "replace");
     } else if (event.key === " " && onToggle && selected >= 0) {
       onToggle(selected);
     } else if (event.key === "Enter" && onActivate && selected >= 0) {
       onActivate(selected);
-    } else {
+    } else if (!props.onKey?.(event)) {
       return;
     }
     event.preventDefault();
@@ -71,7 +83,9 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
       tabIndex={0}
       className={styles.list}
       aria-label={label}
+      data-first-field={props.isFirstField}
       aria-rowcount={count}
+      aria-multiselectable={Boolean(props.isAlsoSelected)}
       aria-activedescendant={rows.some((row) => row.index === selected) ? `${id}-${selected}` : undefined}
       onKeyDown={onKeyDown}
       // A menu below the last row would act on a row that was not clicked.
@@ -84,9 +98,9 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
             id={`${id}-${index}`}
             role="row"
             aria-rowindex={index + 1}
-            aria-selected={index === selected}
+            aria-selected={index === selected || Boolean(props.isAlsoSelected?.(index))}
             style={{ top: start, height }}
-            onMouseDown={() => onSelect(index)}
+            onMouseDown={(event) => onSelect(index, gestureOf(event))}
           >
             <div role="gridcell">{renderRow(index)}</div>
           </div>

@@ -1,11 +1,14 @@
 import { ChevronRight } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown } from "radix-ui";
 import type { ReactNode } from "react";
+import { shownKeys } from "./keys";
 import styles from "./Menu.module.css";
 
 export interface MenuItem {
   label: string;
   hint?: string;
+  /** Its shortcut, such as "Mod+Shift+F". */
+  keys?: string;
   run?: () => void;
   /** Opens beside it, in place of `run`. */
   menu?: MenuItem[][];
@@ -46,7 +49,7 @@ function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]): Re
               onSelect={item.run}
             >
               <span className="clip">{item.label}</span>
-              {item.hint && <span className={`fill muted small ${styles.hint}`}>{item.hint}</span>}
+              <span className={`fill muted small ${styles.hint}`}>{item.keys ? shownKeys(item.keys) : item.hint}</span>
             </Kind.Item>
           ),
         )}

@@ -1,10 +1,8 @@
 import { t } from "i18next";
 import { create } from "zustand";
-import { onLeaveRepository, useSession } from "../api/call";
-import { shareUnchecked } from "../api/changes";
 import { readCommit } from "../api/history";
 import { usePlans } from "../api/plans";
-import type { Change } from "../api/types";
+import { rememberPerWorktree } from "../api/stored";
 import { attempt } from "./activity";
 
 interface CommitMessage {
@@ -22,14 +20,20 @@ const blank: Draft = { summary: "", description: "", amend: false };
 
 export const joined = ({ summary, description }: CommitMessage) => `${summary.trim()}\n\n${description}`;
 
-/** Drafts by worktree, so that a look at another repository does not lose what was typed. */
-const useDrafts = create<Record<string, Draft>>(() => ({}));
+const useDraft = create<Draft>(() => blank);
 
-const worktree = () => useSession.getState().repository?.path ?? "";
-const draft = () => useDrafts.getState()[worktree()] ?? blank;
-const edit = (change: Partial<Draft>) => useDrafts.setState({ [worktree()]: { ...draft(), ...change } });
+// An amend is about the HEAD of the moment, so it does not outlast a visit.
+rememberPerWorktree(
+  useDraft,
+  "message",
+  ({ summary, description }) => ({ summary, description }),
+  (saved) => ({ ...blank, ...saved }),
+);
 
-export const useCommitMessage = () => ({ ...useDrafts((drafts) => drafts[worktree()] ?? blank), edit });
+const draft = useDraft.getState;
+const edit = (change: Partial<Draft>) => useDraft.setState(change);
+
+export const useCommitMessage = () => ({ ...useDraft(), edit });
 
 /** Puts a commit's message in the form, unless the user has typed one. */
 const borrowMessage = (commit: string) =>
@@ -50,21 +54,3 @@ usePlans.subscribe(({ lastRun }, before) => {
   if (lastRun.request.message === joined(draft())) edit(blank);
   else if (lastRun.request.action === "uncommit") void borrowMessage(lastRun.preview.head);
 });
-
-/** A change is checked until the user unchecks it. Checking never touches the index. */
-export const useUnchecked = create<ReadonlySet<string>>(() => new Set());
-
-onLeaveRepository(() => useUnchecked.setState(new Set(), true));
-
-export function setChecked(changes: Change[], checked: boolean) {
-  const unchecked = new Set(useUnchecked.getState());
-  for (const { path } of changes) {
-    if (checked) unchecked.delete(path);
-    else unchecked.add(path);
-  }
-  useUnchecked.setState(unchecked, true);
-  void shareUnchecked([...unchecked]);
-}
-
-/** A repository inside this one cannot be committed. */
-export const isCheckable = (change: Change) => change.kind !== "nested";

@@ -1,9 +1,11 @@
 import { t } from "i18next";
 import { perform, propose } from "../api/plans";
 import { fullName, type NamedRef } from "../api/refs";
+import { attempt } from "./activity";
 import { askFor } from "./FormDialog";
 import type { MenuItem } from "./Menu";
 import { operate, preview } from "./operate";
+import { compare } from "./selection";
 
 /** A commit to start from, and what to call it. An empty target is HEAD. */
 export interface Start {
@@ -50,6 +52,12 @@ export const newWorktree = (branch = "") =>
       ),
   });
 
+export const newRefItems = (branch: string, typed = ""): MenuItem[] => [
+  { label: `${t("branches.new")}…`, keys: "Mod+Shift+N", run: () => newBranch({ target: "", name: branch }, typed) },
+  { label: `${t("branches.newTag")}…`, run: () => newTag({ target: "", name: branch }) },
+  { label: `${t("branches.newWorktree")}…`, run: () => newWorktree() },
+];
+
 const rename = (ref: NamedRef) =>
   askFor({
     title: t("branches.renameTitle", { name: ref.name }),
@@ -61,6 +69,21 @@ const rename = (ref: NamedRef) =>
 
 export const switchTo = (ref: NamedRef) =>
   (ref.kind === "tag" ? preview : operate)({ action: "checkout", target: fullName(ref) });
+
+export const compareWithHead = (target: string) =>
+  attempt(t("common.loading"), (signal) => compare("HEAD", target, signal));
+
+export const askWhatToCompare = (from: string) =>
+  askFor({
+    title: t("history.compare.title"),
+    description: t("history.compare.text"),
+    questions: [
+      { label: t("history.compare.from"), initial: from },
+      { label: t("history.compare.to"), initial: "HEAD" },
+    ],
+    button: t("history.compare.title"),
+    submit: ([older = "", newer = ""], _, signal) => compare(older, newer, signal),
+  });
 
 /** Merging and rebasing, as seen from the current branch. */
 export const joinItems = ({ target, name }: Start, branch: string): MenuItem[] => [
@@ -97,7 +120,11 @@ export function refMenu(ref: NamedRef, branch: string, remotes: string[]): MenuI
   return [
     isCurrent
       ? []
-      : [{ label: t("branches.switch", { name: ref.name }), run: () => switchTo(ref) }, ...joinItems(start, branch)],
+      : [
+          { label: t("branches.switch", { name: ref.name }), run: () => switchTo(ref) },
+          ...joinItems(start, branch),
+          { label: t("history.compare.with", { branch }), run: () => compareWithHead(target) },
+        ],
     [{ label: t("branches.newFrom", { name: ref.name }), run: () => newBranch(start) }],
     own[ref.kind],
   ];

@@ -1,14 +1,17 @@
 import { t } from "i18next";
 import { create } from "zustand";
-import { onLeaveRepository } from "../api/call";
 import { readStatus, useStatus } from "../api/changes";
-import { lastChangeOf, rowOf, useCommit } from "../api/history";
+import { lastChangeOf, readCommit, rowOf, useCommit, useFilesBetween } from "../api/history";
+import { rememberPerWorktree } from "../api/stored";
 import type { Comparison } from "../api/types";
 import { attempt } from "./activity";
+import { show, useLayout } from "./layout";
 
 interface Selection {
   /** Absent while the selection is among the uncommitted changes. */
   commit?: string;
+  /** The commit to compare it with, if not its parent. */
+  base?: string;
   /** Absent for the first file. */
   path?: string;
   /** Set when it was made from outside the panes, which must then bring it into view. */
@@ -19,27 +22,61 @@ export const useSelection = create<Selection>(() => ({}));
 
 export const select = (selection: Selection) => useSelection.setState(selection, true);
 
-onLeaveRepository(() => select({}));
+rememberPerWorktree(
+  useSelection,
+  "selection",
+  ({ commit, base, path }) => ({ commit, base, path }),
+  (saved) => saved,
+);
 
 /** The file that the Diff pane shows. */
 export function useSelectedFile(): { comparison?: Comparison; isLoading: boolean } {
-  const { commit, path } = useSelection();
+  const { commit, base, path } = useSelection();
   const status = useStatus();
   const details = useCommit(commit);
-  const files: Comparison["file"][] = (commit ? details.data?.files : status.data?.changes) ?? [];
+  const between = useFilesBetween(base, commit);
+  const files: Comparison["file"][] = (base ? between.data : commit ? details.data?.files : status.data?.changes) ?? [];
   const file = files.find((changed) => changed.path === path) ?? files[0];
-  const from = (commit ? details.data?.commit.parents[0] : status.data?.head) ?? "";
-  return { comparison: file && { file, from, to: commit ?? "" }, isLoading: (commit ? details : status).isPending };
+  const from = base ?? (commit ? details.data?.commit.parents[0] : status.data?.head) ?? "";
+  return {
+    comparison: file && { file, from, to: commit ?? "" },
+    isLoading: (base ? between : commit ? details : status).isPending,
+  };
+}
+
+async function reveal(selection: Selection, signal: AbortSignal) {
+  const row = selection.commit ? await rowOf(useLayout.getState().onlyHead, selection.commit, signal) : -1;
+  select({ ...selection, revealed: { row } });
+  show({ view: "work", searching: false });
 }
 
 export const revealCommit = (commit: string, path?: string) =>
-  attempt(t("common.loading"), async (signal) =>
-    select({ commit, path, revealed: { row: await rowOf(commit, signal) } }),
-  );
+  attempt(t("common.loading"), (signal) => reveal({ commit, path }, signal));
 
 /** Shows a file's uncommitted change, or else its last one. */
 export const revealFile = (path: string) =>
   attempt(t("common.loading"), async (signal) => {
-    if ((await readStatus()).changes.some((change) => change.path === path)) select({ path, revealed: { row: -1 } });
-    else await revealCommit(await lastChangeOf(path, signal), path);
+    const isChanged = (await readStatus()).changes.some((change) => change.path === path);
+    await reveal({ commit: isChanged ? undefined : await lastChangeOf(path, signal), path }, signal);
   });
+
+/** Takes any two names of commits. */
+export async function compare(from: string, to: string, signal: AbortSignal) {
+  const [base, commit] = [await readCommit(from.trim(), signal), await readCommit(to.trim(), signal)];
+  await reveal({ base: base.id, commit: commit.id }, signal);
+}
+
+/** What the Files view shows. With no commit, it follows HEAD. */
+export const useBrowsing = create<{ commit?: string; path?: string }>(() => ({}));
+
+rememberPerWorktree(
+  useBrowsing,
+  "browsing",
+  ({ path }) => ({ path }),
+  (saved) => saved,
+);
+
+export function browse(commit?: string, path?: string) {
+  useBrowsing.setState({ commit, path });
+  show({ view: "files" });
+}

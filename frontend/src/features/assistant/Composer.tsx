@@ -22,14 +22,14 @@ export function Composer() {
   return (
     <div className={styles.composer}>
       <TextArea
-        autoFocus
+        data-focus="assistant"
         aria-label={t("assistant.message")}
         placeholder={t("assistant.message")}
         rows={3}
         value={draft}
         onChange={(text) => useChat.setState({ draft: text })}
         onKeyDown={(event) => {
-          if (event.key === "Escape") stop();
+          if (event.key === "Escape" && !event.nativeEvent.isComposing) stop();
           if (!isEnter(event) || event.shiftKey) return;
           event.preventDefault();
           send();

@@ -1,38 +1,43 @@
 import { useTranslation } from "react-i18next";
-import { useStatus } from "../../api/changes";
 import { askAssistant } from "../../api/chat";
 import { useSync } from "../../api/sync";
 import { Button } from "../../ui/Button";
-import { isCheckable, useUnchecked } from "../../ui/commitDraft";
+import { useChosen } from "../../ui/checks";
+import type { MenuItem } from "../../ui/Menu";
 import { useSelectedFile, useSelection } from "../../ui/selection";
 import styles from "./Assistant.module.css";
 
-/** Only those that apply now are shown. */
-export function QuickActions() {
+export function useQuickActions(): MenuItem[] {
   const { t } = useTranslation();
-  const { commit } = useSelection();
+  const { commit, base } = useSelection();
   const path = useSelectedFile().comparison?.file.path;
-  const unchecked = useUnchecked();
-  const checked =
-    useStatus().data?.changes.filter((change) => isCheckable(change) && !unchecked.has(change.path)).length ?? 0;
+  const { changes, content } = useChosen();
   const hasRemote = Boolean(useSync().data?.sync.remotes.length);
   const actions = [
-    ["commit_message", checked > 0],
-    ["split_commits", checked > 1],
-    ["explain_commit", commit],
-    ["explain_diff", path],
+    ["commit_message", changes.length > 0],
+    ["split_commits", changes.length > 1 && !content.staged],
+    ["explain_commit", commit && !base],
+    ["explain_diff", path && !base],
     ["analyse_sync", hasRemote],
   ] as const;
+  return actions.map(([kind, applies]) => ({
+    label: t(`assistant.actions.${kind}`),
+    disabled: !applies,
+    run: () => askAssistant({ kind, commit, path }),
+  }));
+}
+
+/** Only those that apply now are shown. */
+export function QuickActions() {
   return (
     <div className={styles.actions}>
-      {actions.map(
-        ([kind, applies]) =>
-          applies && (
-            <Button key={kind} onClick={() => askAssistant({ kind, commit, path })}>
-              {t(`assistant.actions.${kind}`)}
-            </Button>
-          ),
-      )}
+      {useQuickActions()
+        .filter((action) => !action.disabled)
+        .map(({ label, run }) => (
+          <Button key={label} onClick={run}>
+            {label}
+          </Button>
+        ))}
     </div>
   );
 }

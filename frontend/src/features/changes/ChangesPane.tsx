@@ -1,116 +1,174 @@
-import { Archive, CircleCheck, Ellipsis } from "lucide-react";
-import { useMemo } from "react";
+import { Archive, CircleCheck, Ellipsis, ListFilter } from "lucide-react";
+import { type KeyboardEvent, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useStashes } from "../../api/refs";
+import type { Change } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
-import { isCheckable, setChecked, useUnchecked } from "../../ui/commitDraft";
-import { explainDiff } from "../../ui/explain";
+import { checkOf, isCheckable, setChecked, useChecks, useChosen } from "../../ui/checks";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { FileLabel } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
-import { List } from "../../ui/List";
+import { keysOf } from "../../ui/keys";
+import { type Gesture, List } from "../../ui/List";
+import { focusOn, show, useLayout } from "../../ui/layout";
 import { DropdownMenu } from "../../ui/Menu";
+import { preview } from "../../ui/operate";
 import { Pane } from "../../ui/Pane";
+import { SearchField } from "../../ui/SearchField";
 import { select, useSelectedFile, useSelection } from "../../ui/selection";
 import { CommitForm } from "./CommitForm";
-import { changeItems } from "./changeMenu";
+import styles from "./CommitForm.module.css";
+import { changeItems, selectionMenu } from "./changeMenu";
 
-interface Props {
-  onOpenStashes: () => void;
-}
+const pathsOf = (changes: Change[]) => changes.filter(isCheckable).map((change) => change.path);
 
-export function ChangesPane({ onOpenStashes }: Props) {
+export function ChangesPane() {
   const { t } = useTranslation();
   const query = useStatus();
-  const { revealed } = useSelection();
-  const { comparison } = useSelectedFile();
-  const selected = comparison?.to ? undefined : comparison?.file.path;
   const status = query.isError ? undefined : query.data;
-  const unchecked = useUnchecked();
-  const changes = useMemo(() => status?.changes ?? [], [status]);
-  const checkable = useMemo(() => changes.filter(isCheckable), [changes]);
-  const checked = useMemo(() => checkable.filter((change) => !unchecked.has(change.path)), [checkable, unchecked]);
-
+  const checks = useChecks();
+  const chosen = useChosen().changes;
   const stashes = useStashes().data?.length;
-  const selectedIndex = changes.findIndex((change) => change.path === selected);
+  const filtering = useLayout((layout) => layout.filtering);
+  const [filter, setFilter] = useState("");
+  const wanted = filtering ? filter.trim().toLowerCase() : "";
+  const all = status?.changes;
+  const changes = useMemo(
+    () => all?.filter((change) => change.path.toLowerCase().includes(wanted)) ?? [],
+    [all, wanted],
+  );
+  const listed = useMemo(() => pathsOf(changes), [changes]);
+  const states = new Set(listed.map((path) => checkOf(checks, path)));
+  const checkedWhole = chosen.filter((change) => !checks.lines.has(change.path));
 
   const header = (
     <>
       <Checkbox
         aria-label={t("changes.checkAll")}
-        disabled={checkable.length === 0}
-        checked={checked.length > 0 && (checked.length === checkable.length || "mixed")}
-        onChange={(all) => setChecked(checkable, all)}
+        disabled={listed.length === 0 || checks.staged}
+        checked={states.size > 1 || states.has("mixed") ? "mixed" : states.has(true)}
+        onChange={(on) => setChecked(listed, on)}
       />
       <h2 className="fill">
-        {t("changes.title")} <span className="muted">{changes.length || ""}</span>
+        {t("changes.title")} <span className="muted">{all?.length || ""}</span>
       </h2>
+      <IconButton
+        label={t("changes.filter")}
+        aria-pressed={filtering}
+        onClick={() => focusOn("filter", { filtering: !filtering })}
+      >
+        <ListFilter />
+      </IconButton>
       <Button
         look="quiet"
-        className="muted"
+        className={`muted ${styles.tight}`}
         aria-label={t("stashes.title")}
         title={t("stashes.title")}
-        onClick={onOpenStashes}
+        onClick={() => show({ dialog: "stashes" })}
       >
         <Archive />
         {stashes || null}
       </Button>
-      <DropdownMenu groups={[changeItems("checked", checked), changeItems("all", checkable)]}>
+      <DropdownMenu groups={[changeItems("checked", checkedWhole), changeItems("all", all?.filter(isCheckable) ?? [])]}>
         <IconButton label={t("changes.more")}>
           <Ellipsis />
         </IconButton>
       </DropdownMenu>
     </>
   );
-
-  function renderRow(index: number) {
-    const change = changes[index];
-    return (
-      change && (
-        <>
-          <Checkbox
-            tabIndex={-1}
-            aria-label={change.path}
-            disabled={!isCheckable(change)}
-            checked={isCheckable(change) && !unchecked.has(change.path)}
-            onChange={(on) => setChecked([change], on)}
-          />
-          <FileLabel file={change} />
-        </>
-      )
-    );
-  }
-
-  function toggle(index: number) {
-    const change = changes[index];
-    if (change) setChecked([change], unchecked.has(change.path));
-  }
-
   return (
-    <Pane label={t("changes.title")} header={header} shaded>
+    <Pane label={t("changes.title")} header={header} shaded data-focus="changes">
+      {filtering && (
+        <SearchField
+          name="filter"
+          label={t("changes.filter")}
+          value={filter}
+          onChange={setFilter}
+          onClose={() => show({ filtering: false })}
+        />
+      )}
       {!status ? (
         <Unloaded query={query} />
-      ) : changes.length === 0 ? (
+      ) : changes.length > 0 ? (
+        <ChangeList changes={changes} />
+      ) : status.changes.length > 0 ? (
+        <Placeholder>{t("common.noMatch")}</Placeholder>
+      ) : (
         <Placeholder icon={<CircleCheck />} title={t("changes.none.title")}>
           <p>{t("changes.none.text")}</p>
         </Placeholder>
-      ) : (
-        <List
-          label={t("changes.files")}
-          count={changes.length}
-          selected={selectedIndex}
-          menu={[
-            changeItems("file", changes.slice(selectedIndex, selectedIndex + 1)),
-            [explainDiff({ path: selected })],
-          ]}
-          onSelect={(index) => select({ path: changes[index]?.path })}
-          onToggle={toggle}
-          reveal={revealed}
-          renderRow={renderRow}
-        />
       )}
-      <CommitForm status={status} checked={checked} />
+      <CommitForm status={status} />
     </Pane>
+  );
+}
+
+function ChangeList({ changes }: { changes: Change[] }) {
+  const { t } = useTranslation();
+  const checks = useChecks();
+  const { revealed } = useSelection();
+  const { comparison } = useSelectedFile();
+  const current = comparison?.to ? undefined : comparison?.file.path;
+  const currentIndex = changes.findIndex((change) => change.path === current);
+  const [several, setSeveral] = useState({ anchor: -1, paths: new Set<string>() });
+  const paths = current !== undefined && several.paths.has(current) ? several.paths : new Set([current]);
+  const selected = changes.filter((change) => paths.has(change.path));
+
+  function onSelect(index: number, how: Gesture) {
+    const path = changes[index]?.path ?? "";
+    const anchor = how !== "extend" ? index : paths.size > 1 ? several.anchor : Math.max(currentIndex, 0);
+    let next = changes.slice(Math.min(anchor, index), Math.max(anchor, index) + 1);
+    if (how === "menu" && paths.has(path)) next = selected;
+    if (how === "toggle") next = changes.filter((change) => paths.has(change.path) !== (change.path === path));
+    setSeveral({ anchor, paths: new Set(next.map((change) => change.path)) });
+    select({ path: next.some((change) => change.path === path) ? path : (next[0]?.path ?? path) });
+  }
+
+  function onKey(event: KeyboardEvent) {
+    const discard = () => preview({ action: "discard", paths: pathsOf(selected) });
+    const selectAll = () => setSeveral({ anchor: 0, paths: new Set(changes.map((change) => change.path)) });
+    const action = { "Mod+A": selectAll, Delete: discard, "Mod+Backspace": discard }[keysOf(event)];
+    action?.();
+    return Boolean(action);
+  }
+
+  function renderRow(index: number) {
+    const change = changes[index];
+    if (!change) return null;
+    const staging = change.staged && t(change.unstaged ? "changes.partlyStaged" : "changes.staged");
+    return (
+      <>
+        <Checkbox
+          tabIndex={-1}
+          aria-label={change.path}
+          disabled={!isCheckable(change) || checks.staged}
+          checked={
+            checks.staged
+              ? change.staged && (!change.unstaged || "mixed")
+              : isCheckable(change) && checkOf(checks, change.path)
+          }
+          onMouseDown={(event) => paths.has(change.path) && event.stopPropagation()}
+          onChange={(on) => setChecked(paths.has(change.path) ? pathsOf(selected) : [change.path], on)}
+        />
+        <FileLabel file={change}>{staging && <span className={styles.staged}>{staging}</span>}</FileLabel>
+      </>
+    );
+  }
+
+  return (
+    <List
+      label={t("changes.files")}
+      count={changes.length}
+      selected={currentIndex}
+      isAlsoSelected={(index) => paths.has(changes[index]?.path ?? "")}
+      reveal={revealed}
+      menu={selectionMenu(selected)}
+      onSelect={onSelect}
+      onToggle={() => setChecked(pathsOf(selected), !pathsOf(selected).every((path) => checkOf(checks, path) === true))}
+      onActivate={() => focusOn("diff")}
+      onKey={onKey}
+      renderRow={renderRow}
+    />
   );
 }

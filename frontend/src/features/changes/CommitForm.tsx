@@ -1,25 +1,36 @@
 import { Sparkles } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { useStatus } from "../../api/changes";
 import { askAssistant } from "../../api/chat";
 import { perform } from "../../api/plans";
-import type { Change, Status } from "../../api/types";
+import type { Request, Status } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
+import { useChecks, useChosen } from "../../ui/checks";
 import { joined, setAmend, useCommitMessage } from "../../ui/commitDraft";
 import { FaultNotice, Progress } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
+import { shownKeys } from "../../ui/keys";
 import { useTask } from "../../ui/useTask";
 import styles from "./CommitForm.module.css";
 
-export function CommitForm({ status, checked }: { status?: Status; checked: Change[] }) {
+/** The commit that the form would make, if it is complete. */
+export function useCommitRequest(): Request | undefined {
+  const { summary, description, amend } = useCommitMessage();
+  const { changes, content } = useChosen();
+  const isMerging = useStatus().data?.operation === "merge";
+  // An amend can be only a new message, and a merge can be complete with no file changed.
+  if (summary.trim() === "" || !(changes.length > 0 || amend || isMerging)) return undefined;
+  return { action: amend ? "amend" : "commit", message: joined({ summary, description }), ...content };
+}
+
+export function CommitForm({ status }: { status?: Status }) {
   const { t } = useTranslation();
   const { summary, description, amend, edit } = useCommitMessage();
-  const commit = useTask((signal) => {
-    const paths = checked.map((change) => change.path);
-    return perform({ action: amend ? "amend" : "commit", message: joined({ summary, description }), paths }, signal);
-  });
-  // An amend can be only a new message, and a merge can be complete with no file changed.
-  const hasContent = checked.length > 0 || amend || status?.operation === "merge";
-  const isReady = summary.trim() !== "" && hasContent && !commit.isRunning;
+  const checked = useChosen().changes;
+  const staged = useChecks((checks) => checks.staged);
+  const request = useCommitRequest();
+  const commit = useTask(async (signal) => request && perform(request, signal));
+  const isReady = Boolean(request) && !commit.isRunning;
 
   return (
     <form
@@ -30,6 +41,7 @@ export function CommitForm({ status, checked }: { status?: Status; checked: Chan
       {commit.fault && <FaultNotice fault={commit.fault} />}
       <div className={styles.summary}>
         <Input
+          data-focus="summary"
           aria-label={t("commit.summary")}
           placeholder={t("commit.summary")}
           value={summary}
@@ -60,8 +72,13 @@ export function CommitForm({ status, checked }: { status?: Status; checked: Chan
         >
           {t("commit.amend")}
         </Choice>
+        {(staged || status?.changes.some((change) => change.staged)) && (
+          <Choice checked={staged} disabled={commit.isRunning} onChange={(on) => useChecks.setState({ staged: on })}>
+            {t("commit.asStaged")}
+          </Choice>
+        )}
       </span>
-      <Button look="primary" disabled={!isReady} onClick={commit.start} title={t("commit.shortcut")}>
+      <Button look="primary" disabled={!isReady} onClick={commit.start} title={shownKeys("Mod+Enter")}>
         <span className="clip">
           {t(amend ? "commit.amendButton" : "commit.button", {
             count: checked.length,

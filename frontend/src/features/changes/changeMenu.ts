@@ -1,9 +1,12 @@
 import { t } from "i18next";
 import { perform } from "../../api/plans";
-import type { Change } from "../../api/types";
+import type { Change, Request } from "../../api/types";
+import { explainDiff } from "../../ui/explain";
+import { splitPath } from "../../ui/File";
 import { askFor } from "../../ui/FormDialog";
+import { fileItems } from "../../ui/fileActions";
 import type { MenuItem } from "../../ui/Menu";
-import { preview } from "../../ui/operate";
+import { operate, preview } from "../../ui/operate";
 
 const pathsOf = (changes: Change[]) => changes.map((change) => change.path);
 
@@ -22,8 +25,29 @@ function stash(changes: Change[]) {
   });
 }
 
-/** Stashing and discarding, for one file, the checked ones or all. */
-export function changeItems(which: "file" | "checked" | "all", changes: Change[]): MenuItem[] {
+function ignoreItems(changes: Change[]): MenuItem[] {
+  const ignore = (label: string, what: Partial<Request>) => ({
+    label,
+    run: () => operate({ action: "ignore", ...what }),
+  });
+  const { folder, name } = splitPath(changes[0]?.path ?? "");
+  const extension = /(?!^)\.[^.]+$/.exec(name)?.[0];
+  return [
+    ignore(t("changes.ignore", { count: changes.length }), { paths: pathsOf(changes) }),
+    ...(changes.length === 1 && extension ? [ignore(t("changes.ignoreType", { extension }), { name: extension })] : []),
+    ...(changes.length === 1 && folder ? [ignore(t("changes.ignoreFolder", { folder }), { paths: [folder] })] : []),
+  ];
+}
+
+export function selectionMenu(changes: Change[]): MenuItem[][] {
+  const [first, second] = changes;
+  if (!first) return [];
+  const shared = [changeItems(second ? "selected" : "file", changes), ignoreItems(changes)];
+  return second ? shared : [...shared, [explainDiff({ path: first.path })], ...fileItems(first.path)];
+}
+
+/** Stashing and discarding take whole files. */
+export function changeItems(which: "file" | "selected" | "checked" | "all", changes: Change[]): MenuItem[] {
   const disabled = changes.length === 0;
   return [
     { label: t(`changes.stash.${which}`), disabled, run: () => stash(changes) },

@@ -6,6 +6,7 @@ import { faultOf } from "../../api/fault";
 import type { ConflictFile } from "../../api/types";
 import { named } from "../../locales/i18n";
 import { Button, IconButton } from "../../ui/Button";
+import { encodingItems } from "../../ui/encodings";
 import { Output, Placeholder, Unloaded } from "../../ui/Feedback";
 import { PathTitle } from "../../ui/File";
 import { DropdownMenu } from "../../ui/Menu";
@@ -17,19 +18,6 @@ import type { Sides } from "./sides";
 // The editor is a third of the frontend, and most days nobody needs it.
 const TextConflict = lazy(() => import("./TextConflict"));
 
-const encodings = [
-  "UTF-8",
-  "Windows-1252",
-  "Windows-1250",
-  "Windows-1251",
-  "GBK",
-  "GB18030",
-  "Big5",
-  "Shift_JIS",
-  "EUC-JP",
-  "EUC-KR",
-];
-
 const resolve = (path: string, take: string) => operate({ action: "resolve", path, resolution: { take } });
 
 export function ConflictPane({ path, sides }: { path: string; sides: Sides }) {
@@ -37,7 +25,7 @@ export function ConflictPane({ path, sides }: { path: string; sides: Sides }) {
   const [encoding, setEncoding] = useState("");
   const query = useConflict(path, encoding);
   const file = query.data;
-  const chooseEncoding = [encodings.map((name) => ({ label: name, run: () => setEncoding(name) }))];
+  const chooseEncoding = [encodingItems(setEncoding)];
   const whole = (["ours", "theirs"] as const).map((side) => ({
     label: t("conflicts.takeWhole", { name: sides[side].name }),
     run: () => resolve(path, side),

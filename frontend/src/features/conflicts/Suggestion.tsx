@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { type Asked, answerTo, noAnswer } from "../../api/chat";
 import { AnswerState, Markdown, SentButton } from "../../ui/Answer";
 import { Button } from "../../ui/Button";
-import { DiffView } from "../../ui/DiffView";
+import { DiffView } from "../../ui/diff/DiffView";
 import styles from "./Conflicts.module.css";
 
 interface Props {

@@ -4,11 +4,13 @@ import { type KeyboardEvent, useEffect, useReducer, useRef, useState } from "rea
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
 import type { Asked } from "../../api/chat";
+import { isMac } from "../../api/desktop";
 import { perform } from "../../api/plans";
 import type { ConflictFile } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import { FaultNotice, Notice } from "../../ui/Feedback";
 import { isEnter } from "../../ui/Form";
+import { shownKeys } from "../../ui/keys";
 import { Divider } from "../../ui/Pane";
 import { useTask } from "../../ui/useTask";
 import { currentBlock, moveBy, openBlocks, settle, take } from "./blocks";
@@ -75,8 +77,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
       Digit3: () => take(view, parts, "both"),
     };
     // On a Mac, Alt with a digit types a character on some keyboards, so Control is wanted too.
-    const isShortcut =
-      event.altKey && event.ctrlKey === (navigator.platform.startsWith("Mac") && event.code.startsWith("Digit"));
+    const isShortcut = event.altKey && event.ctrlKey === (isMac && event.code.startsWith("Digit"));
     if (isShortcut && withAlt[event.code]) withAlt[event.code]?.();
     else if (isEnter(event) && (event.ctrlKey || event.metaKey) && left === 0) save.start();
     else return;
@@ -145,7 +146,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
             look="primary"
             disabled={left > 0 || save.isRunning}
             onClick={save.start}
-            title={t("commit.shortcut")}
+            title={shownKeys("Mod+Enter")}
           >
             {t("conflicts.markResolved")}
           </Button>

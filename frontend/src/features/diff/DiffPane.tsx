@@ -1,17 +1,35 @@
-import { FileDiff as FileDiffIcon } from "lucide-react";
+import { Columns2, Ellipsis, FileDiff as FileDiffIcon } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useDiff } from "../../api/changes";
+import { useStatus } from "../../api/changes";
 import type { Comparison } from "../../api/types";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { Button, IconButton } from "../../ui/Button";
+import { checkedLines, linesOf, setChecked, setLinesChecked, useChecks } from "../../ui/checks";
+import { chooseEncoding, useDiffOptions } from "../../ui/diff/options";
+import { StoredDiff, useStoredDiff } from "../../ui/diff/StoredDiff";
+import type { Picking } from "../../ui/diff/useCursor";
+import { encodingItems } from "../../ui/encodings";
+import { explainDiff } from "../../ui/explain";
+import { Notice, Placeholder, Unloaded } from "../../ui/Feedback";
 import { LineCounts, PathTitle } from "../../ui/File";
-import { LoadedDiff } from "../../ui/FileDiff";
+import { fileItems } from "../../ui/fileActions";
+import { useLayout } from "../../ui/layout";
+import { DropdownMenu } from "../../ui/Menu";
+import { preview } from "../../ui/operate";
 import { Pane } from "../../ui/Pane";
-import { useSelectedFile } from "../../ui/selection";
+import { useSelectedFile, useSelection } from "../../ui/selection";
+import { useDiffCommands } from "./diffCommands";
 
 export function DiffPane() {
   const { comparison, isLoading } = useSelectedFile();
   const { t } = useTranslation();
-  if (comparison) return <Compared key={`${comparison.to} ${comparison.file.path}`} comparison={comparison} />;
+  if (comparison)
+    return (
+      <Compared
+        key={`${comparison.to && comparison.from} ${comparison.to} ${comparison.file.path}`}
+        comparison={comparison}
+      />
+    );
   return (
     <Pane label={t("diff.title")} header={<h2>{t("diff.title")}</h2>}>
       {isLoading ? (
@@ -27,17 +45,74 @@ export function DiffPane() {
 
 function Compared({ comparison }: { comparison: Comparison }) {
   const { t } = useTranslation();
-  const query = useDiff(comparison);
-  const { file } = comparison;
+  const { file, to } = comparison;
+  const { path } = file;
+  const checks = useChecks();
+  const { sideBySide, ignoreSpace } = useDiffOptions();
+  const finding = useLayout((layout) => layout.finding);
+  const isOfTwoCommits = useSelection((selection) => Boolean(selection.base));
+  const change = useStatus().data?.changes.find((changed) => !to && changed.path === path);
+  const [wantsStaged, setWantsStaged] = useState(false);
+  const staged = Boolean(change?.staged) && (checks.staged || wantsStaged);
+  const stored = useStoredDiff(comparison, staged);
+  const diff = stored.query.data?.diff;
+
+  // Line numbers mean nothing in another version, and checking the whole file would commit what was left out.
+  const [wasUnchecked, setWasUnchecked] = useState(false);
+  const pickedFrom = checks.lines.get(path)?.versions;
+  const isOutdated = Boolean(pickedFrom && diff?.versions && !stored.query.isFetching && pickedFrom !== diff.versions);
+  useEffect(() => {
+    if (isOutdated) setChecked([path], false);
+    if (isOutdated || pickedFrom) setWasUnchecked(isOutdated);
+  }, [isOutdated, pickedFrom, path]);
+
+  const picking: Picking | undefined =
+    diff?.versions && !checks.staged
+      ? {
+          isChecked: checkedLines(checks, path),
+          setChecked: (lines, checked) => setLinesChecked(path, diff, lines, checked),
+          discard: (lines) => preview({ action: "discard", lines: [linesOf(path, diff, lines)] }),
+        }
+      : undefined;
+  const explain = isOfTwoCommits ? [] : [explainDiff({ commit: to, path })];
+  const encodings = {
+    label: t("diff.encoding"),
+    menu: [encodingItems((name) => chooseEncoding(path, name), "UTF-16LE", "UTF-16BE")],
+  };
+  const menu = [[...useDiffCommands(), encodings], explain, ...fileItems(path, to || undefined)];
   const header = (
     <>
-      <PathTitle path={file.path} />
-      {query.data && <LineCounts {...query.data} />}
+      <PathTitle path={path} />
+      {change?.staged && change.unstaged && !checks.staged && (
+        <Button look="quiet" aria-pressed={wantsStaged} onClick={() => setWantsStaged(!wantsStaged)}>
+          {t("diff.onlyStaged")}
+        </Button>
+      )}
+      {diff && <LineCounts {...diff} />}
+      <IconButton
+        label={t("diff.options.sideBySide.on")}
+        aria-pressed={sideBySide}
+        onClick={() => useDiffOptions.setState({ sideBySide: !sideBySide })}
+      >
+        <Columns2 />
+      </IconButton>
+      <DropdownMenu groups={menu}>
+        <IconButton label={t("diff.more")}>
+          <Ellipsis />
+        </IconButton>
+      </DropdownMenu>
     </>
   );
+  const showSpace = <Button onClick={() => useDiffOptions.setState({ ignoreSpace: false })}>{t("common.show")}</Button>;
   return (
-    <Pane label={t("diff.title")} header={header}>
-      <LoadedDiff file={file} query={query} />
+    <Pane label={t("diff.title")} header={header} data-focus="diff">
+      {ignoreSpace && (
+        <Notice tone="info" action={showSpace}>
+          {t(to ? "diff.spaceHidden" : "diff.spaceHiddenNoLines")}
+        </Notice>
+      )}
+      {wasUnchecked && <Notice tone="warning">{t("diff.linesUnchecked")}</Notice>}
+      <StoredDiff stored={stored} picking={picking} finding={finding} menu={explain} />
     </Pane>
   );
 }

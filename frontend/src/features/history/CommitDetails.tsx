@@ -1,19 +1,19 @@
+import { ArrowUpDown } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useCommit } from "../../api/history";
+import { useCommit, useFilesBetween } from "../../api/history";
+import type { FileChange } from "../../api/types";
 import { fullDate } from "../../locales/time";
+import { IconButton } from "../../ui/Button";
 import { explainDiff } from "../../ui/explain";
 import { Unloaded } from "../../ui/Feedback";
 import { FileLabel, LineCounts, totalLines } from "../../ui/File";
+import { fileItems } from "../../ui/fileActions";
 import { List } from "../../ui/List";
+import { focusOn } from "../../ui/layout";
+import { select, useSelection } from "../../ui/selection";
 import styles from "./History.module.css";
 
-interface Props {
-  id: string;
-  selected?: string;
-  onSelect: (path: string) => void;
-}
-
-export function CommitDetails({ id, selected, onSelect }: Props) {
+export function CommitDetails({ id }: { id: string }) {
   const { t } = useTranslation();
   const query = useCommit(id);
   if (!query.data) return <Unloaded query={query} />;
@@ -29,20 +29,62 @@ export function CommitDetails({ id, selected, onSelect }: Props) {
         </p>
         {commit.body && <p className={styles.body}>{commit.body}</p>}
       </article>
+      <Files
+        files={files}
+        summary={t(commit.parents.length > 1 ? "history.mergedFiles" : "history.changedFiles", { count: files.length })}
+      />
+    </>
+  );
+}
+
+export function ComparisonDetails({ from, to }: { from: string; to: string }) {
+  const { t } = useTranslation();
+  const query = useFilesBetween(from, to);
+  const ends = [useCommit(from).data?.commit, useCommit(to).data?.commit];
+  if (!query.data) return <Unloaded query={query} />;
+  return (
+    <>
+      <div className={`row ${styles.message}`}>
+        <div className="fill">
+          {(["from", "to"] as const).map((end, i) => (
+            <p key={end} className="clip">
+              <span className="muted small">{t(`history.compare.${end}`)}</span> <code>{ends[i]?.id.slice(0, 7)}</code>{" "}
+              {ends[i]?.subject}
+            </p>
+          ))}
+        </div>
+        <IconButton label={t("history.compare.swap")} onClick={() => select({ commit: from, base: to })}>
+          <ArrowUpDown />
+        </IconButton>
+      </div>
+      <Files files={query.data} summary={t("history.changedFiles", { count: query.data.length })} />
+    </>
+  );
+}
+
+function Files({ files, summary }: { files: FileChange[]; summary: string }) {
+  const { t } = useTranslation();
+  const { commit, base, path } = useSelection();
+  const selected = Math.max(
+    0,
+    files.findIndex((file) => file.path === path),
+  );
+  const current = files[selected]?.path ?? "";
+  return (
+    <>
       <div className={`row muted small ${styles.summary}`}>
-        <span className="fill">
-          {t(commit.parents.length > 1 ? "history.mergedFiles" : "history.changedFiles", { count: files.length })}
-        </span>
+        <span className="fill">{summary}</span>
         <LineCounts {...totalLines(files)} />
       </div>
       {files.length > 0 && (
         <List
-          key={id}
+          key={commit}
           label={t("history.files")}
           count={files.length}
-          selected={selected ? files.findIndex((file) => file.path === selected) : 0}
-          menu={[[explainDiff({ commit: id, path: selected ?? files[0]?.path })]]}
-          onSelect={(index) => onSelect(files[index]?.path ?? "")}
+          selected={selected}
+          menu={[base ? [] : [explainDiff({ commit, path: current })], ...fileItems(current, commit)]}
+          onSelect={(index) => select({ commit, base, path: files[index]?.path })}
+          onActivate={() => focusOn("diff")}
           renderRow={(index) => files[index] && <FileLabel file={files[index]} />}
         />
       )}

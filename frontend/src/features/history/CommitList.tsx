@@ -1,27 +1,23 @@
 import { GitCommitHorizontal } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useHistory } from "../../api/history";
-import { fullDate, shortAge } from "../../locales/time";
-import { CommitLine } from "../../ui/CommitLine";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { List } from "../../ui/List";
 import { select, useSelection } from "../../ui/selection";
-import { useNow } from "../../ui/useNow";
+import { CommitRows } from "./CommitRows";
 import styles from "./History.module.css";
-import { useCommitMenu } from "./useCommitMenu";
 
 interface Props {
-  graphLimit: number;
+  onlyHead: boolean;
+  laneCount: number;
   showsAuthors: boolean;
 }
 
-export function CommitList({ graphLimit, showsAuthors }: Props) {
+export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
   const { commit: selected, revealed } = useSelection();
   const { t } = useTranslation();
-  const now = useNow();
   const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
-  const history = useHistory(first, last);
+  const history = useHistory(onlyHead, first, last);
 
   // The keyboard can land on a row before its page has arrived.
   const [cursor, setCursor] = useState({ index: -1, pending: false });
@@ -49,20 +45,21 @@ export function CommitList({ graphLimit, showsAuthors }: Props) {
   }
 
   const selectedIndex = findSelected();
-  const menu = useCommitMenu(history.rowAt(selectedIndex));
 
-  function renderRow(index: number) {
-    const row = history.rowAt(index);
-    if (!row) return <span className={styles.unread} />;
-    return (
-      <>
-        <CommitLine row={row} graphLimit={graphLimit} />
-        {showsAuthors && <span className={`clip muted small ${styles.author}`}>{row.author}</span>}
-        <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
-          {shortAge(row.time, now)}
-        </time>
-      </>
-    );
+  // The graph pans to the selected commit, and by Left, Right or a sideways scroll.
+  const [firstLane, setFirstLane] = useState(0);
+  const lanes = useMemo(() => ({ first: firstLane, count: laneCount }), [firstLane, laneCount]);
+  const selectedLane = history.rowAt(selectedIndex)?.graph.lane;
+  useEffect(() => {
+    if (selectedLane === undefined) return;
+    const centred = selectedLane < laneCount ? 0 : selectedLane - Math.floor(laneCount / 2);
+    setFirstLane((now) => (selectedLane >= now && selectedLane < now + laneCount ? now : centred));
+  }, [selectedLane, laneCount]);
+  function pan(by: number) {
+    const inView = Array.from({ length: last - first + 1 }, (_, i) => history.rowAt(first + i)?.graph);
+    const widest = Math.max(...inView.map((graph) => Math.max(graph?.through.length ?? 0, (graph?.lane ?? 0) + 1)));
+    if (by !== 0) setFirstLane(Math.max(0, Math.min(widest - laneCount, firstLane + by)));
+    return by !== 0;
   }
 
   if (history.isPending || history.failed) return <Unloaded query={history.failed} />;
@@ -74,15 +71,21 @@ export function CommitList({ graphLimit, showsAuthors }: Props) {
     );
   }
   return (
-    <List
-      label={t("history.commits")}
-      count={history.count}
-      selected={selectedIndex}
-      onSelect={(index) => setCursor({ index, pending: true })}
-      onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
-      renderRow={renderRow}
-      menu={menu}
-      reveal={revealed}
-    />
+    <div
+      className={styles.part}
+      onWheel={({ deltaX, deltaY }) => Math.abs(deltaX) > Math.abs(deltaY) && pan(Math.sign(deltaX))}
+    >
+      <CommitRows
+        count={history.count}
+        rowAt={history.rowAt}
+        selected={selectedIndex}
+        onSelect={(index) => setCursor({ index, pending: true })}
+        onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
+        onKey={({ key }) => pan({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0)}
+        reveal={revealed}
+        lanes={lanes}
+        showsAuthors={showsAuthors}
+      />
+    </div>
   );
 }

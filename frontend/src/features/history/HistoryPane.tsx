@@ -1,44 +1,90 @@
+import { ChevronDown, Search } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Group, Panel } from "react-resizable-panels";
-import { Divider, Pane } from "../../ui/Pane";
-import { select, useSelection } from "../../ui/selection";
+import { Panel } from "react-resizable-panels";
+import { Button, IconButton } from "../../ui/Button";
+import { lanesIn } from "../../ui/CommitLine";
+import { focusOn, show, useLayout } from "../../ui/layout";
+import { DropdownMenu } from "../../ui/Menu";
+import { Divider, Pane, Split } from "../../ui/Pane";
+import { SearchField } from "../../ui/SearchField";
+import { revealCommit, useSelection } from "../../ui/selection";
 import { useWidth } from "../../ui/useWidth";
-import { CommitDetails } from "./CommitDetails";
+import { CommitDetails, ComparisonDetails } from "./CommitDetails";
 import { CommitList } from "./CommitList";
 import styles from "./History.module.css";
+import { SearchResults } from "./SearchResults";
 
 /** The share of the pane's width that the graph may take. */
 const graphShare = 0.35;
+const typingPause = 250;
+const ways = ["message", "author", "id", "path", "change"] as const;
 
 export function HistoryPane() {
-  const selected = useSelection();
   const { t } = useTranslation();
+  const { commit, base } = useSelection();
+  const { onlyHead, searching } = useLayout();
   const [width, measure] = useWidth();
+  const [by, setBy] = useState<(typeof ways)[number]>("message");
+  const [typed, setTyped] = useState("");
+  const [text, setText] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setText(typed.trim()), typingPause);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const scopeOf = (only: boolean) => t(only ? "history.currentBranch" : "history.allBranches");
+  const endSearch = () => (commit && !base ? revealCommit(commit) : show({ searching: false }));
   const header = (
     <>
       <h2 className="fill">{t("history.title")}</h2>
-      <span className="muted small">{t("history.allBranches")}</span>
+      <DropdownMenu
+        groups={[[false, true].map((only) => ({ label: scopeOf(only), run: () => show({ onlyHead: only }) }))]}
+      >
+        <Button look="quiet" className="muted small">
+          {scopeOf(onlyHead)}
+          <ChevronDown size={14} />
+        </Button>
+      </DropdownMenu>
+      <IconButton
+        label={t("history.search")}
+        aria-pressed={searching}
+        onClick={() => (searching ? endSearch() : focusOn("search", { searching: true }))}
+      >
+        <Search />
+      </IconButton>
     </>
   );
+  const shared = { onlyHead, showsAuthors: width > 520 };
   return (
-    <Pane label={t("history.title")} header={header} ref={measure}>
-      <Group orientation="vertical" className={styles.split}>
+    <Pane label={t("history.title")} header={header} ref={measure} data-focus="history">
+      {searching && (
+        <SearchField name="search" label={t("history.search")} value={typed} onChange={setTyped} onClose={endSearch}>
+          <DropdownMenu groups={[ways.map((way) => ({ label: t(`history.by.${way}`), run: () => setBy(way) }))]}>
+            <Button>
+              {t(`history.by.${by}`)}
+              <ChevronDown size={14} />
+            </Button>
+          </DropdownMenu>
+        </SearchField>
+      )}
+      <Split orientation="vertical" className={styles.split} panels={["commits", commit && "details"]}>
         <Panel id="commits" minSize={84} className={styles.part}>
-          <CommitList graphLimit={Math.max(48, Math.round(width * graphShare))} showsAuthors={width > 520} />
+          {searching && text ? (
+            <SearchResults key={`${by} ${text}`} search={{ by, text }} {...shared} />
+          ) : (
+            <CommitList key={String(onlyHead)} laneCount={lanesIn(width * graphShare)} {...shared} />
+          )}
         </Panel>
-        {selected.commit && (
+        {commit && (
           <>
             <Divider />
             <Panel id="details" defaultSize="42%" minSize={120} className={styles.part}>
-              <CommitDetails
-                id={selected.commit}
-                selected={selected.path}
-                onSelect={(path) => select({ commit: selected.commit, path })}
-              />
+              {base ? <ComparisonDetails from={base} to={commit} /> : <CommitDetails id={commit} />}
             </Panel>
           </>
         )}
-      </Group>
+      </Split>
     </Pane>
   );
 }

@@ -7,11 +7,14 @@ import type { NamedRef } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { HistoryRow } from "../../api/types";
 import { attempt } from "../../ui/activity";
+import { useChosen } from "../../ui/checks";
 import { explainCommit } from "../../ui/explain";
 import { askFor } from "../../ui/FormDialog";
 import type { MenuItem } from "../../ui/Menu";
 import { preview } from "../../ui/operate";
-import { joinItems, newBranch, newTag, refMenu } from "../../ui/refActions";
+import { startRebase } from "../../ui/rebasing";
+import { compareWithHead, joinItems, newBranch, newTag, refMenu } from "../../ui/refActions";
+import { browse } from "../../ui/selection";
 
 /** A merge has a change against each of its parents, so the user must say which is meant. */
 const pick = (action: "revert" | "cherry_pick", target: string) =>
@@ -31,9 +34,10 @@ const pick = (action: "revert" | "cherry_pick", target: string) =>
 
 const shownRefs = 5;
 
-export function useCommitMenu(row: HistoryRow | undefined): MenuItem[][] {
+export function useCommitMenu(row: Pick<HistoryRow, "id" | "isHead" | "labels"> | undefined): MenuItem[][] {
   const branch = useStatus().data?.branch || "HEAD";
   const remotes = useSync().data?.sync.remotes ?? [];
+  const chosen = useChosen();
   if (!row) return [];
   const target = row.id;
   const start = { target, name: target.slice(0, 7) };
@@ -57,6 +61,18 @@ export function useCommitMenu(row: HistoryRow | undefined): MenuItem[][] {
     [
       { label: `${t("branches.new")}…`, run: () => newBranch(start) },
       { label: `${t("branches.newTag")}…`, run: () => newTag(start) },
+    ],
+    [
+      { label: t("rebase.fromHere"), keys: "Mod+Shift+R", run: () => startRebase(target) },
+      {
+        label: t("history.amendInto"),
+        disabled: chosen.changes.length === 0,
+        run: () => preview({ action: "amend_into", target, ...chosen.content }),
+      },
+    ],
+    [
+      { label: t("history.compare.with", { branch }), disabled: row.isHead, run: () => compareWithHead(target) },
+      { label: t("files.browse"), run: () => browse(target) },
     ],
     [reset("soft"), reset("mixed"), reset("hard")],
     [explainCommit(target), { label: t("history.copyId"), run: () => copyText(target) }],

@@ -1,9 +1,11 @@
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { setBackgroundFetch, setTheme } from "../../api/settings";
+import { setBackgroundFetch, setLanguage, setTheme, setTools } from "../../api/settings";
 import type { Settings } from "../../api/types";
+import { languages } from "../../locales/i18n";
 import { attempt } from "../../ui/activity";
 import { Button } from "../../ui/Button";
-import { Choice } from "../../ui/Form";
+import { Choice, Field } from "../../ui/Form";
 import styles from "./Settings.module.css";
 
 const themes = ["system", "light", "dark"] as const;
@@ -11,6 +13,12 @@ const themes = ["system", "light", "dark"] as const;
 export function GeneralPage({ settings }: { settings: Settings }) {
   const { t } = useTranslation();
   const save = (change: () => Promise<unknown>) => attempt(t("settings.saving"), change);
+  const [tools, setTyped] = useState({ editor: settings.editor, terminal: settings.terminal });
+  const saving = useRef(Promise.resolve());
+  function editTools(next: typeof tools) {
+    setTyped(next);
+    saving.current = saving.current.then(() => save(() => setTools(next.editor, next.terminal))); // in order, so that the last stands
+  }
   return (
     <>
       <section className={`row ${styles.section}`}>
@@ -24,6 +32,30 @@ export function GeneralPage({ settings }: { settings: Settings }) {
           >
             {t(`settings.themes.${theme}`)}
           </Button>
+        ))}
+      </section>
+      <section className={`row ${styles.section}`}>
+        <h3 className="fill">{t("settings.language")}</h3>
+        {Object.entries({ "": t("settings.themes.system"), ...languages }).map(([tag, name]) => (
+          <Button
+            key={tag}
+            look="quiet"
+            aria-pressed={settings.language === tag}
+            onClick={() => save(() => setLanguage(tag))}
+          >
+            {name}
+          </Button>
+        ))}
+      </section>
+      <section className={`stack ${styles.section}`}>
+        {(["editor", "terminal"] as const).map((tool) => (
+          <Field
+            key={tool}
+            label={t(`settings.${tool}`)}
+            placeholder={t("settings.contextAutomatic")}
+            value={tools[tool]}
+            onChange={(command) => editTools({ ...tools, [tool]: command })}
+          />
         ))}
       </section>
       <section className={`stack ${styles.section}`}>

@@ -4,15 +4,12 @@ import { useSettings } from "../../api/settings";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Unloaded } from "../../ui/Feedback";
+import { type SettingsPage, settingsPages } from "../../ui/layout";
 import { AgentsPage } from "./AgentsPage";
 import { ConnectionForm } from "./ConnectionForm";
 import { GeneralPage } from "./GeneralPage";
 import { SecretsPage } from "./SecretsPage";
 import styles from "./Settings.module.css";
-
-const pages = ["general", "assistant", "agents", "secrets"] as const;
-
-export type SettingsPage = (typeof pages)[number];
 
 interface Props {
   page: SettingsPage;
@@ -39,14 +36,14 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
         className={`stack ${styles.pages}`}
       >
         <Tabs.List className="row">
-          {pages.map((name) => (
+          {settingsPages.map((name) => (
             <Tabs.Trigger key={name} value={name} asChild>
               <Button look="quiet">{t(`settings.pages.${name}`)}</Button>
             </Tabs.Trigger>
           ))}
         </Tabs.List>
         {/* Every page stays mounted, so that turning away loses nothing typed. */}
-        {pages.map((name) => (
+        {settingsPages.map((name) => (
           <Tabs.Content key={name} value={name} forceMount hidden={name !== page} tabIndex={-1}>
             <fieldset disabled={Boolean(loaded?.problem)}>{content?.[name] ?? <Unloaded query={query} />}</fieldset>
           </Tabs.Content>

@@ -1,3 +1,4 @@
+import { t } from "i18next";
 import {
   Archive,
   ArrowUp,
@@ -45,6 +46,15 @@ const icons: [RegExp, typeof Pin][] = [
 
 const pointHeight = 52;
 
+export const askToSavePoint = (onSaved?: (id: string) => void) =>
+  askFor({
+    title: t("timeline.saveTitle"),
+    description: t("timeline.saveText"),
+    questions: [{ label: t("timeline.label"), optional: true }],
+    button: t("settings.save"),
+    submit: ([label = ""], _, signal) => savePoint(label.trim(), signal).then(onSaved),
+  });
+
 export function PointsPane({ selected, onSelect }: { selected?: Moment; onSelect: (id: string) => void }) {
   const { t } = useTranslation();
   const now = useNow();
@@ -54,25 +64,17 @@ export function PointsPane({ selected, onSelect }: { selected?: Moment; onSelect
   const moments = query.data?.moments ?? [];
   const topDay = dayName(secondsOf((moments[first] ?? moments[0])?.time ?? ""), now);
 
-  const save = () =>
-    askFor({
-      title: t("timeline.saveTitle"),
-      description: t("timeline.saveText"),
-      questions: [{ label: t("timeline.label"), optional: true }],
-      button: t("settings.save"),
-      submit: ([label = ""], _, signal) => savePoint(label.trim(), signal).then(onSelect),
-    });
   const header = (
     <>
       <h2 className="fill">{t("timeline.title")}</h2>
-      <Button look="quiet" onClick={save}>
+      <Button look="quiet" onClick={() => askToSavePoint(onSelect)}>
         <Plus />
         {t("timeline.save")}
       </Button>
     </>
   );
   return (
-    <Pane label={t("timeline.title")} header={header} shaded>
+    <Pane label={t("timeline.title")} header={header} shaded data-focus="timeline">
       {!query.data ? (
         <Unloaded query={query} />
       ) : moments.length === 0 ? (

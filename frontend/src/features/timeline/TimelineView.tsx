@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Group, Panel } from "react-resizable-panels";
+import { Panel } from "react-resizable-panels";
 import { usePoints } from "../../api/timeline";
 import { Placeholder } from "../../ui/Feedback";
-import { Divider, keepsItsSize } from "../../ui/Pane";
+import { Divider, keepsItsSize, Split } from "../../ui/Pane";
 import { PointDetails } from "./PointDetails";
 import { PointsPane } from "./PointsPane";
 
@@ -13,7 +13,7 @@ export function TimelineView() {
   const moments = usePoints().data?.moments;
   const moment = moments?.find(({ id }) => id === chosen) ?? moments?.[0];
   return (
-    <Group>
+    <Split panels={["points", "point"]}>
       <Panel id="points" defaultSize={430} minSize={260} {...keepsItsSize}>
         <PointsPane selected={moment} onSelect={setChosen} />
       </Panel>
@@ -21,6 +21,6 @@ export function TimelineView() {
       <Panel id="point" minSize={300} className="stack">
         {moment ? <PointDetails key={moment.id} moment={moment} /> : <Placeholder>{t("timeline.choose")}</Placeholder>}
       </Panel>
-    </Group>
+    </Split>
   );
 }

@@ -1,0 +1,108 @@
+import { FileText } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Panel } from "react-resizable-panels";
+import { useStatus } from "../../api/changes";
+import { useFileHistory } from "../../api/files";
+import { fullDate, shortAge } from "../../locales/time";
+import { Button } from "../../ui/Button";
+import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { List } from "../../ui/List";
+import { Bar, Divider, keepsItsSize, Pane, Split } from "../../ui/Pane";
+import { revealCommit, useBrowsing } from "../../ui/selection";
+import { useNow } from "../../ui/useNow";
+import styles from "./Files.module.css";
+import { TreePane } from "./TreePane";
+import { VersionPane } from "./VersionPane";
+
+const firstLimit = 100;
+const versionHeight = 44;
+
+export function FilesView() {
+  const { t } = useTranslation();
+  const query = useStatus();
+  const { commit = query.data?.head, path } = useBrowsing();
+  if (!commit) return query.data ? <Placeholder title={t("history.none.title")} /> : <Unloaded query={query} />;
+  return (
+    <Split panels={["tree", "file"]}>
+      <Panel id="tree" defaultSize={256} minSize={160} {...keepsItsSize}>
+        <TreePane commit={commit} />
+      </Panel>
+      <Divider />
+      <Panel id="file" minSize={400} className="stack">
+        {path ? (
+          <File key={`${commit} ${path}`} commit={commit} path={path} />
+        ) : (
+          <Placeholder icon={<FileText />}>{t("files.choose")}</Placeholder>
+        )}
+      </Panel>
+    </Split>
+  );
+}
+
+function File({ commit, path }: { commit: string; path: string }) {
+  const { t } = useTranslation();
+  const now = useNow();
+  const [limit, setLimit] = useState(firstLimit);
+  const query = useFileHistory(commit, path, limit);
+  const versions = query.data ?? [];
+  const [selected, setSelected] = useState(0);
+  const version = versions[selected];
+  const showInHistory = () => version && revealCommit(version.commit.id, version.change.path);
+
+  function renderRow(index: number) {
+    const { commit: changed, change } = versions[index] ?? {};
+    return (
+      changed && (
+        <div className={styles.version}>
+          <span className="clip">{changed.subject}</span>
+          <time className="muted small" title={fullDate(changed.time)}>
+            {shortAge(changed.time, now)}
+          </time>
+          <span className="clip muted small">
+            {changed.author} {change?.originalPath && `· ${t("diff.renamed", { from: change.originalPath })}`}
+          </span>
+        </div>
+      )
+    );
+  }
+  return (
+    <Split panels={["versions", "version"]}>
+      <Panel id="versions" defaultSize={280} minSize={140} {...keepsItsSize}>
+        <Pane label={t("files.history")} header={<h2>{t("files.history")}</h2>}>
+          {!query.data ? (
+            <Unloaded query={query} />
+          ) : versions.length === 0 ? (
+            <Placeholder>{t("files.uncommitted")}</Placeholder>
+          ) : (
+            <List
+              label={t("files.history")}
+              count={versions.length}
+              height={versionHeight}
+              selected={selected}
+              menu={[[{ label: t("files.showInHistory"), run: showInHistory }]]}
+              onSelect={setSelected}
+              onActivate={showInHistory}
+              renderRow={renderRow}
+            />
+          )}
+          {versions.length === limit && (
+            <Bar>
+              <Button onClick={() => setLimit(5 * limit)}>{t("common.more")}</Button>
+            </Bar>
+          )}
+        </Pane>
+      </Panel>
+      <Divider />
+      <Panel id="version" minSize={200}>
+        {/* The newest is shown while its history is still being read. */}
+        {query.data?.length !== 0 && (
+          <VersionPane
+            at={selected > 0 && version ? { commit: version.commit.id, path: version.change.path } : { commit, path }}
+            version={version}
+          />
+        )}
+      </Panel>
+    </Split>
+  );
+}

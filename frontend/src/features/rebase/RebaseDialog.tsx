@@ -1,0 +1,164 @@
+import { CornerRightDown, GripVertical } from "lucide-react";
+import { type KeyboardEvent, type PointerEvent, useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+import { faultOf } from "../../api/fault";
+import { propose, usePlans, usePreview } from "../../api/plans";
+import type { Commit } from "../../api/types";
+import { named, say } from "../../locales/i18n";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Badge, FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { TextArea } from "../../ui/Form";
+import { keysOf } from "../../ui/keys";
+import { List, rowHeight } from "../../ui/List";
+import { endRebase, useRebasing } from "../../ui/rebasing";
+import { useTask } from "../../ui/useTask";
+import styles from "./Rebase.module.css";
+import { type Item, leaderOf, messageOf, moved, stepsOf, verbs } from "./steps";
+
+const visibleRows = 12;
+const typingPause = 200;
+
+// The list stays under its preview, so that declining that loses no edit.
+usePlans.subscribe(
+  ({ lastRun }, before) => lastRun !== before.lastRun && lastRun?.request.action === "rewrite" && endRebase(),
+);
+
+export function RebaseDialog() {
+  const { commits } = useRebasing();
+  return commits && <Editor commits={commits} />;
+}
+
+function Editor({ commits }: { commits: Commit[] }) {
+  const { t } = useTranslation();
+  const isReviewing = usePlans((plans) => Boolean(plans.reviewing));
+  const [items, setItems] = useState(() => commits.map((commit): Item => ({ commit, verb: "pick" })).reverse());
+  const [selected, setSelected] = useState(0);
+  const [settled, setSettled] = useState(items);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(items), typingPause);
+    return () => clearTimeout(timer);
+  }, [items]);
+  const query = usePreview({ action: "rewrite", steps: stepsOf(settled) });
+  const prediction = settled === items && !query.isError ? query.data : undefined;
+  const problem = settled === items && query.error ? faultOf(query.error) : undefined;
+  const review = useTask((signal) => propose({ action: "rewrite", steps: stepsOf(items) }, signal));
+
+  const edit = (index: number, change: Partial<Item>) =>
+    setItems(items.map((item, i) => (i === index ? { ...item, ...change } : item)));
+  function move(from: number, wanted: number) {
+    const to = Math.max(0, Math.min(items.length - 1, wanted));
+    setItems((now) => moved(now, from, to));
+    setSelected(to);
+    return to;
+  }
+
+  function onKey(event: KeyboardEvent) {
+    const keys = keysOf(event);
+    const [by, verb] = [
+      { "Alt+ArrowUp": -1, "Alt+ArrowDown": 1 }[keys],
+      verbs.find((name) => name[0] === keys.toLowerCase()),
+    ];
+    if (by) move(selected, selected + by);
+    else if (verb) edit(selected, { verb });
+    else if (keys === "Mod+Enter") review.start();
+    return Boolean(by ?? verb);
+  }
+
+  function drag(event: PointerEvent<HTMLElement>, index: number) {
+    const rows = event.currentTarget.closest("[role=rowgroup]");
+    const dragging = new AbortController();
+    let at = index;
+    const follow = ({ clientY }: MouseEvent) => {
+      const under = Math.floor((clientY - (rows?.getBoundingClientRect().top ?? 0)) / rowHeight);
+      if (under !== at) at = move(at, under);
+    };
+    addEventListener("pointermove", follow, dragging);
+    addEventListener("pointerup", () => dragging.abort(), dragging);
+  }
+
+  function renderRow(index: number) {
+    const item = items[index];
+    if (!item) return null;
+    const { commit, verb } = item;
+    return (
+      <>
+        <select
+          tabIndex={-1}
+          aria-label={commit.subject}
+          value={verb}
+          onChange={({ target }) => edit(index, { verb: target.value as Item["verb"] })}
+        >
+          {verbs.map((name) => (
+            <option key={name} value={name}>
+              {named("verb", name)}
+            </option>
+          ))}
+        </select>
+        <span
+          className={`row ${styles.commit}`}
+          data-verb={verb}
+          onPointerDown={(event) => event.button === 0 && drag(event, index)}
+        >
+          {verb === "squash" || verb === "fixup" ? <CornerRightDown size={14} /> : <GripVertical size={14} />}
+          <span className="fill">
+            {(leaderOf(items, index) === index && messageOf(items, index)?.split("\n")[0]) || commit.subject}
+          </span>
+          {prediction?.stopsAt === commit.id && <Badge tone="warning">{named("fate", "conflict")}</Badge>}
+          <code className="muted">{commit.id.slice(0, 7)}</code>
+        </span>
+      </>
+    );
+  }
+
+  const fault = problem ?? review.fault;
+  const leader = leaderOf(items, selected);
+  const message = messageOf(items, leader);
+  const stop = prediction?.notes.find((note) => note.text.key === "note.stops_at");
+  const footer = (
+    <>
+      <span className="fill muted small">{t("rebase.keys")}</span>
+      <Button onClick={endRebase}>{t("common.cancel")}</Button>
+      <Button look="primary" disabled={Boolean(problem) || review.isRunning} onClick={review.start}>
+        {t("plan.preview")}
+      </Button>
+    </>
+  );
+  if (isReviewing) return null;
+  return (
+    <Dialog title={t("rebase.title")} description={t("rebase.text")} width={760} onClose={endRebase} footer={footer}>
+      <div className={`stack ${styles.list}`} style={{ height: Math.min(items.length, visibleRows) * rowHeight + 2 }}>
+        <List
+          label={t("history.commits")}
+          count={items.length}
+          selected={selected}
+          reveal={items}
+          onSelect={setSelected}
+          onKey={onKey}
+          renderRow={renderRow}
+          isFirstField
+        />
+      </div>
+      <TextArea
+        aria-label={t("history.message")}
+        placeholder={t("rebase.messageHint")}
+        rows={4}
+        disabled={message === undefined}
+        value={message ?? ""}
+        onChange={(text) => edit(leader, { message: text })}
+        onKeyDown={(event) => keysOf(event) === "Mod+Enter" && review.start()}
+      />
+      <div className={styles.prediction} role="status">
+        {problem?.code === "nothing_to_do" ? (
+          <Notice tone="info">{t("rebase.unchanged")}</Notice>
+        ) : fault ? (
+          <FaultNotice fault={fault} />
+        ) : !prediction ? (
+          <Progress label={t("common.previewing")} />
+        ) : (
+          <Notice tone={stop ? "warning" : "good"}>{stop ? say(stop.text) : t("sync.noConflicts")}</Notice>
+        )}
+      </div>
+    </Dialog>
+  );
+}

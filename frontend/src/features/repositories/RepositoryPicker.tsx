@@ -1,0 +1,44 @@
+import { Check, FolderGit2 } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useSession } from "../../api/call";
+import { useRecentRepositories } from "../../api/repositories";
+import type { Repository } from "../../api/types";
+import { splitPath } from "../../ui/File";
+import { Picker, PickerButton } from "../../ui/Picker";
+import { addingItems, entryMenu, nameOf, open, relocate } from "./actions";
+
+export function RepositoryPicker({ current }: { current: Repository }) {
+  const { t } = useTranslation();
+  const known = useRecentRepositories().data?.find(({ path }) => path === current.path);
+  return (
+    <PickerButton name="repositories" label={t("repositories.title")} title={current.path} content={<RepositoryList />}>
+      <FolderGit2 />
+      <span className="clip strong">{nameOf(known ?? current)}</span>
+    </PickerButton>
+  );
+}
+
+export function RepositoryList() {
+  const { t } = useTranslation();
+  const query = useRecentRepositories();
+  const current = useSession((session) => session.repository?.path);
+  const rows = query.data?.map((known) => ({
+    icon: known.path === current ? <Check /> : <FolderGit2 />,
+    name: nameOf(known),
+    hint: known.name ? known.path : splitPath(known.path).folder,
+    facts: known.missing ? t("branches.missing") : "",
+    open: () => (known.missing ? relocate(known) : open(known.path)),
+    menu: entryMenu(known),
+  }));
+  const none = t(rows?.length ? "common.noMatch" : "repositories.none");
+  return (
+    <Picker
+      label={t("repositories.title")}
+      prompt={t("repositories.find")}
+      query={query}
+      rows={rows}
+      none={none}
+      actions={addingItems}
+    />
+  );
+}

@@ -1,0 +1,107 @@
+import { useMemo } from "react";
+import { create } from "zustand";
+import { useSession } from "../api/call";
+import { readStatus, shareChoice, useStatus } from "../api/changes";
+import { usePlans } from "../api/plans";
+import { rememberPerWorktree } from "../api/stored";
+import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";
+
+/** A change is checked until the user unchecks it. Checking never touches the index. */
+interface Checks {
+  unchecked: ReadonlySet<string>;
+  /** The files that are checked in part. */
+  lines: ReadonlyMap<string, Lines>;
+  /** What is staged is committed, in place of what is checked. */
+  staged: boolean;
+}
+
+const restore = ({ unchecked, lines = [] }: Partial<Choice>): Checks => ({
+  unchecked: new Set(unchecked),
+  lines: new Map(lines.map((picked) => [picked.path, picked])),
+  staged: false,
+});
+const choiceOf = ({ unchecked, lines, staged }: Checks): Choice => ({
+  unchecked: [...unchecked],
+  lines: [...lines.values()],
+  staged,
+});
+
+export const useChecks = create<Checks>(() => restore({}));
+
+rememberPerWorktree(useChecks, "checks", choiceOf, restore);
+useChecks.subscribe((checks) => useSession.getState().repository && shareChoice(choiceOf(checks)));
+
+export function setChecked(paths: string[], checked: boolean) {
+  const [unchecked, lines] = [new Set(useChecks.getState().unchecked), new Map(useChecks.getState().lines)];
+  for (const path of paths) {
+    lines.delete(path);
+    if (checked) unchecked.delete(path);
+    else unchecked.add(path);
+  }
+  useChecks.setState({ unchecked, lines });
+}
+
+export const checkOf = ({ unchecked, lines }: Checks, path: string) =>
+  lines.has(path) ? "mixed" : !unchecked.has(path);
+
+export const isChanged = (line: DiffLine) => !line.old || !line.new;
+
+export const linesOf = (path: string, { versions = "" }: DiffFile, picked: DiffLine[]): Lines => ({
+  path,
+  versions,
+  removed: picked.flatMap((line) => (line.new ? [] : (line.old ?? []))),
+  added: picked.flatMap((line) => (line.old ? [] : (line.new ?? []))),
+});
+
+/** Returns the test of whether a changed line of a file is checked. */
+export function checkedLines(checks: Checks, path: string) {
+  const partial = checks.lines.get(path);
+  const [removed, added] = [new Set(partial?.removed), new Set(partial?.added)];
+  return (line: DiffLine) =>
+    partial ? (line.new ? added.has(line.new) : removed.has(line.old ?? 0)) : !checks.unchecked.has(path);
+}
+
+export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[], checked: boolean) {
+  const [wasChecked, isSet] = [checkedLines(useChecks.getState(), path), new Set(lines)];
+  const all = diff.hunks.flatMap((hunk) => hunk.lines.filter(isChanged));
+  const picked = all.filter((line) => (isSet.has(line) ? checked : wasChecked(line)));
+  setChecked([path], picked.length > 0);
+  if (picked.length > 0 && picked.length < all.length) {
+    useChecks.setState((now) => ({ lines: new Map(now.lines).set(path, linesOf(path, diff, picked)) }));
+  }
+}
+
+/** A repository inside this one cannot be committed. */
+export const isCheckable = (change: Change) => change.kind !== "nested";
+
+/** The changes of the next commit, and the fields of a request that name them. */
+export function useChosen() {
+  const checks = useChecks();
+  const changes = useStatus().data?.changes;
+  return useMemo(() => {
+    const { unchecked, lines, staged } = checks;
+    const chosen =
+      changes?.filter((change) => (staged ? change.staged : isCheckable(change) && !unchecked.has(change.path))) ?? [];
+    const paths = chosen.map((change) => change.path);
+    return {
+      changes: chosen,
+      content: staged ? { staged } : { paths, lines: paths.flatMap((path) => lines.get(path) ?? []) },
+    };
+  }, [checks, changes]);
+}
+
+// What a commit left of a file was not checked, and stays so.
+usePlans.subscribe(async ({ lastRun }, before) => {
+  const { action = "", lines = [], staged } = lastRun?.request ?? {};
+  if (lastRun === before.lastRun || !/^(commit|amend)/.test(action)) return;
+  if (staged) useChecks.setState({ staged: false });
+  const known = new Set((await readStatus()).changes.map((change) => change.path));
+  setChecked(
+    [...useChecks.getState().unchecked].filter((path) => !known.has(path)),
+    true,
+  );
+  setChecked(
+    lines.map((picked) => picked.path),
+    false,
+  );
+});

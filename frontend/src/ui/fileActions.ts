@@ -1,0 +1,21 @@
+import { t } from "i18next";
+import { openIn } from "../api/changes";
+import { copyText } from "../api/desktop";
+import { attempt } from "./activity";
+import type { MenuItem } from "./Menu";
+import { browse } from "./selection";
+
+/** With no path, they open the worktree. */
+export const openItems = (path?: string): MenuItem[] =>
+  (["editor", "terminal", "folder"] as const).map((tool) => ({
+    label: t(`open.${tool}`),
+    run: () => attempt(t("welcome.opening"), () => openIn(tool, path)),
+  }));
+
+export const fileItems = (path: string, commit?: string): MenuItem[][] => [
+  openItems(path),
+  [
+    { label: t("files.historyAndBlame"), run: () => browse(commit, path) },
+    { label: t("files.copyPath"), run: () => copyText(path) },
+  ],
+];

@@ -1,0 +1,55 @@
+import { flushSync } from "react-dom";
+import { create } from "zustand";
+import { onLeaveRepository } from "../api/call";
+import { useChat } from "../api/chat";
+import { remember } from "../api/stored";
+
+export type View = "work" | "files" | "conflicts" | "timeline";
+
+export const settingsPages = ["general", "assistant", "agents", "secrets"] as const;
+
+export type SettingsPage = (typeof settingsPages)[number];
+
+interface Layout {
+  view: View;
+  assistant: boolean;
+  gitLog: boolean;
+  /** History has only the current branch. */
+  onlyHead: boolean;
+  /** The bars that open above a pane's content. */
+  searching?: boolean;
+  finding?: boolean;
+  filtering?: boolean;
+  /** At most one dialog or picker is open. */
+  dialog?: "settings" | "stashes" | "remotes" | "palette" | "branches" | "repositories";
+  settingsPage: SettingsPage;
+}
+
+/** What the window shows. */
+export const useLayout = create<Layout>(() => ({
+  view: "work",
+  assistant: false,
+  gitLog: false,
+  onlyHead: false,
+  settingsPage: "general",
+}));
+
+remember(useLayout, "layout", ({ view, assistant, gitLog, onlyHead }) => ({ view, assistant, gitLog, onlyHead }));
+
+export const show = (change: Partial<Layout>) => useLayout.setState(change);
+
+export const showSettings = (settingsPage: SettingsPage) => show({ dialog: "settings", settingsPage });
+
+export const closeDialog = () => show({ dialog: undefined });
+
+/** Shows something, and then moves the keyboard to the element that has this `data-focus`. */
+export function focusOn(name: string, change: Partial<Layout> = { view: "work" }) {
+  flushSync(() => show(change));
+  const place = document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
+  (place?.querySelector<HTMLElement>("[role=grid], figure") ?? place)?.focus();
+}
+
+onLeaveRepository(() => show({ view: "work", dialog: undefined, searching: false, finding: false, filtering: false }));
+
+// A quick action can start from any menu.
+useChat.subscribe((now, before) => now.running && now.running !== before.running && show({ assistant: true }));

@@ -1,0 +1,18 @@
+import { t } from "i18next";
+import { create } from "zustand";
+import { onLeaveRepository } from "../api/call";
+import { readRewritable } from "../api/history";
+import type { Commit } from "../api/types";
+import { attempt } from "./activity";
+
+/** The commits in the interactive rebase's dialog, the oldest first. */
+export const useRebasing = create<{ commits?: Commit[] }>(() => ({}));
+
+export const endRebase = () => useRebasing.setState({ commits: undefined });
+
+onLeaveRepository(endRebase);
+
+export const startRebase = (oldest: string) =>
+  attempt(t("common.loading"), async (signal) =>
+    useRebasing.setState({ commits: await readRewritable(oldest, signal) }),
+  );

@@ -79,7 +79,7 @@ frontend/wailsjs/go/models.ts: go.mod $(shell find app backend -name '*.go' ! -n
 	@touch $@
 
 frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wailsjs/go/models.ts \
-		frontend/index.html frontend/vite.config.ts backend/message/en.json $(shell find frontend/src -type f)
+		frontend/index.html frontend/vite.config.ts $(wildcard backend/message/*.json) $(shell find frontend/src -type f)
 	$(NPM_RUN) build -- --logLevel warn
 
 $(GOLANGCI_LINT):

@@ -89,7 +89,7 @@ type comparison struct {
 
 func (c comparison) patchRequest() git.PatchRequest {
 	return git.PatchRequest{
-		File: c.File, From: c.From, To: c.To, Staged: c.Staged, Whole: c.Whole, IgnoreSpace: c.IgnoreSpace, MaxBytes: c.limits.patch,
+		File: c.File, From: c.From, To: c.To, Staged: c.Staged, Whole: c.Whole, IgnoreSpace: c.IgnoreSpace, MaxBytes: c.patch,
 	}
 }
 
@@ -143,7 +143,7 @@ func (c comparison) binary(ctx context.Context, plain Result) (Result, error) {
 		plain.Images = &Images{Old: urls[0], New: urls[1]}
 		return plain, err
 	}
-	versions, err := c.versions(ctx, c.limits.patch)
+	versions, err := c.versions(ctx, c.patch)
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return plain, nil
 	}

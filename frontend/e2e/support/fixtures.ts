@@ -69,6 +69,7 @@ export const test = base.extend({
       history,
       diff: pane("Diff"),
       chat: pane("Chat"),
+      pane,
       dialog,
       commit,
       assistant: page.getByRole("button", { name: "Assistant", exact: true }),
@@ -80,6 +81,15 @@ export const test = base.extend({
       async menu(item) {
         await page.getByRole("menuitem", { name: item }).click();
       },
+      /** Runs a command from the palette. */
+      async command(name) {
+        await expect(page.locator("[role=dialog], [role=menu]")).toHaveCount(0);
+        await page.keyboard.press("Control+k");
+        await page.getByRole("combobox").pressSequentially(name);
+        await expect(page.getByRole("option", { selected: true })).toContainText(name);
+        await page.keyboard.press("Enter");
+      },
+      line: (name) => pane("Diff").getByRole("checkbox", { name, exact: true }),
       async ask(question) {
         await composer.fill(question);
         await composer.press("Enter");

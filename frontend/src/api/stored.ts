@@ -4,7 +4,6 @@ import { useSession } from "./call";
 
 let records = new Map<string, string>();
 let unsaved: Record<string, string> = {};
-let timer: number | undefined;
 const whenLoaded: (() => void)[] = [];
 
 /** How the window was left. A file that cannot be read is not written either, so nothing is lost by going on. */
@@ -16,7 +15,6 @@ export async function loadStored() {
 function flush() {
   SaveViews(unsaved).catch(() => {}); // loading has reported it
   unsaved = {};
-  timer = undefined;
 }
 
 export const storage = {
@@ -24,8 +22,8 @@ export const storage = {
   setItem(key: string, value: string) {
     if (records.get(key) === value) return;
     records.set(key, value);
+    if (Object.keys(unsaved).length === 0) setTimeout(flush, 150);
     unsaved[key] = value;
-    timer ??= setTimeout(flush, 150);
   },
 };
 

@@ -1,6 +1,34 @@
+import i18next from "i18next";
 import { expect, test } from "vitest";
-import { named, say } from "./i18n";
+import { named, resources, say } from "./i18n";
 import { shortAge } from "./time";
+
+function sentencesOf(section, prefix = "") {
+  return Object.entries(section).flatMap(([name, value]) =>
+    typeof value === "string" ? [[prefix + name, value]] : sentencesOf(value, `${prefix}${name}.`),
+  );
+}
+
+test("Chinese has every sentence that English has, with the same placeholders, and no other", () => {
+  const placeholders = (language) =>
+    Object.fromEntries(
+      sentencesOf(resources[language])
+        .filter(([key]) => !key.endsWith("_one")) // Chinese has no singular
+        .map(([key, text]) => [key, [...new Set(text.match(/{{\w+}}/g))].sort()]),
+    );
+  expect(placeholders("zh-CN")).toEqual(placeholders("en"));
+});
+
+test("no Chinese sentence is left in English", () => {
+  const isEnglish = (text) => /[a-z]/.test(text.replace(/{{\w+}}|Belay/g, "")) && !/\p{Script=Han}/u.test(text);
+  expect(sentencesOf(resources["zh-CN"]).filter(([, text]) => isEnglish(text))).toEqual([]);
+});
+
+test("Belay's own words inside a sentence are translated, and a user's are not", async ({ onTestFinished }) => {
+  await i18next.changeLanguage("zh-CN");
+  onTestFinished(() => i18next.changeLanguage("en"));
+  expect(say({ key: "note.ref_goes", values: { kind: "tag", name: "merge" } })).toBe("标签 merge 将被删除。");
+});
 
 test("a backend sentence takes its plural from the count", () => {
   const sentence = (count) => say({ key: "note.dropped_pushed", values: { count } });

@@ -23,11 +23,11 @@ export interface PickerRow {
 interface PopoverProps extends ComponentProps<typeof Button> {
   name: "branches" | "repositories";
   label: string;
-  content: ReactNode;
+  picker: ReactNode;
 }
 
 /** A toolbar button that opens a picker. */
-export function PickerButton({ name, label, content, children, ...button }: PopoverProps) {
+export function PickerButton({ name, label, picker, children, ...button }: PopoverProps) {
   const isOpen = useLayout((layout) => layout.dialog === name);
   return (
     <Popover.Root open={isOpen} onOpenChange={(open) => show({ dialog: open ? name : undefined })}>
@@ -39,7 +39,7 @@ export function PickerButton({ name, label, content, children, ...button }: Popo
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content className={styles.popover} align="start" sideOffset={4} aria-label={label}>
-          {content}
+          {picker}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

@@ -18,7 +18,7 @@ export function BranchPicker() {
   const status = useStatus().data;
   if (!status) return null;
   return (
-    <PickerButton name="branches" label={t("branches.title")} content={<Choices branch={status.branch || "HEAD"} />}>
+    <PickerButton name="branches" label={t("branches.title")} picker={<Choices branch={status.branch || "HEAD"} />}>
       <GitBranch />
       <span className="clip">{status.branch || t("shell.detached", { id: status.head.slice(0, 7) })}</span>
     </PickerButton>

@@ -11,7 +11,7 @@ export function RepositoryPicker({ current }: { current: Repository }) {
   const { t } = useTranslation();
   const known = useRecentRepositories().data?.find(({ path }) => path === current.path);
   return (
-    <PickerButton name="repositories" label={t("repositories.title")} title={current.path} content={<RepositoryList />}>
+    <PickerButton name="repositories" label={t("repositories.title")} title={current.path} picker={<RepositoryList />}>
       <FolderGit2 />
       <span className="clip strong">{nameOf(known ?? current)}</span>
     </PickerButton>

@@ -145,11 +145,11 @@ export function DiffView({
         />
       )}
       <ContextMenu groups={[[copy], discards ?? [], menu]}>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
         <figure
           ref={scroller}
           className={styles.diff}
           data-wraps={wraps}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
           tabIndex={0}
           aria-label={label}
           onKeyDown={cursor.onKeyDown}

@@ -38,5 +38,6 @@ function tokensOf(language: string, text: string) {
   return lines;
 }
 
-onmessage = ({ data: { id, language, texts } }: MessageEvent<Job>) =>
-  postMessage({ id, tokens: highlighter.registered(language) ? texts.map((text) => tokensOf(language, text)) : [] });
+addEventListener("message", ({ data: { id, language, texts } }: MessageEvent<Job>) =>
+  postMessage({ id, tokens: highlighter.registered(language) ? texts.map((text) => tokensOf(language, text)) : [] }),
+);

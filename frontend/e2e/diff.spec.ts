@@ -1,0 +1,69 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./support/fixtures";
+
+test("a diff is coloured, expanded, searched, copied and laid side by side", async ({ repo, launch, page, ui }) => {
+  repo.sh(`for n in $(seq 60); do echo "const value$n = $n;"; done >a.js; git add -A; git commit -qm First
+    sed -i -e '30s/30;/"thirty";/' -e '50s/^/  /' a.js`);
+  await launch(repo.dir);
+  const lines = ui.diff.locator("code");
+  await expect(lines.first().locator("[data-token=keyword]")).toHaveText("const");
+  await expect(lines.first()).toHaveText("const value27 = 27;");
+  await ui.button("Show more lines").first().click();
+  await expect(lines.first()).toHaveText("const value7 = 7;");
+
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("VALUE30");
+  await expect(ui.diff.getByRole("status")).toHaveText("1 of 2 lines");
+  await page.keyboard.press("Enter");
+  await expect(ui.diff.getByRole("status")).toHaveText("2 of 2 lines");
+  await page.keyboard.press("Escape");
+
+  const copied = await ui.diff.getByRole("figure").evaluate((figure) => {
+    const line = (text) => [...figure.querySelectorAll("code")].find((code) => code.textContent.includes(text));
+    getSelection().setBaseAndExtent(line("thirty"), 0, line("value31"), line("value31").childNodes.length);
+    const clipboardData = new DataTransfer();
+    figure.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true }));
+    return clipboardData.getData("text/plain");
+  });
+  expect(copied).toBe('const value30 = "thirty";\nconst value31 = 31;');
+
+  await page.keyboard.press("Control+Shift+w");
+  await expect(ui.diff).toContainText("+1 −1");
+  await ui.button("Show side by side").click();
+  const [left, right] = [lines.filter({ hasText: "= 30;" }), lines.filter({ hasText: "thirty" })];
+  await expect.poll(async () => (await left.boundingBox()).y - (await right.boundingBox()).y).toBe(0);
+});
+
+test("each special change has a row that says what it is", async ({ repo, launch, page, ui }) => {
+  const image = async (width) =>
+    writeFileSync(join(repo.dir, "a.png"), await page.screenshot({ clip: { x: 0, y: 0, width, height: 4 } }));
+  const pointer = (size) =>
+    `printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%064d\\nsize ${size}\\n' ${size} >e.psd`;
+  await image(8);
+  repo.sh(`seq 9 >b.txt; echo run >c.sh; seq 3 >d.txt; ${pointer(1024)}; git add -A; git commit -qm First`);
+  await image(16);
+  repo.sh(`git mv b.txt b2.txt; chmod +x c.sh; sed -i 's/$/\\r/' d.txt; ${pointer(2048)}
+    echo '<svg xmlns="http://www.w3.org/2000/svg" onload="document.title=1"/>' >f.svg
+    printf '\\xd6\\xd0\\xce\\xc4\\n' >g.txt; printf '\\xff\\xfeh\\0i\\0\\n\\0' >h.txt; printf '%06000d end\\n' 0 >i.txt`);
+  await launch(repo.dir);
+  await expect(ui.diff).toContainText(/Before · 8 × 4.*After · 16 × 4/);
+  const next = async (text) => {
+    await ui.changes.getByRole("grid").press("ArrowDown");
+    await expect(ui.diff).toContainText(text);
+  };
+  await next("Renamed from b.txt.");
+  await next("It is now executable.");
+  await next("3 lines now end in CRLF.");
+  await next("Stored in Git LFS 1 kB → 2 kB");
+  await next('onload="document.title=1"');
+  await next("This file is not UTF-8");
+  await ui.button("Choose an encoding").click();
+  await ui.menu("GBK");
+  await expect(ui.diff.locator("code")).toHaveText("中文");
+  await next("Shown as UTF-16LE.");
+  await expect(ui.diff.locator("code")).toHaveText("hi");
+  await next("Very long lines");
+  await ui.button("Show anyway").click();
+  await expect(ui.diff.locator("code")).toContainText("0 end");
+});

@@ -1,0 +1,119 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./support/fixtures";
+import { Repo } from "./support/repo";
+
+test("the list is searched, renamed, relocated and pruned", async ({ repo, folder, program, launch, page, ui }) => {
+  repo.addCommits(1);
+  const other = Repo.init(join(folder, "other"));
+  await launch(repo.dir);
+  await ui.summary.fill("Half a thought");
+
+  // A second start hands its folder to the running window, and ends.
+  expect(await once(program.start("build/bin/belay", [other.dir]), "exit")).toEqual([0, null]);
+  await expect(ui.history).toContainText("No commits yet");
+  await expect(ui.summary).toHaveValue("");
+  await ui.button("other").click();
+  await page.getByLabel("Find a repository").fill("SHOP");
+  await expect(ui.dialog.getByRole("row")).toHaveCount(1);
+  await page.keyboard.press("Enter");
+  await expect(ui.summary).toHaveValue("Half a thought");
+
+  const onOther = async (name, item) => {
+    await ui.button("shop").click();
+    await ui.button(`Actions for ${name}`).click();
+    await ui.menu(item);
+  };
+  await onOther("other", "Rename");
+  await ui.dialog.getByLabel("Name").fill("Side project");
+  await ui.button("Rename").click();
+
+  repo.sh("mv ../other ../moved");
+  await ui.button("shop").click();
+  await expect(ui.dialog.getByRole("row", { name: "Side project" })).toContainText("missing");
+  await ui.dialog.getByText("Side project").click();
+  await ui.dialog.getByLabel("Folder").fill(join(folder, "moved"));
+  await ui.button("Save").click();
+  await ui.button("shop").click();
+  await expect(ui.dialog.getByRole("row", { name: "Side project" })).toContainText(join(folder, "moved"));
+  await page.keyboard.press("Escape");
+
+  await onOther("Side project", "Remove from the list");
+  await ui.button("shop").click();
+  await expect(ui.dialog.getByRole("row")).toHaveCount(1);
+  expect(repo.sh("git -C ../moved rev-parse --is-inside-work-tree")).toBe("true");
+});
+
+test("a repository is cloned or made from the welcome screen", async ({ repo, folder, launch, page, ui }) => {
+  repo.addCommits(2);
+  await launch();
+  await ui.button("Clone…").click();
+  await page.getByLabel("Address").fill(join(folder, "nowhere"));
+  await page.getByLabel("Into the folder").fill(folder);
+  await page.getByLabel("Name of its folder").fill("copy");
+  await ui.button("Clone").click();
+  await expect(ui.dialog.getByRole("alert")).toBeVisible();
+  await page.getByLabel("Address").fill(` file://${repo.dir} `);
+  await ui.button("Clone").click();
+  await expect(ui.commit("Commit 2")).toBeVisible();
+  expect(repo.sh("cat ../copy/2.txt")).toBe("2");
+
+  await ui.command("New repository");
+  await ui.dialog.getByLabel("Folder").fill(join(folder, "fresh"));
+  await page.keyboard.press("Enter");
+  await expect(ui.history).toContainText("No commits yet");
+  expect(repo.sh("git -C ../fresh rev-parse --show-toplevel")).toBe(join(folder, "fresh"));
+});
+
+test("remotes are managed, and submodules updated", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(1);
+  repo.sh(`git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib; git commit -qm Library
+    git -C lib -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m Later`);
+  await launch(repo.dir);
+  await expect(ui.diff).toContainText("Submodule");
+  await ui.command("Update submodules");
+  await ui.approve();
+  await expect(ui.changes).toContainText("Nothing to commit");
+
+  await ui.command("Manage remotes");
+  await ui.button("Add a remote…").click();
+  await page.getByLabel("Address").fill("../lib");
+  await ui.button("Save").click();
+  await ui.button("Edit…").click();
+  await page.getByLabel("Name", { exact: true }).fill("upstream");
+  await ui.button("Save").click();
+  await expect(ui.dialog.getByRole("listitem")).toContainText("upstream../lib");
+  await ui.button("Remove…").click();
+  await ui.button("Run").click();
+  await expect(ui.dialog).toContainText("This repository has no remote.");
+  await page.keyboard.press("Escape");
+  await ui.undo.click();
+  await ui.approve();
+  expect(repo.sh("git remote get-url upstream")).toBe("../lib");
+});
+
+test("the layout, the selection and a half-written message survive a restart", async ({
+  repo,
+  program,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(3);
+  await launch(repo.dir);
+  await ui.commit("Commit 2").click();
+  await ui.history.getByText("count.txt").click();
+  await ui.assistant.click();
+  await page.getByRole("separator").first().press("ArrowRight");
+  const { width } = await ui.changes.boundingBox();
+  expect(width).toBeGreaterThan(280);
+  await ui.summary.fill("Half a thought");
+  await expect.poll(() => readFileSync(join(program.home, "state.json"), "utf8")).toContain("Half a thought");
+
+  await launch();
+  await expect(ui.summary).toHaveValue("Half a thought");
+  await expect(ui.history.getByRole("row", { selected: true })).toHaveText([/Commit 2/, /count\.txt/]);
+  await expect(ui.chat).toBeVisible();
+  expect((await ui.changes.boundingBox()).width).toBeCloseTo(width, -1);
+});

@@ -61,7 +61,7 @@ test("each special change has a row that says what it is", async ({ repo, launch
   await ui.button("Choose an encoding").click();
   await ui.menu("GBK");
   await expect(ui.diff.locator("code")).toHaveText("中文");
-  await next("Shown as UTF-16LE.");
+  await next("Shown as UTF-16.");
   await expect(ui.diff.locator("code")).toHaveText("hi");
   await next("Very long lines");
   await ui.button("Show anyway").click();

@@ -70,7 +70,7 @@ test("a day's work needs no mouse", async ({ repo, launch, page, ui }) => {
 
   await expect(ui.button(/^Push/)).toBeVisible();
   await press("Control+Shift+s");
-  await approve();
+  await expect(ui.status).toContainText("Done · Push main");
   expect(colleague.sh("git pull -q; git log --format=%s; cat 1.txt 2.txt")).toBe(
     "Add the feature\nCommit 2\nCommit 1\n1\nfeature\n2\ntypo",
   );

@@ -22,7 +22,7 @@ test("lines are discarded by keyboard or menu, and Undo brings them back", async
   const before = repo.state();
   await launch(repo.dir);
   await ui.diff.getByText("and a half").click({ button: "right" });
-  await ui.menu("Discard 1 line");
+  await ui.menu("Discard this line");
   await ui.approve();
   await expect(ui.diff).not.toContainText("and a half");
   await ui.undo.click();
@@ -60,7 +60,7 @@ test("what a terminal staged is marked, and commits as staged", async ({ repo, l
 
 test("changes are filtered, selected together, ignored and opened", async ({ repo, program, launch, page, ui }) => {
   repo.addCommits(1);
-  repo.sh("touch a.log b.log c.log '-keep $me.txt'");
+  repo.sh("touch -- a.log b.log c.log '-keep $me.txt'");
   program.writeSettings({ editor: `sh -c 'echo "$1" >"${repo.dir}/../opened"' -` });
   await launch(repo.dir);
   await ui.button("Filter the changes").click();

@@ -30,6 +30,7 @@ test("commits are reordered, joined, reworded and dropped, and one Undo takes it
     "One",
   ]);
   expect(repo.sh("git status -s; ls")).toBe(" M Base\nBase\nFour\nOne\nThree");
+  await expect(ui.history.getByRole("article")).toBeHidden();
 
   await ui.undo.click();
   await ui.approve();

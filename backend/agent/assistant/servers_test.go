@@ -19,11 +19,12 @@ type server struct {
 }
 
 func (s server) serve(w http.ResponseWriter, r request) {
-	if s.refusal != nil && s.refusal(r) != "" {
+	switch {
+	case s.refusal != nil && s.refusal(r) != "":
 		answers(http.StatusBadRequest, s.refusal(r))(w, r)
-	} else if r.Messages[len(r.Messages)-1]["role"] == "tool" {
+	case r.Messages[len(r.Messages)-1]["role"] == "tool":
 		says("Done.")(w, r)
-	} else {
+	default:
 		s.call(w, r)
 	}
 }

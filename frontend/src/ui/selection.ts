@@ -2,8 +2,9 @@ import { t } from "i18next";
 import { create } from "zustand";
 import { readStatus, useStatus } from "../api/changes";
 import { lastChangeOf, readCommit, rowOf, useCommit, useFilesBetween } from "../api/history";
+import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
-import type { Comparison } from "../api/types";
+import type { Comparison, GraphRow } from "../api/types";
 import { attempt } from "./activity";
 import { show, useLayout } from "./layout";
 
@@ -28,6 +29,13 @@ rememberPerWorktree(
   ({ commit, base, path }) => ({ commit, base, path }),
   (saved) => saved,
 );
+
+// A commit that has left History must not stay on show below it.
+usePlans.subscribe(({ lastRun }, before) => {
+  if (lastRun === before.lastRun || !lastRun?.preview.destructive) return;
+  const isIn = (rows: GraphRow[]) => rows.some(({ commit }) => commit.id === useSelection.getState().commit);
+  if (isIn(lastRun.preview.before) && !isIn(lastRun.preview.after)) select({});
+});
 
 /** The file that the Diff pane shows. */
 export function useSelectedFile(): { comparison?: Comparison; isLoading: boolean } {

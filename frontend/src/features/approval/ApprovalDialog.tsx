@@ -68,11 +68,13 @@ function Approval({ plan }: { plan: Plan }) {
   const close = plan.origin === "user" ? refuse.start : () => review(undefined);
   const fault = plan.result.error ?? refresh.fault ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
   const isOpen = isWaiting(plan) || plan.status === "running";
+  // The plan's end can be heard of before the call returns.
+  const isRunning = run.isRunning && isOpen;
 
   const footer = (
     <>
       <div className={`row muted ${styles.promise}`}>
-        {run.isRunning ? (
+        {isRunning ? (
           <Progress label={t("approval.running")} onCancel={run.cancel} />
         ) : refresh.isRunning ? (
           <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
@@ -88,14 +90,14 @@ function Approval({ plan }: { plan: Plan }) {
       {isOpen && !edited ? (
         <>
           {preview.destructive && (
-            <Choice checked={acknowledged} onChange={setAcknowledged} disabled={run.isRunning}>
+            <Choice checked={acknowledged} onChange={setAcknowledged} disabled={isRunning}>
               {consequence(t, preview)}
             </Choice>
           )}
-          <Button className={styles.decline} onClick={refuse.start} disabled={run.isRunning}>
+          <Button className={styles.decline} onClick={refuse.start} disabled={isRunning}>
             {t("approval.decline")}
           </Button>
-          <Button look="primary" onClick={run.start} disabled={run.isRunning || (preview.destructive && !acknowledged)}>
+          <Button look="primary" onClick={run.start} disabled={isRunning || (preview.destructive && !acknowledged)}>
             {t("approval.run")}
           </Button>
         </>
@@ -117,7 +119,7 @@ function Approval({ plan }: { plan: Plan }) {
       title={say(preview.title)}
       description={[proposerOf(plan), repository, state].join(" · ")}
       width={860}
-      onClose={run.isRunning ? undefined : close}
+      onClose={isRunning ? undefined : close}
       footer={footer}
     >
       {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}

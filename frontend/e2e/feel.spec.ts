@@ -98,6 +98,7 @@ test.describe("on a small screen of a Chinese system", () => {
     await launch(repo.dir);
     await ui.button("助手").click();
     for (const button of await page.getByRole("button").all()) await expect(button).toBeInViewport({ ratio: 0.99 });
+    expect((await ui.pane("差异").boundingBox()).width).toBeGreaterThan(400);
     await ui.command("把 main 硬重置");
     await expect(page.getByRole("alert")).toContainText("这不会改变任何内容。");
     await ui.command("撤回此提交");

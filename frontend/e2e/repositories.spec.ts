@@ -48,6 +48,13 @@ test("the list is searched, renamed, relocated and pruned", async ({ repo, folde
 test("a repository is cloned or made from the welcome screen", async ({ repo, folder, launch, page, ui }) => {
   repo.addCommits(2);
   await launch();
+  // Whatever the page does not cancel, the web view would open in its place.
+  const cancelled = (type) =>
+    !document.body.dispatchEvent(
+      new DragEvent(type, { bubbles: true, cancelable: true, dataTransfer: new DataTransfer() }),
+    );
+  for (const type of ["dragenter", "dragover", "drop"]) expect(await page.evaluate(cancelled, type)).toBe(true);
+
   await ui.button("Clone…").click();
   await page.getByLabel("Address").fill(join(folder, "nowhere"));
   await page.getByLabel("Into the folder").fill(folder);

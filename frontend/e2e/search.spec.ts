@@ -55,7 +55,7 @@ test("two commits or branches are compared", async ({ repo, launch, page, ui }) 
   await expect(ui.diff.locator("[data-sign='+']")).toHaveText("needle");
 });
 
-test("a file has its history across a rename, and its blame", async ({ repo, launch, ui }) => {
+test("a file has its history across a rename, and its blame", async ({ repo, launch, page, ui }) => {
   repo.sh(story);
   await launch(repo.dir);
   await ui.button("Files").click();
@@ -69,6 +69,10 @@ test("a file has its history across a rename, and its blame", async ({ repo, lau
   await expect(blamed).toHaveText([/Start the list/]);
   await blamed.click();
   await expect(ui.history.getByRole("article")).toContainText("Start the list");
+
+  await page.keyboard.press("Control+4");
+  await page.keyboard.press("Control+2");
+  await expect(ui.history.getByRole("grid", { name: "Commits" })).toBeFocused();
 });
 
 test("with 100 lanes the subjects stay readable, and the graph follows the selection", async ({ repo, launch, ui }) => {

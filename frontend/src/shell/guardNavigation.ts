@@ -13,7 +13,8 @@ export function guardNavigation() {
       if (event.button <= 1) openWebPage(link.getAttribute("href") ?? "");
     });
   }
-  for (const drag of ["dragover", "drop"] as const) {
+  // WebKit goes by dragenter alone when the last move was onto a new element.
+  for (const drag of ["dragenter", "dragover", "drop"] as const) {
     addEventListener(drag, (event) => event.preventDefault());
   }
   // The web view's own menu is wanted for cut, copy and paste. Elsewhere it offers Back and Reload.

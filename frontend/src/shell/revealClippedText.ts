@@ -4,6 +4,8 @@ export function revealClippedText() {
     const text = target instanceof Element ? target.closest<HTMLElement>(".clip, .fill") : null;
     if (!text || text.closest("[title]") || text.scrollWidth <= text.clientWidth) return;
     text.title = text.textContent;
-    text.addEventListener("mouseleave", () => text.removeAttribute("title"), { once: true });
+    for (const end of ["mouseleave", "mousedown"]) {
+      text.addEventListener(end, () => text.removeAttribute("title"), { once: true });
+    }
   });
 }

@@ -44,9 +44,9 @@ export const totalLines = (files: { added: number; removed: number }[]) => ({
 export function PathTitle({ path }: { path: string }) {
   const { folder, name } = splitPath(path);
   return (
-    <span className="fill selectable">
-      <span className="muted">{folder && `${folder}/`}</span>
-      <span className="strong">{name}</span>
+    <span className={`fill selectable ${styles.title}`}>
+      <span className="clip muted">{folder && `${folder}/`}</span>
+      <span className="clip strong">{name}</span>
     </span>
   );
 }

@@ -11,7 +11,7 @@ interface Props extends ComponentProps<"section"> {
 
 export function Pane({ label, header, shaded, children, ...props }: Props) {
   return (
-    <section aria-label={label} className={styles.pane} data-shaded={shaded} {...props}>
+    <section aria-label={label} className={styles.pane} data-shaded={shaded} tabIndex={-1} {...props}>
       <header>{header}</header>
       {children}
     </section>

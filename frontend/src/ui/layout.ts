@@ -46,7 +46,16 @@ export const closeDialog = () => show({ dialog: undefined });
 export function focusOn(name: string, change: Partial<Layout> = { view: "work" }) {
   flushSync(() => show(change));
   const place = document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
-  (place?.querySelector<HTMLElement>("[role=grid], figure") ?? place)?.focus();
+  if (!place) return;
+  place.focus();
+
+  // A pane's list may still be loading. It gets the focus when it comes, unless that has moved on.
+  const enter = () =>
+    document.activeElement === place && place.querySelector<HTMLElement>("[role=grid], figure")?.focus();
+  const loading = new MutationObserver(enter);
+  loading.observe(place, { childList: true, subtree: true });
+  place.addEventListener("blur", () => loading.disconnect(), { once: true });
+  enter();
 }
 
 onLeaveRepository(() => show({ view: "work", dialog: undefined, searching: false, finding: false, filtering: false }));

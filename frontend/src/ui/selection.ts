@@ -4,7 +4,7 @@ import { readStatus, useStatus } from "../api/changes";
 import { lastChangeOf, readCommit, rowOf, useCommit, useFilesBetween } from "../api/history";
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
-import type { Comparison, GraphRow } from "../api/types";
+import type { Comparison, Preview } from "../api/types";
 import { attempt } from "./activity";
 import { show, useLayout } from "./layout";
 
@@ -33,7 +33,7 @@ rememberPerWorktree(
 // A commit that has left History must not stay on show below it.
 usePlans.subscribe(({ lastRun }, before) => {
   if (lastRun === before.lastRun || !lastRun?.preview.destructive) return;
-  const isIn = (rows: GraphRow[]) => rows.some(({ commit }) => commit.id === useSelection.getState().commit);
+  const isIn = (rows: Preview["before"]) => rows.some(({ commit }) => commit.id === useSelection.getState().commit);
   if (isIn(lastRun.preview.before) && !isIn(lastRun.preview.after)) select({});
 });
 

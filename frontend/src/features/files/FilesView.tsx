@@ -8,6 +8,7 @@ import { fullDate, shortAge } from "../../locales/time";
 import { Button } from "../../ui/Button";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { List } from "../../ui/List";
+import { ListAndDetail } from "../../ui/ListAndDetail";
 import { Bar, Divider, keepsItsSize, Pane, Split } from "../../ui/Pane";
 import { revealCommit, useBrowsing } from "../../ui/selection";
 import { useNow } from "../../ui/useNow";
@@ -66,43 +67,33 @@ function File({ commit, path }: { commit: string; path: string }) {
       )
     );
   }
-  return (
-    <Split panels={["versions", "version"]}>
-      <Panel id="versions" defaultSize={280} minSize={140} {...keepsItsSize}>
-        <Pane label={t("files.history")} header={<h2>{t("files.history")}</h2>}>
-          {!query.data ? (
-            <Unloaded query={query} />
-          ) : versions.length === 0 ? (
-            <Placeholder>{t("files.uncommitted")}</Placeholder>
-          ) : (
-            <List
-              label={t("files.history")}
-              count={versions.length}
-              height={versionHeight}
-              selected={selected}
-              menu={[[{ label: t("files.showInHistory"), run: showInHistory }]]}
-              onSelect={setSelected}
-              onActivate={showInHistory}
-              renderRow={renderRow}
-            />
-          )}
-          {versions.length === limit && (
-            <Bar>
-              <Button onClick={() => setLimit(5 * limit)}>{t("common.more")}</Button>
-            </Bar>
-          )}
-        </Pane>
-      </Panel>
-      <Divider />
-      <Panel id="version" minSize={200}>
-        {/* The newest is shown while its history is still being read. */}
-        {query.data?.length !== 0 && (
-          <VersionPane
-            at={selected > 0 && version ? { commit: version.commit.id, path: version.change.path } : { commit, path }}
-            version={version}
-          />
-        )}
-      </Panel>
-    </Split>
+  const list = (
+    <Pane label={t("files.history")} header={<h2>{t("files.history")}</h2>}>
+      {!query.data ? (
+        <Unloaded query={query} />
+      ) : versions.length === 0 ? (
+        <Placeholder>{t("files.uncommitted")}</Placeholder>
+      ) : (
+        <List
+          label={t("files.history")}
+          count={versions.length}
+          height={versionHeight}
+          selected={selected}
+          menu={[[{ label: t("files.showInHistory"), run: showInHistory }]]}
+          onSelect={setSelected}
+          onActivate={showInHistory}
+          renderRow={renderRow}
+        />
+      )}
+      {versions.length === limit && (
+        <Bar>
+          <Button onClick={() => setLimit(5 * limit)}>{t("common.more")}</Button>
+        </Bar>
+      )}
+    </Pane>
   );
+  // The newest is shown while its history is still being read.
+  const at = selected > 0 && version ? { commit: version.commit.id, path: version.change.path } : { commit, path };
+  const detail = query.data?.length !== 0 && <VersionPane at={at} version={version} />;
+  return <ListAndDetail name="versions" listWidth={280} list={list} detail={detail} />;
 }

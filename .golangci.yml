@@ -72,6 +72,7 @@ linters:
             - belay/backend/history
             - belay/backend/message
             - belay/backend/plan
+            - belay/backend/protect
             - belay/backend/recovery
             - belay/backend/secrets
             - belay/backend/sensitive
@@ -79,6 +80,7 @@ linters:
             - belay/backend/socket
             - belay/backend/watch
             - belay/backend/workspace
+            - belay/backend/worktrees
         cli:
           list-mode: strict
           files: ["**/app/cli/**", "!$test"]
@@ -93,6 +95,7 @@ linters:
             - belay/backend/gittool
             - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/protect
             - belay/backend/recovery
             - belay/backend/settings
             - belay/backend/snapshot
@@ -130,9 +133,11 @@ linters:
             - belay/backend/message
             - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/protect
             - belay/backend/queue
             - belay/backend/recovery
             - belay/backend/settings
+            - belay/backend/worktrees
         ops:
           list-mode: strict
           files: ["**/backend/ops/**", "!$test"]
@@ -183,6 +188,7 @@ linters:
             - belay/backend/plan
             - belay/backend/sensitive
             - belay/backend/snapshot
+            - belay/backend/worktrees
         readers:
           list-mode: strict
           files: ["**/backend/{askpass,compare,conflict,desktop,disk,history,plan,queue,secrets,sensitive,settings,snapshot,socket,watch}/**", "!$test"]

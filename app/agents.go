@@ -98,18 +98,30 @@ func (a *Agents) SetSecretPatterns(text string) error {
 
 // Recipes is the configuration that makes each known client start the bridge.
 func (*Agents) Recipes() ([]mcp.Recipe, error) {
-	program, err := os.Executable()
+	program, err := commandLineProgram()
 	if err != nil {
 		return nil, err
-	}
-	// The program without a window starts faster, and has a console on Windows.
-	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
-	if _, err := os.Stat(light); err == nil {
-		program = light
 	}
 	env := map[string]string{}
 	if home := os.Getenv("BELAY_HOME"); home != "" {
 		env["BELAY_HOME"], err = filepath.Abs(home)
 	}
 	return mcp.Recipes(program, env, runtime.GOOS), err
+}
+
+// Hook is the configuration that saves a point before each of an agent's shell commands.
+func (*Agents) Hook() (mcp.Recipe, error) {
+	program, err := commandLineProgram()
+	return mcp.HookRecipe(program), err
+}
+
+// commandLineProgram prefers the one without a window, which starts faster, and has a
+// console on Windows.
+func commandLineProgram() (string, error) {
+	program, err := os.Executable()
+	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
+	if _, absent := os.Stat(light); absent == nil {
+		program = light
+	}
+	return program, err
 }

@@ -13,22 +13,21 @@ const (
 	// The first round waits until the window has settled.
 	firstRound    = 3 * time.Second
 	roundInterval = 20 * time.Second
-	tidyInterval  = time.Hour
 )
 
 // follow tells the frontend of each change to the repository, until ctx is done.
 func (d *desk) follow(ctx context.Context, s *session) {
 	watch.Run(ctx, s.Repo, func(change watch.Change) {
-		if err := s.Pipeline.CatchUp(ctx); err != nil && ctx.Err() == nil {
+		if err := s.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)
 		}
 		d.announce(s, change)
 	})
 }
 
-// keepHouse fetches, if the user wants that, and lets old points expire.
-func (d *desk) keepHouse(ctx context.Context, s *session) {
-	var fetched, tidied time.Time
+// fetchInBackground fetches now and then, if the user wants that.
+func (d *desk) fetchInBackground(ctx context.Context, s *session) {
+	var fetched time.Time
 	for wait := firstRound; ; wait = roundInterval {
 		select {
 		case <-time.After(wait):
@@ -40,12 +39,6 @@ func (d *desk) keepHouse(ctx context.Context, s *session) {
 			_ = s.Network.FetchQuietly(ctx, workspace.AllRemotes) // the status bar shows a failure
 			fetched = time.Now()
 			d.announce(s, watch.Change{Refs: true})
-		}
-		if time.Since(tidied) >= tidyInterval {
-			tidied = time.Now()
-			if err := s.Pipeline.Tidy(ctx, d.home.Settings()); err != nil && ctx.Err() == nil {
-				slog.Warn("cannot tidy the recovery points", "error", err)
-			}
 		}
 	}
 }

@@ -3,6 +3,9 @@ package app
 import (
 	"context"
 	"sync"
+
+	"belay/backend/git"
+	"belay/backend/workspace"
 )
 
 // Call comes with every request from the frontend, since Wails gives a bound
@@ -12,6 +15,9 @@ type Call struct {
 	ID string `json:"id"`
 	// Repository keeps a late call from landing in a repository opened since.
 	Repository string `json:"repository"`
+	// Worktree, if set, is the folder of the worktree that it is about, in place of the
+	// open one. Only [inWorktree] reads it.
+	Worktree git.Path `json:"worktree,omitempty"`
 }
 
 // Calls lets the frontend cancel its calls.
@@ -65,4 +71,15 @@ func within[T any](d *desk, call Call, run func(context.Context, *session) (T, e
 func doWithin(d *desk, call Call, run func(context.Context, *session) error) error {
 	_, err := within(d, call, func(ctx context.Context, s *session) (struct{}, error) { return struct{}{}, run(ctx, s) })
 	return err
+}
+
+// inWorktree is [within] for a call that may be about any of the repository's worktrees.
+func inWorktree[T any](d *desk, call Call, run func(context.Context, *workspace.Workspace) (T, error)) (T, error) {
+	return within(d, call, func(ctx context.Context, s *session) (T, error) {
+		space, err := s.Sibling(ctx, call.Worktree)
+		if err != nil {
+			return *new(T), err
+		}
+		return run(ctx, space)
+	})
 }

@@ -28,7 +28,7 @@ func (c *Changes) SetChecked(call Call, choice workspace.Choice) error {
 
 // Diff compares a file's two versions. It can see set-aside work too.
 func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, error) {
-	return within(c.desk, call, func(ctx context.Context, s *session) (compare.Result, error) {
+	return inWorktree(c.desk, call, func(ctx context.Context, s *workspace.Workspace) (compare.Result, error) {
 		return compare.Files(ctx, s.Repo.Borrowing(s.Points.ObjectDir()), request)
 	})
 }

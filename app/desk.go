@@ -11,7 +11,9 @@ import (
 	"belay/backend/agent/assistant"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
+	"belay/backend/git"
 	"belay/backend/plan"
+	"belay/backend/protect"
 	"belay/backend/settings"
 	"belay/backend/watch"
 	"belay/backend/workspace"
@@ -43,6 +45,7 @@ type desk struct {
 	calls   calls
 	home    settings.Home
 	prompts Prompts
+	guards  guards
 	// directory is the open repository as MCP clients know it.
 	directory tools.Directory
 	// opening keeps current and directory in step.
@@ -54,6 +57,7 @@ type session struct {
 	*workspace.Workspace
 	id           string
 	conversation atomic.Pointer[assistant.Conversation]
+	guard        *protect.Guard
 	stopWatching context.CancelFunc
 }
 
@@ -84,20 +88,35 @@ func (d *desk) options() workspace.Options {
 
 // open replaces the current repository, unless path cannot be opened.
 func (d *desk) open(ctx context.Context, path string) (*session, error) {
-	space, err := workspace.Open(ctx, path, d.options())
+	space, err := d.find(ctx, path)
 	if err != nil {
 		return nil, err
 	}
+	space.History.Invalidate()
+	space.BranchHistory.Invalidate()
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
 	opened.newConversation()
 	go d.follow(watching, opened)
-	go d.keepHouse(watching, opened)
+	go d.fetchInBackground(watching, opened)
+	opened.guard = space.Guard(d.home.Settings(), func() { d.emit(eventChanged, opened.id, watch.Change{Points: true}) })
+	d.guards.start(watching, opened.guard)
 	d.opening.Lock()
 	defer d.opening.Unlock()
 	d.directory.Open(space.ClientHosts())
-	d.current.Swap(opened).close()
+	d.current.Swap(opened).leaveFor(space)
 	return opened, nil
+}
+
+// find keeps to the open repository if path is in one of its worktrees, so that
+// agents' plans and ids outlast the switch.
+func (d *desk) find(ctx context.Context, path string) (*workspace.Workspace, error) {
+	if open := d.workspace(); open != nil {
+		if sibling, err := open.Sibling(ctx, git.Path(path)); err == nil {
+			return sibling, nil
+		}
+	}
+	return workspace.Open(ctx, path, d.options())
 }
 
 // workspace is nil if no repository is open.
@@ -115,7 +134,7 @@ func (d *desk) announce(s *session, change watch.Change) {
 		s.BranchHistory.Invalidate()
 	}
 	d.emit(eventChanged, s.id, change)
-	if change.Refs {
+	if change.Refs || change.Points { // a point may be all that shows of a switch in another worktree
 		d.directory.Notice(context.Background())
 	}
 	if change.Refs && s.conversation.Load().HasMoved(context.Background()) {
@@ -127,8 +146,9 @@ func (d *desk) announce(s *session, change watch.Change) {
 // close stops what is running, and waits until the journal has recorded it.
 func (d *desk) close() {
 	d.window.Store(nil)
-	d.current.Swap(nil).close()
+	d.current.Swap(nil).leaveFor(nil)
 	d.calls.cancelAll()
+	d.guards.close()
 }
 
 func (s *session) assistantHost() assistant.Host {
@@ -142,10 +162,14 @@ func (s *session) newConversation() {
 	}
 }
 
-func (s *session) close() {
-	if s != nil {
-		s.stopWatching()
-		s.conversation.Load().End()
+// leaveFor closes the repository too, unless next is one of its worktrees.
+func (s *session) leaveFor(next *workspace.Workspace) {
+	if s == nil {
+		return
+	}
+	s.stopWatching()
+	s.conversation.Load().End()
+	if next == nil || next.Plans != s.Plans {
 		s.Close()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/watch"
+	"belay/backend/workspace"
 )
 
 // Plans is the window's way into the pipeline, and the only caller of its Approve.
@@ -16,14 +17,14 @@ type Plans struct{ desk *desk }
 
 // Preview says what a request would do, and makes no plan.
 func (p *Plans) Preview(call Call, request plan.Request) (plan.Preview, error) {
-	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Preview, error) {
+	return inWorktree(p.desk, call, func(ctx context.Context, s *workspace.Workspace) (plan.Preview, error) {
 		return s.Pipeline.Preview(ctx, plan.FromUser, request)
 	})
 }
 
 // Diff compares one file before and after a preview.
 func (p *Plans) Diff(call Call, origin string, request plan.Request, fingerprint string, file git.Change) (diff.File, error) {
-	return within(p.desk, call, func(ctx context.Context, s *session) (diff.File, error) {
+	return inWorktree(p.desk, call, func(ctx context.Context, s *workspace.Workspace) (diff.File, error) {
 		patch, err := s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file)
 		if errors.Is(err, git.ErrOutputTooLarge) {
 			return diff.File{Hunks: []diff.Hunk{}, TooLarge: true}, nil
@@ -34,7 +35,7 @@ func (p *Plans) Diff(call Call, origin string, request plan.Request, fingerprint
 
 // Propose previews one of the user's own operations.
 func (p *Plans) Propose(call Call, request plan.Request) (plan.Plan, error) {
-	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
+	return inWorktree(p.desk, call, func(ctx context.Context, s *workspace.Workspace) (plan.Plan, error) {
 		return s.Pipeline.Propose(ctx, plan.FromUser, request)
 	})
 }
@@ -51,7 +52,7 @@ func (p *Plans) Perform(call Call, request plan.Request) (plan.Plan, error) {
 func (p *Plans) Approve(call Call, id plan.ID, acknowledged bool) (plan.Plan, error) {
 	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
 		defer p.desk.announce(s, watch.Change{Refs: true})
-		return s.Pipeline.Approve(ctx, id, acknowledged)
+		return s.PipelineOf(id).Approve(ctx, id, acknowledged)
 	})
 }
 
@@ -63,7 +64,7 @@ func (p *Plans) Decline(call Call, id plan.ID, note string) (plan.Plan, error) {
 // Refresh replaces a plan with a fresh preview, with the user's edits.
 func (p *Plans) Refresh(call Call, id plan.ID, edits plan.Edits) (plan.Plan, error) {
 	return within(p.desk, call, func(ctx context.Context, s *session) (plan.Plan, error) {
-		return s.Pipeline.Refresh(ctx, id, edits)
+		return s.PipelineOf(id).Refresh(ctx, id, edits)
 	})
 }
 

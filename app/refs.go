@@ -6,6 +6,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/watch"
 	"belay/backend/workspace"
+	"belay/backend/worktrees"
 )
 
 // Refs reads branches, tags, stashes and worktrees, and fetches.
@@ -44,6 +45,16 @@ func (r *Refs) Remotes(call Call) ([]Remote, error) {
 // Worktrees lists the main one first.
 func (r *Refs) Worktrees(call Call) ([]git.Worktree, error) {
 	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Worktree, error) { return s.Repo.Worktrees(ctx) })
+}
+
+// Survey describes the worktrees, with the conflicts that they are heading for.
+func (r *Refs) Survey(call Call) (worktrees.Survey, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) (worktrees.Survey, error) { return s.Worktrees(ctx) })
+}
+
+// IgnoredFiles lists those that a new worktree can be given.
+func (r *Refs) IgnoredFiles(call Call) ([]git.Path, error) {
+	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.Path, error) { return s.Repo.IgnoredFiles(ctx) })
 }
 
 // Stashes lists the newest first.

@@ -50,6 +50,9 @@ func newRepositories(d *desk, list settings.File[settings.Repositories], path st
 		}
 		return nil
 	})
+	if known, err := list.Load(); err == nil {
+		d.guards.follow(known, d.home.Settings())
+	}
 	// Git works while the window is still starting.
 	go func() {
 		if err := r.launch(); err == nil && d.current.Load() != nil {
@@ -101,6 +104,8 @@ func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
 type Known struct {
 	settings.Repository
 	Missing bool `json:"missing"`
+	// Failing is set if it is marked as protected, and its points are not being saved.
+	Failing bool `json:"failing"`
 }
 
 // Recent lists the repositories opened before, the latest first.
@@ -109,14 +114,22 @@ func (r *Repositories) Recent() ([]Known, error) {
 	known := make([]Known, len(list.Recent))
 	for i, repository := range list.Recent {
 		_, absent := os.Lstat(filepath.Join(string(repository.Path), ".git"))
-		known[i] = Known{repository, absent != nil}
+		known[i] = Known{repository, absent != nil, repository.Protected && !r.desk.guards.isWorking(repository.Path)}
 	}
 	return known, err
 }
 
 func (r *Repositories) edit(change func(*settings.Repositories)) error {
-	_, err := r.list.Update(change)
+	list, err := r.list.Update(change)
+	if err == nil {
+		r.desk.guards.follow(list, r.desk.home.Settings())
+	}
 	return err
+}
+
+// Protect says whether a repository's points are saved while another is open.
+func (r *Repositories) Protect(path git.Path, on bool) error {
+	return r.edit(func(list *settings.Repositories) { list.Find(path).Protected = on })
 }
 
 // Forget takes a repository off the list. Its folder stays as it is.

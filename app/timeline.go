@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 
+	"belay/backend/git"
+	"belay/backend/protect"
 	"belay/backend/recovery"
 	"belay/backend/watch"
 	"belay/backend/workspace"
@@ -11,21 +13,71 @@ import (
 // Timeline lists recovery points and the commands that were run.
 type Timeline struct{ desk *desk }
 
-// Points is this worktree's recovery points.
+// Points is the recovery points of every worktree.
 type Points struct {
 	Moments []recovery.Moment `json:"moments"`
-	// Bytes is the space that the whole repository's points take.
+	// Folders has those of the worktrees that still exist, by the name that a moment gives.
+	Folders map[string]git.Path `json:"folders"`
+	// Bytes is the space that they take.
 	Bytes int64 `json:"bytes"`
 }
 
 // List has the newest first.
 func (t *Timeline) List(call Call) (Points, error) {
 	return within(t.desk, call, func(ctx context.Context, s *session) (points Points, err error) {
-		if points.Moments, err = s.Points.Timeline(); err != nil {
+		if points.Moments, err = s.Points.WholeTimeline(); err != nil {
+			return points, err
+		}
+		if points.Folders, err = foldersOf(ctx, s.Repo); err != nil {
 			return points, err
 		}
 		points.Bytes, err = s.Points.Size(ctx)
 		return points, err
+	})
+}
+
+func foldersOf(ctx context.Context, repo *git.Repository) (map[string]git.Path, error) {
+	listed, err := repo.Worktrees(ctx)
+	folders := map[string]git.Path{}
+	for _, w := range listed {
+		if !w.Missing {
+			folders[w.ID()] = w.Path
+		}
+	}
+	return folders, err
+}
+
+// Protection is what the status bar and the notice of a loss show.
+type Protection struct {
+	Status protect.Status     `json:"status"`
+	Points recovery.Coverage `json:"points"`
+	// Folders is as that of [Points].
+	Folders map[string]git.Path `json:"folders"`
+}
+
+// Protection is how things stand now.
+func (t *Timeline) Protection(call Call) (Protection, error) {
+	return within(t.desk, call, func(ctx context.Context, s *session) (state Protection, err error) {
+		if state = (Protection{Status: s.guard.Status(), Points: s.Points.Coverage()}); len(state.Points.Losses) > 0 {
+			state.Folders, err = foldersOf(ctx, s.Repo)
+		}
+		return state, err
+	})
+}
+
+// Delete removes points for good.
+func (t *Timeline) Delete(call Call, ids []recovery.ID) error {
+	return doWithin(t.desk, call, func(ctx context.Context, s *session) error {
+		defer t.desk.announce(s, watch.Change{Refs: true})
+		return s.Pipeline.DeletePoints(ctx, ids)
+	})
+}
+
+// Purge takes a path out of every point for good.
+func (t *Timeline) Purge(call Call, path git.Path) (int, error) {
+	return within(t.desk, call, func(ctx context.Context, s *session) (int, error) {
+		defer t.desk.announce(s, watch.Change{Refs: true})
+		return s.Pipeline.Purge(ctx, path)
 	})
 }
 
@@ -46,7 +98,7 @@ func (t *Timeline) Pin(call Call, id string, pinned bool) error {
 	})
 }
 
-// Dismiss stops telling of an interruption.
+// Dismiss stops telling of an interruption or a loss.
 func (t *Timeline) Dismiss(call Call, id string) error {
 	return doWithin(t.desk, call, func(ctx context.Context, s *session) error {
 		defer t.desk.announce(s, watch.Change{Refs: true})

@@ -14,7 +14,6 @@ import (
 
 	"belay/backend/askpass"
 	"belay/backend/fault"
-	"belay/backend/settings"
 	"belay/backend/workspace"
 )
 
@@ -57,7 +56,7 @@ func Run(name string, openWindow func(path string) error) int {
 		}
 		return failure(openWindow(dir.resolve(args[0])))
 	}
-	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir), mcpCommand(&dir), snapshotCommand(&dir), gitCommand(&dir))
+	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir), watchCommand(&dir), mcpCommand(&dir), snapshotCommand(&dir), gitCommand(&dir))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -77,6 +76,8 @@ func Run(name string, openWindow func(path string) error) int {
 // failedError marks a command that was understood and then failed. Every other
 // error is wrong usage.
 type failedError struct{ error }
+
+func (f failedError) Unwrap() error { return f.error }
 
 func failure(err error) error {
 	if err == nil {
@@ -112,12 +113,4 @@ func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []s
 
 func untilInterrupted() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-}
-
-func tidy(ctx context.Context, space *workspace.Workspace) error {
-	home, err := settings.FindHome()
-	if err != nil {
-		return err
-	}
-	return space.Pipeline.Tidy(ctx, home.Settings())
 }

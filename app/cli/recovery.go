@@ -30,28 +30,7 @@ func recoveryCommand(dir *folder) *cobra.Command {
 		Use: "recovery", Short: "Save, list and restore recovery points", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(saveCommand(dir), listCommand(dir), showCommand(dir), restoreCommand(dir))
-	return cmd
-}
-
-func saveCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "save", Short: "Save a point, or name the latest if nothing has changed", Args: cobra.NoArgs}
-	label := cmd.Flags().StringP("message", "m", "", "a `LABEL` for the point")
-	asJSON := cmd.Flags().Bool("json", false, "print the point as an object")
-	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
-		point, err := space.Points.Save(ctx, *label)
-		if err != nil {
-			return err
-		}
-		if err := tidy(ctx, space); err != nil {
-			cmd.PrintErrln("The point is saved, but old ones were not tidied:", err)
-		}
-		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), space.Points.Describe(point))
-		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), point.ID)
-		return err
-	})
+	cmd.AddCommand(saveCommand(dir), listCommand(dir), showCommand(dir), restoreCommand(dir), deleteCommand(dir), purgeCommand(dir))
 	return cmd
 }
 
@@ -80,12 +59,15 @@ func listCommand(dir *folder) *cobra.Command {
 
 func describeMoment(moment recovery.Moment) string {
 	text := cmp.Or(moment.Label, "Saved")
+	if moment.Automatic {
+		text = "Saved automatically"
+	}
 	switch operation := moment.Operation; {
 	case moment.Problem != nil:
 		return moment.Problem.Error()
 	case operation != nil && operation.Outcome == recovery.Interrupted:
 		text = "Before: " + text + " (interrupted)"
-	case operation != nil:
+	case operation != nil, moment.Loss != nil:
 		text = "Before: " + text
 	}
 	if moment.Pinned {
@@ -117,10 +99,14 @@ func restoreCommand(dir *folder) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	onlyLost := cmd.Flags().Bool("only-lost", false, "for the point of a loss: bring back only what disappeared")
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
 		request, err := dir.restoreRequest(space, args)
 		if err != nil {
 			return err
+		}
+		if *onlyLost {
+			request.Action = plan.Recover
 		}
 		proposed, err := space.Pipeline.Propose(ctx, plan.FromCommandLine, request)
 		if err != nil {
@@ -129,7 +115,7 @@ func restoreCommand(dir *folder) *cobra.Command {
 		if err := printPreview(cmd.OutOrStdout(), proposed.Preview, false); err != nil {
 			return err
 		}
-		if !*yes && !confirm(ctx, cmd) {
+		if !*yes && !confirm(ctx, cmd, "Restore?") {
 			_, err := space.Plans.Decline(proposed.ID, "")
 			return cmp.Or[error](err, ErrNotConfirmed)
 		}
@@ -157,8 +143,8 @@ func unlessUnchanged(cmd *cobra.Command, err error, asJSON bool) error {
 	return err
 }
 
-func confirm(ctx context.Context, cmd *cobra.Command) bool {
-	cmd.PrintErr("\nRestore? [y/N] ")
+func confirm(ctx context.Context, cmd *cobra.Command, question string) bool {
+	cmd.PrintErr("\n", question, " [y/N] ")
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no input is a no
@@ -172,23 +158,27 @@ func confirm(ctx context.Context, cmd *cobra.Command) bool {
 	}
 }
 
-// restoreRequest takes paths from the current folder, as git does.
 func (f *folder) restoreRequest(space *workspace.Workspace, args []string) (plan.Request, error) {
-	request := plan.Request{Action: plan.Restore, Target: strings.TrimSpace(args[0])}
+	paths, err := f.inWorktree(space, args[1:])
+	return plan.Request{Action: plan.Restore, Target: strings.TrimSpace(args[0]), Paths: paths}, err
+}
+
+// inWorktree takes paths from the current folder, as git does.
+func (f *folder) inWorktree(space *workspace.Workspace, args []string) (paths []git.Path, err error) {
 	here, err := filepath.Abs(f.resolve("."))
 	if err == nil {
 		here, err = filepath.EvalSymlinks(here)
 	}
-	for _, typed := range args[1:] {
+	for _, typed := range args {
 		path := typed
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(here, path)
 		}
 		inner, relErr := filepath.Rel(space.Repo.Root(), path)
 		if relErr != nil || !filepath.IsLocal(inner) || typed == "" {
-			return request, ErrOutside.With("path", typed)
+			return nil, ErrOutside.With("path", typed)
 		}
-		request.Paths = append(request.Paths, git.Path(filepath.ToSlash(inner)))
+		paths = append(paths, git.Path(filepath.ToSlash(inner)))
 	}
-	return request, err
+	return paths, err
 }

@@ -42,3 +42,10 @@ func (r *Repository) RefSummaries(ctx context.Context) ([]RefSummary, error) {
 	}
 	return summaries, err
 }
+
+// DefaultBranch is the local namesake of what origin's HEAD points to, if it is known.
+func (r *Repository) DefaultBranch(ctx context.Context) RefName {
+	const origin = "refs/remotes/origin/"
+	out, _ := r.git.Run(ctx, run.Command{Name: "symbolic-ref", Flags: []string{"--quiet"}, Operands: []string{origin + "HEAD"}}) // there need be none
+	return BranchRef(strings.TrimPrefix(out.Line(), origin))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -13,6 +14,12 @@ import (
 // ends in a slash.
 func (r *Repository) IgnoredEntries(ctx context.Context) ([]Path, error) {
 	return r.listPaths(ctx, run.Command{Name: "ls-files", Flags: []string{"--others", "--ignored", "--exclude-standard", "--directory"}})
+}
+
+// IgnoredFiles lists the ignored files that are not inside an ignored folder.
+func (r *Repository) IgnoredFiles(ctx context.Context) ([]Path, error) {
+	entries, err := r.IgnoredEntries(ctx)
+	return slices.DeleteFunc(append([]Path{}, entries...), func(path Path) bool { return strings.HasSuffix(string(path), "/") }), err
 }
 
 // IgnoredFolders lists the outermost folders that hold nothing but ignored files.

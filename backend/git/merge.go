@@ -3,8 +3,10 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -116,4 +118,21 @@ func (r *Repository) CommitsToRebase(ctx context.Context, upstream, tip Hash) ([
 		ids = append(ids, id)
 	}
 	return r.Commits(ctx, ids...)
+}
+
+// MergeText merges two versions of a file as they are, with no filter. It reports
+// false if they conflict, or are not text.
+func (s *Scratch) MergeText(ctx context.Context, ours, base, theirs []byte) (merged []byte, isClean bool, err error) {
+	var files []string
+	for i, version := range [][]byte{ours, base, theirs} {
+		files = append(files, filepath.Join(s.dir, "version-"+strconv.Itoa(i)))
+		if err := os.WriteFile(files[i], version, 0o600); err != nil {
+			return nil, false, err
+		}
+	}
+	out, err := s.git.Run(ctx, run.Command{Name: "merge-file", Flags: []string{"--stdout", "--quiet"}, Operands: files})
+	if out.ExitCode > 0 { // the number of conflicts, or 255 for a binary file
+		return nil, false, ctx.Err()
+	}
+	return out.Stdout, err == nil, err
 }

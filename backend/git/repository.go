@@ -141,6 +141,12 @@ func (r *Repository) withEnv(variables ...string) *Repository {
 	return &view
 }
 
+// Sibling returns another of the repository's worktrees, without starting git.
+func (r *Repository) Sibling(w Worktree) *Repository {
+	root := string(w.Path)
+	return &Repository{root: root, gitDir: w.GitDir, commonDir: r.commonDir, format: r.format, git: run.Reader(root).Confined()}
+}
+
 // CheckIdentity fails with [ErrNoIdentity] if git has no name and email to
 // record in a commit.
 func (r *Repository) CheckIdentity(ctx context.Context) error {

@@ -31,9 +31,17 @@ func (r *Repository) NewScratch() (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.scratchIn(dir), nil
+}
+
+// For returns the same objects as seen from another worktree of the repository.
+// The two share an index, and must not be used at once.
+func (s *Scratch) For(worktree *Repository) *Scratch { return worktree.scratchIn(s.dir) }
+
+func (r *Repository) scratchIn(dir string) *Scratch {
 	index := filepath.Join(dir, "index")
 	view := r.Borrowing(r.objectDir()).withEnv("GIT_OBJECT_DIRECTORY=" + dir).WithIndex(index)
-	return &Scratch{Repository: view, IndexDraft: NewIndexDraft(r, view.git, index), dir: dir}, nil
+	return &Scratch{Repository: view, IndexDraft: NewIndexDraft(r, view.git, index), dir: dir}
 }
 
 // Close discards the index and the objects.

@@ -26,6 +26,14 @@ type Worktree struct {
 	GitDir string `json:"-"`
 }
 
+// ID is as [Repository.WorktreeID].
+func (w Worktree) ID() string {
+	if w.Main {
+		return ""
+	}
+	return filepath.Base(w.GitDir)
+}
+
 // Worktrees lists the main one first.
 func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
 	out, err := r.git.Run(ctx, run.Command{Name: "worktree list", Flags: []string{"--porcelain", "-z"}})
@@ -48,8 +56,11 @@ func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
 		if w.Main {
 			w.GitDir = r.commonDir
 		}
+		if w.GitDir == r.gitDir {
+			w.Path = Path(r.root) // for a submodule or a separate git directory, git names that directory
+		}
 		_, w.Locked = facts["locked"]
-		w.Current, w.Missing = w.GitDir == r.gitDir, !exists(path)
+		w.Current, w.Missing = w.GitDir == r.gitDir, w.GitDir != r.gitDir && !exists(filepath.Join(string(w.Path), ".git"))
 		w.Branch = cmp.Or(w.Head.Branch, (&Repository{gitDir: w.GitDir}).rebasedBranch())
 		worktrees = append(worktrees, w)
 	}

@@ -64,7 +64,7 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.StashApply:     func(r request) Operation { return ApplyStash{Stash: git.Revision(r.Target)} },
 	plan.StashPop:       func(r request) Operation { return ApplyStash{Stash: git.Revision(r.Target), Drop: true} },
 	plan.StashDrop:      func(r request) Operation { return DropStash{Stash: git.Revision(r.Target)} },
-	plan.WorktreeCreate: func(r request) Operation { return CreateWorktree{r.Path, r.Name, git.Revision(r.Target)} },
+	plan.WorktreeCreate: func(r request) Operation { return CreateWorktree{r.Path, r.Name, git.Revision(r.Target), r.Paths} },
 	plan.WorktreeRemove: newRemoveWorktree,
 
 	plan.RemoteAdd:       func(r request) Operation { return SetRemote{Name: r.Name, URL: r.URL} },
@@ -82,6 +82,7 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.BringBack: func(request) Operation { return BringBack{} },
 
 	plan.Undo:    func(r request) Operation { return Undo{Point: recovery.ID(r.Target)} },
+	plan.Recover: func(r request) Operation { return Recover{recovery.ID(r.Target)} },
 	plan.Restore: func(r request) Operation { return Restore{recovery.ID(r.Target), r.Paths, r.Choices} },
 }
 

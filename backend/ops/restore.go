@@ -31,6 +31,9 @@ func (op Restore) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	if point.IsOfVanished() && len(op.Paths) == 0 {
+		return site.revive(ctx, point)
+	}
 	when := point.Time.Local().Format(time.DateTime)
 	title := titleRestore.With("time", when)
 	var r *recovery.Restoration
@@ -47,12 +50,15 @@ func (op Restore) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, ErrNothingToDo
 	}
 	p, err := site.prepareRestoration(ctx, r)
-	p.Preview.Title = title
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title, p.Run = title, site.settling(point, p.Run)
 	if branch := point.Snapshot.Head.Branch; len(op.Paths) == 0 && r.Head.Branch != branch {
 		p.Preview.Warn(noteDetaches.With("branch", branch.Short()))
 	}
 	for _, option := range r.Options {
 		p.Preview.Options = append(p.Preview.Options, plan.Option(option))
 	}
-	return p, err
+	return p, nil
 }

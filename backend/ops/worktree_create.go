@@ -24,7 +24,13 @@ const (
 	ErrTooFar       fault.Code = "worktree_too_far"
 )
 
-const titleCreateWorktree message.Key = "title.create_worktree"
+// ErrNotIgnoredFile refuses to copy anything else into a new worktree.
+const ErrNotIgnoredFile fault.Code = "not_ignored_file"
+
+const (
+	titleCreateWorktree message.Key = "title.create_worktree"
+	noteCopied          message.Key = "note.copied"
+)
 
 // CreateWorktree checks out a branch in a new folder.
 type CreateWorktree struct {
@@ -33,6 +39,8 @@ type CreateWorktree struct {
 	// Branch is made at Start, by default HEAD, unless it exists.
 	Branch string
 	Start  git.Revision
+	// Copy are ignored files that the new worktree gets too, such as .env.
+	Copy []git.Path
 }
 
 // Prepare implements [Operation].
@@ -66,7 +74,23 @@ func (op CreateWorktree) Prepare(ctx context.Context, site *Site) (*Prepared, er
 	command := write.AddWorktree(folder, branch, start)
 	p.Preview.Title = titleCreateWorktree.With("path", folder, "branch", branch.Short())
 	p.Preview.Commands, p.Run = write.Describe(command), running(command)
-	return p, err
+	if err != nil || len(op.Copy) == 0 || site.Origin.IsAgent() { // in the copy, they might not be ignored
+		return p, err
+	}
+	return p, site.copyingIgnored(ctx, p, sorted(op.Copy), folder)
+}
+
+func (s *Site) copyingIgnored(ctx context.Context, p *Prepared, paths []git.Path, folder string) error {
+	offered, err := s.Repo.IgnoredFiles(ctx)
+	if err != nil {
+		return err
+	} else if others := without(paths, offered); len(others) > 0 {
+		return ErrNotIgnoredFile.With("path", others[0])
+	}
+	p.Preview.Warn(about(noteCopied, paths)) // they are often secrets
+	p.Inputs = paths
+	p.Run = inOrder(p.Run, func(context.Context, *write.Writer) error { return recovery.CopyFiles(s.Repo.Root(), folder, paths) })
+	return nil
 }
 
 // locate returns a folder's absolute path with every link resolved. The folder

@@ -35,9 +35,9 @@ type auditLine struct {
 
 // Audit appends a plan's present status to the log in file. A full log is first
 // renamed, in place of the one before it.
-func Audit(file string, worktree git.Path, p Plan) error {
+func Audit(file string, p Plan) error {
 	line := auditLine{
-		Version: auditVersion, Time: time.Now().UTC(), Worktree: worktree, Plan: p.ID, Proposer: p.Proposer,
+		Version: auditVersion, Time: time.Now().UTC(), Worktree: p.Worktree, Plan: p.ID, Proposer: p.Proposer,
 		Action: p.Preview.Action, Status: p.Status, Head: p.Preview.Head, Target: p.Preview.Target,
 		Destructive: p.Preview.Destructive, Overwrites: len(p.Preview.Overwrites), RecoveryPoint: p.Result.RecoveryPoint,
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"belay/backend/fault"
+	"belay/backend/git"
 	"belay/backend/message"
 )
 
@@ -50,9 +51,11 @@ type Plan struct {
 	Revision  int       `json:"revision"`
 	ExpiresAt time.Time `json:"expiresAt" ts_type:"string"`
 	Proposer
-	Request Request `json:"request"`
-	Preview Preview `json:"preview"`
-	Result  Result  `json:"result"`
+	// Worktree is the folder of the one that it belongs to.
+	Worktree git.Path `json:"worktree"`
+	Request  Request  `json:"request"`
+	Preview  Preview  `json:"preview"`
+	Result   Result   `json:"result"`
 	// WasShown is set once it has been put before the user.
 	WasShown bool `json:"wasShown"`
 	// Note is what the user wrote on declining it.

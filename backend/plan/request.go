@@ -62,6 +62,7 @@ const (
 
 	Undo    Action = "undo"
 	Restore Action = "restore"
+	Recover Action = "recover"
 )
 
 // AgentActions are those that an agent can propose. The steps of a conflict are
@@ -70,6 +71,7 @@ func AgentActions() []Action {
 	return []Action{
 		Sync, SyncMerge, SyncRebase, SyncRemote, SyncLocal, Merge, Rebase, ResetSoft, ResetMixed, ResetHard, Revert, CherryPick,
 		Checkout, BranchCreate, BranchDelete, StashPush, StashApply, Discard, Commit, WorktreeCreate, WorktreeRemove, Restore, Undo,
+		Recover,
 	}
 }
 

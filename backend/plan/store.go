@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belay/backend/fault"
+	"belay/backend/git"
 )
 
 // Failures of the store.
@@ -30,7 +31,7 @@ const (
 	maxKept = 200
 )
 
-// Store holds one worktree's plans, in memory only. It is safe for concurrent use.
+// Store holds one repository's plans, in memory only. It is safe for concurrent use.
 type Store struct {
 	notify func(Plan)
 
@@ -179,12 +180,13 @@ func (s *Store) WithdrawAll() {
 	}
 }
 
-// Settle ends each plan that needs attention, with the status that judge gives it.
-func (s *Store) Settle(judge func(Plan) Status) {
+// Settle ends each of a worktree's plans that needs attention, with the status that
+// judge gives it.
+func (s *Store) Settle(worktree git.Path, judge func(Plan) Status) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.plans {
-		if e.Status == NeedsAttention {
+		if e.Status == NeedsAttention && e.Worktree == worktree {
 			e.Result.Error = nil
 			s.set(e, judge(e.Plan))
 		}

@@ -15,6 +15,9 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 	if err := checkUnchanged(repo.Root(), r.Files); err != nil {
 		return err
 	}
+	if err := r.storeMade(ctx); err != nil {
+		return err
+	}
 	draft, discard := w.NewDraft()
 	defer discard()
 	if err := r.store.extractIndex(ctx, r.saved.Index, draft.File()); err != nil {
@@ -47,6 +50,19 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 		return err
 	}
 	return r.store.bringBack(ctx, w, r.Returns)
+}
+
+func (r *Restoration) storeMade(ctx context.Context) error {
+	if len(r.made) == 0 {
+		return nil
+	}
+	unlock, err := r.store.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_, err = r.store.vault.Put(ctx, r.made)
+	return err
 }
 
 // possibleUpdates deletes a pseudo-ref whose commit was gone even when it was

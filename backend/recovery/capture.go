@@ -59,7 +59,7 @@ func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot
 	if err != nil {
 		return Snapshot{}, err
 	}
-	files, err := s.saveWorktree(ctx, scope.Paths)
+	files, skipped, err := s.saveWorktree(ctx, scope.Paths)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -74,6 +74,10 @@ func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot
 		return Snapshot{}, err
 	}
 	snapshot.Refs, snapshot.GitFiles, snapshot.Files = ids[0], ids[1:][:len(gitPages)], ids[1:][len(gitPages):]
+	snapshot.Skipped = firstFew(skipped)
+	if snapshot.Roots, err = s.saveRoots(ctx); err != nil {
+		return Snapshot{}, err
+	}
 	snapshot.Linked, err = s.captureLinked(ctx, scope.Linked)
 	return snapshot, err
 }

@@ -27,36 +27,38 @@ const maxFileSize = 50 << 20
 // It reads the files themselves instead of asking git which have changed. A
 // file can look clean to git and still differ from what a checkout would write:
 // under autocrlf, a filter, or assume-unchanged.
-func (s *Store) saveWorktree(ctx context.Context, atRisk []git.Path) (manifest, error) {
+func (s *Store) saveWorktree(ctx context.Context, atRisk []git.Path) (files manifest, skipped []git.Path, err error) {
 	paths, err := s.repo.Files(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	inLFS, err := s.repo.UntouchedLFSFiles(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	root, started := s.repo.Root(), time.Now()
 	listing, err := disk.Scan(root, paths, atRisk)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	known := s.readStampCache()
 	isAtRisk, isInLFS := git.NewPathSet(atRisk), git.NewPathSet(inLFS)
-	files := manifestOf(listing)
+	files = manifestOf(listing)
 	for path, entry := range listing {
 		switch cached := known[path]; {
 		case entry.Kind != disk.File:
 		case cached.Blob != "" && cached.Stamp == entry.Stamp:
 			files[path] = File{Kind: disk.File, Perm: entry.Perm, Content: string(cached.Blob)}
 		case path.Within(isAtRisk):
-		case entry.Stamp.Size > maxFileSize, isInLFS[path], isForbidden(root, path):
+		case isInLFS[path]:
 			files[path] = File{Kind: disk.Opaque}
+		case entry.Stamp.Size > maxFileSize, isForbidden(root, path):
+			files[path], skipped = File{Kind: disk.Opaque}, append(skipped, path)
 		}
 	}
 	if err := s.saveContent(ctx, root, files); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	settled := stampCache{}
@@ -66,9 +68,9 @@ func (s *Store) saveWorktree(ctx context.Context, atRisk []git.Path) (manifest, 
 		}
 	}
 	if maps.Equal(settled, known) {
-		return files, nil
+		return files, skipped, nil
 	}
-	return files, s.writeStampCache(settled)
+	return files, skipped, s.writeStampCache(settled)
 }
 
 // saveFolder stores the given paths of root, with all that is inside them.

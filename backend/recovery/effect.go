@@ -43,7 +43,12 @@ func (e effect) isEmpty() bool {
 	gitFiles := slices.DeleteFunc(slices.Clone(e.gitFiles), func(name git.Path) bool { return name == origHead })
 	refs := slices.DeleteFunc(slices.Clone(e.refs), func(name git.RefName) bool { return name == origHead })
 	return !e.touchedWorktree() && !e.changedStashes() && len(refs)+len(e.configs)+len(gitFiles) == 0 &&
-		(e.before.Linked == nil) == (e.after.Linked == nil)
+		(e.before.Linked == nil) == (e.after.Linked == nil) && !e.refilledLinked()
+}
+
+// refilledLinked reports whether a worktree that git still knew got its folder back.
+func (e effect) refilledLinked() bool {
+	return e.before.Linked != nil && len(e.before.Linked.Files) == 0 && e.after.Linked != nil && len(e.after.Linked.Files) > 0
 }
 
 const origHead = "ORIG_HEAD"

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"time"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -78,6 +79,8 @@ type Entry struct {
 	// After is absent if the operation never ended, or its result could not be
 	// saved.
 	After *Snapshot `json:"after,omitempty"`
+	// Ended is when After was taken.
+	Ended time.Time `json:"ended,omitzero"`
 }
 
 // Root is the first step of the entry's operation.
@@ -128,6 +131,7 @@ func (s *Store) finish(ctx context.Context, entry Entry, dropIfEmpty bool) error
 	}
 	defer unlock()
 
+	entry.Ended = time.Now().UTC()
 	after, captureErr := s.capture(ctx, entry.Scope)
 	if entry.After = nil; captureErr == nil {
 		entry.After = &after
@@ -153,15 +157,20 @@ func (s *Store) remove(id ID) error {
 // Entry reads the operation that the point id was saved for.
 func (s *Store) Entry(id ID) (Entry, error) { return s.journal.read(id) }
 
-// Dismiss records that the user knows of an interruption.
+// Dismiss records that the user knows of an interruption, or of a loss.
 func (s *Store) Dismiss(ctx context.Context, id ID) error {
+	if point, err := s.points.read(id); err == nil && point.Loss != nil {
+		return change(ctx, s, s.points, id, func(point *Point) { point.Loss.Dismissed = true })
+	}
 	return change(ctx, s, s.journal, id, func(entry *Entry) { entry.Dismissed = true })
 }
 
 // Latest returns this worktree's newest entry, or the zero entry.
-func (s *Store) Latest() (Entry, error) {
+func (s *Store) Latest() (Entry, error) { return s.latest(isOf(s.repo.WorktreeID())) }
+
+func (s *Store) latest(isWanted func(worktree string) bool) (Entry, error) {
 	for entry, err := range s.journal.all() {
-		if err != nil || entry.Worktree == s.repo.WorktreeID() {
+		if err != nil || isWanted(entry.Worktree) {
 			return entry, err
 		}
 	}

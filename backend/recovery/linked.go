@@ -12,7 +12,6 @@ import (
 	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/git/vault"
 	"belay/backend/git/write"
 )
 
@@ -82,11 +81,7 @@ func (s *Store) saveAll(ctx context.Context, root string, except []git.Path) ([]
 	if err := s.saveContent(ctx, root, files); err != nil {
 		return nil, err
 	}
-	var sources []vault.Source
-	for _, page := range files.pages() {
-		sources = append(sources, vault.Bytes(page))
-	}
-	return s.vault.Put(ctx, sources)
+	return s.putManifest(ctx, files)
 }
 
 // CheckVacant fails unless a worktree can be made at path.
@@ -102,13 +97,17 @@ func (r *Restoration) planReturn(ctx context.Context, linked *Linked) error {
 	if err := errors.Join(CheckVacant(string(linked.Path)), CheckVacant(r.store.gitDirOf(linked))); err != nil {
 		return err
 	}
+	return r.planBranchOf(ctx, linked)
+}
+
+func (r *Restoration) planBranchOf(ctx context.Context, linked *Linked) error {
 	r.Returns = linked
 	branch := linked.Head.Branch
 	if branch == "" {
 		return nil
 	}
 	busy, err := r.store.repo.CheckedOutElsewhere(ctx)
-	if busy[r.Head.Branch] = git.Path(r.store.repo.Root()); busy[branch] != "" {
+	if busy[r.Head.Branch] = git.Path(r.store.repo.Root()); busy[branch] != "" && busy[branch] != linked.Path {
 		return ErrCheckedOut.With("branch", branch.Short(), "path", busy[branch])
 	}
 	isPlanned := slices.ContainsFunc(r.Refs, func(u write.RefUpdate) bool { return u.Name == branch })
@@ -133,7 +132,11 @@ func (s *Store) bringBack(ctx context.Context, w *write.Writer, linked *Linked) 
 	if err := errors.Join(s.writeAll(ctx, s.gitDirOf(linked), gitFiles), s.writeAll(ctx, string(linked.Path), files)); err != nil {
 		return err
 	}
-	return s.extractIndex(ctx, linked.Index, filepath.Join(s.gitDirOf(linked), "index"))
+	index := filepath.Join(s.gitDirOf(linked), "index")
+	if _, err := os.Stat(index); err == nil {
+		return nil // only the folder had gone
+	}
+	return s.extractIndex(ctx, linked.Index, index)
 }
 
 func (s *Store) writeAll(ctx context.Context, root string, files manifest) error {
@@ -143,6 +146,7 @@ func (s *Store) writeAll(ctx context.Context, root string, files manifest) error
 	if err := os.MkdirAll(root, 0o777); err != nil {
 		return err
 	}
+	maps.DeleteFunc(files, func(_ git.Path, file File) bool { return file.Kind == disk.Opaque })
 	changes, err := s.planFiles(root, files, slices.Collect(maps.Keys(files)))
 	if err != nil {
 		return err

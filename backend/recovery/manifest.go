@@ -14,6 +14,7 @@ import (
 
 	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/git/vault"
 )
 
 // File is what a path held. The zero value means that it did not exist.
@@ -26,6 +27,15 @@ type File struct {
 }
 
 func (f File) exists() bool { return f.Kind != "" }
+
+// blob is the id of a file's or a link's content.
+func (f File) blob(format git.ObjectFormat) git.Hash {
+	if f.Kind != disk.Link {
+		return git.Hash(f.Content)
+	}
+	id, _ := format.HashBlob(strings.NewReader(f.Content), int64(len(f.Content))) // it is all in memory
+	return id
+}
 
 // manifest lists the saved paths of a folder, and every folder above them.
 type manifest map[git.Path]File
@@ -113,4 +123,17 @@ func (m manifest) addPage(content io.Reader) error {
 func (s *Store) readManifest(ctx context.Context, pages []git.Hash) (manifest, error) {
 	files := manifest{}
 	return files, s.vault.Read(ctx, pages, func(_ int, content io.Reader) error { return files.addPage(content) })
+}
+
+func (s *Store) putManifest(ctx context.Context, files manifest) ([]git.Hash, error) {
+	var sources []vault.Source
+	for _, page := range files.pages() {
+		sources = append(sources, vault.Bytes(page))
+	}
+	return s.vault.Put(ctx, sources)
+}
+
+// withContent lists the files and links, in order.
+func (m manifest) withContent() []git.Path {
+	return slices.DeleteFunc(union(m, nil), func(path git.Path) bool { return !m[path].Kind.HasContent() })
 }

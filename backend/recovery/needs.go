@@ -73,6 +73,9 @@ func (n needs) add(head git.Head, index savedIndex, gitPages, pages []git.Hash) 
 func (n needs) addSnapshot(s Snapshot) {
 	n.texts[s.Refs] = true
 	n.add(s.Head, s.Index, s.GitFiles, s.Files)
+	if s.Roots != nil {
+		n.add(s.Head, s.Index, s.Roots.GitFiles, s.Roots.Files)
+	}
 	if s.Linked != nil {
 		n.add(s.Linked.Head, s.Linked.Index, s.Linked.GitFiles, s.Linked.Files)
 	}

@@ -21,7 +21,14 @@ type Point struct {
 	Worktree string `json:"worktree"`
 	Label    string `json:"label"`
 	// Pinned keeps it from expiring.
-	Pinned   bool     `json:"pinned,omitempty"`
+	Pinned bool `json:"pinned,omitempty"`
+	// Automatic ones thin out as they age.
+	Automatic bool `json:"automatic,omitempty"`
+	// Edits is how it differs from the state before it, if that is known.
+	Edits *Edits `json:"edits,omitempty"`
+	// Loss, if set, is what disappeared after the snapshot, and Time is when that
+	// was noticed.
+	Loss     *Loss    `json:"loss,omitempty"`
 	Snapshot Snapshot `json:"snapshot"`
 }
 
@@ -29,22 +36,44 @@ type Point struct {
 // newest point it returns that one, which takes the label if it has none.
 func (s *Store) Save(ctx context.Context, label string) (Point, error) {
 	return s.save(ctx, Scope{}, func(point Point) (Point, error) {
-		for newest, err := range s.points.all() {
-			if err == nil && newest.Worktree != point.Worktree {
-				continue
-			}
-			if err != nil || !s.isSame(ctx, newest.Snapshot, point.Snapshot) {
-				break
-			}
-			if newest.Label != "" || label == "" {
-				return newest, nil
-			}
-			newest.Label = label
-			return newest, s.points.write(newest.ID, newest)
-		}
 		point.Label = label
-		return s.add(point)
+		newest := s.newest(isOf(point.Worktree))
+		if !s.isSame(ctx, newest.Snapshot, point.Snapshot) || newest.Snapshot.Refs != point.Snapshot.Refs {
+			return s.addAfterLosses(ctx, point)
+		}
+		if !newest.Automatic && (newest.Label != "" || label == "") {
+			return newest, nil
+		}
+		newest.Label, newest.Automatic = label, false
+		return newest, s.points.write(newest.ID, newest)
 	})
+}
+
+// SaveAutomatically is [Store.Save] for a point that nobody asked for by name. It
+// adds none for a change to the refs that another worktree's point already has.
+func (s *Store) SaveAutomatically(ctx context.Context) (Point, error) {
+	return s.save(ctx, Scope{}, func(point Point) (Point, error) {
+		point.Automatic = true
+		newest := s.newest(isOf(point.Worktree))
+		if s.newest(isOfAny).Snapshot.Refs == point.Snapshot.Refs && s.isSame(ctx, newest.Snapshot, point.Snapshot) {
+			return newest, nil
+		}
+		return s.addAfterLosses(ctx, point)
+	})
+}
+
+func isOf(worktree string) func(string) bool { return func(id string) bool { return id == worktree } }
+
+func isOfAny(string) bool { return true }
+
+// newest is the zero point if there is none, or a newer record cannot be read.
+func (s *Store) newest(isWanted func(worktree string) bool) Point {
+	for point, err := range s.points.all() {
+		if err != nil || point.Loss == nil && isWanted(point.Worktree) {
+			return point
+		}
+	}
+	return Point{}
 }
 
 // save captures a point and passes it to keep, under the store's lock. The paths
@@ -76,8 +105,9 @@ func (s *Store) add(point Point) (_ Point, err error) {
 	return point, s.points.write(point.ID, point)
 }
 
+// isSame leaves out the refs, which all worktrees share.
 func (s *Store) isSame(ctx context.Context, a, b Snapshot) bool {
-	if a.Head != b.Head || a.Refs != b.Refs || !slices.Equal(a.GitFiles, b.GitFiles) || !slices.Equal(a.Files, b.Files) {
+	if a.Head != b.Head || !a.Roots.born().Equal(b.Roots.born()) || !slices.Equal(a.GitFiles, b.GitFiles) || !slices.Equal(a.Files, b.Files) {
 		return false
 	}
 	if a.Index.Blob == b.Index.Blob {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"belay/backend/git"
+	"belay/backend/git/vault"
 	"belay/backend/git/write"
 )
 
@@ -34,6 +35,8 @@ type Restoration struct {
 	gitFiles   []FileChange
 	configs    []git.RefName
 	apart      bool
+	// made is the content of files that no point has.
+	made []vault.Source
 }
 
 func (s *Store) newRestoration(saved, now state) *Restoration {

@@ -73,7 +73,7 @@ func (s *Store) Reverse(ctx context.Context, entry Entry) (*Restoration, error) 
 
 func (r *Restoration) planLinked(ctx context.Context, done effect) error {
 	switch before, after, now := done.before.Linked, done.after.Linked, r.now.Linked; {
-	case before == nil && after != nil && now != nil:
+	case (before == nil && after != nil || done.refilledLinked()) && now != nil:
 		r.Removes = now.Path
 	case before != nil && after == nil && now == nil:
 		return r.planReturn(ctx, before)

@@ -25,6 +25,10 @@ type Snapshot struct {
 	// operation in progress, and Files those of a manifest of the worktree.
 	GitFiles []git.Hash `json:"gitFiles,omitempty"`
 	Files    []git.Hash `json:"files,omitempty"`
+	// Skipped names the first few files that were too large, or could not be read.
+	Skipped []git.Path `json:"skipped,omitempty"`
+	// Roots is absent for the main worktree.
+	Roots *Roots `json:"roots,omitempty"`
 	// Linked is the worktree that the operation makes or removes, if it existed.
 	Linked *Linked `json:"linked,omitempty"`
 }
@@ -70,10 +74,7 @@ func (s *Store) loadPoint(ctx context.Context, id ID) (state, error) {
 
 func (s *Store) load(ctx context.Context, snapshot Snapshot) (loaded state, err error) {
 	loaded.Snapshot = snapshot
-	err = s.vault.Read(ctx, []git.Hash{snapshot.Refs}, func(_ int, content io.Reader) error {
-		return json.NewDecoder(content).Decode(&loaded.shared)
-	})
-	if err != nil {
+	if loaded.shared, err = s.readShared(ctx, snapshot); err != nil {
 		return state{}, err
 	}
 	if loaded.gitFiles, err = s.readManifest(ctx, snapshot.GitFiles); err != nil {
@@ -84,6 +85,13 @@ func (s *Store) load(ctx context.Context, snapshot Snapshot) (loaded state, err 
 	}
 	loaded.index, err = s.readIndex(ctx, snapshot.Index)
 	return loaded, err
+}
+
+func (s *Store) readShared(ctx context.Context, snapshot Snapshot) (shared sharedState, err error) {
+	err = s.vault.Read(ctx, []git.Hash{snapshot.Refs}, func(_ int, content io.Reader) error {
+		return json.NewDecoder(content).Decode(&shared)
+	})
+	return shared, err
 }
 
 func (s *Store) readIndex(ctx context.Context, saved savedIndex) (index git.Index, err error) {

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -42,9 +43,15 @@ func (s *Store) Tidy(ctx context.Context, keep Retention) error {
 		return err
 	}
 	defer unlock()
+	if err := os.WriteFile(s.tidiedFile(), nil, 0o600); err != nil {
+		return err
+	}
 
-	expendable, err := s.expendable()
+	expendable, err := s.expendable(keep.Age)
 	if err != nil {
+		return err
+	}
+	if expendable, err = s.thin(expendable, time.Now()); err != nil {
 		return err
 	}
 	size, err := s.Size(ctx)
@@ -70,20 +77,59 @@ func (s *Store) Tidy(ctx context.Context, keep Retention) error {
 		if size, err = s.compact(ctx); err != nil || size <= keep.Bytes || len(expendable) == 0 {
 			return err
 		}
+		// For lack of space, automatic points go before those that someone has a use for.
+		slices.SortStableFunc(expendable, func(a, b Point) int { return cmp.Compare(a.rank(), b.rank()) })
 		count = max(1, len(expendable)/4)
 	}
 }
 
+// IsTidyDue reports whether an hour has passed since the last time, or git has
+// repacked since.
+func (s *Store) IsTidyDue() bool {
+	tidied, err := os.Stat(s.tidiedFile())
+	if err != nil || time.Since(tidied.ModTime()) > time.Hour {
+		return true
+	}
+	packs, err := os.Stat(filepath.Join(s.repo.CommonDir(), "objects", "pack"))
+	return err == nil && !packs.ModTime().Before(tidied.ModTime())
+}
+
+func (s *Store) tidiedFile() string { return filepath.Join(s.vault.Dir(), "tidied") }
+
+// thin removes automatic points as they age, and returns the others, oldest first.
+// All of the last hour stay, then one in each 10 minutes for a day, then one an hour.
+func (s *Store) thin(points []Point, now time.Time) (kept []Point, err error) {
+	type slot struct {
+		worktree string
+		start    time.Time
+	}
+	taken := map[slot]bool{}
+	for _, point := range slices.Backward(points) {
+		age, in := now.Sub(point.Time), slot{point.Worktree, point.Time.Truncate(10 * time.Minute)}
+		if age > 24*time.Hour {
+			in.start = point.Time.Truncate(time.Hour)
+		}
+		if point.Automatic && age > time.Hour && taken[in] {
+			err = errors.Join(err, s.remove(point.ID))
+			continue
+		}
+		taken[in], kept = true, append(kept, point)
+	}
+	slices.Reverse(kept)
+	return kept, err
+}
+
 // expendable lists the points that may expire, oldest first.
-func (s *Store) expendable() ([]Point, error) {
+func (s *Store) expendable(age time.Duration) ([]Point, error) {
 	var points []Point
 	kept, hasNewest := map[ID]bool{}, map[string]bool{}
 	for point, err := range s.points.all() {
 		if err != nil {
 			return nil, err
 		}
-		kept[point.ID] = point.Pinned || !hasNewest[point.Worktree]
-		hasNewest[point.Worktree] = true
+		if kept[point.ID] = point.Pinned; point.Loss == nil && !hasNewest[point.Worktree] {
+			kept[point.ID], hasNewest[point.Worktree] = point.Pinned || !point.IsOfVanished() || time.Since(point.Time) < age, true
+		}
 		points = append(points, point)
 	}
 
@@ -98,6 +144,13 @@ func (s *Store) expendable() ([]Point, error) {
 	}
 	slices.Reverse(points)
 	return slices.DeleteFunc(points, func(point Point) bool { return kept[point.ID] || kept[roots[point.ID]] }), nil
+}
+
+func (p Point) rank() int {
+	if p.Automatic {
+		return 0
+	}
+	return 1
 }
 
 func (s *Store) compact(ctx context.Context) (size int64, err error) {

@@ -36,7 +36,7 @@ func (p Pattern) glob() string {
 var literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 func (p Pattern) matches(file git.Path) bool {
-	glob, name := p.glob(), strings.ToLower(string(file))
+	glob, name := p.glob(), originalName(file)
 	// Brackets are a set of characters, and also part of names such as [id].ts.
 	return glob != "" && slices.ContainsFunc([]string{glob, literalBrackets.Replace(glob)}, func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)

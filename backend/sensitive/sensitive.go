@@ -27,12 +27,19 @@ var secretFolders = []string{".ssh", ".gnupg", ".aws", ".kube", ".env"}
 // may the word stand anywhere: example.com.key is a real key.
 var publicName = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$|(^|/)(\.env[^/]*[._-](example|sample|template)\.\w+|\.env[_-](example|sample|template)|(example|sample|template)\.env)$`)
 
+// recoveredSuffix ends the name of a lost file that came back beside a later version.
+var recoveredSuffix = regexp.MustCompile(`\.recovered(-\d+)?$`)
+
+func originalName(file git.Path) string {
+	return recoveredSuffix.ReplaceAllString(strings.ToLower(string(file)), "")
+}
+
 // IsPublic reports whether a file's name says that it stands in for a secret one.
 func IsPublic(file git.Path) bool { return publicName.MatchString(string(file)) }
 
 // IsSecret reports whether a file's name says that it holds credentials.
 func IsSecret(file git.Path) bool {
-	parts := strings.Split(strings.ToLower(string(file)), "/")
+	parts := strings.Split(originalName(file), "/")
 	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
 	if IsPublic(file) {
 		return false

@@ -18,6 +18,8 @@ type Repository struct {
 	Path git.Path `json:"path"`
 	// Name, if set, is shown in place of its folder's.
 	Name string `json:"name,omitempty"`
+	// Protected makes the window save its points even while another is open.
+	Protected bool `json:"protected,omitempty"`
 }
 
 // Find returns the entry of a path, or a new one that is not on the list.

@@ -79,6 +79,6 @@ func TestTheLastOpenedRepositoryComesFirstAndOnce(t *testing.T) {
 		gittest.Must(file.Update(func(list *settings.Repositories) { list.Remember(path) }))
 	}
 	if got := gittest.Must(file.Load()).Recent; len(got) != 2 || got[0].Path != "/caf\xe9" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %v", got)
 	}
 }

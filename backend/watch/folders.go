@@ -31,7 +31,8 @@ func watchFolders(ctx context.Context, repo *git.Repository, events *fsnotify.Wa
 	common := func(name string) string { return filepath.Join(repo.CommonDir(), filepath.FromSlash(name)) }
 	err = errors.Join(
 		w.watch(repo.GitDir()), w.watch(repo.CommonDir()),
-		w.watch(common("info")), w.watch(common("belay")), w.watch(common("belay/journal")),
+		w.watch(common("info")), w.watch(common("belay")), w.watch(common("belay/journal")), w.watch(common("belay/points")),
+		w.watch(common("worktrees")), w.watch(common("logs/refs")), // dropping an older stash writes only its reflog
 		w.watch(common("reftable")), w.watch(filepath.Join(repo.GitDir(), "reftable")),
 		w.watchTree(common("refs")), w.watchTree(repo.Root()),
 	)

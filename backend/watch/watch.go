@@ -22,24 +22,32 @@ const (
 	pollInterval = 2 * time.Second
 )
 
-// Change says what may have changed. Files and the index always may have.
+// Change says what may have changed.
 type Change struct {
-	// Refs is set if HEAD, a branch, a tag or the journal may have.
+	// Own is set if this worktree's files, index or HEAD may have.
+	Own bool `json:"own"`
+	// Refs is set if HEAD, a branch, a tag, the worktrees or the journal may have.
 	Refs bool `json:"refs"`
+	// Points is set if the recovery points may have.
+	Points bool `json:"points"`
+	// Polled is set if the system cannot tell of changes, so this is only a guess.
+	Polled bool `json:"-"`
 }
+
+var anything = Change{Own: true, Refs: true, Points: true}
 
 // Run calls notify after each burst of changes, until ctx is done. It also calls
 // it once it is watching, for whatever happened before.
 func Run(ctx context.Context, repo *git.Repository, notify func(Change)) {
 	if err := follow(ctx, repo, notify); err != nil && ctx.Err() == nil {
-		slog.Warn("cannot watch for changes; polling instead", "error", err)
+		slog.Info("cannot watch for changes; polling instead", "error", err)
 		poll(ctx, notify)
 	}
 }
 
 func poll(ctx context.Context, notify func(Change)) {
 	for ticks := time.Tick(pollInterval); ; {
-		notify(Change{Refs: true})
+		notify(Change{Own: true, Refs: true, Points: true, Polled: true})
 		select {
 		case <-ticks:
 		case <-ctx.Done():
@@ -55,7 +63,7 @@ func follow(ctx context.Context, repo *git.Repository, notify func(Change)) erro
 	}
 	defer events.Close()
 
-	pending := burst{change: Change{Refs: true}, foldersChanged: true, started: time.Now()}
+	pending := burst{change: anything, foldersChanged: true, started: time.Now()}
 	flush := time.NewTimer(0)
 	for {
 		select {
@@ -67,7 +75,7 @@ func follow(ctx context.Context, repo *git.Repository, notify func(Change)) erro
 			}
 		case err := <-events.Errors:
 			slog.Warn("events were dropped, so anything may have changed", "error", err)
-			pending.change.Refs, pending.foldersChanged = true, true
+			pending.change, pending.foldersChanged = anything, true
 			flush.Reset(quietTime)
 		case <-flush.C:
 			if pending.foldersChanged {
@@ -91,14 +99,19 @@ type burst struct {
 // add reports whether the event matters.
 func (b *burst) add(repo *git.Repository, event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
-	if isUnder(repo.CommonDir(), event.Name) {
-		// Git writes under a lock's name and then renames, which is the event to wait for.
-		if strings.HasSuffix(name, ".lock") || event.Op == fsnotify.Chmod {
-			return false
-		}
+	switch inner, isGits := strings.CutPrefix(filepath.ToSlash(event.Name), filepath.ToSlash(repo.CommonDir())+"/"); {
+	case !isGits:
+		b.change.Own = true
+	case strings.HasSuffix(name, ".lock"), event.Op == fsnotify.Chmod:
+		return false // git writes under a lock's name and then renames, which is the event to wait for
+	case strings.HasPrefix(inner, "belay") && !strings.HasPrefix(inner, "belay/journal"):
+		b.change.Points = true
+	default:
+		folder := filepath.Dir(event.Name)
+		b.change.Own = b.change.Own || folder == repo.GitDir() || folder == filepath.Join(repo.GitDir(), "reftable") || name == "exclude"
 		b.change.Refs = b.change.Refs || !strings.HasPrefix(name, "index")
 	}
-	if name == ".gitignore" || name == "exclude" || event.Has(fsnotify.Create) && isFolder(event.Name) {
+	if name == ".gitignore" || name == ".git" || name == "exclude" || event.Has(fsnotify.Create) && isFolder(event.Name) {
 		b.foldersChanged = true
 	}
 	if b.started.IsZero() {
@@ -106,5 +119,3 @@ func (b *burst) add(repo *git.Repository, event fsnotify.Event) bool {
 	}
 	return true
 }
-
-func isUnder(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }

@@ -9,6 +9,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/worktrees"
 )
 
 // Host is all of a workspace that an agent is given. It can read and propose. It
@@ -16,23 +17,19 @@ import (
 type Host struct {
 	pipeline *Pipeline
 	checked  *Checked
-	past     *policy.Past
+	family   *family
 	proposer plan.Proposer
 }
 
 // Host returns the view for one agent.
 func (w *Workspace) Host(by plan.Proposer) Host {
-	return Host{pipeline: w.Pipeline, checked: w.Checked, past: w.past, proposer: by}
+	return Host{pipeline: w.Pipeline, checked: w.Checked, family: w.family, proposer: by}
 }
 
-// ClientHosts makes the view for each MCP client. It keeps no more of the
-// workspace alive than a view does.
-func (w *Workspace) ClientHosts() func(client string) tools.Host {
-	template := w.Host(plan.Proposer{})
+// ClientHosts makes the view for each MCP client.
+func (w *Workspace) ClientHosts() tools.Hosts {
 	return func(client string) tools.Host {
-		host := template
-		host.proposer = plan.Proposer{Origin: plan.FromMCP, Client: client}
-		return host
+		return w.Host(plan.Proposer{Origin: plan.FromMCP, Client: client})
 	}
 }
 
@@ -40,7 +37,7 @@ func (w *Workspace) ClientHosts() func(client string) tools.Host {
 func (h Host) Repository() *git.Repository { return h.pipeline.repo }
 
 // Past is shared by all agents, so that history is read once.
-func (h Host) Past() *policy.Past { return h.past }
+func (h Host) Past() *policy.Past { return &h.family.past }
 
 // IsChecked reports whether a changed file is checked in the window.
 func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
@@ -55,12 +52,23 @@ func (h Host) Fetch(ctx context.Context) error {
 	return h.pipeline.network.FetchQuietly(ctx, CurrentRemotes)
 }
 
+// Worktrees describes all of the repository's.
+func (h Host) Worktrees(ctx context.Context) (worktrees.Survey, error) {
+	return h.family.surveyor.Survey(ctx, h.pipeline.repo)
+}
+
+// Sibling makes MCP clients' views of another of them.
+func (h Host) Sibling(w git.Worktree) tools.Hosts {
+	return h.family.member(h.pipeline.repo.Sibling(w)).ClientHosts()
+}
+
 // RecoveryPoints lists this worktree's points, newest first.
 func (h Host) RecoveryPoints() ([]tools.Point, error) {
 	moments, err := h.pipeline.points.Timeline()
 	var points []tools.Point
 	for _, moment := range moments {
 		point := tools.Point{ID: string(moment.ID), Time: moment.Time, Label: moment.Label, Branch: moment.Branch, Pinned: moment.Pinned}
+		point.Automatic, point.Loss = moment.Automatic, moment.Loss != nil
 		if operation := moment.Operation; operation != nil {
 			point.SavedBefore, point.Origin, point.Outcome = operation.Action, operation.Origin, string(operation.Outcome)
 		}
@@ -86,6 +94,9 @@ func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) 
 
 // RequestApproval puts a plan before the user.
 func (h Host) RequestApproval(id plan.ID) (plan.Plan, error) {
+	if found, err := h.pipeline.plans.Get(id); err == nil && found.Worktree != h.pipeline.root() {
+		return plan.Plan{}, plan.ErrUnknown.With("id", id)
+	}
 	return h.pipeline.plans.RequestApproval(id)
 }
 

@@ -66,6 +66,7 @@ func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (_ plan.Plan, err e
 	if draft.Preview, err = p.Preview(ctx, draft.Origin, draft.Request); err != nil {
 		return plan.Plan{}, err
 	}
+	draft.Worktree = p.root()
 	return p.plans.Add(draft)
 }
 
@@ -142,7 +143,7 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 	if ctx.Err() != nil {
 		return approved, ctx.Err()
 	}
-	if err != nil || prepared.Preview.Fingerprint != approved.Preview.Fingerprint {
+	if err != nil || approved.Worktree != p.root() || prepared.Preview.Fingerprint != approved.Preview.Fingerprint {
 		return p.plans.Withdraw(id, plan.Stale)
 	}
 	if started, err := p.plans.Start(id); err != nil {
@@ -163,3 +164,5 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 }
 
 func (p *Pipeline) writer() *write.Writer { return write.New(p.repo, p.log.add, p.queue.Marker()) }
+
+func (p *Pipeline) root() git.Path { return git.Path(p.repo.Root()) }

@@ -66,7 +66,7 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 		result.Deviation = deviation(op.Preview, before, after)
 	}
 	if after.stop != before.stop {
-		p.plans.Settle(func(plan.Plan) plan.Status {
+		p.plans.Settle(p.root(), func(plan.Plan) plan.Status {
 			if op.Continues != "" {
 				return plan.Completed
 			}

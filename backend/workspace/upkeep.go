@@ -2,10 +2,16 @@ package workspace
 
 import (
 	"context"
+	"log/slog"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"belay/backend/git"
 	"belay/backend/plan"
+	"belay/backend/protect"
 	"belay/backend/recovery"
 	"belay/backend/settings"
 )
@@ -49,7 +55,7 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 	if err != nil || now.stop == latest.Stop {
 		return err
 	}
-	p.plans.Settle(func(stopped plan.Plan) plan.Status {
+	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Status {
 		if stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head {
 			return plan.Cancelled
 		}
@@ -76,4 +82,36 @@ func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Setting
 	}
 	keep := recovery.Retention{Age: time.Duration(loaded.Recovery.Days) * 24 * time.Hour, Bytes: int64(loaded.Recovery.Megabytes) << 20}
 	return p.queue.IfFree(func() error { return p.points.Tidy(ctx, keep) })
+}
+
+// Guard returns what saves this repository's points continuously, and lets them expire.
+func (w *Workspace) Guard(file settings.File[settings.Settings], onStatus func()) *protect.Guard {
+	return &protect.Guard{Repo: w.Pipeline.repo, OnStatus: onStatus, Upkeep: func(ctx context.Context) {
+		if !w.Points.IsTidyDue() {
+			return
+		}
+		if err := w.Pipeline.Tidy(ctx, file); err != nil && ctx.Err() == nil {
+			slog.Warn("cannot tidy the recovery points", "error", err)
+		}
+	}}
+}
+
+// DeletePoints removes points for good.
+func (p *Pipeline) DeletePoints(ctx context.Context, ids []recovery.ID) error {
+	turn, err := p.queue.Enter(ctx)
+	if err != nil {
+		return err
+	}
+	defer turn.Leave()
+	return p.points.Delete(ctx, ids)
+}
+
+// Purge takes a path out of every point for good, and returns how many had it.
+func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
+	turn, err := p.queue.Enter(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer turn.Leave()
+	return p.points.Purge(ctx, git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed))))))
 }

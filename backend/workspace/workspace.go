@@ -7,16 +7,11 @@ import (
 	"log/slog"
 	"path/filepath"
 
-	"golang.org/x/sync/semaphore"
-
-	"belay/backend/agent/policy"
 	"belay/backend/askpass"
 	"belay/backend/git"
-	"belay/backend/git/write"
 	"belay/backend/history"
 	"belay/backend/ops"
 	"belay/backend/plan"
-	"belay/backend/queue"
 	"belay/backend/recovery"
 	"belay/backend/settings"
 )
@@ -33,7 +28,7 @@ type Workspace struct {
 	Network                *Network
 	Log                    *Log
 	Checked                *Checked
-	past                   *policy.Past
+	family                 *family
 }
 
 // Options connect a workspace to its user. Any may be left out.
@@ -54,20 +49,9 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{
-		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
-		Points: recovery.NewStore(repo),
-		Log:    new(Log), Checked: new(Checked), past: new(policy.Past),
-	}
-	w.Plans = plan.NewStore(func(changed plan.Plan) { options.announce(repo, changed) })
-	w.Network = &Network{
-		repo: repo, writer: write.New(repo, w.Log.add), options: options,
-		fetching: semaphore.NewWeighted(1), quiet: map[string]attempt{},
-	}
-	w.Pipeline = &Pipeline{
-		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: w.Log,
-	}
-	return w, nil
+	f := &family{options: options, log: new(Log), members: map[string]*Workspace{}}
+	f.plans = plan.NewStore(options.announce)
+	return f.member(repo), nil
 }
 
 // OpenUnattended is [Open] for a process that has no window.
@@ -79,9 +63,9 @@ func OpenUnattended(ctx context.Context, path string) (*Workspace, error) {
 	return Open(ctx, path, options)
 }
 
-func (o Options) announce(repo *git.Repository, changed plan.Plan) {
+func (o Options) announce(changed plan.Plan) {
 	if o.AuditFile != "" {
-		if err := plan.Audit(o.AuditFile, git.Path(repo.Root()), changed); err != nil {
+		if err := plan.Audit(o.AuditFile, changed); err != nil {
 			slog.Error("cannot write the audit log", "error", err)
 		}
 	}
@@ -106,8 +90,11 @@ func (w *Workspace) Rewritable(ctx context.Context, oldest git.Revision) ([]git.
 	return ops.Rewritable(ctx, w.Repo, commit, head.Commit)
 }
 
-// Close makes the plans that still wait stale. One that is running goes on.
+// Close makes the plans that still wait stale, in its siblings too. One that is
+// running goes on.
 func (w *Workspace) Close() {
 	w.Plans.WithdrawAll()
-	w.Pipeline.last.close()
+	for _, member := range w.family.all() {
+		member.Pipeline.last.close()
+	}
 }

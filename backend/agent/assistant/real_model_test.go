@@ -65,12 +65,16 @@ func mentions(pattern string) func(*chat, assistant.Answer) bool {
 	}
 }
 
+func namesOnlyTheCart(c *chat, answer assistant.Answer) bool {
+	return mentions(`cart\.py`)(c, answer) && !mentions(`README|tax\.py|payment\.py`)(c, answer)
+}
+
 func drafts(c *chat, answer assistant.Answer) bool {
 	return len(answer.Parts) > 0 && lastPart(answer).Draft != nil && len(lastPart(answer).Draft.Summary) <= 72 && mentions("round|decimal|舍入|四舍五入|小数")(c, answer)
 }
 
 var trials = []trial{
-	{english: "Which file have I changed?", chinese: "我改了哪个文件？", passes: mentions(`cart\.py`)},
+	{english: "Which file have I changed?", chinese: "我改了哪个文件？", passes: namesOnlyTheCart},
 	{english: "What is the subject of my latest commit?", chinese: "我最近一次提交的标题是什么？", passes: mentions("sales tax|销售税")},
 	{english: "What is MAX_RETRIES set to in the code?", chinese: "代码里 MAX_RETRIES 的值是多少？", passes: mentions(`\b7\b`)},
 	{english: "Write a commit message for my changes.", chinese: "为我的改动写一条提交信息。", passes: drafts},

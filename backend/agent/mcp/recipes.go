@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 )
 
@@ -37,6 +38,14 @@ func Recipes(program string, env map[string]string, goos string) []Recipe {
 		{"Codex", "~/.codex/config.toml", strings.Join(toml, "\n")},
 		{"OpenCode", "opencode.json", indented(object{"mcp": server(object{"type": "local", "command": []string{program, "mcp"}}, "environment")})},
 	}
+}
+
+// HookRecipe makes Claude Code save a point before each of its shell commands.
+func HookRecipe(program string) Recipe {
+	type object = map[string]any
+	command := "'" + strings.ReplaceAll(filepath.ToSlash(program), "'", `'\''`) + "' recovery save --auto"
+	hook := object{"matcher": "Bash", "hooks": []object{{"type": "command", "command": command}}}
+	return Recipe{"Claude Code", "~/.claude/settings.json", indented(object{"hooks": object{"PreToolUse": []object{hook}}})}
 }
 
 func indented(value any) string {

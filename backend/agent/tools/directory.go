@@ -37,79 +37,111 @@ const (
 // cannot act on the wrong work. The zero value has nothing open.
 type Directory struct {
 	mu sync.Mutex
-	// bindings end with the one that is alive.
-	bindings []binding
+	// active is the worktree that the window shows.
+	active Hosts
+	// bindings has the oldest first.
+	bindings []*binding
 }
 
 type binding struct {
 	id     string
 	branch git.RefName
-	hosts  func(client string) Host
+	hosts  Hosts
+	isDead bool
 }
 
-// Open makes a worktree the active one. hosts returns its view for a client.
-func (d *Directory) Open(hosts func(client string) Host) {
+func (h Hosts) repo() *git.Repository { return h("").Repository() }
+
+// Open makes a worktree the active one. The ids of any other repository die.
+func (d *Directory) Open(hosts Hosts) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.bind(binding{hosts: hosts}) // it gets an id when one is first needed
-}
-
-func (d *Directory) bind(b binding) {
-	d.bindings = append(slices.Clone(d.bindings[max(0, len(d.bindings)-maxRemembered):]), b)
+	d.active = hosts
+	for _, b := range d.bindings {
+		b.isDead = b.isDead || b.hosts.repo().CommonDir() != hosts.repo().CommonDir()
+	}
 }
 
 // Notice looks for a change of branch, which may be undone before the next call.
-func (d *Directory) Notice(ctx context.Context) { _, _ = d.active(ctx) }
-
-// active reads the branch under the lock, or a slow read could revive an old one.
-func (d *Directory) active(ctx context.Context) (binding, error) {
+func (d *Directory) Notice(ctx context.Context) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if len(d.bindings) == 0 {
-		return binding{}, ErrNothingOpen
+	for _, b := range d.bindings {
+		_ = b.check(ctx) // the next call reports an error
 	}
-	current := d.bindings[len(d.bindings)-1]
-	branch, err := current.hosts("").Repository().CurrentBranch(ctx)
-	if err == nil && (current.id == "" || branch != current.branch) {
-		current.id, current.branch = strings.ToLower(rand.Text()[:12]), branch
-		d.bind(current)
-	}
-	return current, err
 }
 
-func (d *Directory) find(ctx context.Context, tool, id string) (binding, error) {
-	if id == "" && needsID(tool) {
-		return binding{}, ErrNeedsID
+// check is called under the lock, or a slow read could pass for a new one.
+func (b *binding) check(ctx context.Context) error {
+	if !b.isDead {
+		branch, err := b.hosts.repo().CurrentBranch(ctx)
+		if err != nil {
+			return err
+		}
+		b.isDead = branch != b.branch
 	}
-	if tool == planStatusName {
-		return d.remembered(id)
+	if b.isDead {
+		return ErrDeadID
 	}
-	if id == "" && tool != activeName {
-		return d.latest()
-	}
-	current, err := d.active(ctx)
-	if err == nil && id != current.id && tool != activeName {
-		return binding{}, ErrDeadID
-	}
-	return current, err
+	return nil
 }
 
-func (d *Directory) latest() (binding, error) {
+// bind returns a worktree's living binding, or a new one. The caller holds the lock.
+func (d *Directory) bind(hosts Hosts, branch git.RefName) *binding {
+	dead := 0
+	for _, b := range d.bindings {
+		if !b.isDead && b.hosts.repo().Root() == hosts.repo().Root() {
+			if b.isDead = b.branch != branch; !b.isDead {
+				return b
+			}
+		}
+		if b.isDead {
+			dead++
+		}
+	}
+	d.bindings = slices.DeleteFunc(d.bindings, func(b *binding) bool {
+		if b.isDead {
+			dead--
+		}
+		return b.isDead && dead >= maxRemembered
+	})
+	d.bindings = append(d.bindings, &binding{id: strings.ToLower(rand.Text()[:12]), branch: branch, hosts: hosts})
+	return d.bindings[len(d.bindings)-1]
+}
+
+func (d *Directory) find(ctx context.Context, tool, id string) (*binding, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if len(d.bindings) == 0 {
-		return binding{}, ErrNothingOpen
-	}
-	return d.bindings[len(d.bindings)-1], nil
-}
-
-func (d *Directory) remembered(id string) (binding, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if i := slices.IndexFunc(d.bindings, func(b binding) bool { return b.id == id }); i >= 0 {
+	i := slices.IndexFunc(d.bindings, func(b *binding) bool { return b.id == id })
+	switch {
+	case id == "" && needsID(tool):
+		return nil, ErrNeedsID
+	case d.active == nil:
+		return nil, ErrNothingOpen
+	case tool == activeName:
+		branch, err := d.active.repo().CurrentBranch(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return d.bind(d.active, branch), nil
+	case id == "":
+		return &binding{hosts: d.active}, nil
+	case i < 0:
+		return nil, ErrDeadID
+	case tool == planStatusName:
 		return d.bindings[i], nil
 	}
-	return binding{}, ErrDeadID
+	return d.bindings[i], d.bindings[i].check(ctx)
+}
+
+// identify gives no id once the window has left the repository.
+func (d *Directory) identify(hosts Hosts, branch git.RefName) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if hosts.repo().CommonDir() != d.active.repo().CommonDir() {
+		return ""
+	}
+	return d.bind(hosts, branch).id
 }
 
 func needsID(tool string) bool { return tool != activeName && tool != snapshotName && tool != gitName }
@@ -139,6 +171,7 @@ func (d *Directory) Call(ctx context.Context, client string, rules Rules, name s
 		return Refuse(name, err)
 	}
 	table := Table{Host: found.hosts(client), Rules: rules}
+	table.identify = func(w git.Worktree) string { return d.identify(table.Host.Sibling(w), w.Branch) }
 	if name != activeName {
 		return table.call(ctx, name, fields)
 	}

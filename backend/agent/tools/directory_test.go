@@ -6,7 +6,9 @@ import (
 
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
+	"belay/backend/git"
 	"belay/backend/gittest"
+	"belay/backend/plan"
 )
 
 type client struct {
@@ -67,4 +69,32 @@ func TestAnIDOutlivesTheStopsOfARebase(t *testing.T) {
 	if active := c.call("get_active_repository").JSON(); !strings.Contains(active, `"branch":"main"`) {
 		t.Errorf("got %s", active)
 	}
+}
+
+func TestEachWorktreeHasAnIDOfItsOwn(t *testing.T) {
+	t.Parallel()
+	c, a := &client{T: t}, connect(gittest.WithCommits(t, 2))
+	a.Sh("git worktree add -q inner; echo inner >inner/1.txt; echo outer >1.txt")
+	c.Open(a.space.ClientHosts())
+	listed := decode[struct {
+		Worktrees []struct {
+			RepositoryID string
+			Conflicts    []struct{ Branch string }
+		}
+	}](c.call("list_worktrees", "repositoryId", c.activeID()).JSON()).Worktrees
+	if listed[0].RepositoryID != c.activeID() || listed[1].Conflicts[0].Branch != "main" {
+		t.Fatalf("got %+v", listed)
+	}
+
+	id := listed[1].RepositoryID
+	made := c.call("create_operation_plan", "repositoryId", id, "action", "discard", "paths", []string{"1.txt"}).PlanID()
+	c.expectCode(plan.ErrUnknown, "apply_operation_plan", "repositoryId", c.activeID(), "planId", made)
+	c.expectCode("", "apply_operation_plan", "repositoryId", id, "planId", made)
+	gittest.Must(a.space.PipelineOf(made).Approve(t.Context(), made, true))
+	a.Expect("cat 1.txt inner/1.txt", "outer\n1")
+
+	c.Open(gittest.Must(a.space.Sibling(t.Context(), git.Path(a.At("inner").Dir))).ClientHosts())
+	a.Sh("git -C inner switch -qc other")
+	c.expectCode(tools.ErrDeadID, "list_files", "repositoryId", id)
+	c.expectCode("", "list_files", "repositoryId", listed[0].RepositoryID)
 }

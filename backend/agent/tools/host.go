@@ -8,6 +8,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/snapshot"
+	"belay/backend/worktrees"
 )
 
 // Host is all that the tools can reach.
@@ -17,6 +18,8 @@ type Host interface {
 	// IsChecked reports whether the user has a changed file checked in the window.
 	IsChecked(git.Path) bool
 	Fetch(context.Context) error
+	Worktrees(context.Context) (worktrees.Survey, error)
+	Sibling(git.Worktree) Hosts
 	RecoveryPoints() ([]Point, error)
 
 	Propose(context.Context, plan.Request) (plan.Plan, error)
@@ -24,13 +27,19 @@ type Host interface {
 	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
 }
 
+// Hosts returns one worktree's view for a client.
+type Hosts func(client string) Host
+
 // Point is a recovery point.
 type Point struct {
-	ID     string    `json:"id"`
-	Time   time.Time `json:"time"`
-	Label  string    `json:"label"`
-	Branch string    `json:"branch"`
-	Pinned bool      `json:"pinned"`
+	ID        string    `json:"id"`
+	Time      time.Time `json:"time"`
+	Label     string    `json:"label"`
+	Branch    string    `json:"branch"`
+	Pinned    bool      `json:"pinned"`
+	Automatic bool      `json:"automatic,omitempty"`
+	// Loss marks the state just before work disappeared. Its label says what did.
+	Loss bool `json:"loss,omitempty"`
 	// SavedBefore is the action that it was saved for, if any.
 	SavedBefore string `json:"savedBefore,omitempty"`
 	Origin      string `json:"origin,omitempty"`

@@ -23,7 +23,7 @@ const (
 
 type createPlanArgs struct {
 	Action   plan.Action       `json:"action"`
-	Target   string            `json:"target,omitempty" jsonschema:"the commit, branch or stash to act on, such as HEAD~2. restore, undo: a recoveryPointId; undo with none takes back the last operation"`
+	Target   string            `json:"target,omitempty" jsonschema:"the commit, branch or stash to act on, such as HEAD~2. restore, recover, undo: a recoveryPointId; undo with none takes back the last operation"`
 	Mainline int               `json:"mainline,omitempty" jsonschema:"revert or cherry_pick of a merge: the parent to keep, from 1"`
 	Name     string            `json:"name,omitempty" jsonschema:"branch_create, checkout, worktree_create: the new branch"`
 	Path     git.Path          `json:"path,omitempty" jsonschema:"worktree_create, worktree_remove: its folder"`

@@ -40,7 +40,7 @@ type Tool struct {
 var all = sync.OnceValue(func() []Tool {
 	return []Tool{
 		statusTool(), historyTool(), commitDetailsTool(), diffTool(), syncTool(),
-		overviewTool(), listFilesTool(), readFileTool(), searchTool(), conflictsTool(), pointsTool(),
+		overviewTool(), listFilesTool(), readFileTool(), searchTool(), conflictsTool(), pointsTool(), worktreesTool(),
 		createPlanTool(), applyPlanTool(), planStatusTool(), snapshotTool(), gitTool(),
 	}
 })
@@ -61,6 +61,8 @@ func offered(readOnly bool) (tools []Tool) {
 type Table struct {
 	Host  Host
 	Rules Rules
+	// identify, if set, gives a worktree the id by which a client can name it.
+	identify func(git.Worktree) string
 }
 
 // Tools lists the table.

@@ -4,7 +4,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 /** An outside agent: the official MCP client, over the bridge's real standard streams. */
 export class Agent {
   private client = new Client({ name: "Test Agent", version: "1" });
-  private repositoryId = undefined;
+  repositoryId = undefined;
 
   connect(server) {
     return this.client.connect(new StdioClientTransport(server));

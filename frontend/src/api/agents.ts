@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Door, Recipes, SetEnabled, SetSecretPatterns } from "../../wailsjs/go/app/Agents";
+import { Door, Hook, Recipes, SetEnabled, SetSecretPatterns } from "../../wailsjs/go/app/Agents";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { reloadSettings } from "./settings";
@@ -15,6 +15,8 @@ EventsOn("agents", async () => {
 export const useDoor = () => useQuery({ queryKey: doorKey, queryFn: Door, staleTime: 0 });
 
 export const useRecipes = () => useQuery({ queryKey: ["app", "recipes"], queryFn: Recipes });
+
+export const useHookRecipe = () => useQuery({ queryKey: ["app", "hook"], queryFn: Hook });
 
 export const setMcpEnabled = SetEnabled;
 

@@ -4,7 +4,8 @@ import { onLeaveRepository } from "./call";
 
 /**
  * The first part of a query's key says what makes its answer old: any change to the worktree ("files"), a change to a
- * ref or the journal ("refs"), or nothing ("objects"). Keys that start with "app" outlast the repository.
+ * ref or the journal ("refs"), a new recovery point, which follows an edit in any worktree ("points"), or
+ * nothing ("objects"). Keys that start with "app" outlast the repository.
  */
 export const cache = new QueryClient({
   defaultOptions: {
@@ -13,7 +14,7 @@ export const cache = new QueryClient({
   },
 });
 
-type Topic = "files" | "refs";
+type Topic = "files" | "refs" | "points";
 
 const requested = new Set<Topic>();
 const refreshing = new Set<Topic>();
@@ -33,9 +34,10 @@ async function refresh(topic: Topic) {
   refreshing.delete(topic);
 }
 
-EventsOn("changed", (_repository: string, change: { refs: boolean }) => {
-  void refresh("files");
+EventsOn("changed", (_repository: string, change: Record<"own" | "refs" | "points", boolean>) => {
+  if (change.own || change.refs) void refresh("files");
   if (change.refs) void refresh("refs");
+  if (change.points || change.refs) void refresh("points");
 });
 
 onLeaveRepository(() => cache.removeQueries({ predicate: (query) => query.queryKey[0] !== "app" }));

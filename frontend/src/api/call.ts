@@ -23,13 +23,17 @@ export function onLeaveRepository(reset: () => void) {
 const page = Date.now().toString(36);
 let calls = 0;
 
-/** Calls the backend about the open repository. Aborting the signal cancels the work there. */
-export async function call<T>(send: (call: app.Call) => Promise<T>, signal?: AbortSignal): Promise<T> {
+/** Calls the backend about the open worktree, or the one in the folder given. Aborting the signal cancels the work there. */
+export async function call<T>(
+  send: (call: app.Call) => Promise<T>,
+  signal?: AbortSignal,
+  worktree?: string,
+): Promise<T> {
   const id = `${page}-${++calls}`;
   const cancel = () => void Cancel(id);
   signal?.addEventListener("abort", cancel);
   try {
-    return await send({ id, repository: useSession.getState().repository?.id ?? "" });
+    return await send({ id, repository: useSession.getState().repository?.id ?? "", worktree });
   } finally {
     signal?.removeEventListener("abort", cancel);
   }

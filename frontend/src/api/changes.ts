@@ -21,11 +21,11 @@ export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
 
 export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to">;
 
-export function useDiff({ file, from, to }: Comparison, options: DiffOptions = {}, enabled = true) {
+export function useDiff({ file, from, to, worktree }: Comparison, options: DiffOptions = {}, enabled = true) {
   const request = { ...options, file: changeOf(file), from, to };
   return useQuery({
-    queryKey: [to ? "objects" : "files", "diff", request],
-    queryFn: ({ signal }) => call((c) => Diff(c, request), signal),
+    queryKey: [to ? "objects" : worktree ? "points" : "files", "diff", request, worktree],
+    queryFn: ({ signal }) => call((c) => Diff(c, request), signal, worktree),
     enabled,
     // A diff can be megabytes, and comparing it with the last one costs more than drawing it.
     structuralSharing: false,

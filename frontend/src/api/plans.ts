@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
 import { Approve, Decline, Diff, List, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
-import { call, onLeaveRepository } from "./call";
+import { call, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
 import { FaultError } from "./fault";
 import { clearProgress } from "./sync";
@@ -13,8 +13,9 @@ interface Plans {
   byId: Record<string, Plan>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
-  /** The latest to have completed or stopped. */
+  /** The latest to have completed or stopped in the open worktree, and in any. */
   lastRun?: Plan;
+  lastRunAnywhere?: Plan;
 }
 
 const none: Plans = { byId: {} };
@@ -25,12 +26,13 @@ onLeaveRepository(() => usePlans.setState(none, true));
 
 /** Results and events race, so the higher revision wins. */
 function remember(plan: Plan): Plan {
-  const { byId, lastRun } = usePlans.getState();
+  const { byId } = usePlans.getState();
   const known = byId[plan.planId];
   if (known && known.revision >= plan.revision) return known;
   usePlans.setState({
     byId: { ...byId, [plan.planId]: plan },
-    lastRun: hasRun(plan) ? plan : lastRun,
+    ...(hasRun(plan) && { lastRunAnywhere: plan }),
+    ...(hasRun(plan) && isHere(plan) && { lastRun: plan }),
   });
   if (known?.status === "running") clearProgress();
   return plan;
@@ -39,7 +41,10 @@ function remember(plan: Plan): Plan {
 EventsOn("plan", remember);
 
 /** Catches up with plans that were proposed before the page was listening. */
-export const loadPlans = async () => (await call(List)).forEach(remember);
+export async function loadPlans() {
+  const listed = Object.fromEntries((await call(List)).map((plan) => [plan.planId, plan]));
+  usePlans.setState(({ byId }) => ({ byId: { ...listed, ...byId } }));
+}
 
 /** Returns a plan as it stands, or the newest preview that has replaced it. */
 export function latestOf({ byId }: Plans, id = "") {
@@ -63,8 +68,8 @@ export const useProposals = () =>
 export const review = (id: string | undefined) => usePlans.setState({ reviewing: id });
 
 /** Opens the approval dialog for one of the user's own operations. */
-export async function propose(request: Request, signal?: AbortSignal) {
-  review(remember(await call((c) => Propose(c, request), signal)).planId);
+export async function propose(request: Request, signal?: AbortSignal, worktree?: string) {
+  review(remember(await call((c) => Propose(c, request), signal, worktree)).planId);
 }
 
 /** Runs a harmless operation at once, and opens the approval dialog for any other. It throws if the run fails. */
@@ -90,6 +95,8 @@ export async function previewAgain({ planId }: Plan, signal?: AbortSignal, edits
 
 export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";
 
+export const isHere = (plan: Plan) => plan.worktree === useSession.getState().repository?.path;
+
 export const isWaiting = (plan: Plan) => plan.status === "awaiting_approval";
 export const isOutdated = (plan: Plan) => plan.status === "stale" || plan.status === "expired";
 
@@ -98,20 +105,21 @@ export const useNextUndo = () =>
   useQuery({ queryKey: ["refs", "undo"], queryFn: async ({ signal }) => (await call(NextUndo, signal)) ?? null });
 
 /** What a request would do as things stand. It makes no plan. */
-export const usePreview = (request: Request) =>
+export const usePreview = (request: Request, worktree?: string) =>
   useQuery({
-    queryKey: ["files", "preview", request],
-    queryFn: ({ signal }) => call((c) => Preview(c, request), signal),
+    queryKey: ["files", "preview", request, worktree],
+    queryFn: ({ signal }) => call((c) => Preview(c, request), signal, worktree),
     gcTime: 0,
   });
 
 /** A preview, with what it takes to compute it again. */
-export type Previewed = Pick<Plan, "origin" | "request" | "preview">;
+export type Previewed = Pick<Plan, "origin" | "request" | "preview"> & { worktree?: string };
 
-export const usePreviewDiff = ({ origin, request, preview }: Previewed, file: Comparison["file"]) =>
+export const usePreviewDiff = ({ origin, request, preview, worktree }: Previewed, file: Comparison["file"]) =>
   useQuery({
     queryKey: ["objects", "previewed", preview.fingerprint, file.path],
-    queryFn: ({ signal }) => call((c) => Diff(c, origin, request, preview.fingerprint, changeOf(file)), signal),
+    queryFn: ({ signal }) =>
+      call((c) => Diff(c, origin, request, preview.fingerprint, changeOf(file)), signal, worktree),
     structuralSharing: false,
     gcTime: 5000,
   });

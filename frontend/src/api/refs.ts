@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { List, Remotes, StashedFiles, Stashes, Worktrees } from "../../wailsjs/go/app/Refs";
+import { IgnoredFiles, List, Remotes, StashedFiles, Stashes, Survey, Worktrees } from "../../wailsjs/go/app/Refs";
 import { call } from "./call";
 
 export type RefKind = "branch" | "remote" | "tag";
@@ -32,9 +32,14 @@ export const useRefs = () =>
       ),
   });
 
-/** Nothing watches the other worktrees' folders, so they are read whenever they are shown. */
+/** A folder can go with no event, so they are read whenever they are shown. */
 export const useWorktrees = () =>
   useQuery({ queryKey: ["refs", "worktrees"], queryFn: ({ signal }) => call(Worktrees, signal), staleTime: 0 });
+
+export const useSurvey = () =>
+  useQuery({ queryKey: ["points", "survey"], queryFn: ({ signal }) => call(Survey, signal), staleTime: 0 });
+
+export const readIgnoredFiles = (signal: AbortSignal) => call(IgnoredFiles, signal);
 
 export const useStashes = () =>
   useQuery({ queryKey: ["refs", "stashes"], queryFn: ({ signal }) => call(Stashes, signal) });

@@ -6,6 +6,7 @@ import {
   Init,
   Launch,
   Open,
+  Protect,
   Recent,
   Relocate,
   Rename,
@@ -29,7 +30,7 @@ export async function openRepository(path: string, signal?: AbortSignal) {
   if (path === useSession.getState().repository?.path) return; // opening it again would end its plans
   const repository = await call((c) => Open(c, path), signal);
   useSession.setState({ repository, launchError: undefined });
-  await reload();
+  await Promise.all([reload(), loadPlans()]); // the plans of one repository outlast a switch between its worktrees
 }
 
 /** Calls back with a folder that was dropped on the window, or given to `belay` in a terminal. */
@@ -47,6 +48,8 @@ export const cloneRepository = (url: string, parent: string, name: string, signa
 export const initRepository = (folder: string) => call((c) => Init(c, folder));
 
 export const forgetRepository = (path: string) => Forget(path).then(reload);
+
+export const protectRepository = (path: string, on: boolean) => Protect(path, on).then(reload);
 
 export const renameRepository = (path: string, name: string) => Rename(path, name).then(reload);
 

@@ -1,14 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { Dismiss, GitLog, List, Pin, Save } from "../../wailsjs/go/app/Timeline";
+import { Delete, Dismiss, GitLog, List, Pin, Protection, Purge, Save } from "../../wailsjs/go/app/Timeline";
 import { call } from "./call";
 
 export const usePoints = () =>
-  useQuery({ queryKey: ["refs", "points"], queryFn: ({ signal }) => call(List, signal), staleTime: 0 });
+  useQuery({ queryKey: ["points", "list"], queryFn: ({ signal }) => call(List, signal), staleTime: 0 });
 
 export const savePoint = (label: string, signal?: AbortSignal) => call((c) => Save(c, label), signal);
 
 export const pinPoint = (id: string, pinned: boolean) => call((c) => Pin(c, id, pinned));
 
-export const dismissInterruption = (id: string) => call((c) => Dismiss(c, id));
+export const useProtection = () =>
+  useQuery({ queryKey: ["points", "protection"], queryFn: ({ signal }) => call(Protection, signal) });
+
+export const deletePoints = (ids: string[], signal: AbortSignal) => call((c) => Delete(c, ids), signal);
+
+export const purgePath = (path: string, signal: AbortSignal) => call((c) => Purge(c, path), signal);
+
+/** Ends the notice of an interruption or a loss. */
+export const dismissNotice = (id: string) => call((c) => Dismiss(c, id));
 
 export const useGitLog = () => useQuery({ queryKey: ["files", "log"], queryFn: ({ signal }) => call(GitLog, signal) });

@@ -13,6 +13,7 @@ import type {
   recovery,
   settings,
   workspace,
+  worktrees,
 } from "../../wailsjs/go/models";
 
 // Wails names these in the bindings, but does not declare them.
@@ -21,6 +22,9 @@ declare module "../../wailsjs/go/models" {
     type Hash = string;
     type Path = string;
     type Revision = string;
+  }
+  namespace recovery {
+    type ID = string;
   }
   namespace plan {
     type ID = string;
@@ -72,10 +76,13 @@ export type Step = assistant.Step;
 export type Stop = workspace.Stop;
 export type Sync = git.Sync;
 export type Worktree = git.Worktree;
+export type WorktreeState = worktrees.State;
 
 /** One file in two commits, or if `to` is empty, in one commit and on disk. */
 export interface Comparison {
   file: Pick<Change, "path" | "originalPath" | "kind">;
   from: string;
   to: string;
+  /** The folder of the worktree that it is in, if not the open one. */
+  worktree?: string;
 }

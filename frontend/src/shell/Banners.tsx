@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import { useStatus } from "../api/changes";
 import { useSituation } from "../api/conflicts";
 import { faultOf } from "../api/fault";
-import { usePlans } from "../api/plans";
-import { dismissInterruption } from "../api/timeline";
+import { isHere, usePlans } from "../api/plans";
+import { dismissNotice } from "../api/timeline";
 import type { SetAside } from "../api/types";
 import { say } from "../locales/i18n";
 import { attempt } from "../ui/activity";
@@ -20,7 +20,9 @@ export function Banners() {
   const { t } = useTranslation();
   const { data: situation, error } = useSituation();
   const branch = useStatus().data?.branch;
-  const isRunning = usePlans(({ byId }) => Object.values(byId).some((plan) => plan.status === "running"));
+  const isRunning = usePlans(({ byId }) =>
+    Object.values(byId).some((plan) => plan.status === "running" && isHere(plan)),
+  );
   if (error) return <Banner alarming>{say(faultOf(error).message)}</Banner>;
   if (!situation) return null;
   const { interrupted, setAside, stop } = situation;
@@ -38,7 +40,7 @@ export function Banners() {
               </Button>
               <Button
                 look="quiet"
-                onClick={() => attempt(t("settings.saving"), () => dismissInterruption(interrupted.point))}
+                onClick={() => attempt(t("settings.saving"), () => dismissNotice(interrupted.point))}
               >
                 {t("common.dismiss")}
               </Button>

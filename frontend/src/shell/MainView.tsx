@@ -6,6 +6,7 @@ import { ConflictsView } from "../features/conflicts/ConflictsView";
 import { FilesView } from "../features/files/FilesView";
 import { GitLogPane } from "../features/log/GitLogPane";
 import { TimelineView } from "../features/timeline/TimelineView";
+import { WorktreesView } from "../features/worktrees/WorktreesView";
 import { show, showSettings, useLayout } from "../ui/layout";
 import { Divider, keepsItsSize, Split } from "../ui/Pane";
 import { Banners } from "./Banners";
@@ -63,6 +64,7 @@ function CurrentView() {
   }, [hasStop, view]);
 
   if (view === "files") return <FilesView />;
+  if (view === "worktrees") return <WorktreesView />;
   if (view === "timeline") return <TimelineView />;
   return view === "conflicts" && stop ? <ConflictsView stop={stop} /> : <WorkView />;
 }

@@ -1,38 +1,42 @@
-import { Plug, ShieldCheck, Terminal, TriangleAlert, X } from "lucide-react";
+import { Plug, Terminal, TriangleAlert, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useDoor } from "../api/agents";
 import { useSession } from "../api/call";
-import { usePlans } from "../api/plans";
+import { isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
 import { useSync } from "../api/sync";
+import { ProtectionStatus } from "../features/timeline/ProtectionStatus";
 import { say } from "../locales/i18n";
 import { shortAge } from "../locales/time";
 import { dismissFault, useActivity } from "../ui/activity";
 import { Button, IconButton } from "../ui/Button";
 import { FaultNotice, Progress } from "../ui/Feedback";
 import { show, showSettings, useLayout } from "../ui/layout";
+import { placeOf } from "../ui/PlanCard";
+import { openWorktree } from "../ui/refActions";
 import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
 
 export function StatusBar() {
   const { t } = useTranslation();
   const { jobs, fault } = useActivity();
-  const done = usePlans((plans) => plans.lastRun);
+  const done = usePlans((plans) => plans.lastRunAnywhere);
   const problem = useSettings().data?.problem;
   const isOpen = useSession((session) => Boolean(session.repository));
   const job = jobs.at(-1);
-  const warning =
-    done?.result.deviation && t("shell.deviated", { what: say(done.preview.title), how: say(done.result.deviation) });
+  const what = done && [say(done.preview.title), !isHere(done) && placeOf(done)].filter(Boolean).join(" · ");
+  const warning = done?.result.deviation && t("shell.deviated", { what, how: say(done.result.deviation) });
   const alarm = warning ?? (problem && say(problem.message));
   return (
     <footer className={styles.statusBar}>
-      {alarm ? <TriangleAlert size={14} className={styles.alarm} /> : <ShieldCheck size={14} />}
+      {isOpen && <ProtectionStatus />}
+      {alarm && <TriangleAlert size={14} className={styles.alarm} />}
       <span className="fill" role="status">
-        {alarm ??
-          (done
-            ? t(done.status === "completed" ? "shell.done" : "shell.stopped", { what: say(done.preview.title) })
-            : t("shell.promise"))}
+        {alarm ?? (done && t(done.status === "completed" ? "shell.done" : "shell.stopped", { what }))}
       </span>
+      {done?.status === "needs_attention" && !isHere(done) && (
+        <Button onClick={() => openWorktree(done.worktree)}>{t("branches.openWorktree")}</Button>
+      )}
       {job && <Progress label={job.label} onCancel={job.cancel} />}
       {isOpen && <RepositoryStatus />}
       {fault && (

@@ -71,6 +71,7 @@ function Views() {
         </Button>
       )}
       <Button {...tab("files")}>{t("files.title")}</Button>
+      <Button {...tab("worktrees")}>{t("worktrees.title")}</Button>
       <Button {...tab("timeline")}>{t("timeline.title")}</Button>
     </nav>
   );

@@ -15,7 +15,7 @@ import { useCommitMenu } from "../features/history/useCommitMenu";
 import { showInbox } from "../features/inbox/Inbox";
 import { addingItems } from "../features/repositories/actions";
 import { syncActions, useSyncing } from "../features/sync/syncActions";
-import { askToSavePoint } from "../features/timeline/PointsPane";
+import { askToSavePoint, purgeItem } from "../features/timeline/actions";
 import { languages } from "../locales/i18n";
 import { attempt } from "../ui/activity";
 import { isCheckable, setChecked } from "../ui/checks";
@@ -72,7 +72,8 @@ function useViewCommands(): MenuItem[] {
     goTo(t("history.title"), "Mod+2", () => focusOn("history")),
     goTo(t("diff.title"), "Mod+3", () => focusOn("diff")),
     goTo(t("files.title"), "Mod+4", () => focusOn("files", { view: "files" })),
-    goTo(t("timeline.title"), "Mod+5", () => focusOn("timeline", { view: "timeline" })),
+    goTo(t("worktrees.title"), "Mod+5", () => focusOn("worktrees", { view: "worktrees" })),
+    goTo(t("timeline.title"), "Mod+6", () => focusOn("timeline", { view: "timeline" })),
     {
       label: t("history.search"),
       keys: "Mod+Shift+F",
@@ -124,7 +125,8 @@ function useRepositoryCommands(): MenuItem[] {
   const step = (label: string, run: () => void) => ({ label, disabled: !stop, run });
   return [
     { label: t("commands.undo"), keys: "Mod+Z", disabled: !canUndo, run: () => preview({ action: "undo" }) },
-    { label: `${t("timeline.saveTitle")}…`, run: () => askToSavePoint() },
+    { label: `${t("timeline.saveTitle")}…`, run: askToSavePoint },
+    purgeItem(),
     { label: t("commands.sync"), keys: "Mod+Shift+S", disabled: !next, run: next },
     ...menu.flat(),
     step(t("commands.continue"), () => operate({ action: "continue" })),

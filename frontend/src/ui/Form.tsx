@@ -97,6 +97,22 @@ export function Options({ label, options, value, onChange }: OptionsProps) {
   );
 }
 
+export function Checks({ label, names, value, onChange }: Omit<OptionsProps, "options"> & { names: string[] }) {
+  const ticked = value.split("\0");
+  const toggle = (name: string, on: boolean) =>
+    onChange(names.flatMap((other) => ((other === name ? on : ticked.includes(other)) ? `${other}\0` : [])).join(""));
+  return (
+    <fieldset className={styles.options} hidden={names.length === 0}>
+      <legend>{label}</legend>
+      {names.map((name) => (
+        <Choice key={name} checked={ticked.includes(name)} onChange={(on) => toggle(name, on)}>
+          {name}
+        </Choice>
+      ))}
+    </fieldset>
+  );
+}
+
 /** False for the Enter that confirms an input method's candidate, which WebKit marks only by its key code. */
 export const isEnter = (event: KeyboardEvent) =>
   event.key === "Enter" && !event.nativeEvent.isComposing && event.keyCode !== 229;

@@ -6,7 +6,7 @@ import { chooseFolder } from "../api/repositories";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { FaultNotice, Progress } from "./Feedback";
-import { Choice, Field, isEnter, Options } from "./Form";
+import { Checks, Choice, Field, isEnter, Options } from "./Form";
 import { useTask } from "./useTask";
 
 interface Question {
@@ -18,6 +18,8 @@ interface Question {
   isFolder?: boolean;
   /** Makes it a choice of one of these, by value. */
   options?: Record<string, string>;
+  /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */
+  checks?: string[];
 }
 
 interface Form {
@@ -62,12 +64,13 @@ function OpenForm({ form }: { form: Form }) {
   );
   return (
     <Dialog {...form} width={500} onClose={task.isRunning ? undefined : close} footer={footer}>
-      {form.questions.map(({ label, hint, options, isFolder }, i) => {
+      {form.questions.map(({ label, hint, options, checks, isFolder }, i) => {
         const props = {
           label,
           value: answers[i] ?? "",
           onChange: (text: string) => setAnswers(answers.map((other, j) => (j === i ? text : other))),
         };
+        if (checks) return <Checks key={label} names={checks} {...props} />;
         return options ? (
           <Options key={label} options={options} {...props} />
         ) : (

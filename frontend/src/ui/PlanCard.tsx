@@ -1,18 +1,23 @@
+import { t } from "i18next";
 import { GitPullRequestArrow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { decline, isOutdated, isWaiting, previewAgain, review, usePlan } from "../api/plans";
+import { decline, isHere, isOutdated, isWaiting, previewAgain, review, usePlan } from "../api/plans";
 import type { Plan } from "../api/types";
 import { named, say } from "../locales/i18n";
 import { secondsOf } from "../locales/time";
 import { attempt } from "./activity";
 import { Button } from "./Button";
 import { Badge, FaultNotice } from "./Feedback";
+import { splitPath } from "./File";
 import styles from "./PlanCard.module.css";
 import { useNow } from "./useNow";
 
 /** Who asks. An MCP client chooses its own name. */
 export const proposerOf = ({ origin, client = "" }: Plan) => named("origin", origin, { client });
+
+/** The worktree that a plan is for. */
+export const placeOf = (plan: Plan) => t("approval.worktree", { name: splitPath(plan.worktree).name });
 
 /** Set apart from Belay's own words, since nothing checks that it is true. */
 export function Reason({ plan: { request } }: { plan: Plan }) {
@@ -42,6 +47,7 @@ export function PlanCard({ id, withProposer, children }: Props) {
   const minutesLeft = Math.max(1, Math.floor((secondsOf(plan.expiresAt) - now) / 60));
   const facts = [
     withProposer && proposerOf(plan),
+    !isHere(plan) && placeOf(plan),
     preview.dropped > 0 && t("plan.dropped", { count: preview.dropped }),
     preview.rewritten > 0 && t("plan.rewritten", { count: preview.rewritten }),
     preview.conflicts.length > 0 && t("plan.conflicts", { count: preview.conflicts.length }),

@@ -4,9 +4,9 @@ import { onLeaveRepository } from "../api/call";
 import { useChat } from "../api/chat";
 import { remember } from "../api/stored";
 
-export type View = "work" | "files" | "conflicts" | "timeline";
+export type View = "work" | "files" | "worktrees" | "conflicts" | "timeline";
 
-export const settingsPages = ["general", "assistant", "agents", "secrets"] as const;
+export const settingsPages = ["general", "recovery", "assistant", "agents", "secrets"] as const;
 
 export type SettingsPage = (typeof settingsPages)[number];
 
@@ -20,6 +20,8 @@ interface Layout {
   searching?: boolean;
   finding?: boolean;
   filtering?: boolean;
+  /** The recovery point that the Timeline shows, if not its newest. */
+  point?: string;
   /** At most one dialog or picker is open. */
   dialog?: "settings" | "stashes" | "remotes" | "palette" | "branches" | "repositories";
   settingsPage: SettingsPage;
@@ -58,7 +60,9 @@ export function focusOn(name: string, change: Partial<Layout> = { view: "work" }
   enter();
 }
 
-onLeaveRepository(() => show({ view: "work", dialog: undefined, searching: false, finding: false, filtering: false }));
+onLeaveRepository(() =>
+  show({ view: "work", dialog: undefined, point: undefined, searching: false, finding: false, filtering: false }),
+);
 
 // A quick action can start from any menu.
 useChat.subscribe((now, before) => now.running && now.running !== before.running && show({ assistant: true }));

@@ -7,4 +7,5 @@ import { attempt } from "./activity";
 export const operate = (request: Request) => attempt(t("approval.running"), (signal) => perform(request, signal));
 
 /** Opens an operation's preview. */
-export const preview = (request: Request) => attempt(t("common.previewing"), (signal) => propose(request, signal));
+export const preview = (request: Request, worktree?: string) =>
+  attempt(t("common.previewing"), (signal) => propose(request, signal, worktree));

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { perform, propose } from "../api/plans";
-import { fullName, type NamedRef } from "../api/refs";
+import { fullName, type NamedRef, readIgnoredFiles } from "../api/refs";
+import { openRepository } from "../api/repositories";
 import { attempt } from "./activity";
 import { askFor } from "./FormDialog";
 import type { MenuItem } from "./Menu";
@@ -36,21 +37,28 @@ export const newTag = ({ target, name: from }: Start) =>
     submit: ([name, message], _, signal) => perform({ action: "tag_create", name, message, target }, signal),
   });
 
+const offeredFiles = 50;
+
 export const newWorktree = (branch = "") =>
-  askFor({
-    title: t("branches.newWorktree"),
-    description: t("branches.worktreeText"),
-    questions: [
-      { label: t("branches.branch"), hint: t("branches.branchHint"), initial: branch },
-      { label: t("branches.folder"), hint: t("branches.folderHint"), optional: true },
-    ],
-    button: t("plan.preview"),
-    submit: ([name = "", path], _, signal) =>
-      propose(
-        { action: "worktree_create", name, path: path?.trim() || `../${name.trim().replaceAll("/", "-")}` },
-        signal,
-      ),
+  attempt(t("common.loading"), async (reading) => {
+    const ignored = (await readIgnoredFiles(reading)).sort((a, b) => a.split("/").length - b.split("/").length);
+    askFor({
+      title: t("branches.newWorktree"),
+      description: t("branches.worktreeText"),
+      questions: [
+        { label: t("branches.branch"), hint: t("branches.branchHint"), initial: branch },
+        { label: t("branches.folder"), hint: t("branches.folderHint"), optional: true },
+        { label: t("branches.copyIgnored"), checks: ignored.slice(0, offeredFiles), optional: true },
+      ],
+      button: t("plan.preview"),
+      submit([name = "", folder = "", copied = ""], _, signal) {
+        const path = folder.trim() || `../${name.trim().replaceAll("/", "-")}`;
+        return propose({ action: "worktree_create", name, path, paths: copied.split("\0").slice(0, -1) }, signal);
+      },
+    });
   });
+
+export const openWorktree = (path: string) => attempt(t("welcome.opening"), (signal) => openRepository(path, signal));
 
 export const newRefItems = (branch: string, typed = ""): MenuItem[] => [
   { label: `${t("branches.new")}…`, keys: "Mod+Shift+N", run: () => newBranch({ target: "", name: branch }, typed) },

@@ -67,6 +67,12 @@ func (r Runner) Confined() Runner {
 	return r.WithEnv("GIT_CEILING_DIRECTORIES=" + filepath.Dir(r.dir))
 }
 
+// In changes the folder.
+func (r Runner) In(dir string) Runner {
+	r.dir = dir
+	return r
+}
+
 // Sealed drops every inherited GIT_ variable, even those that name the user's config.
 func (r Runner) Sealed() Runner {
 	r.sealed = true

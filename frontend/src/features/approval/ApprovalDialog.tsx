@@ -2,11 +2,11 @@ import type { TFunction } from "i18next";
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useSession } from "../../api/call";
 import {
   approve,
   decline,
   hasRun,
+  isHere,
   isOutdated,
   isWaiting,
   previewAgain,
@@ -20,7 +20,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { Choice, Input } from "../../ui/Form";
-import { proposerOf, Reason } from "../../ui/PlanCard";
+import { placeOf, proposerOf, Reason } from "../../ui/PlanCard";
 import { useTask } from "../../ui/useTask";
 import styles from "./Approval.module.css";
 import { PreviewBody } from "./PreviewBody";
@@ -51,7 +51,6 @@ function messagesOf({ request: { action, commits, message } }: Plan) {
 
 function Approval({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
-  const repository = useSession((session) => session.repository?.name);
   const [acknowledged, setAcknowledged] = useState(false);
   const [note, setNote] = useState("");
   const { planId, preview } = plan;
@@ -117,12 +116,13 @@ function Approval({ plan }: { plan: Plan }) {
   return (
     <Dialog
       title={say(preview.title)}
-      description={[proposerOf(plan), repository, state].join(" · ")}
+      description={[proposerOf(plan), placeOf(plan), state].join(" · ")}
       width={860}
       onClose={isRunning ? undefined : close}
       footer={footer}
     >
       {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}
+      {!isHere(plan) && <Notice tone="info">{t("approval.elsewhere", { path: plan.worktree })}</Notice>}
       {fault && <FaultNotice fault={fault} />}
       <Reason plan={plan} />
       <PreviewBody

@@ -2,15 +2,13 @@ import { Check, Cloud, FolderGit2, GitBranch, Tag } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useRefs, useWorktrees } from "../../api/refs";
-import { openRepository } from "../../api/repositories";
 import { useSync } from "../../api/sync";
 import type { Worktree } from "../../api/types";
 import { shortAge } from "../../locales/time";
-import { attempt } from "../../ui/activity";
 import { splitPath } from "../../ui/File";
 import { preview } from "../../ui/operate";
 import { Picker, PickerButton, type PickerRow } from "../../ui/Picker";
-import { newBranch, newRefItems, refMenu, switchTo } from "../../ui/refActions";
+import { newBranch, newRefItems, openWorktree, refMenu, switchTo } from "../../ui/refActions";
 import { useNow } from "../../ui/useNow";
 
 export function BranchPicker() {
@@ -56,7 +54,7 @@ function useRows(branch: string) {
   }
 
   function ofWorktree({ path, missing, main }: Worktree): PickerRow {
-    const open = () => attempt(t("welcome.opening"), (signal) => openRepository(path, signal));
+    const open = () => openWorktree(path);
     const remove = () => preview({ action: "worktree_remove", path });
     return {
       icon: <FolderGit2 />,

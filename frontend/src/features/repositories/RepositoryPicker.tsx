@@ -26,7 +26,11 @@ export function RepositoryList() {
     icon: known.path === current ? <Check /> : <FolderGit2 />,
     name: nameOf(known),
     hint: known.name ? known.path : splitPath(known.path).folder,
-    facts: known.missing ? t("branches.missing") : "",
+    facts: known.missing
+      ? t("branches.missing")
+      : known.protected
+        ? t(known.failing ? "repositories.failing" : "repositories.protected")
+        : "",
     open: () => (known.missing ? relocate(known) : open(known.path)),
     menu: entryMenu(known),
   }));

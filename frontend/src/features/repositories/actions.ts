@@ -6,6 +6,7 @@ import {
   forgetRepository,
   initRepository,
   openRepository,
+  protectRepository,
   relocateRepository,
   renameRepository,
 } from "../../api/repositories";
@@ -77,6 +78,10 @@ export const entryMenu = (known: KnownRepository): MenuItem[][] => [
   [
     { label: t("repositories.rename"), run: () => rename(known) },
     { label: t("repositories.relocate"), run: () => relocate(known) },
+    {
+      label: t(known.protected ? "repositories.unprotect" : "repositories.protect"),
+      run: () => attempt(t("settings.saving"), () => protectRepository(known.path, !known.protected)),
+    },
   ],
   [{ label: t("repositories.forget"), run: () => attempt(t("settings.saving"), () => forgetRepository(known.path)) }],
 ];

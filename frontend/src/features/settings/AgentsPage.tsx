@@ -5,9 +5,9 @@ import { setMcpEnabled, useDoor, useRecipes } from "../../api/agents";
 import { clockTime } from "../../locales/time";
 import { attempt } from "../../ui/activity";
 import { Button } from "../../ui/Button";
-import { CopyButton } from "../../ui/CopyButton";
-import { FaultNotice, Output, Unloaded } from "../../ui/Feedback";
+import { FaultNotice, Unloaded } from "../../ui/Feedback";
 import { Choice } from "../../ui/Form";
+import { Recipe } from "./Recipe";
 import styles from "./Settings.module.css";
 
 export function AgentsPage() {
@@ -55,11 +55,7 @@ function Recipes() {
           </Button>
         ))}
       </div>
-      <Output text={chosen.text} />
-      <div className="row">
-        <p className={`muted small selectable ${styles.where}`}>{t("agents.addTo", { file: chosen.file })}</p>
-        <CopyButton text={chosen.text} />
-      </div>
+      <Recipe {...chosen} />
     </section>
   );
 }

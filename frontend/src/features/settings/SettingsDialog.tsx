@@ -8,6 +8,7 @@ import { type SettingsPage, settingsPages } from "../../ui/layout";
 import { AgentsPage } from "./AgentsPage";
 import { ConnectionForm } from "./ConnectionForm";
 import { GeneralPage } from "./GeneralPage";
+import { RecoveryPage } from "./RecoveryPage";
 import { SecretsPage } from "./SecretsPage";
 import styles from "./Settings.module.css";
 
@@ -24,6 +25,7 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
   const content = loaded && {
     general: <GeneralPage settings={loaded.settings} />,
     assistant: <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />,
+    recovery: <RecoveryPage />,
     agents: <AgentsPage />,
     secrets: <SecretsPage saved={loaded.settings.secretPatterns} />,
   };

@@ -17,13 +17,16 @@ import { Checkbox } from "../../ui/Form";
 import { List } from "../../ui/List";
 import { preview as openPreview } from "../../ui/operate";
 import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
+import { purgeItem } from "./actions";
 import styles from "./Timeline.module.css";
 
 /** What restoring a point would change, and the ways to do it. */
-export function PointDetails({ moment }: { moment: Moment }) {
+export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: string }) {
   const { t } = useTranslation();
   const request = { action: "restore", target: moment.id };
-  const query = usePreview(request);
+  const isLoss = Boolean(moment.loss && !moment.loss.dismissed);
+  const shown = isLoss ? { ...request, action: "recover" } : request;
+  const query = usePreview(shown, worktree);
   const [chosen, setChosen] = useState<string>();
   const [unchecked, setUnchecked] = useState<ReadonlySet<string>>(new Set());
   const preview = query.isError ? undefined : query.data;
@@ -32,6 +35,8 @@ export function PointDetails({ moment }: { moment: Moment }) {
   const checked = files.map(({ path }) => path).filter((path) => !unchecked.has(path));
   const isWhole = checked.length === files.length;
   const time = clockTime(secondsOf(moment.time));
+
+  const restoreLabel = t(moment.operation || moment.loss ? "timeline.restoreBefore" : "timeline.restore", { time });
 
   function toggle(index: number) {
     const next = new Set(unchecked);
@@ -84,6 +89,7 @@ export function PointDetails({ moment }: { moment: Moment }) {
                 selected={file ? files.indexOf(file) : -1}
                 onSelect={(index) => setChosen(files[index]?.path)}
                 onToggle={toggle}
+                menu={[[purgeItem(file?.path)]]}
                 renderRow={renderRow}
               />
             </>
@@ -96,25 +102,33 @@ export function PointDetails({ moment }: { moment: Moment }) {
             <Button
               look="primary"
               disabled={!preview || (!isWhole && checked.length === 0)}
-              onClick={() => openPreview(isWhole ? request : { ...request, paths: checked })}
+              onClick={() => openPreview(isWhole ? shown : { ...request, paths: checked }, worktree)}
             >
-              {isWhole
-                ? t(moment.operation ? "timeline.restoreBefore" : "timeline.restore", { time })
-                : t("timeline.restoreFiles", { count: checked.length })}
+              {!isWhole
+                ? t("timeline.restoreFiles", { count: checked.length })
+                : isLoss
+                  ? t("loss.bringBack")
+                  : restoreLabel}
             </Button>
+            {isLoss && <Button onClick={() => openPreview(request, worktree)}>{restoreLabel}</Button>}
             {moment.operation && (
-              <Button onClick={() => openPreview({ action: "undo", target: moment.id })}>
+              <Button onClick={() => openPreview({ action: "undo", target: moment.id }, worktree)}>
                 {t(moment.operation.action === "undo" ? "timeline.redo" : "timeline.undo")}
               </Button>
             )}
-            <p className="muted small">{t("timeline.savedFirst")}</p>
+            <p className="muted small">{t(isLoss && isWhole ? "loss.keepsLater" : "timeline.savedFirst")}</p>
           </div>
         </Pane>
       </Panel>
       <Divider />
       <Panel id="difference" minSize={100}>
         {preview && file && (
-          <Difference key={file.path} of={{ origin: "user", request, preview }} file={file} time={time} />
+          <Difference
+            key={file.path}
+            of={{ origin: "user", request: shown, preview, worktree }}
+            file={file}
+            time={time}
+          />
         )}
       </Panel>
     </Group>

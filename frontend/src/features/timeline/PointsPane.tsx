@@ -1,80 +1,105 @@
-import { t } from "i18next";
-import {
-  Archive,
-  ArrowUp,
-  Check,
-  GitBranch,
-  GitCommitHorizontal,
-  GitMerge,
-  History,
-  Pin,
-  Plus,
-  RotateCcw,
-  ShieldCheck,
-  Tag,
-  Trash2,
-  TriangleAlert,
-  Undo2,
-} from "lucide-react";
-import { useState } from "react";
+import { ChevronDown, Ellipsis, History, Plus, Search } from "lucide-react";
+import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSettings } from "../../api/settings";
-import { savePoint, usePoints } from "../../api/timeline";
+import { usePoints } from "../../api/timeline";
 import type { Moment } from "../../api/types";
-import { named, say } from "../../locales/i18n";
-import { byteSize, clockTime, dayName, fullDate, secondsOf } from "../../locales/time";
-import { Button } from "../../ui/Button";
+import { byteSize, dayName, secondsOf } from "../../locales/time";
+import { Button, IconButton } from "../../ui/Button";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { askFor } from "../../ui/FormDialog";
 import { List } from "../../ui/List";
+import { focusOn, show, useLayout } from "../../ui/layout";
+import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
+import { SearchField } from "../../ui/SearchField";
 import { useNow } from "../../ui/useNow";
+import { askToSavePoint, deleteItem, purgeItem } from "./actions";
+import { describe, PointRow } from "./PointRow";
+import { keyOf, type Row, rowsOf } from "./runs";
 import styles from "./Timeline.module.css";
-
-const icons: [RegExp, typeof Pin][] = [
-  [/^undo|^abort/, Undo2],
-  [/^restore|^reset|^uncommit/, RotateCcw],
-  [/^discard|delete$|drop$|remove$/, Trash2],
-  [/^stash|^bring_back/, Archive],
-  [/^push|^tag_push|^sync_local/, ArrowUp],
-  [/^tag/, Tag],
-  [/^branch|^checkout|^worktree/, GitBranch],
-  [/^resolve/, Check],
-  [/^commit|^amend|^revert|^cherry_pick/, GitCommitHorizontal],
-  [/./, GitMerge],
-];
 
 const pointHeight = 52;
 
-export const askToSavePoint = (onSaved?: (id: string) => void) =>
-  askFor({
-    title: t("timeline.saveTitle"),
-    description: t("timeline.saveText"),
-    questions: [{ label: t("timeline.label"), optional: true }],
-    button: t("settings.save"),
-    submit: ([label = ""], _, signal) => savePoint(label.trim(), signal).then(onSaved),
-  });
+function mentions(moment: Moment, text: string) {
+  const { title, facts } = describe({ moment, run: [moment] });
+  return [title, moment.branch, ...facts, ...(moment.loss?.files ?? [])].join("\n").toLowerCase().includes(text);
+}
 
-export function PointsPane({ selected, onSelect }: { selected?: Moment; onSelect: (id: string) => void }) {
+interface Props {
+  moments: Moment[];
+  selected?: Moment;
+  onlyOwn: boolean;
+  onScope: (onlyOwn: boolean) => void;
+}
+
+export function PointsPane({ moments, selected, onlyOwn, onScope }: Props) {
   const { t } = useTranslation();
   const now = useNow();
   const query = usePoints();
   const days = useSettings().data?.settings.recovery.days;
+  const searching = useLayout((layout) => layout.searching);
+  const [typed, setTyped] = useState("");
   const [first, setFirst] = useState(0);
-  const moments = query.data?.moments ?? [];
-  const topDay = dayName(secondsOf((moments[first] ?? moments[0])?.time ?? ""), now);
+  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set());
+  const sought = searching ? typed.trim().toLowerCase() : "";
+  const rows = useMemo(
+    () => rowsOf(sought ? moments.filter((moment) => mentions(moment, sought)) : moments, unfolded),
+    [moments, sought, unfolded],
+  );
+  const index = rows.findLastIndex(({ run }) => run.some(({ id }) => id === selected?.id));
+  const topDay = dayName(secondsOf((rows[first] ?? rows[0])?.moment.time ?? ""), now);
+  const erasing = [deleteItem(rows[index]?.run ?? []), purgeItem()];
 
+  function toggleFold(row?: Row) {
+    const next = new Set(unfolded);
+    if (row && !next.delete(keyOf(row))) next.add(keyOf(row));
+    setUnfolded(next);
+  }
+
+  function renderRow(at: number) {
+    const row = rows[at];
+    const isUnfolded = Boolean(row && unfolded.has(keyOf(row)));
+    return row && <PointRow {...{ row, topDay, now, isUnfolded }} onFold={() => toggleFold(row)} />;
+  }
+
+  const scopeOf = (only: boolean) => t(only ? "timeline.own" : "timeline.all");
   const header = (
     <>
       <h2 className="fill">{t("timeline.title")}</h2>
-      <Button look="quiet" onClick={() => askToSavePoint(onSelect)}>
+      <DropdownMenu groups={[[false, true].map((only) => ({ label: scopeOf(only), run: () => onScope(only) }))]}>
+        <Button look="quiet" className="muted small">
+          {scopeOf(onlyOwn)}
+          <ChevronDown size={14} />
+        </Button>
+      </DropdownMenu>
+      <IconButton
+        label={t("timeline.search")}
+        aria-pressed={searching}
+        onClick={() => focusOn("points", { searching: !searching })}
+      >
+        <Search />
+      </IconButton>
+      <IconButton label={t("timeline.save")} onClick={askToSavePoint}>
         <Plus />
-        {t("timeline.save")}
-      </Button>
+      </IconButton>
+      <DropdownMenu groups={[erasing]}>
+        <IconButton label={t("timeline.more")}>
+          <Ellipsis />
+        </IconButton>
+      </DropdownMenu>
     </>
   );
   return (
     <Pane label={t("timeline.title")} header={header} shaded data-focus="timeline">
+      {searching && (
+        <SearchField
+          name="points"
+          label={t("timeline.search")}
+          value={typed}
+          onChange={setTyped}
+          onClose={() => show({ searching: false })}
+        />
+      )}
       {!query.data ? (
         <Unloaded query={query} />
       ) : moments.length === 0 ? (
@@ -83,50 +108,23 @@ export function PointsPane({ selected, onSelect }: { selected?: Moment; onSelect
         </Placeholder>
       ) : (
         <>
-          <h3 className={styles.day}>{topDay}</h3>
+          <h3 className={styles.day}>{topDay || t("common.noMatch")}</h3>
           <List
             label={t("timeline.points")}
-            count={moments.length}
+            count={rows.length}
             height={pointHeight}
-            selected={selected ? moments.indexOf(selected) : -1}
-            onSelect={(index) => onSelect(moments[index]?.id ?? "")}
+            selected={index}
+            menu={[erasing]}
+            onSelect={(at) => show({ point: rows[at]?.moment.id })}
+            onActivate={(at) => toggleFold(rows[at])}
             onRange={setFirst}
-            renderRow={(index) => moments[index] && <Point moment={moments[index]} topDay={topDay} now={now} />}
+            renderRow={renderRow}
           />
           <p className={`muted small ${styles.footer}`}>
-            {t("timeline.summary", { count: moments.length, size: byteSize(query.data.bytes), days })}
+            {t("timeline.summary", { count: query.data.moments.length, size: byteSize(query.data.bytes), days })}
           </p>
         </>
       )}
     </Pane>
-  );
-}
-
-function Point({ moment, topDay, now }: { moment: Moment; topDay: string; now: number }) {
-  const { t } = useTranslation();
-  const { operation, problem, pinned } = moment;
-  const time = secondsOf(moment.time);
-  const isAlarming = Boolean(problem) || operation?.outcome === "interrupted";
-  const ofAction = icons.find(([pattern]) => pattern.test(operation?.action ?? ""))?.[1] ?? ShieldCheck;
-  const Icon = isAlarming ? TriangleAlert : pinned ? Pin : ofAction;
-  const facts = [
-    moment.branch,
-    operation ? named("author", operation.origin, { client: operation.client ?? "" }) : t("timeline.saved"),
-    operation && operation.outcome !== "completed" && !operation.isStep && named("outcome", operation.outcome),
-    pinned && t("timeline.pinned"),
-  ];
-  const day = dayName(time, now);
-  return (
-    <div className={styles.point} data-alarming={isAlarming}>
-      <Icon />
-      <span className="clip">
-        {problem ? t("timeline.damaged") : operation ? say(operation.title) : moment.label || t("timeline.unlabelled")}
-      </span>
-      <time className="muted small" title={fullDate(time)}>
-        {day !== topDay && `${day} `}
-        {clockTime(time)}
-      </time>
-      <span className="clip muted small">{facts.filter(Boolean).join(" · ")}</span>
-    </div>
   );
 }

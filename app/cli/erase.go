@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/recovery"
+	"belay/backend/workspace"
+)
+
+func deleteCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{Use: "delete ID… [--yes]", Short: "Delete points for good", Args: cobra.MinimumNArgs(1)}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		if !*yes && !confirm(ctx, cmd, "This cannot be undone. Delete?") {
+			return ErrNotConfirmed
+		}
+		ids := make([]recovery.ID, len(args))
+		for i, typed := range args {
+			ids[i] = recovery.ID(strings.TrimSpace(typed))
+		}
+		return space.Pipeline.DeletePoints(ctx, ids)
+	})
+	return cmd
+}
+
+func purgeCommand(dir *folder) *cobra.Command {
+	cmd := &cobra.Command{Use: "purge PATH [--yes]", Short: "Take a file or a folder out of every point, for good", Args: cobra.ExactArgs(1)}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		paths, err := dir.inWorktree(space, args)
+		if err != nil {
+			return err
+		} else if !*yes && !confirm(ctx, cmd, "This cannot be undone. Purge?") {
+			return ErrNotConfirmed
+		}
+		count, err := space.Pipeline.Purge(ctx, paths[0])
+		if err == nil {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "Points that had it:", count)
+		}
+		return err
+	})
+	return cmd
+}

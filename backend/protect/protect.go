@@ -1,0 +1,97 @@
+// Package protect saves recovery points by itself, for every worktree of a
+// repository. It only reads the repository, and takes none of git's locks.
+package protect
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/recovery"
+)
+
+const (
+	// A worktree is saved once it has been quiet for quietTime, and at least every
+	// maxDelay while it is not.
+	quietTime = 600 * time.Millisecond
+	maxDelay  = 2500 * time.Millisecond
+	// roundInterval is how often what no event announces is looked for.
+	roundInterval = 10 * time.Second
+)
+
+// Guard watches over one repository. Of all the guards that one has, in any
+// process, a lock lets one work while the others wait to take over.
+type Guard struct {
+	Repo *git.Repository
+	// OnStatus is called when [Guard.Status] may have changed.
+	OnStatus func()
+	// Upkeep is called every minute, in the background.
+	Upkeep func(context.Context)
+
+	status atomic.Pointer[Status]
+}
+
+// Run returns when ctx is done, once the edits that were waiting are saved.
+func (g *Guard) Run(ctx context.Context) {
+	lock := flock.New(filepath.Join(recovery.Dir(g.Repo), "watch.lock"))
+	defer lock.Close()
+	for !g.take(lock) {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return
+		}
+	}
+	g.publish(Status{})
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { g.keepUp(ctx) })
+	w := &watcher{anchor: g.Repo, worktrees: map[string]*worktree{}, events: make(chan event), background: &background}
+	for next := time.NewTimer(0); ; next.Reset(time.Until(w.nextDue())) {
+		select {
+		case e := <-w.events:
+			w.note(e)
+		case <-next.C:
+			w.work(ctx)
+			if ctx.Err() == nil {
+				g.publish(w.status())
+			}
+		case <-ctx.Done():
+			w.flush(ctx)
+			return
+		}
+	}
+}
+
+func (g *Guard) take(lock *flock.Flock) bool {
+	err := os.Mkdir(filepath.Dir(lock.Path()), 0o700)
+	isTaken := false
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		isTaken, err = lock.TryLock()
+	}
+	if !isTaken {
+		g.set(Status{Elsewhere: err == nil, Problem: fault.From(err)})
+	}
+	return isTaken
+}
+
+func (g *Guard) keepUp(ctx context.Context) {
+	for ticks := time.Tick(time.Minute); ; {
+		select {
+		case <-ticks:
+			g.Upkeep(ctx)
+		case <-ctx.Done():
+			return
+		}
+	}
+}

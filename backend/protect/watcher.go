@@ -1,0 +1,203 @@
+package protect
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/recovery"
+	"belay/backend/watch"
+)
+
+// watcher is the state of a guard that works. One goroutine owns it.
+type watcher struct {
+	// anchor is the worktree through which the others are listed, and in which a
+	// change to only the refs is saved.
+	anchor     *git.Repository
+	worktrees  map[string]*worktree
+	events     chan event
+	background *sync.WaitGroup
+
+	// listAt is when to list the worktrees again, and refs when to save the refs.
+	listAt  time.Time
+	listErr error
+	refs    delay
+}
+
+type worktree struct {
+	git.Worktree
+	folder fs.FileInfo
+	store  *recovery.Store
+	stop   context.CancelFunc
+	edits  delay
+
+	isSaved, isPolled bool
+	failures          int
+	err               error
+}
+
+type event struct {
+	*worktree
+	watch.Change
+}
+
+// delay is when a burst of changes is due to be saved. It is zero if there is none.
+type delay struct{ due, latest time.Time }
+
+func (d *delay) extend(now time.Time) {
+	if d.latest.IsZero() {
+		d.latest = now.Add(maxDelay)
+	}
+	d.due = earliest(now.Add(quietTime), d.latest)
+}
+
+func (d *delay) isDue() bool { return !d.due.IsZero() && !time.Now().Before(d.due) }
+
+// earliest takes the zero time for never.
+func earliest(a, b time.Time) time.Time {
+	if b.IsZero() || !a.IsZero() && a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func (w *watcher) note(e event) {
+	now := time.Now()
+	if e.isPolled = e.Polled; e.Own {
+		e.edits.extend(now)
+	}
+	if e.Refs {
+		w.refs.extend(now)
+		w.listAt = earliest(w.listAt, now.Add(quietTime))
+	}
+}
+
+func (w *watcher) nextDue() time.Time {
+	next := earliest(w.listAt, w.refs.due)
+	for _, tree := range w.worktrees {
+		next = earliest(next, tree.edits.due)
+	}
+	return next
+}
+
+func (w *watcher) work(ctx context.Context) {
+	if !time.Now().Before(w.listAt) {
+		w.listErr, w.listAt = w.list(ctx), time.Now().Add(roundInterval)
+	}
+	for _, tree := range w.worktrees {
+		if tree.edits.isDue() {
+			w.save(ctx, tree)
+		}
+	}
+	if anchor := w.worktrees[w.anchor.WorktreeID()]; w.refs.isDue() {
+		if w.refs = (delay{}); anchor != nil && !anchor.Missing && anchor.edits.due.IsZero() {
+			w.save(ctx, anchor)
+		}
+	}
+}
+
+// save tries again soon after a failure. Most are races with a git command.
+func (w *watcher) save(ctx context.Context, tree *worktree) {
+	tree.edits = delay{}
+	if _, tree.err = tree.store.SaveAutomatically(ctx); tree.err == nil {
+		tree.isSaved, tree.failures = true, 0
+		return
+	}
+	tree.failures++
+	tree.edits.due = time.Now().Add(min(time.Duration(tree.failures)*quietTime, roundInterval))
+	w.listAt = time.Now() // its folder may have gone
+}
+
+// flush saves what is still waiting, although ctx is done.
+func (w *watcher) flush(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxDelay)
+	defer cancel()
+	for _, tree := range w.worktrees {
+		if !tree.edits.due.IsZero() {
+			w.save(ctx, tree)
+		}
+	}
+}
+
+// list starts on each new worktree, and records the loss of each that has gone.
+func (w *watcher) list(ctx context.Context) error {
+	listed, err := w.anchor.Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(listed, func(tree git.Worktree) bool { return !tree.Missing }); i >= 0 {
+		w.anchor = w.anchor.Sibling(listed[i])
+	}
+	var gone []string
+	for id, tree := range w.worktrees {
+		if !slices.ContainsFunc(listed, tree.isStill) {
+			tree.stop()
+			delete(w.worktrees, id)
+			gone = append(gone, id)
+		}
+	}
+	for _, tree := range listed {
+		if w.worktrees[tree.ID()] == nil {
+			if w.worktrees[tree.ID()] = w.follow(ctx, tree); tree.Missing {
+				gone = append(gone, tree.ID())
+			}
+		}
+	}
+	for _, id := range gone {
+		err = errors.Join(err, recovery.NewStore(w.anchor).NoticeVanished(ctx, id))
+	}
+	return err
+}
+
+// isStill compares the folders too: one that was deleted and made again has lost
+// its watches.
+func (tree *worktree) isStill(listed git.Worktree) bool {
+	folder, _ := os.Stat(string(listed.Path)) // nil is the same as no other
+	return listed.GitDir == tree.GitDir && listed.Path == tree.Path && listed.Missing == tree.Missing &&
+		(listed.Missing || os.SameFile(folder, tree.folder))
+}
+
+func (w *watcher) follow(ctx context.Context, listed git.Worktree) *worktree {
+	repo := w.anchor.Sibling(listed)
+	ctx, stop := context.WithCancel(ctx)
+	tree := &worktree{Worktree: listed, store: recovery.NewStore(repo), stop: stop}
+	if tree.folder, _ = os.Stat(repo.Root()); !listed.Missing {
+		w.background.Go(func() {
+			watch.Run(ctx, repo, func(change watch.Change) {
+				select {
+				case w.events <- event{tree, change}:
+				case <-ctx.Done():
+				}
+			})
+		})
+	}
+	return tree
+}
+
+func (w *watcher) status() Status {
+	status := Status{Problem: fault.From(w.listErr)}
+	isStarting := false
+	for _, id := range slices.Sorted(maps.Keys(w.worktrees)) {
+		switch tree := w.worktrees[id]; {
+		case tree.Missing:
+		case tree.failures > 1:
+			status.Problem = fault.From(tree.err)
+		case tree.isSaved:
+			status.Worktrees++
+			status.Polling = status.Polling || tree.isPolled
+		default:
+			isStarting = true
+		}
+	}
+	if isStarting {
+		status.Worktrees = 0
+	}
+	return status
+}

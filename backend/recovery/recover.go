@@ -1,0 +1,210 @@
+package recovery
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strconv"
+
+	"belay/backend/disk"
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/git/vault"
+	"belay/backend/git/write"
+)
+
+// ErrNoLoss refuses to recover from a point that records no loss.
+const ErrNoLoss fault.Code = "no_loss"
+
+// Recovery is a restoration of only what a loss took. It replaces no later work.
+type Recovery struct {
+	*Restoration
+	// Merged are the files that have both the lost edits and later ones.
+	Merged []git.Path
+	// Beside maps each file that could not be merged to the name of its lost version.
+	Beside map[git.Path]git.Path
+
+	scratch *git.Scratch
+	wanted  manifest
+}
+
+// Recover plans bringing back a point's loss. The merged files are put in scratch,
+// for a preview.
+func (s *Store) Recover(ctx context.Context, point Point, scratch *git.Scratch) (*Recovery, error) {
+	loss, isHere := point.Loss, point.Worktree == s.repo.WorktreeID()
+	if loss == nil {
+		return nil, ErrNoLoss.With("id", point.ID)
+	} else if len(loss.Files) > 0 && !isHere {
+		return nil, ErrOtherWorktree
+	}
+	saved, err := s.load(ctx, point.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+	now, err := s.observe(ctx, nil, Scope{})
+	if err != nil {
+		return nil, err
+	}
+	r := &Recovery{Restoration: s.newRestoration(saved, now), Beside: map[git.Path]git.Path{}, scratch: scratch, wanted: manifest{}}
+	r.planStashes(slices.DeleteFunc(slices.Clone(saved.shared.Stashes), func(stash git.Stash) bool {
+		return !slices.ContainsFunc(loss.Stashes, func(lost LostStash) bool { return lost.ID == stash.ID })
+	}), nil)
+	for _, branch := range loss.Branches {
+		if err := r.planBranch(ctx, branch, isHere); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.planLostFiles(ctx, loss.Files); err != nil {
+		return nil, err
+	}
+	r.Files, err = s.planFiles(s.repo.Root(), r.wanted, r.paths())
+	r.apart = len(r.Files)+len(r.Index) == 0 && r.Head == now.Head
+	return r, err
+}
+
+// planBranch puts a branch back where it was. If work has gone on there, its old
+// commits get a new branch instead.
+func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool) error {
+	tips, err := r.store.repo.Tips(ctx)
+	if err != nil {
+		return err
+	}
+	if left, err := r.scratch.Count(ctx, git.Range{Include: []git.Hash{lost.Tip}, Exclude: tips}); err != nil || left == 0 {
+		return err
+	}
+	busy, err := r.store.repo.CheckedOutElsewhere(ctx)
+	update := write.RefUpdate{Name: lost.Name, From: r.now.shared.Refs[lost.Name], To: lost.Tip}
+	isCurrent := lost.Name == r.now.Head.Branch
+	switch {
+	case lost.Name == "", update.From != lost.MovedTo, busy[lost.Name] != "", isCurrent && (!isHere || r.now.Operation != ""):
+		stem := cmp.Or(lost.Name.Short(), "detached") + "-recovered"
+		update.From, update.Name = "", git.BranchRef(unused(stem, func(name string) bool { return r.now.shared.Refs[git.BranchRef(name)] != "" }))
+	case isCurrent:
+		r.Head.Commit = lost.Tip
+	case update.From == "":
+		r.planConfig([]git.RefName{lost.Name})
+	}
+	r.Refs = append(r.Refs, update)
+	return err
+}
+
+func unused(stem string, isTaken func(string) bool) string {
+	name := stem
+	for n := 2; isTaken(name); n++ {
+		name = stem + "-" + strconv.Itoa(n)
+	}
+	return name
+}
+
+// planLostFiles takes the lost files, and those of the commits that return to HEAD.
+func (r *Recovery) planLostFiles(ctx context.Context, lost []git.Path) error {
+	returning, err := r.scratch.ChangedEntries(ctx, r.now.Head.Commit, r.Head.Commit)
+	if err != nil {
+		return err
+	}
+	head, err := r.scratch.Tree(ctx, r.now.Head.Commit)
+	if err != nil {
+		return err
+	}
+	// The lost edits are applied as a change from this, so what HEAD has gained stays.
+	bases := head
+	if len(returning) == 0 {
+		if bases, err = r.scratch.Tree(ctx, r.saved.Head.Commit); err != nil {
+			return err
+		}
+	}
+	paths := union(git.NewPathSet(slices.Concat(lost, returning.Paths())), nil)
+	present, _, err := r.store.observeFolder(r.store.repo.Root(), paths, nil)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		base, staged := bases[path], r.now.index.Staged(path)
+		if staged.ID != "" && staged == r.saved.index.Staged(path) {
+			base = staged
+		}
+		isExact, err := r.planFile(ctx, path, present, base)
+		if err != nil {
+			return err
+		}
+		if _, returns := returning[path]; staged == head[path] && (returns || isExact && head[path] == bases[path]) {
+			r.planIndex([]git.Path{path})
+		}
+	}
+	return nil
+}
+
+// planFile reports whether the file comes back exactly as it was.
+func (r *Recovery) planFile(ctx context.Context, path git.Path, present manifest, base git.Object) (isExact bool, err error) {
+	saved, now := r.saved.files[path], present[path]
+	for folder := range path.Ancestors() {
+		if present[folder].Kind.HasContent() {
+			return false, ErrFolderTaken.With("path", folder)
+		}
+	}
+	if saved.Kind == disk.Opaque || saved.Kind == disk.Folder {
+		return false, nil
+	} else if !now.exists() || now.Content == saved.Content {
+		r.wanted.take(r.saved.files, path)
+		return true, nil
+	}
+
+	var original, later []byte
+	if base.IsFile() {
+		if original, err = r.scratch.CheckedOutBytes(ctx, path, base, maxFileSize); err != nil {
+			return false, err
+		}
+	}
+	if later = []byte(now.Content); now.Kind == disk.File {
+		if later, err = os.ReadFile(disk.Join(r.store.repo.Root(), path)); err != nil {
+			return false, err
+		}
+	}
+	switch {
+	case now.Kind.HasContent() && (len(later) == 0 || bytes.Equal(later, original)):
+		r.wanted.take(r.saved.files, path)
+		return true, nil
+	case !saved.exists():
+		return false, nil // a returning commit deletes it, but it has been edited since
+	case now.Kind == disk.File && saved.Kind == disk.File:
+		if isMerged, err := r.merge(ctx, path, later, original); isMerged || err != nil {
+			return false, err
+		}
+	}
+	r.putBeside(path)
+	return false, nil
+}
+
+func (r *Recovery) merge(ctx context.Context, path git.Path, later, original []byte) (isMerged bool, err error) {
+	file := r.saved.files[path]
+	lost, err := r.scratch.ReadBlob(ctx, git.Hash(file.Content), 0)
+	if err != nil {
+		return false, err
+	}
+	merged, isClean, err := r.scratch.MergeText(ctx, later, original, lost)
+	if !isClean || bytes.Equal(merged, later) {
+		return isClean, err
+	}
+	id, err := r.scratch.Blob(merged)
+	file.Content = string(id)
+	r.wanted.take(r.saved.files, path)
+	r.wanted[path], r.Merged, r.made = file, append(r.Merged, path), append(r.made, vault.Bytes(merged))
+	return true, err
+}
+
+func (r *Recovery) putBeside(path git.Path) {
+	beside := git.Path(unused(string(path)+".recovered", func(name string) bool {
+		entry, _ := disk.Stat(r.store.repo.Root(), git.Path(name)) // planning the write reports the error
+		return entry.Kind != ""
+	}))
+	r.wanted.take(r.saved.files, path)
+	r.wanted[beside], r.Beside[path] = r.saved.files[path], beside
+	delete(r.wanted, path)
+}
+
+// paths leaves out the folders, which are made as their files need them.
+func (r *Recovery) paths() []git.Path {
+	return slices.DeleteFunc(union(r.wanted, nil), func(path git.Path) bool { return r.wanted[path].Kind == disk.Folder })
+}

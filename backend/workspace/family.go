@@ -1,0 +1,110 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"belay/backend/agent/policy"
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/history"
+	"belay/backend/ops"
+	"belay/backend/plan"
+	"belay/backend/queue"
+	"belay/backend/recovery"
+	"belay/backend/worktrees"
+)
+
+// family is the worktrees of one repository that are in use. They share their
+// plans, so that the window can show and approve one of any of them.
+type family struct {
+	options  Options
+	plans    *plan.Store
+	log      *Log
+	past     policy.Past
+	surveyor worktrees.Surveyor
+
+	mu sync.Mutex
+	// members are by folder and git directory.
+	members map[string]*Workspace
+}
+
+func (f *family) member(repo *git.Repository) *Workspace {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	key := repo.Root() + "\x00" + repo.GitDir()
+	if known := f.members[key]; known != nil {
+		return known
+	}
+	w := &Workspace{
+		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
+		Plans: f.plans, Points: recovery.NewStore(repo), Log: f.log, Checked: new(Checked), family: f,
+	}
+	w.Network = &Network{
+		repo: repo, writer: write.New(repo, w.Log.add), options: f.options,
+		fetching: semaphore.NewWeighted(1), quiet: map[string]attempt{},
+	}
+	w.Pipeline = &Pipeline{
+		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: w.Log,
+	}
+	f.members[key] = w
+	return w
+}
+
+func (f *family) all() []*Workspace {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Collect(maps.Values(f.members))
+}
+
+// Sibling returns the worktree of this repository that holds path. It is closed
+// with this one.
+func (w *Workspace) Sibling(ctx context.Context, path git.Path) (*Workspace, error) {
+	if path == "" || path == w.Pipeline.root() {
+		return w, nil
+	}
+	repo, err := git.Open(ctx, string(path))
+	if err != nil {
+		return nil, err
+	} else if repo.CommonDir() != w.Repo.CommonDir() {
+		return nil, ops.ErrNoSuchWorktree.With("path", path)
+	}
+	return w.family.member(repo), nil
+}
+
+// PipelineOf returns the pipeline of the worktree that a plan belongs to.
+func (w *Workspace) PipelineOf(id plan.ID) *Pipeline {
+	found, _ := w.Plans.Get(id) // any pipeline reports an unknown one
+	for _, member := range w.family.all() {
+		if member.Pipeline.root() == found.Worktree && member.exists() {
+			return member.Pipeline
+		}
+	}
+	return w.Pipeline
+}
+
+func (w *Workspace) exists() bool {
+	_, err := os.Stat(w.Repo.GitDir())
+	return err == nil
+}
+
+// CatchUp is [Pipeline.CatchUp] for each worktree that is in use.
+func (w *Workspace) CatchUp(ctx context.Context) (err error) {
+	for _, member := range w.family.all() {
+		if member.exists() {
+			err = errors.Join(err, member.Pipeline.CatchUp(ctx))
+		}
+	}
+	return err
+}
+
+// Worktrees describes them all, with the conflicts that they are heading for.
+func (w *Workspace) Worktrees(ctx context.Context) (worktrees.Survey, error) {
+	return w.family.surveyor.Survey(ctx, w.Pipeline.repo)
+}

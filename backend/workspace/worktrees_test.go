@@ -1,0 +1,54 @@
+package workspace_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/ops"
+	"belay/backend/plan"
+)
+
+func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 3))
+	u.Sh(`echo trees >.git/ignored; git config core.excludesFile .git/ignored
+		for name in a b merged gone; do git worktree add -q trees/$name; done
+		(cd trees/a; echo a >1.txt; echo a >new.txt; echo a >2.txt; git commit -qm A 2.txt)
+		(cd trees/b; echo b >1.txt; echo b >new.txt; echo b >3.txt)
+		(cd trees/merged; echo m >m.txt; git add -A; git commit -qm M); git merge -q --squash merged; git commit -qm Squashed
+		echo main >2.txt; git commit -qam Main; git worktree lock trees/b; rm -rf trees/gone`)
+	before := u.Bytes()
+	got := map[string]string{}
+	for _, w := range gittest.Must(u.space.Worktrees(t.Context())).Worktrees {
+		text := fmt.Sprintf("%d +%d -%d files:%d merged:%t locked:%t missing:%t", w.Uncommitted, w.Ahead, w.Behind, len(w.Files), w.Merged, w.Locked, w.Missing)
+		for _, conflict := range w.Conflicts {
+			text += fmt.Sprint(" ", conflict.Branch.Short(), conflict.Paths)
+		}
+		got[w.Branch.Short()] = text
+	}
+	if diff := cmp.Diff(map[string]string{
+		"main":   "0 +0 -0 files:0 merged:false locked:false missing:false a[2.txt]",
+		"a":      "2 +1 -2 files:3 merged:false locked:false missing:false main[2.txt] b[1.txt new.txt]",
+		"b":      "3 +0 -2 files:3 merged:true locked:true missing:false a[1.txt new.txt]",
+		"merged": "0 +1 -2 files:1 merged:true locked:false missing:false",
+		"gone":   "0 +0 -2 files:0 merged:true locked:false missing:true",
+	}, got); diff != "" {
+		t.Error(diff)
+	}
+	u.ExpectState("after a survey", before, u.Bytes())
+	u.Expect(`for name in a b; do git -C trees/$name add -A; git -C trees/$name commit -qm Work; done
+		cd trees/a; git merge -q b >/dev/null || git diff --name-only --diff-filter=U`, "1.txt\nnew.txt")
+}
+
+func TestANewWorktreeGetsOnlyTheChosenIgnoredFiles(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh(`printf '.env\n*.log\ninner\n' >.gitignore; git add -A; git commit -qm Ignore; echo KEY=1 >.env; chmod 600 .env; touch a.log`)
+	u.expectRefusal(plan.Request{Action: plan.WorktreeCreate, Path: "inner", Paths: []git.Path{"../elsewhere"}}, ops.ErrNotIgnoredFile)
+	u.do(plan.Request{Action: plan.WorktreeCreate, Path: "inner", Paths: []git.Path{".env"}})
+	u.Expect("cd inner; git status -s --ignored; cat .env; stat -c %a .env", "!! .env\nKEY=1\n600")
+}

@@ -1,0 +1,147 @@
+import { execSync } from "node:child_process";
+import { join } from "node:path";
+import { expectAccessible } from "./support/axe";
+import { expect, test } from "./support/fixtures";
+import { root } from "./support/program";
+import { Repo } from "./support/repo";
+
+const pointsOf = (repo) => JSON.parse(repo.sh(`'${root}/build/bin/belay-cli' recovery list --json`));
+
+test("a loss in a shell is noticed, and comes back beside later work", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(3);
+  repo.sh("truncate -s 51M huge.bin");
+  await launch(repo.dir);
+  await expect(ui.status).toContainText("Protected · not saved: huge.bin · last recovery point just now");
+  for (const [i, edit] of ["echo edit >>1.txt", "echo idea >idea.txt"].entries()) {
+    repo.sh(edit);
+    await expect.poll(() => pointsOf(repo).length).toBe(2 + i);
+  }
+
+  repo.sh("git reset -q --hard HEAD~; git clean -qf idea.txt");
+  const notice = page.getByRole("complementary", { name: "Lost work" });
+  await expect(notice).toContainText("uncommitted work in 2 files");
+  await expectAccessible(page);
+  await notice.getByRole("button", { name: "Show" }).click();
+  const rows = ui.pane("Timeline").getByRole("row");
+  await expect(rows).toHaveText([
+    /reset: moving to HEAD~/,
+    /disappeared.*outside Belay/,
+    /Edited 2 files, 2 times/,
+    /saved automatically/,
+  ]);
+  await expect(ui.pane("What comes back")).toContainText("1 commit comes back");
+  await ui.button("Show each point").click();
+  await expect(rows).toHaveCount(5);
+
+  repo.sh("echo later >2.txt");
+  await ui.button("Work").click();
+  await notice.getByRole("button", { name: "Bring it back" }).click();
+  await ui.approve();
+  expect(repo.sh("git log -1 --format=%s; cat 1.txt idea.txt 2.txt 3.txt")).toBe("Commit 3\n1\nedit\nidea\nlater\n3");
+  await expect(notice).toBeEmpty();
+
+  await ui.command("Purge a path");
+  await ui.dialog.getByRole("textbox").fill("idea.txt");
+  await ui.button("Purge").click();
+  await ui.button("Timeline").click();
+  await rows.filter({ hasText: "outside Belay · reset" }).click({ button: "right" });
+  await ui.menu("Delete this point");
+  await ui.button("Delete").click();
+  await expect(ui.dialog).toBeHidden();
+  expect(pointsOf(repo).filter((point) => point.loss)).toEqual([]);
+});
+
+test("two dirty worktrees are predicted to conflict, and a real merge agrees", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(2);
+  repo.sh("echo .env >.gitignore; git add -A; git commit -qm Ignore; echo KEY=1 >.env; git worktree add -q ../search");
+  await launch(repo.dir);
+  await ui.button("Worktrees").click();
+  await ui.button("New worktree").click();
+  await ui.dialog.getByLabel("Branch", { exact: true }).fill("retry");
+  await ui.dialog.getByLabel(".env").check();
+  await ui.button("Preview").click();
+  await ui.button("Run").click();
+  const row = (name) => ui.pane("Worktrees").getByRole("row", { name });
+  await expect(row("retry")).toContainText("nothing uncommitted");
+  expect(repo.sh("cat ../retry/.env")).toBe("KEY=1");
+
+  repo.sh("echo search >../search/1.txt; echo retry | tee ../retry/2.txt >../retry/1.txt");
+  await expect(row("search")).toContainText("will conflict");
+  await row("retry").click();
+  await expect(ui.pane("Review")).toContainText("Will conflict with search in 1.txt");
+  await expect(ui.diff.locator("code")).toHaveText(["1", "retry"]);
+  await expectAccessible(page);
+
+  repo.sh("git -C ../search commit -qam Search; git -C ../retry commit -qam Retry");
+  await ui.button("Merge into main…").click();
+  await ui.approve();
+  await expect(row("retry")).toContainText("merged");
+  await row("search").click();
+  await expect(ui.pane("Review")).toContainText("Will conflict with main in 1.txt");
+  await ui.button("Merge into main…").click();
+  await ui.approve();
+  await expect(page.getByRole("grid", { name: "Files in conflict" }).getByRole("row")).toHaveText([/1\.txt/]);
+});
+
+test("an agent proposes in its own worktree, whose deleted folder comes back", async ({
+  repo,
+  program,
+  agent,
+  launch,
+  ui,
+}) => {
+  repo.addCommits(2);
+  repo.sh("git worktree add -q ../search; echo work >../search/new.txt");
+  program.writeSettings({ mcp: { enabled: true } });
+  await launch(repo.dir);
+  await expect(ui.status).toContainText("2 worktrees protected");
+  await agent.connect(program.bridge);
+  await agent.begin();
+  agent.repositoryId = (await agent.call("list_worktrees")).worktrees[1].repositoryId;
+  const plan = await agent.ask({ action: "reset_soft", target: "HEAD~" });
+  await ui.button("Preview").click();
+  await expect(ui.dialog).toContainText("worktree search");
+  await ui.approve();
+  expect(await agent.outcome(plan)).toMatchObject({ status: "completed" });
+  expect(repo.sh("git log -1 --format=%s search; git log -1 --format=%s")).toBe("Commit 1\nCommit 2");
+
+  const before = repo.sh("git -C ../search status -s");
+  repo.sh("rm -rf ../search");
+  await ui.button("Worktrees").click();
+  await expect(ui.pane("Worktrees")).toContainText("missing");
+  await ui.pane("Review").getByRole("button", { name: "Bring it back" }).click();
+  await ui.approve();
+  expect(repo.sh("git -C ../search status -s")).toBe(before);
+  await ui.button("Open").click();
+  await expect(ui.changes).toContainText("new.txt");
+  expect(await agent.call("get_repository_status")).toMatchObject({ branch: "search" });
+});
+
+test("a marked repository is protected while another is open, and the hook in Settings saves", async ({
+  repo,
+  folder,
+  launch,
+  page,
+  ui,
+}) => {
+  const other = Repo.init(join(folder, "other"));
+  await launch(other.dir);
+  await expect(ui.status).toContainText("Protected");
+  await ui.button("other").click();
+  await ui.button("Actions for other").click();
+  await ui.menu("Protect it while another is open");
+  await ui.button("other").click();
+  await expect(ui.dialog.getByRole("row")).toContainText("protected");
+
+  await launch(repo.dir);
+  other.sh("echo work >new.txt");
+  await expect.poll(() => pointsOf(other)[0]?.edits?.paths).toEqual(["new.txt"]);
+
+  await ui.button("Settings").click();
+  await page.getByRole("tab", { name: "Recovery" }).click();
+  const { command } = JSON.parse(await ui.dialog.locator("pre:visible").innerText()).hooks.PreToolUse[0].hooks[0];
+  const third = Repo.init(join(folder, "third"));
+  const env = { PATH: process.env.PATH, BELAY_HOME: folder };
+  for (const cwd of [third.dir, folder]) expect(execSync(command, { cwd, env, encoding: "utf8" })).toBe("");
+  expect(pointsOf(third)).toMatchObject([{ automatic: true }]);
+});

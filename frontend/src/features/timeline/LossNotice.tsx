@@ -1,0 +1,49 @@
+import { X } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { dismissNotice, useProtection } from "../../api/timeline";
+import { say } from "../../locales/i18n";
+import { clockTime, secondsOf } from "../../locales/time";
+import { attempt } from "../../ui/activity";
+import { Button, IconButton } from "../../ui/Button";
+import { Notice } from "../../ui/Feedback";
+import { show, useLayout } from "../../ui/layout";
+import { preview } from "../../ui/operate";
+import styles from "./Timeline.module.css";
+
+/** Says what disappeared outside Belay. It moves nothing, and never takes the focus. */
+export function LossNotice() {
+  const { t } = useTranslation();
+  const protection = useProtection().data;
+  const isInTimeline = useLayout((layout) => layout.view === "timeline");
+  const losses = protection?.points.losses ?? [];
+  const [loss] = losses;
+  const dismiss = () => attempt(t("settings.saving"), () => Promise.all(losses.map(({ id }) => dismissNotice(id))));
+  const actions = loss && (
+    <>
+      <Button look="quiet" onClick={() => show({ view: "timeline", point: loss.id })}>
+        {t("common.show")}
+      </Button>
+      <Button onClick={() => preview({ action: "recover", target: loss.id }, protection?.folders[loss.worktree])}>
+        {t("loss.bringBack")}
+      </Button>
+      <IconButton label={t("common.dismiss")} onClick={dismiss}>
+        <X />
+      </IconButton>
+    </>
+  );
+  const facts = loss && [
+    loss.branch || loss.worktree,
+    clockTime(secondsOf(loss.time)),
+    losses.length > 1 && t("loss.more", { count: losses.length - 1 }),
+  ];
+  return (
+    <aside className={styles.loss} aria-live="polite" aria-label={t("loss.notice")}>
+      {loss?.title && !isInTimeline && (
+        <Notice tone="warning" action={actions}>
+          <p className="strong">{say(loss.title)}</p>
+          <p className="small">{facts?.filter(Boolean).join(" · ")}</p>
+        </Notice>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,106 @@
+import { t } from "i18next";
+import {
+  Archive,
+  ArrowUp,
+  Check,
+  ChevronDown,
+  ChevronRight,
+  GitBranch,
+  GitCommitHorizontal,
+  GitMerge,
+  Pencil,
+  Pin,
+  RotateCcw,
+  ShieldCheck,
+  Tag,
+  Terminal,
+  Trash2,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
+import { named, say } from "../../locales/i18n";
+import { clockTime, dayName, fullDate, secondsOf } from "../../locales/time";
+import { IconButton } from "../../ui/Button";
+import { editedIn, type Row } from "./runs";
+import styles from "./Timeline.module.css";
+
+const icons: [RegExp, typeof Pin][] = [
+  [/^undo|^abort/, Undo2],
+  [/^restore|^reset|^uncommit/, RotateCcw],
+  [/^discard|delete$|drop$|remove$/, Trash2],
+  [/^stash|^bring_back/, Archive],
+  [/^push|^tag_push|^sync_local/, ArrowUp],
+  [/^tag/, Tag],
+  [/^branch|^checkout|^worktree/, GitBranch],
+  [/^resolve/, Check],
+  [/^commit|^amend|^revert|^cherry_pick/, GitCommitHorizontal],
+  [/./, GitMerge],
+];
+
+/** What a row says happened, and the facts below that. */
+export function describe({ moment, run }: Row) {
+  const { operation, problem, loss, edits, automatic, label } = moment;
+  if (problem) return { Icon: TriangleAlert, title: t("timeline.damaged"), facts: [], isAlarming: true };
+  if (loss && moment.title) {
+    return { Icon: TriangleAlert, title: say(moment.title), facts: [t("loss.outside"), loss.move], isAlarming: true };
+  }
+  if (operation) {
+    const { action, origin, client = "", outcome, isStep } = operation;
+    const isAlarming = outcome === "interrupted";
+    return {
+      Icon: isAlarming ? TriangleAlert : (icons.find(([pattern]) => pattern.test(action))?.[1] ?? ShieldCheck),
+      title: say(operation.title),
+      facts: [named("author", origin, { client }), outcome !== "completed" && !isStep && named("outcome", outcome)],
+      isAlarming,
+    };
+  }
+  if (!automatic || !edits) {
+    const how = t(automatic ? "timeline.automatic" : "timeline.saved");
+    return { Icon: ShieldCheck, title: label || t("timeline.unlabelled"), facts: [how] };
+  }
+  if (edits.move) return { Icon: Terminal, title: edits.move, facts: [t("loss.outside")] };
+
+  const { paths, count } = editedIn(run);
+  const what = t("timeline.edited", { count });
+  const [to, from] = [moment, run.at(-1) ?? moment].map(({ time }) => clockTime(secondsOf(time)));
+  return {
+    Icon: Pencil,
+    title: run.length > 1 ? t("timeline.times", { what, count: run.length }) : what,
+    facts: [from !== to && t("timeline.span", { from, to }), paths.join(t("common.listSeparator"))],
+  };
+}
+
+interface Props {
+  row: Row;
+  topDay: string;
+  now: number;
+  isUnfolded: boolean;
+  onFold: () => void;
+}
+
+export function PointRow({ row, topDay, now, isUnfolded, onFold }: Props) {
+  const { pinned, branch, worktree } = row.moment;
+  const { Icon, title, facts, isAlarming } = describe(row);
+  const time = secondsOf(row.moment.time);
+  const day = dayName(time, now);
+  return (
+    <div className={styles.point} data-alarming={isAlarming} data-inside={row.isInside}>
+      {pinned && !isAlarming ? <Pin /> : <Icon />}
+      <span className="row">
+        <span className="clip">{title}</span>
+        {row.run.length > 1 && (
+          <IconButton tabIndex={-1} label={t(isUnfolded ? "timeline.fold" : "timeline.unfold")} onClick={onFold}>
+            {isUnfolded ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
+          </IconButton>
+        )}
+      </span>
+      <time className="muted small" title={fullDate(time)}>
+        {day !== topDay && `${day} `}
+        {clockTime(time)}
+      </time>
+      <span className="clip muted small">
+        {[branch || worktree, ...facts, pinned && t("timeline.pinned")].filter(Boolean).join(" · ")}
+      </span>
+    </div>
+  );
+}

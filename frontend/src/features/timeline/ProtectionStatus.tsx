@@ -1,0 +1,47 @@
+import { Shield, ShieldAlert, ShieldCheck } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import { useProtection } from "../../api/timeline";
+import { secondsOf, shortAge } from "../../locales/time";
+import { useActivity } from "../../ui/activity";
+import { Button } from "../../ui/Button";
+import { show } from "../../ui/layout";
+import { useNow } from "../../ui/useNow";
+import styles from "./Timeline.module.css";
+
+/** What is protected, for the status bar. */
+export function ProtectionStatus() {
+  const { t } = useTranslation();
+  const now = useNow();
+  const protection = useProtection().data;
+  if (!protection) return null;
+  const { worktrees, polling, problem } = protection.status;
+  const { latest, skipped = [] } = protection.points;
+
+  const age = latest ? shortAge(secondsOf(latest), now) : "";
+  const facts = [
+    t("protection.on", { count: worktrees }),
+    polling && t("protection.polling"),
+    skipped.length > 0 && t("protection.skipped", { names: skipped.join(t("common.listSeparator")) }),
+    latest && (age === t("time.now") ? t("protection.latestNow") : t("protection.latest", { age })),
+  ];
+  const isPartial = Boolean(problem) || polling || skipped.length > 0;
+  const Icon = isPartial ? ShieldAlert : worktrees > 0 ? ShieldCheck : Shield;
+  return (
+    <Button
+      look="quiet"
+      className={styles.protection}
+      data-partial={isPartial}
+      title={skipped.length > 0 ? [t("protection.skippedWhy"), ...skipped].join("\n") : undefined}
+      onClick={() => (problem ? useActivity.setState({ fault: problem }) : show({ view: "timeline" }))}
+    >
+      <Icon size={14} />
+      <span className="clip">
+        {problem
+          ? t("protection.failing")
+          : worktrees === 0
+            ? t("protection.starting")
+            : facts.filter(Boolean).join(" · ")}
+      </span>
+    </Button>
+  );
+}

@@ -1,0 +1,116 @@
+import { CircleCheck } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { usePoints } from "../../api/timeline";
+import type { WorktreeState } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { ComparisonDiff } from "../../ui/diff/StoredDiff";
+import { Badge, FaultNotice, Notice, Placeholder } from "../../ui/Feedback";
+import { FileLabel, PathTitle } from "../../ui/File";
+import { List } from "../../ui/List";
+import { ListAndDetail } from "../../ui/ListAndDetail";
+import { preview } from "../../ui/operate";
+import { Pane } from "../../ui/Pane";
+import { openWorktree } from "../../ui/refActions";
+import { nameOf } from "./names";
+import styles from "./Worktrees.module.css";
+
+interface Props {
+  worktree: WorktreeState;
+  all: WorktreeState[];
+  /** The main branch's full name. */
+  main: string;
+}
+
+const namedPaths = 8;
+
+/** All that a worktree has changed since it left the main branch, committed or not. */
+export function Review({ worktree, all, main }: Props) {
+  const { t } = useTranslation();
+  const { files, conflicts, problem, missing } = worktree;
+  const [chosen, setChosen] = useState<string>();
+  const conflicting = new Set(conflicts.flatMap(({ paths }) => paths));
+  const file = files.find(({ path }) => path === chosen) ?? files.find(({ path }) => conflicting.has(path)) ?? files[0];
+  const listOf = (paths: string[]) =>
+    [...paths.slice(0, namedPaths), ...(paths.length > namedPaths ? ["…"] : [])].join(t("common.listSeparator"));
+
+  const renderRow = (index: number) =>
+    files[index] && (
+      <FileLabel file={files[index]}>
+        {conflicting.has(files[index].path) && <Badge tone="warning">{t("names.fate.conflict")}</Badge>}
+      </FileLabel>
+    );
+  const list = (
+    <Pane
+      label={t("worktrees.review")}
+      header={<h2 className="clip">{t("worktrees.change", { branch: nameOf({ branch: main }) })}</h2>}
+    >
+      <div className={`stack ${styles.notices}`}>
+        {problem && <FaultNotice fault={problem} />}
+        {conflicts.map(({ branch, worktree: path, paths }) => (
+          <Notice key={`${branch} ${path}`} tone="warning">
+            {t("worktrees.conflictsWith", { name: nameOf({ branch, path }), paths: listOf(paths) })}
+          </Notice>
+        ))}
+      </div>
+      {file ? (
+        <List
+          label={t("approval.changedFiles")}
+          count={files.length}
+          selected={files.indexOf(file)}
+          onSelect={(index) => setChosen(files[index]?.path)}
+          renderRow={renderRow}
+        />
+      ) : (
+        <Placeholder icon={<CircleCheck />}>{t("worktrees.same")}</Placeholder>
+      )}
+      <Actions worktree={worktree} all={all} main={main} />
+    </Pane>
+  );
+  const sides = missing ? { to: worktree.head.commit ?? "" } : { to: "", worktree: worktree.path };
+  const detail = file && (
+    <Pane label={t("diff.title")} header={<PathTitle path={file.path} />}>
+      <ComparisonDiff key={file.path} file={file} from={worktree.base} {...sides} />
+    </Pane>
+  );
+  return <ListAndDetail name="reviewed" listWidth={310} list={list} detail={detail} />;
+}
+
+function Actions({ worktree, all, main }: Props) {
+  const { t } = useTranslation();
+  const { path, branch, head, missing, current, ahead, uncommitted } = worktree;
+  // A merge needs a folder to happen in.
+  const into = all.find((other) => other.branch === main && !other.missing) ?? all.find((other) => other.current);
+  const merge = () => preview({ action: "merge", target: branch || head.commit }, into?.path);
+  return (
+    <div className={`stack ${styles.footer}`}>
+      {missing && <BringBack id={worktree.id} />}
+      {into && into !== worktree && branch !== main && (
+        <Button look={missing ? undefined : "primary"} disabled={ahead === 0} onClick={merge}>
+          <span className="clip">{t("worktrees.merge", { branch: nameOf(into) })}</span>
+        </Button>
+      )}
+      {branch !== main && uncommitted > 0 && <p className="muted small">{t("worktrees.commitsOnly")}</p>}
+      <div className="row">
+        <Button disabled={missing || current} onClick={() => openWorktree(path)}>
+          {t("worktrees.open")}
+        </Button>
+        <Button disabled={worktree.main || current} onClick={() => preview({ action: "worktree_remove", path })}>
+          {t("worktrees.remove")}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function BringBack({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const moments = usePoints().data?.moments;
+  const point = moments?.find(({ worktree, problem }) => worktree === id && !problem);
+  if (!point) return moments && <p className="muted small">{t("worktrees.noPoint")}</p>;
+  return (
+    <Button look="primary" onClick={() => preview({ action: "restore", target: point.id })}>
+      {t("worktrees.restore")}
+    </Button>
+  );
+}

@@ -1,0 +1,94 @@
+import { FolderGit2, Plus } from "lucide-react";
+import { useState } from "react";
+import { useTranslation } from "react-i18next";
+import { Panel } from "react-resizable-panels";
+import { useSurvey } from "../../api/refs";
+import type { WorktreeState } from "../../api/types";
+import { shortAge } from "../../locales/time";
+import { Button } from "../../ui/Button";
+import { Badge, Unloaded } from "../../ui/Feedback";
+import { splitPath } from "../../ui/File";
+import { List } from "../../ui/List";
+import { Divider, keepsItsSize, Pane, Split } from "../../ui/Pane";
+import { newWorktree, openWorktree } from "../../ui/refActions";
+import { useNow } from "../../ui/useNow";
+import { nameOf } from "./names";
+import { Review } from "./Review";
+import styles from "./Worktrees.module.css";
+
+const worktreeHeight = 56;
+
+export function WorktreesView() {
+  const { t } = useTranslation();
+  const query = useSurvey();
+  const [chosen, setChosen] = useState<string>();
+  const all = query.data?.worktrees ?? [];
+  const main = query.data?.mainBranch ?? "";
+  const selected = all.find(({ path }) => path === chosen) ?? all.find(({ branch }) => branch !== main) ?? all[0];
+  const header = (
+    <>
+      <h2 className="fill">{t("worktrees.title")}</h2>
+      <Button look="quiet" onClick={() => newWorktree()}>
+        <Plus />
+        {t("branches.newWorktree")}
+      </Button>
+    </>
+  );
+  return (
+    <Split panels={["worktrees", "review"]}>
+      <Panel id="worktrees" defaultSize={360} minSize={220} {...keepsItsSize}>
+        <Pane label={t("worktrees.title")} header={header} shaded data-focus="worktrees">
+          {selected ? (
+            <List
+              label={t("worktrees.title")}
+              count={all.length}
+              height={worktreeHeight}
+              selected={all.indexOf(selected)}
+              onSelect={(index) => setChosen(all[index]?.path)}
+              onActivate={() => selected.missing || openWorktree(selected.path)}
+              renderRow={(index) => all[index] && <WorktreeRow worktree={all[index]} main={main} />}
+            />
+          ) : (
+            <Unloaded query={query} />
+          )}
+          {all.length === 1 && <p className={`muted small ${styles.footer}`}>{t("worktrees.alone")}</p>}
+        </Pane>
+      </Panel>
+      <Divider />
+      <Panel id="review" minSize={380}>
+        {selected && <Review key={selected.path} worktree={selected} all={all} main={main} />}
+      </Panel>
+    </Split>
+  );
+}
+
+function WorktreeRow({ worktree, main }: { worktree: WorktreeState; main: string }) {
+  const { t } = useTranslation();
+  const now = useNow();
+  const { path, ahead, behind, uncommitted, missing, locked, merged, current, conflicts, active } = worktree;
+  const facts = [
+    splitPath(path).name,
+    !missing && (uncommitted > 0 ? t("worktrees.uncommitted", { count: uncommitted }) : t("worktrees.clean")),
+    locked && t("worktrees.locked"),
+    current && t("worktrees.current"),
+  ];
+  return (
+    <div className={styles.worktree}>
+      <FolderGit2 />
+      <span className="row">
+        <span className="clip strong">{nameOf(worktree)}</span>
+        {missing && <Badge tone="error">{t("branches.missing")}</Badge>}
+        {conflicts.length > 0 && <Badge tone="warning">{t("worktrees.willConflict")}</Badge>}
+        {merged && uncommitted === 0 && <Badge tone="good">{t("worktrees.merged")}</Badge>}
+      </span>
+      <span className="muted small" title={t("worktrees.against", { ahead, behind, branch: nameOf({ branch: main }) })}>
+        {ahead > 0 && `↑${ahead} `}
+        {behind > 0 && `↓${behind}`}
+      </span>
+      <span className="clip muted small" title={path}>
+        {facts.filter(Boolean).join(" · ")}
+      </span>
+      <span className="muted small">{active > 0 && shortAge(active, now)}</span>
+    </div>
+  );
+}

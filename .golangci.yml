@@ -162,6 +162,7 @@ linters:
             - $gostd
             - github.com/gofrs/flock
             - github.com/moby/sys/atomicwriter
+            - golang.org/x/sync
             - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git
@@ -169,7 +170,7 @@ linters:
         git:
           list-mode: strict
           files: ["**/backend/git/**", "!$test"]
-          allow: [$gostd, golang.org/x, belay/backend/fault, belay/backend/git]
+          allow: [$gostd, golang.org/x, github.com/moby/sys/atomicwriter, belay/backend/fault, belay/backend/git]
         agent:
           list-mode: strict
           files: ["**/backend/agent/**", "!$test"]

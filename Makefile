@@ -1,12 +1,15 @@
-# Each target installs what it needs. See docs/development.md.
+# Each target installs what it needs. See docs/contributing.md.
 
 PREFIX ?= $(HOME)/.local
 GOLANGCI_LINT_VERSION := v2.15.0
 
-VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo development)
+VERSION := $(shell bash build/version)
 LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
 WINDOW_TAGS := desktop,production,webkit2_41
 GOLANGCI_LINT := build/.cache/golangci-lint-$(GOLANGCI_LINT_VERSION)
+NFPM := build/.cache/nfpm
+WINRES := build/.cache/go-winres
+XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $(CURDIR)/build/.cache'
 NPM_RUN := npm --prefix frontend run --silent
 EXE := $(shell go env GOEXE 2>/dev/null)
 
@@ -21,11 +24,13 @@ ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += --jobs=3 --no-print-directory
 endif
 
-.PHONY: run build install test test-full test-model lint test-go test-frontend test-window system-build system-test
+.PHONY: run build install package bench soak screenshots lint
+.PHONY: test test-full test-model test-portable test-go test-cross test-frontend test-window
+.PHONY: system-build system-test system-bench system-package
 
 # REPO is read from the environment, where no character in it is special. A shell
 # other than bash leaves its ~ unexpanded.
-run: export REPO := $(patsubst ~/%,$(HOME)/%,$(value REPO))
+run bench: export REPO := $(patsubst ~/%,$(HOME)/%,$(value REPO))
 run: build
 	build/bin/belay $${REPO:+-- "$$REPO"}
 
@@ -34,8 +39,18 @@ build: system-build frontend/dist/index.html
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/belay-cli$(EXE) ./app/belay-cli
 
 install: build
-	install -d '$(PREFIX)/bin'
-	install build/bin/belay$(EXE) build/bin/belay-cli$(EXE) '$(PREFIX)/bin'
+	build/install '$(PREFIX)'
+
+package: build system-package $(NFPM) $(WINRES)
+	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' NFPM=$(NFPM) WINRES=$(WINRES) build/package
+
+# ONLY=word runs the benchmarks whose names have it.
+bench: build system-bench
+	go build -tags $(WINDOW_TAGS),bench -ldflags '-s -w' -o build/.cache/empty-window ./app/empty-window
+	$(XVFB) $(NPM_RUN) bench -- window programs --grep '$(ONLY)'
+
+soak screenshots: build system-bench
+	$(XVFB) $(NPM_RUN) bench -- $@
 
 # The steps run one after another, so that none slows another's tests.
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
@@ -68,7 +83,9 @@ test-window: system-test
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
 	xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' $(NPM_RUN) e2e
 
-system-build system-test:
+system-bench system-package: system-build
+
+system-build system-test system-bench system-package:
 	@build/setup $(@:system-%=%)
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
@@ -85,3 +102,9 @@ frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wail
 $(GOLANGCI_LINT):
 	GOBIN='$(CURDIR)/build/.cache' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 	mv build/.cache/golangci-lint$(EXE) $@
+
+$(NFPM):
+	GOBIN='$(CURDIR)/build/.cache' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2
+
+$(WINRES):
+	GOBIN='$(CURDIR)/build/.cache' go install github.com/tc-hib/go-winres@v0.3.3

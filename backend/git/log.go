@@ -44,6 +44,7 @@ const (
 
 // LogRequest selects commits, newest first.
 type LogRequest struct {
+	// From may be HEAD, even before the first commit.
 	From Hash
 	// Not, if set, leaves out the commits that it has.
 	Not         Hash
@@ -60,7 +61,7 @@ func (r *Repository) Log(ctx context.Context, req LogRequest) ([]Commit, error) 
 		return []Commit{}, nil
 	}
 	command := run.Command{
-		Flags:    []string{"--skip=" + strconv.Itoa(req.Skip), "--max-count=" + strconv.Itoa(req.Limit)},
+		Flags:    []string{"--ignore-missing", "--skip=" + strconv.Itoa(req.Skip), "--max-count=" + strconv.Itoa(req.Limit)},
 		Operands: []string{string(req.From)},
 	}
 	if req.Not != "" {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -125,8 +126,11 @@ func (r *Repository) ExistingObjects(ctx context.Context, names []string) ([]Has
 // ObjectFolders lists every folder that git reads objects from: the
 // repository's own, then those it borrows from, as a --shared clone does.
 func (r *Repository) ObjectFolders(ctx context.Context) ([]string, error) {
-	out, err := r.git.Run(ctx, run.Command{Name: "count-objects", Flags: []string{"-v"}})
 	folders := []string{r.objectDir()}
+	if !exists(filepath.Join(r.objectDir(), "info", "alternates")) {
+		return folders, nil
+	}
+	out, err := r.git.Run(ctx, run.Command{Name: "count-objects", Flags: []string{"-v"}})
 	for _, line := range out.Records("\n") {
 		if folder, ok := strings.CutPrefix(line, "alternate: "); ok {
 			if unquoted, err := strconv.Unquote(folder); err == nil {

@@ -120,12 +120,16 @@ func (r *Repository) Refs(ctx context.Context) (Refs, error) {
 // PseudoRefs lists ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
 // repository. Elsewhere they are plain files, and it returns none.
 func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
-	if !exists(filepath.Join(r.commonDir, "reftable")) {
+	if !r.hasReftable() {
 		return nil, nil
 	}
 	// Garbage collection leaves these dangling, and git fails on peeling one that is.
 	return r.listRefs(ctx, []string{"--include-root-refs", "--format=%(refname) %(objectname)  %(symref)"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
 }
+
+// hasReftable is false if refs are plain files, which can answer some questions
+// without starting git.
+func (r *Repository) hasReftable() bool { return exists(filepath.Join(r.commonDir, "reftable")) }
 
 const peeledFormat = "--format=%(refname) %(objectname) %(*objectname) %(symref)"
 
@@ -187,6 +191,9 @@ func (r *Repository) Head(ctx context.Context) (Head, error) {
 
 // CurrentBranch is the one checked out, or being rebased. It is empty if there is none.
 func (r *Repository) CurrentBranch(ctx context.Context) (RefName, error) {
+	if name, isOnBranch := strings.CutPrefix(r.readState("HEAD"), "ref: "); isOnBranch && !r.hasReftable() && exists(r.root) {
+		return RefName(name), nil
+	}
 	// A rebase may start or end while HEAD is being read.
 	before := r.rebasedBranch()
 	head, err := r.Head(ctx)

@@ -1,13 +1,9 @@
 package git
 
 import (
-	"bytes"
-	"compress/zlib"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -68,18 +64,12 @@ func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", co
 // store writes a loose object itself. A rebase's preview needs four for each
 // commit, and starting git for each would take most of its time.
 func (s *Scratch) store(kind string, content []byte) (Hash, error) {
-	hasher := s.format.hasher()
-	var compressed bytes.Buffer
-	compressor := zlib.NewWriter(&compressed)
-	_, _ = fmt.Fprintf(io.MultiWriter(hasher, compressor), "%s %d\x00%s", kind, len(content), content) // all in memory
-	_ = compressor.Close()
-
-	id := hex.EncodeToString(hasher.Sum(nil))
-	file := filepath.Join(s.dir, id[:2], id[2:])
+	id, compressed := s.format.Loose(kind, content)
+	file := id.FileIn(s.dir)
 	if exists(file) {
-		return Hash(id), nil
+		return id, nil
 	}
-	return Hash(id), errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, compressed.Bytes(), 0o600))
+	return id, errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, compressed, 0o600))
 }
 
 // EditTree returns the tree that a selection makes of a commit or a tree.

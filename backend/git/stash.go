@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,9 @@ type Stash struct {
 
 // Stashes lists the newest first.
 func (r *Repository) Stashes(ctx context.Context) ([]Stash, error) {
+	if !exists(filepath.Join(r.commonDir, "logs", string(StashRef))) && !r.hasReftable() {
+		return []Stash{}, nil
+	}
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "log",
 		Flags:    slices.Concat(logFlags, []string{"--walk-reflogs", "--ignore-missing", "--date=raw", "--format=%H%x00%gs%x00%gn%x00%ge%x00%gd"}),

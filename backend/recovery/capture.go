@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"belay/backend/git"
 	"belay/backend/git/vault"
 )
@@ -28,38 +30,20 @@ func (s *Store) capture(ctx context.Context, scope Scope) (Snapshot, error) {
 }
 
 func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot, err error) {
-	if snapshot.Head, err = s.repo.Head(ctx); err != nil {
-		return Snapshot{}, err
-	}
-	if snapshot.Operation, err = s.repo.OperationInProgress(ctx); err != nil {
-		return Snapshot{}, err
-	}
-	shared, err := readSharedState(ctx, s.repo, scope)
-	if err != nil {
-		return Snapshot{}, err
-	}
-	sharedJSON, err := json.Marshal(shared)
-	if err != nil {
-		return Snapshot{}, err
-	}
-	if snapshot.Index, err = s.saveIndex(ctx, s.repo); err != nil {
+	var sharedJSON []byte
+	var found survey
+	var reads errgroup.Group
+	reads.Go(func() (err error) { sharedJSON, err = s.holdState(ctx, scope, &snapshot); return err })
+	reads.Go(func() (err error) { found, err = s.surveyWorktree(ctx, scope.Paths); return err })
+	if err := reads.Wait(); err != nil {
 		return Snapshot{}, err
 	}
 
-	// Objects are held after all that names them was read, so none is missed,
-	// and before files are stored, so that a file that git has is not copied.
-	objects, err := s.repo.ObjectFolders(ctx)
-	if err != nil {
-		return Snapshot{}, err
-	}
-	if err := s.vault.Hold(objects); err != nil {
-		return Snapshot{}, err
-	}
 	gitFiles, err := s.saveGitFiles(ctx)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	files, skipped, err := s.saveWorktree(ctx, scope.Paths)
+	files, skipped, err := s.saveWorktree(ctx, found, scope.Paths)
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -80,6 +64,33 @@ func (s *Store) captureOnce(ctx context.Context, scope Scope) (snapshot Snapshot
 	}
 	snapshot.Linked, err = s.captureLinked(ctx, scope.Linked)
 	return snapshot, err
+}
+
+// holdState fills in what git keeps, and returns the shared part of it as JSON.
+// Objects are held after all that names them was read, so none is missed, and before
+// files are stored, so that a file that git has is not copied.
+func (s *Store) holdState(ctx context.Context, scope Scope, snapshot *Snapshot) (_ []byte, err error) {
+	if snapshot.Head, err = s.repo.Head(ctx); err != nil {
+		return nil, err
+	}
+	if snapshot.Operation, err = s.repo.OperationInProgress(ctx); err != nil {
+		return nil, err
+	}
+	shared, err := readSharedState(ctx, s.repo, scope)
+	if err != nil {
+		return nil, err
+	}
+	if snapshot.Index, err = s.saveIndex(ctx, s.repo); err != nil {
+		return nil, err
+	}
+	objects, err := s.repo.ObjectFolders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.vault.Hold(objects); err != nil {
+		return nil, err
+	}
+	return json.Marshal(shared)
 }
 
 func readSharedState(ctx context.Context, repo *git.Repository, scope Scope) (sharedState, error) {

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/moby/sys/atomicwriter"
@@ -22,28 +22,37 @@ import (
 // maxFileSize is the size past which a file is saved only when it is at risk.
 const maxFileSize = 50 << 20
 
-// saveWorktree stores every tracked or unignored file, and the paths at risk.
-//
-// It reads the files themselves instead of asking git which have changed. A
+// survey is a worktree's files, before any is read.
+type survey struct {
+	started time.Time
+	listing disk.Listing
+	inLFS   []git.Path
+	known   stampCache
+}
+
+// surveyWorktree finds every tracked or unignored file, and the paths at risk.
+func (s *Store) surveyWorktree(ctx context.Context, atRisk []git.Path) (found survey, err error) {
+	var decoding sync.WaitGroup
+	var known stampCache
+	decoding.Go(func() { known = s.readStampCache() })
+	paths, err := s.repo.Files(ctx)
+	if decoding.Wait(); err != nil {
+		return found, err
+	}
+	if found.inLFS, err = s.repo.UntouchedLFSFiles(ctx); err != nil {
+		return found, err
+	}
+	found.known, found.started = known, time.Now()
+	found.listing, err = disk.Scan(s.repo.Root(), paths, atRisk)
+	return found, err
+}
+
+// saveWorktree reads the files themselves instead of asking git which have changed. A
 // file can look clean to git and still differ from what a checkout would write:
 // under autocrlf, a filter, or assume-unchanged.
-func (s *Store) saveWorktree(ctx context.Context, atRisk []git.Path) (files manifest, skipped []git.Path, err error) {
-	paths, err := s.repo.Files(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	inLFS, err := s.repo.UntouchedLFSFiles(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	root, started := s.repo.Root(), time.Now()
-	listing, err := disk.Scan(root, paths, atRisk)
-	if err != nil {
-		return nil, nil, err
-	}
-
-	known := s.readStampCache()
-	isAtRisk, isInLFS := git.NewPathSet(atRisk), git.NewPathSet(inLFS)
+func (s *Store) saveWorktree(ctx context.Context, found survey, atRisk []git.Path) (files manifest, skipped []git.Path, err error) {
+	root, listing, known := s.repo.Root(), found.listing, found.known
+	isAtRisk, isInLFS := git.NewPathSet(atRisk), git.NewPathSet(found.inLFS)
 	files = manifestOf(listing)
 	for path, entry := range listing {
 		switch cached := known[path]; {
@@ -61,16 +70,32 @@ func (s *Store) saveWorktree(ctx context.Context, atRisk []git.Path) (files mani
 		return nil, nil, err
 	}
 
-	settled := stampCache{}
-	for path, file := range files {
-		if stamp := listing[path].Stamp; file.Kind == disk.File && stamp.SettledBy(started) {
-			settled[path] = stampedBlob{Stamp: stamp, Blob: git.Hash(file.Content)}
+	return files, skipped, s.updateStampCache(found, files)
+}
+
+// updateStampCache waits until reading the files that it lacks would cost more than
+// writing it again. An old stamp never matches, so it does no harm.
+func (s *Store) updateStampCache(found survey, files manifest) error {
+	const perFile, worthWriting = 16 << 10, 256 << 10
+	isSettled := func(path git.Path) bool {
+		return files[path].Kind == disk.File && found.listing[path].Stamp.SettledBy(found.started)
+	}
+	var unknown int64
+	for path, entry := range found.listing {
+		if found.known[path].Stamp != entry.Stamp && isSettled(path) {
+			unknown += perFile + entry.Stamp.Size
 		}
 	}
-	if maps.Equal(settled, known) {
-		return files, skipped, nil
+	if unknown < worthWriting {
+		return nil
 	}
-	return files, skipped, s.writeStampCache(settled)
+	settled := make(stampCache, len(files))
+	for path, file := range files {
+		if isSettled(path) {
+			settled[path] = stampedBlob{Stamp: found.listing[path].Stamp, Blob: git.Hash(file.Content)}
+		}
+	}
+	return s.writeStampCache(settled)
 }
 
 // saveFolder stores the given paths of root, with all that is inside them.

@@ -73,7 +73,9 @@ func (s *Store) baseline(isWanted func(worktree string) bool) (_ Point, isKnown 
 // addAfterLosses adds a point, and before it one for what has disappeared.
 func (s *Store) addAfterLosses(ctx context.Context, point Point) (Point, error) {
 	losses, err := s.findLosses(ctx, &point)
-	if err != nil {
+	if ctx.Err() != nil {
+		return Point{}, ctx.Err() // the next save must find them
+	} else if err != nil {
 		slog.Warn("cannot tell whether work was lost", "error", err) // the point matters more
 	}
 	for _, loss := range losses {

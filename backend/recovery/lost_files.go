@@ -86,6 +86,14 @@ func (s *Store) wiped(ctx context.Context, before Snapshot, was, is manifest, ch
 	if err != nil {
 		return nil, err
 	}
+	// Most edits give a text that git has never had, which spares reading the old index.
+	names := make([]string, 0, 2*len(stored))
+	for i, id := range stored {
+		names = append(names, string(id), is[rewritten[i]].Content)
+	}
+	if known, err := s.repo.ExistingObjects(ctx, names); err != nil || len(known) == 0 {
+		return wiped, err
+	}
 	var old map[git.Hash]bool
 	err = s.withIndexFile(ctx, before.Index, func(file string) error {
 		old, err = s.Repository().WithIndex(file).VersionsOf(ctx, rewritten, "HEAD", "")

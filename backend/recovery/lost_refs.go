@@ -72,7 +72,7 @@ func (s *Store) findLostRefs(ctx context.Context, before Point) error {
 // that were neither rewritten nor merged by their content, as a squash does.
 func (s *Store) orphaned(ctx context.Context, branch LostBranch) ([]LostBranch, error) {
 	repo := s.Repository()
-	tips, err := s.repo.Tips(ctx)
+	tips, err := s.shownTips(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -92,6 +92,21 @@ func (s *Store) orphaned(ctx context.Context, branch LostBranch) ([]LostBranch, 
 		}
 	}
 	return []LostBranch{branch}, nil
+}
+
+// shownTips are those of the branches, the tags and each HEAD. A commit that only a
+// stash was made on is as good as lost.
+func (s *Store) shownTips(ctx context.Context) ([]git.Hash, error) {
+	refs, err := s.repo.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tips := refs.Tips(func(git.RefName) bool { return true })
+	worktrees, err := s.repo.Worktrees(ctx)
+	for _, w := range worktrees {
+		tips = append(tips, w.Head.Commit)
+	}
+	return tips, err
 }
 
 // wasRewritten reports whether a branch has moved to a commit that was made for it,

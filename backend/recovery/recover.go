@@ -67,7 +67,7 @@ func (s *Store) Recover(ctx context.Context, point Point, scratch *git.Scratch) 
 // planBranch puts a branch back where it was. If work has gone on there, its old
 // commits get a new branch instead.
 func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool) error {
-	tips, err := r.store.repo.Tips(ctx)
+	tips, err := r.store.shownTips(ctx)
 	if err != nil {
 		return err
 	}

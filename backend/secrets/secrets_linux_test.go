@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zalando/go-keyring"
+
 	"belay/backend/gittest"
 	"belay/backend/secrets"
 )
@@ -44,6 +46,12 @@ func TestKeysAreKeptInGnomeKeyring(t *testing.T) {
 	store.Set(t.Context(), address+"/removed", "")
 	expectKey(t, address, secrets.Key{Secret: secret})
 	expectKey(t, address+"/removed", secrets.Key{})
+
+	// Every later release must find an entry that is stored so.
+	if err := keyring.Set("Belay", "https://stored.example.com/v1", "stored"); err != nil {
+		t.Fatal(err)
+	}
+	expectKey(t, "https://stored.example.com/v1", secrets.Key{Secret: "stored"})
 }
 
 func TestWithNoKeyringAKeyIsHeldInMemory(t *testing.T) {

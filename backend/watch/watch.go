@@ -3,6 +3,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
 	"strings"
@@ -40,7 +41,9 @@ var anything = Change{Own: true, Refs: true, Points: true}
 // it once it is watching, for whatever happened before.
 func Run(ctx context.Context, repo *git.Repository, notify func(Change)) {
 	if err := follow(ctx, repo, notify); err != nil && ctx.Err() == nil {
-		slog.Info("cannot watch for changes; polling instead", "error", err)
+		if !errors.Is(err, git.ErrFolderMissing) {
+			slog.Warn("cannot watch for changes; polling instead", "error", err)
+		}
 		poll(ctx, notify)
 	}
 }

@@ -166,3 +166,11 @@ func TestOldResultsGoFirstThenOldTurns(t *testing.T) {
 	c.expectSent("!read a")
 	c.expectError(said(strings.Repeat("长", 5000)), assistant.ErrNoRoom)
 }
+
+func TestTooLongAMessageIsRefusedBeforeItIsSent(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says("Hello."))
+	if c.expectError(said(strings.Repeat("字", 50_001)), assistant.ErrTooLong); len(c.received()) > 0 {
+		t.Error("it was sent")
+	}
+}

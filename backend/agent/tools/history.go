@@ -66,15 +66,10 @@ func historyTool() Tool {
 
 func history(ctx context.Context, t Table, args historyArgs) (result historyResult, err error) {
 	limit := limitOf(args.Limit, defaultCommits, maxCommits)
-	req := git.LogRequest{Skip: int(min(args.Skip, math.MaxInt32)), Limit: limit + 1, Message: args.Query}
+	req := git.LogRequest{From: git.Hash(git.HeadRef), Skip: int(min(args.Skip, math.MaxInt32)), Limit: limit + 1, Message: args.Query}
 	if req.Path, err = policy.CleanPath(args.FilePath); err != nil {
 		return result, err
 	}
-	head, err := t.repo().Head(ctx)
-	if err != nil {
-		return result, err
-	}
-	req.From = head.Commit
 	var commits []git.Commit
 	if args.Query == "" {
 		commits, err = t.repo().Log(ctx, req)

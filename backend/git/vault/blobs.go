@@ -3,12 +3,17 @@ package vault
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/sync/errgroup"
 
 	"belay/backend/git"
@@ -28,11 +33,11 @@ func Bytes(content []byte) Source {
 // Put stores each source byte for byte, with no filter or conversion, and
 // returns the ids in the same order.
 func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
-	ids := make([]git.Hash, len(sources))
+	ids, sizes := make([]git.Hash, len(sources)), make([]int64, len(sources))
 	for i, source := range sources {
 		err := ctx.Err()
 		if err == nil {
-			ids[i], err = v.copyBlob(io.Discard, source)
+			ids[i], sizes[i], err = v.copyBlob(io.Discard, source)
 		}
 		if err != nil {
 			return nil, err
@@ -43,60 +48,102 @@ func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
 		return ids, err
 	}
 
+	// A file may have changed since it was hashed, so the id that counts is that of
+	// the bytes that are stored.
+	if len(missing) > maxLoose || slices.ContainsFunc(missing, func(i int) bool { return sizes[i] > maxLooseBytes }) {
+		return ids, v.putPacked(ctx, sources, missing, ids)
+	}
+	var writing errgroup.Group
+	for _, i := range missing {
+		writing.Go(func() (err error) {
+			ids[i], err = v.putLoose(sources[i])
+			return err
+		})
+	}
+	return ids, writing.Wait()
+}
+
+// For a few small blobs, starting git would take most of the time.
+const (
+	maxLoose      = 32
+	maxLooseBytes = 1 << 20
+)
+
+func (v *Vault) putLoose(source Source) (git.Hash, error) {
+	reader, _, err := source()
+	if err != nil {
+		return "", err
+	}
+	defer reader.Close()
+	content, err := io.ReadAll(reader)
+	if err != nil {
+		return "", err
+	}
+	id, compressed := v.format.Loose("blob", content)
+	file := id.FileIn(v.ObjectDir())
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return "", err
+	}
+	return id, atomicwriter.WriteFile(file, compressed, 0o600)
+}
+
+func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, ids []git.Hash) error {
 	input, feed := io.Pipe()
 	var feeding errgroup.Group
 	feeding.Go(func() (err error) {
 		defer feed.Close()
 		buffered := bufio.NewWriter(feed)
 		for _, i := range missing {
-			// A file may have changed since it was hashed, so the id that counts
-			// is that of the bytes stored now.
-			if ids[i], err = v.copyBlob(buffered, sources[i]); err != nil {
+			if ids[i], _, err = v.copyBlob(buffered, sources[i]); err != nil {
 				return err
 			}
 		}
 		_, _ = buffered.WriteString("done\n") // Flush reports the error
 		return buffered.Flush()
 	})
-	_, err = v.git.Run(ctx, run.Command{
+	_, err := v.git.Run(ctx, run.Command{
 		Name: "fast-import", Flags: []string{"--quiet", "--done", "--depth=0"}, Stdin: input,
 		Config: []string{"core.fsync=all", "core.fsyncMethod=batch", "core.compression=1"},
 	})
 	_ = input.CloseWithError(err) // if git stopped first, its error is the cause
-	if feedErr := feeding.Wait(); feedErr != nil {
-		return nil, feedErr
-	}
-	return ids, err
+	return cmp.Or(feeding.Wait(), err)
 }
 
-// copyBlob writes source as a fast-import command, and returns its id.
-func (v *Vault) copyBlob(to io.Writer, source Source) (git.Hash, error) {
+// copyBlob writes source as a fast-import command, and returns its id and size.
+func (v *Vault) copyBlob(to io.Writer, source Source) (git.Hash, int64, error) {
 	content, size, err := source()
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	defer content.Close()
 	if _, err := fmt.Fprintf(to, "blob\ndata %d\n", size); err != nil {
-		return "", err
+		return "", 0, err
 	}
-	return v.format.HashBlob(io.TeeReader(content, to), size)
+	id, err := v.format.HashBlob(io.TeeReader(content, to), size)
+	return id, size, err
 }
 
 // missing returns the positions of the ids that the vault lacks.
-func (v *Vault) missing(ctx context.Context, ids []git.Hash) ([]int, error) {
-	if len(ids) == 0 {
+func (v *Vault) missing(ctx context.Context, ids []git.Hash) (positions []int, err error) {
+	var unseen []git.Hash
+	for i, id := range ids {
+		if _, err := os.Lstat(id.FileIn(v.ObjectDir())); err != nil {
+			positions, unseen = append(positions, i), append(unseen, id)
+		}
+	}
+	if len(unseen) == 0 {
 		return nil, nil
 	}
 	out, err := v.git.Run(ctx, run.Command{
-		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(ids, '\n'),
+		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(unseen, '\n'),
 	})
-	var positions []int
+	var absent []int
 	for i, line := range out.Records("\n") {
 		if strings.HasSuffix(line, " missing") {
-			positions = append(positions, i)
+			absent = append(absent, positions[i])
 		}
 	}
-	return positions, err
+	return absent, err
 }
 
 // Read calls use with the position and content of each blob, in order.

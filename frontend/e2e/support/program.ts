@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { gitEnvironment } from "./repo";
 
 export const root = join(import.meta.dirname, "../../..");
@@ -18,6 +18,8 @@ export async function freePort() {
 /** One instance of Belay, with a home of its own and no keyring. */
 export class Program {
   private running = [];
+  /** A file descriptor for standard error, if that is wanted. */
+  errors = "ignore";
 
   constructor(readonly home: string) {
     mkdirSync(home, { recursive: true });
@@ -43,7 +45,7 @@ export class Program {
       NO_AT_BRIDGE: "1",
       ...variables,
     };
-    const child = spawn(join(root, binary), args, { env, stdio: "ignore", detached: true });
+    const child = spawn(resolve(root, binary), args, { env, stdio: ["ignore", "ignore", this.errors], detached: true });
     this.running.push({ child, exited: once(child, "exit") });
     return child;
   }

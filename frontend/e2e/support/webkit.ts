@@ -14,7 +14,7 @@ export class Window {
   private constructor(
     private socket: WebSocket,
     private target: string,
-    private pid: number,
+    readonly pid: number,
   ) {
     socket.on("message", (data) => {
       const { method, params } = JSON.parse(String(data));
@@ -24,9 +24,9 @@ export class Window {
     });
   }
 
-  static async open(program: Program, path: string) {
+  static async open(program: Program, path: string, binary = "build/bin/belay", variables = {}) {
     const address = `127.0.0.1:${await freePort()}`;
-    const { pid } = program.start("build/bin/belay", [path], { WEBKIT_INSPECTOR_HTTP_SERVER: address });
+    const { pid } = program.start(binary, [path], { ...variables, WEBKIT_INSPECTOR_HTTP_SERVER: address });
     const listed = async () => expect(await (await fetch(`http://${address}`)).text()).toContain("wails://");
     await expect(listed).toPass({ intervals: [20] });
     const socket = new WebSocket(`ws://${address}/socket/1/1/WebPage`);
@@ -35,15 +35,20 @@ export class Window {
     return new Window(socket, JSON.parse(String(created)).params.targetInfo.targetId, pid);
   }
 
-  async evaluate(script: (...args) => unknown, ...args) {
+  private send(method: string, params) {
     const id = ++this.calls;
     const answered = new Promise((resolve) => this.answers.set(id, resolve));
-    const params = { expression: `(${script})(...${JSON.stringify(args)})`, returnByValue: true };
-    const message = JSON.stringify({ id, method: "Runtime.evaluate", params });
-    this.socket.send(
-      JSON.stringify({ id, method: "Target.sendMessageToTarget", params: { targetId: this.target, message } }),
-    );
-    return (await answered)?.result.value;
+    const message = JSON.stringify({ id, method, params });
+    this.socket.send(JSON.stringify({ id, method: "Target.sendMessageToTarget", params: { targetId: this.target, message } }));
+    return answered.finally(() => this.answers.delete(id));
+  }
+
+  async evaluate(script: (...args) => unknown, ...args) {
+    const expression = `(${script})(...${JSON.stringify(args)})`;
+    const isAsync = expression.startsWith("(async");
+    const answer = await this.send("Runtime.evaluate", { expression, returnByValue: !isAsync });
+    const promise = { promiseObjectId: answer?.result.objectId, returnByValue: true };
+    return (isAsync ? await this.send("Runtime.awaitPromise", promise) : answer)?.result.value;
   }
 
   text(selector: string) {

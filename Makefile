@@ -1,7 +1,7 @@
 # Each target installs what it needs. See docs/contributing.md.
 
 PREFIX ?= $(HOME)/.local
-GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT_VERSION := 2.12.2
 
 VERSION := $(shell bash build/version)
 LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
@@ -56,7 +56,7 @@ soak screenshots: build system-bench
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 	@$(MAKE) lint
 	@$(MAKE) test-go
-	@$(MAKE) test-frontend
+	@$(MAKE) test-cross test-frontend
 	@$(MAKE) test-window
 
 test-full: export BELAY_TEST_FULL := 1
@@ -74,6 +74,17 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 test-go: system-test
 	go test -timeout 60m ./...
 	go test -race -run EightClients ./backend/agent/mcp
+
+# Nothing that is built here runs, so it is not optimised.
+test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
+test-cross:
+	GOOS=windows go build -tags desktop,production ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+
+# The other tests drive git from GNU tools, or need Xvfb.
+test-portable: build test-frontend
+	go test $(addprefix ./backend/,agent/arguments agent/policy graph message plan recovery sensitive)
+	build/smoke
 
 test-frontend: frontend/dist/index.html
 	$(NPM_RUN) test
@@ -99,9 +110,15 @@ frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wail
 		frontend/index.html frontend/vite.config.ts $(wildcard backend/message/*.json) $(shell find frontend/src -type f)
 	$(NPM_RUN) build -- --logLevel warn
 
+# Compiling it takes three minutes, so a build from conda-forge is used where it can be.
 $(GOLANGCI_LINT):
-	GOBIN='$(CURDIR)/build/.cache' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create --quiet --yes --prefix '$(CURDIR)/build/.cache/conda' --override-channels -c conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
+	cp build/.cache/conda/bin/golangci-lint $@
+else
+	GOBIN='$(CURDIR)/build/.cache' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 	mv build/.cache/golangci-lint$(EXE) $@
+endif
 
 $(NFPM):
 	GOBIN='$(CURDIR)/build/.cache' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2

@@ -9,7 +9,9 @@ import (
 
 // readers are all the packages of Belay that an agent's code may link. None has
 // a command that changes a repository, or a way to run a plan.
-var readers = []string{"diff", "fault", "git", "git/internal/run", "graph", "history", "message", "plan", "sensitive", "snapshot"}
+var readers = []string{
+	"diff", "disk", "fault", "git", "git/internal/run", "graph", "history", "message", "plan", "sensitive", "snapshot", "worktrees",
+}
 
 func TestAgentsCannotReachAWrite(t *testing.T) {
 	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./...").Output()

@@ -27,7 +27,9 @@ export function report(what, value, baseline, { times = 1, plus = 0, unit = "ms"
   const target = `≤ ${times}×${plus ? ` + ${plus} ${unit}` : ""}`;
   const verdict = value <= times * baseline + plus ? "met" : "missed";
   const figure = (amount) => `${amount.toFixed(amount < 20 ? 1 : 0)} ${unit}`;
-  console.log(`| ${what} | ${figure(value)} | ${figure(baseline)} | ${(value / baseline).toFixed(2)}× | ${target} | ${verdict} |`);
+  console.log(
+    `| ${what} | ${figure(value)} | ${figure(baseline)} | ${(value / baseline).toFixed(2)}× | ${target} | ${verdict} |`,
+  );
 }
 
 function read(file) {
@@ -41,13 +43,17 @@ function read(file) {
 const statOf = (pid) => read(`/proc/${pid}/stat`).replace(/.*\) /s, "").split(" ");
 
 /** A program and all that it has started. */
-export const processesOf = (pid) => readdirSync("/proc").filter((other) => /^\d+$/.test(other) && statOf(other)[3] === String(pid));
+export const processesOf = (pid) =>
+  readdirSync("/proc").filter((other) => /^\d+$/.test(other) && statOf(other)[3] === String(pid));
 
 export const mebibytesOf = (...pids) =>
   pids.reduce((sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(read(`/proc/${pid}/smaps_rollup`))?.[1] ?? 0) / 1024, 0);
 
 /** With the children that have ended, in seconds. */
-export const cpuOf = (pid) => statOf(pid).slice(11, 15).reduce((sum, ticks) => sum + ticks / 100, 0);
+export const cpuOf = (pid) =>
+  statOf(pid)
+    .slice(11, 15)
+    .reduce((sum, ticks) => sum + ticks / 100, 0);
 
 /** How much text a part of Xvfb's screen holds, counted as sharp changes along some of its lines. */
 function inkIn([left, top, width, height]) {

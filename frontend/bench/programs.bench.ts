@@ -3,7 +3,8 @@ import { expect, test } from "../e2e/support/fixtures";
 import { cli, cpuOf, median, repeat, report, timeOf } from "./measure";
 import { clone } from "./repositories";
 
-const someFiles = (repo, count) => repo.sh(`git ls-files '*.go' '*.c' | awk 'NR % 7 == 0' | sed -n 1,${count}p`).split("\n");
+const someFiles = (repo, count) =>
+  repo.sh(`git ls-files '*.go' '*.c' | awk 'NR % 7 == 0' | sed -n 1,${count}p`).split("\n");
 
 test("MCP", async ({ folder, program, agent }) => {
   const repo = await clone(folder);
@@ -26,7 +27,10 @@ test("MCP", async ({ folder, program, agent }) => {
       expect(result.code).toBeUndefined();
       return elapsed;
     });
-    report(`MCP ${tool}, to ${command.split(" ", 2).join(" ")}`, median(times.slice(20)), timeOf(repo, command), { times: 1.2, plus: 2 });
+    report(`MCP ${tool}, to ${command.split(" ", 2).join(" ")}`, median(times.slice(20)), timeOf(repo, command), {
+      times: 1.2,
+      plus: 2,
+    });
   }
 });
 
@@ -35,14 +39,24 @@ test("the command line", async ({ folder, program }) => {
   const belay = `BELAY_HOME='${program.home}' ${cli}`;
   repo.sh(`${belay} recovery save`);
   const before = `echo $n | tee -a ${someFiles(repo, 3).join(" ")} >/dev/null`;
-  report("recovery save, to git status", timeOf(repo, `${belay} recovery save`, { before }), timeOf(repo, "git status"), { times: 4 });
+  report(
+    "recovery save, to git status",
+    timeOf(repo, `${belay} recovery save`, { before }),
+    timeOf(repo, "git status"),
+    { times: 4 },
+  );
 
   repo.sh(`git reset -q --hard; git branch onto; git switch -qc topic HEAD~1
     for file in $(git ls-files '*.go' '*.c' | grep -vxFf <(git diff --name-only onto) | sed -n 1,50p); do
       echo edit >>$file; git commit -qam "Edit $file"
     done; git branch before`);
   const options = { times: 7, before: "git reset -q --hard before" };
-  report("Preview of a 50-commit rebase, to running it", timeOf(repo, `${belay} preview rebase onto`, options), timeOf(repo, "git rebase onto", options), { times: 1.5 });
+  report(
+    "Preview of a 50-commit rebase, to running it",
+    timeOf(repo, `${belay} preview rebase onto`, options),
+    timeOf(repo, "git rebase onto", options),
+    { times: 1.5 },
+  );
 });
 
 const points = (repo) => JSON.parse(repo.sh(`${cli} recovery list --json`));
@@ -80,6 +94,8 @@ test("the size of edits", async ({ folder, program }) => {
   const used = () => Number(repo.sh("du -sk .git | cut -f1")) / 1024;
   repo.sh(save);
   const before = used();
-  repo.sh(`for round in $(seq 20); do for file in ${someFiles(repo, 50).join(" ")}; do echo $round >>$file; ${save}; done; done`);
+  repo.sh(
+    `for round in $(seq 20); do for file in ${someFiles(repo, 50).join(" ")}; do echo $round >>$file; ${save}; done; done`,
+  );
   console.log(`| Disk for ${points(repo).length - 1} edits, a point each | ${(used() - before).toFixed(1)} MiB |`);
 });

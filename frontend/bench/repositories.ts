@@ -7,12 +7,16 @@ import { gitEnvironment, Repo } from "../e2e/support/repo";
 
 const cache = join(root, "build/.cache/bench");
 
-const pathOf = (file) => `area${file % 20}/part${Math.floor(file / 20) % 25}/set${Math.floor(file / 10_000)}/file${file}.go`;
+const pathOf = (file) =>
+  `area${file % 20}/part${Math.floor(file / 20) % 25}/set${Math.floor(file / 10_000)}/file${file}.go`;
 
 const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
 
 function edit(file, version) {
-  const lines = Array.from({ length: 30 }, (_, line) => `var item${file}x${line} = ${line === version % 30 ? version : 0}\n`);
+  const lines = Array.from(
+    { length: 30 },
+    (_, line) => `var item${file}x${line} = ${line === version % 30 ? version : 0}\n`,
+  );
   return `M 644 inline ${pathOf(file)}\n${data(lines.join(""))}`;
 }
 
@@ -31,7 +35,11 @@ function* history(commits: number, files: number) {
 
 async function generate(dir: string, commits: number, files: number) {
   Repo.init(dir);
-  const git = spawn("git", ["fast-import", "--quiet"], { cwd: dir, env: gitEnvironment, stdio: ["pipe", "inherit", "inherit"] });
+  const git = spawn("git", ["fast-import", "--quiet"], {
+    cwd: dir,
+    env: gitEnvironment,
+    stdio: ["pipe", "inherit", "inherit"],
+  });
   for (const text of history(commits, files)) {
     if (!git.stdin.write(text)) await once(git.stdin, "drain");
   }

@@ -31,11 +31,21 @@ test("screenshots", async ({ repo, program, model }) => {
   async function shoot(name) {
     execFileSync("xdotool", ["mousemove", "0", "0"]);
     await sleep(1500);
-    execFileSync("import", ["-window", "root", "-crop", "1440x860+80+70", "+repage", "-strip", `PNG8:${join(root, "docs", name)}`]);
+    execFileSync("import", [
+      "-window",
+      "root",
+      "-crop",
+      "1440x860+80+70",
+      "+repage",
+      "-strip",
+      `PNG8:${join(root, "docs", name)}`,
+    ]);
   }
   await sees("3 worktrees protected");
 
-  model.calls("create_operation_plan", { action: "merge", target: "receipts" }).says("Merging **receipts** will conflict with your edit to `payment/charge.go`. Nothing has changed yet.");
+  model
+    .calls("create_operation_plan", { action: "merge", target: "receipts" })
+    .says("Merging **receipts** will conflict with your edit to `payment/charge.go`. Nothing has changed yet.");
   await window.click("button", "Assistant");
   await window.type("Merge the receipts branch");
   window.press("Return");
@@ -49,7 +59,11 @@ test("screenshots", async ({ repo, program, model }) => {
   await sees("Will conflict");
   await shoot("worktrees.png");
 
-  for (const edit of ["sed -i s/strings.Fields/tokens/ index.go", "sed -i 's/^\\t\\tix/\\t\\tword = stem(word)\\n&/' index.go", "echo 'package search' >stem.go"]) {
+  for (const edit of [
+    "sed -i s/strings.Fields/tokens/ index.go",
+    "sed -i 's/^\\t\\tix/\\t\\tword = stem(word)\\n&/' index.go",
+    "echo 'package search' >stem.go",
+  ]) {
     repo.sh(`cd ../search/search; ${edit}`);
     await sleep(1500);
   }

@@ -66,7 +66,11 @@ async function userWork(window, isOver) {
 }
 
 /** Go's scheduler lists its goroutines on request. Those of status 6 have ended. */
-const goroutinesIn = (log) => readFileSync(log, "utf8").split("SCHED ").at(-2)?.match(/^ +G\d+: status=[^6]/gm)?.length;
+const goroutinesIn = (log) =>
+  readFileSync(log, "utf8")
+    .split("SCHED ")
+    .at(-2)
+    ?.match(/^ +G\d+: status=[^6]/gm)?.length;
 
 test("soak", async ({ repo, folder, program }) => {
   repo.addCommits(20);
@@ -90,18 +94,27 @@ test("soak", async ({ repo, folder, program }) => {
       descriptors: readdirSync(`/proc/${window.pid}/fd`).length,
     });
   }, 3000);
-  const [first, second] = await Promise.all([agentWork(program, isOver, true), agentWork(program, isOver), userWork(window, isOver), once(shell, "exit")]);
+  const [first, second] = await Promise.all([
+    agentWork(program, isOver, true),
+    agentWork(program, isOver),
+    userWork(window, isOver),
+    once(shell, "exit"),
+  ]);
   clearInterval(sampling);
 
   const written = Number(repo.sh("cat ../written"));
   const commits = repo.sh("git log --oneline --grep 'From the window' | wc -l");
-  console.log(`${written} edits, ${first + second} tool calls, ${commits} commits from the window, ${repo.sh("git branch --list 'agent-*' | wc -l")} plans run`);
+  console.log(
+    `${written} edits, ${first + second} tool calls, ${commits} commits from the window, ${repo.sh("git branch --list 'agent-*' | wc -l")} plans run`,
+  );
   expect(repo.sh("git fsck --no-dangling 2>&1")).toBe("");
   expect(repo.sh("cat work*.txt | sort -n")).toBe(repo.sh(`seq ${written}`));
   expect(repo.sh("grep -l '\"loss\"' .git/belay/points/* || :")).toBe("");
   const fifth = Math.floor(samples.length / 5);
   for (const name of Object.keys(samples[0])) {
-    const fifths = [0, 1, 2, 3, 4].map((i) => median(samples.slice(i * fifth, (i + 1) * fifth).map((sample) => sample[name])));
+    const fifths = [0, 1, 2, 3, 4].map((i) =>
+      median(samples.slice(i * fifth, (i + 1) * fifth).map((sample) => sample[name])),
+    );
     console.log(`| ${name}, by fifths | ${fifths.map(Math.round).join(" | ")} |`);
     expect.soft(fifths[4], name).toBeLessThan(1.15 * fifths[1] + 5);
   }

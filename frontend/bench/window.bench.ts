@@ -22,7 +22,12 @@ test("launch", async ({ folder, program }) => {
   for (const graph of ["no commit-graph", "with a commit-graph"]) {
     const own = await launch(program, belay, [repo.dir], belayRows);
     report(`Launch, ${graph}, to an empty window`, own, bare, { times: 1.5 });
-    report(`Launch, ${graph}, to gitg`, own, await launch(program, "/usr/bin/gitg", ["--standalone", repo.dir], gitgRows), { times: 0.4 });
+    report(
+      `Launch, ${graph}, to gitg`,
+      own,
+      await launch(program, "/usr/bin/gitg", ["--standalone", repo.dir], gitgRows),
+      { times: 0.4 },
+    );
     repo.sh("git commit-graph write --reachable");
   }
 });
@@ -71,16 +76,29 @@ test("scrolling and memory", async ({ folder, program }) => {
 
   const window = await settled(program, repo);
   const idle = median(await frames(window, commits, 0, 100));
-  report("Scrolling history, 95th percentile, to an idle frame", quantile(await frames(window, commits, 56, 500), 0.95), idle, { times: 2 });
+  report(
+    "Scrolling history, 95th percentile, to an idle frame",
+    quantile(await frames(window, commits, 56, 500), 0.95),
+    idle,
+    { times: 2 },
+  );
   await frames(window, commits, 560, 450);
   expect(await window.evaluate((css) => document.querySelector(css).scrollTop / 28, commits)).toBeGreaterThan(9900);
   await sleep(4000);
-  report("Memory after 10,000 rows, to an empty window", mebibytesOf(...processesOf(window.pid)), baseline, { times: 1.6, unit: "MiB" });
+  report("Memory after 10,000 rows, to an empty window", mebibytesOf(...processesOf(window.pid)), baseline, {
+    times: 1.6,
+    unit: "MiB",
+  });
 
   repo.sh("seq -f 'var item%g = compute(1, \"text\")' 100000 >long.go");
   await expect.poll(() => window.text("figure")).toContain("item1");
   await sleep(4000);
-  report("Scrolling 100,000 lines of a diff, 95th percentile", quantile(await frames(window, "figure", 56, 500), 0.95), idle, { times: 2 });
+  report(
+    "Scrolling 100,000 lines of a diff, 95th percentile",
+    quantile(await frames(window, "figure", 56, 500), 0.95),
+    idle,
+    { times: 2 },
+  );
 });
 
 test("selecting and saving", async ({ folder, program }) => {
@@ -92,7 +110,9 @@ test("selecting and saving", async ({ folder, program }) => {
     window.evaluate(
       async (css, index) => {
         const [old, started] = [document.querySelector("figure"), performance.now()];
-        document.querySelectorAll(`${css} [role=row]`)[index].dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
+        document
+          .querySelectorAll(`${css} [role=row]`)
+          [index].dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
         while ([old, null].includes(document.querySelector("figure:has(code)")) && performance.now() < started + 3000) {
           await new Promise(requestAnimationFrame);
         }
@@ -108,7 +128,9 @@ test("selecting and saving", async ({ folder, program }) => {
   const gits = picks.map(([, id, path]) =>
     timeOf(repo, `git show --first-parent --raw --numstat ${id}; git diff ${id}^ ${id} -- '${path}'`, { times: 5 }),
   );
-  report("Select a commit to its diff, to git's commands", median(picks.map(([time]) => time)), median(gits), { plus: 50 });
+  report("Select a commit to its diff, to git's commands", median(picks.map(([time]) => time)), median(gits), {
+    plus: 50,
+  });
 
   const saves = await repeat(11, async (round) => {
     const shown = window.evaluate(async (name) => {

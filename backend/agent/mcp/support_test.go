@@ -38,7 +38,7 @@ func newWindow(repo gittest.Repo) *window {
 	w := &window{Repo: repo, socketDir: filepath.Join(repo.T.TempDir(), "run"), changed: make(chan struct{}, 100)}
 	w.space = gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, workspace.Options{}))
 	repo.T.Cleanup(w.space.Close)
-	w.listener = &mcp.Listener{Directory: new(tools.Directory), OnChange: func() { w.changed <- struct{}{} }, Rules: func() (tools.Rules, error) {
+	w.listener = &mcp.Listener{OnChange: func() { w.changed <- struct{}{} }, Rules: func() (tools.Rules, error) {
 		if w.isOff.Load() {
 			return tools.Rules{}, mcp.ErrOff
 		}
@@ -48,6 +48,7 @@ func newWindow(repo gittest.Repo) *window {
 }
 
 func (w *window) start() (quit func()) {
+	w.listener.Directory = new(tools.Directory)
 	w.listener.Directory.Open(w.space.ClientHosts())
 	ctx, cancel := context.WithCancel(w.T.Context())
 	var serving sync.WaitGroup

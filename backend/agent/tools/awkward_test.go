@@ -17,7 +17,7 @@ import (
 func everyCall(files []git.Path) map[string][]string {
 	calls := map[string][]string{
 		"get_repository_status": {""}, "get_sync_analysis": {""}, "get_project_overview": {""}, "list_files": {""},
-		"get_conflicts": {""}, "list_recovery_points": {""}, "workspace_snapshot": {""},
+		"get_conflicts": {""}, "list_recovery_points": {""}, "list_worktrees": {""}, "workspace_snapshot": {""},
 		"get_commit_history": {"", `{"query":"e"}`, `{"filePath":"notes.txt"}`},
 		"get_commit_details": {`{"commitId":"HEAD"}`, `{"commitId":"stash"}`},
 		"search_code":        {`{"query":"e"}`, `{"query":"secret"}`},

@@ -39,7 +39,9 @@ export class Window {
     const id = ++this.calls;
     const answered = new Promise((resolve) => this.answers.set(id, resolve));
     const message = JSON.stringify({ id, method, params });
-    this.socket.send(JSON.stringify({ id, method: "Target.sendMessageToTarget", params: { targetId: this.target, message } }));
+    this.socket.send(
+      JSON.stringify({ id, method: "Target.sendMessageToTarget", params: { targetId: this.target, message } }),
+    );
     return answered.finally(() => this.answers.delete(id));
   }
 

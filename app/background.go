@@ -15,6 +15,27 @@ const (
 	roundInterval = 20 * time.Second
 )
 
+// serve does a session's background work. That waits a moment for the first rows, so
+// as not to take their processor.
+func (d *desk) serve(ctx context.Context, s *session) {
+	select {
+	case <-s.shown:
+	case <-time.After(time.Second):
+	case <-ctx.Done():
+		return
+	}
+	go d.follow(ctx, s)
+	go d.fetchInBackground(ctx, s)
+	s.guard.Run(ctx)
+}
+
+func (s *session) markShown() {
+	select {
+	case s.shown <- struct{}{}:
+	default:
+	}
+}
+
 // follow tells the frontend of each change to the repository, until ctx is done.
 func (d *desk) follow(ctx context.Context, s *session) {
 	watch.Run(ctx, s.Repo, func(change watch.Change) {

@@ -59,6 +59,8 @@ type session struct {
 	conversation atomic.Pointer[assistant.Conversation]
 	guard        *protect.Guard
 	stopWatching context.CancelFunc
+	// shown is signalled when the frontend has its first rows of history.
+	shown chan struct{}
 }
 
 func newDesk(home settings.Home) *desk {
@@ -95,12 +97,11 @@ func (d *desk) open(ctx context.Context, path string) (*session, error) {
 	space.History.Invalidate()
 	space.BranchHistory.Invalidate()
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
+	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop, shown: make(chan struct{}, 1)}
 	opened.newConversation()
-	go d.follow(watching, opened)
-	go d.fetchInBackground(watching, opened)
 	opened.guard = space.Guard(d.home.Settings(), func() { d.emit(eventChanged, opened.id, watch.Change{Points: true}) })
-	d.guards.start(watching, opened.guard)
+	d.guards.running.Go(func() { d.serve(watching, opened) })
+
 	d.opening.Lock()
 	defer d.opening.Unlock()
 	d.directory.Open(space.ClientHosts())

@@ -27,10 +27,6 @@ type markedGuard struct {
 	stop  context.CancelFunc
 }
 
-func (g *guards) start(ctx context.Context, guard *protect.Guard) {
-	g.running.Go(func() { guard.Run(ctx) })
-}
-
 // follow makes the guards match the list.
 func (g *guards) follow(list settings.Repositories, file settings.File[settings.Settings]) {
 	g.mu.Lock()

@@ -49,7 +49,7 @@ func foldersOf(ctx context.Context, repo *git.Repository) (map[string]git.Path, 
 
 // Protection is what the status bar and the notice of a loss show.
 type Protection struct {
-	Status protect.Status     `json:"status"`
+	Status protect.Status    `json:"status"`
 	Points recovery.Coverage `json:"points"`
 	// Folders is as that of [Points].
 	Folders map[string]git.Path `json:"folders"`

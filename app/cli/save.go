@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,7 @@ func saveCommand(dir *folder) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("auto", "json")
 
 	save := dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) (err error) {
+		debug.SetGCPercent(400) // a hook waits for this, and it is over at once
 		var point recovery.Point
 		if *auto {
 			point, err = space.Points.SaveAutomatically(ctx)

@@ -56,8 +56,8 @@ type History struct {
 type walk struct {
 	nodes    []git.Node
 	complete bool
-	// skewed is set once dates alone were found to put a parent before its child.
-	skewed bool
+	// served is how many rows may be on the screen. Moving one starts a new edition.
+	served int
 	// layouts[i] is the graph's state at the top of page i.
 	layouts []*graph.Layout[git.Hash]
 }
@@ -89,6 +89,7 @@ func (h *History) Page(ctx context.Context, number int) (Page, error) {
 	}
 
 	nodes := h.walk.nodes[start:min(start+PageSize, page.Known)]
+	h.walk.served = max(h.walk.served, start+len(nodes))
 	ids := make([]git.Hash, len(nodes))
 	for i, node := range nodes {
 		ids[i] = node.ID
@@ -163,42 +164,52 @@ func (h *History) readRefs(ctx context.Context) error {
 // walkPast finds at least count commits, if there are so many.
 //
 // Git lists commits by date at once, but guarantees children before parents only
-// after reading the whole history. So the quick order is checked, and the slow
-// one is asked for only when a wrong clock really does break it.
+// after reading the whole history. So what a wrong clock does to the quick order is
+// mended here, among the commits that are found so far.
 func (h *History) walkPast(ctx context.Context, count int) error {
 	if h.walk.complete || len(h.walk.nodes) >= count {
 		return nil
 	}
-	request := git.WalkRequest{
-		Range:         git.Range{Include: h.tips},
-		Limit:         max(count, firstWalk, walkGrowth*len(h.walk.nodes)),
-		ChildrenFirst: h.walk.skewed,
-	}
-	nodes, err := h.repo.Walk(ctx, request)
-	if err == nil && !request.ChildrenFirst && !childrenComeFirst(nodes) {
-		request.ChildrenFirst = true
-		nodes, err = h.repo.Walk(ctx, request)
-	}
+	limit := max(count, firstWalk, walkGrowth*len(h.walk.nodes))
+	nodes, err := h.repo.Walk(ctx, git.WalkRequest{Range: git.Range{Include: h.tips}, Limit: limit})
 	if err != nil {
 		return err
 	}
-	if request.ChildrenFirst != h.walk.skewed {
-		h.walk = walk{skewed: true}
+	nodes = childrenFirst(nodes)
+	drawn := h.walk.nodes[:min(len(h.walk.nodes), len(nodes), h.walk.served)]
+	if !slices.EqualFunc(drawn, nodes[:len(drawn)], func(a, b git.Node) bool { return a.ID == b.ID }) {
+		h.walk = walk{}
 		h.edition++
 	}
-	h.walk.nodes, h.walk.complete = nodes, len(nodes) < request.Limit
+	h.walk.nodes, h.walk.complete = nodes, len(nodes) < limit
 	return nil
 }
 
-func childrenComeFirst(nodes []git.Node) bool {
-	listed := make(map[git.Hash]bool, len(nodes))
+// childrenFirst keeps the order, but holds each commit back until its children are out.
+func childrenFirst(nodes []git.Node) []git.Node {
+	children := make(map[git.Hash]int, len(nodes))
 	for _, node := range nodes {
-		if slices.ContainsFunc(node.Parents, func(parent git.Hash) bool { return listed[parent] }) {
-			return false
+		for _, parent := range node.Parents {
+			children[parent]++
 		}
-		listed[node.ID] = true
 	}
-	return true
+	ordered, held := make([]git.Node, 0, len(nodes)), map[git.Hash]git.Node{}
+	for _, node := range nodes {
+		if children[node.ID] > 0 {
+			held[node.ID] = node
+			continue
+		}
+		next := len(ordered)
+		for ordered = append(ordered, node); next < len(ordered); next++ {
+			for _, id := range ordered[next].Parents {
+				children[id]--
+				if parent, isHeld := held[id]; isHeld && children[id] == 0 {
+					ordered = append(ordered, parent)
+				}
+			}
+		}
+	}
+	return ordered
 }
 
 func (w *walk) layoutAt(page int) *graph.Layout[git.Hash] {

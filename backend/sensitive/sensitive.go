@@ -31,7 +31,11 @@ var publicName = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$|(
 var recoveredSuffix = regexp.MustCompile(`\.recovered(-\d+)?$`)
 
 func originalName(file git.Path) string {
-	return recoveredSuffix.ReplaceAllString(strings.ToLower(string(file)), "")
+	name := strings.ToLower(string(file))
+	if strings.Contains(name, ".recovered") {
+		return recoveredSuffix.ReplaceAllString(name, "")
+	}
+	return name
 }
 
 // IsPublic reports whether a file's name says that it stands in for a secret one.
@@ -41,12 +45,18 @@ func IsPublic(file git.Path) bool { return publicName.MatchString(string(file)) 
 func IsSecret(file git.Path) bool {
 	parts := strings.Split(originalName(file), "/")
 	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
-	if IsPublic(file) {
+	isMatched := slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(secretFolders, folder) }) ||
+		slices.ContainsFunc(secretNames, func(pattern string) bool { return matches(pattern, name) })
+	return isMatched && !IsPublic(file)
+}
+
+// matches looks at the pattern's ends first, since each call of a tool asks about
+// every file.
+func matches(pattern, name string) bool {
+	first, last := pattern[:1], pattern[len(pattern)-1:]
+	if first != "*" && !strings.HasPrefix(name, first) || last != "*" && !strings.HasSuffix(name, last) {
 		return false
 	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(secretFolders, folder) }) ||
-		slices.ContainsFunc(secretNames, func(pattern string) bool {
-			matched, _ := path.Match(pattern, name) // the patterns are well formed
-			return matched
-		})
+	matched, _ := path.Match(pattern, name) // the patterns are well formed
+	return matched
 }

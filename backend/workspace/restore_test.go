@@ -213,11 +213,11 @@ func TestTheAuditLogHoldsEachStatusAndNoContent(t *testing.T) {
 		strings.Contains(log, "private") || strings.Contains(log, "count.txt") || strings.Contains(log, "hook") {
 		t.Errorf("got %s", log)
 	}
-	var shown string
+	var commands strings.Builder
 	for _, command := range u.space.Log.Commands() {
-		shown += command.Command + "\n" + command.Output
+		commands.WriteString(command.Command + "\n" + command.Output)
 	}
-	if !strings.Contains(shown, "commit --cleanup=whitespace") || !strings.Contains(shown, "said by a hook") {
+	if shown := commands.String(); !strings.Contains(shown, "commit --cleanup=whitespace") || !strings.Contains(shown, "said by a hook") {
 		t.Errorf("the Git log has %s", shown)
 	}
 }

@@ -24,11 +24,10 @@ func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
 	before := u.Bytes()
 	got := map[string]string{}
 	for _, w := range gittest.Must(u.space.Worktrees(t.Context())).Worktrees {
-		text := fmt.Sprintf("%d +%d -%d files:%d merged:%t locked:%t missing:%t", w.Uncommitted, w.Ahead, w.Behind, len(w.Files), w.Merged, w.Locked, w.Missing)
+		got[w.Branch.Short()] = fmt.Sprintf("%d +%d -%d files:%d merged:%t locked:%t missing:%t", w.Uncommitted, w.Ahead, w.Behind, len(w.Files), w.Merged, w.Locked, w.Missing)
 		for _, conflict := range w.Conflicts {
-			text += fmt.Sprint(" ", conflict.Branch.Short(), conflict.Paths)
+			got[w.Branch.Short()] += fmt.Sprint(" ", conflict.Branch.Short(), conflict.Paths)
 		}
-		got[w.Branch.Short()] = text
 	}
 	if diff := cmp.Diff(map[string]string{
 		"main":   "0 +0 -0 files:0 merged:false locked:false missing:false a[2.txt]",

@@ -82,8 +82,8 @@ test("scrolling and memory", async ({ folder, program }) => {
     idle,
     { times: 2 },
   );
-  await frames(window, commits, 560, 450);
-  expect(await window.evaluate((css) => document.querySelector(css).scrollTop / 28, commits)).toBeGreaterThan(9900);
+  const row = () => window.evaluate((css) => document.querySelector(css).scrollTop / 28, commits);
+  while ((await row()) < 10_000) await frames(window, commits, 280, 20);
   await sleep(4000);
   report("Memory after 10,000 rows, to an empty window", mebibytesOf(...processesOf(window.pid)), baseline, {
     times: 1.6,

@@ -68,12 +68,19 @@ var address = regexp.MustCompile(`[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*`)
 
 // withoutAuthors leaves other addresses in a file alone: code needs them.
 func withoutAuthors(text string, isAuthor map[string]bool) string {
-	return address.ReplaceAllStringFunc(text, func(found string) string {
-		if isAuthor[strings.ToLower(found)] {
-			return emailMark
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "@") { // the pattern is slow
+			line = address.ReplaceAllStringFunc(line, func(found string) string {
+				if isAuthor[strings.ToLower(found)] {
+					return emailMark
+				}
+				return found
+			})
 		}
-		return found
-	})
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 // IsRedacted reports whether something was taken out of text.

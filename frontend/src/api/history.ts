@@ -19,16 +19,20 @@ const margin = 100;
 
 const pageKey = (onlyHead: boolean, number: number) => ["refs", "history", onlyHead, number];
 
+const pageQuery = (onlyHead: boolean, number: number) => ({
+  queryKey: pageKey(onlyHead, number),
+  queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, onlyHead, number), signal),
+  gcTime: 5000,
+});
+
+export const readFirstPage = (onlyHead: boolean) => cache.prefetchQuery(pageQuery(onlyHead, 0));
+
 /** Reads the pages around the rows from `first` to `last`. `count` grows as the history is explored. */
 export function useHistory(onlyHead: boolean, first: number, last: number) {
   const firstPage = Math.floor(Math.max(0, first - margin) / pageSize);
   const lastPage = Math.floor((last + margin) / pageSize);
   const pages = useQueries({
-    queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => ({
-      queryKey: pageKey(onlyHead, firstPage + i),
-      queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, onlyHead, firstPage + i), signal),
-      gcTime: 5000,
-    })),
+    queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => pageQuery(onlyHead, firstPage + i)),
   });
 
   const [extent, setExtent] = useState({ edition: -1, known: 0 });

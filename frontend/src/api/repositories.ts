@@ -20,9 +20,14 @@ import { clearProgress } from "./sync";
 const recentKey = ["app", "recent"];
 const reload = () => cache.invalidateQueries({ queryKey: recentKey });
 
-export async function launch() {
+/** How long the first frame waits for what it will show. Drawing the window twice takes longer. */
+const headStart = 200;
+
+export async function launch(readAhead: () => Promise<unknown>) {
   const { repository, error } = await Launch();
-  useSession.setState({ launched: true, repository, launchError: error });
+  useSession.setState({ repository, launchError: error });
+  if (repository) await Promise.race([readAhead(), new Promise((resolve) => setTimeout(resolve, headStart))]);
+  useSession.setState({ launched: true });
   if (repository) await loadPlans();
 }
 

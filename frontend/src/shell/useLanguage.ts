@@ -7,6 +7,6 @@ export function useLanguage() {
   const language = useSettings().data?.settings.language || systemLanguage;
   useLayoutEffect(() => {
     document.documentElement.lang = language; // it chooses the forms of Han characters
-    void i18next.changeLanguage(language);
+    if (language !== i18next.language) void i18next.changeLanguage(language);
   }, [language]);
 }

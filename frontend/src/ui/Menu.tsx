@@ -22,7 +22,8 @@ interface Props {
   children: ReactNode;
 }
 
-function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]): ReactNode {
+/** A component, so that a closed menu costs nothing to draw. */
+function Items({ Kind, groups }: { Kind: typeof Context | typeof Dropdown; groups: MenuItem[][] }): ReactNode {
   return groups
     .filter((group) => group.length > 0)
     .map((group) => (
@@ -36,7 +37,7 @@ function items(Kind: typeof Context | typeof Dropdown, groups: MenuItem[][]): Re
               </Kind.SubTrigger>
               <Kind.Portal>
                 <Kind.SubContent className={styles.menu} collisionPadding={8}>
-                  {items(Kind, item.menu)}
+                  <Items Kind={Kind} groups={item.menu} />
                 </Kind.SubContent>
               </Kind.Portal>
             </Kind.Sub>
@@ -66,7 +67,7 @@ export function ContextMenu({ groups, children }: Props) {
       </Context.Trigger>
       <Context.Portal>
         <Context.Content className={styles.menu} collisionPadding={8}>
-          {items(Context, groups)}
+          <Items Kind={Context} groups={groups} />
         </Context.Content>
       </Context.Portal>
     </Context.Root>
@@ -80,7 +81,7 @@ export function DropdownMenu({ groups, children }: Props) {
       <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content className={styles.menu} align="start" sideOffset={4} collisionPadding={8}>
-          {items(Dropdown, groups)}
+          <Items Kind={Dropdown} groups={groups} />
         </Dropdown.Content>
       </Dropdown.Portal>
     </Dropdown.Root>

@@ -1,6 +1,6 @@
+import { t } from "i18next";
 import { UnfoldVertical } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import type { DiffLine } from "../../api/types";
 import { IconButton } from "../Button";
 import { isChanged } from "../checks";
@@ -18,7 +18,6 @@ export function HeadingRow({
   picking?: Picking;
   onExpand?: () => void;
 }) {
-  const { t } = useTranslation();
   const changed = picking ? heading.lines.filter(isChanged) : [];
   const checked = changed.filter((line) => picking?.isChecked(line)).length;
   return (
@@ -58,7 +57,6 @@ interface Props {
 }
 
 export function LineCell({ line, side, numbers, checked, gutter, margin, showsEnding, children }: Props) {
-  const { t } = useTranslation();
   const sign = !isChanged(line) || margin ? "" : line.new ? "+" : "−";
   const asCheckbox = checked !== undefined && {
     role: "checkbox",

@@ -11,6 +11,8 @@ NFPM := build/.cache/nfpm
 WINRES := build/.cache/go-winres
 XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $(CURDIR)/build/.cache'
 NPM_RUN := npm --prefix frontend run --silent
+# The packages whose code differs by system. The rest is the same code that lint has vetted.
+SYSTEM_PACKAGES = $(sort $(dir $(shell find ./app ./backend -name '*_darwin.go' -o -name '*_unix.go' -o -name '*_windows.go')))
 EXE := $(shell go env GOEXE 2>/dev/null)
 
 ifeq ($(shell uname -s),Darwin)
@@ -61,6 +63,8 @@ test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 
 test-full: export BELAY_TEST_FULL := 1
 test-full: test
+	go test -race -run 'EightClients|Guard|Worktree' ./backend/agent/mcp ./backend/workspace
+	GOOS=darwin GOARCH=arm64 go vet ./...
 
 # Scores a real model. See docs/assistant.md.
 test-model:
@@ -73,13 +77,12 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 
 test-go: system-test
 	go test -timeout 60m ./...
-	go test -race -run EightClients ./backend/agent/mcp
 
 # Nothing that is built here runs, so it is not optimised.
 test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
 test-cross:
 	GOOS=windows go build -tags desktop,production ./...
-	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=darwin GOARCH=arm64 go vet $(SYSTEM_PACKAGES)
 
 # The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend
@@ -102,8 +105,9 @@ system-build system-test system-bench system-package:
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
 
+# With this tag, Wails writes the bindings in place of opening a window.
 frontend/wailsjs/go/models.ts: go.mod $(shell find app backend -name '*.go' ! -name '*_test.go')
-	go tool wails generate module >/dev/null
+	BELAY_HOME='$(CURDIR)/build/.cache/home' tsoutputtype=interfaces go run -tags bindings . >/dev/null
 	@touch $@
 
 frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wailsjs/go/models.ts \

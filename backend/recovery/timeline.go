@@ -146,7 +146,7 @@ func (s *Store) Coverage() Coverage {
 		if err == nil && time.Since(point.Time) > 24*time.Hour {
 			break
 		}
-		if point.Loss != nil && !point.Loss.Dismissed {
+		if loss := point.Loss; loss != nil && !loss.Dismissed && (!loss.Folder || point.IsOfVanished()) {
 			state.Losses = append(state.Losses, s.Describe(point))
 		}
 	}

@@ -3,6 +3,7 @@ package tools_test
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"testing"
 
 	"belay/backend/agent/tools"
@@ -52,7 +53,10 @@ func everyCall(files []git.Path) map[string][]string {
 
 func TestEveryToolLeavesEveryRepositoryAsItIs(t *testing.T) {
 	t.Parallel()
-	gittest.EachAwkward(t, func(t *testing.T, _ string, repo gittest.Repo) {
+	inSample := func(name string) bool {
+		return gittest.IsFull() || regexp.MustCompile("^(helper|hooks|mid-rebase|odd|secrets|unborn|worktrees)").MatchString(name)
+	}
+	gittest.SomeAwkward(t, inSample, func(t *testing.T, _ string, repo gittest.Repo) {
 		all := repo.At("..") // with its remote, and its other worktrees
 		files := []git.Path{"notes.txt", "settings.txt"}
 		for _, change := range gittest.Must(repo.Open().Status(t.Context())).Changes {

@@ -11,7 +11,6 @@ import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
 import { PromptDialog } from "../features/sync/PromptDialog";
 import { RemotesDialog } from "../features/sync/RemotesDialog";
-import { LossNotice } from "../features/timeline/LossNotice";
 import { FormDialog } from "../ui/FormDialog";
 import { closeDialog, showSettings, useLayout } from "../ui/layout";
 import { MainView } from "./MainView";
@@ -41,7 +40,6 @@ export function App() {
       {repository ? <MainView /> : <Welcome />}
       <StatusBar />
       <ProposalNotice />
-      {repository && <LossNotice />}
       {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
       {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
       {dialog === "remotes" && <RemotesDialog />}

@@ -5,6 +5,7 @@ import { AssistantPane } from "../features/assistant/AssistantPane";
 import { ConflictsView } from "../features/conflicts/ConflictsView";
 import { FilesView } from "../features/files/FilesView";
 import { GitLogPane } from "../features/log/GitLogPane";
+import { LossNotice } from "../features/timeline/LossNotice";
 import { TimelineView } from "../features/timeline/TimelineView";
 import { WorktreesView } from "../features/worktrees/WorktreesView";
 import { show, showSettings, useLayout } from "../ui/layout";
@@ -21,8 +22,9 @@ export function MainView() {
       <Split className={styles.view} panels={["main", assistant && "assistant"]}>
         <Panel id="main" minSize={620}>
           <Split orientation="vertical" panels={["view", gitLog && "log"]}>
-            <Panel id="view" minSize={240}>
+            <Panel id="view" minSize={240} style={{ position: "relative" }}>
               <CurrentView />
+              <LossNotice />
             </Panel>
             {gitLog && (
               <>

@@ -27,19 +27,30 @@ func (r *Repository) StoredAs(ctx context.Context, dir string, files []Path) ([]
 	return convert[Hash](out.Records("\n")), err
 }
 
-// VersionsOf returns the objects that any of the trees has at any of the paths. An
-// empty tree name stands for the index.
-func (r *Repository) VersionsOf(ctx context.Context, paths []Path, trees ...string) (map[Hash]bool, error) {
+// Version is one object at one path.
+type Version struct {
+	Path Path
+	ID   Hash
+}
+
+// VersionsOf returns what the trees have at the paths. An empty name stands for the
+// index. It finds nothing for a path that has a line break.
+func (r *Repository) VersionsOf(ctx context.Context, paths []Path, trees ...string) (map[Version]bool, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path Path) bool { return strings.Contains(string(path), "\n") })
 	var names []string
 	for _, tree := range trees {
 		for _, path := range paths {
 			names = append(names, cmp.Or(tree, ":0")+":"+string(path))
 		}
 	}
-	ids, err := r.ExistingObjects(ctx, names)
-	versions := map[Hash]bool{}
-	for _, id := range ids {
-		versions[id] = true
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(names, '\n'),
+	})
+	versions := map[Version]bool{}
+	for i, line := range out.Records("\n") {
+		if !strings.Contains(line, " ") { // "NAME missing"
+			versions[Version{paths[i%len(paths)], Hash(line)}] = true
+		}
 	}
 	return versions, err
 }

@@ -63,15 +63,15 @@ func (s *Store) readDifference(ctx context.Context, a, b []git.Hash) (first, sec
 // wiped keeps the changed files that were not merely edited or moved: they are
 // deleted or emptied, or are now what HEAD has, or what was already staged.
 func (s *Store) wiped(ctx context.Context, before Snapshot, was, is manifest, changed []git.Path) (wiped []git.Path, err error) {
-	present := map[string]bool{}
+	moved := map[string]bool{}
 	for _, path := range changed {
-		present[is[path].Content] = true
+		moved[is[path].Content] = true
 	}
 	empty, _ := s.repo.ObjectFormat().HashBlob(strings.NewReader(""), 0) // it reads nothing
 	var rewritten []git.Path
 	for _, path := range changed {
 		switch entry, _ := disk.Stat(s.repo.Root(), path); { // what cannot be seen is taken for gone
-		case !was[path].Kind.HasContent(), present[was[path].Content], scratchName.MatchString(string(path)):
+		case !was[path].Kind.HasContent(), moved[was[path].Content], scratchName.MatchString(string(path)):
 		case !entry.Kind.HasContent(), is[path].Content == string(empty):
 			wiped = append(wiped, path)
 		case is[path].Kind == disk.File && entry.Kind == disk.File: // otherwise it is only ignored now
@@ -94,13 +94,13 @@ func (s *Store) wiped(ctx context.Context, before Snapshot, was, is manifest, ch
 	if known, err := s.repo.ExistingObjects(ctx, names); err != nil || len(known) == 0 {
 		return wiped, err
 	}
-	var old map[git.Hash]bool
+	var old map[git.Version]bool
 	err = s.withIndexFile(ctx, before.Index, func(file string) error {
 		old, err = s.Repository().WithIndex(file).VersionsOf(ctx, rewritten, "HEAD", "")
 		return err
 	})
 	for i, path := range rewritten {
-		if old[stored[i]] || old[git.Hash(is[path].Content)] {
+		if old[git.Version{Path: path, ID: stored[i]}] || old[git.Version{Path: path, ID: git.Hash(is[path].Content)}] {
 			wiped = append(wiped, path)
 		}
 	}
@@ -117,7 +117,7 @@ func (s *Store) keptNowhere(ctx context.Context, before Point, files manifest, p
 			return nil
 		}
 		versions, err := s.Repository().VersionsOf(ctx, paths, trees...)
-		drop(func(path git.Path) bool { return versions[idOf(path)] })
+		drop(func(path git.Path) bool { return versions[git.Version{Path: path, ID: idOf(path)}] })
 		return err
 	}
 	committed := []string{string(cmp.Or(before.Snapshot.Head.Commit, s.repo.ObjectFormat().EmptyTree()))}

@@ -170,7 +170,8 @@ func (s *Store) wasApplied(ctx context.Context, stash git.Stash, worktrees []git
 				return entry.Kind != disk.Link
 			}
 			id, _ := disk.Hash(string(w.Path), path, s.repo.ObjectFormat())
-			return !stashed[id] && (bases[id] || entry.Stamp.Modified < since.UnixNano())
+			version := git.Version{Path: path, ID: id}
+			return !stashed[version] && (bases[version] || entry.Stamp.Modified < since.UnixNano())
 		})
 	}), err
 }

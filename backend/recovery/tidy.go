@@ -84,10 +84,14 @@ func (s *Store) Tidy(ctx context.Context, keep Retention) error {
 }
 
 // IsTidyDue reports whether an hour has passed since the last time, or git has
-// repacked since.
+// repacked since, or many points have been saved.
 func (s *Store) IsTidyDue() bool {
 	tidied, err := os.Stat(s.tidiedFile())
 	if err != nil || time.Since(tidied.ModTime()) > time.Hour {
+		return true
+	}
+	const many = 250
+	if ids, _ := s.points.ids(); len(ids) > many && ids[many].time().After(tidied.ModTime()) { // tidying reports an error
 		return true
 	}
 	packs, err := os.Stat(filepath.Join(s.repo.CommonDir(), "objects", "pack"))

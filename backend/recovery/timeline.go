@@ -100,13 +100,14 @@ func (s *Store) Describe(point Point) Moment {
 }
 
 const (
-	lostFolder  message.Key = "loss.folder"
-	lostFiles   message.Key = "loss.files"
-	lostBoth    message.Key = "loss.files_and_more"
-	lostCommits message.Key = "loss.commits"
-	lostBranch  message.Key = "loss.branch"
-	lostStash   message.Key = "loss.stash"
-	lostSeveral message.Key = "loss.several"
+	lostFolder      message.Key = "loss.folder"
+	lostFiles       message.Key = "loss.files"
+	lostWithCommits message.Key = "loss.files_and_commits"
+	lostWithStashes message.Key = "loss.files_and_stashes"
+	lostCommits     message.Key = "loss.commits"
+	lostBranch      message.Key = "loss.branch"
+	lostStash       message.Key = "loss.stash"
+	lostSeveral     message.Key = "loss.several"
 )
 
 // LossTitle says what a point's loss took.
@@ -116,8 +117,10 @@ func (p Point) LossTitle() message.Message {
 		return lostFolder.With("name", filepath.Base(string(p.Snapshot.Roots.Path)), "count", len(loss.Files))
 	case refs == 0:
 		return lostFiles.With("count", len(loss.Files))
+	case len(loss.Files) > 0 && len(loss.Branches) > 0:
+		return lostWithCommits.With("count", len(loss.Files))
 	case len(loss.Files) > 0:
-		return lostBoth.With("count", len(loss.Files))
+		return lostWithStashes.With("count", len(loss.Files))
 	case refs > 1:
 		return lostSeveral.With("count", refs)
 	case len(loss.Stashes) > 0:

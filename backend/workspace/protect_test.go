@@ -61,7 +61,7 @@ func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 	t.Parallel()
 	for command, notice := range map[string]string{
 		"git reset -q --hard":                "Uncommitted work in 2 files disappeared",
-		"git reset -q --hard HEAD~":          "Commits or stashes disappeared, and uncommitted work in 2 files",
+		"git reset -q --hard HEAD~":          "Commits and edits to 2 files disappeared",
 		"git checkout -q -- .":               "Uncommitted work in 1 file disappeared",
 		"git checkout -q HEAD -- 2.txt":      "Uncommitted work in 1 file disappeared",
 		"git restore --staged --worktree .":  "Uncommitted work in 2 files disappeared",
@@ -152,6 +152,15 @@ func TestWhatLosesNothingRaisesNoAlarm(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestALostFileCountsEvenIfGitHasItsTextUnderAnotherName(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 2))
+	u.Sh("cp 1.txt copy.txt")
+	if losses := u.after("rm 1.txt copy.txt"); len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, []git.Path{"copy.txt"}) {
+		t.Errorf("got %+v", losses)
 	}
 }
 

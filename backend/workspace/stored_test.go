@@ -35,7 +35,7 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	u.Expect("cat count.txt", "set aside")
 	u.do(act(plan.Undo, points["Discard the changes to 1.txt"]))
 	u.Expect("cat 1.txt", "discarded")
-	u.do(act(plan.Recover, points["Commits or stashes disappeared, and uncommitted work in 1 file"]))
+	u.do(act(plan.Recover, points["Commits and edits to 1 file disappeared"]))
 	u.Expect("cat lost.txt; git log -1 --format=%s gone; git stash list --format=%s", "lost\nGone\nOn main: Stashed")
 	u.do(act(plan.Recover, points["The worktree side disappeared, with uncommitted work in 1 file"]))
 	u.Expect("cat ../side/side.txt", "side")

@@ -38,7 +38,7 @@ test("screenshots", async ({ repo, program, model }) => {
       "1440x860+80+70",
       "+repage",
       "-strip",
-      `PNG8:${join(root, "docs", name)}`,
+      `PNG24:${join(root, "docs", name)}`,
     ]);
   }
   await sees("3 worktrees protected");

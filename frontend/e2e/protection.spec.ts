@@ -19,7 +19,7 @@ test("a loss in a shell is noticed, and comes back beside later work", async ({ 
 
   repo.sh("git reset -q --hard HEAD~; git clean -qf idea.txt");
   const notice = page.getByRole("complementary", { name: "Lost work" });
-  await expect(notice).toContainText("uncommitted work in 2 files");
+  await expect(notice).toContainText("Commits and edits to 2 files disappeared");
   await expectAccessible(page);
   await notice.getByRole("button", { name: "Show" }).click();
   const rows = ui.pane("Timeline").getByRole("row");

@@ -64,6 +64,7 @@ test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 test-full: export BELAY_TEST_FULL := 1
 test-full: test
 	go test -race -run 'EightClients|Guard|Worktree' ./backend/agent/mcp ./backend/workspace
+	GOOS=windows go build -tags desktop,production ./...
 	GOOS=darwin GOARCH=arm64 go vet ./...
 
 # Scores a real model. See docs/assistant.md.
@@ -75,13 +76,14 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 	$(NPM_RUN) lint
 	$(NPM_RUN) typecheck
 
+# Many tests wait on git or on a timer, so more run at once than there are cores.
 test-go: system-test
-	go test -timeout 60m ./...
+	go test -parallel 4 -timeout 60m ./...
 
 # Nothing that is built here runs, so it is not optimised.
 test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
 test-cross:
-	GOOS=windows go build -tags desktop,production ./...
+	GOOS=windows go build $(SYSTEM_PACKAGES)
 	GOOS=darwin GOARCH=arm64 go vet $(SYSTEM_PACKAGES)
 
 # The other tests drive git from GNU tools, or need Xvfb.
@@ -95,7 +97,8 @@ test-frontend: frontend/dist/index.html
 test-window: system-test
 	@$(MAKE) build
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
-	xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24' $(NPM_RUN) e2e
+	$(XVFB) $(NPM_RUN) e2e -- --grep-invert @alone
+	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
 
 system-bench system-package: system-build
 

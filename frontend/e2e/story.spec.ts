@@ -73,7 +73,8 @@ test("commit, ask, preview, run and undo, byte for byte", async ({ repo, launch,
   expect(repo.state()).toEqual(before);
 });
 
-test("the same story in the shipped program's own window", async ({ repo, program, model }) => {
+// Another test's window would take its clicks.
+test("the same story in the shipped program's own window", { tag: "@alone" }, async ({ repo, program, model }) => {
   makeAMess(repo);
   const window = await Window.open(program, repo.dir);
   const sees = (selector, text) => expect.poll(() => window.text(selector)).toContain(text);
@@ -100,6 +101,7 @@ test("the same story in the shipped program's own window", async ({ repo, progra
   await sees("#root footer", "Done · Hard reset");
   expect(repo.sh("git log -1 --format=%s; cat 1.txt")).toBe("Commit 3\n1");
 
+  await expect.poll(() => window.text('[role="dialog"]')).toBe("");
   await window.click("button", "Undo");
   await window.click("button", "Run");
   await sees("#root footer", "Done · Undo");

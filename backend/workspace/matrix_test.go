@@ -118,8 +118,8 @@ func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 	}
 }
 
-// inSample picks what `make test` runs: a hard reset everywhere, and a fixed
-// twentieth of the rest.
+// inSample picks what `make test` runs: a fixed third of the hard resets, and a
+// fortieth of the rest.
 func (s scenario) inSample(repo string) bool {
 	lot := crc32.ChecksumIEEE([]byte(s.name + repo))
 	return gittest.IsFull() || s.name == "hard-reset" && lot%3 == 0 || lot%40 == 0

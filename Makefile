@@ -76,9 +76,8 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 	$(NPM_RUN) lint
 	$(NPM_RUN) typecheck
 
-# Many tests wait on git or on a timer, so more run at once than there are cores.
 test-go: system-test
-	go test -parallel 4 -timeout 60m ./...
+	go test -timeout 60m ./...
 
 # Nothing that is built here runs, so it is not optimised.
 test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'

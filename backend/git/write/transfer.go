@@ -36,11 +36,13 @@ type Connection struct {
 	Progress func(Progress)
 }
 
-var meter = regexp.MustCompile(`(\w+) (?:objects|deltas): +(\d+)%[^\r\n]*[\r\n]*$`)
+var meter = regexp.MustCompile(`(\w+) (?:objects|deltas): +(\d+)%`)
 
 // Write reads git's progress meter.
 func (c Connection) Write(output []byte) (int, error) {
-	if match := meter.FindSubmatch(output); match != nil && c.Progress != nil {
+	// Several lines can arrive at once, and the last need not be a meter.
+	if matches := meter.FindAllSubmatch(output, -1); len(matches) > 0 && c.Progress != nil {
+		match := matches[len(matches)-1]
 		percent, _ := strconv.Atoi(string(match[2])) // the pattern admits only digits
 		c.Progress(Progress{Phase: string(match[1]), Percent: percent})
 	}

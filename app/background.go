@@ -29,13 +29,6 @@ func (d *desk) serve(ctx context.Context, s *session) {
 	s.guard.Run(ctx)
 }
 
-func (s *session) markShown() {
-	select {
-	case s.shown <- struct{}{}:
-	default:
-	}
-}
-
 // follow tells the frontend of each change to the repository, until ctx is done.
 func (d *desk) follow(ctx context.Context, s *session) {
 	watch.Run(ctx, s.Repo, func(change watch.Change) {

@@ -8,12 +8,10 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"belay/backend/agent/assistant"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
-	"belay/backend/protect"
 	"belay/backend/settings"
 	"belay/backend/watch"
 	"belay/backend/workspace"
@@ -50,17 +48,6 @@ type desk struct {
 	directory tools.Directory
 	// opening keeps current and directory in step.
 	opening sync.Mutex
-}
-
-// session is one stay in one worktree.
-type session struct {
-	*workspace.Workspace
-	id           string
-	conversation atomic.Pointer[assistant.Conversation]
-	guard        *protect.Guard
-	stopWatching context.CancelFunc
-	// shown is signalled when the frontend has its first rows of history.
-	shown chan struct{}
 }
 
 func newDesk(home settings.Home) *desk {
@@ -150,27 +137,4 @@ func (d *desk) close() {
 	d.current.Swap(nil).leaveFor(nil)
 	d.calls.cancelAll()
 	d.guards.close()
-}
-
-func (s *session) assistantHost() assistant.Host {
-	return s.Host(plan.Proposer{Origin: plan.FromAssistant})
-}
-
-// newConversation stops any answer in the old one.
-func (s *session) newConversation() {
-	if old := s.conversation.Swap(assistant.NewConversation(s.assistantHost())); old != nil {
-		old.End()
-	}
-}
-
-// leaveFor closes the repository too, unless next is one of its worktrees.
-func (s *session) leaveFor(next *workspace.Workspace) {
-	if s == nil {
-		return
-	}
-	s.stopWatching()
-	s.conversation.Load().End()
-	if next == nil || next.Plans != s.Plans {
-		s.Close()
-	}
 }

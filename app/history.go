@@ -56,13 +56,6 @@ func (h *History) RowOf(call Call, onlyHead bool, id git.Hash) (int, error) {
 	return within(h.desk, call, func(ctx context.Context, s *session) (int, error) { return s.history(onlyHead).RowOf(ctx, id) })
 }
 
-func (s *session) history(onlyHead bool) *history.History {
-	if onlyHead {
-		return s.BranchHistory
-	}
-	return s.History
-}
-
 // Search lists the newest matches.
 func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int) ([]history.Row, error) {
 	return within(h.desk, call, func(ctx context.Context, s *session) ([]history.Row, error) {

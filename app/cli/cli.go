@@ -7,14 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"belay/backend/askpass"
 	"belay/backend/fault"
-	"belay/backend/workspace"
 )
 
 // ErrNoWindow is what belay-cli says when it is asked to open a repository.
@@ -84,31 +82,6 @@ func failure(err error) error {
 		return nil
 	}
 	return failedError{err}
-}
-
-// folder is the value of -C.
-type folder string
-
-func (f *folder) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(string(*f), path)
-}
-
-// inWorkspace makes a subcommand that runs in the folder's worktree, until it is
-// interrupted.
-func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
-		ctx, stop := untilInterrupted()
-		defer stop()
-		space, err := workspace.OpenUnattended(ctx, f.resolve("."))
-		if err != nil {
-			return failure(err)
-		}
-		defer space.Close()
-		return failure(run(ctx, space, args))
-	}
 }
 
 func untilInterrupted() (context.Context, context.CancelFunc) {

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -64,12 +62,6 @@ func previewCommand(dir *folder) *cobra.Command {
 	flags.StringArrayVar(&paths, "path", nil, "a file or a worktree's folder, as a `PATH` from the repository's root; repeat for more")
 	flags.BoolVar(&request.IncludeUntracked, "include-untracked", false, "stash untracked files too")
 	return cmd
-}
-
-func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
@@ -134,14 +126,4 @@ func describeOption(option plan.Option) string {
 		return option.Name + " comes back"
 	}
 	return option.Name + " has moved, and stays where it is"
-}
-
-// printable keeps a repository's text from moving the cursor or forging a line.
-func printable(text string) string {
-	return strings.Map(func(char rune) rune {
-		if unicode.IsControl(char) && char != '\t' {
-			return unicode.ReplacementChar
-		}
-		return char
-	}, text)
 }

@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"belay/backend/fault"
-	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/recovery"
@@ -143,42 +140,7 @@ func unlessUnchanged(cmd *cobra.Command, err error, asJSON bool) error {
 	return err
 }
 
-func confirm(ctx context.Context, cmd *cobra.Command, question string) bool {
-	cmd.PrintErr("\n", question, " [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n') // no input is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-ctx.Done():
-		return false
-	}
-}
-
 func (f *folder) restoreRequest(space *workspace.Workspace, args []string) (plan.Request, error) {
 	paths, err := f.inWorktree(space, args[1:])
 	return plan.Request{Action: plan.Restore, Target: strings.TrimSpace(args[0]), Paths: paths}, err
-}
-
-// inWorktree takes paths from the current folder, as git does.
-func (f *folder) inWorktree(space *workspace.Workspace, args []string) (paths []git.Path, err error) {
-	here, err := filepath.Abs(f.resolve("."))
-	if err == nil {
-		here, err = filepath.EvalSymlinks(here)
-	}
-	for _, typed := range args {
-		path := typed
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(here, path)
-		}
-		inner, relErr := filepath.Rel(space.Repo.Root(), path)
-		if relErr != nil || !filepath.IsLocal(inner) || typed == "" {
-			return nil, ErrOutside.With("path", typed)
-		}
-		paths = append(paths, git.Path(filepath.ToSlash(inner)))
-	}
-	return paths, err
 }

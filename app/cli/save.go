@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"belay/backend/git"
-	"belay/backend/protect"
 	"belay/backend/recovery"
 	"belay/backend/settings"
 	"belay/backend/workspace"
@@ -60,37 +58,4 @@ func tidy(ctx context.Context, space *workspace.Workspace) error {
 		return err
 	}
 	return space.Pipeline.Tidy(ctx, home.Settings())
-}
-
-func watchCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "watch", Short: "Save recovery points continuously, for every worktree, until interrupted", Args: cobra.NoArgs}
-	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
-		home, err := settings.FindHome()
-		if err != nil {
-			return err
-		}
-		var guard *protect.Guard
-		var started sync.Once
-		var lastWarning string
-		guard = space.Guard(home.Settings(), func() {
-			status, warning := guard.Status(), ""
-			switch {
-			case status.Problem != nil:
-				warning = fmt.Sprintf("Not protected: %v\n%s", status.Problem, status.Problem.Detail)
-			case status.Elsewhere:
-				warning = "Another Belay is saving these points. This one takes over when it stops."
-			case status.Polling:
-				warning = "The system has no watches left, so Belay looks for changes every few seconds."
-			}
-			if warning != "" && warning != lastWarning {
-				cmd.PrintErrln(warning)
-			}
-			if lastWarning = warning; status.Worktrees > 0 || status.Elsewhere {
-				started.Do(func() { _, _ = fmt.Fprintln(cmd.OutOrStdout(), "Watching", printable(space.Repo.Root())) })
-			}
-		})
-		guard.Run(ctx)
-		return nil
-	})
-	return cmd
 }

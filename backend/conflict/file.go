@@ -107,6 +107,9 @@ func Read(ctx context.Context, repo *git.Repository, path git.Path, chosen strin
 	}
 	f.Encoding = cmp.Or(chosen, strings.TrimSuffix(strings.ToLower(attribute), "-bom"), "utf-8")
 	f.Kind = cmp.Or(kindByModes(conflicts[path]), f.decode(texts, attribute != ""), kindBySides(f))
+	if f.Kind == Text && countMarkers(f.onDisk) > maxMarkers {
+		f.Kind = TooLarge
+	}
 	if f.Kind == Text {
 		f.Parts = split(editable(f.onDisk), f.Ours.Text, f.Theirs.Text)
 	}

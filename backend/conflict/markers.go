@@ -21,6 +21,13 @@ type Block struct {
 // Git lengthens the markers for some renames, and on request.
 var opening = regexp.MustCompile(`^(<{7,})[ \n]`)
 
+// maxMarkers bounds the work of [split], which searches both sides for each.
+const maxMarkers = 4000
+
+func countMarkers(text string) int {
+	return strings.Count(text, "\n<<<<<<<") + strings.Count(text, "\n=======")
+}
+
 // split finds the blocks of text, which has line feeds for line endings. A line
 // such as ======= can be content too, so the two sides' own texts decide.
 func split(text, ours, theirs string) []Part {

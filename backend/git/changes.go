@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"belay/backend/git/internal/run"
 )
@@ -136,4 +137,17 @@ func (r *Repository) AddedPaths(ctx context.Context, span Range) ([]Path, error)
 		Name: "log", Stdin: span.input(),
 		Flags: slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-filter=AMT", "--stdin"}),
 	})
+}
+
+// PathsTouched lists the paths that any commit of span changed, if it was made
+// after the given time.
+func (r *Repository) PathsTouched(ctx context.Context, span Range, after time.Time) ([]Path, error) {
+	if span.isEmpty() {
+		return nil, nil
+	}
+	flags := slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent", "--stdin"})
+	if !after.IsZero() {
+		flags = append(flags, "--max-age="+strconv.FormatInt(after.Unix()+1, 10))
+	}
+	return r.listPaths(ctx, run.Command{Name: "log", Flags: flags, Stdin: span.input()})
 }

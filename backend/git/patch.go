@@ -76,7 +76,7 @@ func (r *Repository) untrackedPatch(ctx context.Context, path Path, command run.
 	}
 	defer scratch.Close()
 	placeholder := Index{}
-	placeholder.Set(path, Object{Mode: "100644", ID: r.format.emptyObject("blob")})
+	placeholder.Set(path, Object{Mode: "100644", ID: r.format.EmptyBlob()})
 	if err := scratch.SetEntries(ctx, placeholder); err != nil {
 		return nil, err
 	}

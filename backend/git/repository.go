@@ -157,3 +157,8 @@ func (r *Repository) CheckIdentity(ctx context.Context) error {
 	}
 	return nil
 }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"belay/backend/git/internal/run"
 )
 
 // Stop is where an operation in progress has got to.
@@ -99,33 +97,4 @@ func (s Stop) Identity() string {
 		target = s.Applying
 	}
 	return strings.Join([]string{string(s.Operation), string(s.Origin), string(target)}, " ")
-}
-
-// Conflicts reads the stages of each unresolved path.
-func (r *Repository) Conflicts(ctx context.Context) (Index, error) {
-	return r.readIndex(ctx, "--unmerged")
-}
-
-// CheckedOutBytes returns a version of a file as a checkout would write it. It
-// fails with [ErrOutputTooLarge] past limit.
-func (r *Repository) CheckedOutBytes(ctx context.Context, path Path, object Object, limit int) ([]byte, error) {
-	command := run.Command{
-		Name: "cat-file", Flags: []string{"--filters", "--path=" + string(path)}, Operands: []string{string(object.ID)}, MaxOutput: limit,
-	}
-	if object.Mode == LinkMode {
-		command.Flags = []string{"-p"}
-	}
-	out, err := r.git.Run(ctx, command)
-	return out.Stdout, err
-}
-
-// Attribute returns the value that .gitattributes gives a path, or "".
-func (r *Repository) Attribute(ctx context.Context, path Path, name string) (string, error) {
-	out, err := r.git.Run(ctx, run.Command{
-		Name: "check-attr", Flags: []string{"-z", "--stdin"}, Operands: []string{name}, Stdin: run.Records([]Path{path}, 0),
-	})
-	if fields := out.Records("\x00"); len(fields) == 3 && !slices.Contains([]string{"unspecified", "unset", "set"}, fields[2]) {
-		return fields[2], err
-	}
-	return "", err
 }

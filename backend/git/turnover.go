@@ -63,13 +63,3 @@ func parseTurnovers(output *bufio.Reader, visit func(Turnover)) (err error) {
 	}
 	return err
 }
-
-// Tips lists the commits of every ref, of every worktree's HEAD, and of the
-// operation in progress.
-func (r *Repository) Tips(ctx context.Context) ([]Hash, error) {
-	out, err := r.git.Run(ctx, run.Command{
-		Name: "rev-list", Flags: []string{"--no-walk=unsorted", "--all", "--ignore-missing", "--stdin"},
-		Stdin: run.Records([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, '\n'),
-	})
-	return convert[Hash](out.Records("\n")), err
-}

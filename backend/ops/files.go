@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"regexp"
-	"strings"
 
 	"belay/backend/disk"
 	"belay/backend/git"
@@ -88,19 +87,4 @@ func warnOfSecrets(preview *plan.Preview, note message.Key, paths []git.Path) {
 	if preview.Secrets = sorted(where(paths, sensitive.IsSecret)); len(preview.Secrets) > 0 {
 		preview.Warn(about(note, preview.Secrets))
 	}
-}
-
-// maxNamed is how many paths a sentence names.
-const maxNamed = 5
-
-// about fills a sentence's "paths" and "count".
-func about(key message.Key, paths []git.Path, more ...any) message.Message {
-	var names []string
-	for _, path := range paths[:min(len(paths), maxNamed)] {
-		names = append(names, path.String())
-	}
-	if len(paths) > maxNamed {
-		names = append(names, "…")
-	}
-	return key.With(append(more, "paths", strings.Join(names, ", "), "count", len(paths))...)
 }

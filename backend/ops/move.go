@@ -42,7 +42,7 @@ func (s *Site) beginMove(ctx context.Context, tip git.Hash) (*Prepared, error) {
 // the commits that nothing else reaches.
 func (s *Site) beginSwitch(ctx context.Context, next git.Head) (*Prepared, error) {
 	p := s.begin()
-	orphans := git.Range{Include: []git.Hash{s.Head.Commit}, Exclude: append(s.Refs.Tips(anyRef), next.Commit)}
+	orphans := git.Range{Include: []git.Hash{s.Head.Commit}, Exclude: append(s.Refs.Tips(git.AnyRef), next.Commit)}
 	err := s.noteOrphans(ctx, &p.Preview, orphans)
 	if err != nil {
 		return p, err
@@ -68,8 +68,6 @@ func (s *Site) commitBelow(ctx context.Context, span git.Range) (git.Hash, error
 	}
 	return git.Commit{Parents: nodes[len(nodes)-1].Parents}.FirstParent(), err
 }
-
-func anyRef(git.RefName) bool { return true }
 
 func isRemote(name git.RefName) bool { return name.Kind() == git.RemoteBranch }
 

@@ -38,12 +38,28 @@ func (s *Site) existingRef(kind git.RefKind, typed string) (git.Ref, error) {
 	return ref, nil
 }
 
-// checkNewRef also refuses "a/b" beside "a", since git stores refs as paths.
 func (s *Site) checkNewRef(ctx context.Context, name git.RefName) error {
-	for _, ref := range append(git.Refs{{Name: s.Head.Branch}}, s.Refs...) {
-		if ref.Name != "" && (strings.HasPrefix(string(ref.Name+"/"), string(name+"/")) || strings.HasPrefix(string(name), string(ref.Name+"/"))) {
-			return ErrNameTaken.With("name", name.Short(), "other", ref.Name.Short())
-		}
+	if err := checkRoomFor(name, append(git.Refs{{Name: s.Head.Branch}}, s.Refs...)); err != nil {
+		return err
 	}
 	return s.Repo.CheckName(ctx, name)
+}
+
+func checkRoomFor(name git.RefName, others git.Refs) error {
+	for _, other := range others {
+		if name.Excludes(other.Name) {
+			return ErrNameTaken.With("name", name.Short(), "other", other.Name.Short())
+		}
+	}
+	return nil
+}
+
+// refNamed takes a name in full or short, whether or not the ref exists.
+func refNamed(kind git.RefKind, typed string) git.RefName {
+	var name git.RefName
+	_ = name.UnmarshalText([]byte(strings.TrimSpace(typed))) // any text is valid
+	if name.Kind() == kind {
+		return name
+	}
+	return kind.Ref(string(name))
 }

@@ -23,6 +23,11 @@ const (
 )
 
 func (s *Site) prepareRestoration(ctx context.Context, r *recovery.Restoration) (*Prepared, error) {
+	for _, update := range r.Refs {
+		if err := checkRoomFor(update.Name, s.Refs); err != nil && update.From == "" {
+			return nil, err
+		}
+	}
 	p, err := s.beginReturn(ctx, r)
 	if err != nil {
 		return nil, err

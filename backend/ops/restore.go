@@ -54,7 +54,7 @@ func (op Restore) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, err
 	}
 	p.Preview.Title, p.Run = title, site.settling(point, p.Run)
-	if branch := point.Snapshot.Head.Branch; len(op.Paths) == 0 && r.Head.Branch != branch {
+	if branch := point.Snapshot.Head.Branch; len(op.Paths) == 0 && branch != "" && r.Head.Branch == "" {
 		p.Preview.Warn(noteDetaches.With("branch", branch.Short()))
 	}
 	for _, option := range r.Options {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"belay/backend/git"
 	"belay/backend/plan"
@@ -117,70 +116,10 @@ func (s *Site) checkFree(ctx context.Context, branch git.RefName) error {
 	return err
 }
 
-// target is a commit, with the ref by which it was asked for, if any.
-type target struct {
-	git.Commit
-	ref git.RefName
-}
-
-func (t target) name() string { return cmp.Or(t.ref.Short(), t.ID.Short()) }
-
-func (s *Site) resolve(ctx context.Context, rev git.Revision) (target, error) {
-	typed := strings.TrimSpace(string(rev))
-	if typed == "" {
-		return target{}, ErrNeedsTarget
-	}
-	commit, err := s.Repo.Commit(ctx, rev)
-	for _, ref := range s.Refs {
-		if ref.Commit == commit.ID && (string(ref.Name) == typed || ref.Name.Short() == typed) {
-			return target{commit, ref.Name}, err
-		}
-	}
-	return target{Commit: commit}, err
-}
-
-// resolveForMove is [Site.resolve] for an operation that moves the current branch.
-func (s *Site) resolveForMove(ctx context.Context, rev git.Revision) (target, error) {
-	if s.Head.Commit == "" {
-		return target{}, ErrNoCommits
-	}
-	if err := s.checkIdle(); err != nil {
-		return target{}, err
-	}
-	return s.resolve(ctx, rev)
-}
-
-// refNamed takes a name in full or short, whether or not the ref exists.
-func refNamed(kind git.RefKind, typed string) git.RefName {
-	var name git.RefName
-	_ = name.UnmarshalText([]byte(strings.TrimSpace(typed))) // any text is valid
-	if name.Kind() == kind {
-		return name
-	}
-	return kind.Ref(string(name))
-}
-
 // begin is an operation that changes nothing.
 func (s *Site) begin() *Prepared {
 	return &Prepared{Run: running(), Preview: plan.Preview{
 		Head: s.Head.Commit, ResultTree: s.TreeID, Conflicts: []git.Path{}, Overwrites: []git.Path{}, Notes: []plan.Note{},
 		Files: []git.FileChange{}, Commands: []string{}, Before: []plan.GraphRow{}, After: []plan.GraphRow{},
 	}}
-}
-
-// sorted joins lists into one that is in order, has no repeats, and is not nil.
-func sorted(lists ...[]git.Path) []git.Path {
-	paths := append([]git.Path{}, slices.Concat(lists...)...)
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
-// without returns the paths that are not among others.
-func without(paths, others []git.Path) []git.Path {
-	isOther := git.NewPathSet(others)
-	return where(paths, func(path git.Path) bool { return !isOther[path] })
-}
-
-func where(paths []git.Path, keep func(git.Path) bool) []git.Path {
-	return slices.DeleteFunc(slices.Clone(paths), func(path git.Path) bool { return !keep(path) })
 }

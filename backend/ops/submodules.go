@@ -107,7 +107,7 @@ func checkMovable(ctx context.Context, submodule *git.Repository, path git.Path,
 	if err != nil {
 		return "", err
 	}
-	orphans, err := submodule.Count(ctx, git.Range{Include: []git.Hash{status.Head}, Exclude: append(refs.Tips(anyRef), kept...)})
+	orphans, err := submodule.Count(ctx, git.Range{Include: []git.Hash{status.Head}, Exclude: append(refs.Tips(git.AnyRef), kept...)})
 	if orphans > 0 {
 		return "", ErrSubmoduleOrphans.With("path", path)
 	}

@@ -49,9 +49,12 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 			continue // it has been taken back or built on in some other way
 		}
 		p, err := site.prepareRestoration(ctx, restoration)
+		if err != nil {
+			return nil, err
+		}
 		p.Preview.Title, p.Undoes = titleUndo.With().About(entry.Title), entry.ID
-		if err != nil || entry.Push == nil {
-			return p, err
+		if entry.Push == nil {
+			return p, nil
 		}
 		return p, site.pushing(ctx, p, entry.Push.Reversed())
 	}

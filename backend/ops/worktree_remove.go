@@ -83,7 +83,7 @@ func (s *Site) removingWorktree(ctx context.Context, p *Prepared, folder git.Pat
 	p.Scope.Linked = recovery.LinkedScope{Path: folder}
 	p.Preview.Commands, p.Run = slices.Insert(p.Preview.Commands, 0, command.String()), inOrder(running(command), p.Run)
 	p.Preview.Note(noteWorktreeGoes.With("path", folder))
-	orphans := git.Range{Include: []git.Hash{w.Head.Commit}, Exclude: append(s.Refs.Tips(anyRef), s.Head.Commit)}
+	orphans := git.Range{Include: []git.Hash{w.Head.Commit}, Exclude: append(s.Refs.Tips(git.AnyRef), s.Head.Commit)}
 	if err := s.noteOrphans(ctx, &p.Preview, orphans); err != nil || w.Missing {
 		return err
 	}

@@ -48,26 +48,6 @@ type event struct {
 	watch.Change
 }
 
-// delay is when a burst of changes is due to be saved. It is zero if there is none.
-type delay struct{ due, latest time.Time }
-
-func (d *delay) extend(now time.Time) {
-	if d.latest.IsZero() {
-		d.latest = now.Add(maxDelay)
-	}
-	d.due = earliest(now.Add(quietTime), d.latest)
-}
-
-func (d *delay) isDue() bool { return !d.due.IsZero() && !time.Now().Before(d.due) }
-
-// earliest takes the zero time for never.
-func earliest(a, b time.Time) time.Time {
-	if b.IsZero() || !a.IsZero() && a.Before(b) {
-		return a
-	}
-	return b
-}
-
 func (w *watcher) note(e event) {
 	now := time.Now()
 	if e.isPolled = e.Polled; e.Own {
@@ -91,13 +71,17 @@ func (w *watcher) work(ctx context.Context) {
 	if !time.Now().Before(w.listAt) {
 		w.listErr, w.listAt = w.list(ctx), time.Now().Add(roundInterval)
 	}
+	w.saveThose(ctx, delay.isDue)
+}
+
+func (w *watcher) saveThose(ctx context.Context, isWanted func(delay) bool) {
 	for _, tree := range w.worktrees {
-		if tree.edits.isDue() {
+		if isWanted(tree.edits) {
 			w.save(ctx, tree)
 		}
 	}
-	if anchor := w.worktrees[w.anchor.WorktreeID()]; w.refs.isDue() {
-		if w.refs = (delay{}); anchor != nil && !anchor.Missing && anchor.edits.due.IsZero() {
+	if anchor := w.worktrees[w.anchor.WorktreeID()]; isWanted(w.refs) {
+		if w.refs = (delay{}); anchor != nil && !anchor.Missing && !anchor.edits.isWaiting() {
 			w.save(ctx, anchor)
 		}
 	}
@@ -115,15 +99,13 @@ func (w *watcher) save(ctx context.Context, tree *worktree) {
 	w.listAt = time.Now() // its folder may have gone
 }
 
-// flush saves what is still waiting, although ctx is done.
+// flush saves what is still waiting, although ctx is done. It looks at the refs in any
+// case, since the event of a change to them may not have arrived.
 func (w *watcher) flush(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxDelay)
 	defer cancel()
-	for _, tree := range w.worktrees {
-		if !tree.edits.due.IsZero() {
-			w.save(ctx, tree)
-		}
-	}
+	w.refs.extend(time.Now())
+	w.saveThose(ctx, delay.isWaiting)
 }
 
 // list starts on each new worktree, and records the loss of each that has gone.

@@ -123,18 +123,3 @@ func (s *Store) stateBefore(ctx context.Context, steps []Entry) (state, Scope, e
 	}
 	return before, scope, nil
 }
-
-// filter keeps the changed paths that are in scope, and the folders above them.
-func (scope Scope) filter(changed []git.Path, tracked git.Index) []git.Path {
-	named, kept := git.NewPathSet(scope.Paths), git.PathSet{}
-	// Git removes a folder that it finds empty, even if it changes no file there.
-	for _, path := range slices.Concat(scope.Paths, changed) {
-		if path.Within(named) || scope.AllTracked && len(tracked[path]) > 0 {
-			kept[path] = true
-			for folder := range path.Ancestors() {
-				kept[folder] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(changed, func(path git.Path) bool { return !kept[path] })
-}

@@ -2,39 +2,12 @@ package recovery
 
 import (
 	"context"
-	"iter"
 	"os"
-	"slices"
 	"time"
 
-	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 )
-
-// Scope is what an operation may change, and so all that undoing it may touch.
-// What changes outside it in the meantime is someone else's work.
-type Scope struct {
-	// Refs may move, and a branch among them may have its config changed.
-	Refs []git.RefName `json:"refs,omitempty"`
-	// Configs are other branches whose config may change.
-	Configs []git.RefName `json:"configs,omitempty"`
-	// Paths are the files, and the whole folders, that may be written.
-	Paths []git.Path `json:"paths,omitempty"`
-	// AllTracked adds every tracked file, for a command that overwrites any that
-	// is edited at the last moment.
-	AllTracked bool `json:"allTracked,omitempty"`
-	// Apart takes out HEAD, the index and the operation in progress.
-	Apart   bool `json:"apart,omitempty"`
-	Stashes bool `json:"stashes,omitempty"`
-	// Linked is another worktree that may be made or removed.
-	Linked LinkedScope `json:"linked,omitzero"`
-}
-
-// isEmpty is true of work that lies wholly outside a point, as in a submodule.
-func (s Scope) isEmpty() bool {
-	return s.Apart && len(s.Refs)+len(s.Configs)+len(s.Paths) == 0 && !s.Stashes && s.Linked.Path == ""
-}
 
 // Outcome says how an operation ended.
 type Outcome string
@@ -163,77 +136,4 @@ func (s *Store) Dismiss(ctx context.Context, id ID) error {
 		return change(ctx, s, s.points, id, func(point *Point) { point.Loss.Dismissed = true })
 	}
 	return change(ctx, s, s.journal, id, func(entry *Entry) { entry.Dismissed = true })
-}
-
-// Latest returns this worktree's newest entry, or the zero entry.
-func (s *Store) Latest() (Entry, error) { return s.latest(isOf(s.repo.WorktreeID())) }
-
-func (s *Store) latest(isWanted func(worktree string) bool) (Entry, error) {
-	for entry, err := range s.journal.all() {
-		if err != nil || isWanted(entry.Worktree) {
-			return entry, err
-		}
-	}
-	return Entry{}, nil
-}
-
-// standing yields this worktree's entries that are not undone, newest first. It
-// passes over the undos themselves.
-func (s *Store) standing() iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		undone := map[ID]bool{}
-		for entry, err := range s.journal.all() {
-			switch {
-			case err != nil:
-				yield(Entry{}, err)
-				return
-			case entry.Worktree != s.repo.WorktreeID(), undone[entry.Root()]:
-			case entry.Undoes != "":
-				undone[entry.Undoes] = undone[entry.Undoes] || entry.Outcome == Completed
-			case !yield(entry, nil):
-				return
-			}
-		}
-	}
-}
-
-// Undoable yields the operations that Undo takes back, in that order.
-func (s *Store) Undoable() iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		for entry, err := range s.standing() {
-			if entry.Continues == "" && (entry.Push != nil || !entry.Scope.isEmpty()) && !yield(entry, err) {
-				return
-			}
-		}
-	}
-}
-
-// Unfinished returns the newest entry that left the given stop, or with none,
-// any stop. It is zero if there is none, as when it all began in a terminal.
-func (s *Store) Unfinished(stop string) (Entry, error) {
-	for entry, err := range s.standing() {
-		isUnfinished := entry.Outcome == Stopped || entry.Outcome == Interrupted
-		if err != nil || isUnfinished && (stop == "" || entry.Stop == stop) {
-			return entry, err
-		}
-	}
-	return Entry{}, nil
-}
-
-// stepsOf lists an operation's entries, oldest first.
-func (s *Store) stepsOf(first Entry) ([]Entry, error) {
-	var later []Entry
-	for entry, err := range s.journal.all() {
-		if err != nil {
-			return nil, err
-		}
-		if entry.ID <= first.ID {
-			break
-		}
-		if entry.Continues == first.ID {
-			later = append(later, entry)
-		}
-	}
-	slices.Reverse(later)
-	return append([]Entry{first}, later...), nil
 }

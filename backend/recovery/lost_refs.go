@@ -22,110 +22,96 @@ func (s *Store) lostFromHead(ctx context.Context, before, now Snapshot, wiped []
 	if err != nil || !slices.ContainsFunc(wiped, func(path git.Path) bool { return changed[path].ID != "" }) {
 		return nil, err
 	}
-	return s.orphaned(ctx, moved)
+	p, err := s.readPresent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.orphaned(ctx, moved)
 }
 
-// findLostRefs adds to a baseline's loss the branches and stashes that have gone.
-func (s *Store) findLostRefs(ctx context.Context, before Point) error {
+// lostRefs finds the branches and stashes of a baseline that have gone.
+func (s *Store) lostRefs(ctx context.Context, before Point) (loss Loss, err error) {
 	was, err := s.readShared(ctx, before.Snapshot)
 	if err != nil {
-		return err
+		return Loss{}, err
 	}
-	refs, err := s.repo.Refs(ctx)
+	p, err := s.readPresent(ctx)
 	if err != nil {
-		return err
+		return Loss{}, err
 	}
-	worktrees, err := s.repo.Worktrees(ctx)
-	if err != nil {
-		return err
+	if loss.Branches, err = p.lostBranches(ctx, was); err != nil {
+		return Loss{}, err
+	}
+	loss.Stashes, err = p.lostStashes(ctx, was, before.Time)
+	return loss, err
+}
+
+func (p present) lostBranches(ctx context.Context, was sharedState) (lost []LostBranch, _ error) {
+	tips := make(map[git.RefName]git.Hash, len(p.refs))
+	for _, ref := range p.refs {
+		tips[ref.Name] = ref.Commit
 	}
 	for _, name := range union(was.Refs, nil) {
-		moved := LostBranch{Name: name, Tip: was.Refs[name], MovedTo: refs.Find(name).Commit}
-		isOut := slices.ContainsFunc(worktrees, func(w git.Worktree) bool { return w.Branch == name })
+		moved := LostBranch{Name: name, Tip: was.Refs[name], MovedTo: tips[name]}
+		isOut := slices.ContainsFunc(p.worktrees, func(w git.Worktree) bool { return w.Branch == name })
 		if name.Kind() != git.Branch || moved.Tip == moved.MovedTo || isOut && moved.MovedTo != "" { // its own worktree judges it
 			continue
 		}
-		lost, err := s.orphaned(ctx, moved)
-		if before.Loss.Branches = append(before.Loss.Branches, lost...); err != nil {
-			return err
+		orphaned, err := p.orphaned(ctx, moved)
+		if err != nil {
+			return nil, err
 		}
+		lost = append(lost, orphaned...)
 	}
+	return lost, nil
+}
 
-	stashes, err := s.repo.Stashes(ctx)
-	if err != nil {
-		return err
-	}
+func (p present) lostStashes(ctx context.Context, was sharedState, since time.Time) (lost []LostStash, _ error) {
 	for _, stash := range was.Stashes {
-		if slices.ContainsFunc(stashes, func(other git.Stash) bool { return other.ID == stash.ID }) {
+		if slices.ContainsFunc(p.stashes, func(other git.Stash) bool { return other.ID == stash.ID }) {
 			continue
 		}
-		if applied, err := s.wasApplied(ctx, stash, worktrees, before.Time); err != nil {
-			return err
-		} else if !applied {
-			before.Loss.Stashes = append(before.Loss.Stashes, LostStash{ID: stash.ID, Message: stash.Message})
+		applied, err := p.wasApplied(ctx, stash, since)
+		if err != nil {
+			return nil, err
+		}
+		if !applied {
+			lost = append(lost, LostStash{ID: stash.ID, Message: stash.Message})
 		}
 	}
-	return nil
+	return lost, nil
 }
 
 // orphaned returns the branch if commits have left it that nothing reaches, and
 // that were neither rewritten nor merged by their content, as a squash does.
-func (s *Store) orphaned(ctx context.Context, branch LostBranch) ([]LostBranch, error) {
-	repo := s.Repository()
-	tips, err := s.shownTips(ctx)
-	if err != nil {
+func (p present) orphaned(ctx context.Context, branch LostBranch) (_ []LostBranch, err error) {
+	if branch.Commits, err = p.countUnreached(ctx, branch.Tip); err != nil || branch.Commits == 0 {
 		return nil, err
 	}
-	if branch.Commits, err = repo.Count(ctx, git.Range{Include: []git.Hash{branch.Tip}, Exclude: tips}); err != nil || branch.Commits == 0 {
+	if rewritten, err := p.wasRewritten(ctx, branch); err != nil || rewritten {
 		return nil, err
 	}
-	if rewritten, err := s.wasRewritten(ctx, branch); err != nil || rewritten {
-		return nil, err
-	}
-	head, err := s.repo.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if into := cmp.Or(branch.MovedTo, head.Commit); into != "" {
-		if merged, err := s.addsNothing(ctx, branch.Tip, into); err != nil || merged {
+	if into := cmp.Or(branch.MovedTo, p.head.Commit); into != "" {
+		if merged, err := p.addsNothing(ctx, branch.Tip, into); err != nil || merged {
 			return nil, err
 		}
 	}
 	return []LostBranch{branch}, nil
 }
 
-// shownTips are those of the branches, the tags and each HEAD. A commit that only a
-// stash was made on is as good as lost.
-func (s *Store) shownTips(ctx context.Context) ([]git.Hash, error) {
-	refs, err := s.repo.Refs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tips := refs.Tips(func(git.RefName) bool { return true })
-	worktrees, err := s.repo.Worktrees(ctx)
-	for _, w := range worktrees {
-		tips = append(tips, w.Head.Commit)
-	}
-	return tips, err
-}
-
 // wasRewritten reports whether a branch has moved to a commit that was made for it,
 // as by an amend or a rebase, and not to one that was there already.
-func (s *Store) wasRewritten(ctx context.Context, branch LostBranch) (bool, error) {
+func (p present) wasRewritten(ctx context.Context, branch LostBranch) (bool, error) {
 	if branch.Name == "" || branch.MovedTo == "" {
 		return false, nil
 	}
-	refs, err := s.repo.Refs(ctx)
-	if err != nil {
-		return false, err
-	}
-	elsewhere := refs.Tips(func(name git.RefName) bool { return name != branch.Name })
-	own, err := s.Repository().Count(ctx, git.Range{Include: []git.Hash{branch.MovedTo}, Exclude: append(elsewhere, branch.Tip)})
+	elsewhere := p.refs.Tips(func(name git.RefName) bool { return name != branch.Name })
+	own, err := p.Repository().Count(ctx, git.Range{Include: []git.Hash{branch.MovedTo}, Exclude: append(elsewhere, branch.Tip)})
 	if err != nil || own > 0 {
 		return own > 0, err
 	}
 	// It may have been pushed already. A rewritten commit keeps its author's date.
-	ends, err := s.Repository().Commits(ctx, branch.Tip, branch.MovedTo)
+	ends, err := p.Repository().Commits(ctx, branch.Tip, branch.MovedTo)
 	return err == nil && ends[0].Time == ends[1].Time && ends[0].Subject == ends[1].Subject, err
 }
 
@@ -148,8 +134,8 @@ func (s *Store) addsNothing(ctx context.Context, tip, into git.Hash) (bool, erro
 
 // wasApplied reports whether some worktree has each file as a stash had it, or has
 // had it changed since the given time, as a pop that merges does.
-func (s *Store) wasApplied(ctx context.Context, stash git.Stash, worktrees []git.Worktree, since time.Time) (bool, error) {
-	files, err := s.Repository().StashedFiles(ctx, git.Revision(stash.ID))
+func (p present) wasApplied(ctx context.Context, stash git.Stash, since time.Time) (bool, error) {
+	files, err := p.Repository().StashedFiles(ctx, git.Revision(stash.ID))
 	if err != nil {
 		return false, err
 	}
@@ -158,18 +144,18 @@ func (s *Store) wasApplied(ctx context.Context, stash git.Stash, worktrees []git
 	for i, file := range files {
 		paths[i] = file.File.Path
 	}
-	stashed, err := s.Repository().VersionsOf(ctx, paths, string(stash.ID), string(stash.ID)+"^3")
+	stashed, err := p.Repository().VersionsOf(ctx, paths, string(stash.ID), string(stash.ID)+"^3")
 	if err != nil {
 		return false, err
 	}
-	bases, err := s.Repository().VersionsOf(ctx, paths, string(stash.ID)+"^1")
-	return slices.ContainsFunc(worktrees, func(w git.Worktree) bool {
+	bases, err := p.Repository().VersionsOf(ctx, paths, string(stash.ID)+"^1")
+	return slices.ContainsFunc(p.worktrees, func(w git.Worktree) bool {
 		return !slices.ContainsFunc(paths, func(path git.Path) bool {
 			entry, _ := disk.Stat(string(w.Path), path) // what cannot be read is not there
 			if entry.Kind != disk.File {
 				return entry.Kind != disk.Link
 			}
-			id, _ := disk.Hash(string(w.Path), path, s.repo.ObjectFormat())
+			id, _ := disk.Hash(string(w.Path), path, p.repo.ObjectFormat())
 			version := git.Version{Path: path, ID: id}
 			return !stashed[version] && (bases[version] || entry.Stamp.Modified < since.UnixNano())
 		})

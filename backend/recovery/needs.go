@@ -174,5 +174,5 @@ func (s *Store) reachedFrom(ctx context.Context, commits, texts []git.Hash) ([]g
 	if err != nil {
 		return nil, err
 	}
-	return s.Repository().Reachable(ctx, git.Range{Include: roots, Exclude: refs.Tips(func(git.RefName) bool { return true })}, false)
+	return s.Repository().Reachable(ctx, git.Range{Include: roots, Exclude: refs.Tips(git.AnyRef)}, false)
 }

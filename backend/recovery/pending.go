@@ -169,9 +169,6 @@ func (s *Store) putBackEmptyFolders(saved manifest) error {
 	return nil
 }
 
-// ObjectDir is the folder of the objects that the store holds.
-func (s *Store) ObjectDir() string { return s.vault.ObjectDir() }
-
 // Paths lists all that is set aside.
 func (p Pending) Paths() (paths []git.Path) {
 	for _, work := range p.SetAside {

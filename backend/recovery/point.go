@@ -37,15 +37,16 @@ type Point struct {
 func (s *Store) Save(ctx context.Context, label string) (Point, error) {
 	return s.save(ctx, Scope{}, func(point Point) (Point, error) {
 		point.Label = label
-		newest := s.newest(isOf(point.Worktree))
-		if !s.isSame(ctx, newest.Snapshot, point.Snapshot) || newest.Snapshot.Refs != point.Snapshot.Refs {
-			return s.addAfterLosses(ctx, point)
+		newest := s.newestPoints()
+		own := newest.own
+		if !s.isSame(ctx, own.Snapshot, point.Snapshot) || own.Snapshot.Refs != point.Snapshot.Refs {
+			return s.addAfterLosses(ctx, point, newest)
 		}
-		if !newest.Automatic && (newest.Label != "" || label == "") {
-			return newest, nil
+		if !own.Automatic && (own.Label != "" || label == "") {
+			return own, nil
 		}
-		newest.Label, newest.Automatic = label, false
-		return newest, s.points.write(newest.ID, newest)
+		own.Label, own.Automatic = label, false
+		return own, s.points.write(own.ID, own)
 	})
 }
 
@@ -54,17 +55,28 @@ func (s *Store) Save(ctx context.Context, label string) (Point, error) {
 func (s *Store) SaveAutomatically(ctx context.Context) (Point, error) {
 	return s.save(ctx, Scope{}, func(point Point) (Point, error) {
 		point.Automatic = true
-		newest := s.newest(isOf(point.Worktree))
-		if s.newest(isOfAny).Snapshot.Refs == point.Snapshot.Refs && s.isSame(ctx, newest.Snapshot, point.Snapshot) {
-			return newest, nil
+		newest := s.newestPoints()
+		if newest.ofAny.Snapshot.Refs == point.Snapshot.Refs && s.isSame(ctx, newest.own.Snapshot, point.Snapshot) {
+			return newest.own, nil
 		}
-		return s.addAfterLosses(ctx, point)
+		return s.addAfterLosses(ctx, point, newest)
 	})
 }
 
 func isOf(worktree string) func(string) bool { return func(id string) bool { return id == worktree } }
 
 func isOfAny(string) bool { return true }
+
+// newestPoints are what a new point is compared with: this worktree's, and any's.
+type newestPoints struct{ own, ofAny Point }
+
+func (s *Store) newestPoints() newestPoints {
+	ofAny := s.newest(isOfAny)
+	if ofAny.Worktree == s.repo.WorktreeID() {
+		return newestPoints{ofAny, ofAny}
+	}
+	return newestPoints{s.newest(isOf(s.repo.WorktreeID())), ofAny}
+}
 
 // newest is the zero point if there is none, or a newer record cannot be read.
 func (s *Store) newest(isWanted func(worktree string) bool) Point {

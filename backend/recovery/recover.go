@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
 
 	"belay/backend/disk"
 	"belay/backend/fault"
@@ -67,11 +66,11 @@ func (s *Store) Recover(ctx context.Context, point Point, scratch *git.Scratch) 
 // planBranch puts a branch back where it was. If work has gone on there, its old
 // commits get a new branch instead.
 func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool) error {
-	tips, err := r.store.shownTips(ctx)
+	p, err := r.store.readPresent(ctx)
 	if err != nil {
 		return err
 	}
-	if left, err := r.scratch.Count(ctx, git.Range{Include: []git.Hash{lost.Tip}, Exclude: tips}); err != nil || left == 0 {
+	if left, err := p.countUnreached(ctx, lost.Tip); err != nil || left == 0 {
 		return err
 	}
 	busy, err := r.store.repo.CheckedOutElsewhere(ctx)
@@ -79,8 +78,9 @@ func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool)
 	isCurrent := lost.Name == r.now.Head.Branch
 	switch {
 	case lost.Name == "", update.From != lost.MovedTo, busy[lost.Name] != "", isCurrent && (!isHere || r.now.Operation != ""):
-		stem := cmp.Or(lost.Name.Short(), "detached") + "-recovered"
-		update.From, update.Name = "", git.BranchRef(unused(stem, func(name string) bool { return r.now.shared.Refs[git.BranchRef(name)] != "" }))
+		update.From, update.Name = "", r.standInFor(cmp.Or(lost.Name, git.BranchRef("detached")))
+	case update.From == "" && r.isTaken(lost.Name):
+		update.Name = r.standInFor(lost.Name)
 	case isCurrent:
 		r.Head.Commit = lost.Tip
 	case update.From == "":
@@ -88,14 +88,6 @@ func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool)
 	}
 	r.Refs = append(r.Refs, update)
 	return err
-}
-
-func unused(stem string, isTaken func(string) bool) string {
-	name := stem
-	for n := 2; isTaken(name); n++ {
-		name = stem + "-" + strconv.Itoa(n)
-	}
-	return name
 }
 
 // planLostFiles takes the lost files, and those of the commits that return to HEAD.

@@ -16,18 +16,6 @@ import (
 // ErrNotInPoint refuses to restore a path that there is nothing to do about.
 const ErrNotInPoint fault.Code = "not_in_point"
 
-// Option is a branch, a tag or a stash that a restore can bring back or leave.
-type Option struct {
-	// Key is a ref's full name, or a stash's id.
-	Key  git.Path `json:"key"`
-	Name string   `json:"name"`
-	// Kind is "branch", "tag" or "stash".
-	Kind string `json:"kind"`
-	// Moved is set if it still exists, at another commit.
-	Moved  bool `json:"moved"`
-	Chosen bool `json:"chosen"`
-}
-
 // Restore plans returning the worktree to a point. What has vanished comes back
 // and what has moved stays, unless choices says otherwise for its key.
 func (s *Store) Restore(ctx context.Context, point Point, choices map[git.Path]bool) (*Restoration, error) {
@@ -161,36 +149,4 @@ func (s *Store) ignoredThen(ctx context.Context, saved state, paths []git.Path) 
 		return nil, err
 	}
 	return s.repo.IgnoredUnder(ctx, worktree, excludes, paths)
-}
-
-// offer adds an option, and reports whether it is chosen.
-func (r *Restoration) offer(option Option, choices map[git.Path]bool) bool {
-	chosen, isStated := choices[option.Key]
-	option.Chosen = chosen || !isStated && !option.Moved
-	r.Options = append(r.Options, option)
-	return option.Chosen
-}
-
-func (r *Restoration) chooseRefs(busy map[git.RefName]git.Path, choices map[git.Path]bool) {
-	saved, now := r.saved.shared.Refs, r.now.shared.Refs
-	var names, recreated []git.RefName
-	for _, name := range union(saved, now) {
-		option := Option{Key: git.Path(name), Name: name.Short(), Kind: string(name.Kind()), Moved: now[name] != ""}
-		switch {
-		case saved[name] == now[name], busy[name] != "", name.Kind() == git.RemoteBranch:
-		case name.Kind() == "", name == r.Head.Branch, saved[name] != "" && r.offer(option, choices):
-			if names = append(names, name); now[name] == "" {
-				recreated = append(recreated, name)
-			}
-		}
-	}
-	r.planRefs(names)
-	r.planConfig(recreated)
-}
-
-func (r *Restoration) chooseStashes(choices map[git.Path]bool) {
-	vanished := lacking(r.saved.shared.Stashes, r.now.shared.Stashes)
-	r.planStashes(slices.DeleteFunc(vanished, func(stash git.Stash) bool {
-		return !r.offer(Option{Key: git.Path(stash.ID), Name: stash.Message.String(), Kind: "stash"}, choices)
-	}), nil)
 }

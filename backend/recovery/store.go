@@ -65,3 +65,6 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	}
 	return unlock, nil
 }
+
+// ObjectDir is the folder of the objects that the store holds.
+func (s *Store) ObjectDir() string { return s.vault.ObjectDir() }

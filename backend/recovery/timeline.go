@@ -1,9 +1,7 @@
 package recovery
 
 import (
-	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -97,61 +95,4 @@ func (s *Store) Describe(point Point) Moment {
 		}
 	}
 	return moment
-}
-
-const (
-	lostFolder      message.Key = "loss.folder"
-	lostFiles       message.Key = "loss.files"
-	lostWithCommits message.Key = "loss.files_and_commits"
-	lostWithStashes message.Key = "loss.files_and_stashes"
-	lostCommits     message.Key = "loss.commits"
-	lostBranch      message.Key = "loss.branch"
-	lostStash       message.Key = "loss.stash"
-	lostSeveral     message.Key = "loss.several"
-)
-
-// LossTitle says what a point's loss took.
-func (p Point) LossTitle() message.Message {
-	switch loss, refs := p.Loss, len(p.Loss.Branches)+len(p.Loss.Stashes); {
-	case loss.Folder:
-		return lostFolder.With("name", filepath.Base(string(p.Snapshot.Roots.Path)), "count", len(loss.Files))
-	case refs == 0:
-		return lostFiles.With("count", len(loss.Files))
-	case len(loss.Files) > 0 && len(loss.Branches) > 0:
-		return lostWithCommits.With("count", len(loss.Files))
-	case len(loss.Files) > 0:
-		return lostWithStashes.With("count", len(loss.Files))
-	case refs > 1:
-		return lostSeveral.With("count", refs)
-	case len(loss.Stashes) > 0:
-		return lostStash.With("name", loss.Stashes[0].Message)
-	case loss.Branches[0].MovedTo == "":
-		return lostBranch.With("name", loss.Branches[0].Name.Short(), "count", loss.Branches[0].Commits)
-	default:
-		return lostCommits.With("name", cmp.Or(loss.Branches[0].Name.Short(), "HEAD"), "count", loss.Branches[0].Commits)
-	}
-}
-
-// Coverage is what a worktree's points say of how it is protected.
-type Coverage struct {
-	// Latest is zero if it has no point.
-	Latest  time.Time  `json:"latest,omitzero" ts_type:"string"`
-	Skipped []git.Path `json:"skipped,omitempty"`
-	// Losses are those of any worktree, of the last day, that the user has not dealt with.
-	Losses []Moment `json:"losses"`
-}
-
-// Coverage reads only the recent records.
-func (s *Store) Coverage() Coverage {
-	newest := s.newest(isOf(s.repo.WorktreeID()))
-	state := Coverage{Latest: newest.Time, Skipped: newest.Snapshot.Skipped, Losses: []Moment{}}
-	for point, err := range s.points.all() {
-		if err == nil && time.Since(point.Time) > 24*time.Hour {
-			break
-		}
-		if loss := point.Loss; loss != nil && !loss.Dismissed && (!loss.Folder || point.IsOfVanished()) {
-			state.Losses = append(state.Losses, s.Describe(point))
-		}
-	}
-	return state
 }

@@ -1,10 +1,13 @@
 package settings
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"strconv"
 	"strings"
+
+	"belay/backend/fault"
 )
 
 // Count is a whole number from 1 to a maximum. Zero would expire every point. It may
@@ -35,4 +38,31 @@ func readNumber[T ~int](into *T, text []byte) error {
 		return &json.UnmarshalTypeError{Value: string(text), Type: reflect.TypeFor[T]()}
 	}
 	return nil
+}
+
+// ErrBadContext refuses a context in which the tools alone would not fit.
+const ErrBadContext fault.Code = "bad_context_size"
+
+const minTokens = 4096
+
+// Tokens is the size of a model's context, or 0 to go by the server.
+type Tokens int
+
+// ParseTokens takes a number as people type it, such as "8,192" or "32k", or nothing.
+func ParseTokens(typed string) (Tokens, error) {
+	digits, isThousands := strings.CutSuffix(strings.ToLower(strings.NewReplacer(",", "", " ", "").Replace(typed)), "k")
+	number, err := strconv.ParseFloat(cmp.Or(digits, "0"), 64)
+	if isThousands {
+		number *= 1024
+	}
+	if err != nil || number != 0 && !(number >= minTokens && number <= MaxSize) {
+		return 0, ErrBadContext.With("value", typed, "limit", minTokens)
+	}
+	return Tokens(number), nil
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (t *Tokens) UnmarshalJSON(text []byte) (err error) {
+	*t, err = ParseTokens(strings.Trim(strings.TrimPrefix(string(text), "null"), `"`))
+	return err
 }

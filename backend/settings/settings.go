@@ -4,10 +4,8 @@ package settings
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"belay/backend/fault"
 	"belay/backend/sensitive"
 	"belay/backend/snapshot"
 )
@@ -109,31 +107,4 @@ func Defaults() Settings {
 		Snapshot:       Snapshot{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
 		SecretPatterns: sensitive.Patterns{},
 	}
-}
-
-// ErrBadContext refuses a context in which the tools alone would not fit.
-const ErrBadContext fault.Code = "bad_context_size"
-
-const minTokens = 4096
-
-// Tokens is the size of a model's context, or 0 to go by the server.
-type Tokens int
-
-// ParseTokens takes a number as people type it, such as "8,192" or "32k", or nothing.
-func ParseTokens(typed string) (Tokens, error) {
-	digits, isThousands := strings.CutSuffix(strings.ToLower(strings.NewReplacer(",", "", " ", "").Replace(typed)), "k")
-	number, err := strconv.ParseFloat(cmp.Or(digits, "0"), 64)
-	if isThousands {
-		number *= 1024
-	}
-	if err != nil || number != 0 && !(number >= minTokens && number <= MaxSize) {
-		return 0, ErrBadContext.With("value", typed, "limit", minTokens)
-	}
-	return Tokens(number), nil
-}
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (t *Tokens) UnmarshalJSON(text []byte) (err error) {
-	*t, err = ParseTokens(strings.Trim(strings.TrimPrefix(string(text), "null"), `"`))
-	return err
 }

@@ -46,3 +46,13 @@ func TestTheLogsStayWithinTheirLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileOfNothingButMarkersCanOnlyBeTakenWhole(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh(`git switch -qc topic; seq -f '<<<<<<< %g' 200000 >1.txt; git commit -qam Markers; git switch -q main
+		echo small >1.txt; git commit -qam Small; ! git merge -q topic`)
+	if file := gittest.Must(conflict.Read(t.Context(), u.space.Repo, "1.txt", "")); file.Kind != conflict.TooLarge {
+		t.Errorf("got %s", file.Kind)
+	}
+}

@@ -343,3 +343,16 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	u.do(act(plan.Restore, string(first.ID)))
 	u.Expect("cat 1.txt keys/a", "kept\nnew")
 }
+
+func TestABranchMadeJustBeforeQuittingIsSaved(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	_, stop := u.guarded(1)
+	u.Sh("git branch last $(git commit-tree -m Last HEAD^{tree})")
+	stop()
+	u.Sh("git branch -qD last")
+	u.CollectGarbage()
+
+	u.do(restore(gittest.Must(u.space.Points.Timeline())[0].ID))
+	u.Expect("git log -1 --format=%s last", "Last")
+}

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/gittest"
+	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
@@ -220,4 +221,27 @@ func TestTheAuditLogHoldsEachStatusAndNoContent(t *testing.T) {
 	if shown := commands.String(); !strings.Contains(shown, "commit --cleanup=whitespace") || !strings.Contains(shown, "said by a hook") {
 		t.Errorf("the Git log has %s", shown)
 	}
+}
+
+func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh(`git switch -qc a; echo a >a.txt; git add -A; git commit -qm A
+		git switch -qc b/c main; echo c >c.txt; git add -A; git commit -qm C`)
+	point := u.save("")
+	u.after("git switch -q main")
+	loss := u.after("git branch -qD a b/c; git branch a/new; git branch b")[0]
+	const tips = "git for-each-ref --format='%(refname:short) %(subject)' 'refs/heads/*-recovered'"
+
+	for _, req := range []plan.Request{act(plan.Recover, string(loss.ID)), restore(point)} {
+		before := u.State()
+		u.do(req)
+		u.Expect(tips, "a-recovered A\nb-c-recovered C")
+		u.do(undo)
+		u.ExpectState("after undo", before, u.State())
+	}
+
+	u.do(act(plan.BranchDelete, "b"))
+	u.Sh("git branch b/other")
+	u.expectRefusal(undo, ops.ErrNameTaken)
 }

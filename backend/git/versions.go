@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"belay/backend/git/internal/run"
 )
@@ -55,23 +53,26 @@ func (r *Repository) VersionsOf(ctx context.Context, paths []Path, trees ...stri
 	return versions, err
 }
 
-// PathsTouched lists the paths that any commit of span changed, if it was made
-// after the given time.
-func (r *Repository) PathsTouched(ctx context.Context, span Range, after time.Time) ([]Path, error) {
-	if span.isEmpty() {
-		return nil, nil
+// CheckedOutBytes returns a version of a file as a checkout would write it. It
+// fails with [ErrOutputTooLarge] past limit.
+func (r *Repository) CheckedOutBytes(ctx context.Context, path Path, object Object, limit int) ([]byte, error) {
+	command := run.Command{
+		Name: "cat-file", Flags: []string{"--filters", "--path=" + string(path)}, Operands: []string{string(object.ID)}, MaxOutput: limit,
 	}
-	flags := slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent", "--stdin"})
-	if !after.IsZero() {
-		flags = append(flags, "--max-age="+strconv.FormatInt(after.Unix()+1, 10))
+	if object.Mode == LinkMode {
+		command.Flags = []string{"-p"}
 	}
-	return r.listPaths(ctx, run.Command{Name: "log", Flags: flags, Stdin: span.input()})
+	out, err := r.git.Run(ctx, command)
+	return out.Stdout, err
 }
 
-// LastMove is what the reflog says of HEAD's latest move, if it says anything.
-func (r *Repository) LastMove(ctx context.Context) RawText {
-	out, _ := r.git.Run(ctx, run.Command{ // a branch with no commits has no reflog
-		Name: "log", Flags: slices.Concat(logFlags, []string{"--walk-reflogs", "--max-count=1", "--format=%gs"}),
+// Attribute returns the value that .gitattributes gives a path, or "".
+func (r *Repository) Attribute(ctx context.Context, path Path, name string) (string, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "check-attr", Flags: []string{"-z", "--stdin"}, Operands: []string{name}, Stdin: run.Records([]Path{path}, 0),
 	})
-	return RawText(strings.TrimSuffix(string(out.Stdout), "\x00"))
+	if fields := out.Records("\x00"); len(fields) == 3 && !slices.Contains([]string{"unspecified", "unset", "set"}, fields[2]) {
+		return fields[2], err
+	}
+	return "", err
 }

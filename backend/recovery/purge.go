@@ -1,9 +1,7 @@
 package recovery
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"os"
@@ -15,57 +13,8 @@ import (
 	"belay/backend/git/vault"
 )
 
-// Reasons why nothing was erased.
-const (
-	ErrPointInUse fault.Code = "point_in_use"
-	ErrInNoPoint  fault.Code = "in_no_point"
-)
-
-// Delete removes points, each with all the steps of its operation, and frees their
-// space. The caller holds the queue.
-func (s *Store) Delete(ctx context.Context, ids []ID) error {
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-
-	var undone []ID
-	for _, id := range slices.Clone(ids) {
-		if _, err := s.points.read(id); errors.Is(err, ErrUnknownPoint) {
-			return err
-		}
-		entry, err := s.journal.read(id)
-		if err != nil {
-			continue // it has no operation, or is damaged and goes as it is
-		}
-		steps, err := s.stepsOf(Entry{ID: entry.Root()})
-		if err != nil {
-			return err
-		}
-		for _, step := range steps {
-			ids = append(ids, step.ID)
-		}
-		latest, err := s.latest(isOf(entry.Worktree))
-		if err != nil || latest.Root() == entry.Root() && slices.Contains([]Outcome{Running, Sending, Stopped}, latest.Outcome) {
-			return cmp.Or[error](err, ErrPointInUse)
-		}
-		undone = append(undone, entry.Undoes)
-	}
-	for _, id := range ids {
-		err = errors.Join(err, s.remove(id))
-	}
-	// With its undo forgotten, an operation would be offered to Undo again.
-	for entry, readErr := range s.journal.all() {
-		if readErr == nil && slices.Contains(undone, entry.Root()) {
-			err = errors.Join(err, os.Remove(s.journal.file(entry.ID)))
-		}
-	}
-	if err == nil {
-		_, err = s.compact(ctx)
-	}
-	return err
-}
+// ErrInNoPoint refuses to purge a path that no point has.
+const ErrInNoPoint fault.Code = "in_no_point"
 
 // Purge takes a file or a folder out of every point, and returns how many had it.
 // They record it as skipped, so restoring one leaves it alone. The caller holds

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"belay/backend/git"
+	"belay/backend/workspace"
+)
+
+// folder is the value of -C.
+type folder string
+
+func (f *folder) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(string(*f), path)
+}
+
+// inWorkspace makes a subcommand that runs in the folder's worktree, until it is
+// interrupted.
+func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		ctx, stop := untilInterrupted()
+		defer stop()
+		space, err := workspace.OpenUnattended(ctx, f.resolve("."))
+		if err != nil {
+			return failure(err)
+		}
+		defer space.Close()
+		return failure(run(ctx, space, args))
+	}
+}
+
+// inWorktree takes paths from the current folder, as git does.
+func (f *folder) inWorktree(space *workspace.Workspace, args []string) (paths []git.Path, err error) {
+	here, err := filepath.Abs(f.resolve("."))
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	for _, typed := range args {
+		path := typed
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(here, path)
+		}
+		inner, relErr := filepath.Rel(space.Repo.Root(), path)
+		if relErr != nil || !filepath.IsLocal(inner) || typed == "" {
+			return nil, ErrOutside.With("path", typed)
+		}
+		paths = append(paths, git.Path(filepath.ToSlash(inner)))
+	}
+	return paths, err
+}

@@ -1,0 +1,60 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+
+	"belay/backend/agent/assistant"
+	"belay/backend/history"
+	"belay/backend/plan"
+	"belay/backend/protect"
+	"belay/backend/workspace"
+)
+
+// session is one stay in one worktree.
+type session struct {
+	*workspace.Workspace
+	id           string
+	conversation atomic.Pointer[assistant.Conversation]
+	guard        *protect.Guard
+	stopWatching context.CancelFunc
+	// shown is signalled when the frontend has its first rows of history.
+	shown chan struct{}
+}
+
+func (s *session) assistantHost() assistant.Host {
+	return s.Host(plan.Proposer{Origin: plan.FromAssistant})
+}
+
+// newConversation stops any answer in the old one.
+func (s *session) newConversation() {
+	if old := s.conversation.Swap(assistant.NewConversation(s.assistantHost())); old != nil {
+		old.End()
+	}
+}
+
+// leaveFor closes the repository too, unless next is one of its worktrees.
+func (s *session) leaveFor(next *workspace.Workspace) {
+	if s == nil {
+		return
+	}
+	s.stopWatching()
+	s.conversation.Load().End()
+	if next == nil || next.Plans != s.Plans {
+		s.Close()
+	}
+}
+
+func (s *session) history(onlyHead bool) *history.History {
+	if onlyHead {
+		return s.BranchHistory
+	}
+	return s.History
+}
+
+func (s *session) markShown() {
+	select {
+	case s.shown <- struct{}{}:
+	default:
+	}
+}

@@ -105,9 +105,11 @@ test.describe("on a small screen of a Chinese system", () => {
     await expect(ui.dialog).toContainText("撤回提交“Commit 2”");
     await expect(ui.button("运行")).toBeInViewport();
     await page.keyboard.press("Escape");
-    await ui.command("语言: English");
+    await ui.command("语言：English");
     await expect(ui.changes).toContainText("Nothing to commit");
     await expect(page.locator("html")).toHaveAttribute("lang", "en");
+    await ui.assistant.click();
+    await expect.poll(async () => Math.round((await ui.history.boundingBox()).width / 10)).toBe(28);
   });
 });
 

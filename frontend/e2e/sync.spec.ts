@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
 
@@ -61,6 +63,26 @@ test("a diverged sync with uncommitted edits goes through a conflict to the end"
   await expect(ui.dialog).toContainText("Undo: Rebase main onto origin/main");
   await ui.approve();
   expect([repo.sh(uncommitted), repo.state().files]).toEqual([work, files]);
+});
+
+test("a half-resolved file survives a restart", async ({ repo, program, launch, page, ui }) => {
+  diverge(repo);
+  await launch(repo.dir);
+  await choose("Merge", { page, ui });
+  const result = page.getByRole("textbox", { name: "Result" });
+  await result.press("Alt+Digit1");
+  await result.press("Control+End");
+  await result.pressSequentially("typed\n");
+  const stored = () => readFileSync(join(program.home, "state.json"), "utf8");
+  await expect.poll(() => stored().replaceAll("\\", "")).toContain('"typed",""');
+
+  await launch(repo.dir);
+  await ui.button("Take origin/main").click();
+  await ui.button("Mark resolved").click();
+  await ui.button("Continue").click();
+
+  await expect.poll(stored).not.toContain("typed");
+  expect(repo.sh("git show HEAD:notes.txt | grep '[a-z]' | tr '\\r\\n' '~|'")).toBe("me top~|them end~|typed~|");
 });
 
 test("an abort after a restart brings the uncommitted edits back", async ({ repo, launch, page, ui }) => {

@@ -59,6 +59,9 @@ func tokensIn(value any) int { return tokensOf(string(encode(value))) }
 
 // cutTo returns the start of text that fits, in whole lines where it can.
 func cutTo(text string, tokens int) string {
+	if tokensOf(text) <= tokens {
+		return text // the search would count half a character as more than the whole
+	}
 	end := sort.Search(len(text)+1, func(end int) bool { return tokensOf(text[:end]) > tokens }) - 1
 	kept := strings.ToValidUTF8(text[:max(end, 0)], "")
 	if line := strings.LastIndexByte(kept, '\n'); end < len(text) && line > len(kept)/2 {

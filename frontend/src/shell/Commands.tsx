@@ -1,14 +1,13 @@
-import { Command } from "cmdk";
 import { Menu, Search } from "lucide-react";
-import { Dialog } from "radix-ui";
-import { useEffect, useEffectEvent, useRef } from "react";
+import { useEffect, useEffectEvent } from "react";
 import { useTranslation } from "react-i18next";
 import { isMac, setMenuBar } from "../api/desktop";
 import { Button, IconButton } from "../ui/Button";
 import { keysOf, shownKeys } from "../ui/keys";
-import { closeDialog, show, useLayout } from "../ui/layout";
+import { show, useLayout } from "../ui/layout";
 import { DropdownMenu, type MenuItem } from "../ui/Menu";
 import styles from "./Commands.module.css";
+import { Palette } from "./Palette";
 import { type CommandGroup, useCommands, useGeneralCommands } from "./useCommands";
 
 export const RepositoryCommands = () => <Commands groups={useCommands()} />;
@@ -77,60 +76,5 @@ function Commands({ groups }: { groups: CommandGroup[] }) {
       )}
       {isOpen && <Palette groups={groups} />}
     </>
-  );
-}
-
-/** Every word must be there. Looser matching finds "Discard" for "diff". */
-function score(value: string, search: string) {
-  const [text, typed] = [value.toLowerCase(), search.trim().toLowerCase()];
-  return typed.split(/\s+/).every((word) => text.includes(word)) ? (text.startsWith(typed) ? 1 : 0.5) : 0;
-}
-
-function Palette({ groups }: { groups: CommandGroup[] }) {
-  const { t } = useTranslation();
-  const opener = useRef(document.activeElement);
-  const chosen = useRef<MenuItem>(undefined);
-  // A command may move the focus, so it runs once the palette has given that back.
-  function onClosed(event: Event) {
-    event.preventDefault();
-    if (opener.current instanceof HTMLElement) opener.current.focus();
-    chosen.current?.run?.();
-  }
-  return (
-    <Dialog.Root open onOpenChange={closeDialog}>
-      <Dialog.Portal>
-        <Dialog.Content
-          className={styles.palette}
-          aria-describedby={undefined}
-          onCloseAutoFocus={onClosed}
-          onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
-        >
-          <Dialog.Title hidden>{t("commands.palette")}</Dialog.Title>
-          <Command label={t("commands.palette")} filter={score} loop>
-            <Command.Input placeholder={t("commands.palette")} />
-            <Command.List label={t("commands.menu")}>
-              <Command.Empty>{t("common.noMatch")}</Command.Empty>
-              {groups.flatMap(({ title, items }) =>
-                items.map((item) => (
-                  <Command.Item
-                    key={`${item.label} ${title}`}
-                    value={`${item.label} ${title}`}
-                    disabled={item.disabled}
-                    onSelect={() => {
-                      chosen.current = item;
-                      closeDialog();
-                    }}
-                  >
-                    <span className="clip">{item.label}</span>
-                    <span className="fill muted small">{title}</span>
-                    {item.keys && <span className="muted small">{shownKeys(item.keys)}</span>}
-                  </Command.Item>
-                )),
-              )}
-            </Command.List>
-          </Command>
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
   );
 }

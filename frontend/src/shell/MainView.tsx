@@ -3,6 +3,7 @@ import { Panel } from "react-resizable-panels";
 import { useSituation } from "../api/conflicts";
 import { AssistantPane } from "../features/assistant/AssistantPane";
 import { ConflictsView } from "../features/conflicts/ConflictsView";
+import { forgetUnwritten } from "../features/conflicts/unwritten";
 import { FilesView } from "../features/files/FilesView";
 import { GitLogPane } from "../features/log/GitLogPane";
 import { LossNotice } from "../features/timeline/LossNotice";
@@ -54,9 +55,11 @@ export function MainView() {
 
 function CurrentView() {
   const view = useLayout((layout) => layout.view);
-  const stop = useSituation().data?.stop;
+  const situation = useSituation().data;
+  const stop = situation?.stop;
   const hasConflicts = Boolean(stop?.conflicts.length);
   const hasStop = Boolean(stop);
+  const isIdle = Boolean(situation) && !stop;
   // A rebase in a terminal passes through many stops that need nobody, so only a conflict opens the view.
   useEffect(() => {
     if (hasConflicts) show({ view: "conflicts" });
@@ -64,6 +67,9 @@ function CurrentView() {
   useEffect(() => {
     if (!hasStop && view === "conflicts") show({ view: "work" });
   }, [hasStop, view]);
+  useEffect(() => {
+    if (isIdle) forgetUnwritten();
+  }, [isIdle]);
 
   if (view === "files") return <FilesView />;
   if (view === "worktrees") return <WorktreesView />;

@@ -53,11 +53,9 @@ export function useGeneralCommands(): CommandGroup {
       { label: t("commands.palette"), keys: "Mod+K", run: () => show({ dialog: "palette" }) },
       { label: `${t("settings.title")}…`, keys: "Mod+,", run: () => showSettings("general") },
       ...(["light", "dark", "system"] as const).map((theme) =>
-        save(`${t("settings.theme")}: ${t(`settings.themes.${theme}`)}`, () => setTheme(theme)),
+        save(t("commands.theme", { name: t(`settings.themes.${theme}`) }), () => setTheme(theme)),
       ),
-      ...Object.entries(languages).map(([tag, name]) =>
-        save(`${t("settings.language")}: ${name}`, () => setLanguage(tag)),
-      ),
+      ...Object.entries(languages).map(([tag, name]) => save(t("commands.language", { name }), () => setLanguage(tag))),
       { label: t("commands.quit"), keys: "Mod+Q", run: quit },
     ],
   };

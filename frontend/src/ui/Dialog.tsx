@@ -32,6 +32,10 @@ export function Dialog({ title, description, width, onClose, footer, children }:
               event.preventDefault();
               (content.current?.querySelector<HTMLElement>("[data-first-field]") ?? content.current)?.focus();
             }}
+            // Radix wraps the focus around only from the first button.
+            onKeyDown={({ key, shiftKey, target, currentTarget }) =>
+              key === "Tab" && shiftKey && target === currentTarget && currentTarget.querySelector("button")?.focus()
+            }
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
             onInteractOutside={(event) => event.preventDefault()}

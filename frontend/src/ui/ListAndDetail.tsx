@@ -1,4 +1,4 @@
-import { type ReactNode, useSyncExternalStore } from "react";
+import { type ReactNode, useDeferredValue, useSyncExternalStore } from "react";
 import { Panel } from "react-resizable-panels";
 import { useLayout } from "./layout";
 import { Divider, keepsItsSize, Split } from "./Pane";
@@ -20,7 +20,8 @@ interface Props {
 /** Two panes side by side, or one above the other when the sidebar leaves no room to read code. */
 export function ListAndDetail({ name, listWidth, list, detail }: Props) {
   const isSmall = useSyncExternalStore(onScreenChange, () => smallScreen.matches);
-  const isStacked = useLayout((layout) => layout.assistant && isSmall);
+  // Deferred, so that the panes share the room that is there once the sidebar has come or gone.
+  const isStacked = useDeferredValue(useLayout((layout) => layout.assistant && isSmall));
   const id = `${name}-${isStacked ? "above" : "beside"}`;
   return (
     <Split key={id} orientation={isStacked ? "vertical" : "horizontal"} panels={[id, "detail"]}>

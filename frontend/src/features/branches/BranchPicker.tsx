@@ -44,7 +44,7 @@ function useRows(branch: string) {
         shortAge(ref.time, now),
       ]
         .filter(Boolean)
-        .join(" "),
+        .join(" · "),
       open: () => isCurrent || switchTo(ref),
       // There can be thousands of rows, and only those in view need a menu.
       get menu() {

@@ -15,7 +15,7 @@ import { Divider } from "../../ui/Pane";
 import { useTask } from "../../ui/useTask";
 import { currentBlock, moveBy, openBlocks, settle, take } from "./blocks";
 import styles from "./Conflicts.module.css";
-import { draftOf, forgetDraft } from "./drafts";
+import { draftOf, forgetDraft, recordEdits } from "./drafts";
 import { SidePane } from "./SidePane";
 import { Suggestion } from "./Suggestion";
 import type { Sides } from "./sides";
@@ -49,7 +49,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
       parent: parent.current ?? undefined,
       dispatchTransactions: (changes) => {
         view.update(changes);
-        draft.state = view.state;
+        recordEdits(path, draft, changes);
         redraw();
       },
     });
@@ -58,7 +58,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
     moveBy(view, 0);
     if (!document.activeElement?.closest("[role=grid], [role=dialog]")) view.focus();
     return () => view.destroy();
-  }, [draft]);
+  }, [draft, path]);
 
   const left = draft.state.field(openBlocks).length;
   const save = useTask(async (signal) => {

@@ -8,7 +8,7 @@ export type Pick = "ours" | "theirs" | "both";
  * In the editor, an unresolved block is one line that holds a token, drawn as both sides. So no marker can be mistaken
  * for text or saved by accident, and the editor's own undo brings a block back.
  */
-const nonce = Math.random().toString(36).slice(2);
+export const nonce = Math.random().toFixed(16).slice(2);
 const tokens = new RegExp(`⟦${nonce} (\\d+)⟧`, "g");
 
 export const documentOf = (parts: ConflictPart[]) =>

@@ -1,22 +1,47 @@
 import { defaultKeymap, history, historyKeymap, undoDepth } from "@codemirror/commands";
-import { EditorState } from "@codemirror/state";
+import { ChangeSet, EditorState, type Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { onLeaveRepository } from "../../api/call";
 import type { ConflictFile } from "../../api/types";
 import "./editor.css";
-import { blockWidgets, documentOf, type PickLabels } from "./blocks";
+import { blockWidgets, documentOf, nonce, type PickLabels } from "./blocks";
+import { useUnwritten } from "./unwritten";
 
 /** A result that is being edited, and the file that it was made from. */
 export interface Draft {
   file: ConflictFile;
   state: EditorState;
+  /** All that leads from the file to the state. */
+  changes: ChangeSet;
 }
 
 /** Drafts by path, so that looking at another file or view loses no edit. */
 const drafts = new Map<string, Draft>();
 onLeaveRepository(() => drafts.clear());
 
-export const forgetDraft = (path: string) => drafts.delete(path);
+export function forgetDraft(path: string) {
+  drafts.delete(path);
+  useUnwritten.setState({ [path]: undefined });
+}
+
+const sourceOf = ({ seen, encoding }: ConflictFile) => `${seen} ${encoding}`;
+
+export function recordEdits(path: string, draft: Draft, edits: readonly Transaction[]) {
+  for (const { state, changes, docChanged } of edits) {
+    draft.state = state;
+    if (!docChanged) continue;
+    draft.changes = draft.changes.compose(changes);
+    useUnwritten.setState({ [path]: { of: sourceOf(draft.file), nonce, changes: JSON.stringify(draft.changes) } });
+  }
+}
+
+/** The edits that an earlier visit left, if the file is still as it was then. */
+function editsLeft(path: string, file: ConflictFile, length: number) {
+  const left = useUnwritten.getState()[path];
+  const changes =
+    left?.of === sourceOf(file) && ChangeSet.fromJSON(JSON.parse(left.changes.replaceAll(left.nonce, nonce)));
+  return changes && changes.length === length ? changes : ChangeSet.empty(length);
+}
 
 /** What every editor here shares. Only a line feed ends a line, so that a stray carriage return is kept. */
 export const plainText = (label: string) => [
@@ -35,7 +60,9 @@ export function draftOf(path: string, file: ConflictFile, label: string, picks: 
 
   const keys = [...defaultKeymap.filter(({ key = "" }) => !viewKeys.includes(key)), ...historyKeymap];
   const extensions = [plainText(label), history(), keymap.of(keys), blockWidgets(file.parts, picks)];
-  const draft = { file, state: EditorState.create({ doc: documentOf(file.parts), extensions }) };
+  const fresh = EditorState.create({ doc: documentOf(file.parts), extensions });
+  const changes = editsLeft(path, file, fresh.doc.length);
+  const draft = { file, state: fresh.update({ changes }).state, changes };
   drafts.set(path, draft);
   return draft;
 }

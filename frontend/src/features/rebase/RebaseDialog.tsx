@@ -1,4 +1,4 @@
-import { CornerRightDown, GripVertical } from "lucide-react";
+import { ChevronDown, CornerRightDown, GripVertical } from "lucide-react";
 import { type KeyboardEvent, type PointerEvent, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
@@ -95,6 +95,7 @@ function Editor({ commits }: { commits: Commit[] }) {
             </option>
           ))}
         </select>
+        <ChevronDown size={12} className="muted" />
         <span
           className={`row ${styles.commit}`}
           data-verb={verb}

@@ -1,7 +1,6 @@
 package assistant
 
 import (
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -35,17 +34,9 @@ const (
 
 const maxDetailBytes = 4000
 
-// explain turns a failure into a cause. It goes by the response, if there was
-// one, because the library's error has no status unless the body is in OpenAI's
-// own form.
-func (m Model) explain(err error, refusal *http.Response) error {
-	if _, explained := errors.AsType[*fault.Error](err); explained {
-		return err
-	}
-	if refusal == nil {
-		return ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
-	}
-	body, _ := io.ReadAll(refusal.Body) // the library has buffered it
+// explain turns a refusal into a cause.
+func (m Model) explain(refusal *http.Response) error {
+	body, _ := io.ReadAll(refusal.Body) // the status says enough without it
 	code := ErrRefused
 	switch status := refusal.StatusCode; {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:

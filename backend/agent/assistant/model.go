@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/packages/ssestream"
 )
 
@@ -39,14 +37,9 @@ func (m Model) complete(ctx context.Context, req request, budget Budget, onText 
 	defer silence.Stop()
 
 	var answer reply
-	var response *http.Response
-	// openai.NewClient would add the OPENAI_* variables to every request, whichever
-	// server it is for.
-	service := openai.NewChatCompletionService(m.options(&response)...)
-	_, err := service.New(ctx, openai.ChatCompletionNewParams{}, option.WithRequestBody("application/json", m.body(req)))
+	response, err := m.send(ctx, http.MethodPost, "/chat/completions", m.body(req))
 	if err == nil {
 		defer response.Body.Close()
-		response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
 		err = m.receive(response, func(c chunk) {
 			if answer.add(c); answer.hasBegun() {
 				silence.Reset(budget.NextWord)
@@ -64,8 +57,7 @@ func (m Model) complete(ctx context.Context, req request, budget Budget, onText 
 	switch {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
-	case err != nil:
-		err = m.explain(err, response)
+	case err != nil: // it is explained already
 	case answer.finishReason == "length":
 		err = ErrOutOfRoom
 	case slices.Contains([]string{"", "error", "content_filter"}, answer.finishReason):
@@ -81,15 +73,29 @@ func (m Model) body(req request) []byte {
 	return encode(req)
 }
 
-func (m Model) options(response **http.Response) []option.RequestOption {
-	options := []option.RequestOption{
-		option.WithBaseURL(m.Address.String() + "/"), option.WithHTTPClient(httpClient), option.WithResponseBodyInto(response),
-		option.WithMaxRetries(0), // it would wait as long as the server says, with nothing on the screen
+// send returns a response that succeeded, or else the cause. It never tries again:
+// that would wait as long as the server says, with nothing on the screen.
+//
+// The library's own client would add more to the program than all the rest of it, and
+// send the OPENAI_* variables to any server.
+func (m Model) send(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, m.Address.String()+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, ErrBadAddress
 	}
+	req.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"Belay"}}
 	if m.Key != "" {
-		options = append(options, option.WithAPIKey(m.Key))
+		req.Header.Set("Authorization", "Bearer "+m.Key)
 	}
-	return options
+	response, err := httpClient.Do(req)
+	if err != nil {
+		return nil, ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
+	}
+	if response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes); response.StatusCode >= http.StatusBadRequest {
+		defer response.Body.Close()
+		return nil, m.explain(response)
+	}
+	return response, nil
 }
 
 // httpClient follows no redirect, so a key goes only to the address that it was

@@ -4,12 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 	"time"
-
-	"github.com/openai/openai-go/v3"
 
 	"belay/backend/agent/arguments"
 	"belay/backend/agent/tools"
@@ -35,17 +32,15 @@ const listTimeout = 20 * time.Second
 func (m Model) Others(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	var response *http.Response
-	service := openai.NewModelService(m.options(&response)...)
-	if _, err := service.List(ctx); err != nil {
-		if response != nil && response.StatusCode == http.StatusNotFound {
-			return nil, ErrNotAModel.With("address", m.Address)
-		}
-		return nil, m.explain(err, response)
+	response, err := m.send(ctx, http.MethodGet, "/models", nil)
+	if errors.Is(err, ErrNotFound) {
+		return nil, ErrNotAModel.With("address", m.Address)
+	} else if err != nil {
+		return nil, err
 	}
 	defer response.Body.Close()
 	var list struct{ Data *[]struct{ ID string } }
-	if json.NewDecoder(io.LimitReader(response.Body, maxResponseBytes)).Decode(&list) != nil || list.Data == nil {
+	if json.NewDecoder(response.Body).Decode(&list) != nil || list.Data == nil {
 		return nil, ErrNotAModel.With("address", m.Address)
 	}
 	names := []string{}

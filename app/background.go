@@ -15,22 +15,30 @@ const (
 	roundInterval = 20 * time.Second
 )
 
-// serve does a session's background work. That waits a moment for the first rows, so
-// as not to take their processor.
+// serve does a session's background work.
 func (d *desk) serve(ctx context.Context, s *session) {
-	select {
-	case <-s.shown:
-	case <-time.After(time.Second):
-	case <-ctx.Done():
-		return
-	}
 	go d.follow(ctx, s)
 	go d.fetchInBackground(ctx, s)
+	d.giveWay(ctx)
 	s.guard.Run(ctx)
+}
+
+// giveWay leaves the processor to the first frame, unless that is slow to come.
+func (d *desk) giveWay(ctx context.Context) {
+	select {
+	case <-d.shown.Done():
+	case <-time.After(2 * time.Second):
+	case <-ctx.Done():
+	}
 }
 
 // follow tells the frontend of each change to the repository, until ctx is done.
 func (d *desk) follow(ctx context.Context, s *session) {
+	select {
+	case <-d.shown.Done(): // its first report then covers what was read ahead
+	case <-ctx.Done():
+		return
+	}
 	watch.Run(ctx, s.Repo, func(change watch.Change) {
 		if err := s.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)

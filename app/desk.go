@@ -48,11 +48,15 @@ type desk struct {
 	directory tools.Directory
 	// opening keeps current and directory in step.
 	opening sync.Mutex
+	// shown is done once the first frame is on the screen.
+	shown     context.Context
+	markShown context.CancelFunc
 }
 
 func newDesk(home settings.Home) *desk {
 	d := &desk{home: home}
-	d.prompts.desk = d
+	d.prompts.desk, d.guards.desk = d, d
+	d.shown, d.markShown = context.WithCancel(context.Background())
 	return d
 }
 
@@ -84,7 +88,7 @@ func (d *desk) open(ctx context.Context, path string) (*session, error) {
 	space.History.Invalidate()
 	space.BranchHistory.Invalidate()
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop, shown: make(chan struct{}, 1)}
+	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
 	opened.newConversation()
 	opened.guard = space.Guard(d.home.Settings(), func() { d.emit(eventChanged, opened.id, watch.Change{Points: true}) })
 	d.guards.running.Go(func() { d.serve(watching, opened) })

@@ -15,6 +15,7 @@ import (
 // guards save recovery points for the open repository, and for the listed ones that
 // the user has marked.
 type guards struct {
+	desk    *desk
 	running sync.WaitGroup
 
 	mu     sync.Mutex
@@ -28,7 +29,7 @@ type markedGuard struct {
 }
 
 // follow makes the guards match the list.
-func (g *guards) follow(list settings.Repositories, file settings.File[settings.Settings]) {
+func (g *guards) follow(list settings.Repositories) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	old := g.marked
@@ -36,7 +37,7 @@ func (g *guards) follow(list settings.Repositories, file settings.File[settings.
 	for _, known := range list.Recent {
 		if known.Protected {
 			if g.marked[known.Path] = old[known.Path]; old[known.Path] == nil {
-				g.marked[known.Path] = g.mark(string(known.Path), file)
+				g.marked[known.Path] = g.mark(string(known.Path))
 			}
 			delete(old, known.Path)
 		}
@@ -47,13 +48,14 @@ func (g *guards) follow(list settings.Repositories, file settings.File[settings.
 }
 
 // mark waits for a folder that is not there, as on a disk that is not plugged in.
-func (g *guards) mark(path string, file settings.File[settings.Settings]) *markedGuard {
+func (g *guards) mark(path string) *markedGuard {
 	ctx, stop := context.WithCancel(context.Background())
 	marked := &markedGuard{stop: stop}
 	g.running.Go(func() {
+		g.desk.giveWay(ctx)
 		for ctx.Err() == nil {
 			if space, err := workspace.Open(ctx, path, workspace.Options{}); err == nil {
-				marked.guard.Store(space.Guard(file, func() {}))
+				marked.guard.Store(space.Guard(g.desk.home.Settings(), func() {}))
 				marked.guard.Load().Run(ctx)
 				space.Close()
 			}
@@ -78,6 +80,6 @@ func (g *guards) isWorking(path git.Path) bool {
 
 // close returns once the last edits are saved.
 func (g *guards) close() {
-	g.follow(settings.Repositories{}, settings.File[settings.Settings]{})
+	g.follow(settings.Repositories{})
 	g.running.Wait()
 }

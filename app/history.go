@@ -19,7 +19,6 @@ type CommitDetails struct {
 // Page returns one page of the graph, counted from 0.
 func (h *History) Page(call Call, onlyHead bool, number int) (history.Page, error) {
 	return within(h.desk, call, func(ctx context.Context, s *session) (history.Page, error) {
-		defer s.markShown()
 		return s.history(onlyHead).Page(ctx, number)
 	})
 }

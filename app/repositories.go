@@ -6,11 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/settings"
 	"belay/backend/workspace"
@@ -18,10 +16,9 @@ import (
 
 // Repositories opens repositories, and lists the recent ones.
 type Repositories struct {
-	desk *desk
-	list settings.File[settings.Repositories]
-	// launch opens the repository named on the command line, or else the last one, once.
-	launch func() error
+	desk  *desk
+	list  settings.File[settings.Repositories]
+	start start
 }
 
 // Repository is the one that is open.
@@ -29,46 +26,6 @@ type Repository struct {
 	ID   string   `json:"id"`
 	Name string   `json:"name"`
 	Path git.Path `json:"path"`
-}
-
-// Launch is what the frontend starts with.
-type Launch struct {
-	Repository *Repository `json:"repository,omitempty"`
-	// Error is why the repository on the command line is not open.
-	Error *fault.Error `json:"error,omitempty"`
-}
-
-func newRepositories(d *desk, list settings.File[settings.Repositories], path string) *Repositories {
-	r := &Repositories{desk: d, list: list}
-	r.launch = sync.OnceValue(func() error {
-		if path != "" {
-			_, err := r.open(context.Background(), path)
-			return err
-		}
-		if known, _ := list.Load(); len(known.Recent) > 0 {
-			_, _ = r.open(context.Background(), string(known.Recent[0].Path)) // the list shows one that is missing
-		}
-		return nil
-	})
-	if known, err := list.Load(); err == nil {
-		d.guards.follow(known, d.home.Settings())
-	}
-	// Git works while the window is still starting.
-	go func() {
-		if err := r.launch(); err == nil && d.current.Load() != nil {
-			_, _ = d.current.Load().History.Page(context.Background(), 0) // the frontend's own request reports errors
-		}
-	}()
-	return r
-}
-
-// Launch returns the open repository, if there is one.
-func (r *Repositories) Launch() Launch {
-	err := r.launch()
-	if s := r.desk.current.Load(); s != nil {
-		return Launch{Repository: new(describe(s))}
-	}
-	return Launch{Error: fault.From(err)}
 }
 
 // Open makes the worktree that holds path the open repository.
@@ -122,7 +79,7 @@ func (r *Repositories) Recent() ([]Known, error) {
 func (r *Repositories) edit(change func(*settings.Repositories)) error {
 	list, err := r.list.Update(change)
 	if err == nil {
-		r.desk.guards.follow(list, r.desk.home.Settings())
+		r.desk.guards.follow(list)
 	}
 	return err
 }

@@ -18,8 +18,6 @@ type session struct {
 	conversation atomic.Pointer[assistant.Conversation]
 	guard        *protect.Guard
 	stopWatching context.CancelFunc
-	// shown is signalled when the frontend has its first rows of history.
-	shown chan struct{}
 }
 
 func (s *session) assistantHost() assistant.Host {
@@ -50,11 +48,4 @@ func (s *session) history(onlyHead bool) *history.History {
 		return s.BranchHistory
 	}
 	return s.History
-}
-
-func (s *session) markShown() {
-	select {
-	case s.shown <- struct{}{}:
-	default:
-	}
 }

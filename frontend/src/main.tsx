@@ -5,8 +5,6 @@ import { createRoot } from "react-dom/client";
 import "./styles/base.css";
 import "./locales/i18n";
 import { cache } from "./api/cache";
-import { readStatus } from "./api/changes";
-import { readFirstPage } from "./api/history";
 import { launch, onFolderGiven } from "./api/repositories";
 import { loadStored } from "./api/stored";
 import { open } from "./features/repositories/actions";
@@ -14,13 +12,13 @@ import { App } from "./shell/App";
 import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
 import { attempt } from "./ui/activity";
-import { useLayout } from "./ui/layout";
 
 guardNavigation();
 revealClippedText();
 onFolderGiven(open);
-const readAhead = () => Promise.allSettled([readFirstPage(useLayout.getState().onlyHead), readStatus()]);
-void attempt("", loadStored).then(() => launch(readAhead));
+// Text that is laid out before its font has come is laid out again.
+const font = document.fonts.load('1em "Inter Variable"');
+void launch(Promise.allSettled([attempt("", loadStored), font]));
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -2,13 +2,15 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { Diff, OpenIn, SetChecked, Status } from "../../wailsjs/go/app/Changes";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { Choice, Comparison, DiffRequest } from "./types";
+import type { Choice, Comparison, DiffRequest, Status as WorktreeStatus } from "./types";
 
 const statusQuery = queryOptions({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
 
 export const useStatus = () => useQuery(statusQuery);
 
 export const readStatus = () => cache.ensureQueryData(statusQuery);
+
+export const seedStatus = (status: WorktreeStatus) => cache.setQueryData(statusQuery.queryKey, status);
 
 /** Only what selects a file's patch. */
 export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({

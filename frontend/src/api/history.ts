@@ -11,7 +11,7 @@ import {
 } from "../../wailsjs/go/app/History";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { HistoryRow, Search } from "./types";
+import type { HistoryPage, HistoryRow, Search } from "./types";
 
 const pageSize = 200;
 /** Rows this far from the visible ones are read ahead. */
@@ -25,7 +25,7 @@ const pageQuery = (onlyHead: boolean, number: number) => ({
   gcTime: 5000,
 });
 
-export const readFirstPage = (onlyHead: boolean) => cache.prefetchQuery(pageQuery(onlyHead, 0));
+export const seedFirstPage = (page: HistoryPage) => cache.setQueryData(pageKey(false, 0), page);
 
 /** Reads the pages around the rows from `first` to `last`. `count` grows as the history is explored. */
 export function useHistory(onlyHead: boolean, first: number, last: number) {

@@ -10,24 +10,27 @@ import {
   Recent,
   Relocate,
   Rename,
+  Shown,
 } from "../../wailsjs/go/app/Repositories";
 import { EventsOn, OnFileDrop } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { call, useSession } from "./call";
+import { seedStatus } from "./changes";
+import { seedFirstPage } from "./history";
 import { loadPlans } from "./plans";
 import { clearProgress } from "./sync";
 
 const recentKey = ["app", "recent"];
 const reload = () => cache.invalidateQueries({ queryKey: recentKey });
 
-/** How long the first frame waits for what it will show. Drawing the window twice takes longer. */
-const headStart = 200;
-
-export async function launch(readAhead: () => Promise<unknown>) {
-  const { repository, error } = await Launch();
-  useSession.setState({ repository, launchError: error });
-  if (repository) await Promise.race([readAhead(), new Promise((resolve) => setTimeout(resolve, headStart))]);
-  useSession.setState({ launched: true });
+/** Opens the window on what the backend has read ahead, once all else that the first frame needs is `ready`. */
+export async function launch(ready: Promise<unknown>) {
+  const [{ repository, rows, status, error }] = await Promise.all([Launch(), ready]);
+  if (rows) seedFirstPage(rows);
+  if (status) seedStatus(status);
+  useSession.setState({ repository, launchError: error, launched: true });
+  await new Promise(requestAnimationFrame);
+  setTimeout(Shown);
   if (repository) await loadPlans();
 }
 

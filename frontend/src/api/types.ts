@@ -57,6 +57,7 @@ export type FileChange = git.FileChange;
 export type FileVersion = git.FileVersion;
 export type GraphLine = graph.Line;
 export type GraphRow = graph.Row;
+export type HistoryPage = history.Page;
 export type HistoryRow = history.Row;
 export type Link = assistant.Link;
 export type Message = message.Message;

@@ -23,7 +23,7 @@ export function MainView() {
       <Split className={styles.view} panels={["main", assistant && "assistant"]}>
         <Panel id="main" minSize={620}>
           <Split orientation="vertical" panels={["view", gitLog && "log"]}>
-            <Panel id="view" minSize={240} style={{ position: "relative" }}>
+            <Panel id="view" minSize={240}>
               <CurrentView />
               <LossNotice />
             </Panel>

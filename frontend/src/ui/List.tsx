@@ -4,6 +4,7 @@ import styles from "./List.module.css";
 import { ContextMenu, type MenuItem } from "./Menu";
 
 export const rowHeight = 28;
+const overscan = 4;
 
 /** Shift extends a selection, Ctrl or ⌘ adds to it, and a menu keeps it. */
 export type Gesture = "replace" | "extend" | "toggle" | "menu";
@@ -41,11 +42,17 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   const { onSelect, onToggle, onActivate, onRange, renderRow, menu } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
+  // A row that leaves the view gives its elements to one that enters it, so scrolling makes no garbage.
+  const slots = Math.ceil(innerHeight / height) + 2 * overscan;
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
     estimateSize: () => height,
-    overscan: 8,
+    rangeExtractor: ({ startIndex, count: total }) => {
+      const first = Math.max(0, Math.min(startIndex - overscan, total - slots));
+      return Array.from({ length: Math.min(slots, total) }, (_, i) => first + i);
+    },
+    initialRect: { width: 0, height: innerHeight },
     onChange: ({ range }) => range && onRange?.(range.startIndex, range.endIndex),
   });
   const rows = virtualizer.getVirtualItems();
@@ -94,7 +101,7 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ index, start }) => (
           <div
-            key={index}
+            key={index % slots}
             id={`${id}-${index}`}
             role="row"
             aria-rowindex={index + 1}

@@ -1,8 +1,8 @@
 import { useCallback, useState } from "react";
 
 /** Returns an element's width in pixels, and the ref to give that element. */
-export function useWidth() {
-  const [width, setWidth] = useState(0);
+export function useWidth(guess: number) {
+  const [width, setWidth] = useState(guess);
   const measure = useCallback((element: HTMLElement) => {
     const observer = new ResizeObserver(() => setWidth(element.clientWidth));
     observer.observe(element);

@@ -27,6 +27,12 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
     select({ commit: underCursor });
     setCursor({ index: cursor.index, pending: false });
   }, [cursor, underCursor]);
+  function moveTo(index: number) {
+    const commit = history.rowAt(index)?.id;
+    setCursor({ index, pending: !commit });
+    if (commit) select({ commit });
+  }
+
   const [shown, setShown] = useState<object>();
   if (revealed && revealed !== shown && revealed.row >= 0) {
     setShown(revealed);
@@ -79,7 +85,7 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
         count={history.count}
         rowAt={history.rowAt}
         selected={selectedIndex}
-        onSelect={(index) => setCursor({ index, pending: true })}
+        onSelect={moveTo}
         onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
         onKey={({ key }) => pan({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0)}
         reveal={revealed}

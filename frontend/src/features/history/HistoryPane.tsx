@@ -24,7 +24,7 @@ export function HistoryPane() {
   const { t } = useTranslation();
   const { commit, base } = useSelection();
   const { onlyHead, searching } = useLayout();
-  const [width, measure] = useWidth();
+  const [width, measure] = useWidth(0.3 * innerWidth);
   const [by, setBy] = useState<(typeof ways)[number]>("message");
   const [typed, setTyped] = useState("");
   const [text, setText] = useState("");

@@ -1,0 +1,78 @@
+package app
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/history"
+	"belay/backend/settings"
+)
+
+// Launch is what the frontend starts with.
+type Launch struct {
+	Repository *Repository `json:"repository,omitempty"`
+	// Rows and Status are present if they were read while the window was starting.
+	Rows   *history.Page `json:"rows,omitempty"`
+	Status *git.Status   `json:"status,omitempty"`
+	// Error is why the repository on the command line is not open.
+	Error *fault.Error `json:"error,omitempty"`
+}
+
+// start is the work that git does while the window is starting.
+type start struct {
+	// open opens the repository named on the command line, or else the last one, once.
+	open   func() error
+	rows   atomic.Pointer[history.Page]
+	status atomic.Pointer[git.Status]
+}
+
+func newRepositories(d *desk, list settings.File[settings.Repositories], path string) *Repositories {
+	ctx, r := context.Background(), &Repositories{desk: d, list: list}
+	known, _ := list.Load() // the frontend reports a problem
+	r.start.open = sync.OnceValue(func() (err error) {
+		if path != "" {
+			_, err = r.open(ctx, path)
+		} else if len(known.Recent) > 0 {
+			_, _ = r.open(ctx, string(known.Recent[0].Path)) // the list shows one that is missing
+		}
+		return err
+	})
+	d.guards.follow(known)
+	go r.readAhead(ctx)
+	return r
+}
+
+// readAhead leaves any error for the frontend's own request to report.
+func (r *Repositories) readAhead(ctx context.Context) {
+	_ = r.start.open()
+	space := r.desk.workspace()
+	if space == nil {
+		return
+	}
+	if rows, err := space.History.Page(ctx, 0); err == nil {
+		r.start.rows.Store(&rows)
+	}
+	if status, err := space.Repo.Status(ctx); err == nil {
+		r.start.status.Store(&status)
+	}
+}
+
+// Launch returns the open repository, if there is one.
+func (r *Repositories) Launch() Launch {
+	err := r.start.open()
+	s := r.desk.current.Load()
+	if s == nil {
+		return Launch{Error: fault.From(err)}
+	}
+	launch := Launch{Repository: new(describe(s))}
+	if r.desk.shown.Err() == nil { // a page that is loaded again must read afresh
+		launch.Rows, launch.Status = r.start.rows.Load(), r.start.status.Load()
+	}
+	return launch
+}
+
+// Shown says that the first frame is on the screen, so background work can begin.
+func (r *Repositories) Shown() { r.desk.markShown() }

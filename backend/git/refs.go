@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,29 @@ func (refs Refs) Tips(keep func(RefName) bool) (tips []Hash) {
 // Refs lists branches, remote branches and tags, in that order. It leaves out
 // symbolic refs such as origin/HEAD.
 func (r *Repository) Refs(ctx context.Context) (Refs, error) {
-	return r.listRefs(ctx, []string{peeledFormat}, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
+	refs, err := r.UnpeeledRefs(ctx)
+	if err != nil || len(refs) == 0 || refs[len(refs)-1].Name.Kind() != Tag {
+		return refs, err
+	}
+	// Unlike for-each-ref, it takes the tags' commits from the list of packed refs.
+	out, err := r.git.Run(ctx, run.Command{Name: "show-ref", Flags: []string{"--tags", "--dereference"}, Accept: []int{1}})
+	commitOf, tag := map[Hash]Hash{}, Hash("")
+	for _, line := range out.Records("\n") {
+		if id, name, _ := strings.Cut(line, " "); strings.HasSuffix(name, "^{}") {
+			commitOf[tag] = Hash(id)
+		} else {
+			tag = Hash(id)
+		}
+	}
+	for i, ref := range refs {
+		refs[i].Commit = cmp.Or(commitOf[ref.ID], ref.ID)
+	}
+	return refs, err
+}
+
+// UnpeeledRefs is [Repository.Refs] for a caller that needs no tag's commit.
+func (r *Repository) UnpeeledRefs(ctx context.Context) (Refs, error) {
+	return r.listRefs(ctx, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
 }
 
 // PseudoRefs lists ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
@@ -61,43 +84,37 @@ func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
 	if !r.hasReftable() {
 		return nil, nil
 	}
-	// Garbage collection leaves these dangling, and git fails on peeling one that is.
-	return r.listRefs(ctx, []string{"--include-root-refs", "--format=%(refname) %(objectname)  %(symref)"}, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"})
+	return r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"}, "--include-root-refs")
 }
 
 // hasReftable is false if refs are plain files, which can answer some questions
 // without starting git.
 func (r *Repository) hasReftable() bool { return exists(filepath.Join(r.commonDir, "reftable")) }
 
-const peeledFormat = "--format=%(refname) %(objectname) %(*objectname) %(symref)"
-
-func (r *Repository) listRefs(ctx context.Context, flags, patterns []string) (Refs, error) {
+// listRefs reads no object, so a pseudo-ref whose commit has gone does not fail it.
+func (r *Repository) listRefs(ctx context.Context, patterns []string, flags ...string) (Refs, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name:     "for-each-ref",
-		Flags:    append(flags, "--sort=refname"),
-		Operands: patterns,
+		Name: "for-each-ref", Flags: append(flags, "--sort=refname", "--format=%(refname) %(objectname) %(symref)"), Operands: patterns,
 	})
 	refs := Refs{}
 	for _, line := range out.Records("\n") {
-		fields := strings.Split(line, " ")
-		if len(fields) != 4 || fields[3] != "" {
-			continue
+		if fields := strings.Split(line, " "); len(fields) == 3 && fields[2] == "" {
+			refs = append(refs, Ref{Name: RefName(fields[0]), ID: Hash(fields[1]), Commit: Hash(fields[1])})
 		}
-		ref := Ref{Name: RefName(fields[0]), ID: Hash(fields[1]), Commit: Hash(fields[1])}
-		if fields[2] != "" {
-			ref.Commit = Hash(fields[2])
-		}
-		refs = append(refs, ref)
 	}
 	return refs, err
 }
 
-// Tips lists the commits of every ref, of every worktree's HEAD, and of the
-// operation in progress.
+// Tips lists what every ref points at, every worktree's HEAD, and the commits of the
+// operation in progress. A tag is listed as it is, since reading each takes long.
 func (r *Repository) Tips(ctx context.Context) ([]Hash, error) {
-	out, err := r.git.Run(ctx, run.Command{
-		Name: "rev-list", Flags: []string{"--no-walk=unsorted", "--all", "--ignore-missing", "--stdin"},
+	tags, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--tags"}})
+	if err != nil {
+		return nil, err
+	}
+	others, err := r.git.Run(ctx, run.Command{
+		Name: "rev-list", Flags: []string{"--no-walk=unsorted", "--exclude=" + string(tagPrefix) + "*", "--all", "--ignore-missing", "--stdin"},
 		Stdin: run.Records([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, '\n'),
 	})
-	return convert[Hash](out.Records("\n")), err
+	return convert[Hash](append(tags.Records("\n"), others.Records("\n")...)), err
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"belay/backend/fault"
 	"belay/backend/git/internal/run"
 )
@@ -28,13 +30,15 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 		return nil, err
 	}
 	runner := run.Reader(dir)
-	if err := checkVersion(ctx, runner); err != nil {
-		return nil, err
-	}
+	var version errgroup.Group
+	version.Go(func() error { return checkVersion(ctx, runner) })
 	out, err := runner.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{
 		"--path-format=absolute", "--is-bare-repository", "--show-object-format",
 		"--git-dir", "--git-common-dir", "--show-toplevel",
 	}})
+	if err := version.Wait(); err != nil {
+		return nil, err
+	}
 	// Git prints the first four answers even when it has no worktree to name.
 	answers := out.Records("\n")
 	switch {

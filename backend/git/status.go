@@ -73,17 +73,24 @@ func (r *Repository) Status(ctx context.Context) (Status, error) {
 	}
 	status := Status{
 		Branch: cmp.Or(raw.Branch, r.rebasedBranch().Short()), Head: raw.Head,
-		Upstream: raw.Upstream, Ahead: raw.Ahead, Behind: raw.Behind, Changes: make([]Change, len(raw.Entries)),
+		Upstream: raw.Upstream, Ahead: raw.Ahead, Behind: raw.Behind, Changes: raw.changes(),
 	}
-	for i, entry := range raw.Entries {
-		status.Changes[i] = newChange(entry)
+	status.Operation, err = r.OperationInProgress(ctx)
+	return status, err
+}
+
+// Find is [Status.Find].
+func (p Porcelain) Find(path Path) (Change, error) { return Status{Changes: p.changes()}.Find(path) }
+
+func (p Porcelain) changes() []Change {
+	changes := make([]Change, len(p.Entries))
+	for i, entry := range p.Entries {
+		changes[i] = newChange(entry)
 	}
 	// After `git rm --cached`, git lists a path as deleted and again as untracked.
 	// The deletion comes first, and is the one that a commit would take.
-	slices.SortStableFunc(status.Changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	status.Changes = slices.CompactFunc(status.Changes, func(a, b Change) bool { return a.Path == b.Path })
-	status.Operation, err = r.OperationInProgress(ctx)
-	return status, err
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(changes, func(a, b Change) bool { return a.Path == b.Path })
 }
 
 func newChange(entry PorcelainEntry) Change {

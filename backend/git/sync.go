@@ -96,7 +96,7 @@ func (r *Repository) compare(ctx context.Context, remotes Remotes, head Head, wh
 	if tracking == "" {
 		return c, nil
 	}
-	refs, err := r.listRefs(ctx, []string{peeledFormat}, []string{string(tracking)})
+	refs, err := r.listRefs(ctx, []string{string(tracking)})
 	if c.Tip = refs.Find(tracking).Commit; err != nil || c.Tip == "" {
 		return c, err
 	}

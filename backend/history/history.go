@@ -15,7 +15,6 @@ const (
 	PageSize = 200
 	// Each walk starts from the top again, so each is several times longer than
 	// the last. No git process outlives a request.
-	firstWalk  = 5 * PageSize
 	walkGrowth = 4
 )
 
@@ -170,7 +169,7 @@ func (h *History) walkPast(ctx context.Context, count int) error {
 	if h.walk.complete || len(h.walk.nodes) >= count {
 		return nil
 	}
-	limit := max(count, firstWalk, walkGrowth*len(h.walk.nodes))
+	limit := max(count, walkGrowth*len(h.walk.nodes))
 	nodes, err := h.repo.Walk(ctx, git.WalkRequest{Range: git.Range{Include: h.tips}, Limit: limit})
 	if err != nil {
 		return err

@@ -94,7 +94,7 @@ func (s *Store) holdState(ctx context.Context, scope Scope, snapshot *Snapshot) 
 }
 
 func readSharedState(ctx context.Context, repo *git.Repository, scope Scope) (sharedState, error) {
-	refs, err := repo.Refs(ctx)
+	refs, err := repo.UnpeeledRefs(ctx)
 	if err != nil {
 		return sharedState{}, err
 	}

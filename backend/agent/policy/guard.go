@@ -27,7 +27,8 @@ type Guard struct {
 	patterns sensitive.Patterns
 	lesson
 	// files are tracked or not ignored, in order.
-	files []git.Path
+	files  []git.Path
+	status git.Porcelain
 	// moved are the uncommitted renames, from the new path to the old.
 	moved   map[git.Path]git.Path
 	secrets []likeness
@@ -39,19 +40,18 @@ func (p Policy) Guard(ctx context.Context, repo *git.Repository, past *Past, com
 		return nil, ErrNotSharing
 	}
 	g := &Guard{repo: repo, patterns: p.Secrets, moved: map[git.Path]git.Path{}}
-	var status git.Porcelain
 	var ignored []git.Path
 	var reads errgroup.Group
 	reads.Go(func() (err error) { g.lesson, err = past.recall(ctx, repo, p.Secrets, commits); return err })
 	reads.Go(func() (err error) { g.files, err = repo.Files(ctx); return err })
 	reads.Go(func() (err error) { ignored, err = repo.IgnoredEntries(ctx); return err })
-	reads.Go(func() (err error) { status, err = repo.Porcelain(ctx); return err })
+	reads.Go(func() (err error) { g.status, err = repo.Porcelain(ctx); return err })
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
 	slices.Sort(g.files)
 
-	for _, entry := range status.Entries {
+	for _, entry := range g.status.Entries {
 		if entry.OriginalPath != "" {
 			g.moved[entry.Path] = entry.OriginalPath
 		}
@@ -81,6 +81,9 @@ func (g *Guard) hasSecretName(path git.Path) bool {
 
 // Files lists the paths that may be asked for, in order.
 func (g *Guard) Files() []git.Path { return g.files }
+
+// Status is the one that the survey read.
+func (g *Guard) Status() git.Porcelain { return g.status }
 
 // Read returns a file on disk, as text.
 func (g *Guard) Read(ctx context.Context, path git.Path) (string, error) {

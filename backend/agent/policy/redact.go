@@ -3,10 +3,13 @@ package policy
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/zricethezav/gitleaks/v8/detect"
 )
@@ -41,11 +44,30 @@ var (
 // Redact takes tokens and email addresses out of a message, a label or a name.
 func Redact(text string) string {
 	text, _ = withoutTokens(context.Background(), text) // it fails only when cancelled
+	if !strings.Contains(text, "@") {
+		return text
+	}
 	return email.ReplaceAllString(text, emailMark)
 }
 
+// clean remembers the digests of the latest texts that had no token. The search is
+// slow, and an agent reads the same files and messages again and again.
+var clean, _ = lru.New[[sha256.Size]byte, struct{}](4096) // the size is valid
+
 // withoutTokens keeps every line in its place.
 func withoutTokens(ctx context.Context, text string) (string, error) {
+	digest := sha256.Sum256([]byte(text))
+	if _, isClean := clean.Get(digest); isClean {
+		return text, nil
+	}
+	redacted, err := hideTokens(ctx, text)
+	if err == nil && redacted == text {
+		clean.Add(digest, struct{}{})
+	}
+	return redacted, err
+}
+
+func hideTokens(ctx context.Context, text string) (string, error) {
 	hide := func(secret string) string { return lineContent.ReplaceAllString(secret, Mark) }
 	text = privateKey.ReplaceAllStringFunc(text, hide)
 	var tokens []string

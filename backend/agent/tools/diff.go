@@ -29,11 +29,24 @@ func fileDiff(ctx context.Context, t Table, args diffArgs) (result diffResult, e
 	if args.FilePath, err = policy.CleanPath(args.FilePath); err != nil {
 		return result, err
 	}
-	request, err := findPatch(ctx, t.repo(), args)
+	var commit git.Commit
+	if args.CommitID != "" {
+		if commit, err = t.repo().Commit(ctx, args.CommitID); err != nil {
+			return result, err
+		}
+	}
+	guard, err := t.guard(ctx, commit.ID)
 	if err != nil {
 		return result, err
 	}
-	guard, err := t.guard(ctx, request.To)
+	// Only a file that git lists as changed is accepted. That rules out folders, ignored
+	// files, and anything outside the worktree or behind a link.
+	request := git.PatchRequest{From: guard.Status().Head, Staged: args.Staged}
+	if commit.ID == "" {
+		request.File, err = guard.Status().Find(args.FilePath)
+	} else {
+		request, err = patchIn(ctx, t.repo(), commit, args.FilePath)
+	}
 	if err != nil {
 		return result, err
 	}
@@ -43,28 +56,14 @@ func fileDiff(ctx context.Context, t Table, args diffArgs) (result diffResult, e
 	return result, err
 }
 
-// findPatch accepts only a file that git itself lists as changed. That rules out
-// folders, ignored files, and anything outside the worktree or behind a link.
-func findPatch(ctx context.Context, repo *git.Repository, args diffArgs) (git.PatchRequest, error) {
-	if args.CommitID == "" {
-		status, err := repo.Status(ctx)
-		if err != nil {
-			return git.PatchRequest{}, err
-		}
-		file, err := status.Find(args.FilePath)
-		return git.PatchRequest{File: file, From: status.Head, Staged: args.Staged}, err
-	}
-	commit, err := repo.Commit(ctx, args.CommitID)
-	if err != nil {
-		return git.PatchRequest{}, err
-	}
+func patchIn(ctx context.Context, repo *git.Repository, commit git.Commit, path git.Path) (git.PatchRequest, error) {
 	files, err := repo.DifferingFiles(ctx, commit.FirstParent(), commit.ID)
 	if err != nil {
 		return git.PatchRequest{}, err
 	}
-	i := slices.IndexFunc(files, func(file git.Change) bool { return file.Path == args.FilePath })
+	i := slices.IndexFunc(files, func(file git.Change) bool { return file.Path == path })
 	if i < 0 {
-		return git.PatchRequest{}, git.ErrNotChanged.With("path", args.FilePath)
+		return git.PatchRequest{}, git.ErrNotChanged.With("path", path)
 	}
 	return git.PatchRequest{File: files[i], From: commit.FirstParent(), To: commit.ID}, nil
 }

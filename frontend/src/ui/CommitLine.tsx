@@ -1,5 +1,4 @@
 import { Tag } from "lucide-react";
-import { memo } from "react";
 import type { GraphLine, GraphRow, HistoryRow } from "../api/types";
 import styles from "./CommitLine.module.css";
 import { rowHeight } from "./List";
@@ -79,12 +78,7 @@ interface Props {
 }
 
 /** A commit's part of the graph, its refs and its subject. */
-export const CommitLine = memo(function CommitLine({
-  row,
-  text,
-  hollow = row.isHead,
-  lanes = { first: 0, count: 10 },
-}: Props) {
+export function CommitLine({ row, text, hollow = row.isHead, lanes = { first: 0, count: 10 } }: Props) {
   const more = row.labels.slice(shownLabels);
   const tint = { color: colorOf(row.graph.color) };
   return (
@@ -106,4 +100,4 @@ export const CommitLine = memo(function CommitLine({
       </span>
     </>
   );
-});
+}

@@ -1,13 +1,13 @@
 import { useEffect, useState } from "react";
 
-const now = () => Date.now() / 1000;
+const step = 20;
 
-/** The time in seconds since the Unix epoch. The component is drawn again often enough to show minutes. */
+/** The time in seconds since the Unix epoch. It moves in steps, often enough to show minutes. */
 export function useNow() {
   const [, setTick] = useState(0);
   useEffect(() => {
-    const timer = setInterval(() => setTick(now), 20_000);
+    const timer = setInterval(() => setTick(Date.now()), 1000 * step);
     return () => clearInterval(timer);
   }, []);
-  return now();
+  return step * Math.ceil(Date.now() / 1000 / step);
 }

@@ -1,4 +1,4 @@
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { HistoryRow } from "../../api/types";
 import { fullDate, shortAge } from "../../locales/time";
@@ -23,7 +23,7 @@ interface Props {
 
 /** A list of commits. Ctrl or ⌘ and a click on a second one compares the two. */
 export function CommitRows({ rowAt, onSelect, showsAuthors, lanes, ...list }: Props) {
-  const { t } = useTranslation();
+  const { t, i18n } = useTranslation();
   const now = useNow();
   const { commit, base } = useSelection();
   const menu = useCommitMenu(rowAt(list.selected));
@@ -36,17 +36,13 @@ export function CommitRows({ rowAt, onSelect, showsAuthors, lanes, ...list }: Pr
 
   function renderRow(index: number) {
     const row = rowAt(index);
-    if (!row) return <span className={styles.unread} />;
-    return (
-      <>
-        <CommitLine row={row} lanes={lanes} />
-        {showsAuthors && <span className={`clip muted small ${styles.author}`}>{row.author}</span>}
-        <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
-          {shortAge(row.time, now)}
-        </time>
-      </>
+    return row ? (
+      <Row key={i18n.language} {...{ row, lanes, showsAuthors, now }} />
+    ) : (
+      <span className={styles.unread} />
     );
   }
+
   return (
     <List
       label={t("history.commits")}
@@ -58,3 +54,21 @@ export function CommitRows({ rowAt, onSelect, showsAuthors, lanes, ...list }: Pr
     />
   );
 }
+
+/** Drawn once for as long as it stays in view. */
+const Row = memo(function Row({
+  row,
+  lanes,
+  showsAuthors,
+  now,
+}: Pick<Props, "lanes" | "showsAuthors"> & { row: HistoryRow; now: number }) {
+  return (
+    <>
+      <CommitLine row={row} lanes={lanes} />
+      {showsAuthors && <span className={`clip muted small ${styles.author}`}>{row.author}</span>}
+      <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
+        {shortAge(row.time, now)}
+      </time>
+    </>
+  );
+});

@@ -1,4 +1,6 @@
 import { t } from "i18next";
+import { useMemo } from "react";
+import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { copyText } from "../../api/desktop";
 import { readCommit } from "../../api/history";
@@ -34,11 +36,20 @@ const pick = (action: "revert" | "cherry_pick", target: string) =>
 
 const shownRefs = 5;
 
-export function useCommitMenu(row: Pick<HistoryRow, "id" | "isHead" | "labels"> | undefined): MenuItem[][] {
+type Subject = Pick<HistoryRow, "id" | "isHead" | "labels">;
+
+export function useCommitMenu(row: Subject | undefined): MenuItem[][] {
   const branch = useStatus().data?.branch || "HEAD";
-  const remotes = useSync().data?.sync.remotes ?? [];
+  const remotes = useSync().data?.sync.remotes;
   const chosen = useChosen();
-  if (!row) return [];
+  const { language } = useTranslation().i18n;
+  return useMemo(
+    () => (row ? menuOf(row, branch, remotes ?? [], chosen) : []),
+    [row, branch, remotes, chosen, language],
+  );
+}
+
+function menuOf(row: Subject, branch: string, remotes: string[], chosen: ReturnType<typeof useChosen>): MenuItem[][] {
   const target = row.id;
   const start = { target, name: target.slice(0, 7) };
   const reset = (mode: "soft" | "mixed" | "hard"): MenuItem => ({

@@ -8,8 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"belay/backend/git"
 )
@@ -52,11 +56,9 @@ func (l Listing) Paths() []git.Path { return slices.Sorted(maps.Keys(l)) }
 // Scan lists paths under root, and with each of deep, all that is inside it. It
 // never looks through a link: below a link or a file, nothing exists.
 func Scan(root string, paths, deep []git.Path) (Listing, error) {
-	s := scanner{root: root, found: make(Listing, len(paths)), absent: git.PathSet{}}
-	for _, path := range slices.Concat(paths, deep) {
-		if err := s.look(path); err != nil {
-			return nil, err
-		}
+	s := newScanner(root, len(paths))
+	if err := s.lookAtAll(slices.Concat(paths, deep)); err != nil {
+		return nil, err
 	}
 	for _, path := range deep {
 		if err := s.descend(path); err != nil {
@@ -73,7 +75,7 @@ func ScanAll(root string, skipped git.PathSet) (Listing, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	s := scanner{root: root, found: Listing{}, absent: git.PathSet{}}
+	s := newScanner(root, len(children))
 	maps.Copy(s.absent, skipped)
 	for _, child := range children {
 		if err := errors.Join(s.look(git.Path(child.Name())), s.descend(git.Path(child.Name()))); err != nil {
@@ -87,6 +89,33 @@ type scanner struct {
 	root   string
 	found  Listing
 	absent git.PathSet
+}
+
+func newScanner(root string, paths int) scanner {
+	return scanner{root: root, found: make(Listing, paths), absent: git.PathSet{}}
+}
+
+// lookAtAll shares a long list among the processors.
+func (s scanner) lookAtAll(paths []git.Path) error {
+	const share = 500
+	var workers errgroup.Group
+	var merging sync.Mutex
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for part := range slices.Chunk(paths, share) {
+		workers.Go(func() error {
+			own := newScanner(s.root, len(part))
+			for _, path := range part {
+				if err := own.look(path); err != nil {
+					return err
+				}
+			}
+			merging.Lock()
+			defer merging.Unlock()
+			maps.Copy(s.found, own.found)
+			return nil
+		})
+	}
+	return workers.Wait()
 }
 
 func (s scanner) look(path git.Path) error {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strconv"
@@ -86,6 +87,11 @@ func (r *Repository) Commits(ctx context.Context, ids ...Hash) ([]Commit, error)
 
 // Commit reads the commit that rev names.
 func (r *Repository) Commit(ctx context.Context, rev Revision) (Commit, error) {
+	if _, err := hex.DecodeString(string(rev)); err == nil && len(rev) == len(r.format.Zero()) {
+		if commits, _ := r.Commits(ctx, Hash(rev)); len(commits) == 1 { // resolving it names any failure
+			return commits[0], nil
+		}
+	}
 	id, err := r.Resolve(ctx, rev)
 	if err != nil {
 		return Commit{}, err

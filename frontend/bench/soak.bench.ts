@@ -1,22 +1,23 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { openSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { Agent } from "../e2e/support/agent";
 import { expect, test } from "../e2e/support/fixtures";
 import { gitEnvironment } from "../e2e/support/repo";
-import { Window } from "../e2e/support/webkit";
 import { mebibytesOf, median, processesOf } from "./measure";
 
 const seconds = 60 * Number(process.env.MINUTES || 10);
 
-// The window commits too, so the shell's own git may find the index locked.
+// The window commits too, so the shell's own git may find the index locked. Without the pauses, each of the
+// window's commits would go stale.
 const shellWork = `n=0; while [ $SECONDS -lt ${seconds} ]; do
   n=$((n + 1)); echo $n >>work$((n % 10)).txt
   case $((n % 40)) in 10) git add -A;; 20) git commit -qam "Shell $n";; 30) git status -s;; esac >/dev/null 2>&1
   [ $((n % 500)) != 0 ] || git gc -q 2>/dev/null
-  sleep 0.2
+  sleep 0.2; [ $((n % 40)) != 35 ] || sleep 3
 done; echo $n >../written`;
 
 async function agentWork(program, isOver, proposes) {
@@ -36,32 +37,26 @@ async function agentWork(program, isOver, proposes) {
   return calls;
 }
 
-/** Presses a button or a row if it is there, since the others keep changing what is. */
-const press = (window, selector, text = "") =>
-  window.evaluate(
-    (css, words) => {
-      const found = [...document.querySelectorAll(css)].find((e) => e.textContent.startsWith(words));
-      found?.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
-      found?.click();
-    },
-    selector,
-    text,
-  );
+const round = [
+  ["ctrl+6", "Down", "ctrl+5", "ctrl+4", "ctrl+2", "Down", "Down", "ctrl+1", "Down"],
+  ["ctrl+l", "ctrl+a", "w", "ctrl+Return"],
+  // The last button of a plan's dialog runs it, or if it has gone stale, previews it again.
+  ["Escape", "ctrl+i", "Return", "shift+Tab", "Return", "shift+Tab", "Return"],
+  ["Escape", "Escape"],
+];
 
-async function userWork(window, isOver) {
+/** By real keys alone. WebKit's inspector would keep a record of all that the page does. */
+async function userWork(pid, isOver) {
+  const xdotool = (...args) => promisify(execFile)("xdotool", args.map(String));
+  await xdotool("search", "--sync", "--onlyvisible", "--pid", pid, "windowfocus", "--sync");
   while (!isOver()) {
-    for (const step of ["Timeline", "Worktrees", "Files", "Work", "Preview", "Run", "Preview again", "Run"]) {
-      await press(window, "button", step);
-      await sleep(700);
+    for (const keys of round) {
+      for (const key of keys) {
+        await xdotool("key", key);
+        await sleep(400);
+      }
+      await sleep(1000);
     }
-    await press(window, '[role=dialog] [aria-label="Close"]');
-    await press(window, '[aria-label="Commits"] [role=row]');
-    await window.evaluate(() => {
-      document.querySelector('[aria-label="Summary"]').select();
-      document.execCommand("insertText", false, "From the window");
-    });
-    await press(window, "form > button", "Commit");
-    await sleep(1500);
   }
 }
 
@@ -78,35 +73,35 @@ test("soak", async ({ repo, folder, program }) => {
   program.writeSettings({ mcp: { enabled: true } });
   const log = join(folder, "scheduler");
   program.errors = openSync(log, "w");
-  const window = await Window.open(program, repo.dir, undefined, { GODEBUG: "schedtrace=5000,scheddetail=1" });
-  await expect.poll(() => window.text("#root footer")).toContain("protected");
+  const { pid } = program.start("build/bin/belay", [repo.dir], { GODEBUG: "schedtrace=5000,scheddetail=1" });
+  await expect.poll(() => repo.sh("cat .git/belay/watch.json || :")).toContain('"worktrees":2');
 
   const shell = spawn("bash", ["-c", shellWork], { cwd: repo.dir, env: gitEnvironment, stdio: "inherit" });
   const isOver = () => shell.exitCode !== null;
   const samples = [];
   const sampling = setInterval(() => {
-    const all = processesOf(window.pid);
+    const all = processesOf(pid);
     samples.push({
       "MiB, all processes": mebibytesOf(...all),
-      "MiB, Go": mebibytesOf(window.pid),
+      "MiB, Go": mebibytesOf(pid),
       goroutines: goroutinesIn(log),
       processes: all.length,
-      descriptors: readdirSync(`/proc/${window.pid}/fd`).length,
+      descriptors: readdirSync(`/proc/${pid}/fd`).length,
     });
   }, 3000);
   const [first, second] = await Promise.all([
     agentWork(program, isOver, true),
     agentWork(program, isOver),
-    userWork(window, isOver),
+    userWork(pid, isOver),
     once(shell, "exit"),
   ]);
   clearInterval(sampling);
 
   const written = Number(repo.sh("cat ../written"));
-  const commits = repo.sh("git log --oneline --grep 'From the window' | wc -l");
-  console.log(
-    `${written} edits, ${first + second} tool calls, ${commits} commits from the window, ${repo.sh("git branch --list 'agent-*' | wc -l")} plans run`,
-  );
+  const commits = repo.sh("git log --oneline --grep '^w$' | wc -l");
+  const plans = repo.sh("git branch --list 'agent-*' | wc -l");
+  console.log(`${written} edits, ${first + second} tool calls, ${commits} commits from the window, ${plans} plans run`);
+  expect(Math.min(commits, plans), "the window did its part").toBeGreaterThan(0);
   expect(repo.sh("git fsck --no-dangling 2>&1")).toBe("");
   expect(repo.sh("cat work*.txt | sort -n")).toBe(repo.sh(`seq ${written}`));
   expect(repo.sh("grep -l '\"loss\"' .git/belay/points/* || :")).toBe("");

@@ -147,3 +147,11 @@ for (const colorScheme of ["light", "dark"] as const) {
     await expectAccessible(page);
   });
 }
+
+test("each script's font loads", async ({ repo, launch, page }) => {
+  await launch(repo.dir);
+  const families = await page.evaluate(async () =>
+    (await Promise.all([...document.fonts].map((face) => face.load()))).map((face) => face.family.replaceAll('"', "")),
+  );
+  expect(new Set(families)).toEqual(new Set(["Inter Variable", "JetBrains Mono Variable"]));
+});

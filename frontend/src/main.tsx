@@ -11,14 +11,14 @@ import { open } from "./features/repositories/actions";
 import { App } from "./shell/App";
 import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
+import { loadFonts } from "./styles/fonts";
 import { attempt } from "./ui/activity";
 
 guardNavigation();
 revealClippedText();
 onFolderGiven(open);
 // Text that is laid out before its font has come is laid out again.
-const font = document.fonts.load('1em "Inter Variable"');
-void launch(Promise.allSettled([attempt("", loadStored), font]));
+void launch(Promise.allSettled([attempt("", loadStored), loadFonts()]));
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

@@ -41,14 +41,15 @@ const round = [
   ["ctrl+6", "Down", "ctrl+5", "ctrl+4", "ctrl+2", "Down", "Down", "ctrl+1", "Down"],
   ["ctrl+l", "ctrl+a", "w", "ctrl+Return"],
   // The last button of a plan's dialog runs it, or if it has gone stale, previews it again.
-  ["Escape", "ctrl+i", "Return", "shift+Tab", "Return", "shift+Tab", "Return"],
+  ["Escape", "ctrl+i", "Return", "shift+Tab", "Return", "shift+Tab", "Return", "shift+Tab", "Return"],
   ["Escape", "Escape"],
 ];
 
 /** By real keys alone. WebKit's inspector would keep a record of all that the page does. */
 async function userWork(pid, isOver) {
   const xdotool = (...args) => promisify(execFile)("xdotool", args.map(String));
-  await xdotool("search", "--sync", "--onlyvisible", "--pid", pid, "windowfocus", "--sync");
+  const [window] = (await xdotool("search", "--sync", "--onlyvisible", "--pid", pid)).stdout.split("\n");
+  await xdotool("windowfocus", "--sync", window);
   while (!isOver()) {
     for (const keys of round) {
       for (const key of keys) {

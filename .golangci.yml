@@ -126,6 +126,7 @@ linters:
             - belay/backend/agent/tools
             - belay/backend/askpass
             - belay/backend/compare
+            - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write
@@ -177,6 +178,7 @@ linters:
           allow:
             - $gostd
             - github.com/google/jsonschema-go
+            - github.com/hashicorp/golang-lru
             - github.com/modelcontextprotocol/go-sdk
             - github.com/openai/openai-go
             - github.com/zricethezav/gitleaks

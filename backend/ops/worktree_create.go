@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -96,17 +97,14 @@ func (s *Site) copyingIgnored(ctx context.Context, p *Prepared, paths []git.Path
 // locate returns a folder's absolute path with every link resolved. The folder
 // need not exist.
 func (s *Site) locate(typed git.Path) (string, error) {
-	path := strings.TrimSpace(string(typed))
+	path, err := disk.TypedPath(string(typed))
+	if err != nil {
+		return "", err
+	}
 	if path == "" {
 		return "", ErrNeedsFolder
 	}
-	if rest, isInHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); isInHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(path) {
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Repo.Root(), path)
 	}
 	resolved, err := resolveLinks(filepath.Clean(path))

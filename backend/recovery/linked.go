@@ -15,7 +15,7 @@ import (
 	"belay/backend/git/write"
 )
 
-// ErrFolderTaken refuses to make a worktree where something else is.
+// ErrFolderTaken refuses to make a worktree or a clone where something else is.
 const ErrFolderTaken fault.Code = "folder_taken"
 
 // LinkedScope is a worktree that an operation makes or removes.
@@ -84,7 +84,7 @@ func (s *Store) saveAll(ctx context.Context, root string, except []git.Path) ([]
 	return s.putManifest(ctx, files)
 }
 
-// CheckVacant fails unless a worktree can be made at path.
+// CheckVacant fails unless path is free for a worktree or a clone.
 func CheckVacant(path string) error {
 	if children, err := os.ReadDir(path); len(children) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return ErrFolderTaken.With("path", path)

@@ -31,11 +31,11 @@ func (s Scope) isEmpty() bool {
 }
 
 // filter keeps the changed paths that are in scope, and the folders above them.
-func (scope Scope) filter(changed []git.Path, tracked git.Index) []git.Path {
-	named, kept := git.NewPathSet(scope.Paths), git.PathSet{}
+func (s Scope) filter(changed []git.Path, tracked git.Index) []git.Path {
+	named, kept := git.NewPathSet(s.Paths), git.PathSet{}
 	// Git removes a folder that it finds empty, even if it changes no file there.
-	for _, path := range slices.Concat(scope.Paths, changed) {
-		if path.Within(named) || scope.AllTracked && len(tracked[path]) > 0 {
+	for _, path := range slices.Concat(s.Paths, changed) {
+		if path.Within(named) || s.AllTracked && len(tracked[path]) > 0 {
 			kept[path] = true
 			for folder := range path.Ancestors() {
 				kept[folder] = true

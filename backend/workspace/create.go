@@ -3,22 +3,21 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git/write"
 	"belay/backend/ops"
+	"belay/backend/recovery"
 )
 
 // Reasons to refuse a new repository's folder.
 const (
 	ErrNotAbsolute  fault.Code = "folder_not_absolute"
-	ErrFolderInUse  fault.Code = "folder_in_use"
 	ErrIsRepository fault.Code = "already_a_repository"
 )
 
@@ -39,8 +38,8 @@ func Clone(ctx context.Context, url, parent, name string, options Options) (stri
 		url = local
 	}
 	dir := filepath.Join(parent, cmp.Or(strings.TrimSpace(name), lastName.FindStringSubmatch(url)[1]))
-	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", ErrFolderInUse.With("path", dir)
+	if err := recovery.CheckVacant(dir); err != nil {
+		return "", err
 	}
 	return dir, (&Network{options: options}).connect(ctx, func(c write.Connection) error { return write.Clone(ctx, url, dir, c) })
 }
@@ -59,12 +58,10 @@ func Init(ctx context.Context, typed string) (string, error) {
 	return dir, write.Init(ctx, dir)
 }
 
-// typedFolder takes a path as people paste it: in quotes, or from ~.
 func typedFolder(typed string) (string, error) {
-	path := strings.Trim(strings.TrimSpace(typed), `"'`)
-	if rest, isInHome := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); isInHome {
-		home, _ := os.UserHomeDir() // without one, the path is not absolute
-		path = filepath.Join(home, rest)
+	path, err := disk.TypedPath(typed)
+	if err != nil {
+		return "", err
 	}
 	if !filepath.IsAbs(path) {
 		return "", ErrNotAbsolute.With("path", typed)

@@ -12,6 +12,7 @@ import (
 	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/recovery"
 	"belay/backend/workspace"
 )
 
@@ -75,7 +76,7 @@ func TestCloneAndInitOverwriteNothing(t *testing.T) {
 	}
 	_, initErr := workspace.Init(t.Context(), dir)
 	for want, got := range map[error]error{
-		workspace.ErrFolderInUse: clone(source.Dir, parent.Dir, "notes"), workspace.ErrNotAbsolute: clone(source.Dir, "code", ""),
+		recovery.ErrFolderTaken: clone(source.Dir, parent.Dir, "notes"), workspace.ErrNotAbsolute: clone(source.Dir, "code", ""),
 		git.ErrUnsafeValue: clone("--upload-pack=x", parent.Dir, "a"), workspace.ErrIsRepository: initErr,
 	} {
 		if !errors.Is(got, want) {

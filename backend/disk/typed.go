@@ -1,0 +1,21 @@
+package disk
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// TypedPath takes a path as people paste it: with spaces around it, in quotes, or from ~.
+func TypedPath(typed string) (string, error) {
+	path := strings.TrimSpace(typed)
+	if last := len(path) - 1; last > 0 && path[0] == path[last] && strings.ContainsAny(path[:1], `"'`) {
+		path = path[1:last]
+	}
+	rest, isInHome := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/")
+	if !isInHome {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, rest), err
+}

@@ -109,7 +109,7 @@ test.describe("on a small screen of a Chinese system", () => {
     await expect(ui.changes).toContainText("Nothing to commit");
     await expect(page.locator("html")).toHaveAttribute("lang", "en");
     await ui.assistant.click();
-    await expect.poll(async () => Math.round((await ui.history.boundingBox()).width / 10)).toBe(28);
+    await expect.poll(async () => Math.round((await ui.history.boundingBox())?.width / 10)).toBe(28);
   });
 });
 

@@ -49,13 +49,14 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
     getScrollElement: () => scroller.current,
     estimateSize: () => height,
     rangeExtractor: ({ startIndex, count: total }) => {
-      const first = Math.max(0, Math.min(startIndex - overscan, total - slots));
-      return Array.from({ length: Math.min(slots, total) }, (_, i) => first + i);
+      const top = Math.max(0, Math.min(startIndex - overscan, total - slots));
+      return Array.from({ length: Math.min(slots, total) }, (_, i) => top + i);
     },
     initialRect: { width: 0, height: innerHeight },
-    onChange: ({ range }) => range && onRange?.(range.startIndex, range.endIndex),
   });
   const rows = virtualizer.getVirtualItems();
+  const { startIndex: first = 0, endIndex: last = 0 } = virtualizer.range ?? {};
+  useEffect(() => onRange?.(first, last), [first, last]);
   const isThere = selected >= 0 && selected < count;
   // A row that merely moves must not pull the view along.
   useEffect(() => {

@@ -86,7 +86,7 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
         rowAt={history.rowAt}
         selected={selectedIndex}
         onSelect={moveTo}
-        onRange={(from, to) => (from !== first || to !== last) && setRange({ first: from, last: to })}
+        onRange={(from, to) => setRange({ first: from, last: to })}
         onKey={({ key }) => pan({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0)}
         reveal={revealed}
         lanes={lanes}

@@ -86,16 +86,7 @@ func (p present) takenSince(ctx context.Context, before Point) (git.PathSet, err
 // keepers names the trees in which git may still offer a file: the index, the
 // stashes, what an operation in progress holds, and the branches.
 func (p present) keepers(ctx context.Context, files int, snapshots []Snapshot) ([]string, error) {
-	var texts []git.Hash
-	for _, snapshot := range snapshots {
-		if snapshot.Operation != "" {
-			records, err := p.readManifest(ctx, snapshot.GitFiles)
-			if texts = append(texts, records.blobs()...); err != nil {
-				return nil, err
-			}
-		}
-	}
-	held, err := p.namedIn(ctx, nil, texts)
+	held, err := p.heldByOperations(ctx, snapshots)
 	trees := []string{""}
 	for _, stash := range p.stashes {
 		trees = append(trees, string(stash.ID), string(stash.ID)+"^3") // the third parent has its untracked files
@@ -105,6 +96,32 @@ func (p present) keepers(ctx context.Context, files int, snapshots []Snapshot) (
 	}
 	const maxLookups = 50_000
 	return trees[:min(len(trees), 1+maxLookups/files)], err
+}
+
+// heldByOperations lists the objects that git's record of an operation in progress names.
+// The record is in files, and with reftable partly in refs.
+func (s *Store) heldByOperations(ctx context.Context, snapshots []Snapshot) ([]git.Hash, error) {
+	var ids, texts []git.Hash
+	for _, snapshot := range snapshots {
+		if snapshot.Operation == "" {
+			continue
+		}
+		records, err := s.readManifest(ctx, snapshot.GitFiles)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, records.blobs()...)
+		shared, err := s.readShared(ctx, snapshot)
+		if err != nil {
+			return nil, err
+		}
+		for name, id := range shared.Refs {
+			if name.Kind() == "" {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return s.namedIn(ctx, ids, texts)
 }
 
 // storedAs returns what git would make of each saved file, which under autocrlf or

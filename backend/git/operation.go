@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -40,8 +39,7 @@ func (r *Repository) OperationInProgress(ctx context.Context) (Operation, error)
 		return "", err
 	}
 	for _, marker := range operationMarkers {
-		isMarker := func(ref Ref) bool { return string(ref.Name) == marker.name }
-		if exists(filepath.Join(r.gitDir, marker.name)) || slices.ContainsFunc(pseudoRefs, isMarker) {
+		if exists(filepath.Join(r.gitDir, marker.name)) || pseudoRefs[RefName(marker.name)] != "" {
 			return marker.operation, nil
 		}
 	}

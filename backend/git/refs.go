@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,11 +54,25 @@ func (refs Refs) Tips(keep func(RefName) bool) (tips []Hash) {
 // Refs lists branches, remote branches and tags, in that order. It leaves out
 // symbolic refs such as origin/HEAD.
 func (r *Repository) Refs(ctx context.Context) (Refs, error) {
-	refs, err := r.UnpeeledRefs(ctx)
-	if err != nil || len(refs) == 0 || refs[len(refs)-1].Name.Kind() != Tag {
-		return refs, err
+	ids, err := r.RefIDs(ctx)
+	if err != nil {
+		return nil, err
 	}
-	// Unlike for-each-ref, it takes the tags' commits from the list of packed refs.
+	names := slices.Sorted(maps.Keys(ids))
+	var commitOf map[Hash]Hash
+	if len(names) > 0 && names[len(names)-1].Kind() == Tag {
+		commitOf, err = r.peelTags(ctx)
+	}
+	refs := make(Refs, len(names))
+	for i, name := range names {
+		refs[i] = Ref{Name: name, ID: ids[name], Commit: cmp.Or(commitOf[ids[name]], ids[name])}
+	}
+	return refs, err
+}
+
+// peelTags gives the commit of each annotated tag. Unlike for-each-ref, show-ref takes
+// them from the list of packed refs.
+func (r *Repository) peelTags(ctx context.Context) (map[Hash]Hash, error) {
 	out, err := r.git.Run(ctx, run.Command{Name: "show-ref", Flags: []string{"--tags", "--dereference"}, Accept: []int{1}})
 	commitOf, tag := map[Hash]Hash{}, Hash("")
 	for _, line := range out.Records("\n") {
@@ -67,20 +82,17 @@ func (r *Repository) Refs(ctx context.Context) (Refs, error) {
 			tag = Hash(id)
 		}
 	}
-	for i, ref := range refs {
-		refs[i].Commit = cmp.Or(commitOf[ref.ID], ref.ID)
-	}
-	return refs, err
+	return commitOf, err
 }
 
-// UnpeeledRefs is [Repository.Refs] for a caller that needs no tag's commit.
-func (r *Repository) UnpeeledRefs(ctx context.Context) (Refs, error) {
+// RefIDs is [Repository.Refs] for a caller that needs no tag's commit.
+func (r *Repository) RefIDs(ctx context.Context) (map[RefName]Hash, error) {
 	return r.listRefs(ctx, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
 }
 
-// PseudoRefs lists ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
+// PseudoRefs reads ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
 // repository. Elsewhere they are plain files, and it returns none.
-func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
+func (r *Repository) PseudoRefs(ctx context.Context) (map[RefName]Hash, error) {
 	if !r.hasReftable() {
 		return nil, nil
 	}
@@ -92,17 +104,17 @@ func (r *Repository) PseudoRefs(ctx context.Context) ([]Ref, error) {
 func (r *Repository) hasReftable() bool { return exists(filepath.Join(r.commonDir, "reftable")) }
 
 // listRefs reads no object, so a pseudo-ref whose commit has gone does not fail it.
-func (r *Repository) listRefs(ctx context.Context, patterns []string, flags ...string) (Refs, error) {
+func (r *Repository) listRefs(ctx context.Context, patterns []string, flags ...string) (map[RefName]Hash, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "for-each-ref", Flags: append(flags, "--sort=refname", "--format=%(refname) %(objectname) %(symref)"), Operands: patterns,
+		Name: "for-each-ref", Flags: append(flags, "--format=%(refname) %(objectname) %(symref)"), Operands: patterns,
 	})
-	refs := Refs{}
+	ids := map[RefName]Hash{}
 	for _, line := range out.Records("\n") {
 		if fields := strings.Split(line, " "); len(fields) == 3 && fields[2] == "" {
-			refs = append(refs, Ref{Name: RefName(fields[0]), ID: Hash(fields[1]), Commit: Hash(fields[1])})
+			ids[RefName(fields[0])] = Hash(fields[1])
 		}
 	}
-	return refs, err
+	return ids, err
 }
 
 // Tips lists what every ref points at, every worktree's HEAD, and the commits of the

@@ -96,8 +96,8 @@ func (r *Repository) compare(ctx context.Context, remotes Remotes, head Head, wh
 	if tracking == "" {
 		return c, nil
 	}
-	refs, err := r.listRefs(ctx, []string{string(tracking)})
-	if c.Tip = refs.Find(tracking).Commit; err != nil || c.Tip == "" {
+	ids, err := r.listRefs(ctx, []string{string(tracking)})
+	if c.Tip = ids[tracking]; err != nil || c.Tip == "" {
 		return c, err
 	}
 	if c.Ahead, err = r.Count(ctx, Between(c.Tip, head.Commit)); err != nil {

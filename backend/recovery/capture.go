@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -94,7 +95,7 @@ func (s *Store) holdState(ctx context.Context, scope Scope, snapshot *Snapshot) 
 }
 
 func readSharedState(ctx context.Context, repo *git.Repository, scope Scope) (sharedState, error) {
-	refs, err := repo.UnpeeledRefs(ctx)
+	refs, err := repo.RefIDs(ctx)
 	if err != nil {
 		return sharedState{}, err
 	}
@@ -102,12 +103,11 @@ func readSharedState(ctx context.Context, repo *git.Repository, scope Scope) (sh
 	if err != nil {
 		return sharedState{}, err
 	}
-	shared := sharedState{Refs: map[git.RefName]git.Hash{}, Excludes: repo.Excludes()}
-	for _, ref := range append(refs, pseudoRefs...) {
-		if ref.Name.Kind() != git.RemoteBranch || slices.Contains(scope.Refs, ref.Name) {
-			shared.Refs[ref.Name] = ref.ID
-		}
-	}
+	maps.Copy(refs, pseudoRefs)
+	maps.DeleteFunc(refs, func(name git.RefName, _ git.Hash) bool {
+		return name.Kind() == git.RemoteBranch && !slices.Contains(scope.Refs, name)
+	})
+	shared := sharedState{Refs: refs, Excludes: repo.Excludes()}
 	if shared.Stashes, err = repo.Stashes(ctx); err != nil {
 		return sharedState{}, err
 	}

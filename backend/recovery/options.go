@@ -10,13 +10,13 @@ import (
 // Option is a branch, a tag or a stash that a restore can bring back or leave.
 type Option struct {
 	// Key is a ref's full name, or a stash's id.
-	Key  git.Path `json:"key"`
-	Name string   `json:"name"`
+	Key  git.Path
+	Name string
 	// Kind is "branch", "tag" or "stash".
-	Kind string `json:"kind"`
+	Kind string
 	// Moved is set if it still exists, at another commit.
-	Moved  bool `json:"moved"`
-	Chosen bool `json:"chosen"`
+	Moved  bool
+	Chosen bool
 }
 
 // offer adds an option, and reports whether it is chosen.

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/zricethezav/gitleaks/v8/detect"
 )
 

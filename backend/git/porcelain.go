@@ -16,6 +16,9 @@ type Porcelain struct {
 	Upstream      string
 	Ahead, Behind int
 	Entries       []PorcelainEntry
+	// Ignored are the outermost paths that a rule matches, in an [Inventory] alone.
+	// A folder's ends in a slash.
+	Ignored []Path
 }
 
 // PorcelainEntry is one record of the status.
@@ -75,8 +78,12 @@ var fieldsBeforePath = map[string]int{"1": 8, "2": 9, "u": 10, "?": 1}
 func parsePorcelain(records []string) (status Porcelain, err error) {
 	for i := 0; i < len(records); i++ {
 		recordType, rest, _ := strings.Cut(records[i], " ")
-		if recordType == "#" {
+		switch recordType {
+		case "#":
 			status.readHeader(rest)
+			continue
+		case "!":
+			status.Ignored = append(status.Ignored, Path(rest))
 			continue
 		}
 		count := fieldsBeforePath[recordType]

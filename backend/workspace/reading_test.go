@@ -23,6 +23,7 @@ func TestEveryRepositoryShowsWhatGitShowsAndIsLeftAsItWas(t *testing.T) {
 		before := withoutHelperMarks(repo.Bytes())
 		u := open(repo)
 		u.checkChanges()
+		u.checkInventory()
 		u.checkHistory()
 		u.ExpectState("after reading", before, withoutHelperMarks(u.Bytes()))
 	})
@@ -59,6 +60,22 @@ func (u user) checkChanges() {
 	}
 	if difference := cmp.Diff(want, got); difference != "" {
 		u.T.Errorf("changes (-git +Belay):\n%s", difference)
+	}
+}
+
+func (u user) checkInventory() {
+	ctx, repo := u.T.Context(), u.space.Repo
+	want := git.Inventory{Status: gittest.Must(repo.Porcelain(ctx)), Files: gittest.Must(repo.Files(ctx))}
+	slices.Sort(want.Files)
+	got := gittest.Must(repo.Inventory(ctx))
+	for _, path := range gittest.Must(repo.IgnoredFiles(ctx)) {
+		if !slices.Contains(got.Status.Ignored, path) {
+			u.T.Errorf("%q is not among the ignored %q", path, got.Status.Ignored)
+		}
+	}
+	got.Status.Ignored = nil
+	if difference := cmp.Diff(want, got); difference != "" {
+		u.T.Errorf("inventory (-separately +at once):\n%s", difference)
 	}
 }
 

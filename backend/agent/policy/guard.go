@@ -26,9 +26,7 @@ type Guard struct {
 	repo     *git.Repository
 	patterns sensitive.Patterns
 	lesson
-	// files are tracked or not ignored, in order.
-	files  []git.Path
-	status git.Porcelain
+	inventory git.Inventory
 	// moved are the uncommitted renames, from the new path to the old.
 	moved   map[git.Path]git.Path
 	secrets []likeness
@@ -40,18 +38,14 @@ func (p Policy) Guard(ctx context.Context, repo *git.Repository, past *Past, com
 		return nil, ErrNotSharing
 	}
 	g := &Guard{repo: repo, patterns: p.Secrets, moved: map[git.Path]git.Path{}}
-	var ignored []git.Path
 	var reads errgroup.Group
 	reads.Go(func() (err error) { g.lesson, err = past.recall(ctx, repo, p.Secrets, commits); return err })
-	reads.Go(func() (err error) { g.files, err = repo.Files(ctx); return err })
-	reads.Go(func() (err error) { ignored, err = repo.IgnoredEntries(ctx); return err })
-	reads.Go(func() (err error) { g.status, err = repo.Porcelain(ctx); return err })
+	reads.Go(func() (err error) { g.inventory, err = repo.Inventory(ctx); return err })
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	slices.Sort(g.files)
 
-	for _, entry := range g.status.Entries {
+	for _, entry := range g.inventory.Status.Entries {
 		if entry.OriginalPath != "" {
 			g.moved[entry.Path] = entry.OriginalPath
 		}
@@ -60,7 +54,7 @@ func (p Policy) Guard(ctx context.Context, repo *git.Repository, past *Past, com
 			g.remember(repo.ReadBlob(ctx, entry.Stored, maxSecretBytes))
 		}
 	}
-	for _, path := range slices.Concat(g.files, ignored) {
+	for _, path := range slices.Concat(g.inventory.Files, g.inventory.Status.Ignored) {
 		if g.hasSecretName(path) {
 			g.remember(readPlainFile(repo.Root(), path, maxSecretBytes))
 		}
@@ -80,10 +74,10 @@ func (g *Guard) hasSecretName(path git.Path) bool {
 }
 
 // Files lists the paths that may be asked for, in order.
-func (g *Guard) Files() []git.Path { return g.files }
+func (g *Guard) Files() []git.Path { return g.inventory.Files }
 
 // Status is the one that the survey read.
-func (g *Guard) Status() git.Porcelain { return g.status }
+func (g *Guard) Status() git.Porcelain { return g.inventory.Status }
 
 // Read returns a file on disk, as text.
 func (g *Guard) Read(ctx context.Context, path git.Path) (string, error) {
@@ -107,7 +101,7 @@ func (g *Guard) ReadIf(ctx context.Context, path git.Path, wanted func(text stri
 }
 
 func (g *Guard) unscreened(path git.Path) (string, error) {
-	if _, isListed := slices.BinarySearch(g.files, path); !isListed {
+	if _, isListed := slices.BinarySearch(g.inventory.Files, path); !isListed {
 		return "", ErrUnlisted.With("path", path)
 	}
 	if g.hasSecretName(path) {

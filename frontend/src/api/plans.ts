@@ -6,6 +6,7 @@ import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
 import { FaultError } from "./fault";
+import { withoutOldPlans } from "./kept";
 import { clearProgress } from "./sync";
 import type { Comparison, Edits, Plan, Request } from "./types";
 
@@ -30,7 +31,7 @@ function remember(plan: Plan): Plan {
   const known = byId[plan.planId];
   if (known && known.revision >= plan.revision) return known;
   usePlans.setState({
-    byId: { ...byId, [plan.planId]: plan },
+    byId: withoutOldPlans({ ...byId, [plan.planId]: plan }),
     ...(hasRun(plan) && { lastRunAnywhere: plan }),
     ...(hasRun(plan) && isHere(plan) && { lastRun: plan }),
   });

@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { withoutOldPlans } from "./kept";
+
+test("only the oldest ended plans that no conversation shows are forgotten", () => {
+  const plans = [
+    { planId: "stopped", origin: "user", status: "needs_attention" },
+    { planId: "waiting", origin: "mcp", status: "awaiting_approval" },
+    { planId: "unshown", origin: "mcp", status: "preview" },
+    { planId: "discussed", origin: "assistant", status: "completed" },
+    ...Array.from({ length: 203 }, (_, n) => ({ planId: `ended${n}`, origin: "mcp", status: "expired" })),
+  ];
+  const kept = withoutOldPlans(Object.fromEntries(plans.map((plan) => [plan.planId, plan])));
+  expect(plans.map((plan) => plan.planId).filter((id) => !kept[id])).toEqual(["ended0", "ended1", "ended2"]);
+});

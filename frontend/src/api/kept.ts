@@ -1,0 +1,14 @@
+import type { Plan } from "./types";
+
+/** As many as the backend keeps. */
+const maxEnded = 200;
+
+const unfinished = ["preview", "awaiting_approval", "running", "needs_attention"];
+
+/** Forgets the oldest plans that have ended. The assistant's stay, since its conversation shows them. */
+export function withoutOldPlans(byId: Record<string, Plan>) {
+  const ended = Object.values(byId).filter((plan) => plan.origin !== "assistant" && !unfinished.includes(plan.status));
+  const kept = { ...byId };
+  for (const { planId } of ended.slice(0, -maxEnded)) delete kept[planId];
+  return kept;
+}

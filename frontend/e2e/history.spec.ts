@@ -12,6 +12,27 @@ test("a commit shows its message, its files and the changed words", async ({ rep
   await expect(ui.diff).toContainText("other");
 });
 
+test("a commit stays on show while the next is read, unless that is slow", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(2);
+  await launch(repo.dir);
+  await ui.commit("Commit 2").click();
+  await expect(ui.diff.getByRole("figure")).toHaveAccessibleName("2.txt");
+  const shownAtOnce = await ui.commit("Commit 1").evaluate(async (row) => {
+    const { Details } = window.go.app.History;
+    const released = new Promise((resolve) => addEventListener("release", resolve));
+    window.go.app.History.Details = (...args) => released.then(() => Details(...args));
+    const rendered = new Promise((resolve) => setTimeout(resolve));
+    row.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
+    await rendered;
+    return document.querySelector("figure")?.ariaLabel;
+  });
+  expect(shownAtOnce).toBe("2.txt");
+  await expect(ui.diff.getByRole("status")).toHaveText("Reading…");
+  await expect(ui.history.getByRole("article")).toBeHidden();
+  await page.evaluate(() => dispatchEvent(new Event("release")));
+  await expect(ui.diff.getByRole("figure")).toHaveAccessibleName("1.txt");
+});
+
 test("a long history is drawn a window at a time, down to its first commit", async ({ repo, launch, ui }) => {
   repo.sh(`for n in $(seq 2500); do
       printf 'commit refs/heads/main\\ncommitter T <t@example.com> %d +0000\\ndata <<END\\nCommit %d\\nEND\\n' $((1600000000 + n)) $n

@@ -23,17 +23,22 @@ export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
 
 export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to">;
 
-export function useDiff({ file, from, to, worktree }: Comparison, options: DiffOptions = {}, enabled = true) {
+function diffQuery({ file, from, to, worktree }: Comparison, options: DiffOptions) {
   const request = { ...options, file: changeOf(file), from, to };
-  return useQuery({
+  return queryOptions({
     queryKey: [to ? "objects" : worktree ? "points" : "files", "diff", request, worktree],
     queryFn: ({ signal }) => call((c) => Diff(c, request), signal, worktree),
-    enabled,
     // A diff can be megabytes, and comparing it with the last one costs more than drawing it.
     structuralSharing: false,
     gcTime: 5000,
   });
 }
+
+export const useDiff = (comparison: Comparison, options: DiffOptions = {}, enabled = true) =>
+  useQuery({ ...diffQuery(comparison, options), enabled });
+
+export const prefetchDiff = (comparison: Comparison, options: DiffOptions) =>
+  cache.prefetchQuery(diffQuery(comparison, options));
 
 /** Tells agents what the user has chosen for the next commit. */
 export const shareChoice = (choice: Choice) => call((c) => SetChecked(c, choice));

@@ -1,4 +1,4 @@
-import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import {
   Between,
@@ -56,12 +56,13 @@ export function useHistory(onlyHead: boolean, first: number, last: number) {
   };
 }
 
-export const useCommit = (id = "") =>
-  useQuery({
-    queryKey: ["objects", "commit", id],
-    queryFn: ({ signal }) => call((c) => Details(c, id), signal),
-    enabled: id !== "",
-  });
+const commitQuery = (id: string) =>
+  queryOptions({ queryKey: ["objects", "commit", id], queryFn: ({ signal }) => call((c) => Details(c, id), signal) });
+
+export const useCommit = (id = "") => useQuery({ ...commitQuery(id), enabled: id !== "" });
+
+/** Undefined if it cannot be read. The view that needs it says why. */
+export const prefetchCommit = (id: string) => cache.ensureQueryData(commitQuery(id)).catch(() => undefined);
 
 export const readCommit = async (id: string, signal?: AbortSignal) =>
   (await call((c) => Details(c, id), signal)).commit;

@@ -8,7 +8,7 @@ import type { Comparison, Preview } from "../api/types";
 import { attempt } from "./activity";
 import { show, useLayout } from "./layout";
 
-interface Selection {
+export interface Selection {
   /** Absent while the selection is among the uncommitted changes. */
   commit?: string;
   /** The commit to compare it with, if not its parent. */
@@ -22,6 +22,9 @@ interface Selection {
 export const useSelection = create<Selection>(() => ({}));
 
 export const select = (selection: Selection) => useSelection.setState(selection, true);
+
+/** Another file of the same commit or comparison. */
+export const selectFile = (path?: string) => useSelection.setState({ path, revealed: undefined });
 
 rememberPerWorktree(
   useSelection,
@@ -37,9 +40,8 @@ usePlans.subscribe(({ lastRun }, before) => {
   if (isIn(lastRun.preview.before) && !isIn(lastRun.preview.after)) select({});
 });
 
-/** The file that the Diff pane shows. */
-export function useSelectedFile(): { comparison?: Comparison; isLoading: boolean } {
-  const { commit, base, path } = useSelection();
+/** The file that a selection stands for. */
+export function useFileOf({ commit, base, path }: Selection): { comparison?: Comparison; isLoading: boolean } {
   const status = useStatus();
   const details = useCommit(commit);
   const between = useFilesBetween(base, commit);
@@ -51,6 +53,8 @@ export function useSelectedFile(): { comparison?: Comparison; isLoading: boolean
     isLoading: (base ? between : commit ? details : status).isPending,
   };
 }
+
+export const useSelectedFile = () => useFileOf(useSelection());
 
 async function reveal(selection: Selection, signal: AbortSignal) {
   const row = selection.commit ? await rowOf(useLayout.getState().onlyHead, selection.commit, signal) : -1;

@@ -17,11 +17,12 @@ import { useLayout } from "../../ui/layout";
 import { DropdownMenu } from "../../ui/Menu";
 import { preview } from "../../ui/operate";
 import { Pane } from "../../ui/Pane";
-import { useSelectedFile, useSelection } from "../../ui/selection";
+import { useFileOf } from "../../ui/selection";
+import { useShown } from "../../ui/shown";
 import { useDiffCommands } from "./diffCommands";
 
 export function DiffPane() {
-  const { comparison, isLoading } = useSelectedFile();
+  const { comparison, isLoading } = useFileOf(useShown());
   const { t } = useTranslation();
   if (comparison)
     return (
@@ -50,7 +51,7 @@ function Compared({ comparison }: { comparison: Comparison }) {
   const checks = useChecks();
   const { sideBySide, ignoreSpace } = useDiffOptions();
   const finding = useLayout((layout) => layout.finding);
-  const isOfTwoCommits = useSelection((selection) => Boolean(selection.base));
+  const isOfTwoCommits = useShown((selection) => Boolean(selection.base));
   const change = useStatus().data?.changes.find((changed) => !to && changed.path === path);
   const [wantsStaged, setWantsStaged] = useState(false);
   const staged = Boolean(change?.staged) && (checks.staged || wantsStaged);

@@ -10,7 +10,8 @@ import { FileLabel, LineCounts, totalLines } from "../../ui/File";
 import { fileItems } from "../../ui/fileActions";
 import { List } from "../../ui/List";
 import { focusOn } from "../../ui/layout";
-import { select, useSelection } from "../../ui/selection";
+import { select, selectFile } from "../../ui/selection";
+import { useShown } from "../../ui/shown";
 import styles from "./History.module.css";
 
 export function CommitDetails({ id }: { id: string }) {
@@ -64,7 +65,7 @@ export function ComparisonDetails({ from, to }: { from: string; to: string }) {
 
 function Files({ files, summary }: { files: FileChange[]; summary: string }) {
   const { t } = useTranslation();
-  const { commit, base, path } = useSelection();
+  const { commit, base, path } = useShown();
   const selected = Math.max(
     0,
     files.findIndex((file) => file.path === path),
@@ -83,7 +84,7 @@ function Files({ files, summary }: { files: FileChange[]; summary: string }) {
           count={files.length}
           selected={selected}
           menu={[base ? [] : [explainDiff({ commit, path: current })], ...fileItems(current, commit)]}
-          onSelect={(index) => select({ commit, base, path: files[index]?.path })}
+          onSelect={(index) => selectFile(files[index]?.path)}
           onActivate={() => focusOn("diff")}
           renderRow={(index) => files[index] && <FileLabel file={files[index]} />}
         />

@@ -9,6 +9,7 @@ import { DropdownMenu } from "../../ui/Menu";
 import { Divider, Pane, Split } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
 import { revealCommit, useSelection } from "../../ui/selection";
+import { useShown } from "../../ui/shown";
 import { useWidth } from "../../ui/useWidth";
 import { CommitDetails, ComparisonDetails } from "./CommitDetails";
 import { CommitList } from "./CommitList";
@@ -20,9 +21,15 @@ const graphShare = 0.35;
 const typingPause = 250;
 const ways = ["message", "author", "id", "path", "change"] as const;
 
+function endSearch() {
+  const { commit, base } = useSelection.getState();
+  if (commit && !base) revealCommit(commit);
+  else show({ searching: false });
+}
+
 export function HistoryPane() {
   const { t } = useTranslation();
-  const { commit, base } = useSelection();
+  const { commit, base } = useShown();
   const { onlyHead, searching } = useLayout();
   const [width, measure] = useWidth(0.3 * innerWidth);
   const [by, setBy] = useState<(typeof ways)[number]>("message");
@@ -34,7 +41,6 @@ export function HistoryPane() {
   }, [typed]);
 
   const scopeOf = (only: boolean) => t(only ? "history.currentBranch" : "history.allBranches");
-  const endSearch = () => (commit && !base ? revealCommit(commit) : show({ searching: false }));
   const header = (
     <>
       <h2 className="fill">{t("history.title")}</h2>

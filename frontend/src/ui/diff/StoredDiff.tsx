@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useDiff } from "../../api/changes";
+import { prefetchDiff, useDiff } from "../../api/changes";
 import type { Comparison } from "../../api/types";
 import { Button } from "../Button";
 import { encodingItems } from "../encodings";
@@ -25,6 +25,15 @@ export function useStoredDiff(comparison: Comparison, staged = false) {
     expand: () => setMore({ anyway, expanded: true }),
   };
 }
+
+/** Reads ahead what `useStoredDiff` asks for first. */
+export const prefetchStoredDiff = (comparison: Comparison) =>
+  prefetchDiff(comparison, {
+    ignoreSpace: useDiffOptions.getState().ignoreSpace,
+    encoding: useEncodings.getState().get(comparison.file.path),
+    anyway: false,
+    staged: false,
+  });
 
 export function StoredDiff({ stored, ...view }: ViewProps & { stored: ReturnType<typeof useStoredDiff> }) {
   const { t } = useTranslation();

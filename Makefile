@@ -44,13 +44,14 @@ install: build
 package: build system-package $(NFPM) $(WINRES)
 	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' NFPM=$(NFPM) WINRES=$(WINRES) build/package
 
-# ONLY=word runs the benchmarks whose names have it.
+# ONLY=word runs the benchmarks whose names have it. Playwright looks for a file's name in
+# its whole path, so a bare word could match the checkout's folder.
 bench: build system-bench
 	go build -tags $(WINDOW_TAGS),bench -ldflags '-s -w' -o build/.cache/empty-window ./app/empty-window
-	$(XVFB) $(NPM_RUN) bench -- window programs --grep '$(ONLY)'
+	$(XVFB) $(NPM_RUN) bench -- window.bench.ts programs.bench.ts --grep '$(ONLY)'
 
 soak screenshots: build system-bench
-	$(XVFB) $(NPM_RUN) bench -- $@
+	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
 
 # The steps run one after another, so that none slows another's tests.
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)

@@ -266,13 +266,11 @@ func TestGitNeverMeetsALockOfTheGuards(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
 	u.guarded(1)
-	// Any failure ends the script.
-	u.Sh(`for n in $(seq 100); do
-		echo $n >work.txt; git add -A; git status -s; git commit -qm $n; git branch b$n; git tag t$n
-		git switch -q b$n; git switch -q main; git branch -qd b$n; git tag -d t$n; git pack-refs --all
-	done`)
-	if points := gittest.Must(u.space.Points.Timeline()); len(points) < 2 {
-		t.Errorf("the guard saved only %d points meanwhile", len(points))
+	// Git stays busy until the guard has saved beside it twice, however fast the machine is.
+	for n := 0; n < 100 || len(gittest.Must(u.space.Points.Timeline())) < 3; n++ {
+		// Any failure ends the test.
+		u.Sh(fmt.Sprintf(`n=%d; echo $n >work.txt; git add -A; git status -s; git commit -qm $n; git branch b$n; git tag t$n
+			git switch -q b$n; git switch -q main; git branch -qd b$n; git tag -d t$n; git pack-refs --all`, n))
 	}
 }
 

@@ -89,7 +89,9 @@ func (w *watcher) saveThose(ctx context.Context, isWanted func(delay) bool) {
 
 // save tries again soon after a failure. Most are races with a git command.
 func (w *watcher) save(ctx context.Context, tree *worktree) {
-	tree.edits = delay{}
+	if tree.edits = (delay{}); tree.ID() == w.anchor.WorktreeID() {
+		w.refs = delay{} // this point has them
+	}
 	if _, tree.err = tree.store.SaveAutomatically(ctx); tree.err == nil {
 		tree.isSaved, tree.failures = true, 0
 		return

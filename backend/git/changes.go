@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"belay/backend/git/internal/run"
 )
@@ -139,15 +138,12 @@ func (r *Repository) AddedPaths(ctx context.Context, span Range) ([]Path, error)
 	})
 }
 
-// PathsTouched lists the paths that any commit of span changed, if it was made
-// after the given time.
-func (r *Repository) PathsTouched(ctx context.Context, span Range, after time.Time) ([]Path, error) {
-	if span.isEmpty() {
+// PathsTouched lists the paths that any of the commits changed from its first parent.
+// It passes over a revision that names none.
+func (r *Repository) PathsTouched(ctx context.Context, commits []Revision) ([]Path, error) {
+	if len(commits) == 0 {
 		return nil, nil
 	}
-	flags := slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent", "--stdin"})
-	if !after.IsZero() {
-		flags = append(flags, "--max-age="+strconv.FormatInt(after.Unix()+1, 10))
-	}
-	return r.listPaths(ctx, run.Command{Name: "log", Flags: flags, Stdin: span.input()})
+	flags := []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent", "--no-walk", "--ignore-missing", "--stdin"}
+	return r.listPaths(ctx, run.Command{Name: "log", Flags: slices.Concat(logFlags, flags), Stdin: run.Records(commits, '\n')})
 }

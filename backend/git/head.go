@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -53,12 +52,4 @@ func (r *Repository) CurrentBranch(ctx context.Context) (RefName, error) {
 	before := r.rebasedBranch()
 	head, err := r.Head(ctx)
 	return cmp.Or(head.Branch, before, r.rebasedBranch()), err
-}
-
-// LastMove is what the reflog says of HEAD's latest move, if it says anything.
-func (r *Repository) LastMove(ctx context.Context) RawText {
-	out, _ := r.git.Run(ctx, run.Command{ // a branch with no commits has no reflog
-		Name: "log", Flags: slices.Concat(logFlags, []string{"--walk-reflogs", "--max-count=1", "--format=%gs"}),
-	})
-	return RawText(strings.TrimSuffix(string(out.Stdout), "\x00"))
 }

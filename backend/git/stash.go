@@ -26,6 +26,12 @@ type Stash struct {
 	Zone string `json:"zone"`
 }
 
+// WasMadeOn goes by the name that git puts at the start of the message.
+func (s Stash) WasMadeOn(branch RefName) bool {
+	origin, _, _ := strings.Cut(string(s.Message), ":")
+	return origin == "WIP on "+branch.Short() || origin == "On "+branch.Short()
+}
+
 // Stashes lists the newest first.
 func (r *Repository) Stashes(ctx context.Context) ([]Stash, error) {
 	if !exists(filepath.Join(r.commonDir, "logs", string(StashRef))) && !r.hasReftable() {

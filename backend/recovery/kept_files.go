@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"time"
 
 	"belay/backend/disk"
 	"belay/backend/git"
@@ -49,38 +48,6 @@ func (s *Store) keptNowhere(ctx context.Context, before Point, files manifest, p
 	}
 	err = dropVersionsIn(slices.Concat(committed, keepers), func(path git.Path) git.Hash { return cmp.Or(stored[path], rawID(path)) })
 	return paths, err
-}
-
-// takenSince is the paths that a commit or a stash made here since a baseline has
-// changed. Such a file may have been edited again first, so its content says nothing.
-func (p present) takenSince(ctx context.Context, before Point) (git.PathSet, error) {
-	was, err := p.readShared(ctx, before.Snapshot)
-	if err != nil {
-		return nil, err
-	}
-	// Only this worktree's own branch counts: the others' commits hold their own work.
-	made := git.Range{Include: []git.Hash{p.refs.Find(before.Snapshot.Head.Branch).Commit}, Exclude: []git.Hash{before.Snapshot.Head.Commit}}
-	if before.Worktree == p.repo.WorktreeID() {
-		made.Include = append(made.Include, p.head.Commit)
-	}
-	for _, stash := range lacking(p.stashes, was.Stashes) {
-		made.Include = append(made.Include, stash.ID)
-	}
-	for name, id := range was.Refs {
-		if name.Kind() != "" {
-			made.Exclude = append(made.Exclude, id)
-		}
-	}
-	// A new commit that a remote has was either fetched, or made and pushed just now.
-	pushed, err := p.Repository().PathsTouched(ctx, made, before.Time)
-	if err != nil {
-		return nil, err
-	}
-	made.Exclude = append(made.Exclude, p.refs.Tips(func(name git.RefName) bool {
-		return name != p.head.Branch && name != before.Snapshot.Head.Branch
-	})...)
-	local, err := p.Repository().PathsTouched(ctx, made, time.Time{})
-	return git.NewPathSet(slices.Concat(pushed, local)), err
 }
 
 // keepers names the trees in which git may still offer a file: the index, the

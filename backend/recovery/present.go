@@ -28,12 +28,17 @@ func (s *Store) readPresent(ctx context.Context) (present, error) {
 	return p, err
 }
 
-// countUnreached counts the commits of tip that no branch, tag or HEAD has. One that
-// only a stash was made on is as good as lost.
-func (p present) countUnreached(ctx context.Context, tip git.Hash) (int, error) {
+// shownTips lists what each branch, tag and HEAD points at. A commit that only a stash
+// was made on is as good as lost.
+func (p present) shownTips() []git.Hash {
 	shown := p.refs.Tips(git.AnyRef)
 	for _, w := range p.worktrees {
 		shown = append(shown, w.Head.Commit)
 	}
-	return p.Repository().Count(ctx, git.Range{Include: []git.Hash{tip}, Exclude: shown})
+	return shown
+}
+
+// countUnreached counts the commits of tip that are not shown.
+func (p present) countUnreached(ctx context.Context, tip git.Hash) (int, error) {
+	return p.Repository().Count(ctx, git.Range{Include: []git.Hash{tip}, Exclude: p.shownTips()})
 }

@@ -208,16 +208,6 @@ func TestBringingBackKeepsLaterWork(t *testing.T) {
 	u.ExpectState("after undo", before, u.State())
 }
 
-func TestAResetToTheRemoteLosesEditsEvenToFilesThatItChanged(t *testing.T) {
-	t.Parallel()
-	u := open(gittest.New(t))
-	u.Sh(`seq 9 >a.txt; git add -A; git commit -qm First; git clone -q . .git/theirs; git remote add origin .git/theirs
-		(cd .git/theirs; sed -i s/9/theirs/ a.txt; git -c user.name=T -c user.email=t@example.com commit -qam Theirs)
-		sed -i s/1/mine/ a.txt`)
-	u.do(act(plan.Recover, string(u.after("git fetch -q; git reset -q --hard origin/main")[0].ID)))
-	u.Expect("xargs <a.txt; git status -s", "mine 2 3 4 5 6 7 8 theirs\n M a.txt")
-}
-
 func TestADeletedWorktreeComesBackAndTheOthersAreUntouched(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"rm -rf trees/a", "git worktree remove -f trees/a; git branch -qD a"} {

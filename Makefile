@@ -53,11 +53,12 @@ bench: build system-bench
 soak screenshots: build system-bench
 	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
 
-# The steps run one after another, so that none slows another's tests.
+# Tests run one suite at a time, so that none slows another. Cross-compiling is nice,
+# and takes only the time that the Go tests spend waiting.
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 	@$(MAKE) lint
-	@$(MAKE) test-go
-	@$(MAKE) test-cross test-frontend
+	@$(MAKE) test-go test-cross
+	@$(MAKE) test-frontend
 	@$(MAKE) test-window
 
 test-full: export BELAY_TEST_FULL := 1
@@ -79,8 +80,8 @@ test-go: system-test
 # Nothing that is built here runs, so it is not optimised.
 test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
 test-cross: frontend/dist/index.html
-	GOOS=windows go build -tags desktop,production ./...
-	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=windows nice -n 19 go build -tags desktop,production ./...
+	GOOS=darwin GOARCH=arm64 nice -n 19 go vet ./...
 
 # The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend

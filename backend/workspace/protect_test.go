@@ -60,21 +60,20 @@ const atWork = `git switch -qc topic; echo topic >topic.txt; git add -A; git com
 func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 	t.Parallel()
 	for command, notice := range map[string]string{
-		"git reset -q --hard":                "Uncommitted work in 2 files disappeared",
-		"git reset -q --hard HEAD~":          "Commits and edits to 2 files disappeared",
-		"git checkout -q -- .":               "Uncommitted work in 1 file disappeared",
-		"git checkout -q HEAD -- 2.txt":      "Uncommitted work in 1 file disappeared",
-		"git restore --staged --worktree .":  "Uncommitted work in 2 files disappeared",
-		"git clean -qfd":                     "Uncommitted work in 2 files disappeared",
-		"git rm -qf added.txt":               "Uncommitted work in 1 file disappeared",
-		"git stash drop -q":                  "The stash “WIP on main",
-		"git stash drop -q 'stash@{1}'":      "The stash “WIP on main",
-		"git stash clear":                    "2 branches or stashes disappeared",
-		"git branch -qD topic":               "The branch topic disappeared, with 1 unmerged commit",
-		"git branch -qf topic main":          "1 commit disappeared from topic",
-		"rm -rf notes":                       "Uncommitted work in 1 file disappeared",
-		": >2.txt":                           "Uncommitted work in 1 file disappeared",
-		"git stash -qu && git stash drop -q": "Uncommitted work in 4 files disappeared",
+		"git reset -q --hard":               "Uncommitted work in 2 files disappeared",
+		"git reset -q --hard HEAD~":         "Commits and edits to 2 files disappeared",
+		"git checkout -q -- .":              "Uncommitted work in 1 file disappeared",
+		"git checkout -q HEAD -- 2.txt":     "Uncommitted work in 1 file disappeared",
+		"git restore --staged --worktree .": "Uncommitted work in 2 files disappeared",
+		"git clean -qfd":                    "Uncommitted work in 2 files disappeared",
+		"git rm -qf added.txt":              "Uncommitted work in 1 file disappeared",
+		"git stash drop -q":                 "The stash “WIP on main",
+		"git stash drop -q 'stash@{1}'":     "The stash “WIP on main",
+		"git stash clear":                   "2 branches or stashes disappeared",
+		"git branch -qD topic":              "The branch topic disappeared, with 1 unmerged commit",
+		"git branch -qf topic main":         "1 commit disappeared from topic",
+		"rm -rf notes":                      "Uncommitted work in 1 file disappeared",
+		": >2.txt":                          "Uncommitted work in 1 file disappeared",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -98,6 +97,21 @@ func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 			u.Sh("git fsck --no-dangling")
 		})
 	}
+}
+
+// No guard runs here: one that saved between the two commands would name the stash.
+func TestWorkThatIsStashedAndDroppedBetweenTwoPointsComesBackExactly(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 3))
+	u.Sh(atWork)
+	before := u.State()
+	losses := u.after("git stash -qu; git stash drop -q")
+	if len(losses) != 1 || losses[0].Label != "Uncommitted work in 4 files disappeared" {
+		t.Fatalf("got %+v", losses)
+	}
+	u.CollectGarbage()
+	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.ExpectState("after bringing it back", withoutOrigHead(before), withoutOrigHead(u.State()))
 }
 
 // withoutOrigHead leaves out the note that git makes of where HEAD was.

@@ -7,7 +7,7 @@ import { Repo } from "./support/repo";
 
 const pointsOf = (repo) => JSON.parse(repo.sh(`'${root}/build/bin/belay-cli' recovery list --json`));
 
-test("a loss in a shell is noticed, and comes back beside later work", async ({ repo, launch, page, ui }) => {
+test("a loss in a shell is noticed, and comes back beside later work", async ({ repo, program, launch, page, ui }) => {
   repo.addCommits(3);
   repo.sh("truncate -s 51M huge.bin");
   await launch(repo.dir);
@@ -17,7 +17,7 @@ test("a loss in a shell is noticed, and comes back beside later work", async ({ 
     await expect.poll(() => pointsOf(repo).length).toBe(2 + i);
   }
 
-  repo.sh("git reset -q --hard HEAD~; git clean -qf idea.txt");
+  program.pausedFor(() => repo.sh("git reset -q --hard HEAD~; git clean -qf idea.txt"));
   const notice = page.getByRole("complementary", { name: "Lost work" });
   await expect(notice).toContainText("Commits and edits to 2 files disappeared");
   await expectAccessible(page);

@@ -50,6 +50,13 @@ export class Program {
     return child;
   }
 
+  /** Lets the program see several commands as one change, however long they take. */
+  pausedFor(commands) {
+    for (const { child } of this.running) child.kill("SIGSTOP");
+    commands();
+    for (const { child } of this.running) child.kill("SIGCONT");
+  }
+
   /** Ends the program and its web view's processes. */
   async stop() {
     for (const { child, exited } of this.running.splice(0)) {

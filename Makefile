@@ -25,7 +25,7 @@ MAKEFLAGS += --jobs=3 --no-print-directory
 endif
 
 .PHONY: run build install package bench soak screenshots lint
-.PHONY: test test-full test-model test-portable test-go test-cross test-frontend test-window
+.PHONY: test test-suites test-full test-model test-portable test-go test-cross test-frontend test-window
 .PHONY: system-build system-test system-bench system-package
 
 # REPO is read from the environment, where no character in it is special. A shell
@@ -53,11 +53,14 @@ bench: build system-bench
 soak screenshots: build system-bench
 	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
 
-# Tests run one suite at a time, so that none slows another. Cross-compiling is nice,
-# and takes only the time that the Go tests spend waiting.
+# Cross-compiling is nice, so it takes only the time that the suites leave idle.
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
+	@$(MAKE) test-cross test-suites
+
+# One after another, so that none slows another's tests.
+test-suites:
 	@$(MAKE) lint
-	@$(MAKE) test-go test-cross
+	@$(MAKE) test-go
 	@$(MAKE) test-frontend
 	@$(MAKE) test-window
 

@@ -84,17 +84,10 @@ func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 			u.Sh(command)
 			loss := u.awaitLoss()
 			stop()
-			u.CollectGarbage()
 			if !strings.HasPrefix(loss.Label, notice) {
 				t.Errorf("the notice is %q", loss.Label)
 			}
-
-			u.do(act(plan.Recover, string(loss.ID)))
-			u.ExpectState("after bringing it back", withoutOrigHead(before), withoutOrigHead(u.State()))
-			if left := u.losses(); len(left) > 0 {
-				t.Errorf("the notice stays: %+v", left)
-			}
-			u.Sh("git fsck --no-dangling")
+			u.expectToComeBack(loss, before)
 		})
 	}
 }
@@ -109,9 +102,19 @@ func TestWorkThatIsStashedAndDroppedBetweenTwoPointsComesBackExactly(t *testing.
 	if len(losses) != 1 || losses[0].Label != "Uncommitted work in 4 files disappeared" {
 		t.Fatalf("got %+v", losses)
 	}
+	u.expectToComeBack(losses[0], before)
+}
+
+// expectToComeBack recovers a loss after git has forgotten what it can.
+func (u user) expectToComeBack(loss recovery.Moment, before gittest.State) {
+	u.T.Helper()
 	u.CollectGarbage()
-	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.do(act(plan.Recover, string(loss.ID)))
 	u.ExpectState("after bringing it back", withoutOrigHead(before), withoutOrigHead(u.State()))
+	if left := u.losses(); len(left) > 0 {
+		u.T.Errorf("the notice stays: %+v", left)
+	}
+	u.Sh("git fsck --no-dangling")
 }
 
 // withoutOrigHead leaves out the note that git makes of where HEAD was.

@@ -53,7 +53,7 @@ bench: build system-bench
 soak screenshots: build system-bench
 	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
 
-# Cross-compiling is nice, so it takes only the time that the suites leave idle.
+# Cross-compiling runs beside the suites at low priority, to use the time they spend waiting.
 test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
 	@$(MAKE) test-cross test-suites
 

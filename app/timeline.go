@@ -106,7 +106,7 @@ func (t *Timeline) Dismiss(call Call, id string) error {
 	})
 }
 
-// GitLog lists the commands that wrote since the repository was opened.
-func (t *Timeline) GitLog(call Call) ([]workspace.Command, error) {
-	return within(t.desk, call, func(_ context.Context, s *session) ([]workspace.Command, error) { return s.Log.Commands(), nil })
+// GitLog lists the commands that wrote, from after the one with that number.
+func (t *Timeline) GitLog(call Call, after int) ([]workspace.Command, error) {
+	return within(t.desk, call, func(_ context.Context, s *session) ([]workspace.Command, error) { return s.Log.After(after), nil })
 }

@@ -40,7 +40,7 @@ func TestTheLogsStayWithinTheirLimits(t *testing.T) {
 	u.Hook("pre-commit", "seq 100000")
 	u.do(commit("Loud", "1.txt"))
 	u.Expect("wc -l <"+audit+"; stat -c %s "+audit+".1", "3\n11534336")
-	for _, command := range u.space.Log.Commands() {
+	for _, command := range u.space.Log.After(0) {
 		if len(command.Output) > 33<<10 {
 			t.Errorf("the Git log keeps %d bytes of output", len(command.Output))
 		}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"sync"
 
 	"belay/backend/git/write"
@@ -9,24 +10,30 @@ import (
 const maxLogged = 500
 
 // Command is one line of the [Log].
-type Command = write.Record
+type Command struct {
+	// Number counts from 1.
+	Number int `json:"number"`
+	write.Record
+}
 
 // Log is the latest git commands that wrote, with their output. It is kept in
 // memory only, since a hook may print anything.
 type Log struct {
 	mu       sync.Mutex
 	commands []Command
+	added    int
 }
 
-func (l *Log) add(command Command) {
+func (l *Log) add(record write.Record) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.commands = append(l.commands[max(0, len(l.commands)+1-maxLogged):], command)
+	l.added++
+	l.commands = append(l.commands[max(0, len(l.commands)+1-maxLogged):], Command{l.added, record})
 }
 
-// Commands lists the oldest first.
-func (l *Log) Commands() []Command {
+// After lists the commands that follow the one with that number, the oldest first.
+func (l *Log) After(number int) []Command {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return append([]Command{}, l.commands...)
+	return slices.DeleteFunc(append([]Command{}, l.commands...), func(c Command) bool { return c.Number <= number })
 }

@@ -27,7 +27,7 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 		"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ":                   {Action: plan.RemoteEdit, Target: "origin", Name: "up", URL: "../moved"},
 		"refs/heads/main ": {Action: plan.RemoteRemove, Name: "origin"},
 	} {
-		if done := u.do(req); strings.Contains(fmt.Sprint(done.Preview, u.space.Log.Commands()), "hunter2") {
+		if done := u.do(req); strings.Contains(fmt.Sprint(done.Preview, u.space.Log.After(0)), "hunter2") {
 			t.Error("the password is shown")
 		}
 		u.Expect(remotes, want)

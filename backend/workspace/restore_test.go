@@ -215,7 +215,7 @@ func TestTheAuditLogHoldsEachStatusAndNoContent(t *testing.T) {
 		t.Errorf("got %s", log)
 	}
 	var commands strings.Builder
-	for _, command := range u.space.Log.Commands() {
+	for _, command := range u.space.Log.After(0) {
 		commands.WriteString(command.Command + "\n" + command.Output)
 	}
 	if shown := commands.String(); !strings.Contains(shown, "commit --cleanup=whitespace") || !strings.Contains(shown, "said by a hook") {

@@ -139,7 +139,7 @@ func TestSyncAsksInTheWindowAndNeverErasesAColleaguesCommit(t *testing.T) {
 			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
 			p.secret = ""
 			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), fault.Cancelled)
-			if log := fmt.Sprint(u.space.Log.Commands()); strings.Contains(log, password) {
+			if log := fmt.Sprint(u.space.Log.After(0)); strings.Contains(log, password) {
 				t.Errorf("the Git log has %s", log)
 			}
 		})

@@ -178,7 +178,7 @@ func TestAnAgentCannotFloodAServer(t *testing.T) {
 			agents.Go(fetch)
 		}
 		agents.Wait()
-		if fetches := u.space.Log.Commands(); len(fetches) != 2 || time.Since(start) != 2*time.Second {
+		if fetches := u.space.Log.After(0); len(fetches) != 2 || time.Since(start) != 2*time.Second {
 			t.Errorf("got %+v after %v", fetches, time.Since(start))
 		}
 	})

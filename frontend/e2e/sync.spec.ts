@@ -135,7 +135,12 @@ test("one button fetches, pulls, pushes and publishes", async ({ repo, launch, p
   );
 
   await ui.button("Git log").click();
-  await expect(page.getByRole("region", { name: "Git log" })).toContainText("[new branch]");
+  const log = page.getByRole("region", { name: "Git log" });
+  await expect(log).toContainText("[new branch]");
+  repo.sh("git commit -q --allow-empty -m More");
+  await ui.button(/^Push/).click();
+  await expect(log.getByRole("listitem").filter({ hasText: "topic -> topic" })).toHaveCount(2);
+  await expect(log.getByRole("listitem").last()).toBeInViewport();
 });
 
 test("a password is asked for in the window, and never by a background fetch", async ({

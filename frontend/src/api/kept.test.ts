@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutOldPlans } from "./kept";
+import { withCommands, withoutOldPlans } from "./kept";
 
 test("only the oldest ended plans that no conversation shows are forgotten", () => {
   const plans = [
@@ -11,4 +11,11 @@ test("only the oldest ended plans that no conversation shows are forgotten", () 
   ];
   const kept = withoutOldPlans(Object.fromEntries(plans.map((plan) => [plan.planId, plan])));
   expect(plans.map((plan) => plan.planId).filter((id) => !kept[id])).toEqual(["ended0", "ended1", "ended2"]);
+});
+
+test("the Git log drops its oldest commands, and is the same one if none is new", () => {
+  const numbered = (first, count) => Array.from({ length: count }, (_, n) => ({ number: first + n }));
+  const log = numbered(1, 499);
+  expect(withCommands(log, numbered(500, 3))).toEqual(numbered(3, 500));
+  expect(withCommands(log, [])).toBe(log);
 });

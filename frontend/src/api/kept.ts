@@ -1,7 +1,8 @@
-import type { Plan } from "./types";
+import type { LoggedCommand, Plan } from "./types";
 
-/** As many as the backend keeps. */
+// As many as the backend keeps.
 const maxEnded = 200;
+const maxLogged = 500;
 
 const unfinished = ["preview", "awaiting_approval", "running", "needs_attention"];
 
@@ -12,3 +13,7 @@ export function withoutOldPlans(byId: Record<string, Plan>) {
   for (const { planId } of ended.slice(0, -maxEnded)) delete kept[planId];
   return kept;
 }
+
+/** With nothing to add it returns the same log, so that nothing is drawn again. */
+export const withCommands = (log: LoggedCommand[], added: LoggedCommand[]) =>
+  added.length === 0 ? log : [...log, ...added].slice(-maxLogged);

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Delete, Dismiss, GitLog, List, Pin, Protection, Purge, Save } from "../../wailsjs/go/app/Timeline";
 import { call } from "./call";
+import { withCommands } from "./kept";
+import type { LoggedCommand } from "./types";
 
 export const usePoints = () =>
   useQuery({ queryKey: ["points", "list"], queryFn: ({ signal }) => call(List, signal), staleTime: 0 });
@@ -19,4 +21,13 @@ export const purgePath = (path: string, signal: AbortSignal) => call((c) => Purg
 /** Ends the notice of an interruption or a loss. */
 export const dismissNotice = (id: string) => call((c) => Dismiss(c, id));
 
-export const useGitLog = () => useQuery({ queryKey: ["files", "log"], queryFn: ({ signal }) => call(GitLog, signal) });
+/** The log can be megabytes, and is asked for again on each save, so only its new commands are sent. */
+export const useGitLog = () =>
+  useQuery({
+    queryKey: ["files", "log"],
+    async queryFn({ client, queryKey, signal }) {
+      const known = client.getQueryData<LoggedCommand[]>(queryKey) ?? [];
+      return withCommands(known, await call((c) => GitLog(c, known.at(-1)?.number ?? 0), signal));
+    },
+    structuralSharing: false,
+  });

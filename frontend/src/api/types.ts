@@ -60,6 +60,7 @@ export type GraphRow = graph.Row;
 export type HistoryPage = history.Page;
 export type HistoryRow = history.Row;
 export type Link = assistant.Link;
+export type LoggedCommand = workspace.Command;
 export type Message = message.Message;
 export type Moment = recovery.Moment;
 export type Plan = plan.Plan;

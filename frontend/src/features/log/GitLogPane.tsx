@@ -29,8 +29,8 @@ export function GitLogPane({ onClose }: { onClose: () => void }) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         <div className={styles.scroller} tabIndex={0}>
           <ul className="selectable">
-            {query.data.map(({ time, command, output, exitCode }) => (
-              <li key={time + command}>
+            {query.data.map(({ number, time, command, output, exitCode }) => (
+              <li key={number}>
                 <time className="muted small">{clockTime(secondsOf(time))}</time>
                 <div>
                   <code>{command}</code> {exitCode !== 0 && <Badge tone="warning">{t("log.exit", { exitCode })}</Badge>}

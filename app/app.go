@@ -47,6 +47,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	agents := newAgents(desk, version)
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
+	restoreEnvironment := tuneEngine()
 	return wails.Run(&options.App{
 		Title: "Belay", Width: left.Width, Height: left.Height, MinWidth: 900, MinHeight: 560,
 		WindowStartState: map[bool]options.WindowStartState{true: options.Maximised}[left.Maximised],
@@ -62,6 +63,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 			desk.attach(window)
 			go agents.serve(serving)
 		},
+		OnDomReady: func(context.Context) { restoreEnvironment() },
 		OnShutdown: func(context.Context) {
 			desk.close()
 			stopServing()

@@ -49,6 +49,15 @@ export const processesOf = (pid) =>
 export const mebibytesOf = (...pids) =>
   pids.reduce((sum, pid) => sum + Number(/^Pss: +(\d+)/m.exec(read(`/proc/${pid}/smaps_rollup`))?.[1] ?? 0) / 1024, 0);
 
+/** What a process has allocated and touched. Unlike PSS, it does not fall when the kernel reclaims or shares pages. */
+export const anonymousMebibytesOf = (pid) =>
+  [...read(`/proc/${pid}/status`).matchAll(/^(?:RssAnon|VmSwap):\s+(\d+)/gm)].reduce(
+    (sum, [, kibibytes]) => sum + kibibytes / 1024,
+    0,
+  );
+
+export const webViewOf = (pid) => processesOf(pid).find((other) => read(`/proc/${other}/comm`).startsWith("WebKitWeb"));
+
 /** With the children that have ended, in seconds. */
 export const cpuOf = (pid) =>
   statOf(pid)

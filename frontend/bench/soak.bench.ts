@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { Agent } from "../e2e/support/agent";
 import { expect, test } from "../e2e/support/fixtures";
 import { gitEnvironment } from "../e2e/support/repo";
-import { mebibytesOf, median, processesOf } from "./measure";
+import { anonymousMebibytesOf, median, processesOf, webViewOf } from "./measure";
 
 const seconds = 60 * Number(process.env.MINUTES || 10);
 
@@ -81,12 +81,11 @@ test("soak", async ({ repo, folder, program }) => {
   const isOver = () => shell.exitCode !== null;
   const samples = [];
   const sampling = setInterval(() => {
-    const all = processesOf(pid);
     samples.push({
-      "MiB, all processes": mebibytesOf(...all),
-      "MiB, Go": mebibytesOf(pid),
+      "MiB, the web view": anonymousMebibytesOf(webViewOf(pid)),
+      "MiB, Go": anonymousMebibytesOf(pid),
       goroutines: goroutinesIn(log),
-      processes: all.length,
+      processes: processesOf(pid).length,
       descriptors: readdirSync(`/proc/${pid}/fd`).length,
     });
   }, 3000);
@@ -112,6 +111,6 @@ test("soak", async ({ repo, folder, program }) => {
       median(samples.slice(i * fifth, (i + 1) * fifth).map((sample) => sample[name])),
     );
     console.log(`| ${name}, by fifths | ${fifths.map(Math.round).join(" | ")} |`);
-    expect.soft(fifths[4], name).toBeLessThan(1.15 * fifths[1] + 5);
+    expect.soft(fifths[4], name).toBeLessThan(1.1 * fifths[1] + 5);
   }
 });

@@ -139,7 +139,7 @@ test("one button fetches, pulls, pushes and publishes", async ({ repo, launch, p
   await expect(log).toContainText("[new branch]");
   repo.sh("git commit -q --allow-empty -m More");
   await ui.button(/^Push/).click();
-  await expect(log.getByRole("listitem").filter({ hasText: "topic -> topic" })).toHaveCount(2);
+  await expect(log.getByRole("listitem").filter({ hasText: ":refs/heads/topic" })).toHaveCount(2);
   await expect(log.getByRole("listitem").last()).toBeInViewport();
 });
 

@@ -15,7 +15,10 @@ type Timeline struct{ desk *desk }
 
 // Points is the recovery points of every worktree.
 type Points struct {
+	// Moments leaves out the older ones that the frontend has, if none of those has changed.
 	Moments []recovery.Moment `json:"moments"`
+	// Edition is that of them all.
+	Edition Edition `json:"edition"`
 	// Folders has those of the worktrees that still exist, by the name that a moment gives.
 	Folders map[string]git.Path `json:"folders"`
 	// Bytes is the space that they take.
@@ -23,9 +26,13 @@ type Points struct {
 }
 
 // List has the newest first.
-func (t *Timeline) List(call Call) (Points, error) {
+func (t *Timeline) List(call Call, known Edition) (Points, error) {
 	return within(t.desk, call, func(ctx context.Context, s *session) (points Points, err error) {
-		if points.Moments, err = s.Points.WholeTimeline(); err != nil {
+		moments, err := s.Points.WholeTimeline()
+		if err != nil {
+			return points, err
+		}
+		if points.Moments, points.Edition, err = newerThan(known, moments); err != nil {
 			return points, err
 		}
 		if points.Folders, err = foldersOf(ctx, s.Repo); err != nil {

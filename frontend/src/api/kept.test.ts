@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withCommands, withoutOldPlans } from "./kept";
+import { withCommands, withOlderMoments, withoutOldPlans } from "./kept";
 
 test("only the oldest ended plans that no conversation shows are forgotten", () => {
   const plans = [
@@ -18,4 +18,14 @@ test("the Git log drops its oldest commands, and is the same one if none is new"
   const log = numbered(1, 499);
   expect(withCommands(log, numbered(500, 3))).toEqual(numbered(3, 500));
   expect(withCommands(log, [])).toBe(log);
+});
+
+test.each([
+  ["adds to", "d", "dcba"],
+  ["repeats", "", "cba"],
+  ["replaces", "ca", "ca"],
+  ["empties", "", ""],
+])("an answer that %s the known moments gives the whole timeline", (_, sent, whole) => {
+  const answer = { moments: [...sent], edition: { count: whole.length } };
+  expect(withOlderMoments(answer, [..."cba"]).moments).toEqual([...whole]);
 });

@@ -1,4 +1,4 @@
-import type { LoggedCommand, Plan } from "./types";
+import type { LoggedCommand, Moment, Plan, Points } from "./types";
 
 // As many as the backend keeps.
 const maxEnded = 200;
@@ -17,3 +17,9 @@ export function withoutOldPlans(byId: Record<string, Plan>) {
 /** With nothing to add it returns the same log, so that nothing is drawn again. */
 export const withCommands = (log: LoggedCommand[], added: LoggedCommand[]) =>
   added.length === 0 ? log : [...log, ...added].slice(-maxLogged);
+
+/** An answer has either all the moments, or those that are newer than the known ones. */
+export const withOlderMoments = (points: Points, known: Moment[]): Points => ({
+  ...points,
+  moments: [...points.moments, ...known].slice(0, points.edition.count),
+});

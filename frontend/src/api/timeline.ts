@@ -1,11 +1,31 @@
 import { useQuery } from "@tanstack/react-query";
 import { Delete, Dismiss, GitLog, List, Pin, Protection, Purge, Save } from "../../wailsjs/go/app/Timeline";
-import { call } from "./call";
-import { withCommands } from "./kept";
-import type { LoggedCommand } from "./types";
+import { call, onLeaveRepository } from "./call";
+import { withCommands, withOlderMoments } from "./kept";
+import type { LoggedCommand, Points } from "./types";
 
+const noPoints: Pick<Points, "moments" | "edition"> = { moments: [], edition: { count: 0, digest: "" } };
+
+// Outside the cache, which drops what is out of sight at each new point.
+let lastListed = noPoints;
+
+onLeaveRepository(() => {
+  lastListed = noPoints;
+});
+
+/** Beside a busy agent there are thousands, and one more each second, so only the new ones are sent. */
 export const usePoints = () =>
-  useQuery({ queryKey: ["points", "list"], queryFn: ({ signal }) => call(List, signal), staleTime: 0 });
+  useQuery({
+    queryKey: ["points", "list"],
+    async queryFn({ signal }) {
+      const known = lastListed;
+      const points = withOlderMoments(await call((c) => List(c, known.edition), signal), known.moments);
+      lastListed = points;
+      return points;
+    },
+    staleTime: 0,
+    structuralSharing: false,
+  });
 
 export const savePoint = (label: string, signal?: AbortSignal) => call((c) => Save(c, label), signal);
 

@@ -64,6 +64,7 @@ export type LoggedCommand = workspace.Command;
 export type Message = message.Message;
 export type Moment = recovery.Moment;
 export type Plan = plan.Plan;
+export type Points = app.Points;
 export type Preview = plan.Preview;
 export type PreviewRow = plan.GraphRow;
 export type Prompt = app.Prompt;

@@ -26,6 +26,28 @@ test("Stop ends an answer, and the chat goes on from there", async ({ repo, mode
   expect(said().slice(1)).toEqual(["third"]);
 });
 
+test("the chat follows an answer, unless the reader has scrolled back", async ({ repo, model, launch, ui }) => {
+  await launch(repo.dir);
+  await ui.assistant.click();
+  const part = (name) => `${"Filler.\n\n".repeat(60)}${name}\n\n`;
+  const [second, third] = [gate(), gate()];
+  model.says(part("One"), second.opened, part("Two"), third.opened, part("Three")).says(part("Four"));
+  const line = (text) => ui.chat.getByText(text, { exact: true });
+  await ui.ask("go on");
+  await expect(line("One")).toBeInViewport();
+  second.open();
+  await expect(line("Two")).toBeInViewport();
+
+  await line("One").scrollIntoViewIfNeeded();
+  third.open();
+  await expect(ui.button("Stop")).toBeHidden();
+  await expect(line("Three")).toBeAttached();
+  await expect(line("One")).toBeInViewport();
+
+  await ui.ask("and again");
+  await expect(line("Four")).toBeInViewport();
+});
+
 test("a plan waits on its card until it is declined", async ({ repo, model, launch, page, ui }) => {
   repo.addCommits(2);
   const before = repo.state();

@@ -10,6 +10,7 @@ import { CopyButton } from "../../ui/CopyButton";
 import { joined } from "../../ui/commitDraft";
 import { Spinner } from "../../ui/Feedback";
 import { PlanCard } from "../../ui/PlanCard";
+import { Tail } from "../../ui/Tail";
 import styles from "./Assistant.module.css";
 import { DraftCard } from "./DraftCard";
 
@@ -18,16 +19,15 @@ export function Transcript() {
   const turns = useChat((chat) => chat.turns);
   const restarted = useChat((chat) => chat.restarted);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <div className={styles.transcript} role="log" aria-label={t("assistant.conversation")} tabIndex={0}>
-      <div className="stack">
+    <Tail role="log" aria-label={t("assistant.conversation")} reveal={turns.length}>
+      <div className={`stack ${styles.transcript}`}>
         {restarted?.by && <PlanCard id={restarted.by} />}
         {restarted && <p className="muted small">{t("assistant.restarted")}</p>}
         {turns.map((turn) => (
           <Exchange key={turn.question.id} turn={turn} isLast={turn === turns.at(-1)} />
         ))}
       </div>
-    </div>
+    </Tail>
   );
 }
 

@@ -5,6 +5,7 @@ import { clockTime, secondsOf } from "../../locales/time";
 import { IconButton } from "../../ui/Button";
 import { Badge, Output, Placeholder, Unloaded } from "../../ui/Feedback";
 import { Pane } from "../../ui/Pane";
+import { Tail } from "../../ui/Tail";
 import styles from "./GitLog.module.css";
 
 /** Each git command that wrote, with its output, the newest at the bottom. */
@@ -26,9 +27,8 @@ export function GitLogPane({ onClose }: { onClose: () => void }) {
       ) : query.data.length === 0 ? (
         <Placeholder icon={<Terminal />}>{t("log.none")}</Placeholder>
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <div className={styles.scroller} tabIndex={0}>
-          <ul className="selectable">
+        <Tail>
+          <ul className={`selectable ${styles.commands}`}>
             {query.data.map(({ number, time, command, output, exitCode }) => (
               <li key={number}>
                 <time className="muted small">{clockTime(secondsOf(time))}</time>
@@ -39,7 +39,7 @@ export function GitLogPane({ onClose }: { onClose: () => void }) {
               </li>
             ))}
           </ul>
-        </div>
+        </Tail>
       )}
     </Pane>
   );

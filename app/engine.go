@@ -10,6 +10,8 @@ var engineOptions = map[string]string{
 	"JSC_useDFGJIT": "false",
 	// Wails sends each answer as a script, which the cache would keep though it never runs again.
 	"JSC_useCodeCache": "false",
+	// By default the engine lets garbage pile up, and keeps the pages that it has freed.
+	"JSC_forceMiniVMMode": "true",
 }
 
 // tuneEngine sets the options that the user has not. Call restore once the web view has

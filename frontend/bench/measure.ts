@@ -56,7 +56,7 @@ export const anonymousMebibytesOf = (pid) =>
     0,
   );
 
-export const webViewOf = (pid) => processesOf(pid).find((other) => read(`/proc/${other}/comm`).startsWith("WebKitWeb"));
+export const nameOf = (pid) => read(`/proc/${pid}/comm`);
 
 /** With the children that have ended, in seconds. */
 export const cpuOf = (pid) =>

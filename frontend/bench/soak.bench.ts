@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { Agent } from "../e2e/support/agent";
 import { expect, test } from "../e2e/support/fixtures";
 import { gitEnvironment } from "../e2e/support/repo";
-import { anonymousMebibytesOf, median, processesOf, webViewOf } from "./measure";
+import { anonymousMebibytesOf, median, nameOf, processesOf } from "./measure";
 
 const seconds = 60 * Number(process.env.MINUTES || 10);
 
@@ -69,6 +69,7 @@ const goroutinesIn = (log) =>
     ?.match(/^ +G\d+: status=[^6]/gm)?.length;
 
 test("soak", async ({ repo, folder, program }) => {
+  test.setTimeout(1000 * (seconds + 600));
   repo.addCommits(20);
   repo.sh("git worktree add -q ../other");
   program.writeSettings({ mcp: { enabled: true } });
@@ -81,11 +82,14 @@ test("soak", async ({ repo, folder, program }) => {
   const isOver = () => shell.exitCode !== null;
   const samples = [];
   const sampling = setInterval(() => {
+    const processes = processesOf(pid);
+    const named = (name) => processes.find((other) => nameOf(other).startsWith(name));
     samples.push({
-      "MiB, the web view": anonymousMebibytesOf(webViewOf(pid)),
+      "MiB, WebKit's page process": anonymousMebibytesOf(named("WebKitWeb")),
+      "MiB, WebKit's network process": anonymousMebibytesOf(named("WebKitNetwork")),
       "MiB, Go": anonymousMebibytesOf(pid),
       goroutines: goroutinesIn(log),
-      processes: processesOf(pid).length,
+      processes: processes.length,
       descriptors: readdirSync(`/proc/${pid}/fd`).length,
     });
   }, 3000);
@@ -111,6 +115,7 @@ test("soak", async ({ repo, folder, program }) => {
       median(samples.slice(i * fifth, (i + 1) * fifth).map((sample) => sample[name])),
     );
     console.log(`| ${name}, by fifths | ${fifths.map(Math.round).join(" | ")} |`);
+    expect.soft(Math.min(...fifths), `${name} was measured`).toBeGreaterThan(0);
     expect.soft(fifths[4], name).toBeLessThan(1.1 * fifths[1] + 5);
   }
 });

@@ -10,9 +10,9 @@ import { CopyButton } from "../../ui/CopyButton";
 import { joined } from "../../ui/commitDraft";
 import { Spinner } from "../../ui/Feedback";
 import { PlanCard } from "../../ui/PlanCard";
-import { Tail } from "../../ui/Tail";
 import styles from "./Assistant.module.css";
 import { DraftCard } from "./DraftCard";
+import { Tail } from "./Tail";
 
 export function Transcript() {
   const { t } = useTranslation();

@@ -93,7 +93,7 @@ test("a wrong key and a dead server are named, and no key reaches a file", async
   await page.getByRole("button", { name: "Test connection" }).click();
   await expect(ui.dialog.getByRole("alert")).toContainText("did not accept the API key");
   await page.getByLabel("API key").fill(` ${model.key} `);
-  await page.getByRole("button", { name: "Save" }).click();
+  await page.keyboard.press("Enter");
 
   await ui.assistant.click();
   model.says("Let in.");

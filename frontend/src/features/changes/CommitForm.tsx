@@ -33,9 +33,8 @@ export function CommitForm({ status }: { status?: Status }) {
   const isReady = Boolean(request) && !commit.isRunning;
 
   return (
-    <form
+    <fieldset
       className={`stack ${styles.form}`}
-      onSubmit={(event) => event.preventDefault()}
       onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && isReady && commit.start()}
     >
       {commit.fault && <FaultNotice fault={commit.fault} />}
@@ -91,6 +90,6 @@ export function CommitForm({ status }: { status?: Status }) {
           <Progress label={t("commit.running")} onCancel={commit.cancel} />
         </div>
       )}
-    </form>
+    </fieldset>
   );
 }

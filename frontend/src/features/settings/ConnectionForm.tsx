@@ -4,7 +4,7 @@ import { listModels, saveConnection, testConnection, useKeyStatus, usePresets, u
 import type { AssistantSettings, Connection } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
-import { Choice, Field } from "../../ui/Form";
+import { Choice, Field, isEnter } from "../../ui/Form";
 import { useTask } from "../../ui/useTask";
 import styles from "./Settings.module.css";
 
@@ -47,12 +47,9 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
   const keepsSavedKey = keyStatus?.saved && key === undefined;
 
   return (
-    <form
+    <fieldset
       className={`stack ${styles.section}`}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.start();
-      }}
+      onKeyDown={(event) => isEnter(event) && event.target instanceof HTMLInputElement && !running && save.start()}
     >
       <div className={styles.clients}>
         {presets.map(({ name, baseUrl }) => (
@@ -124,11 +121,11 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         </Button>
         {keepsSavedKey && <Button onClick={() => editKey("")}>{t("settings.removeKey")}</Button>}
         <div className="fill">{running && <Progress label={t("settings.waiting")} onCancel={running.cancel} />}</div>
-        <Button look="primary" type="submit" disabled={Boolean(running)}>
+        <Button look="primary" onClick={save.start} disabled={Boolean(running)}>
           {t("settings.save")}
         </Button>
       </div>
-    </form>
+    </fieldset>
   );
 }
 

@@ -97,6 +97,20 @@ func (p *Prepared) seal(s *Site) (err error) {
 	return nil
 }
 
+// Entry is what the journal is to say of the operation.
+func (p *Prepared) Entry(by plan.Proposer) recovery.Entry {
+	return recovery.Entry{
+		Action:    string(p.Preview.Action),
+		Title:     p.Preview.Title,
+		Origin:    string(by.Origin),
+		Client:    by.Client,
+		Undoes:    p.Undoes,
+		Continues: p.Continues,
+		Scope:     p.Scope,
+		Push:      p.Push,
+	}
+}
+
 // CheckInputs fails if an input was written after it was prepared. Saving a
 // point takes time, and an edit made meanwhile may not be in it.
 func (p *Prepared) CheckInputs() error {

@@ -1,0 +1,66 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+
+	"belay/backend/git"
+	"belay/backend/recovery"
+)
+
+// Stop is an operation that waits, whoever started it.
+type Stop struct {
+	// Kind is a [git.Operation], or for conflicts with none: "set_aside", "stash",
+	// or "other" if Belay did not cause them.
+	Kind   string `json:"kind"`
+	Ours   Side   `json:"ours"`
+	Theirs Side   `json:"theirs"`
+	// Step counts from 1 to Steps. Both are zero if there is no count.
+	Step      int        `json:"step"`
+	Steps     int        `json:"steps"`
+	Conflicts []git.Path `json:"conflicts"`
+}
+
+// Side is one side of a conflict. What is not known is empty.
+type Side struct {
+	// Name is a branch's, or else the commit's short id.
+	Name    string   `json:"name"`
+	Commit  git.Hash `json:"commit"`
+	Subject string   `json:"subject"`
+}
+
+func (w *Workspace) readStop(ctx context.Context, pending recovery.Pending) (*Stop, error) {
+	state, err := w.Repo.Stop(ctx)
+	if err != nil {
+		return nil, err
+	}
+	conflicts, err := w.Repo.Conflicts(ctx)
+	if err != nil || state.Operation == "" && len(conflicts) == 0 {
+		return nil, err
+	}
+	head, err := w.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := w.Repo.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	stop := &Stop{
+		Kind: cmp.Or(string(state.Operation), "other"), Step: state.Step, Steps: state.Steps,
+		Conflicts: append([]git.Path{}, conflicts.Paths()...),
+		Ours:      Side{Name: cmp.Or(head.Branch.Short(), refs.NameOf(cmp.Or(state.Onto, head.Commit))), Commit: head.Commit},
+		Theirs:    Side{Name: cmp.Or(state.Branch.Short(), refs.NameOf(state.Applying)), Commit: state.Applying},
+	}
+	if landing := pending.LandingOf(head.Commit, state, stop.Conflicts); landing != nil && landing.Stash != "" {
+		stop.Kind, stop.Theirs.Commit = "stash", landing.Stash
+	} else if landing != nil {
+		stop.Kind = "set_aside"
+	}
+	for _, side := range []*Side{&stop.Ours, &stop.Theirs} {
+		commit, _ := w.Repo.Commit(ctx, git.Revision(side.Commit)) // a side need not be a commit
+		side.Subject = commit.Subject
+	}
+	return stop, nil
+}

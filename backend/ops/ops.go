@@ -21,6 +21,7 @@ const (
 	ErrNoCommits     fault.Code = "no_commits"
 	ErrNothingToDo   fault.Code = "nothing_to_do"
 	ErrNeedsForce    fault.Code = "needs_force"
+	ErrOtherBranch   fault.Code = "other_branch"
 	ErrUnresolved    fault.Code = "unresolved_conflicts"
 )
 
@@ -71,11 +72,13 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.RemoteEdit:      func(r request) Operation { return SetRemote{Old: r.Target, Name: r.Name, URL: r.URL} },
 	plan.RemoteRemove:    func(r request) Operation { return RemoveRemote{Name: subject(r)} },
 	plan.SubmoduleUpdate: func(request) Operation { return UpdateSubmodules{} },
+	plan.IdentitySet:     func(r request) Operation { return SetIdentity{Identity: r.Identity} },
 
 	plan.Sync: newSync, plan.Pull: newSync, plan.Push: newSync,
 	plan.SyncMerge: newSync, plan.SyncRebase: newSync, plan.SyncRemote: newSync, plan.SyncLocal: newSync,
 
 	plan.Resolve:   func(r request) Operation { return Resolve{Path: r.Path, Resolution: r.Resolution} },
+	plan.Unresolve: func(r request) Operation { return Unresolve{Path: r.Path} },
 	plan.Continue:  func(request) Operation { return Resume{Step: write.Continue} },
 	plan.Skip:      func(request) Operation { return Resume{Step: write.Skip} },
 	plan.Abort:     func(request) Operation { return Abort{} },
@@ -107,6 +110,10 @@ func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, 
 	site, err := survey(ctx, repo, points, origin)
 	if err != nil {
 		return nil, err
+	}
+	if req.Branch != "" && req.Branch != site.branchName() {
+		site.scratch.Close()
+		return nil, ErrOtherBranch.With("asked", req.Branch, "branch", site.branchName())
 	}
 	prepared, err := newOperation(req).Prepare(ctx, site)
 	if err == nil {

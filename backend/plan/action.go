@@ -39,6 +39,7 @@ const (
 	RemoteEdit      Action = "remote_edit"
 	RemoteRemove    Action = "remote_remove"
 	SubmoduleUpdate Action = "submodule_update"
+	IdentitySet     Action = "identity_set"
 
 	Sync       Action = "sync"
 	Pull       Action = "pull"
@@ -49,6 +50,7 @@ const (
 	SyncLocal  Action = "sync_local"
 
 	Resolve   Action = "resolve"
+	Unresolve Action = "unresolve"
 	Continue  Action = "continue"
 	Skip      Action = "skip"
 	Abort     Action = "abort"

@@ -9,6 +9,9 @@ import (
 // Request asks for an operation. Each action reads only the fields it needs.
 type Request struct {
 	Action Action `json:"action"`
+	// Branch, if set, is the one that was checked out when the request was made, or
+	// "HEAD" if none was. The request is refused on any other.
+	Branch string `json:"branch,omitempty"`
 	// Target is a revision, a branch, a tag, a stash or a recovery point.
 	Target string `json:"target,omitempty"`
 	// Mainline is the parent of a merge to compare with, counted from 1.
@@ -39,6 +42,7 @@ type Request struct {
 	IfUncommitted IfUncommitted `json:"ifUncommitted,omitempty"`
 
 	Resolution *Resolution `json:"resolution,omitempty"`
+	Identity   *Identity   `json:"identity,omitempty"`
 	// Choices ticks or unticks a restore's options, by key.
 	Choices map[git.Path]bool `json:"choices,omitempty"`
 	// Reason is the proposer's own words. It decides nothing.
@@ -97,6 +101,14 @@ const (
 	Fixup  Verb = "fixup"
 	Drop   Verb = "drop"
 )
+
+// Identity is the name and address that git puts in a commit.
+type Identity struct {
+	Name  string `json:"name"`
+	Email string `json:"email"`
+	// Global sets it for all of the user's repositories.
+	Global bool `json:"global,omitempty"`
+}
 
 // CommitPart is one commit of a series.
 type CommitPart struct {

@@ -9,11 +9,13 @@ import { launch, onFolderGiven } from "./api/repositories";
 import { loadStored } from "./api/stored";
 import { open } from "./features/repositories/actions";
 import { App } from "./shell/App";
+import { guardDoubleClicks } from "./shell/guardDoubleClicks";
 import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
 import { loadFonts } from "./styles/fonts";
 import { attempt } from "./ui/activity";
 
+guardDoubleClicks();
 guardNavigation();
 revealClippedText();
 onFolderGiven(open);

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"belay/backend/git"
 )
@@ -109,16 +108,6 @@ func (r Repo) Hook(name, script string) {
 	// A shell writes it. A file that this process has open for writing leaks into
 	// the forks of parallel tests, and then cannot be run.
 	r.Sh(fmt.Sprintf("mkdir -p .git/hooks; cat >.git/hooks/%s <<'HOOK'\n#!/bin/sh\n%s\nHOOK\nchmod +x .git/hooks/%[1]s", name, script))
-}
-
-// AwaitFile returns once another process has made a file, or the test has ended.
-func (r Repo) AwaitFile(path string) {
-	for r.T.Context().Err() == nil {
-		if _, err := os.Stat(filepath.Join(r.Dir, path)); err == nil {
-			return
-		}
-		time.Sleep(5 * time.Millisecond)
-	}
 }
 
 // Open opens the repository for reading.

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -14,27 +15,30 @@ func TestMain(m *testing.M) { gittest.Main(m) }
 
 func TestChangesFromATerminalAreNoticed(t *testing.T) {
 	t.Parallel()
-	for _, step := range []struct {
-		script string
-		refs   bool
-	}{
-		{"echo edit >deep/er/file", false},
-		{"git add deep", false},
-		{"git branch topic/new", true},
-		{"git symbolic-ref HEAD refs/heads/other", true},
+	for script, want := range map[string]Change{
+		"echo edit >deep/er/file":                {Own: true},
+		"git add deep":                           {Own: true},
+		"git branch topic/new":                   {Refs: true},
+		"git symbolic-ref HEAD refs/heads/other": {Own: true, Refs: true},
 	} {
-		repo := gittest.WithCommits(t, 1)
-		repo.Write("deep/er/file", "")
-		changes := make(chan Change, 100)
-		go Run(t.Context(), repo.Open(), func(change Change) { changes <- change })
-		<-changes // it is watching
-		repo.Sh(step.script)
-		// A change that is missed ends in the test's time limit.
-		for change := range changes {
-			if change.Refs || !step.refs {
-				break
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			repo := gittest.WithCommits(t, 1)
+			repo.Write("deep/er/file", "")
+			changes := make(chan Change, 100)
+			go Run(t.Context(), repo.Open(), func(change Change) { changes <- change })
+			if first := gittest.Receive(t, "the watcher to start", changes); first.Polled {
+				t.Fatal("it polls, and would report a change whether or not there is one")
 			}
-		}
+
+			repo.Sh(script)
+			// One command can be reported in several bursts.
+			for missing := want; missing != (Change{}); {
+				got := gittest.Receive(t, fmt.Sprintf("a change of %+v", missing), changes)
+				missing.Own = missing.Own && !got.Own
+				missing.Refs = missing.Refs && !got.Refs
+			}
+		})
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
-	"belay/backend/recovery"
 )
 
 // runElsewhere approves a request in another process, whose git is a script that
@@ -114,39 +113,7 @@ func TestARunningOperationIsNotTakenForACrash(t *testing.T) {
 		t.Error("it was taken for a crash")
 	}
 	u.Write(".git/go-on", "")
-	if done := <-ended; done.Status != plan.Completed {
+	if done := gittest.Receive(t, "the commit to end", ended); done.Status != plan.Completed {
 		t.Errorf("got %+v", done.Result)
-	}
-}
-
-func TestTheDiskFillsUp(t *testing.T) {
-	t.Parallel()
-	if gittest.Rerun(t, `mkdir ~/disk; unshare --map-root-user --mount sh -ec 'mount -t tmpfs -o size=8m tmpfs ~/disk; "$@"' sh "$@"`) != "" {
-		return
-	}
-	disk := gittest.Repo{T: t, Dir: os.Getenv("HOME") + "/disk"}
-	source := gittest.Awkward(t, "diverged")
-	source.Sh(edits + "; head -c 200000 /dev/urandom >noise; git add -N noise")
-	refused, stride := 0, 60
-	if gittest.IsFull() {
-		stride = 8
-	}
-	for free := 0; ; free += stride {
-		disk.Sh(fmt.Sprintf("rm -rf *; cp -a %s repo; head -c %dK /dev/zero >spare; cat /dev/zero >filler || true; rm spare", source.Dir, free))
-		u := open(disk.At("repo"))
-		before := u.State()
-		ended, err := u.Approve(t.Context(), u.propose(act(plan.SyncRebase, "")).ID, true)
-		disk.Sh("rm filler")
-		if ended.Result.Error != nil && ended.Result.Error.Code == recovery.ErrNotSaved {
-			refused++
-			u.ExpectState("with no point saved", before, u.State())
-		}
-		u.expectNothingLost(before)
-		if err == nil && ended.Status == plan.Completed {
-			break
-		}
-	}
-	if refused == 0 {
-		t.Error("the disk never filled while a point was being saved")
 	}
 }

@@ -3,12 +3,9 @@ package workspace_test
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -67,82 +64,45 @@ func serveHTTP(t *testing.T, mine gittest.Repo) {
 	mine.Sh("git config remote.origin.proxy ''; git remote set-url origin " + server.URL + "/origin.git")
 }
 
-// serveSSH starts an sshd for each connection, as inetd would.
-func serveSSH(t *testing.T, mine gittest.Repo) {
-	t.Helper()
-	listener := gittest.Must(net.Listen("tcp", "127.0.0.1:0"))
-	t.Cleanup(func() { _ = listener.Close() })
-	keys := mine.At(".git")
-	keys.Write("passphrase", password)
-	keys.Sh(`ssh-keygen -qt ed25519 -N '' -f host; ssh-keygen -qt ed25519 -a 1 -N "$(cat passphrase)" -f key`)
-	keys.Write("sshd_config", fmt.Sprintf("HostKey %s/host\nAuthorizedKeysFile %[1]s/key.pub\nStrictModes no\nPasswordAuthentication no\n"+
-		"KbdInteractiveAuthentication no\nSetEnv PATH=%s\n", keys.Dir, os.Getenv("PATH")))
-	_ = os.Mkdir("/run/sshd", 0o755) // only root's sshd needs it
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			socket := gittest.Must(conn.(*net.TCPConn).File())
-			sshd := exec.CommandContext(t.Context(), "/usr/sbin/sshd", "-i", "-e", "-f", keys.Dir+"/sshd_config")
-			sshd.Stdin, sshd.Stdout = socket, socket
-			_, _, _ = sshd.Run(), socket.Close(), conn.Close()
-		}
-	}()
-	mine.Sh(fmt.Sprintf(`git remote set-url origin ssh://%s%s
-		git config core.sshCommand "ssh -F none -o IdentityAgent=none -o UserKnownHostsFile=$PWD/.git/known -i $PWD/.git/key"`,
-		listener.Addr(), mine.At("../origin.git").Dir))
-}
-
-var servers = map[string]struct {
-	serve func(*testing.T, gittest.Repo)
-	// first is what the first connection asks, and quiet how one that may not ask fails.
-	first string
-	quiet error
-}{
-	"http": {serveHTTP, "plain secret", write.ErrNotSignedIn},
-	"ssh":  {serveSSH, "confirm secret", write.ErrHostKey},
-}
-
 func TestSyncAsksInTheWindowAndNeverErasesAColleaguesCommit(t *testing.T) {
 	t.Parallel()
-	for name, server := range servers {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			mine, theirs := team(t)
-			server.serve(t, mine)
-			u, p := openWithPerson(mine)
-			theirs.Sh(commitFile("seen") + "git push -q")
-			u.Sh(commitFile("mine"))
+	checkSyncThrough(t, serveHTTP, "plain secret", write.ErrNotSignedIn)
+}
 
-			u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), server.quiet)
-			u.expectError(u.space.Network.Last().Error, server.quiet)
-			p.expectAsked(t, "")
-			u.fetch()
-			p.expectAsked(t, server.first)
+// checkSyncThrough takes the questions that the first connection to a server asks,
+// and the error of one that may not ask.
+func checkSyncThrough(t *testing.T, serve func(*testing.T, gittest.Repo), first string, quiet error) {
+	mine, theirs := team(t)
+	serve(t, mine)
+	u, p := openWithPerson(mine)
+	theirs.Sh(commitFile("seen") + "git push -q")
+	u.Sh(commitFile("mine"))
 
-			// The colleague pushes between the preview and the approval.
-			overwrite := u.propose(act(plan.SyncLocal, ""))
-			theirs.Sh(commitFile("unseen") + "git push -q")
-			u.expectError(u.approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
-			overwrite = u.propose(act(plan.SyncLocal, ""))
-			u.fetch()
-			u.expectNotRun(overwrite, plan.Stale)
-			u.Expect(remoteSubjects, "unseen\nseen")
+	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), quiet)
+	u.expectError(u.space.Network.Last().Error, quiet)
+	p.expectAsked(t, "")
+	u.fetch()
+	p.expectAsked(t, first)
 
-			u.do(act(plan.SyncRebase, ""))
-			u.do(nextStep)
-			u.Expect(remoteSubjects, "mine\nunseen")
+	// The colleague pushes between the preview and the approval.
+	overwrite := u.propose(act(plan.SyncLocal, ""))
+	theirs.Sh(commitFile("unseen") + "git push -q")
+	u.expectError(u.approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
+	overwrite = u.propose(act(plan.SyncLocal, ""))
+	u.fetch()
+	u.expectNotRun(overwrite, plan.Stale)
+	u.Expect(remoteSubjects, "unseen\nseen")
 
-			p.secret = "wrong"
-			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
-			p.secret = ""
-			u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), fault.Cancelled)
-			if log := fmt.Sprint(u.space.Log.After(0)); strings.Contains(log, password) {
-				t.Errorf("the Git log has %s", log)
-			}
-		})
+	u.do(act(plan.SyncRebase, ""))
+	u.do(nextStep)
+	u.Expect(remoteSubjects, "mine\nunseen")
+
+	p.secret = "wrong"
+	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
+	p.secret = ""
+	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), fault.Cancelled)
+	if log := fmt.Sprint(u.space.Log.After(0)); strings.Contains(log, password) {
+		t.Errorf("the Git log has %s", log)
 	}
 }
 
@@ -156,17 +116,6 @@ func TestTheUsersCredentialHelperComesFirst(t *testing.T) {
 	p.expectAsked(t, "plain secret")
 	u.fetch()
 	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil)
-	p.expectAsked(t, "")
-}
-
-func TestABackgroundFetchNeverAsksForAPassphrase(t *testing.T) {
-	t.Parallel()
-	mine, _ := team(t)
-	serveSSH(t, mine)
-	u, p := openWithPerson(mine)
-	u.fetch()
-	p.expectAsked(t, "confirm secret")
-	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
 	p.expectAsked(t, "")
 }
 

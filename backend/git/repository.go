@@ -151,17 +151,6 @@ func (r *Repository) Sibling(w Worktree) *Repository {
 	return &Repository{root: root, gitDir: w.GitDir, commonDir: r.commonDir, format: r.format, git: run.Reader(root).Confined()}
 }
 
-// CheckIdentity fails with [ErrNoIdentity] if git has no name and email to
-// record in a commit.
-func (r *Repository) CheckIdentity(ctx context.Context) error {
-	for _, role := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {
-		if _, err := r.git.Run(ctx, run.Command{Name: "var", Operands: []string{role}}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

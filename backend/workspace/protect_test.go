@@ -20,12 +20,10 @@ import (
 	"belay/backend/settings"
 )
 
-// eventually waits for what the guard does. One that never comes ends in the test's
-// time limit.
+// eventually waits for what the guard does.
 func (u user) eventually(holds func() bool) {
-	for !holds() {
-		time.Sleep(20 * time.Millisecond)
-	}
+	u.T.Helper()
+	gittest.Await(u.T, "the guard", holds)
 }
 
 // guarded returns once each of so many worktrees has a point.

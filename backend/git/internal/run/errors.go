@@ -36,7 +36,7 @@ var knownFailures = []struct {
 	{regexp.MustCompile(`lazy fetching disabled|from promisor remote`), ErrNotDownloaded},
 }
 
-func classify(command string, result Result) error {
+func classify(command, dir string, result Result) error {
 	code := ErrFailed
 	if result.ExitCode < 0 {
 		code = ErrKilled
@@ -47,5 +47,5 @@ func classify(command string, result Result) error {
 			break
 		}
 	}
-	return code.With("command", command).Detailed(WithoutCredentials(result.Stderr))
+	return code.With("command", command, "path", dir).Detailed(WithoutCredentials(result.Stderr))
 }

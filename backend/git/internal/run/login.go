@@ -27,7 +27,7 @@ var loginEnvironment = sync.OnceValue(func() []string {
 	// profile may print anything first.
 	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", "echo; echo BELAY_PATH; printenv PATH")
 	cmd.WaitDelay = stopGrace
-	isolate(cmd)
+	isolate(cmd, false)
 	out, _ := cmd.Output() // with no answer, the inherited PATH stays
 	if match := printedPath.FindSubmatch(out); match != nil {
 		return []string{"PATH=" + string(match[1]) + string(os.PathListSeparator) + os.Getenv("PATH")}

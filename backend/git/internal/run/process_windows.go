@@ -10,7 +10,7 @@ import (
 
 // isolate keeps git from flashing a console, and makes cancelling end its whole
 // process tree.
-func isolate(cmd *exec.Cmd) {
+func isolate(cmd *exec.Cmd, _ bool) {
 	hidden := &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NO_WINDOW}
 	cmd.SysProcAttr = hidden
 	cmd.Cancel = func() error {

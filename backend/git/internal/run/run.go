@@ -115,7 +115,8 @@ func (r Result) Records(terminator string) []string {
 	return strings.Split(strings.TrimSuffix(string(r.Stdout), terminator), terminator)
 }
 
-// Run waits for the command. Cancelling ctx stops git and all that it started.
+// Run waits for the command. Cancelling ctx stops git and all that it started,
+// and for a writer Run then waits for its hooks too.
 func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 	args, err := c.arguments()
 	if err != nil {
@@ -139,7 +140,7 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 		cmd.Stdout = c.Stdout
 	}
 	cmd.WaitDelay = stopGrace
-	isolate(cmd)
+	isolate(cmd, r.runsHooks)
 
 	started := time.Now()
 	err = cmd.Run()
@@ -156,7 +157,7 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 	case errors.Is(err, exec.ErrWaitDelay):
 		return result, nil // git succeeded; a hook left a background process holding its pipes
 	case exited:
-		return result, classify(c.Name, result)
+		return result, classify(c.Name, r.dir, result)
 	case errors.Is(err, exec.ErrNotFound):
 		return result, ErrNotInstalled
 	}

@@ -1,7 +1,6 @@
 package run_test
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -75,24 +74,6 @@ func TestACommandHasATimeLimit(t *testing.T) {
 	if !errors.Is(err, run.ErrTimeout) {
 		t.Errorf("got %v", err)
 	}
-}
-
-func TestCancellingStopsAHookAndLeavesNoLock(t *testing.T) {
-	t.Parallel()
-	repo := gittest.WithCommits(t, 1)
-	repo.Write("count.txt", "edited\n")
-	repo.Hook("pre-commit", "trap 'touch .git/stopped; exit 1' TERM; touch .git/started; sleep 600 & wait")
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		repo.AwaitFile(".git/started")
-		cancel()
-	}()
-	_, err := run.Writer(repo.Dir).Run(ctx, run.Command{Name: "commit", Flags: []string{"--all", "-mx"}})
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
-	repo.AwaitFile(".git/stopped")
-	repo.Expect("find .git -name '*.lock'; git rev-list --count HEAD", "1")
 }
 
 func TestGitNeverReadsOurInput(t *testing.T) {

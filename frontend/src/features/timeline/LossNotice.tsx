@@ -8,9 +8,8 @@ import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Feedback";
 import { show, useLayout } from "../../ui/layout";
 import { preview } from "../../ui/operate";
-import styles from "./Timeline.module.css";
 
-/** Says what disappeared outside Belay. It moves nothing, and never takes the focus. */
+/** Says what work disappeared, and offers it back. It never takes the focus. */
 export function LossNotice() {
   const { t } = useTranslation();
   const protection = useProtection().data;
@@ -37,7 +36,7 @@ export function LossNotice() {
     losses.length > 1 && t("loss.more", { count: losses.length - 1 }),
   ];
   return (
-    <aside className={styles.loss} aria-live="polite" aria-label={t("loss.notice")}>
+    <aside aria-live="polite" aria-label={t("loss.notice")}>
       {loss?.title && !isInTimeline && (
         <Notice tone="warning" action={actions}>
           <p className="strong">{say(loss.title)}</p>

@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [realmodel]
+  build-tags: [realmodel, system]
 
 formatters:
   enable: [gofmt, goimports]

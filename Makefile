@@ -2,15 +2,25 @@
 
 PREFIX ?= $(HOME)/.local
 GOLANGCI_LINT_VERSION := 2.12.2
+PRE_COMMIT_VERSION := 4.7.0
+# The next major version needs Node.js 22.
+LINT_STAGED_VERSION := 16.4.0
 
 VERSION := $(shell bash build/version)
 LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
 WINDOW_TAGS := desktop,production,webkit2_41
 GOLANGCI_LINT := build/.cache/golangci-lint-$(GOLANGCI_LINT_VERSION)
+PRE_COMMIT := build/.cache/pre-commit-$(PRE_COMMIT_VERSION)
+LINT_STAGED := build/.cache/lint-staged-$(LINT_STAGED_VERSION)
 NFPM := build/.cache/nfpm
 WINRES := build/.cache/go-winres
 XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $(CURDIR)/build/.cache'
 NPM_RUN := npm --prefix frontend run --silent
+GO_TIMEOUT := 30m
+SYSTEM_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./app ./backend)))
+CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool history plan protect queue socket watch)
+# Most of this package's tests drive one operation at a time.
+CONCURRENT_TESTS := Guard|Worktree|UnderWay|Running|Background|Transfer|AsksInTheWindow
 EXE := $(shell go env GOEXE 2>/dev/null)
 
 ifeq ($(shell uname -s),Darwin)
@@ -25,8 +35,9 @@ MAKEFLAGS += --jobs=3 --no-print-directory
 endif
 
 .PHONY: run build install package bench soak screenshots lint
-.PHONY: test test-suites test-full test-model test-portable test-go test-cross test-frontend test-window
-.PHONY: system-build system-test system-bench system-package
+.PHONY: test test-suites test-go test-cross test-frontend test-window
+.PHONY: test-system test-race test-full test-model test-portable
+.PHONY: setup-build setup-test setup-system setup-bench setup-package
 
 # REPO is read from the environment, where no character in it is special. A shell
 # other than bash leaves its ~ unexpanded.
@@ -34,27 +45,27 @@ run bench: export REPO := $(patsubst ~/%,$(HOME)/%,$(value REPO))
 run: build
 	build/bin/belay $${REPO:+-- "$$REPO"}
 
-build: system-build frontend/dist/index.html
+build: setup-build frontend/dist/index.html
 	go build -tags $(WINDOW_TAGS) -ldflags '$(LDFLAGS) $(WINDOW_LDFLAGS)' -o build/bin/belay$(EXE) .
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o build/bin/belay-cli$(EXE) ./app/belay-cli
 
 install: build
 	build/install '$(PREFIX)'
 
-package: build system-package $(NFPM) $(WINRES)
+package: build setup-package $(NFPM) $(WINRES)
 	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' NFPM=$(NFPM) WINRES=$(WINRES) build/package
 
 # ONLY=word runs the benchmarks whose names have it. Playwright looks for a file's name in
 # its whole path, so a bare word could match the checkout's folder.
-bench: build system-bench
+bench: build setup-bench
 	go build -tags $(WINDOW_TAGS),bench -ldflags '-s -w' -o build/.cache/empty-window ./app/empty-window
 	$(XVFB) $(NPM_RUN) bench -- window.bench.ts programs.bench.ts --grep '$(ONLY)'
 
-soak screenshots: build system-bench
+soak screenshots: build setup-bench
 	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
 
 # Cross-compiling runs beside the suites at low priority, to use the time they spend waiting.
-test: system-test frontend/dist/index.html $(GOLANGCI_LINT)
+test: setup-test frontend/dist/index.html $(GOLANGCI_LINT)
 	@$(MAKE) test-cross test-suites
 
 # One after another, so that none slows another's tests.
@@ -64,9 +75,19 @@ test-suites:
 	@$(MAKE) test-frontend
 	@$(MAKE) test-window
 
-test-full: export BELAY_TEST_FULL := 1
-test-full: test
-	go test -race -run 'EightClients|Guard|Worktree' ./backend/agent/mcp ./backend/workspace
+# What needs root, a server, or another project's program.
+test-system: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(PATH)
+test-system: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged
+	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(SYSTEM_PACKAGES)
+
+test-race: setup-build
+	go test -timeout $(GO_TIMEOUT) -race $(CONCURRENT_PACKAGES)
+	go test -timeout $(GO_TIMEOUT) -race -run '$(CONCURRENT_TESTS)' ./backend/workspace
+
+test-full:
+	@$(MAKE) test BELAY_TEST_FULL=1 GO_TIMEOUT=3h
+	@$(MAKE) test-system BELAY_TEST_FULL=1 GO_TIMEOUT=3h
+	@$(MAKE) test-race
 
 # Scores a real model. See docs/assistant.md.
 test-model:
@@ -77,8 +98,8 @@ lint: frontend/dist/index.html $(GOLANGCI_LINT)
 	$(NPM_RUN) lint
 	$(NPM_RUN) typecheck
 
-test-go: system-test
-	go test -timeout 60m ./...
+test-go: setup-test
+	go test -timeout $(GO_TIMEOUT) ./...
 
 # Nothing that is built here runs, so it is not optimised.
 test-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
@@ -94,16 +115,16 @@ test-portable: build test-frontend
 test-frontend: frontend/dist/index.html
 	$(NPM_RUN) test
 
-test-window: system-test
+test-window: setup-test
 	@$(MAKE) build
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
 	$(XVFB) $(NPM_RUN) e2e -- --grep-invert @alone
 	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
 
-system-bench system-package: system-build
+setup-bench setup-package: setup-build
 
-system-build system-test system-bench system-package:
-	@build/setup $(@:system-%=%)
+setup-build setup-test setup-system setup-bench setup-package:
+	@build/setup $(@:setup-%=%)
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
@@ -126,6 +147,13 @@ else
 	GOBIN='$(CURDIR)/build/.cache' go install -ldflags '-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 	mv build/.cache/golangci-lint$(EXE) $@
 endif
+
+$(PRE_COMMIT)/bin/pre-commit: | setup-system
+	python3 -m venv $(PRE_COMMIT)
+	$(PRE_COMMIT)/bin/pip install --quiet --disable-pip-version-check pre-commit==$(PRE_COMMIT_VERSION)
+
+$(LINT_STAGED)/node_modules/.bin/lint-staged:
+	npm install --prefix $(LINT_STAGED) --no-audit --no-fund --ignore-scripts lint-staged@$(LINT_STAGED_VERSION)
 
 $(NFPM):
 	GOBIN='$(CURDIR)/build/.cache' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2

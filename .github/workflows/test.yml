@@ -15,11 +15,11 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, container: "debian:12", target: test }
-          - { os: macos-latest, target: test-portable }
-          - { os: windows-latest, target: test-portable }
+          - { os: ubuntu-24.04, container: "debian:12", run: .ci/run }
+          - { os: macos-latest, run: make test-portable }
+          - { os: windows-latest, run: make test-portable }
     runs-on: ${{ matrix.os }}
-    # The full-disk test mounts a file system of its own.
+    # The system tests mount a file system of their own.
     container: ${{ matrix.container && fromJSON(format('{{"image":"{0}","options":"--privileged"}}', matrix.container)) || null }}
     defaults:
       run:
@@ -39,7 +39,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - run: make ${{ matrix.target }}
+      - run: ${{ matrix.run }}
       - if: runner.os != 'Windows'
         run: make package
       - if: runner.os != 'Windows'

@@ -11,7 +11,8 @@ type Coverage struct {
 	// Latest is zero if it has no point.
 	Latest  time.Time  `json:"latest,omitzero" ts_type:"string"`
 	Skipped []git.Path `json:"skipped,omitempty"`
-	// Losses are those of any worktree, of the last day, that the user has not dealt with.
+	// Losses are those of any worktree that the user has not dealt with. One that
+	// happened outside Belay is left out after a day.
 	Losses []Moment `json:"losses"`
 }
 
@@ -19,11 +20,16 @@ type Coverage struct {
 func (s *Store) Coverage() Coverage {
 	newest := s.newest(isOf(s.repo.WorktreeID()))
 	state := Coverage{Latest: newest.Time, Skipped: newest.Snapshot.Skipped, Losses: []Moment{}}
+	seen := 0
 	for point, err := range s.points.all() {
-		if err == nil && time.Since(point.Time) > 24*time.Hour {
+		isOld := err == nil && time.Since(point.Time) > 24*time.Hour
+		if seen++; isOld && seen > recentPoints {
 			break
 		}
-		if loss := point.Loss; loss != nil && !loss.Dismissed && (!loss.Folder || point.IsOfVanished()) {
+		switch loss := point.Loss; {
+		case loss == nil, loss.Dismissed:
+		case isOld && loss.During == nil:
+		case !loss.Folder || point.IsOfVanished():
 			state.Losses = append(state.Losses, s.Describe(point))
 		}
 	}

@@ -39,9 +39,10 @@ func (e effect) changedStashes() bool {
 }
 
 func (e effect) isEmpty() bool {
-	// Git sets ORIG_HEAD before it finds that it cannot go on.
-	gitFiles := slices.DeleteFunc(slices.Clone(e.gitFiles), func(name git.Path) bool { return name == origHead })
-	refs := slices.DeleteFunc(slices.Clone(e.refs), func(name git.RefName) bool { return name == origHead })
+	// Git sets ORIG_HEAD before it finds that it cannot go on, and a hook runner that
+	// applies its own stash leaves AUTO_MERGE.
+	gitFiles := slices.DeleteFunc(slices.Clone(e.gitFiles), func(name git.Path) bool { return isLeftover(string(name)) })
+	refs := slices.DeleteFunc(slices.Clone(e.refs), func(name git.RefName) bool { return isLeftover(string(name)) })
 	return !e.touchedWorktree() && !e.changedStashes() && len(refs)+len(e.configs)+len(gitFiles) == 0 &&
 		(e.before.Linked == nil) == (e.after.Linked == nil) && !e.refilledLinked()
 }
@@ -51,7 +52,8 @@ func (e effect) refilledLinked() bool {
 	return e.before.Linked != nil && len(e.before.Linked.Files) == 0 && e.after.Linked != nil && len(e.after.Linked.Files) > 0
 }
 
-const origHead = "ORIG_HEAD"
+// isLeftover matches the notes that git keeps of its last command.
+func isLeftover(name string) bool { return name == "ORIG_HEAD" || name == "AUTO_MERGE" }
 
 // effectOf takes an operation's steps, oldest first.
 func (s *Store) effectOf(ctx context.Context, steps []Entry) (e effect, err error) {

@@ -2,6 +2,8 @@ package recovery
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"os"
 	"time"
 
@@ -47,7 +49,9 @@ type Entry struct {
 	Stop string `json:"stop,omitempty"`
 	// Push is what it changed on a server, if anything.
 	Push *write.Push `json:"push,omitempty"`
-	// Dismissed is set once the user has been told of an interruption.
+	// HalfDone is set if it did not complete, but had already changed something.
+	HalfDone bool `json:"halfDone,omitempty"`
+	// Dismissed is set once the user has been told that it was interrupted or half done.
 	Dismissed bool `json:"dismissed,omitempty"`
 	// After is absent if the operation never ended, or its result could not be
 	// saved.
@@ -63,6 +67,9 @@ func (e Entry) Root() ID {
 	}
 	return e.ID
 }
+
+// ranToItsEnd reports whether the operation did as previewed, as far as a stop if it met one.
+func (e Entry) ranToItsEnd() bool { return e.Outcome == Completed || e.Outcome == Stopped }
 
 // Begin saves a point and then journals an operation, which may start once it
 // returns.
@@ -81,43 +88,97 @@ func (s *Store) Begin(ctx context.Context, entry Entry) (Entry, error) {
 	return entry, nil
 }
 
-// Finish records the entry's outcome and what it left. An operation that did not
-// complete and changed nothing leaves the journal, since there is nothing to undo.
-func (s *Store) Finish(ctx context.Context, entry Entry) error {
-	return s.finish(ctx, entry, entry.Push == nil && (entry.Outcome == Failed || entry.Outcome == Interrupted))
+// Abandon takes an operation that never started out of the journal.
+func (s *Store) Abandon(entry Entry) error { return os.Remove(s.journal.file(entry.ID)) }
+
+// End records an operation's outcome and what it left, and compares that with its
+// point. An operation that did not complete and changed nothing leaves the journal,
+// since there is nothing to undo. What is returned holds even if there is an error.
+func (s *Store) End(ctx context.Context, entry Entry, committing Committing) (Aftermath, error) {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return Aftermath{HalfDone: !entry.ranToItsEnd()}, err
+	}
+	defer unlock()
+
+	var left Aftermath
+	err = s.captureEnd(ctx, &entry)
+	if err == nil {
+		left.Loss, err = s.noticeLossDuring(ctx, entry, committing)
+	}
+	if entry.ranToItsEnd() || entry.Push != nil {
+		return left, errors.Join(err, s.journal.write(entry.ID, entry))
+	}
+
+	var isEmpty bool
+	left.HalfDone, isEmpty = s.isHalfDone(ctx, entry, committing != nil)
+	if isEmpty && entry.After != nil {
+		return left, errors.Join(err, s.drop(ctx, entry))
+	}
+	entry.HalfDone = left.HalfDone
+	if !left.HalfDone {
+		entry.Outcome = Failed
+	}
+	return left, errors.Join(err, s.journal.write(entry.ID, entry))
 }
 
-// MarkCrashed records that an entry never ended, and saves what it left as a
-// point. The entry stays even if nothing has changed, since git may outlive Belay.
+// Finish records how an operation that had stopped was ended outside Belay.
+func (s *Store) Finish(ctx context.Context, entry Entry) error {
+	unlock, err := s.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	err = s.captureEnd(ctx, &entry)
+	return errors.Join(err, s.journal.write(entry.ID, entry))
+}
+
+// MarkCrashed records that an entry never ended, saves what it left as a point, and
+// notices what it lost. The entry stays even if nothing has changed, since git may
+// outlive Belay.
 func (s *Store) MarkCrashed(ctx context.Context, entry Entry) error {
-	entry.Outcome = Interrupted
 	if _, err := s.Save(ctx, ""); err != nil {
 		return err
 	}
-	return s.finish(ctx, entry, false)
-}
-
-func (s *Store) finish(ctx context.Context, entry Entry, dropIfEmpty bool) error {
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	entry.Ended = time.Now().UTC()
-	after, captureErr := s.capture(ctx, entry.Scope)
-	if entry.After = nil; captureErr == nil {
-		entry.After = &after
-	}
-	if captureErr == nil && dropIfEmpty {
-		if done, err := s.effectOf(ctx, []Entry{entry}); err == nil && done.isEmpty() {
-			return os.Remove(s.journal.file(entry.ID))
+	entry.Outcome = Interrupted
+	err = s.captureEnd(ctx, &entry)
+	if err == nil {
+		if _, err := s.noticeLossDuring(ctx, entry, nil); err != nil {
+			slog.Warn("cannot tell whether work was lost", "error", err) // the user must be able to go on
 		}
 	}
-	if err := s.journal.write(entry.ID, entry); err != nil {
+	return errors.Join(err, s.journal.write(entry.ID, entry))
+}
+
+// captureEnd fills in the state after an operation. The caller holds the store's lock.
+func (s *Store) captureEnd(ctx context.Context, entry *Entry) error {
+	entry.After, entry.Ended = nil, time.Now().UTC()
+	after, err := s.capture(ctx, entry.Scope)
+	if err != nil {
 		return err
 	}
-	return captureErr
+	entry.After = &after
+	s.endReturnedLosses(ctx, after)
+	return nil
+}
+
+// drop takes an entry out of the journal. The state after it is kept as a point, or
+// the next save would be compared with one from before or during the operation.
+func (s *Store) drop(ctx context.Context, entry Entry) error {
+	newest := s.newest(isOf(entry.Worktree)).Snapshot
+	if newest.Refs != entry.After.Refs || !s.isSame(ctx, newest, *entry.After) {
+		after := Point{Version: formatVersion, Time: entry.Ended, Worktree: entry.Worktree, Automatic: true, Snapshot: *entry.After}
+		if _, err := s.add(after); err != nil {
+			return err
+		}
+	}
+	return s.Abandon(entry)
 }
 
 func (s *Store) remove(id ID) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/message"
@@ -18,7 +19,7 @@ type Edits struct {
 	Move git.RawText `json:"move,omitempty"`
 }
 
-// Loss is work that disappeared outside Belay, and that git no longer offers.
+// Loss is work that disappeared outside Belay, or unasked while an operation ran.
 type Loss struct {
 	// Files had uncommitted content.
 	Files    []git.Path   `json:"files,omitempty"`
@@ -28,6 +29,10 @@ type Loss struct {
 	Folder bool `json:"folder,omitempty"`
 	// Move is as that of [Edits].
 	Move git.RawText `json:"move,omitempty"`
+	// During is the title of the operation that was running, if one was.
+	During *message.Message `json:"during,omitempty"`
+	// RevertedTo has the blob that took a file's place, where that was not HEAD's.
+	RevertedTo git.Map[git.Path, git.Hash] `json:"revertedTo,omitempty" ts_type:"Record<string, string>"`
 	// Dismissed is set once the user has been told, or has brought it back.
 	Dismissed bool `json:"dismissed,omitempty"`
 }
@@ -52,6 +57,25 @@ func (l *Loss) isEmpty() bool { return len(l.Files)+len(l.Branches)+len(l.Stashe
 
 // isShared reports whether any worktree can bring it back.
 func (l *Loss) isShared() bool { return l != nil && (l.Folder || len(l.Files) == 0) }
+
+// Names lists the first few files, branches and stashes, for a sentence.
+func (l *Loss) Names() string {
+	var names []string
+	for _, path := range l.Files {
+		names = append(names, path.String())
+	}
+	for _, branch := range l.Branches {
+		names = append(names, cmp.Or(branch.Name.Short(), "HEAD"))
+	}
+	for _, stash := range l.Stashes {
+		names = append(names, "stash "+stash.ID.Short())
+	}
+	const few = 3
+	if len(names) > few {
+		names = append(names[:few], "…")
+	}
+	return strings.Join(names, ", ")
+}
 
 func firstFew(paths []git.Path) []git.Path {
 	const few = 20

@@ -30,11 +30,16 @@ func (s *Store) lostFromHead(ctx context.Context, before, now Snapshot, wiped []
 }
 
 // lostRefs finds the branches and stashes of a baseline that have gone.
-func (s *Store) lostRefs(ctx context.Context, before Point) (loss Loss, err error) {
+func (s *Store) lostRefs(ctx context.Context, before Point) (Loss, error) {
 	was, err := s.readShared(ctx, before.Snapshot)
 	if err != nil {
 		return Loss{}, err
 	}
+	return s.lostOf(ctx, was, before.Time)
+}
+
+// lostOf finds which of the branches and stashes that existed at some time have gone.
+func (s *Store) lostOf(ctx context.Context, was sharedState, then time.Time) (loss Loss, err error) {
 	p, err := s.readPresent(ctx)
 	if err != nil {
 		return Loss{}, err
@@ -42,7 +47,7 @@ func (s *Store) lostRefs(ctx context.Context, before Point) (loss Loss, err erro
 	if loss.Branches, err = p.lostBranches(ctx, was); err != nil {
 		return Loss{}, err
 	}
-	loss.Stashes, err = p.lostStashes(ctx, was, before.Time)
+	loss.Stashes, err = p.lostStashes(ctx, was, then)
 	return loss, err
 }
 

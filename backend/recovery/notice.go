@@ -25,18 +25,18 @@ func (s *Store) addAfterLosses(ctx context.Context, point Point, newest newestPo
 	} else if err != nil {
 		slog.Warn("cannot tell whether work was lost", "error", err) // the point matters more
 	}
+	s.endReturnedLosses(ctx, point.Snapshot)
 	for _, loss := range losses {
-		if err := s.addLoss(loss, point.Time); err != nil {
+		if _, err := s.addLoss(loss, point.Time); err != nil {
 			return Point{}, err
 		}
 	}
 	return s.add(point)
 }
 
-func (s *Store) addLoss(before Point, noticed time.Time) error {
+func (s *Store) addLoss(before Point, noticed time.Time) (Point, error) {
 	before.Snapshot.Linked = nil
-	_, err := s.add(Point{Version: formatVersion, Time: noticed, Worktree: before.Worktree, Loss: before.Loss, Snapshot: before.Snapshot})
-	return err
+	return s.add(Point{Version: formatVersion, Time: noticed, Worktree: before.Worktree, Loss: before.Loss, Snapshot: before.Snapshot})
 }
 
 // findLosses fills in a new point's edits, and returns each earlier state from
@@ -82,7 +82,8 @@ func (s *Store) NoticeVanished(ctx context.Context, worktree string) error {
 	if last.Loss.Files, err = s.keptNowhere(ctx, last, files, files.withContent()); err != nil || last.Loss.isEmpty() {
 		return err
 	}
-	return s.addLoss(last, time.Now().UTC())
+	_, err = s.addLoss(last, time.Now().UTC())
+	return err
 }
 
 func (s *Store) isAccountedFor(vanished Point) bool {

@@ -177,6 +177,14 @@ func (p Pending) Paths() (paths []git.Path) {
 	return paths
 }
 
+// holds reports whether a path is set aside with the given content.
+func (p Pending) holds(path git.Path, file File) bool {
+	return slices.ContainsFunc(p.SetAside, func(work SetAside) bool {
+		_, has := work.Index[path]
+		return has && string(work.Files[path].Content) == file.Content
+	})
+}
+
 // Abandons lists the set-aside files that will no longer be waiting after the
 // restoration, and that it does not bring back either.
 func (r *Restoration) Abandons(pending Pending) (paths []git.Path) {

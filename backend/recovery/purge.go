@@ -38,6 +38,7 @@ func (s *Store) Purge(ctx context.Context, path git.Path) (points int, err error
 		}
 		if points++; point.Loss != nil {
 			point.Loss.Files = slices.DeleteFunc(point.Loss.Files, p.takes)
+			maps.DeleteFunc(point.Loss.RevertedTo, func(path git.Path, _ git.Hash) bool { return p.takes(path) })
 			point.Loss.Dismissed = point.Loss.Dismissed || point.Loss.isEmpty()
 		}
 		if err := s.points.write(point.ID, point); err != nil {

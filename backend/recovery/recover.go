@@ -55,7 +55,7 @@ func (s *Store) Recover(ctx context.Context, point Point, scratch *git.Scratch) 
 			return nil, err
 		}
 	}
-	if err := r.planLostFiles(ctx, loss.Files); err != nil {
+	if err := r.planLostFiles(ctx, loss); err != nil {
 		return nil, err
 	}
 	r.Files, err = s.planFiles(s.repo.Root(), r.wanted, r.paths())
@@ -91,7 +91,7 @@ func (r *Recovery) planBranch(ctx context.Context, lost LostBranch, isHere bool)
 }
 
 // planLostFiles takes the lost files, and those of the commits that return to HEAD.
-func (r *Recovery) planLostFiles(ctx context.Context, lost []git.Path) error {
+func (r *Recovery) planLostFiles(ctx context.Context, loss *Loss) error {
 	returning, err := r.scratch.ChangedEntries(ctx, r.now.Head.Commit, r.Head.Commit)
 	if err != nil {
 		return err
@@ -107,8 +107,12 @@ func (r *Recovery) planLostFiles(ctx context.Context, lost []git.Path) error {
 			return err
 		}
 	}
-	paths := union(git.NewPathSet(slices.Concat(lost, returning.Paths())), nil)
+	paths := union(git.NewPathSet(slices.Concat(loss.Files, returning.Paths())), nil)
 	present, _, err := r.store.observeFolder(r.store.repo.Root(), paths, nil)
+	if err != nil {
+		return err
+	}
+	reverted, err := r.revertedVersions(ctx, loss)
 	if err != nil {
 		return err
 	}
@@ -117,7 +121,7 @@ func (r *Recovery) planLostFiles(ctx context.Context, lost []git.Path) error {
 		if staged.ID != "" && staged == r.saved.index.Staged(path) {
 			base = staged
 		}
-		isExact, err := r.planFile(ctx, path, present, base)
+		isExact, err := r.planFile(ctx, path, present, cmp.Or(reverted[path], base))
 		if err != nil {
 			return err
 		}
@@ -126,6 +130,26 @@ func (r *Recovery) planLostFiles(ctx context.Context, lost []git.Path) error {
 		}
 	}
 	return nil
+}
+
+// revertedVersions returns what took the place of some lost files, unless it has
+// been pruned since. Later edits to those files began from there.
+func (r *Recovery) revertedVersions(ctx context.Context, loss *Loss) (git.Tree, error) {
+	if len(loss.RevertedTo) == 0 {
+		return nil, nil
+	}
+	var names []string
+	for _, id := range loss.RevertedTo {
+		names = append(names, string(id))
+	}
+	existing, err := r.scratch.ExistingObjects(ctx, names)
+	versions := git.Tree{}
+	for path, id := range loss.RevertedTo {
+		if slices.Contains(existing, id) {
+			versions[path] = git.Object{Mode: git.FileMode(r.saved.files[path].Perm), ID: id}
+		}
+	}
+	return versions, err
 }
 
 // planFile reports whether the file comes back exactly as it was.

@@ -116,7 +116,7 @@ func (r *Restoration) IsEmpty() bool {
 	movesRef := slices.ContainsFunc(r.Refs, func(u write.RefUpdate) bool { return u.Name.Kind() != "" })
 	return !movesRef && r.Head == r.now.Head && len(r.Index)+len(r.Files)+len(r.sharedCommands()) == 0 &&
 		r.Returns == nil && r.Removes == "" &&
-		!slices.ContainsFunc(r.gitFiles, func(c FileChange) bool { return c.Path != origHead && c.Path != "AUTO_MERGE" })
+		!slices.ContainsFunc(r.gitFiles, func(c FileChange) bool { return !isLeftover(string(c.Path)) })
 }
 
 // sharedCommands change HEAD, the config and the stash list.

@@ -21,12 +21,18 @@ func (p present) takenSince(ctx context.Context, before Point) (git.PathSet, err
 	}
 	for _, stash := range lacking(p.stashes, was.Stashes) {
 		isOfAnother := func(w git.Worktree) bool { return w.ID() != before.Worktree && stash.WasMadeOn(w.Branch) }
-		if id := git.Revision(stash.ID); !slices.ContainsFunc(p.worktrees, isOfAnother) {
-			takers = append(takers, id, id+"^2", id+"^3") // its files, its index, and its untracked files
+		if !slices.ContainsFunc(p.worktrees, isOfAnother) {
+			takers = append(takers, partsOf(stash)...)
 		}
 	}
 	paths, err := p.Repository().PathsTouched(ctx, takers)
 	return git.NewPathSet(paths), err
+}
+
+// partsOf names the commits that hold a stash's files, its index, and its untracked files.
+func partsOf(stash git.Stash) []git.Revision {
+	id := git.Revision(stash.ID)
+	return []git.Revision{id, id + "^2", id + "^3"}
 }
 
 // committedSince lists the commits made in a baseline's worktree that git still offers,

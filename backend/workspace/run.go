@@ -23,11 +23,11 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 	if err == nil {
 		err = op.CheckInputs()
 	}
-	if err == nil {
-		err = p.transfer(ctx, turn, op, &entry)
-	} else {
-		entry.Push = nil
+	result := plan.Result{RecoveryPoint: string(entry.ID)}
+	if err != nil {
+		return result, recovery.Failed, errors.Join(err, p.points.Abandon(entry))
 	}
+	err = p.transfer(ctx, turn, op, &entry)
 	if err == nil {
 		err = op.Run(ctx, p.writer())
 	}
@@ -41,23 +41,26 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 		// Git names a file that collides with a folder in a way that no preview can.
 		entry.Scope.Paths = slices.Concat(entry.Scope.Paths, after.newConflicts(before))
 	}
-	if err := p.points.Finish(ctx, entry); err != nil {
+	left, endErr := p.points.End(ctx, entry, op.Committing())
+	if endErr != nil {
 		// Undo still works: it compares the point with the state that it finds.
-		slog.Error("the result of an operation was not recorded", "point", entry.ID, "error", err)
+		slog.Error("the result of an operation was not recorded", "point", entry.ID, "error", endErr)
 	}
 
-	result := plan.Result{RecoveryPoint: string(entry.ID)}
 	if err == nil && !op.Scope.Apart {
 		result.Deviation = p.deviation(ctx, op, before, after)
 	}
+	if err == nil && left.Loss != nil {
+		result.Deviation = withLossNote(result.Deviation, *left.Loss)
+	}
 	p.settle(op, before, after)
-	return result, entry.Outcome, err
+	return result, entry.Outcome, withWayBack(err, entry.ID, left)
 }
 
 // judge takes a conflict for an outcome, not an error.
 func judge(op *ops.Prepared, before, after position, err error) (recovery.Outcome, error) {
-	isStep := slices.Contains([]plan.Action{plan.Resolve, plan.Continue, plan.Skip, plan.Commit, plan.Amend}, op.Preview.Action)
-	isReturn := op.Undoes != "" || op.Preview.Action == plan.Restore
+	isStep := slices.Contains([]plan.Action{plan.Resolve, plan.Unresolve, plan.Continue, plan.Skip, plan.Commit, plan.Amend}, op.Preview.Action)
+	isReturn := op.Undoes != "" || op.Preview.Action == plan.Restore || op.Preview.Action == plan.Recover
 	switch {
 	case ops.WasCutShort(err) && op.Push == nil:
 		return recovery.Interrupted, err

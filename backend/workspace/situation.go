@@ -27,10 +27,12 @@ type SetAside struct {
 	To   git.Hash `json:"to"`
 }
 
-// Interrupted is an operation that was cut short.
+// Interrupted is an operation that was cut short, or that failed midway.
 type Interrupted struct {
 	Point recovery.ID     `json:"point"`
 	Title message.Message `json:"title"`
+	// Failed is set if it ended with an error of its own.
+	Failed bool `json:"failed"`
 }
 
 // Situation only reads.
@@ -48,8 +50,9 @@ func (w *Workspace) Situation(ctx context.Context) (Situation, error) {
 		situation.SetAside = append(situation.SetAside,
 			SetAside{For: work.For, Branch: work.Branch.Short(), Files: files, From: work.Bundle.Base, To: work.Bundle.Work})
 	}
-	if latest, _ := w.Points.Latest(); latest.Outcome == recovery.Interrupted && !latest.Dismissed { // the Timeline names a damaged record
-		situation.Interrupted = &Interrupted{Point: latest.ID, Title: latest.Title}
+	latest, _ := w.Points.Latest() // the Timeline names a damaged record
+	if (latest.Outcome == recovery.Interrupted || latest.HalfDone) && !latest.Dismissed {
+		situation.Interrupted = &Interrupted{Point: latest.ID, Title: latest.Title, Failed: latest.Outcome == recovery.Failed}
 	}
 	situation.Stop, err = w.readStop(ctx, pending)
 	return situation, err

@@ -87,6 +87,10 @@ func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Setting
 // Guard returns what saves this repository's points continuously, and lets them expire.
 func (w *Workspace) Guard(file settings.File[settings.Settings], onStatus func()) *protect.Guard {
 	return &protect.Guard{Repo: w.Pipeline.repo, OnStatus: onStatus, Upkeep: func(ctx context.Context) {
+		// No loss is noticed for as long as a crashed operation seems to be running.
+		if err := w.Pipeline.CatchUp(ctx); err != nil && ctx.Err() == nil {
+			slog.Warn("cannot bring the journal up to date", "error", err)
+		}
 		if !w.Points.IsTidyDue() {
 			return
 		}

@@ -47,7 +47,7 @@ export function Banners() {
             </>
           }
         >
-          {t("shell.interrupted", { what: say(interrupted.title) })}
+          {t(interrupted.failed ? "shell.halfDone" : "shell.interrupted", { what: say(interrupted.title) })}
         </Banner>
       )}
       {waiting.map((work, index) => (

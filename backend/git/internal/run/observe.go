@@ -3,6 +3,7 @@ package run
 import (
 	"io"
 	"regexp"
+	"strings"
 	"time"
 )
 
@@ -39,7 +40,11 @@ var (
 // WithoutCredentials removes the user name and password from each URL in text.
 func WithoutCredentials(text string) string { return credentials.ReplaceAllString(text, "$1") }
 
-func asShown(output string) string { return overwritten.ReplaceAllString(output, "$1") }
+func asShown(output string) string {
+	// This is how git relays the end of a server's CRLF line, which draws over nothing.
+	output = strings.ReplaceAll(output, "\rremote: \n", "\n")
+	return overwritten.ReplaceAllString(output, "$1")
+}
 
 func tee(first, second io.Writer) io.Writer {
 	if second == nil {

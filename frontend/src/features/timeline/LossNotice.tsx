@@ -32,6 +32,7 @@ export function LossNotice() {
   );
   const facts = loss && [
     loss.branch || loss.worktree,
+    loss.loss?.during && t("loss.during", { what: say(loss.loss.during) }),
     clockTime(secondsOf(loss.time)),
     losses.length > 1 && t("loss.more", { count: losses.length - 1 }),
   ];

@@ -42,7 +42,8 @@ export function describe({ moment, run }: Row) {
   const { operation, problem, loss, edits, automatic, label } = moment;
   if (problem) return { Icon: TriangleAlert, title: t("timeline.damaged"), facts: [], isAlarming: true };
   if (loss && moment.title) {
-    return { Icon: TriangleAlert, title: say(moment.title), facts: [t("loss.outside"), loss.move], isAlarming: true };
+    const where = loss.during ? t("loss.during", { what: say(loss.during) }) : t("loss.outside");
+    return { Icon: TriangleAlert, title: say(moment.title), facts: [where, loss.move], isAlarming: true };
   }
   if (operation) {
     const { action, origin, client = "", outcome, isStep } = operation;

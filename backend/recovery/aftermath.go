@@ -1,0 +1,100 @@
+package recovery
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"belay/backend/git"
+)
+
+// Aftermath is what an operation has left that the user must be told of.
+type Aftermath struct {
+	// HalfDone is set if it did not complete, but had already changed something.
+	HalfDone bool
+	// Loss is the point that holds what disappeared while it ran, if anything did.
+	Loss *Point
+}
+
+// Committing returns the versions of some paths that a commit was to record. It is
+// nil for any other operation. A commit writes no file itself, although its scope
+// has those that a hook may rewrite.
+type Committing func(context.Context, []git.Path) (map[git.Version]bool, error)
+
+// isHalfDone judges an operation that did not complete. If its effect cannot be
+// read, the worst is assumed.
+func (s *Store) isHalfDone(ctx context.Context, entry Entry, isCommit bool) (isHalfDone, isEmpty bool) {
+	done, err := s.effectOf(ctx, []Entry{entry})
+	if err != nil {
+		return true, false
+	}
+	if done.isEmpty() {
+		return false, true
+	}
+	if isCommit {
+		// These were changed by a formatter, or by the user while the hook ran.
+		done.files, done.index = nil, nil
+	}
+	return !done.isEmpty(), false
+}
+
+// noticeLossDuring compares the end of an operation with its point, and adds a point
+// for the work that has gone. It returns nil if none has.
+func (s *Store) noticeLossDuring(ctx context.Context, entry Entry, committing Committing) (*Point, error) {
+	before, err := s.points.read(entry.ID)
+	if err != nil {
+		return nil, err
+	}
+	begun, err := s.journal.read(entry.ID)
+	if err != nil {
+		return nil, err
+	}
+
+	var loss Loss
+	if begun.Outcome == Sending {
+		// The queue was free, so other operations and saves have accounted for all up to theirs.
+		before, _ = s.baseline(s.newest(isOf(entry.Worktree)), isOf(entry.Worktree))
+	} else if loss, err = s.refsLostDuring(ctx, entry, before); err != nil {
+		return nil, err
+	}
+	files := fileAudit{store: s, entry: entry, before: before, committing: committing}
+	if err := files.addMissing(ctx, &loss); err != nil || loss.isEmpty() {
+		return nil, err
+	}
+
+	loss.During = &entry.Title
+	before.Loss = &loss
+	added, err := s.addLoss(before, entry.Ended)
+	if err != nil {
+		return nil, err
+	}
+	return &added, nil
+}
+
+// refsLostDuring leaves out what an operation that ran to its end was meant to remove.
+func (s *Store) refsLostDuring(ctx context.Context, entry Entry, before Point) (Loss, error) {
+	if before.Snapshot.Refs == entry.After.Refs {
+		return Loss{}, nil
+	}
+	was, err := s.readShared(ctx, before.Snapshot)
+	if err != nil {
+		return Loss{}, err
+	}
+	is, err := s.readShared(ctx, *entry.After)
+	if err != nil {
+		return Loss{}, err
+	}
+
+	maps.DeleteFunc(was.Refs, func(name git.RefName, tip git.Hash) bool {
+		isMeant := entry.ranToItsEnd() && slices.Contains(entry.Scope.Refs, name)
+		return isMeant || name.Kind() != git.Branch || is.Refs[name] == tip
+	})
+	was.Stashes = lacking(was.Stashes, is.Stashes)
+	if entry.ranToItsEnd() && entry.Scope.Stashes {
+		was.Stashes = nil
+	}
+	if len(was.Refs)+len(was.Stashes) == 0 {
+		return Loss{}, nil
+	}
+	return s.lostOf(ctx, was, before.Time)
+}

@@ -1,0 +1,316 @@
+package workspace_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/gittest"
+	"belay/backend/plan"
+)
+
+// twoEdited has a file to commit, one to leave out, and an untracked one.
+func twoEdited(t *testing.T) user {
+	t.Helper()
+	u := open(gittest.WithCommits(t, 3))
+	u.Sh("echo chosen words >>1.txt; echo other words >>2.txt; echo loose idea >idea.txt")
+	return u
+}
+
+// withStagedPart has a file whose second edit is left out of [commitStaged].
+func withStagedPart(t *testing.T) user {
+	t.Helper()
+	u := twoEdited(t)
+	u.Sh("git add 1.txt; echo unstaged words >>1.txt")
+	return u
+}
+
+var commitStaged = plan.Request{Action: plan.Commit, Message: "Part", Staged: true}
+
+// hang makes a hook wait to be cancelled by [user.cancelInHook].
+const hang = "touch .git/started; exec sleep 600"
+
+// cancelInHook cancels a request once a hook has made the file .git/started.
+func (u user) cancelInHook(req plan.Request) plan.Plan {
+	u.T.Helper()
+	proposed := u.propose(req)
+	ctx, cancel := context.WithCancel(u.T.Context())
+	go func() {
+		defer cancel()
+		u.AwaitFile(".git/started")
+	}()
+	ended := gittest.Must(u.Approve(ctx, proposed.ID, true))
+	if ended.Status != plan.Cancelled || ended.Result.Error.Code != fault.Cancelled {
+		u.T.Fatalf("%s: %#v", ended.Status, ended.Result.Error)
+	}
+	return ended
+}
+
+// restarted opens the repository as a new process would.
+func (u user) restarted() user {
+	u.T.Helper()
+	again := open(u.Repo)
+	again.expectError(again.CatchUp(u.T.Context()), nil)
+	gittest.Must(again.space.Points.SaveAutomatically(u.T.Context()))
+	return again
+}
+
+// said is all that a plan tells of how it ended.
+func said(ended plan.Plan) (text string) {
+	if ended.Result.Error != nil {
+		text = ended.Result.Error.Error()
+	}
+	if ended.Result.Deviation != nil {
+		text += ended.Result.Deviation.String()
+	}
+	return text
+}
+
+// expectOffer checks that the plan and the one notice name the files, also after a
+// restart, and takes the offer.
+func (u user) expectOffer(ended plan.Plan, files ...git.Path) {
+	u.T.Helper()
+	again := u.restarted()
+	losses := again.losses()
+	if len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, files) || losses[0].Loss.During == nil {
+		u.T.Fatalf("want a notice of %q, got %+v", files, losses)
+	}
+	command := "belay recovery restore " + string(losses[0].ID) + " --only-lost"
+	if text := said(ended); !strings.Contains(text, command) || !strings.Contains(text, losses[0].Loss.Names()) {
+		u.T.Errorf("the plan says %q", text)
+	}
+	again.do(act(plan.Recover, string(losses[0].ID)))
+	again.expectNoAlarm()
+}
+
+func (u user) expectNoAlarm() {
+	u.T.Helper()
+	again := u.restarted()
+	if losses, banner := again.losses(), again.situation().Interrupted; len(losses) > 0 || banner != nil {
+		u.T.Errorf("a false alarm: %+v, %+v", losses, banner)
+	}
+}
+
+func TestWhatAHookTakesAwayIsOfferedBack(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		setup, hook string
+		lost        []git.Path
+	}{
+		"reverted":          {"", "git checkout -q -- .", []git.Path{"2.txt"}},
+		"in a stash":        {"", "git stash -q --keep-index --include-untracked", []git.Path{"2.txt", "idea.txt"}},
+		"cleaned":           {"", "git clean -qf", []git.Path{"idea.txt"}},
+		"emptied":           {"", ": >2.txt", []git.Path{"2.txt"}},
+		"deletion and mode": {"git checkout -q 2.txt; rm 3.txt; chmod +x count.txt", "git checkout -q -- .", []git.Path{"3.txt", "count.txt"}},
+		"with CRLF": {
+			`git config core.autocrlf true; printf '2\r\nother\r\n' >2.txt`, "git checkout -q -- .", []git.Path{"2.txt"},
+		},
+	} {
+		for ending, end := range map[string]func(user, string) plan.Plan{
+			"cancelled": func(u user, hook string) plan.Plan {
+				u.Hook("pre-commit", hook+"; "+hang)
+				return u.cancelInHook(commit("One", "1.txt"))
+			},
+			"failed": func(u user, hook string) plan.Plan {
+				u.Hook("pre-commit", hook+"; exit 1")
+				return u.approve(u.propose(commit("One", "1.txt")), plan.Failed)
+			},
+			"completed": func(u user, hook string) plan.Plan {
+				u.Hook("pre-commit", hook)
+				return u.do(commit("One", "1.txt"))
+			},
+		} {
+			if name != "reverted" && ending != "failed" && !gittest.IsFull() {
+				continue
+			}
+			t.Run(name+", "+ending, func(t *testing.T) {
+				t.Parallel()
+				u := twoEdited(t)
+				u.Sh(test.setup)
+				before := u.Files()
+				u.expectOffer(end(u, test.hook), test.lost...)
+				u.ExpectState("after bringing it back", before, u.Files())
+			})
+		}
+	}
+}
+
+func TestTheRestOfAPartlyCommittedFileIsOfferedBack(t *testing.T) {
+	t.Parallel()
+	for want, hook := range map[plan.Status]string{plan.Failed: "exit 1", plan.Completed: "exit 0"} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			u := open(gittest.WithCommits(t, 1))
+			u.Sh("echo picked >>1.txt; git add 1.txt; echo rest >>1.txt")
+			u.Hook("pre-commit", "git checkout -q -- .; "+hook)
+			ended := u.approve(u.propose(commitStaged), want)
+			u.Sh("sed -i '1i later' 1.txt")
+			u.expectOffer(ended, "1.txt")
+			u.Expect("cat 1.txt", "later\n1\npicked\nrest")
+		})
+	}
+}
+
+func TestLinesThatWereNotPickedAreOfferedBack(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh("echo picked >>1.txt; echo rest >>1.txt")
+	// This leaves the file as a hook runner does when one of its two lines is picked.
+	u.Hook("pre-commit", "sed -i /rest/d 1.txt; git add 1.txt; "+hang)
+	u.expectOffer(u.cancelInHook(commit("Picked", "1.txt")), "1.txt")
+	u.Expect("cat 1.txt", "1\npicked\nrest")
+}
+
+func TestAnAmendDoesNotAccountForTheFilesOfItsOldCommit(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Sh("git checkout -q 2.txt; echo more >>3.txt")
+	u.Hook("pre-commit", "git checkout -q -- .")
+	u.expectOffer(u.do(plan.Request{Action: plan.Amend, Message: "Again", Paths: []git.Path{"1.txt"}}), "3.txt")
+	u.Expect("cat 3.txt", "3\nmore")
+}
+
+func TestWorkThatAHookOverwritesComesBackBesideIt(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Hook("post-checkout", "echo generated >idea.txt")
+	u.expectOffer(u.do(plan.Request{Action: plan.Checkout, Name: "topic"}), "idea.txt")
+	u.Expect("cat idea.txt idea.txt.recovered", "generated\nloose idea")
+}
+
+func TestABranchAndAStashThatAHookDropsAreOfferedBack(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 3))
+	u.Sh(atWork)
+	const refs = "git rev-parse topic; git stash list --format=%H"
+	before := u.Sh(refs)
+	u.Hook("post-commit", "git branch -qD topic; git stash drop -q")
+	u.expectOffer(u.do(commit("Added", "added.txt")))
+	u.Expect(refs, before)
+}
+
+func TestAHookThatLosesNothingRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	for name, hook := range map[string]string{
+		"a formatter":               `sed -i 's/ words/\n  "words";/' 1.txt 2.txt; git add 1.txt`,
+		"a fixer that drops a line": "echo kept >>1.txt; sed -i /^1/d 1.txt",
+		"edits made meanwhile":      "echo more >>1.txt; sed -i s/other/better/ 2.txt; mv idea.txt plan.txt",
+		"work hidden and returned":  "git stash -q --keep-index; git reset -q --hard; git stash pop -q --index",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := twoEdited(t)
+			u.Hook("pre-commit", hook+"; "+hang)
+			if text := said(u.cancelInHook(commit("One", "1.txt"))); text != "Cancelled." {
+				t.Errorf("the plan says %q", text)
+			}
+			u.expectNoAlarm()
+		})
+	}
+}
+
+func TestACommittedFixRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Sh("echo unused import >>1.txt")
+	u.Hook("pre-commit", "sed -i /unused/d 1.txt; git add 1.txt")
+	u.do(commit("One", "1.txt"))
+	u.expectNoAlarm()
+}
+
+func TestAPointSavedWhileAHookHidesWorkRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Hook("pre-commit", `cp 2.txt .git/hidden; git checkout -q -- .; echo report >report.txt; touch .git/started
+		until [ -e .git/go-on ]; do sleep 0.02; done; cp .git/hidden 2.txt; rm report.txt; exit 1`)
+	proposed, ended := u.propose(commit("One", "1.txt")), make(chan plan.Plan)
+	go func() { ended <- gittest.Must(u.Approve(t.Context(), proposed.ID, true)) }()
+	u.AwaitFile(".git/started")
+	gittest.Must(u.space.Points.SaveAutomatically(t.Context()))
+	u.Write(".git/go-on", "")
+	gittest.Receive(t, "the commit", ended)
+	u.expectNoAlarm()
+}
+
+// crashInHook kills Belay and git once a hook has hidden the edit to 2.txt.
+func crashInHook(t *testing.T) user {
+	t.Helper()
+	u := twoEdited(t)
+	u.Hook("pre-commit", "cp 2.txt .git/hidden; git checkout -q -- .; kill -KILL $(ps -o ppid= -p $PPID) $PPID")
+	u.runElsewhere(commit("One", "1.txt"), -1)
+	u = u.restarted()
+	if losses := u.losses(); len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, []git.Path{"2.txt"}) {
+		t.Fatalf("got %+v", losses)
+	}
+	return u
+}
+
+func TestWhatAHookHidDuringACrashIsOfferedBack(t *testing.T) {
+	t.Parallel()
+	u := crashInHook(t)
+	u.do(act(plan.Recover, string(u.losses()[0].ID)))
+	u.Expect("cat 2.txt", "2\nother words")
+	u.expectNoAlarm()
+}
+
+func TestANoticeEndsWhenAHookThatOutlivedBelayReturnsTheWork(t *testing.T) {
+	t.Parallel()
+	u := crashInHook(t)
+	u.Sh("cp .git/hidden 2.txt")
+	if losses := u.restarted().losses(); len(losses) > 0 {
+		t.Errorf("got %+v", losses)
+	}
+}
+
+func TestALossDuringAnOperationIsStillOfferedDaysLater(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Hook("pre-commit", "git checkout -q -- .; exit 1")
+	ended := u.approve(u.propose(commit("One", "1.txt")), plan.Failed)
+	u.Sh(`sed -i 's/"time":"[0-9]*/"time":"2020/' .git/belay/points/*.json`)
+	u.expectOffer(ended, "2.txt")
+}
+
+func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
+	t.Parallel()
+	for _, action := range []plan.Action{plan.Restore, plan.Undo} {
+		t.Run(string(action), func(t *testing.T) {
+			t.Parallel()
+			u := twoEdited(t)
+			point := u.do(hardReset("HEAD~1")).Result.RecoveryPoint
+			before := u.State()
+			// The index goes back first, and then git cannot move the branch.
+			u.Hook("reference-transaction", `test "$1" != prepared`)
+			failed := u.approve(u.propose(act(action, point)), plan.Failed)
+			u.Sh("rm .git/hooks/reference-transaction")
+
+			if !errors.Is(failed.Result.Error, git.ErrFailed) || !strings.Contains(said(failed), "restore "+failed.Result.RecoveryPoint) {
+				t.Errorf("the plan says %q", said(failed))
+			}
+			u = u.restarted()
+			banner := u.situation().Interrupted
+			if banner == nil || !banner.Failed || string(banner.Point) != failed.Result.RecoveryPoint {
+				t.Fatalf("got %+v", banner)
+			}
+			u.do(act(plan.Undo, string(banner.Point)))
+			u.ExpectState("after going back", before, u.State())
+			u.expectNoAlarm()
+		})
+	}
+}
+
+func TestARestoreThatFailsAtOnceIsNotHalfDone(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	point := u.do(hardReset("HEAD~1")).Result.RecoveryPoint
+	u.Sh("touch .git/index.lock")
+	failed := u.approve(u.propose(act(plan.Restore, point)), plan.Failed)
+	if strings.Contains(said(failed), failed.Result.RecoveryPoint) {
+		t.Errorf("the plan says %q", said(failed))
+	}
+	u.expectNoAlarm()
+}

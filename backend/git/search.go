@@ -64,6 +64,8 @@ func (r *Repository) Search(ctx context.Context, tips []Hash, search Search, lim
 type FileVersion struct {
 	Commit Commit `json:"commit"`
 	Change Change `json:"change"`
+	// CopiedFrom is set if the commit added the file as a copy of one that stayed.
+	CopiedFrom Path `json:"copiedFrom,omitempty"`
 }
 
 // FileHistory follows a file back from a commit, across renames.
@@ -76,24 +78,31 @@ func (r *Repository) FileHistory(ctx context.Context, from Hash, path Path, limi
 		return nil, err
 	}
 	var ids []Hash
-	var changes []Change
+	versions := []FileVersion{}
 	for records := out.Records("\x00"); len(records) >= 3; records = records[1:] {
 		letter, hasFile := strings.CutPrefix(records[1], "\n")
 		if !hasFile {
 			continue // a merge
 		}
-		change := Change{Path: Path(records[2]), Kind: cmp.Or(map[byte]ChangeKind{'A': Added, 'D': Deleted}[letter[0]], Modified)}
+		version := FileVersion{Change: Change{Path: Path(records[2]), Kind: cmp.Or(rawKinds[letter[0]], Modified)}}
 		ids, records = append(ids, Hash(records[0])), records[2:]
-		if letter[0] == 'R' || letter[0] == 'C' {
+		switch source := version.Change.Path; letter[0] {
+		case 'R':
 			records = records[1:]
-			change = Change{Path: Path(records[0]), OriginalPath: change.Path, Kind: Renamed}
+			version.Change = Change{Path: Path(records[0]), OriginalPath: source, Kind: Renamed}
+		case 'C':
+			records = records[1:]
+			version.Change = Change{Path: Path(records[0]), Kind: Added}
+			version.CopiedFrom = source
 		}
-		changes = append(changes, change)
+		versions = append(versions, version)
 	}
 	commits, err := r.Commits(ctx, ids...)
-	versions := make([]FileVersion, len(commits))
-	for i, commit := range commits {
-		versions[i] = FileVersion{commit, changes[i]}
+	if err != nil {
+		return nil, err
 	}
-	return versions, err
+	for i, commit := range commits {
+		versions[i].Commit = commit
+	}
+	return versions, nil
 }

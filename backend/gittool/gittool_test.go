@@ -125,7 +125,7 @@ func TestAGovernedWriteWaitsForTheUser(t *testing.T) {
 	go func() {
 		_ = socket.Serve(t.Context(), gittest.Must(settings.SocketDir()), map[string]socket.Service{governed.ServiceName: window}, func() { close(ready) })
 	}()
-	<-ready
+	gittest.Receive(t, "the socket", ready)
 	other := gittest.WithCommits(t, 1)
 	expectExit(t, 1, other.Dir)(gittool.RunGoverned(t.Context(), other.Dir, req))
 
@@ -135,7 +135,7 @@ func TestAGovernedWriteWaitsForTheUser(t *testing.T) {
 	impatient, giveUp := context.WithCancel(t.Context())
 	go func() { <-plans[plan.AwaitingApproval]; giveUp() }()
 	expectExit(t, 1, "")(gittool.RunGoverned(impatient, repo.Dir, req))
-	<-plans[plan.Cancelled]
+	gittest.Receive(t, "the plan to be cancelled", plans[plan.Cancelled])
 	repo.Expect("git branch", "* main")
 
 	go func() {

@@ -56,7 +56,7 @@ func (w *window) start() (quit func()) {
 	serving.Go(func() {
 		_ = socket.Serve(ctx, w.socketDir, map[string]socket.Service{mcp.ServiceName: w.listener}, func() { close(ready) })
 	})
-	<-ready
+	gittest.Receive(w.T, "the socket", ready)
 	quit = func() { cancel(); serving.Wait() }
 	w.T.Cleanup(quit)
 	return quit
@@ -68,7 +68,7 @@ func (w *window) dial(ctx context.Context) (net.Conn, error) {
 
 func (w *window) awaitClients(count int) []mcp.Client {
 	for len(w.listener.Clients()) != count {
-		<-w.changed
+		gittest.Receive(w.T, "a client to come or go", w.changed)
 	}
 	return w.listener.Clients()
 }

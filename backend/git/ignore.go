@@ -66,6 +66,32 @@ func (r *Repository) IgnoredUnder(ctx context.Context, dir, excludes string, pat
 	return r.withEnv("GIT_WORK_TREE="+dir).Ignored(ctx, paths, "core.excludesFile="+excludes)
 }
 
+// IgnoreFiles has the content of some .gitignore files, by path.
+type IgnoreFiles map[Path]string
+
+// IgnoredBy is [Repository.Ignored] with other .gitignore files in place of the worktree's.
+func (r *Repository) IgnoredBy(ctx context.Context, files IgnoreFiles, paths []Path) ([]Path, error) {
+	dir, err := os.MkdirTemp("", "belay-ignore-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	root, err := os.OpenRoot(dir) // a commit can name a path that leads outside
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	for file, rules := range files {
+		if err := root.MkdirAll(filepath.Dir(string(file)), 0o700); err != nil {
+			return nil, err
+		}
+		if err := root.WriteFile(string(file), []byte(rules), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	return r.withEnv("GIT_WORK_TREE="+dir).Ignored(ctx, paths)
+}
+
 // Excludes returns the repository's private ignore rules.
 func (r *Repository) Excludes() []byte {
 	rules, _ := os.ReadFile(filepath.Join(r.commonDir, "info", "exclude")) // there need be none

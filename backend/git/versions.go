@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -68,11 +70,26 @@ func (r *Repository) CheckedOutBytes(ctx context.Context, path Path, object Obje
 
 // Attribute returns the value that .gitattributes gives a path, or "".
 func (r *Repository) Attribute(ctx context.Context, path Path, name string) (string, error) {
+	values, err := r.Attributes(ctx, []Path{path}, name)
+	return values[path], err
+}
+
+// Attributes returns one attribute's value for each of the paths that has one.
+func (r *Repository) Attributes(ctx context.Context, paths []Path, name string) (map[Path]string, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "check-attr", Flags: []string{"-z", "--stdin"}, Operands: []string{name}, Stdin: run.Records([]Path{path}, 0),
+		Name: "check-attr", Flags: []string{"-z", "--stdin"}, Operands: []string{name}, Stdin: run.Records(paths, 0),
 	})
-	if fields := out.Records("\x00"); len(fields) == 3 && !slices.Contains([]string{"unspecified", "unset", "set"}, fields[2]) {
-		return fields[2], err
+	values := map[Path]string{}
+	for fields := range slices.Chunk(out.Records("\x00"), 3) { // path, name, value
+		if len(fields) == 3 && !slices.Contains([]string{"unspecified", "unset", "set"}, fields[2]) {
+			values[Path(fields[0])] = fields[2]
+		}
 	}
-	return "", err
+	return values, err
+}
+
+// PrivateAttributes returns the attributes that the repository keeps outside its files.
+func (r *Repository) PrivateAttributes() []byte {
+	attributes, _ := os.ReadFile(filepath.Join(r.commonDir, "info", "attributes")) // there need be none
+	return attributes
 }

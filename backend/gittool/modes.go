@@ -81,5 +81,6 @@ func underGovernance(ctx context.Context, dir string, call gitcall.Call) (gitcal
 	if err != nil {
 		return gitcall.Result{}, err
 	}
-	return call.Read(ctx, repo, gitcall.Guarded{Policy: rules.Policy, Past: new(policy.Past)})
+	view := gitcall.Guarded{Policy: rules.Policy, Past: new(policy.Past), Redactor: rules.Policy.Redactor(repo)}
+	return call.Read(ctx, repo, view)
 }

@@ -39,8 +39,8 @@ func (h Host) Repository() *git.Repository { return h.pipeline.repo }
 // Past is shared by all agents, so that history is read once.
 func (h Host) Past() *policy.Past { return &h.family.past }
 
-// IsChecked reports whether a changed file is checked in the window.
-func (h Host) IsChecked(path git.Path) bool { return h.checked.has(path) }
+// CheckOf says how much of a change is checked in the window.
+func (h Host) CheckOf(change git.Change) tools.Check { return h.checked.now().checkOf(change) }
 
 // Checked is the tree that committing the checked changes would make.
 func (h Host) Checked(ctx context.Context) (git.Candidate, error) {
@@ -84,6 +84,15 @@ func (h Host) RecoveryPoints() ([]tools.Point, error) {
 func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
 	if !slices.Contains(plan.AgentActions(), req.Action) {
 		return plan.Plan{}, ops.ErrUnknownAction.With("action", req.Action, "known", plan.AgentActions())
+	}
+	if req.Action == plan.Commit {
+		status, err := h.pipeline.repo.Status(ctx)
+		if err != nil {
+			return plan.Plan{}, err
+		}
+		if req, err = h.checked.now().narrow(req, status); err != nil {
+			return plan.Plan{}, err
+		}
 	}
 	draft := plan.Plan{Status: plan.AwaitingApproval, Proposer: h.proposer, Request: req}
 	if h.proposer.Origin == plan.FromMCP {

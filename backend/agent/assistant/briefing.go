@@ -110,20 +110,25 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	b.add(fmt.Sprintf("All %d changed files", len(files)), list.String())
 
 	guard, err := e.Rules.Policy.Guard(ctx, repo, e.host.Past(), commits...)
-	if err != nil && !errors.Is(err, policy.ErrNotSharing) {
+	if errors.Is(err, policy.ErrNotSharing) {
+		for _, file := range files {
+			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})
+		}
+		return nil
+	} else if err != nil {
+		return err
+	}
+	patchOf, err := guard.Compare(ctx, policy.Comparison{From: from, To: to, Files: files})
+	if err != nil {
 		return err
 	}
 	shown := 0
 	for _, file := range files {
-		var patch string
-		switch {
-		case guard == nil:
-			err = policy.ErrSecret
-		case shown == maxDiffs:
-			err = policy.ErrTooLarge
-		default:
-			patch, err = guard.Patch(ctx, git.PatchRequest{File: file, From: from, To: to})
+		if shown == maxDiffs {
+			b.leftOut = append(b.leftOut, Omission{file.Path, "skipped"})
+			continue
 		}
+		patch, err := patchOf(ctx, file)
 		switch {
 		case errors.Is(err, policy.ErrSecret):
 			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})

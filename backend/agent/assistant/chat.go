@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"belay/backend/agent/policy"
 	"belay/backend/message"
 	"belay/backend/plan"
 )
@@ -126,7 +125,7 @@ func (e *exchange) outcomeOf(ctx context.Context, id plan.ID) string {
 	}
 	outcome := fmt.Sprintf("Your %s plan %s is now: %s.", current.Request.Action, id, current.Status)
 	if current.Result.Error != nil {
-		outcome += " " + policy.Redact(current.Result.Error.Error())
+		outcome += " " + e.redactor.Redact(current.Result.Error.Error())
 	}
 	if current.Note != "" {
 		outcome += fmt.Sprintf(" The user wrote: %q", current.Note)

@@ -19,14 +19,13 @@ import (
 
 const maxQuestionLength = 50_000
 
-const noticeForgot message.Key = "assistant.forgot"
+const (
+	noticeForgot    message.Key = "assistant.forgot"
+	noticeNewServer message.Key = "assistant.new_server"
+)
 
-// Host is what the tools can reach, and the changes that the user has checked.
-type Host interface {
-	tools.Host
-	// Checked is the tree that committing them would make. The caller closes it.
-	Checked(context.Context) (git.Candidate, error)
-}
+// Host is what the tools can reach. The quick actions need no more.
+type Host = tools.Host
 
 // Conversation is one chat about one branch of one worktree. It lives in memory only.
 type Conversation struct {
@@ -42,8 +41,9 @@ type Conversation struct {
 	answering sync.Mutex
 	turns     []turn
 	plans     []plan.ID
-	// policy is the one under which the turns were read.
+	// policy is the one under which the turns were read, and server where they were sent.
 	policy policy.Policy
+	server Address
 	habits habits
 }
 
@@ -74,6 +74,7 @@ func (c *Conversation) HasMoved(ctx context.Context) bool {
 // publish. Cancelling ctx stops it, and keeps what was said.
 func (c *Conversation) Ask(ctx context.Context, q Question, setup Setup, publish func(Answer)) Answer {
 	e := &exchange{Conversation: c, Setup: setup, question: q, story: &narrator{answer: Answer{Parts: []Part{}}, publish: publish}}
+	e.redactor = setup.Rules.Policy.Redactor(c.host.Repository())
 	err := e.run(ctx)
 	answer := e.story.answer
 	answer.Revision, answer.Done, answer.Error, answer.Sent = answer.Revision+1, true, fault.From(err), e.sent
@@ -114,13 +115,23 @@ func (e *exchange) forgetWhatNoLongerHolds() {
 	}
 	// Every request repeats the past, which may hold what must now be withheld.
 	now := e.Rules.Policy
-	if len(e.turns) > 0 && (e.policy.ShareContent && !now.ShareContent || !slices.Equal(e.policy.Secrets, now.Secrets)) {
-		e.turns = nil
-		e.story.notify(noticeForgot)
+	switch {
+	case e.server != e.Model.Address:
+		e.forget(noticeNewServer)
+	case e.policy.ShareContent && !now.ShareContent, !slices.Equal(e.policy.Secrets, now.Secrets):
+		e.forget(noticeForgot)
 	}
-	if e.policy = now; e.habits.of != e.Model {
+	e.policy, e.server = now, e.Model.Address
+	if e.habits.of != e.Model {
 		e.habits = habits{of: e.Model}
 	}
+}
+
+func (e *exchange) forget(why message.Key) {
+	if len(e.turns) > 0 {
+		e.story.notify(why)
+	}
+	e.turns, e.plans = nil, nil
 }
 
 // closed ends a turn with the model's word, which some servers insist on.

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"belay/backend/agent/arguments"
-	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -80,7 +79,7 @@ func (e *exchange) briefOnChecked(ctx context.Context) (b briefing, checked chec
 	var messages []string
 	for _, commit := range recent {
 		if len(commit.Parents) < 2 && len(messages) < recentMessages { // git writes a merge's message
-			messages = append(messages, cutTo(policy.Redact(commit.Message()), maxRecentTokens))
+			messages = append(messages, cutTo(e.redactor.Redact(commit.Message()), maxRecentTokens))
 		}
 	}
 	b.add("Recent messages, only as examples of style", strings.Join(messages, "\n---\n"))

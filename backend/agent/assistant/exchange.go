@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/message"
 	"belay/backend/plan"
@@ -22,6 +23,7 @@ type exchange struct {
 	Setup
 	question Question
 	story    *narrator
+	redactor policy.Redactor
 	// messages are this turn's.
 	messages []chatMessage
 	sent     []string

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -35,7 +34,7 @@ func (e *exchange) explainChange(ctx context.Context) error {
 			return err
 		}
 		from, to = commit.FirstParent(), commit.ID
-		b.add("The message of commit "+commit.ID.Short(), policy.Redact(commit.Message()))
+		b.add("The message of commit "+commit.ID.Short(), e.redactor.Redact(commit.Message()))
 		if files, err = repo.DifferingFiles(ctx, from, to); err != nil {
 			return err
 		}

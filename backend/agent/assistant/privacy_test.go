@@ -105,3 +105,56 @@ func TestTheEnvironmentsVariablesAreNeverSent(t *testing.T) {
 		}
 	}
 }
+
+func TestANewServerGetsNothingOfTheEarlierConversation(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, calls("get_diff", `{"filePath":"count.txt"}`), says("It has an uncommitted line."))
+	c.ask("read it")
+	c.setup.Model.Name = "larger"
+	c.ask("and with another model of the same server")
+	c.expectSent("+an uncommitted line")
+
+	other := startChat(t, says("Hello."))
+	c.setup.Model.Address = other.setup.Model.Address
+	if !hasNotice(c.ask("hello"), "new_server") {
+		t.Error("the user was not told")
+	}
+	other.expectSent("hello", "!an uncommitted line", "!read it")
+	c.ask("go on")
+	other.expectSent("Hello.")
+}
+
+func TestNoQuickActionSendsAnIgnoredOrEncryptedFileOrAPastedValue(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says(`{"commits":[{"message":"Save","paths":["main.js"]}]}`))
+	c.Sh(`echo FAKE-SECRET-ignored >local.ini; git add local.ini; git commit -qm 'Use FAKE-SECRET-pasted'
+		printf '.env\nlocal.ini\n' >.gitignore; git rm -q --cached local.ini
+		echo 'safe.txt filter=git-crypt' >.gitattributes; echo FAKE-SECRET-encrypted >safe.txt
+		echo DB_PASSWORD=FAKE-SECRET-pasted >.env; echo 'connect("FAKE-SECRET-pasted")' >main.js`)
+	if got := fmt.Sprint(c.do(commitMessage).LeftOut); got != "[{local.ini withheld} {safe.txt withheld}]" {
+		t.Errorf("left out %s", got)
+	}
+	c.expectSent(`connect("[REDACTED]")`, "Use [REDACTED]")
+	c.do(assistant.Question{Kind: assistant.SplitCommits})
+	c.do(assistant.Question{Kind: assistant.ExplainCommit, Commit: "HEAD"})
+	c.do(assistant.Question{Kind: assistant.ExplainDiff, Path: "local.ini"})
+	c.do(assistant.Question{Kind: assistant.ExplainDiff, Path: "main.js"})
+
+	block := &assistant.Block{Ours: assistant.Side{Text: "FAKE-SECRET-pasted\n"}}
+	c.expectError(assistant.Question{Kind: assistant.Suggest, Path: "main.js", Block: block}, assistant.ErrBlockRedacted)
+	c.expectError(assistant.Question{Kind: assistant.Suggest, Path: "safe.txt", Block: block}, policy.ErrSecret)
+	for _, sent := range c.received() {
+		if strings.Contains(sent.body, "FAKE-SECRET") {
+			t.Errorf("sent %s", sent.body)
+		}
+	}
+}
+
+func TestASuggestionKnowsASecretFromTheRestOfItsFile(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says("```\ntype: Opaque\n```"))
+	c.Write("db.yaml", "kind: Secret\r\ndata:\r\n  pin: b3BlbiB1cA==\r\ntype: a\r\n")
+	block := &assistant.Block{Before: "  pin: b3BlbiB1cA==\n", Ours: assistant.Side{Text: "type: a\n"}}
+	c.do(assistant.Question{Kind: assistant.Suggest, Path: "db.yaml", Block: block})
+	c.expectSent("pin: [REDACTED]", "!b3BlbiB1cA")
+}

@@ -75,7 +75,7 @@ func (e *exchange) briefOnBlock(ctx context.Context, block Block) (briefing, err
 	b.add(fmt.Sprintf("Lines before the conflict in %q", e.question.Path), above)
 	b.add("The conflict's lines before either side changed them", between(base[0], before, after))
 	for _, side := range []Side{block.Ours, block.Theirs} {
-		b.sections = append(b.sections, section{title: fmt.Sprintf("The side %q", policy.Redact(side.Name)), text: side.Text, isWhole: true})
+		b.sections = append(b.sections, section{title: fmt.Sprintf("The side %q", e.redactor.Redact(side.Name)), text: side.Text, isWhole: true})
 	}
 	b.add("Lines after the conflict", below)
 	return b, nil

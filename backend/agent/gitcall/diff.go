@@ -27,7 +27,7 @@ func (c Call) diff(ctx context.Context, repo *git.Repository, view View) (Result
 	if err != nil || len(files) == 0 {
 		return Result{}, err
 	}
-	patchOf, err := view.Patcher(ctx, repo, from, to)
+	patchOf, err := view.Compare(ctx, repo, policy.Comparison{From: from, To: to, Files: files})
 	if err != nil {
 		return Result{}, err
 	}
@@ -38,7 +38,7 @@ func (c Call) diff(ctx context.Context, repo *git.Repository, view View) (Result
 		if page.Len() > size {
 			break
 		}
-		patch, err := patchOf(ctx, git.PatchRequest{File: file, From: from, To: to})
+		patch, err := patchOf(ctx, file)
 		if errors.Is(err, policy.ErrSecret) || errors.Is(err, policy.ErrTooLarge) || errors.Is(err, policy.ErrBinary) {
 			patch = fmt.Sprintf("diff --git %s %s\n# %s\n", quoted("a/"+file.Path), quoted("b/"+file.Path), strings.Join(strings.Fields(err.Error()), " "))
 		} else if err != nil {

@@ -11,12 +11,9 @@ import (
 type View interface {
 	// Text passes a message, a name or an address.
 	Text(string) string
-	// Patcher returns what makes the patches between commits and the files on disk.
-	Patcher(ctx context.Context, repo *git.Repository, commits ...git.Hash) (Patcher, error)
+	// Compare returns what makes the patches of a comparison.
+	Compare(context.Context, *git.Repository, policy.Comparison) (policy.Patcher, error)
 }
-
-// Patcher returns one file's patch.
-type Patcher func(context.Context, git.PatchRequest) (string, error)
 
 // Plain is the view of the user's own program, which sees everything.
 type Plain struct{}
@@ -24,25 +21,29 @@ type Plain struct{}
 // Text implements [View].
 func (Plain) Text(text string) string { return text }
 
-// Patcher implements [View].
-func (Plain) Patcher(_ context.Context, repo *git.Repository, _ ...git.Hash) (Patcher, error) {
-	return func(ctx context.Context, req git.PatchRequest) (string, error) {
-		patch, err := repo.Patch(ctx, req)
+// Compare implements [View].
+func (Plain) Compare(_ context.Context, repo *git.Repository, c policy.Comparison) (policy.Patcher, error) {
+	return func(ctx context.Context, file git.Change) (string, error) {
+		patch, err := repo.Patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
 		return string(patch), err
 	}, nil
 }
 
 // Guarded is a model's view.
 type Guarded struct {
-	Policy policy.Policy
-	Past   *policy.Past
+	Policy   policy.Policy
+	Past     *policy.Past
+	Redactor policy.Redactor
 }
 
 // Text implements [View].
-func (Guarded) Text(text string) string { return policy.Redact(text) }
+func (v Guarded) Text(text string) string { return v.Redactor.Redact(text) }
 
-// Patcher implements [View].
-func (v Guarded) Patcher(ctx context.Context, repo *git.Repository, commits ...git.Hash) (Patcher, error) {
-	guard, err := v.Policy.Guard(ctx, repo, v.Past, commits...)
-	return guard.Patch, err
+// Compare implements [View].
+func (v Guarded) Compare(ctx context.Context, repo *git.Repository, c policy.Comparison) (policy.Patcher, error) {
+	guard, err := v.Policy.Guard(ctx, repo, v.Past, c.From, c.To)
+	if err != nil {
+		return nil, err
+	}
+	return guard.Compare(ctx, c)
 }

@@ -3,14 +3,12 @@ package policy
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/zricethezav/gitleaks/v8/detect"
+	"belay/backend/git"
 )
 
 // The marks that stand where something was taken out.
@@ -19,62 +17,75 @@ const (
 	emailMark = "[email]"
 )
 
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(err) // the rules are compiled in
-	}
-	// A comment that quiets a scanner does not make a token safe to hand out.
-	d.IgnoreGitleaksAllow = true
-	return d
-})
-
 const keyLabel = `[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----`
 
 var (
 	// A text that was cut may lack the key's last line.
 	privateKey  = regexp.MustCompile(`-----BEGIN ` + keyLabel + `(?:(?s:.*?)-----END ` + keyLabel + `|(?:\s+[\w+/=]{20,})+)`)
 	keyFile     = regexp.MustCompile(`\A\s*-----BEGIN ` + keyLabel)
-	urlPassword = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/@$%{<][^\s/]*@`)
+	urlPassword = regexp.MustCompile(`(://[^\s/:@]*:)([^\s/@$%{<][^\s/]*)@`)
 	lineContent = regexp.MustCompile(`[^\r\n]+`)
 	email       = regexp.MustCompile(`<[^<>\s@]+@[^<>\s@]+>|[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}`)
 )
 
-// Redact takes tokens and email addresses out of a message, a label or a name.
-func Redact(text string) string {
-	text, _ = withoutTokens(context.Background(), text) // it fails only when cancelled
+// Redactor passes a repository's messages, labels and names to a model, during one
+// call. The zero value is [Redact].
+type Redactor struct {
+	values func() []string
+}
+
+// Redactor also takes out the values of the secret files in the worktree's top
+// folder. Finding those further down would take longer than reading history does.
+func (p Policy) Redactor(repo *git.Repository) Redactor {
+	return Redactor{values: sync.OnceValue(func() []string {
+		return valuesOf(secretsAtTop(repo.Root(), p.Secrets))
+	})}
+}
+
+// Redact takes tokens and email addresses out of a text.
+func (r Redactor) Redact(text string) string {
+	var values []string
+	if r.values != nil {
+		values = r.values()
+	}
+	text, _ = withoutTokens(context.Background(), text, values, "") // it fails only when cancelled
 	if !strings.Contains(text, "@") {
 		return text
 	}
 	return email.ReplaceAllString(text, emailMark)
 }
 
-// clean remembers the digests of the latest texts that had no token. The search is
-// slow, and an agent reads the same files and messages again and again.
-var clean, _ = lru.New[[sha256.Size]byte, struct{}](4096) // the size is valid
+// Redact is for a text that is not from a repository's history, such as an error.
+func Redact(text string) string { return Redactor{}.Redact(text) }
 
-// withoutTokens keeps every line in its place.
-func withoutTokens(ctx context.Context, text string) (string, error) {
-	digest := sha256.Sum256([]byte(text))
-	if _, isClean := clean.Get(digest); isClean {
-		return text, nil
+// withoutTokens keeps every line in its place. values are known to be secret. paths
+// are the names that the text goes by, since some rules hold for one type of file.
+func withoutTokens(ctx context.Context, text string, values []string, paths ...git.Path) (string, error) {
+	text = privateKey.ReplaceAllStringFunc(text, hide)
+	text = withoutKubernetesData(text)
+
+	var tokens []string
+	for _, path := range paths {
+		found, err := findTokens(ctx, path, text)
+		if err != nil {
+			return "", err
+		}
+		tokens = append(tokens, found...)
 	}
-	redacted, err := hideTokens(ctx, text)
-	if err == nil && redacted == text {
-		clean.Add(digest, struct{}{})
+	for _, value := range values {
+		if strings.Contains(text, value) {
+			tokens = append(tokens, value)
+		}
 	}
-	return redacted, err
+	return urlPassword.ReplaceAllString(hideEach(text, tokens), "${1}"+Mark+"@"), nil
 }
 
-func hideTokens(ctx context.Context, text string) (string, error) {
-	hide := func(secret string) string { return lineContent.ReplaceAllString(secret, Mark) }
-	text = privateKey.ReplaceAllStringFunc(text, hide)
-	var tokens []string
-	for _, finding := range detector().DetectContext(ctx, detect.Fragment{Raw: text}) { //nolint:staticcheck // its successor is not accepted here yet
-		tokens = append(tokens, finding.Secret)
-	}
-	if err := ctx.Err(); err != nil {
-		return "", err // the search stopped short
+// hide puts a mark in place of each line of a secret.
+func hide(secret string) string { return lineContent.ReplaceAllString(secret, Mark) }
+
+func hideEach(text string, tokens []string) string {
+	if len(tokens) == 0 {
+		return text
 	}
 	// One token may begin with another.
 	slices.SortFunc(tokens, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -82,7 +93,7 @@ func hideTokens(ctx context.Context, text string) (string, error) {
 	for _, token := range tokens {
 		replacements = append(replacements, token, hide(token))
 	}
-	return urlPassword.ReplaceAllString(strings.NewReplacer(replacements...).Replace(text), "${1}"+Mark+"@"), nil
+	return strings.NewReplacer(replacements...).Replace(text)
 }
 
 var address = regexp.MustCompile(`[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*`)

@@ -50,7 +50,7 @@ func conflicts(ctx context.Context, t Table, args skipArg) (conflictsResult, err
 		if err != nil {
 			return nil // a side need not be a commit
 		}
-		return &summarise(commit)[0]
+		return &t.summarise(commit)[0]
 	}
 	if stop.Operation != "" || len(result.Conflicts) > 0 {
 		result.Ours, result.Theirs = side(status.Head), side(stop.Applying)

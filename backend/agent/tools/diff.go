@@ -12,6 +12,7 @@ type diffArgs struct {
 	FilePath git.Path     `json:"filePath" jsonschema:"one changed file, relative to the repository root"`
 	CommitID git.Revision `json:"commitId,omitempty" jsonschema:"show what this commit changed, instead of uncommitted changes"`
 	Staged   bool         `json:"staged,omitempty" jsonschema:"only what is staged"`
+	Checked  bool         `json:"checked,omitempty" jsonschema:"only the lines that the user has checked for the next commit"`
 	Offset   uint         `json:"offset,omitempty" jsonschema:"the nextOffset of a truncated result"`
 }
 
@@ -25,45 +26,87 @@ func diffTool() Tool {
 	return define("get_diff", "The patch of one file: by default, all of its uncommitted changes.", fileDiff)
 }
 
+// fileDiff accepts only a file that git lists as changed. That rules out folders, and
+// anything outside the worktree or behind a link.
 func fileDiff(ctx context.Context, t Table, args diffArgs) (result diffResult, err error) {
-	if args.FilePath, err = policy.CleanPath(args.FilePath); err != nil {
+	if result.FilePath, err = policy.CleanPath(args.FilePath); err != nil {
 		return result, err
 	}
-	var commit git.Commit
-	if args.CommitID != "" {
-		if commit, err = t.repo().Commit(ctx, args.CommitID); err != nil {
-			return result, err
-		}
+	var patch string
+	switch {
+	case args.CommitID != "":
+		patch, err = t.committedPatch(ctx, result.FilePath, args.CommitID)
+	case args.Checked:
+		patch, err = t.checkedPatch(ctx, result.FilePath)
+	default:
+		patch, err = t.uncommittedPatch(ctx, result.FilePath, args.Staged)
 	}
-	guard, err := t.guard(ctx, commit.ID)
-	if err != nil {
-		return result, err
-	}
-	// Only a file that git lists as changed is accepted. That rules out folders, ignored
-	// files, and anything outside the worktree or behind a link.
-	request := git.PatchRequest{From: guard.Status().Head, Staged: args.Staged}
-	if commit.ID == "" {
-		request.File, err = guard.Status().Find(args.FilePath)
-	} else {
-		request, err = patchIn(ctx, t.repo(), commit, args.FilePath)
-	}
-	if err != nil {
-		return result, err
-	}
-	patch, err := guard.Patch(ctx, request)
-	result.FilePath = args.FilePath
 	result.Patch, result.more = pageOf(patch, args.Offset)
 	return result, err
 }
 
-func patchIn(ctx context.Context, repo *git.Repository, commit git.Commit, path git.Path) (git.PatchRequest, error) {
-	files, err := repo.DifferingFiles(ctx, commit.FirstParent(), commit.ID)
+func (t Table) uncommittedPatch(ctx context.Context, path git.Path, staged bool) (string, error) {
+	guard, err := t.guard(ctx)
 	if err != nil {
-		return git.PatchRequest{}, err
+		return "", err
+	}
+	file, err := guard.Status().Find(path)
+	if err != nil {
+		return "", err
+	}
+	return onePatch(ctx, guard, policy.Comparison{From: guard.Status().Head, Staged: staged, Files: []git.Change{file}})
+}
+
+func (t Table) committedPatch(ctx context.Context, path git.Path, revision git.Revision) (string, error) {
+	commit, err := t.repo().Commit(ctx, revision)
+	if err != nil {
+		return "", err
+	}
+	guard, err := t.guard(ctx, commit.ID)
+	if err != nil {
+		return "", err
+	}
+	comparison, err := compareFile(ctx, t.repo(), commit.FirstParent(), commit.ID, path)
+	if err != nil {
+		return "", err
+	}
+	return onePatch(ctx, guard, comparison)
+}
+
+func (t Table) checkedPatch(ctx context.Context, path git.Path) (string, error) {
+	checked, err := t.Host.Checked(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer checked.Close()
+	guard, err := t.Rules.Policy.Guard(ctx, checked.Repo, t.Host.Past())
+	if err != nil {
+		return "", err
+	}
+	comparison, err := compareFile(ctx, checked.Repo, checked.Head, checked.Tree, path)
+	if err != nil {
+		return "", err
+	}
+	return onePatch(ctx, guard, comparison)
+}
+
+// compareFile compares all files and keeps one, since only then does git see a rename.
+func compareFile(ctx context.Context, repo *git.Repository, from, to git.Hash, path git.Path) (policy.Comparison, error) {
+	files, err := repo.DifferingFiles(ctx, from, to)
+	if err != nil {
+		return policy.Comparison{}, err
 	}
 	i := slices.IndexFunc(files, func(file git.Change) bool { return file.Path == path })
 	if i < 0 {
-		return git.PatchRequest{}, git.ErrNotChanged.With("path", path)
+		return policy.Comparison{}, git.ErrNotChanged.With("path", path)
 	}
-	return git.PatchRequest{File: files[i], From: commit.FirstParent(), To: commit.ID}, nil
+	return policy.Comparison{From: from, To: to, Files: files[i : i+1]}, nil
+}
+
+func onePatch(ctx context.Context, guard *policy.Guard, comparison policy.Comparison) (string, error) {
+	patchOf, err := guard.Compare(ctx, comparison)
+	if err != nil {
+		return "", err
+	}
+	return patchOf(ctx, comparison.Files[0])
 }

@@ -37,12 +37,12 @@ type CommitSummary struct {
 	Subject string     `json:"subject"`
 }
 
-func summarise(commits ...git.Commit) []CommitSummary {
+func (t Table) summarise(commits ...git.Commit) []CommitSummary {
 	summaries := make([]CommitSummary, len(commits))
 	for i, commit := range commits {
 		summaries[i] = CommitSummary{
-			ID: commit.ID, Parents: commit.Parents, Author: shareable(commit.Author),
-			Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: shareable(commit.Subject),
+			ID: commit.ID, Parents: commit.Parents, Author: t.shareable(commit.Author),
+			Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: t.shareable(commit.Subject),
 		}
 	}
 	return summaries
@@ -74,27 +74,27 @@ func history(ctx context.Context, t Table, args historyArgs) (result historyResu
 	if args.Query == "" {
 		commits, err = t.repo().Log(ctx, req)
 	} else {
-		commits, err = searchMessages(ctx, t.repo(), req)
+		commits, err = t.searchMessages(ctx, req)
 	}
-	result.Commits = summarise(page(commits, 0, limit, &result.Truncated)...)
+	result.Commits = t.summarise(page(commits, 0, limit, &result.Truncated)...)
 	return result, err
 }
 
 // searchMessages counts only matches that survive redaction. Git's own would
 // confirm a guess at a token, one character at a time.
-func searchMessages(ctx context.Context, repo *git.Repository, req git.LogRequest) (found []git.Commit, err error) {
+func (t Table) searchMessages(ctx context.Context, req git.LogRequest) (found []git.Commit, err error) {
 	if err := checkQuery(req.Message); err != nil {
 		return nil, err
 	}
 	batch := req
 	for batch.Skip = 0; len(found) < req.Skip+req.Limit; batch.Skip, batch.Limit = batch.Skip+batch.Limit, 4*batch.Limit {
-		commits, err := repo.Log(ctx, batch)
+		commits, err := t.repo().Log(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
 		isLast := len(commits) < batch.Limit
 		found = append(found, slices.DeleteFunc(commits, func(commit git.Commit) bool {
-			return ctx.Err() != nil || !strings.Contains(strings.ToLower(policy.Redact(commit.Message())), strings.ToLower(req.Message))
+			return ctx.Err() != nil || !strings.Contains(strings.ToLower(t.redactor.Redact(commit.Message())), strings.ToLower(req.Message))
 		})...)
 		if isLast {
 			break
@@ -133,8 +133,8 @@ func commitDetails(ctx context.Context, t Table, args commitArgs) (commitResult,
 		return commitResult{}, err
 	}
 	files, err := t.repo().ChangedFiles(ctx, commit.FirstParent(), commit.ID)
-	result := commitResult{CommitSummary: summarise(commit)[0], Statistics: statistics{Files: len(files)}}
-	result.Message, result.more = pageOf(policy.Redact(commit.Message()), args.Offset)
+	result := commitResult{CommitSummary: t.summarise(commit)[0], Statistics: statistics{Files: len(files)}}
+	result.Message, result.more = pageOf(t.redactor.Redact(commit.Message()), args.Offset)
 	for _, file := range files {
 		result.Statistics.Added += file.Added
 		result.Statistics.Removed += file.Removed

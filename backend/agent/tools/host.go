@@ -15,8 +15,10 @@ import (
 type Host interface {
 	Repository() *git.Repository
 	Past() *policy.Past
-	// IsChecked reports whether the user has a changed file checked in the window.
-	IsChecked(git.Path) bool
+	// CheckOf says how much of a change the user has chosen for the next commit.
+	CheckOf(git.Change) Check
+	// Checked is the tree that committing all they chose would make. The caller closes it.
+	Checked(context.Context) (git.Candidate, error)
 	Fetch(context.Context) error
 	Worktrees(context.Context) (worktrees.Survey, error)
 	Sibling(git.Worktree) Hosts
@@ -26,6 +28,16 @@ type Host interface {
 	RequestApproval(plan.ID) (plan.Plan, error)
 	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
 }
+
+// Check is the state of a changed file's box in the window.
+type Check int
+
+// A file is checked in part if some of its lines are, or only what is staged of it.
+const (
+	Unchecked Check = iota
+	CheckedInPart
+	CheckedWhole
+)
 
 // Hosts returns one worktree's view for a client.
 type Hosts func(client string) Host

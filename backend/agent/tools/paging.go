@@ -61,7 +61,7 @@ func pageOf(text string, offset uint) (string, more) {
 }
 
 // shareable is a subject, a name or a label as a model may see it.
-func shareable(text string) string { return cut(policy.Redact(text), maxTextLength) }
+func (t Table) shareable(text string) string { return cut(t.redactor.Redact(text), maxTextLength) }
 
 func cut(text string, length int) string {
 	count := 0

@@ -68,22 +68,22 @@ type planPreview struct {
 	Truncated        bool        `json:"truncated"`
 }
 
-func describePlan(p plan.Plan) planResult {
+func (t Table) describePlan(p plan.Plan) planResult {
 	result := planResult{
 		PlanID: p.ID, Status: p.Status, ExpiresAt: p.ExpiresAt, RecoveryPointID: p.Result.RecoveryPoint, Note: p.Note, ReplacedBy: p.ReplacedBy,
 	}
 	if p.Result.Error != nil {
-		result.Error = shareable(p.Result.Error.Error())
+		result.Error = t.shareable(p.Result.Error.Error())
 	}
 	if p.Result.Deviation != nil {
-		result.Deviation = shareable(p.Result.Deviation.String())
+		result.Deviation = t.shareable(p.Result.Deviation.String())
 	}
 	return result
 }
 
-func describePreview(p plan.Preview) *planPreview {
+func (t Table) describePreview(p plan.Preview) *planPreview {
 	preview := &planPreview{
-		Action: p.Action, Title: shareable(p.Title.String()), Head: p.Head, Target: p.Target, ResultTree: p.ResultTree,
+		Action: p.Action, Title: t.shareable(p.Title.String()), Head: p.Head, Target: p.Target, ResultTree: p.ResultTree,
 		Destructive: p.Destructive, DroppedCommits: p.Dropped, RewrittenCommits: p.Rewritten, AddedCommits: p.Added,
 		ChangedFiles: len(p.Files), Notes: []string{},
 	}
@@ -91,10 +91,10 @@ func describePreview(p plan.Preview) *planPreview {
 	preview.Overwrites = clip(p.Overwrites, &preview.Truncated)
 	preview.Commands = clip(p.Commands, &preview.Truncated)
 	for i, command := range preview.Commands {
-		preview.Commands[i] = shareable(command)
+		preview.Commands[i] = t.shareable(command)
 	}
 	for _, note := range p.Notes {
-		preview.Notes = append(preview.Notes, shareable(note.Text.String()))
+		preview.Notes = append(preview.Notes, t.shareable(note.Text.String()))
 	}
 	return preview
 }
@@ -106,6 +106,7 @@ func createPlanTool() Tool {
 	}
 	tool := defineWith("create_operation_plan",
 		"Proposes an operation and returns its exact preview. Nothing changes until the user approves it. "+
+			"commit with no paths takes what the user has checked; it never takes lines that they unchecked in a partly checked file. "+
 			"reset_soft drops commits and keeps their changes staged; reset_mixed keeps them unstaged; "+
 			"reset_hard throws them away, along with uncommitted edits. "+
 			"sync fetches, then fast-forwards or pushes; if the branch has diverged, choose sync_merge, sync_rebase, "+
@@ -139,8 +140,8 @@ func createPlan(ctx context.Context, t Table, args createPlanArgs) (planResult, 
 	if err != nil {
 		return planResult{}, err
 	}
-	result := describePlan(proposed)
-	result.Preview = describePreview(proposed.Preview)
+	result := t.describePlan(proposed)
+	result.Preview = t.describePreview(proposed.Preview)
 	return result, nil
 }
 
@@ -152,7 +153,7 @@ func applyPlanTool() Tool {
 	tool := define("apply_operation_plan", "Shows a plan to the user and asks for their approval. It never runs anything.",
 		func(_ context.Context, t Table, args planArgs) (planResult, error) {
 			waiting, err := t.Host.RequestApproval(args.PlanID)
-			return describePlan(waiting), err
+			return t.describePlan(waiting), err
 		})
 	tool.aboutPlans, tool.Proposes = true, true
 	return tool
@@ -171,7 +172,7 @@ func planStatusTool() Tool {
 			ctx, cancel := context.WithTimeout(ctx, time.Duration(min(args.WaitSeconds, maxWaitSeconds))*time.Second)
 			defer cancel()
 			current, err := t.Host.AwaitPlan(ctx, args.PlanID)
-			return describePlan(current), err
+			return t.describePlan(current), err
 		})
 	tool.aboutPlans = true
 	return tool

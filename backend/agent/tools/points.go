@@ -24,7 +24,7 @@ func pointsTool() Tool {
 			points = slices.DeleteFunc(points, func(point Point) bool { return point.Automatic && !args.Automatic })
 			result.Points = page(points, args.Skip, limitOf(args.Limit, defaultCommits, maxCommits), &result.Truncated)
 			for i := range result.Points {
-				result.Points[i].Label = shareable(result.Points[i].Label)
+				result.Points[i].Label = t.shareable(result.Points[i].Label)
 			}
 			return result, err
 		})

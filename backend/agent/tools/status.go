@@ -23,6 +23,8 @@ type statusResult struct {
 type statusFile struct {
 	git.Change
 	Checked bool `json:"checked"`
+	// PartlyChecked is set if a commit would leave out some of its lines.
+	PartlyChecked bool `json:"partlyChecked,omitempty"`
 }
 
 func statusTool() Tool {
@@ -43,8 +45,8 @@ func status(ctx context.Context, t Table, args skipArg) (statusResult, error) {
 	}
 	result.Conflicts = clip(result.Conflicts, &result.Truncated)
 	for _, change := range page(status.Changes, args.Skip, maxListed, &result.Truncated) {
-		checked := change.Kind != git.Nested && t.Host.IsChecked(change.Path)
-		result.Files = append(result.Files, statusFile{Change: change, Checked: checked})
+		check := t.Host.CheckOf(change)
+		result.Files = append(result.Files, statusFile{Change: change, Checked: check != Unchecked, PartlyChecked: check == CheckedInPart})
 	}
 	return result, err
 }

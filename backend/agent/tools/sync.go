@@ -43,7 +43,7 @@ func syncTool() Tool {
 }
 
 func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, error) {
-	result := SyncAnalysis{Freshness: "cached", LocalCommits: summarise(), RemoteCommits: summarise(), Conflicts: []git.Path{}}
+	result := SyncAnalysis{Freshness: "cached", LocalCommits: t.summarise(), RemoteCommits: t.summarise(), Conflicts: []git.Path{}}
 	var fetchErr error
 	if args.RefreshRemote {
 		fetchErr = t.fetch(ctx)
@@ -51,7 +51,7 @@ func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, err
 	repo := t.repo()
 	state, err := repo.Sync(ctx, "")
 	if result.NextStep = state.Step; fetchErr != nil {
-		result.FetchError = shareable(fetchErr.Error())
+		result.FetchError = t.shareable(fetchErr.Error())
 	} else if args.RefreshRemote && state.Source.Where.Remote != "" {
 		result.Freshness = "fresh"
 	}
@@ -65,10 +65,10 @@ func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, err
 	}
 	result.Upstream, result.Ahead, result.Behind = remote.Name, remote.Ahead, remote.Behind
 	result.Truncated = max(remote.Ahead, remote.Behind) > int(args.Skip)+defaultCommits
-	if result.LocalCommits, err = commitsOnlyIn(ctx, repo, head.Commit, remote.Tip, args.Skip); err != nil {
+	if result.LocalCommits, err = t.commitsOnlyIn(ctx, head.Commit, remote.Tip, args.Skip); err != nil {
 		return result, err
 	}
-	if result.RemoteCommits, err = commitsOnlyIn(ctx, repo, remote.Tip, head.Commit, args.Skip); err != nil || remote.Ahead == 0 || remote.Behind == 0 {
+	if result.RemoteCommits, err = t.commitsOnlyIn(ctx, remote.Tip, head.Commit, args.Skip); err != nil || remote.Ahead == 0 || remote.Behind == 0 {
 		return result, err
 	}
 	err = result.predictConflicts(ctx, repo, head.Commit, remote.Tip)
@@ -84,9 +84,9 @@ func (t Table) fetch(ctx context.Context) error {
 	return t.Host.Fetch(ctx)
 }
 
-func commitsOnlyIn(ctx context.Context, repo *git.Repository, tip, other git.Hash, skip uint32) ([]CommitSummary, error) {
-	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: other, Skip: int(min(skip, math.MaxInt32)), Limit: defaultCommits})
-	return summarise(commits...), err
+func (t Table) commitsOnlyIn(ctx context.Context, tip, other git.Hash, skip uint32) ([]CommitSummary, error) {
+	commits, err := t.repo().Log(ctx, git.LogRequest{From: tip, Not: other, Skip: int(min(skip, math.MaxInt32)), Limit: defaultCommits})
+	return t.summarise(commits...), err
 }
 
 func (r *SyncAnalysis) predictConflicts(ctx context.Context, repo *git.Repository, ours, theirs git.Hash) error {

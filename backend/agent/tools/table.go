@@ -63,6 +63,8 @@ type Table struct {
 	Rules Rules
 	// identify, if set, gives a worktree the id by which a client can name it.
 	identify func(git.Worktree) string
+	// redactor is made for each call.
+	redactor policy.Redactor
 }
 
 // Tools lists the table.
@@ -85,6 +87,7 @@ func (t Table) call(ctx context.Context, name string, fields arguments.Fields) (
 			reply = Refuse(name, fmt.Errorf("%s crashed", name))
 		}
 	}()
+	t.redactor = t.Rules.Policy.Redactor(t.repo())
 	var names []string
 	for _, tool := range t.Tools() {
 		if names = append(names, tool.Name); tool.Name != name {

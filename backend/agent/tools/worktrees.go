@@ -63,7 +63,7 @@ func (t Table) describeWorktree(w worktrees.State, truncated *bool) worktreeStat
 		state.RepositoryID = t.identify(w.Worktree)
 	}
 	if w.Problem != nil {
-		state.Error = shareable(w.Problem.Error())
+		state.Error = t.shareable(w.Problem.Error())
 	}
 	for _, conflict := range w.Conflicts {
 		state.Conflicts = append(state.Conflicts, worktreeConflict{conflict.Branch.Short(), conflict.Worktree, clip(conflict.Paths, truncated)})

@@ -1,0 +1,62 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"belay/backend/diff"
+	"belay/backend/git"
+)
+
+// Comparison is the files that git lists as changed between two versions. From, To
+// and Staged name the versions as they do in a [git.PatchRequest].
+type Comparison struct {
+	From, To git.Hash
+	Staged   bool
+	Files    []git.Change
+}
+
+// Patcher returns the patch of one of a comparison's files.
+type Patcher func(context.Context, git.Change) (string, error)
+
+// Compare asks git, for all the files at once, about those that the survey did not see.
+func (g *Guard) Compare(ctx context.Context, c Comparison) (Patcher, error) {
+	var unlisted []git.Path
+	for _, file := range c.Files {
+		unlisted = append(unlisted, slices.DeleteFunc(file.Paths(), g.isListed)...)
+	}
+	var ignored git.PathSet
+	if len(unlisted) > 0 {
+		err := g.findEncrypted(ctx, unlisted)
+		if err != nil {
+			return nil, err
+		}
+		if ignored, err = g.ignoredAmong(ctx, unlisted, c.From, c.To); err != nil {
+			return nil, err
+		}
+	}
+	return func(ctx context.Context, file git.Change) (string, error) {
+		for _, path := range file.Paths() {
+			if ignored[path] || g.isSecret(path) {
+				return "", ErrSecret.With("path", file.Path)
+			}
+		}
+		return g.patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
+	}, nil
+}
+
+func (g *Guard) patch(ctx context.Context, req git.PatchRequest) (string, error) {
+	req.Whole, req.MaxBytes = true, maxFileBytes
+	whole, err := g.repo.Patch(ctx, req)
+	if errors.Is(err, git.ErrOutputTooLarge) {
+		return "", ErrTooLarge.With("path", req.File.Path, "limit", maxFileBytes>>20)
+	} else if err != nil {
+		return "", err
+	}
+	// An attribute can make git treat UTF-16 as text, in which no token is found.
+	if slices.Contains(whole, 0) {
+		return "", ErrBinary.With("path", req.File.Path)
+	}
+	return diff.Narrow(asText(whole), func(version string) (string, error) { return g.screen(ctx, req.File, version) })
+}

@@ -1,0 +1,125 @@
+package policy
+
+import (
+	"context"
+	"crypto/sha256"
+	"regexp"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+	"github.com/zricethezav/gitleaks/v8/detect"
+
+	"belay/backend/git"
+)
+
+var detector = sync.OnceValue(func() *detect.Detector {
+	d, err := detect.NewDetectorDefaultConfig()
+	if err != nil {
+		panic(err) // the rules are compiled in
+	}
+	// What quiets a scanner does not make a token safe to hand out: neither a comment,
+	// nor a place in a lock file or a vendored folder.
+	d.IgnoreGitleaksAllow = true
+	for i, list := range d.Config.Allowlists {
+		d.Config.Allowlists[i] = &config.Allowlist{Regexes: list.Regexes, RegexTarget: list.RegexTarget, StopWords: list.StopWords}
+		if err := d.Config.Allowlists[i].Validate(); err != nil {
+			panic(err)
+		}
+	}
+	// This rule finds only a Secret's first value. withoutKubernetesData hides them all.
+	delete(d.Config.Rules, "kubernetes-secret-yaml")
+	return d
+})
+
+// rule finds a kind of token that gitleaks does not.
+type rule struct {
+	// keyword, in lower case, is in every text that has a match. It spares most texts the pattern.
+	keyword string
+	// path, if set, limits the rule to some files.
+	path *regexp.Regexp
+	// pattern has the token as its first group.
+	pattern *regexp.Regexp
+	// isSecret tells a real token from a placeholder.
+	isSecret func(token string) bool
+}
+
+var terraformFile = regexp.MustCompile(`(?i)\.(tf|hcl)$`)
+
+var rules = []rule{
+	{
+		keyword:  "bearer",
+		pattern:  regexp.MustCompile(`(?i)bearer[ \t]+([\w.~+/|-]{16,}=*)`),
+		isSecret: looksRandom,
+	},
+	{
+		keyword:  "authorization",
+		pattern:  regexp.MustCompile(`(?i)authorization[\\"'\]]*[ \t]*[:=,][ \t\\"'\x60]*(?:basic|token)[ \t]+([\w.~+/-]{11,}=*)`),
+		isSecret: looksRandom,
+	},
+	{
+		keyword:  "sk-",
+		pattern:  regexp.MustCompile(`(?:\b|\\[nrt])(sk-[\w-]{20,})`),
+		isSecret: looksRandom,
+	},
+	{
+		keyword:  "password",
+		path:     terraformFile,
+		pattern:  regexp.MustCompile(`(?i)password"?[ \t]*=[ \t]*("(?:[^"\\\n]|\\.)+")`),
+		isSecret: isLiteral,
+	},
+	{
+		keyword:  "password",
+		path:     terraformFile,
+		pattern:  regexp.MustCompile(`(?i)variable\s+"[\w-]*password"\s*\{[^{}]*?\bdefault\s*=\s*("(?:[^"\\\n]|\\.)+")`),
+		isSecret: isLiteral,
+	},
+}
+
+// clean remembers the digests of the latest texts that had no token. The search is
+// slow, and an agent reads the same files and messages again and again.
+var clean, _ = lru.New[[sha256.Size]byte, struct{}](4096) // the size is valid
+
+// findTokens takes an empty path for a text that is not a file.
+func findTokens(ctx context.Context, path git.Path, text string) ([]string, error) {
+	digest := sha256.Sum256([]byte(string(path) + "\x00" + text))
+	if _, isClean := clean.Get(digest); isClean {
+		return nil, nil
+	}
+	tokens := matchRules(path, text)
+	fragment := detect.Fragment{Raw: text, FilePath: string(path)} //nolint:staticcheck // its successor is not accepted here yet
+	for _, finding := range detector().DetectContext(ctx, fragment) {
+		tokens = append(tokens, finding.Secret)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err // the search stopped short
+	}
+	if len(tokens) == 0 {
+		clean.Add(digest, struct{}{})
+	}
+	return tokens, nil
+}
+
+func matchRules(path git.Path, text string) (tokens []string) {
+	lower := strings.ToLower(text)
+	for _, rule := range rules {
+		if !strings.Contains(lower, rule.keyword) {
+			continue
+		}
+		if rule.path != nil && !rule.path.MatchString(string(path)) {
+			continue
+		}
+		for _, match := range rule.pattern.FindAllStringSubmatch(text, -1) {
+			if rule.isSecret(match[1]) {
+				tokens = append(tokens, match[1])
+			}
+		}
+	}
+	return tokens
+}
+
+// reference is a value that a shell or a template fills in, such as ${NAME} or {{ .name }}.
+var reference = regexp.MustCompile(`\$\{|\{\{|^["']?\$[A-Z_]+["']?$`)
+
+func isLiteral(value string) bool { return !reference.MatchString(value) }

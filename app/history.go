@@ -62,6 +62,22 @@ func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int)
 	})
 }
 
+// Refresh describes the commits that a search found as they are now, and leaves out
+// those that are no longer in the history.
+func (h *History) Refresh(call Call, onlyHead bool, search git.Search, found []git.Hash) ([]history.Row, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) ([]history.Row, error) {
+		return s.history(onlyHead).Refresh(ctx, search, found)
+	})
+}
+
+// Messages reads commits' messages as they were written. A commit's subject and body
+// cannot be put together again, because git joins the lines of a subject.
+func (h *History) Messages(call Call, ids []git.Hash) (map[git.Hash]string, error) {
+	return within(h.desk, call, func(ctx context.Context, s *session) (map[git.Hash]string, error) {
+		return s.Repo.RawMessages(ctx, ids...)
+	})
+}
+
 // Between lists the files that differ between two commits.
 func (h *History) Between(call Call, from, to git.Hash) ([]git.FileChange, error) {
 	return within(h.desk, call, func(ctx context.Context, s *session) ([]git.FileChange, error) {

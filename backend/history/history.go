@@ -117,23 +117,6 @@ func (h *History) RowOf(ctx context.Context, id git.Hash) (int, error) {
 	return -1, err
 }
 
-// Search lists the newest matches, as rows with no graph.
-func (h *History) Search(ctx context.Context, search git.Search, limit int) ([]Row, error) {
-	h.mu.Lock()
-	err := h.readRefs(ctx)
-	tips, decorations := h.tips, h.decorations
-	h.mu.Unlock() // a search can take minutes
-	if err != nil {
-		return nil, err
-	}
-	commits, err := h.repo.Search(ctx, tips, search, limit)
-	rows := make([]Row, len(commits))
-	for i, commit := range commits {
-		rows[i] = decorations.Row(commit, new(graph.Layout[git.Hash]).Add(commit.ID, nil))
-	}
-	return rows, err
-}
-
 func (h *History) readRefs(ctx context.Context) error {
 	if h.current {
 		return nil

@@ -81,3 +81,28 @@ func TestSearchTakesItsTextLiterally(t *testing.T) {
 		t.Errorf("the current branch has %q", got)
 	}
 }
+
+func TestRefreshDropsWhatLeftTheHistoryAndLabelsTheRest(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 2)
+	h := history.New(repo.Open(), history.AllRefs)
+	search := git.Search{By: "message", Text: "Commit"}
+	var found []git.Hash
+	for _, row := range gittest.Must(h.Search(t.Context(), search, 10)) {
+		found = append(found, row.ID)
+	}
+	repo.Sh("git reset -q --soft HEAD~")
+	h.Invalidate()
+
+	rows := gittest.Must(h.Refresh(t.Context(), search, found))
+	if len(rows) != 1 || rows[0].Subject != "Commit 1" || !rows[0].IsHead {
+		t.Errorf("by message: got %+v, want only Commit 1, as HEAD", rows)
+	}
+	rows = gittest.Must(h.Refresh(t.Context(), git.Search{By: "id"}, found[:1]))
+	if len(rows) != 1 || rows[0].IsHead || len(rows[0].Labels) > 0 {
+		t.Errorf("by id: got %+v, want Commit 2 with no label", rows)
+	}
+	if rows := gittest.Must(h.Refresh(t.Context(), search, nil)); len(rows) > 0 {
+		t.Errorf("with nothing found: got %+v", rows)
+	}
+}

@@ -47,6 +47,8 @@ test("a slow hook shows progress and can be cancelled", async ({ repo, launch, u
   await expect(ui.changes).toContainText("Cancelled.");
   await expect(ui.summary).toHaveValue("Too slow");
   expect(repo.state()).toEqual(before);
+  await ui.summary.fill("Another try");
+  await expect(ui.changes).not.toContainText("Cancelled.");
 });
 
 test("with no identity, committing says how to set one", async ({ repo, launch, ui }) => {

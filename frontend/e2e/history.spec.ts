@@ -85,7 +85,7 @@ test("a preview that has gone stale runs nothing, and offers a fresh one", async
   await ui.dialog.getByRole("button", { name: "Preview again" }).click();
   await expect(ui.dialog.getByRole("checkbox", { name: "Drop 1 commit, overwrite 1 file" })).not.toBeChecked();
   await page.keyboard.press("Enter");
-  await ui.dialog.getByRole("button", { name: "Decline" }).click();
+  await ui.dialog.getByRole("button", { name: "Cancel" }).click();
   await expect(ui.dialog).toBeHidden();
   expect(repo.state()).toEqual(before);
 });

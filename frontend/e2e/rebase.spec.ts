@@ -59,3 +59,41 @@ test("the checked changes are amended into an older commit", async ({ repo, laun
     "Two\nmended\nFour Three Two One Base\n M Base",
   );
 });
+
+test("R goes to the subject, the rest keeps its lines, and Escape asks first", async ({ repo, launch, page, ui }) => {
+  repo.sh(`${four}; for name in Five Six Seven; do touch $name; git add -A; git commit -qm "$name"$'\\nwrapped'; done`);
+  await launch(repo.dir);
+  await ui.commitMenu("Five wrapped", "Rebase interactively");
+  await expect(ui.dialog.getByRole("grid")).toBeFocused();
+  for (const key of ["s", "End", "r"]) await page.keyboard.press(key);
+  await page.keyboard.type("Fixed");
+  await page.keyboard.press("Escape");
+  await expect(ui.button("Keep editing")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(ui.dialog.getByRole("textbox")).toHaveValue("Fixed\nwrapped");
+  await page.keyboard.press("Control+Enter");
+  await expect(ui.button("Run")).toBeVisible();
+  await ui.approve();
+  expect(repo.sh("git log -1 --format=%B HEAD~")).toBe("Fixed\nwrapped");
+  expect(repo.sh("git log -1 --format=%B")).toBe("Six\nwrapped\n\nSeven\nwrapped");
+});
+
+for (const [operation, command] of [
+  ["rebase", "git rebase main"],
+  ["merge", "git merge main"],
+  ["cherry-pick", "git cherry-pick main"],
+  ["revert", "git revert --no-edit main"],
+  ["am", "git format-patch -1 --stdout main | git am -3"],
+]) {
+  test(`a paused ${operation} is continued from the Work view`, async ({ repo, launch, ui }) => {
+    repo.addCommits(2);
+    repo.sh(`git switch -qc topic HEAD~; echo mine >count.txt; git commit -qam Mine
+      ${command} || true; echo both >count.txt; git add count.txt`);
+    await launch(repo.dir);
+    await expect(ui.changes).toContainText("is paused");
+    await expect(ui.changes).not.toContainText("to topic");
+    await ui.button("Continue").click();
+    await expect(ui.commitButton).toHaveText("Commit 0 files to topic");
+    expect(repo.sh("git show topic:count.txt; git status -s")).toBe("both");
+  });
+}

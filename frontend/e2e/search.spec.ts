@@ -88,3 +88,38 @@ test("with 100 lanes the subjects stay readable, and the graph follows the selec
   await expect(row.getByText(/^(Tip|Root) \d+$/)).toBeInViewport({ ratio: 1 });
   await expect(row.locator("circle")).toBeInViewport();
 });
+
+test("what a search found follows the history", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(3);
+  await launch(repo.dir);
+  const rows = ui.history.getByRole("grid", { name: "Commits" }).getByRole("row");
+  await ui.button("Search the history").click();
+  await ui.history.getByRole("textbox").fill("Commit 3");
+  await expect(rows).toHaveCount(1);
+  await ui.commitMenu("Commit 3", "Take back");
+  await ui.approve();
+  await expect(ui.history).toContainText("Nothing matches.");
+
+  repo.sh("git commit -qm 'Commit 3, again'");
+  await expect(rows).toHaveText([/main.*Commit 3, again/]);
+  repo.sh("git commit -q --allow-empty -m Later");
+  await expect(rows).not.toContainText("main");
+  await rows.click({ button: "right" });
+  await expect(page.getByRole("menuitem", { name: "Revert" })).toBeVisible();
+  await expect(page.getByRole("menuitem", { name: "Take back" })).toBeHidden();
+});
+
+test("the picker and the palette choose the closest match", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(1);
+  repo.sh("git branch domain-fix; git switch -qc topic");
+  await launch(repo.dir);
+  await ui.button("topic").click();
+  await expect(ui.dialog.getByRole("row")).toHaveCount(3);
+  await page.keyboard.type("main");
+  await page.keyboard.press("Enter");
+  await expect(ui.button("main")).toBeVisible();
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").pressSequentially("assistant");
+  await expect(page.getByRole("option", { selected: true })).toHaveText(/^Assistant/);
+});

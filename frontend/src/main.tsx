@@ -14,7 +14,10 @@ import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
 import { loadFonts } from "./styles/fonts";
 import { attempt } from "./ui/activity";
+import { ErrorBoundary } from "./ui/ErrorBoundary";
+import { expireChecks } from "./ui/expireChecks";
 
+expireChecks();
 guardDoubleClicks();
 guardNavigation();
 revealClippedText();
@@ -26,7 +29,9 @@ createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
       <LucideProvider size={15} strokeWidth={1.8}>
-        <App />
+        <ErrorBoundary onRetry={() => location.reload()}>
+          <App />
+        </ErrorBoundary>
       </LucideProvider>
     </QueryClientProvider>
   </StrictMode>,

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { gitEnvironment } from "./repo";
@@ -27,6 +27,12 @@ export class Program {
 
   writeSettings(settings) {
     writeFileSync(join(this.home, "settings.json"), JSON.stringify({ version: 1, ...settings }));
+  }
+
+  /** How the window was left, as far as that has reached the disk. */
+  stored() {
+    const path = join(this.home, "state.json");
+    return existsSync(path) ? readFileSync(path, "utf8") : "";
   }
 
   /** How a client starts this instance's bridge. */

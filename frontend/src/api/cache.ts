@@ -5,7 +5,8 @@ import { onLeaveRepository } from "./call";
 /**
  * The first part of a query's key says what makes its answer old: any change to the worktree ("files"), a change to a
  * ref or the journal ("refs"), a new recovery point, which follows an edit in any worktree ("points"), or
- * nothing ("objects"). Keys that start with "app" outlast the repository.
+ * nothing ("objects"). "searches" are as "refs", but can take minutes, which those must not wait for. Keys that start
+ * with "app" outlast the repository.
  */
 export const cache = new QueryClient({
   defaultOptions: {
@@ -14,7 +15,7 @@ export const cache = new QueryClient({
   },
 });
 
-type Topic = "files" | "refs" | "points";
+type Topic = "files" | "refs" | "searches" | "points";
 
 const requested = new Set<Topic>();
 const refreshing = new Set<Topic>();
@@ -37,6 +38,7 @@ async function refresh(topic: Topic) {
 EventsOn("changed", (_repository: string, change: Record<"own" | "refs" | "points", boolean>) => {
   if (change.own || change.refs) void refresh("files");
   if (change.refs) void refresh("refs");
+  if (change.refs) void refresh("searches");
   if (change.points || change.refs) void refresh("points");
 });
 

@@ -1,5 +1,6 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { hashKey, queryOptions, useQuery } from "@tanstack/react-query";
 import { Diff, OpenIn, SetChecked, Status } from "../../wailsjs/go/app/Changes";
+import { Situation } from "../../wailsjs/go/app/Conflicts";
 import { cache } from "./cache";
 import { call } from "./call";
 import type { Choice, Comparison, DiffRequest, Status as WorktreeStatus } from "./types";
@@ -9,6 +10,24 @@ const statusQuery = queryOptions({ queryKey: ["files", "status"], queryFn: ({ si
 export const useStatus = () => useQuery(statusQuery);
 
 export const readStatus = () => cache.ensureQueryData(statusQuery);
+
+/** The status of this moment. The cached one lags behind a change until the watcher reports it. */
+export const readFreshStatus = () => call(Status);
+
+/** Calls back after each read of the status, and returns the way to stop. */
+export function onStatus(listener: (status: WorktreeStatus) => void) {
+  const hash = hashKey(statusQuery.queryKey);
+  return cache.getQueryCache().subscribe((event) => {
+    const isRead = event.type === "updated" && event.action.type === "success";
+    if (isRead && event.query.queryHash === hash) listener(event.query.state.data);
+  });
+}
+
+/** The files whose changes are waiting to come back, and so are not in the status. */
+export async function readSetAsidePaths() {
+  const { setAside } = await call(Situation);
+  return new Set(setAside.flatMap((work) => work.files.map((file) => file.path)));
+}
 
 export const seedStatus = (status: WorktreeStatus) => cache.setQueryData(statusQuery.queryKey, status);
 

@@ -4,14 +4,16 @@ import {
   Between,
   Details,
   LastChange,
+  Messages,
   Page,
+  Refresh,
   Rewritable,
   RowOf,
   Search as SearchHistory,
 } from "../../wailsjs/go/app/History";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { HistoryPage, HistoryRow, Search } from "./types";
+import type { HistoryPage, HistoryRow, Search, WrittenCommit } from "./types";
 
 const pageSize = 200;
 /** Rows this far from the visible ones are read ahead. */
@@ -67,20 +69,35 @@ export const prefetchCommit = (id: string) => cache.ensureQueryData(commitQuery(
 export const readCommit = async (id: string, signal?: AbortSignal) =>
   (await call((c) => Details(c, id), signal)).commit;
 
+/** A commit's message as it was written. */
+export const readMessage = async (id: string, signal: AbortSignal) =>
+  (await call((c) => Messages(c, [id]), signal))[id] ?? "";
+
 export const lastChangeOf = (path: string, signal: AbortSignal) => call((c) => LastChange(c, path), signal);
 
 /** -1 if no branch or tag has the commit. */
 export const rowOf = (onlyHead: boolean, commit: string, signal?: AbortSignal) =>
   call((c) => RowOf(c, onlyHead, commit), signal);
 
-/** A search can take minutes, so a new commit does not start it again. */
-export const useSearch = (onlyHead: boolean, search: Search, limit: number) =>
-  useQuery({
-    queryKey: ["objects", "search", onlyHead, search, limit],
+/** A search can take minutes. Until it has caught up with a change, what it found before is kept true. */
+export function useSearch(onlyHead: boolean, search: Search, limit: number) {
+  const found = useQuery({
+    queryKey: ["searches", onlyHead, search, limit],
     queryFn: ({ signal }) => call((c) => SearchHistory(c, onlyHead, search, limit), signal),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+  const ids = found.data?.map((row) => row.id) ?? [];
+  const current = useQuery({
+    queryKey: ["refs", "found", onlyHead, search, ids],
+    queryFn: ({ signal }) => call((c) => Refresh(c, onlyHead, search, ids), signal),
+    enabled: ids.length > 0,
+    gcTime: 0,
+  });
+  return { query: found, rows: current.data ?? found.data, hasMore: ids.length === limit };
+}
+
+export const readFilesBetween = (from: string, to: string) => call((c) => Between(c, from, to));
 
 export const useFilesBetween = (from = "", to = "") =>
   useQuery({
@@ -89,4 +106,10 @@ export const useFilesBetween = (from = "", to = "") =>
     enabled: from !== "",
   });
 
-export const readRewritable = (oldest: string, signal: AbortSignal) => call((c) => Rewritable(c, oldest), signal);
+/** The commits from `oldest` up to HEAD, each with its message as it was written. */
+export async function readRewritable(oldest: string, signal: AbortSignal): Promise<WrittenCommit[]> {
+  const commits = await call((c) => Rewritable(c, oldest), signal);
+  const ids = commits.map((commit) => commit.id);
+  const messages = await call((c) => Messages(c, ids), signal);
+  return commits.map((commit) => ({ ...commit, message: messages[commit.id] ?? "" }));
+}

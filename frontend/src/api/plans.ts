@@ -14,9 +14,12 @@ interface Plans {
   byId: Record<string, Plan>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
-  /** The latest to have completed or stopped in the open worktree, and in any. */
+  /** The id of the latest to have started, in any worktree. */
+  lastStarted?: string;
+  /** The latest to have completed or stopped in the open worktree. */
   lastRun?: Plan;
-  lastRunAnywhere?: Plan;
+  /** The latest to have run, in any worktree, if it did not end as its preview showed. */
+  deviated?: Plan;
 }
 
 const none: Plans = { byId: {} };
@@ -32,7 +35,8 @@ function remember(plan: Plan): Plan {
   if (known && known.revision >= plan.revision) return known;
   usePlans.setState({
     byId: withoutOldPlans({ ...byId, [plan.planId]: plan }),
-    ...(hasRun(plan) && { lastRunAnywhere: plan }),
+    ...(hasStarted(plan) && !(known && hasStarted(known)) && { lastStarted: plan.planId }),
+    ...(hasRun(plan) && !(known && hasRun(known)) && { deviated: plan.result.deviation && plan }),
     ...(hasRun(plan) && isHere(plan) && { lastRun: plan }),
   });
   if (known?.status === "running") clearProgress();
@@ -95,6 +99,13 @@ export async function previewAgain({ planId }: Plan, signal?: AbortSignal, edits
 }
 
 export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";
+
+const hasStarted = (plan: Plan) => plan.status === "running" || Boolean(plan.result.recoveryPointId);
+
+export const dismissDeviation = () => usePlans.setState({ deviated: undefined });
+
+export const isRunningHere = ({ byId }: Plans) =>
+  Object.values(byId).some((plan) => plan.status === "running" && isHere(plan));
 
 export const isHere = (plan: Plan) => plan.worktree === useSession.getState().repository?.path;
 

@@ -81,6 +81,9 @@ export type Sync = git.Sync;
 export type Worktree = git.Worktree;
 export type WorktreeState = worktrees.State;
 
+/** A commit with its message as it was written, which its subject and body cannot rebuild. */
+export type WrittenCommit = Commit & { message: string };
+
 /** One file in two commits, or if `to` is empty, in one commit and on disk. */
 export interface Comparison {
   file: Pick<Change, "path" | "originalPath" | "kind">;

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
-import { isWaiting, useProposals } from "../api/plans";
+import { isWaiting, review, useProposals } from "../api/plans";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
@@ -11,14 +11,27 @@ import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
 import { PromptDialog } from "../features/sync/PromptDialog";
 import { RemotesDialog } from "../features/sync/RemotesDialog";
-import { FormDialog } from "../ui/FormDialog";
+import { LossNotice } from "../features/timeline/LossNotice";
+import { ActivityFault } from "../ui/ActivityFault";
+import { ErrorBoundary } from "../ui/ErrorBoundary";
+import { closeForm, FormDialog } from "../ui/FormDialog";
 import { closeDialog, showSettings, useLayout } from "../ui/layout";
+import { endRebase } from "../ui/rebasing";
+import { Deviation } from "./Deviation";
 import { MainView } from "./MainView";
 import styles from "./Shell.module.css";
 import { StatusBar } from "./StatusBar";
 import { Toolbar } from "./Toolbar";
 import { useLanguage } from "./useLanguage";
 import { useTheme } from "./useTheme";
+
+/** A dialog that cannot be drawn has no button to close it by. */
+function closeDialogs() {
+  closeDialog();
+  closeForm();
+  endRebase();
+  review(undefined);
+}
 
 export function App() {
   const { t } = useTranslation();
@@ -37,15 +50,22 @@ export function App() {
   return (
     <div className={styles.app} key={repository?.id}>
       <Toolbar repository={repository} />
-      {repository ? <MainView /> : <Welcome />}
+      <ErrorBoundary>{repository ? <MainView /> : <Welcome />}</ErrorBoundary>
+      <div className={styles.notices}>
+        {repository && <LossNotice />}
+        <ProposalNotice />
+        <Deviation />
+        <ActivityFault />
+      </div>
       <StatusBar />
-      <ProposalNotice />
-      {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
-      {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
-      {dialog === "remotes" && <RemotesDialog />}
-      <RebaseDialog />
-      <FormDialog />
-      <ApprovalDialog />
+      <ErrorBoundary onRetry={closeDialogs}>
+        {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
+        {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
+        {dialog === "remotes" && <RemotesDialog />}
+        <RebaseDialog />
+        <FormDialog />
+        <ApprovalDialog />
+      </ErrorBoundary>
       <PromptDialog />
     </div>
   );

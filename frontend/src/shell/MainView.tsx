@@ -1,15 +1,16 @@
 import { useEffect } from "react";
 import { Panel } from "react-resizable-panels";
 import { useSituation } from "../api/conflicts";
+import type { Stop } from "../api/types";
 import { AssistantPane } from "../features/assistant/AssistantPane";
 import { ConflictsView } from "../features/conflicts/ConflictsView";
 import { forgetUnwritten } from "../features/conflicts/unwritten";
 import { FilesView } from "../features/files/FilesView";
 import { GitLogPane } from "../features/log/GitLogPane";
-import { LossNotice } from "../features/timeline/LossNotice";
 import { TimelineView } from "../features/timeline/TimelineView";
 import { WorktreesView } from "../features/worktrees/WorktreesView";
-import { show, showSettings, useLayout } from "../ui/layout";
+import { ErrorBoundary } from "../ui/ErrorBoundary";
+import { show, showSettings, useLayout, type View } from "../ui/layout";
 import { Divider, keepsItsSize, Split } from "../ui/Pane";
 import { Banners } from "./Banners";
 import styles from "./Shell.module.css";
@@ -25,7 +26,6 @@ export function MainView() {
           <Split orientation="vertical" panels={["view", gitLog && "log"]}>
             <Panel id="view" minSize={240}>
               <CurrentView />
-              <LossNotice />
             </Panel>
             {gitLog && (
               <>
@@ -71,6 +71,14 @@ function CurrentView() {
     if (isIdle) forgetUnwritten();
   }, [isIdle]);
 
+  return (
+    <ErrorBoundary key={view}>
+      <ViewContent view={view} stop={stop} />
+    </ErrorBoundary>
+  );
+}
+
+function ViewContent({ view, stop }: { view: View; stop?: Stop }) {
   if (view === "files") return <FilesView />;
   if (view === "worktrees") return <WorktreesView />;
   if (view === "timeline") return <TimelineView />;

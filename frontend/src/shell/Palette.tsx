@@ -1,23 +1,20 @@
 import { Command } from "cmdk";
 import { Dialog } from "radix-ui";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { shownKeys } from "../ui/keys";
 import { closeDialog } from "../ui/layout";
 import type { MenuItem } from "../ui/Menu";
+import { ranked } from "../ui/ranking";
 import styles from "./Palette.module.css";
 import type { CommandGroup } from "./useCommands";
-
-/** Every word must be there. Looser matching finds "Discard" for "diff". */
-function score(value: string, search: string) {
-  const [text, typed] = [value.toLowerCase(), search.trim().toLowerCase()];
-  return typed.split(/\s+/).every((word) => text.includes(word)) ? (text.startsWith(typed) ? 1 : 0.5) : 0;
-}
 
 export function Palette({ groups }: { groups: CommandGroup[] }) {
   const { t } = useTranslation();
   const opener = useRef(document.activeElement);
   const chosen = useRef<MenuItem>(undefined);
+  const [typed, setTyped] = useState("");
+  const commands = groups.flatMap(({ title, items }) => items.map((item) => ({ item, name: item.label, hint: title })));
   // A command may move the focus, so it runs once the palette has given that back.
   function onClosed(event: Event) {
     event.preventDefault();
@@ -34,27 +31,25 @@ export function Palette({ groups }: { groups: CommandGroup[] }) {
           onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
         >
           <Dialog.Title hidden>{t("commands.palette")}</Dialog.Title>
-          <Command label={t("commands.palette")} filter={score} loop>
-            <Command.Input placeholder={t("commands.palette")} />
+          <Command label={t("commands.palette")} shouldFilter={false} loop>
+            <Command.Input placeholder={t("commands.palette")} value={typed} onValueChange={setTyped} />
             <Command.List label={t("commands.menu")}>
               <Command.Empty>{t("common.noMatch")}</Command.Empty>
-              {groups.flatMap(({ title, items }) =>
-                items.map((item) => (
-                  <Command.Item
-                    key={`${item.label} ${title}`}
-                    value={`${item.label} ${title}`}
-                    disabled={item.disabled}
-                    onSelect={() => {
-                      chosen.current = item;
-                      closeDialog();
-                    }}
-                  >
-                    <span className="clip">{item.label}</span>
-                    <span className="fill muted small">{title}</span>
-                    {item.keys && <span className="muted small">{shownKeys(item.keys)}</span>}
-                  </Command.Item>
-                )),
-              )}
+              {ranked(commands, typed).map(({ item, hint: title }) => (
+                <Command.Item
+                  key={`${item.label} ${title}`}
+                  value={`${item.label} ${title}`}
+                  disabled={item.disabled}
+                  onSelect={() => {
+                    chosen.current = item;
+                    closeDialog();
+                  }}
+                >
+                  <span className="clip">{item.label}</span>
+                  <span className="fill muted small">{title}</span>
+                  {item.keys && <span className="muted small">{shownKeys(item.keys)}</span>}
+                </Command.Item>
+              ))}
             </Command.List>
           </Command>
         </Dialog.Content>

@@ -1,56 +1,51 @@
-import { Plug, Terminal, TriangleAlert, X } from "lucide-react";
+import type { TFunction } from "i18next";
+import { Plug, Terminal, TriangleAlert } from "lucide-react";
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useDoor } from "../api/agents";
 import { useSession } from "../api/call";
 import { isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
 import { useSync } from "../api/sync";
+import type { Plan } from "../api/types";
 import { ProtectionStatus } from "../features/timeline/ProtectionStatus";
 import { say } from "../locales/i18n";
 import { shortAge } from "../locales/time";
 import { dismissFault, useActivity } from "../ui/activity";
-import { Button, IconButton } from "../ui/Button";
-import { FaultNotice, Progress } from "../ui/Feedback";
+import { Button } from "../ui/Button";
+import { Progress } from "../ui/Feedback";
 import { show, showSettings, useLayout } from "../ui/layout";
-import { placeOf } from "../ui/PlanCard";
+import { titleOf } from "../ui/PlanCard";
 import { openWorktree } from "../ui/refActions";
 import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
 
+/** How the last operation stands. One that failed or was cancelled has its own notice. */
+function outcomeOf(t: TFunction, plan: Plan) {
+  const what = titleOf(plan);
+  if (plan.status === "needs_attention") return t("shell.stopped", { what });
+  if (plan.status !== "completed") return undefined;
+  return t(plan.result.deviation ? "shell.notAsPreviewed" : "shell.done", { what });
+}
+
 export function StatusBar() {
   const { t } = useTranslation();
-  const { jobs, fault } = useActivity();
-  const done = usePlans((plans) => plans.lastRunAnywhere);
+  const job = useActivity(({ jobs }) => jobs.at(-1));
+  const last = usePlans(({ byId, lastStarted = "" }) => byId[lastStarted]);
   const problem = useSettings().data?.problem;
   const isOpen = useSession((session) => Boolean(session.repository));
-  const job = jobs.at(-1);
-  const what = done && [say(done.preview.title), !isHere(done) && placeOf(done)].filter(Boolean).join(" · ");
-  const warning = done?.result.deviation && t("shell.deviated", { what, how: say(done.result.deviation) });
-  const alarm = warning ?? (problem && say(problem.message));
   return (
     <footer className={styles.statusBar}>
       {isOpen && <ProtectionStatus />}
-      {alarm && <TriangleAlert size={14} className={styles.alarm} />}
+      {problem && <TriangleAlert size={14} className={styles.alarm} />}
       <span className="fill" role="status">
-        {alarm ?? (done && t(done.status === "completed" ? "shell.done" : "shell.stopped", { what }))}
+        {problem ? say(problem.message) : last && outcomeOf(t, last)}
       </span>
-      {done?.status === "needs_attention" && !isHere(done) && (
-        <Button onClick={() => openWorktree(done.worktree)}>{t("branches.openWorktree")}</Button>
+      {last?.status === "needs_attention" && !isHere(last) && (
+        <Button onClick={() => openWorktree(last.worktree)}>{t("branches.openWorktree")}</Button>
       )}
       {job && <Progress label={job.label} onCancel={job.cancel} />}
       {isOpen && <RepositoryStatus />}
-      {fault && (
-        <div className={styles.toast}>
-          <FaultNotice
-            fault={fault}
-            action={
-              <IconButton label={t("common.dismiss")} onClick={dismissFault}>
-                <X />
-              </IconButton>
-            }
-          />
-        </div>
-      )}
     </footer>
   );
 }
@@ -61,6 +56,13 @@ function RepositoryStatus() {
   const door = useDoor().data;
   const fetched = useSync().data?.fetched;
   const gitLog = useLayout((layout) => layout.gitLog);
+  // The notice of a failed fetch ends with the failure.
+  const failure = fetched?.error?.code;
+  useEffect(() => {
+    return () => {
+      if (failure && useActivity.getState().fault?.code === failure) dismissFault();
+    };
+  }, [failure]);
   return (
     <>
       {fetched?.error ? (

@@ -3,14 +3,15 @@ import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
 import { HistoryPane } from "../features/history/HistoryPane";
 import { ListAndDetail } from "../ui/ListAndDetail";
-import { Divider, keepsItsSize, Split } from "../ui/Pane";
+import { Divider, Split } from "../ui/Pane";
+import { SidePanel } from "../ui/SidePanel";
 
 export function WorkView() {
   return (
     <Split panels={["changes", "rest"]}>
-      <Panel id="changes" defaultSize={256} minSize={200} {...keepsItsSize}>
+      <SidePanel id="changes">
         <ChangesPane />
-      </Panel>
+      </SidePanel>
       <Divider />
       <Panel id="rest" minSize={400}>
         <ListAndDetail name="history" listWidth="37%" list={<HistoryPane />} detail={<DiffPane />} />

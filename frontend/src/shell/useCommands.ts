@@ -19,7 +19,7 @@ import { askToSavePoint, purgeItem } from "../features/timeline/actions";
 import { languages } from "../locales/i18n";
 import { attempt } from "../ui/activity";
 import { isCheckable, setChecked } from "../ui/checks";
-import { setAmend } from "../ui/commitDraft";
+import { startAmend } from "../ui/commitDraft";
 import { openItems } from "../ui/fileActions";
 import { focusOn, show, showSettings, useLayout } from "../ui/layout";
 import type { MenuItem } from "../ui/Menu";
@@ -103,7 +103,7 @@ function useChangeCommands(): MenuItem[] {
   return [
     { label: t("commands.writeMessage"), keys: "Mod+L", run: () => focusOn("summary") },
     { label: t("commands.commit"), keys: "Mod+Enter", disabled: !commit, run: () => commit && operate(commit) },
-    { label: t("commit.amend"), disabled: !status?.head, run: () => setAmend(true, status?.head ?? "") },
+    { label: t("commit.amend"), disabled: !status?.head, run: () => status && startAmend(status) },
     { label: t("changes.checkAll"), run: check(true) },
     { label: t("commands.uncheckAll"), run: check(false) },
     { label: t("changes.filter"), run: () => focusOn("filter", { view: "work", filtering: true }) },

@@ -2,7 +2,9 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { IconButton } from "./Button";
+import { ActivityFault } from "./ActivityFault";
+import { useActivity } from "./activity";
+import { Button, IconButton } from "./Button";
 import styles from "./Dialog.module.css";
 
 interface Props {
@@ -11,16 +13,33 @@ interface Props {
   width: number;
   /** Absent while the dialog must stay open. */
   onClose?: () => void;
+  /** Makes Escape and the close button ask first, since closing would drop what the user has typed. */
+  hasEdits?: boolean;
   footer?: ReactNode;
   children: ReactNode;
 }
 
-export function Dialog({ title, description, width, onClose, footer, children }: Props) {
+export function Dialog({ title, description, width, onClose, hasEdits, footer, children }: Props) {
   const { t } = useTranslation();
   const content = useRef<HTMLDivElement>(null);
   const [opener] = useState(document.activeElement);
+  const [earlierFault] = useState(useActivity.getState().fault);
+  // Set while the dialog asks whether to close, to where the user was typing.
+  const [asking, setAsking] = useState<{ focused: Element | null }>();
+  if (asking && !(hasEdits && onClose)) setAsking(undefined);
+
+  function requestClose() {
+    if (!hasEdits) onClose?.();
+    else if (!asking) setAsking({ focused: document.activeElement });
+  }
+
+  function keepEditing() {
+    if (asking?.focused instanceof HTMLElement) asking.focused.focus();
+    setAsking(undefined);
+  }
+
   return (
-    <Radix.Root open onOpenChange={() => onClose?.()}>
+    <Radix.Root open onOpenChange={asking ? keepEditing : requestClose}>
       <Radix.Portal>
         <Radix.Overlay className={styles.backdrop}>
           <Radix.Content
@@ -45,15 +64,37 @@ export function Dialog({ title, description, width, onClose, footer, children }:
                 <Radix.Title>{title}</Radix.Title>
                 <Radix.Description className="muted">{description}</Radix.Description>
               </div>
-              <IconButton label={t("common.close")} onClick={onClose} disabled={!onClose}>
+              <IconButton label={t("common.close")} onClick={requestClose} disabled={!onClose}>
                 <X />
               </IconButton>
             </header>
             <div className={styles.body}>{children}</div>
-            {footer && <footer>{footer}</footer>}
+            <div className={styles.fault}>
+              <ActivityFault except={earlierFault} />
+            </div>
+            {asking && onClose ? (
+              <DiscardQuestion onKeep={keepEditing} onDiscard={onClose} />
+            ) : (
+              footer && <footer>{footer}</footer>
+            )}
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
     </Radix.Root>
+  );
+}
+
+function DiscardQuestion({ onKeep, onDiscard }: { onKeep: () => void; onDiscard: () => void }) {
+  const { t } = useTranslation();
+  return (
+    <footer className={styles.question}>
+      <p className="fill strong" role="alert">
+        {t("common.discardQuestion")}
+      </p>
+      <Button onClick={onDiscard}>{t("common.discardEdits")}</Button>
+      <Button look="primary" autoFocus onClick={onKeep}>
+        {t("common.keepEditing")}
+      </Button>
+    </footer>
   );
 }

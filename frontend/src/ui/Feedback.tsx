@@ -1,12 +1,13 @@
-import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../api/fault";
 import { useTransfer } from "../api/sync";
 import type { Fault } from "../api/types";
 import { named, say } from "../locales/i18n";
-import { Button } from "./Button";
+import { Button, IconButton } from "./Button";
 import styles from "./Feedback.module.css";
+import { useReadableWidth } from "./SidePanel";
 
 export const Spinner = () => <LoaderCircle className={styles.spinner} size={14} />;
 
@@ -51,30 +52,53 @@ export function Notice({ tone, action, children }: { tone: Tone; action?: ReactN
   );
 }
 
-/** What went wrong and what to do next, with the other program's own output one click away. */
-export function FaultNotice({ fault, action }: { fault: Fault; action?: ReactNode }) {
+export function DismissButton({ onClick }: { onClick: () => void }) {
   const { t } = useTranslation();
+  return (
+    <IconButton label={t("common.dismiss")} onClick={onClick}>
+      <X />
+    </IconButton>
+  );
+}
+
+/** What went wrong and what to do next, with the other program's own output at most one click away. */
+export function FaultNotice({ fault, action }: { fault: Fault; action?: ReactNode }) {
+  // A hook's output is the explanation itself, and git does not always say that a hook refused.
+  const isExplanation = fault.code.endsWith("_rejected") || fault.code === "git_failed";
   return (
     <Notice tone={fault.code === "cancelled" ? "info" : "error"} action={action}>
       {say(fault.message)}
-      {fault.detail && (
-        // A hook's output is the explanation itself.
-        <details open={fault.code.endsWith("_rejected")}>
-          <summary>{t("common.output")}</summary>
-          <Output text={fault.detail} />
-        </details>
-      )}
+      {fault.detail && <FaultDetail key={fault.code} text={fault.detail} startsOpen={isExplanation} />}
     </Notice>
+  );
+}
+
+function FaultDetail({ text, startsOpen }: { text: string; startsOpen: boolean }) {
+  const { t } = useTranslation();
+  const [isOpen, setOpen] = useState(startsOpen);
+  useReadableWidth(isOpen);
+  return (
+    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{t("common.output")}</summary>
+      <Output text={text.trimEnd()} fromEnd />
+    </details>
   );
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colours start with ESC
 const terminalCodes = /\u001b\[[\d;?]*[a-z]/gi;
 
-export function Output({ text, tall }: { text: string; tall?: boolean }) {
+interface OutputProps {
+  text: string;
+  tall?: boolean;
+  /** Starts scrolled to the last lines, where a program says why it failed. */
+  fromEnd?: boolean;
+}
+
+export function Output({ text, tall, fromEnd }: OutputProps) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <pre className={styles.output} data-tall={tall} tabIndex={0}>
+    <pre className={styles.output} data-tall={tall} data-from-end={fromEnd} tabIndex={0}>
       {text.replace(terminalCodes, "")}
     </pre>
   );

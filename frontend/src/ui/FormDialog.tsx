@@ -7,7 +7,7 @@ import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { FaultNotice, Progress } from "./Feedback";
 import { Checks, Choice, Field, isEnter, Options } from "./Form";
-import { useTask } from "./useTask";
+import { useOperation } from "./useOperation";
 
 interface Question {
   label: string;
@@ -33,8 +33,8 @@ interface Form {
 }
 
 const useForm = create<{ form?: Form }>(() => ({}));
-const close = () => useForm.setState({ form: undefined });
-onLeaveRepository(close);
+export const closeForm = () => useForm.setState({ form: undefined });
+onLeaveRepository(closeForm);
 
 /** Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. */
 export const askFor = (form: Form) => useForm.setState({ form });
@@ -48,13 +48,13 @@ function OpenForm({ form }: { form: Form }) {
   const { t } = useTranslation();
   const [answers, setAnswers] = useState(form.questions.map((question) => question.initial ?? ""));
   const [isTicked, setTicked] = useState(true);
-  const task = useTask((signal) => form.submit(answers, isTicked, signal).then(close));
+  const task = useOperation((signal) => form.submit(answers, isTicked, signal).then(closeForm));
   const isReady = !task.isRunning && form.questions.every((question, i) => question.optional || answers[i]?.trim());
 
   const footer = (
     <>
       <div className="fill">{task.isRunning && <Progress label={t("approval.running")} onCancel={task.cancel} />}</div>
-      <Button onClick={close} disabled={task.isRunning}>
+      <Button onClick={closeForm} disabled={task.isRunning}>
         {t("common.cancel")}
       </Button>
       <Button look="primary" onClick={task.start} disabled={!isReady}>
@@ -63,7 +63,7 @@ function OpenForm({ form }: { form: Form }) {
     </>
   );
   return (
-    <Dialog {...form} width={500} onClose={task.isRunning ? undefined : close} footer={footer}>
+    <Dialog {...form} width={500} onClose={task.isRunning ? undefined : closeForm} footer={footer}>
       {form.questions.map(({ label, hint, options, checks, isFolder }, i) => {
         const props = {
           label,

@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Group, type GroupProps, Separator, useDefaultLayout } from "react-resizable-panels";
 import { storage } from "../api/stored";
+import { ErrorBoundary } from "./ErrorBoundary";
 import styles from "./Pane.module.css";
 
 interface Props extends ComponentProps<"section"> {
@@ -13,7 +14,7 @@ export function Pane({ label, header, shaded, children, ...props }: Props) {
   return (
     <section aria-label={label} className={styles.pane} data-shaded={shaded} tabIndex={-1} {...props}>
       <header>{header}</header>
-      {children}
+      <ErrorBoundary>{children}</ErrorBoundary>
     </section>
   );
 }

@@ -9,6 +9,7 @@ import { List, rowHeight } from "./List";
 import { closeDialog, show, useLayout } from "./layout";
 import { DropdownMenu, type MenuItem } from "./Menu";
 import styles from "./Picker.module.css";
+import { ranked } from "./ranking";
 
 export interface PickerRow {
   icon: ReactNode;
@@ -72,7 +73,7 @@ export function Picker({ label, prompt, query, rows: all, none, onNone, actions 
   const [selected, setSelected] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const typed = filter.trim();
-  const rows = all?.filter((row) => `${row.name} ${row.hint ?? ""}`.toLowerCase().includes(typed.toLowerCase())) ?? [];
+  const rows = ranked(all ?? [], typed);
   const menuOf = (row?: PickerRow) =>
     row?.menu.map((group) => group.map((item) => ({ ...item, run: closing(item.run) })));
   const activate = (index: number) => closing(rows[index]?.open ?? (() => onNone?.(typed)))();

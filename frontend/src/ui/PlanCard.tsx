@@ -8,7 +8,7 @@ import { named, say } from "../locales/i18n";
 import { secondsOf } from "../locales/time";
 import { attempt } from "./activity";
 import { Button } from "./Button";
-import { Badge, FaultNotice } from "./Feedback";
+import { Badge, FaultNotice, Notice, type Tone } from "./Feedback";
 import { splitPath } from "./File";
 import styles from "./PlanCard.module.css";
 import { useNow } from "./useNow";
@@ -18,6 +18,23 @@ export const proposerOf = ({ origin, client = "" }: Plan) => named("origin", ori
 
 /** The worktree that a plan is for. */
 export const placeOf = (plan: Plan) => t("approval.worktree", { name: splitPath(plan.worktree).name });
+
+/** What a plan does, and where if that is another worktree. */
+export const titleOf = (plan: Plan) => say(plan.preview.title) + (isHere(plan) ? "" : ` · ${placeOf(plan)}`);
+
+/** A plan that did not end as its preview showed is never called done. */
+export const statusOf = ({ status, result }: Plan) =>
+  status === "completed" && result.deviation ? t("plan.notAsPreviewed") : named("status", status);
+
+function toneOf(plan: Plan): Tone {
+  if (plan.status === "failed") return "error";
+  if (isWaiting(plan) || plan.status === "needs_attention" || plan.result.deviation) return "warning";
+  return plan.status === "completed" ? "good" : "info";
+}
+
+export function DeviationNotice({ plan: { result } }: { plan: Plan }) {
+  return result.deviation && <Notice tone="warning">{say(result.deviation)}</Notice>;
+}
 
 /** Set apart from Belay's own words, since nothing checks that it is true. */
 export function Reason({ plan: { request } }: { plan: Plan }) {
@@ -34,16 +51,18 @@ interface Props {
   id: string;
   /** Set outside the conversation that says who asks and why. */
   withProposer?: boolean;
+  /** Lays it out as a strip, with its buttons at the right. */
+  wide?: boolean;
   /** Stands at the end of the row of buttons. */
   children?: ReactNode;
 }
 
-export function PlanCard({ id, withProposer, children }: Props) {
+export function PlanCard({ id, withProposer, wide, children }: Props) {
   const { t } = useTranslation();
   const plan = usePlan(id);
   const now = useNow();
   if (!plan) return null;
-  const { planId, preview, status } = plan;
+  const { planId, preview } = plan;
   const minutesLeft = Math.max(1, Math.floor((secondsOf(plan.expiresAt) - now) / 60));
   const facts = [
     withProposer && proposerOf(plan),
@@ -55,26 +74,20 @@ export function PlanCard({ id, withProposer, children }: Props) {
     preview.overwrites.length > 0 && t("plan.overwritten", { count: preview.overwrites.length }),
     isWaiting(plan) && t("plan.expires", { count: minutesLeft }),
   ];
-  const tone =
-    isWaiting(plan) || status === "needs_attention"
-      ? "warning"
-      : status === "completed"
-        ? "good"
-        : status === "failed"
-          ? "error"
-          : "info";
   return (
-    <article className={`stack ${styles.card}`} aria-label={say(preview.title)}>
+    <article className={`stack ${styles.card}`} data-wide={wide} aria-label={say(preview.title)}>
       <header>
         <GitPullRequestArrow />
         <h3>{say(preview.title)}</h3>
-        <Badge tone={tone}>{named("status", status)}</Badge>
+        <Badge tone={toneOf(plan)}>{statusOf(plan)}</Badge>
       </header>
       <p className="muted small">{facts.filter(Boolean).join(" · ")}</p>
       {withProposer && <Reason plan={plan} />}
       {plan.result.error && <FaultNotice fault={plan.result.error} />}
+      <DeviationNotice plan={plan} />
+      {isOutdated(plan) && <p className="small">{named("outdated", plan.status)}</p>}
       {isWaiting(plan) && (
-        <div className="row">
+        <div className={`row ${styles.actions}`}>
           <Button look="primary" onClick={() => review(planId)}>
             {t("plan.preview")}
           </Button>
@@ -83,10 +96,11 @@ export function PlanCard({ id, withProposer, children }: Props) {
         </div>
       )}
       {isOutdated(plan) && (
-        <div className="row">
+        <div className={`row ${styles.actions}`}>
           <Button onClick={() => attempt(t("common.previewing"), (signal) => previewAgain(plan, signal))}>
             {t("approval.previewAgain")}
           </Button>
+          {children}
         </div>
       )}
     </article>

@@ -21,6 +21,9 @@ export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[
               hollow={Boolean(fate)}
               text={omitted ? t("approval.omitted", { count: omitted }) : undefined}
             />
+            {fate === "dropped" && !omitted && (
+              <span className={`clip muted small ${styles.author}`}>{commit.author}</span>
+            )}
             {fate && <Badge tone={tones[fate] ?? "good"}>{named("fate", fate)}</Badge>}
           </li>
         ))}

@@ -1,5 +1,7 @@
 import { create } from "zustand";
+import { onLeaveRepository } from "../api/call";
 import { faultOf } from "../api/fault";
+import { onNextMove } from "../api/moves";
 import type { Fault } from "../api/types";
 
 interface Job {
@@ -16,6 +18,14 @@ export const useActivity = create<Activity>(() => ({ jobs: [] }));
 
 export const dismissFault = () => useActivity.setState({ fault: undefined });
 
+onLeaveRepository(dismissFault);
+
+/** Shows a failure until the repository moves on. */
+async function report(fault: Fault) {
+  await onNextMove(() => useActivity.getState().fault === fault && dismissFault());
+  useActivity.setState({ fault });
+}
+
 /** Runs work that has no form of its own, such as a menu's. The shell shows its progress and its failure. */
 export async function attempt(label: string, work: (signal: AbortSignal) => Promise<unknown>) {
   const controller = new AbortController();
@@ -24,7 +34,9 @@ export async function attempt(label: string, work: (signal: AbortSignal) => Prom
   try {
     await work(controller.signal);
   } catch (error) {
-    if (!controller.signal.aborted) useActivity.setState({ fault: faultOf(error) });
+    const fault = faultOf(error);
+    // The user knows that they cancelled, but not what else went wrong on the way out.
+    if (!controller.signal.aborted || fault.code !== "cancelled") await report(fault);
   } finally {
     useActivity.setState(({ jobs }) => ({ jobs: jobs.filter((other) => other !== job) }));
   }

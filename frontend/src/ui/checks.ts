@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import { useSession } from "../api/call";
-import { readStatus, shareChoice, useStatus } from "../api/changes";
+import { shareChoice, useStatus } from "../api/changes";
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";
@@ -13,12 +13,15 @@ interface Checks {
   lines: ReadonlyMap<string, Lines>;
   /** What is staged is committed, in place of what is checked. */
   staged: boolean;
+  /** The commit that the changes were last seen on, if that is known. */
+  head?: string;
 }
 
-const restore = ({ unchecked, lines = [] }: Partial<Choice>): Checks => ({
+const restore = ({ unchecked, lines = [], head }: Partial<Choice & Pick<Checks, "head">>): Checks => ({
   unchecked: new Set(unchecked),
   lines: new Map(lines.map((picked) => [picked.path, picked])),
   staged: false,
+  head,
 });
 const choiceOf = ({ unchecked, lines, staged }: Checks): Choice => ({
   unchecked: [...unchecked],
@@ -28,7 +31,7 @@ const choiceOf = ({ unchecked, lines, staged }: Checks): Choice => ({
 
 export const useChecks = create<Checks>(() => restore({}));
 
-rememberPerWorktree(useChecks, "checks", choiceOf, restore);
+rememberPerWorktree(useChecks, "checks", (checks) => ({ ...choiceOf(checks), head: checks.head }), restore);
 useChecks.subscribe((checks) => useSession.getState().repository && shareChoice(choiceOf(checks)));
 
 export function setChecked(paths: string[], checked: boolean) {
@@ -91,15 +94,10 @@ export function useChosen() {
 }
 
 // What a commit left of a file was not checked, and stays so.
-usePlans.subscribe(async ({ lastRun }, before) => {
+usePlans.subscribe(({ lastRun }, before) => {
   const { action = "", lines = [], staged } = lastRun?.request ?? {};
   if (lastRun === before.lastRun || !/^(commit|amend)/.test(action)) return;
   if (staged) useChecks.setState({ staged: false });
-  const known = new Set((await readStatus()).changes.map((change) => change.path));
-  setChecked(
-    [...useChecks.getState().unchecked].filter((path) => !known.has(path)),
-    true,
-  );
   setChecked(
     lines.map((picked) => picked.path),
     false,

@@ -2,11 +2,11 @@ import { t } from "i18next";
 import { create } from "zustand";
 import { onLeaveRepository } from "../api/call";
 import { readRewritable } from "../api/history";
-import type { Commit } from "../api/types";
+import type { WrittenCommit } from "../api/types";
 import { attempt } from "./activity";
 
 /** The commits in the interactive rebase's dialog, the oldest first. */
-export const useRebasing = create<{ commits?: Commit[] }>(() => ({}));
+export const useRebasing = create<{ commits?: WrittenCommit[] }>(() => ({}));
 
 export const endRebase = () => useRebasing.setState({ commits: undefined });
 

@@ -20,7 +20,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { Choice, Input } from "../../ui/Form";
-import { placeOf, proposerOf, Reason } from "../../ui/PlanCard";
+import { DeviationNotice, placeOf, proposerOf, Reason, statusOf } from "../../ui/PlanCard";
 import { useTask } from "../../ui/useTask";
 import styles from "./Approval.module.css";
 import { PreviewBody } from "./PreviewBody";
@@ -49,13 +49,23 @@ function messagesOf({ request: { action, commits, message } }: Plan) {
   return messages.map((text) => text.trim());
 }
 
+/** The user may have scrolled far down a long preview. */
+function scrollIntoView(notice: HTMLElement | null) {
+  notice?.scrollIntoView({ block: "nearest" });
+}
+
 function Approval({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
   const [acknowledged, setAcknowledged] = useState(false);
   const [note, setNote] = useState("");
   const { planId, preview } = plan;
+  const isOwn = plan.origin === "user";
   // An edit makes a new plan, so that what is approved is always what was previewed.
   const [edited, setEdited] = useState<string[]>();
+  function edit(messages: string[]) {
+    const isAsProposed = messagesOf(plan).every((message, i) => message === messages[i]);
+    setEdited(isAsProposed ? undefined : messages);
+  }
 
   const run = useTask(async (signal) => {
     const ended = await approve(planId, acknowledged, signal);
@@ -64,7 +74,7 @@ function Approval({ plan }: { plan: Plan }) {
   const refresh = useTask((signal) => previewAgain(plan, signal, { messages: edited }));
   const refuse = useTask(() => decline(planId, note).then(() => review(undefined)));
   // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
-  const close = plan.origin === "user" ? refuse.start : () => review(undefined);
+  const close = isOwn ? refuse.start : () => review(undefined);
   const fault = plan.result.error ?? refresh.fault ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
   const isOpen = isWaiting(plan) || plan.status === "running";
   // The plan's end can be heard of before the call returns.
@@ -94,7 +104,7 @@ function Approval({ plan }: { plan: Plan }) {
             </Choice>
           )}
           <Button className={styles.decline} onClick={refuse.start} disabled={isRunning}>
-            {t("approval.decline")}
+            {t(isOwn ? "common.cancel" : "approval.decline")}
           </Button>
           <Button look="primary" onClick={run.start} disabled={isRunning || (preview.destructive && !acknowledged)}>
             {t("approval.run")}
@@ -112,25 +122,35 @@ function Approval({ plan }: { plan: Plan }) {
     </>
   );
 
-  const state = isWaiting(plan) ? t("approval.unchanged") : named("status", plan.status);
+  const state = isWaiting(plan) ? t("approval.unchanged") : statusOf(plan);
   return (
     <Dialog
       title={say(preview.title)}
-      description={[proposerOf(plan), placeOf(plan), state].join(" · ")}
+      description={[...(isOwn ? [] : [proposerOf(plan)]), placeOf(plan), state].join(" · ")}
       width={860}
       onClose={isRunning ? undefined : close}
+      hasEdits={Boolean(edited) || (isWaiting(plan) && note.trim() !== "")}
       footer={footer}
     >
-      {isOutdated(plan) && <Notice tone="error">{named("outdated", plan.status)}</Notice>}
+      {isOutdated(plan) && (
+        <div ref={scrollIntoView}>
+          <Notice tone="error">{named("outdated", plan.status)}</Notice>
+        </div>
+      )}
       {!isHere(plan) && <Notice tone="info">{t("approval.elsewhere", { path: plan.worktree })}</Notice>}
-      {fault && <FaultNotice fault={fault} />}
+      {fault && (
+        <div ref={scrollIntoView}>
+          <FaultNotice fault={fault} />
+        </div>
+      )}
+      <DeviationNotice plan={plan} />
       <Reason plan={plan} />
       <PreviewBody
         plan={plan}
         messages={edited ?? messagesOf(plan)}
-        onEdit={plan.origin !== "user" && isWaiting(plan) ? setEdited : undefined}
+        onEdit={!isOwn && isWaiting(plan) ? edit : undefined}
       />
-      {plan.origin !== "user" && isWaiting(plan) && (
+      {!isOwn && isWaiting(plan) && (
         <Input
           aria-label={t("approval.note")}
           placeholder={t("approval.note")}

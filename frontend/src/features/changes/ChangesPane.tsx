@@ -20,6 +20,7 @@ import { select, useSelectedFile, useSelection } from "../../ui/selection";
 import { CommitForm } from "./CommitForm";
 import styles from "./CommitForm.module.css";
 import { changeItems, selectionMenu } from "./changeMenu";
+import { Paused } from "./Paused";
 
 const pathsOf = (changes: Change[]) => changes.filter(isCheckable).map((change) => change.path);
 
@@ -99,6 +100,7 @@ export function ChangesPane() {
           <p>{t("changes.none.text")}</p>
         </Placeholder>
       )}
+      {status?.operation && <Paused status={status} />}
       <CommitForm status={status} />
     </Pane>
   );

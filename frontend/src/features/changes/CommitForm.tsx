@@ -1,3 +1,4 @@
+import type { TFunction } from "i18next";
 import { Sparkles } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
@@ -5,22 +6,32 @@ import { askAssistant } from "../../api/chat";
 import { perform } from "../../api/plans";
 import type { Request, Status } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
+import { CopyButton } from "../../ui/CopyButton";
 import { useChecks, useChosen } from "../../ui/checks";
-import { joined, setAmend, useCommitMessage } from "../../ui/commitDraft";
-import { FaultNotice, Progress } from "../../ui/Feedback";
+import { endAmend, startAmend, useCommitMessage, useWaitingAmend } from "../../ui/commitDraft";
+import { DismissButton, FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
 import { shownKeys } from "../../ui/keys";
-import { useTask } from "../../ui/useTask";
+import { useOperation } from "../../ui/useOperation";
 import styles from "./CommitForm.module.css";
 
 /** The commit that the form would make, if it is complete. */
 export function useCommitRequest(): Request | undefined {
-  const { summary, description, amend } = useCommitMessage();
+  const { summary, message, amend } = useCommitMessage();
   const { changes, content } = useChosen();
-  const isMerging = useStatus().data?.operation === "merge";
+  const status = useStatus().data;
   // An amend can be only a new message, and a merge can be complete with no file changed.
-  if (summary.trim() === "" || !(changes.length > 0 || amend || isMerging)) return undefined;
-  return { action: amend ? "amend" : "commit", message: joined({ summary, description }), ...content };
+  const mayBeEmpty = amend || status?.operation === "merge";
+  if (!status || summary.trim() === "" || (changes.length === 0 && !mayBeEmpty)) return undefined;
+  // The status names the branch of a rebase, which is not checked out until that ends.
+  const branch = status.operation === "rebase" ? "HEAD" : status.branch || "HEAD";
+  return { action: amend ? "amend" : "commit", branch, message, ...content };
+}
+
+function buttonText(t: TFunction, status: Status | undefined, amend: boolean, count: number) {
+  if (amend) return t("commit.amendButton", { count });
+  if (status?.operation) return t("commit.byHand", { count });
+  return t("commit.button", { count, branch: status?.branch || "HEAD" });
 }
 
 export function CommitForm({ status }: { status?: Status }) {
@@ -29,15 +40,21 @@ export function CommitForm({ status }: { status?: Status }) {
   const checked = useChosen().changes;
   const staged = useChecks((checks) => checks.staged);
   const request = useCommitRequest();
-  const commit = useTask(async (signal) => request && perform(request, signal));
+  const commit = useOperation(async (signal) => request && perform(request, signal));
   const isReady = Boolean(request) && !commit.isRunning;
+
+  function onType(change: Parameters<typeof edit>[0]) {
+    if (commit.fault?.code === "cancelled") commit.reset();
+    edit(change);
+  }
 
   return (
     <fieldset
       className={`stack ${styles.form}`}
       onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && isReady && commit.start()}
     >
-      {commit.fault && <FaultNotice fault={commit.fault} />}
+      {commit.fault && <FaultNotice fault={commit.fault} action={<DismissButton onClick={commit.reset} />} />}
+      <WaitingAmend />
       <div className={styles.summary}>
         <Input
           data-focus="summary"
@@ -45,7 +62,7 @@ export function CommitForm({ status }: { status?: Status }) {
           placeholder={t("commit.summary")}
           value={summary}
           readOnly={commit.isRunning}
-          onChange={(text) => edit({ summary: text })}
+          onChange={(text) => onType({ summary: text })}
         />
         <IconButton
           label={t("commit.draft")}
@@ -61,13 +78,13 @@ export function CommitForm({ status }: { status?: Status }) {
         rows={3}
         value={description}
         readOnly={commit.isRunning}
-        onChange={(text) => edit({ description: text })}
+        onChange={(text) => onType({ description: text })}
       />
       <span className="muted small">
         <Choice
           checked={amend}
           disabled={!status?.head || commit.isRunning}
-          onChange={(on) => setAmend(on, status?.head ?? "")}
+          onChange={(on) => (on && status ? startAmend(status) : endAmend())}
         >
           {t("commit.amend")}
         </Choice>
@@ -77,13 +94,13 @@ export function CommitForm({ status }: { status?: Status }) {
           </Choice>
         )}
       </span>
-      <Button look="primary" disabled={!isReady} onClick={commit.start} title={shownKeys("Mod+Enter")}>
-        <span className="clip">
-          {t(amend ? "commit.amendButton" : "commit.button", {
-            count: checked.length,
-            branch: status?.branch || "HEAD",
-          })}
-        </span>
+      <Button
+        look={status?.operation ? "plain" : "primary"}
+        disabled={!isReady}
+        onClick={commit.start}
+        title={shownKeys("Mod+Enter")}
+      >
+        <span className="clip">{buttonText(t, status, amend, checked.length)}</span>
       </Button>
       {commit.isRunning && (
         <div className={styles.progress}>
@@ -91,5 +108,22 @@ export function CommitForm({ status }: { status?: Status }) {
         </div>
       )}
     </fieldset>
+  );
+}
+
+function WaitingAmend() {
+  const { t } = useTranslation();
+  const waiting = useWaitingAmend();
+  if (!waiting) return null;
+  const actions = (
+    <>
+      <CopyButton text={waiting.message} iconOnly />
+      <DismissButton onClick={waiting.forget} />
+    </>
+  );
+  return (
+    <Notice tone="info" action={actions}>
+      <span className="small">{t("commit.amendWaits", { id: waiting.head.slice(0, 7) })}</span>
+    </Notice>
   );
 }

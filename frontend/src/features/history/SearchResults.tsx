@@ -21,9 +21,8 @@ export function SearchResults({
 }) {
   const { t } = useTranslation();
   const [limit, setLimit] = useState(firstLimit);
-  const query = useSearch(onlyHead, search, limit);
+  const { query, rows, hasMore } = useSearch(onlyHead, search, limit);
   const selected = useSelection((selection) => selection.commit);
-  const rows = query.data;
   if (!rows || query.isError) return <Unloaded query={query} />;
   if (rows.length === 0) return <Placeholder>{t("common.noMatch")}</Placeholder>;
   return (
@@ -35,7 +34,7 @@ export function SearchResults({
         onSelect={(index) => select({ commit: rows[index]?.id })}
         showsAuthors={showsAuthors}
       />
-      {(query.isFetching || rows.length === limit) && (
+      {(query.isFetching || hasMore) && (
         <Bar>
           {query.isFetching ? (
             <Progress label={t("common.loading")} />

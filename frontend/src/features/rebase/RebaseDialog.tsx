@@ -1,9 +1,10 @@
 import { ChevronDown, CornerRightDown, GripVertical } from "lucide-react";
-import { type KeyboardEvent, type PointerEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, type PointerEvent, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
 import { propose, usePlans, usePreview } from "../../api/plans";
-import type { Commit } from "../../api/types";
+import type { WrittenCommit } from "../../api/types";
 import { named, say } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -29,7 +30,12 @@ export function RebaseDialog() {
   return commits && <Editor commits={commits} />;
 }
 
-function Editor({ commits }: { commits: Commit[] }) {
+function selectSubject(box: HTMLTextAreaElement) {
+  box.focus();
+  box.setSelectionRange(0, box.value.search(/\n|$/));
+}
+
+function Editor({ commits }: { commits: WrittenCommit[] }) {
   const { t } = useTranslation();
   const isReviewing = usePlans((plans) => Boolean(plans.reviewing));
   const [items, setItems] = useState(() => commits.map((commit): Item => ({ commit, verb: "pick" })).reverse());
@@ -46,6 +52,17 @@ function Editor({ commits }: { commits: Commit[] }) {
 
   const edit = (index: number, change: Partial<Item>) =>
     setItems(items.map((item, i) => (i === index ? { ...item, ...change } : item)));
+
+  const messageBox = useRef<HTMLTextAreaElement>(null);
+  function setVerb(index: number, verb: Item["verb"]) {
+    flushSync(() => {
+      edit(index, { verb });
+      setSelected(index);
+    });
+    // The next keys are the new subject. On the list, each would be a verb.
+    if (verb === "reword" && messageBox.current) selectSubject(messageBox.current);
+  }
+
   function move(from: number, wanted: number) {
     const to = Math.max(0, Math.min(items.length - 1, wanted));
     setItems((now) => moved(now, from, to));
@@ -60,7 +77,7 @@ function Editor({ commits }: { commits: Commit[] }) {
       verbs.find((name) => name[0] === keys.toLowerCase()),
     ];
     if (by) move(selected, selected + by);
-    else if (verb) edit(selected, { verb });
+    else if (verb) setVerb(selected, verb);
     else if (keys === "Mod+Enter") review.start();
     return Boolean(by ?? verb);
   }
@@ -87,7 +104,7 @@ function Editor({ commits }: { commits: Commit[] }) {
           tabIndex={-1}
           aria-label={commit.subject}
           value={verb}
-          onChange={({ target }) => edit(index, { verb: target.value as Item["verb"] })}
+          onChange={({ target }) => setVerb(index, target.value as Item["verb"])}
         >
           {verbs.map((name) => (
             <option key={name} value={name}>
@@ -113,6 +130,9 @@ function Editor({ commits }: { commits: Commit[] }) {
   }
 
   const fault = problem ?? review.fault;
+  const hasEdits = items.some(
+    ({ commit, verb, message }, i) => commit !== commits.at(-1 - i) || verb !== "pick" || message !== undefined,
+  );
   const leader = leaderOf(items, selected);
   const message = messageOf(items, leader);
   const stop = prediction?.notes.find((note) => note.text.key === "note.stops_at");
@@ -127,7 +147,14 @@ function Editor({ commits }: { commits: Commit[] }) {
   );
   if (isReviewing) return null;
   return (
-    <Dialog title={t("rebase.title")} description={t("rebase.text")} width={760} onClose={endRebase} footer={footer}>
+    <Dialog
+      title={t("rebase.title")}
+      description={t("rebase.text")}
+      width={760}
+      onClose={endRebase}
+      hasEdits={hasEdits}
+      footer={footer}
+    >
       <div className={`stack ${styles.list}`} style={{ height: Math.min(items.length, visibleRows) * rowHeight + 2 }}>
         <List
           label={t("history.commits")}
@@ -141,6 +168,7 @@ function Editor({ commits }: { commits: Commit[] }) {
         />
       </div>
       <TextArea
+        ref={messageBox}
         aria-label={t("history.message")}
         placeholder={t("rebase.messageHint")}
         rows={4}

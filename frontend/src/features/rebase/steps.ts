@@ -1,9 +1,9 @@
-import type { Commit, RebaseStep } from "../../api/types";
+import type { RebaseStep, WrittenCommit } from "../../api/types";
 
 export const verbs = ["pick", "reword", "squash", "fixup", "drop"] as const;
 
 export interface Item {
-  commit: Commit;
+  commit: WrittenCommit;
   verb: (typeof verbs)[number];
   /** What the user typed for the commit that this one starts. */
   message?: string;
@@ -20,19 +20,18 @@ export function messageOf(items: Item[], leader: number) {
   const item = items[leader];
   const squashed = items.filter((other, i) => other.verb === "squash" && leaderOf(items, i) === leader).reverse();
   if (!item || (item.verb !== "reword" && squashed.length === 0)) return undefined;
-  return (
-    item.message ?? [item, ...squashed].map(({ commit }) => `${commit.subject}\n\n${commit.body}`.trim()).join("\n\n")
-  );
+  return item.message ?? [item, ...squashed].map(({ commit }) => commit.message).join("\n\n");
 }
 
-export const stepsOf = (items: Item[]): RebaseStep[] =>
-  items
-    .map((item, i) => ({
-      commit: item.commit.id,
-      verb: item.verb,
-      message: leaderOf(items, i) === i ? messageOf(items, i) : undefined,
-    }))
-    .reverse();
+/** A message that the user has not touched is not sent, so that it keeps its bytes. */
+function stepOf(item: Item, index: number, items: Item[]): RebaseStep {
+  const commit = item.commit.id;
+  if (leaderOf(items, index) !== index) return { commit, verb: item.verb };
+  const isTyped = item.message !== undefined && messageOf(items, index) !== undefined;
+  return isTyped ? { commit, verb: "reword", message: item.message } : { commit, verb: "pick" };
+}
+
+export const stepsOf = (items: Item[]) => items.map(stepOf).reverse();
 
 export function moved(items: Item[], from: number, to: number) {
   const rest = items.filter((_, i) => i !== from);

@@ -1,0 +1,191 @@
+import { expectAccessible } from "./support/axe";
+import { expect, test } from "./support/fixtures";
+
+const hook = (path, script) => `printf '#!/bin/sh\\n%s\\n' '${script}' >${path}; chmod +x ${path}`;
+const reason = "REASON: every commit needs the number of its ticket in the subject";
+const refusal = `seq 60; echo "${reason}"; exit 1`;
+
+/** The reason is on one line, inside the part of the output that shows. */
+async function expectReadable(output) {
+  await expect(output).toBeInViewport({ ratio: 1 });
+  const isReadable = (box, text) => {
+    const range = document.createRange();
+    const start = box.textContent.indexOf(text);
+    range.setStart(box.firstChild, start);
+    range.setEnd(box.firstChild, start + text.length);
+    const lines = range.getClientRects();
+    const { top, bottom } = box.getBoundingClientRect();
+    return lines.length === 1 && lines[0].top >= top && lines[0].bottom <= bottom;
+  };
+  await expect.poll(() => output.evaluate(isReadable, reason)).toBe(true);
+}
+
+async function expectNoButtonCovered(page) {
+  const covered = await page.getByRole("button").evaluateAll((buttons) =>
+    buttons
+      .filter((button) => {
+        const { x, y, width, height } = button.getBoundingClientRect();
+        return !button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      })
+      .map((button) => button.ariaLabel ?? button.textContent),
+  );
+  expect(covered).toEqual([]);
+}
+
+async function connect(agent, program) {
+  await agent.connect(program.bridge);
+  await agent.begin();
+}
+
+test("a hook's reason is in view at a readable width, until the repository moves", async ({ repo, launch, ui }) => {
+  repo.addCommits(1);
+  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", refusal)}`);
+  await launch(repo.dir);
+  const { width } = await ui.changes.boundingBox();
+  await ui.summary.fill("Refused");
+  await ui.commitButton.click();
+  const alert = ui.changes.getByRole("alert");
+  await expectReadable(alert.locator("pre"));
+
+  repo.sh("echo mended >new.txt");
+  await expect(ui.commitButton).toHaveText("Commit 2 files to main");
+  await expect(alert).toBeVisible();
+  repo.sh("git commit -qnam Outside");
+  await expect(alert).toBeHidden();
+  await expect.poll(async () => (await ui.changes.boundingBox()).width).toBeCloseTo(width, -1);
+});
+
+test("a server's reason is in view, and no notice covers a button", async ({
+  repo,
+  program,
+  agent,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(2);
+  repo.addOrigin();
+  repo.sh(`git commit -q --allow-empty -m New; echo edit >1.txt; ${hook("../origin.git/hooks/pre-receive", refusal)}`);
+  program.writeSettings({ mcp: { enabled: true } });
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await launch(repo.dir);
+  await ui.button(/^Push/).click();
+  await expectReadable(page.getByRole("alert").locator("pre"));
+  await connect(agent, program);
+  await agent.ask({ action: "reset_hard", target: "HEAD~1", reason: "It is not needed." });
+  await expect(ui.button("Decline")).toBeVisible();
+  await expectNoButtonCovered(page);
+  await expectAccessible(page);
+});
+
+test("a refusal goes when it stops being true", async ({ repo, launch, page, ui }) => {
+  repo.sh("git init -q --bare ../origin.git; git remote add origin ../origin.git");
+  await launch(repo.dir);
+  await expect(ui.button(/^(Fetch|Publish)/)).toBeVisible();
+  await ui.command("Push");
+  await expect(page.getByRole("alert")).toContainText("This branch has no commits yet");
+  repo.addCommits(1);
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("a result that is not the preview's is never called done, and can be undone", async ({
+  repo,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(1);
+  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", "echo formatted >1.txt; git add 1.txt")}`);
+  const before = repo.state();
+  await launch(repo.dir);
+  await ui.summary.fill("Tidy");
+  await ui.commitButton.click();
+  const alert = page.getByRole("alert");
+  await expect(alert).toContainText("Not as previewed · Commit “Tidy”");
+  await expect(ui.status).not.toContainText("Done");
+  await alert.getByRole("button", { name: "Go back" }).click();
+  await ui.approve();
+  await expect(alert).toBeHidden();
+  expect(repo.state()).toEqual(before);
+});
+
+test("a double click declines one plan, and not the one that takes its place", async ({
+  repo,
+  program,
+  agent,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(1);
+  program.writeSettings({ mcp: { enabled: true } });
+  await launch(repo.dir);
+  await connect(agent, program);
+  await agent.ask({ action: "branch_create", name: "first" });
+  const second = await agent.ask({ action: "branch_create", name: "second" });
+  await agent.ask({ action: "branch_create", name: "third" });
+  const notice = page.getByRole("complementary", { name: "New proposal" });
+  await expect(ui.button("2 more")).toBeVisible();
+  await ui.button("Decline").click();
+  await expect(notice).toContainText("second");
+  await ui.button("Decline").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+
+  await ui.button("Preview").click();
+  await expect(ui.dialog).toContainText("second");
+  await ui.approve();
+  expect(await agent.outcome(second)).toMatchObject({ status: "completed" });
+});
+
+test("a preview with an edited message asks before it closes", async ({ repo, program, agent, launch, page, ui }) => {
+  repo.sh("echo new >new.txt");
+  program.writeSettings({ mcp: { enabled: true } });
+  await launch(repo.dir);
+  await connect(agent, program);
+  await agent.ask({ action: "commit", message: "Theirs", paths: ["new.txt"] });
+  await ui.button("Preview").click();
+  const message = page.getByLabel("Message of commit 1");
+  await message.fill("Mine");
+  await page.keyboard.press("Escape");
+  await ui.button("Keep editing").click();
+  await expect(message).toBeFocused();
+  await expect(message).toHaveValue("Mine");
+  await ui.button("Close").click();
+  await ui.button("Discard changes").click();
+  await expect(ui.dialog).toBeHidden();
+});
+
+test("the user's own preview is cancelled, not declined", async ({ repo, launch, ui }) => {
+  repo.addCommits(2);
+  await launch(repo.dir);
+  await ui.commitMenu("Commit 2", "Take back");
+  await expect(ui.dialog).toContainText("nothing has changed yet");
+  await expect(ui.dialog).not.toContainText(/Asked for|Decline/);
+  await ui.button("Cancel").click();
+  await expect(ui.dialog).toBeHidden();
+});
+
+test("a pane that cannot be drawn leaves the rest of the window working", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(1);
+  await launch(repo.dir);
+  await ui.summary.fill("Half a message");
+  // An answer that the details of a commit cannot be drawn from.
+  await page.evaluate(() => {
+    const { History } = window.go.app;
+    const details = History.Details;
+    History.Details = async (...args) => {
+      const answer = await details(...args);
+      return { ...answer, commit: { ...answer.commit, subject: {} } };
+    };
+  });
+  await ui.commit("Commit 1").click();
+  await expect(ui.history.getByRole("alert")).toContainText("could not draw this part");
+  await expect(ui.summary).toHaveValue("Half a message");
+
+  repo.sh("echo edit >1.txt");
+  await ui.changes.getByText("1.txt").click();
+  await expect(ui.diff).toContainText("edit");
+  await ui.button("Try again").click();
+  await expect(ui.commit("Commit 1")).toBeVisible();
+});

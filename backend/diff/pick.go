@@ -2,6 +2,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,8 @@ import (
 type Script struct {
 	// Old and New hold each line with its ending.
 	Old, New []string
-	// Mode is the newer version's, if there is one, and Versions as in [File].
+	// Mode is the older version's, if there is one, since a change of mode is not
+	// a line. Versions is as in [File].
 	Mode, Versions string
 	// signs has a space, a minus or a plus for each step through the two.
 	signs []byte
@@ -23,7 +25,7 @@ func ParseScript(whole []byte) Script {
 	for line := range strings.Lines(string(header)) {
 		headers.readHeader(line)
 	}
-	s := Script{Mode: headers.mode, Versions: Parse(whole, Options{}).Versions}
+	s := Script{Mode: cmp.Or(headers.file.OldMode, headers.mode), Versions: Parse(whole, Options{}).Versions}
 	lines := slices.Collect(strings.Lines(string(body)))
 	for i := 1; i < len(lines); i++ {
 		sign, text := lines[i][0], lines[i][1:]
@@ -63,47 +65,87 @@ func isAmong(numbers []int, want bool) func(int) bool {
 
 func (s Script) compose(removes, adds func(index int) bool) []byte {
 	var lines []string
-	for signs, o, n := s.signs, 0, 0; len(signs) > 0; {
+	signs, o, n := s.signs, 0, 0
+	for len(signs) > 0 {
 		if signs[0] == ' ' {
 			lines = append(lines, s.New[n])
 			signs, o, n = signs[1:], o+1, n+1
 			continue
 		}
-		olds := len(signs) - len(bytes.TrimLeft(signs, "-"))
-		news := len(signs[olds:]) - len(bytes.TrimLeft(signs[olds:], "+"))
-		var kept, added, inPlace []string
-		isPaired := olds == news
-		for i := range max(olds, news) {
-			if i < olds && !removes(o+i) {
-				kept, inPlace = append(kept, s.Old[o+i]), append(inPlace, s.Old[o+i])
+		olds := countLeading(signs, "-")
+		news := countLeading(signs[olds:], "+")
+		rows := make([]row, max(olds, news))
+		for i := range olds {
+			if !removes(o + i) {
+				rows[i].left = s.Old[o+i]
 			}
-			if i < news && adds(n+i) {
-				added, inPlace = append(added, s.New[n+i]), append(inPlace, s.New[n+i])
+		}
+		for i := range news {
+			if adds(n + i) {
+				rows[i].right = s.New[n+i]
+			} else {
+				rows[i].isRightLeftOut = true
 			}
-			isPaired = isPaired && removes(o+i) == adds(n+i)
 		}
-		// A line that replaces another belongs in its place, not after the whole run.
-		if isPaired {
-			lines = append(lines, inPlace...)
-		} else {
-			lines = append(append(lines, kept...), added...)
-		}
+		lines = append(lines, inRowOrder(rows)...)
 		signs, o, n = signs[olds+news:], o+olds, n+news
 	}
-	return joinLines(lines)
+	return joinLines(lines, s.lastEnding())
 }
 
-// joinLines ends a line that was the last and no longer is, as its neighbour ends.
-func joinLines(lines []string) []byte {
-	content := []byte{}
-	for i, line := range lines {
-		if content = append(content, line...); i == len(lines)-1 || strings.HasSuffix(line, "\n") {
+func countLeading(signs []byte, sign string) int {
+	return len(signs) - len(bytes.TrimLeft(signs, sign))
+}
+
+// row is one row of a changed block, as the side-by-side view shows it. A side is
+// empty if it has no line there, or if that line is not to be in the result.
+type row struct {
+	left, right    string
+	isRightLeftOut bool
+}
+
+// inRowOrder puts each line where its row is. Where neighbouring rows keep both of
+// their sides, the old lines come first and then the new, because to alternate them
+// would shuffle two pieces of text into one another.
+func inRowOrder(rows []row) []string {
+	var lines, waiting []string
+	for _, r := range rows {
+		if r.left != "" && !r.isRightLeftOut {
+			lines = append(lines, r.left)
+			waiting = append(waiting, r.right)
 			continue
 		}
-		if strings.HasSuffix(lines[i+1], "\r\n") || i > 0 && strings.HasSuffix(lines[i-1], "\r\n") {
-			content = append(content, '\r')
+		lines = append(lines, waiting...)
+		lines = append(lines, r.left, r.right)
+		waiting = nil
+	}
+	lines = append(lines, waiting...)
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+}
+
+// lastEnding is the line ending that the file uses nearest to its end.
+func (s Script) lastEnding() string {
+	for _, version := range [][]string{s.New, s.Old} {
+		for _, line := range slices.Backward(version) {
+			if strings.HasSuffix(line, "\r\n") {
+				return "\r\n"
+			}
+			if strings.HasSuffix(line, "\n") {
+				return "\n"
+			}
 		}
-		content = append(content, '\n')
+	}
+	return "\n"
+}
+
+// joinLines gives an ending to a line that was the last and no longer is.
+func joinLines(lines []string, ending string) []byte {
+	content := []byte{}
+	for i, line := range lines {
+		content = append(content, line...)
+		if i < len(lines)-1 && !strings.HasSuffix(line, "\n") {
+			content = append(content, ending...)
+		}
 	}
 	return content
 }

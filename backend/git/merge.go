@@ -123,6 +123,20 @@ func (r *Repository) CommitsToRebase(ctx context.Context, upstream, tip Hash) ([
 // MergeText merges two versions of a file as they are, with no filter. It reports
 // false if they conflict, or are not text.
 func (s *Scratch) MergeText(ctx context.Context, ours, base, theirs []byte) (merged []byte, isClean bool, err error) {
+	return s.mergeFile(ctx, ours, base, theirs)
+}
+
+// MergeTextFavoringOurs is [Scratch.MergeText], except that ours wins wherever the
+// two conflict. If they are not text, it wins whole.
+func (s *Scratch) MergeTextFavoringOurs(ctx context.Context, ours, base, theirs []byte) ([]byte, error) {
+	merged, isText, err := s.mergeFile(ctx, ours, base, theirs, "--ours")
+	if !isText {
+		return ours, err
+	}
+	return merged, err
+}
+
+func (s *Scratch) mergeFile(ctx context.Context, ours, base, theirs []byte, flags ...string) (merged []byte, isClean bool, err error) {
 	var files []string
 	for i, version := range [][]byte{ours, base, theirs} {
 		files = append(files, filepath.Join(s.dir, "version-"+strconv.Itoa(i)))
@@ -130,7 +144,7 @@ func (s *Scratch) MergeText(ctx context.Context, ours, base, theirs []byte) (mer
 			return nil, false, err
 		}
 	}
-	out, err := s.git.Run(ctx, run.Command{Name: "merge-file", Flags: []string{"--stdout", "--quiet"}, Operands: files})
+	out, err := s.git.Run(ctx, run.Command{Name: "merge-file", Flags: append(flags, "--stdout", "--quiet"), Operands: files})
 	if out.ExitCode > 0 { // the number of conflicts, or 255 for a binary file
 		return nil, false, ctx.Err()
 	}

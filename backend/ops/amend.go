@@ -3,9 +3,9 @@ package ops
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/recovery"
@@ -15,7 +15,7 @@ const titleAmend message.Key = "title.amend"
 
 // Amend replaces the last commit with one that also has the chosen files.
 type Amend struct {
-	// The message is the commit's own if it is empty.
+	// The message is the commit's own, byte for byte, if it is empty.
 	plan.CommitPart
 	Content
 }
@@ -26,22 +26,16 @@ func (op Amend) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := strings.TrimSpace(op.Message)
-	if text == "" {
-		if text, err = site.Repo.RawMessage(ctx, last.ID); err != nil {
-			return nil, err
-		}
-	}
-	steps, err := site.commitSteps(ctx, []plan.CommitPart{{Message: text, Paths: op.Paths}}, op.Content, true)
+	step, err := op.step(ctx, site, last)
 	if err != nil {
 		return nil, err
 	}
-	steps[0].Amend = true
+	steps := []write.Commit{step}
 	tree, err := treeAfter(ctx, site.scratch, steps)
 	if err != nil {
 		return nil, err
 	}
-	tip, err := site.scratch.CommitTree(tree, text, last.Parents...)
+	tip, err := site.scratch.CommitTree(tree, step.Message, last.Parents...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +50,23 @@ func (op Amend) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		head: site.finalHead(tip), base: last.FirstParent(), bands: []band{{git.Between(last.ID, tip), plan.Rewritten}},
 	})
 	return p, cmp.Or(err, site.committing(ctx, p, steps, tip))
+}
+
+func (op Amend) step(ctx context.Context, site *Site, last git.Commit) (write.Commit, error) {
+	steps, err := site.commitSteps(ctx, []plan.CommitPart{op.CommitPart}, op.Content, true)
+	if err != nil {
+		return write.Commit{}, err
+	}
+	step := steps[0]
+	step.Amend = true
+	if !isBlank(op.Message) {
+		return step, nil
+	}
+	if step.Message, err = site.Repo.RawMessage(ctx, last.ID); err != nil {
+		return step, err
+	}
+	step.KeptEncoding, err = site.Repo.MessageEncoding(ctx, last.ID)
+	return step, err
 }
 
 // lastCommit refuses if it cannot be replaced now. A rebase that has paused for

@@ -56,6 +56,11 @@ func (op Commit) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err := site.checkResolved(); err != nil {
 		return nil, err
 	}
+	for _, part := range op.Parts {
+		if isBlank(part.Message) {
+			return nil, ErrNoMessage
+		}
+	}
 	// A merge can be complete with no file changed.
 	steps, err := site.commitSteps(ctx, op.Parts, op.Content, site.Stop.Operation == git.Merging)
 	if err != nil {
@@ -98,10 +103,13 @@ func (s *Site) committing(ctx context.Context, p *Prepared, steps []write.Commit
 		}
 	}
 	warnOfSecrets(&p.Preview, noteSecretCommitted, recorded)
+	warnOfDisplaced(&p.Preview, steps)
 	return s.asStep(p)
 }
 
 func subjectOf(message string) string {
-	subject, _, _ := strings.Cut(message, "\n")
+	subject, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	return strings.TrimSpace(subject)
 }
+
+func isBlank(message string) bool { return strings.TrimSpace(message) == "" }

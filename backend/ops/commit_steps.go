@@ -12,9 +12,9 @@ import (
 
 func (s *Site) commitSteps(ctx context.Context, parts []plan.CommitPart, content Content, mayBeEmpty bool) ([]write.Commit, error) {
 	if content.Staged {
-		step, err := newCommitStep(parts[0].Message)
+		step := newCommitStep(parts[0].Message)
 		step.Paths = where(s.editsToward(s.Tree).Paths(), func(path git.Path) bool { return s.Index.Staged(path) != s.Tree[path] })
-		return []write.Commit{step}, err
+		return []write.Commit{step}, nil
 	}
 	status, err := s.Repo.Status(ctx)
 	if err != nil {
@@ -31,9 +31,12 @@ func (s *Site) commitSteps(ctx context.Context, parts []plan.CommitPart, content
 		for _, path := range step.Paths {
 			delete(leftOut, path)
 		}
+		for path := range step.StillStaged {
+			leftOut[path] = step.Selection.Entries[path]
+		}
 		for _, path := range leftOut.Paths() {
 			// Git checks this itself, but not when it is handed another index.
-			if s.awaitsCommit() && s.Index.Staged(path) != s.Tree[path] {
+			if s.awaitsCommit() && s.Index.Staged(path) != leftOut.Staged(path) {
 				return nil, ErrPartialCommit.With("operation", s.Stop.Operation, "path", path)
 			}
 			step.Selection.Entries[path] = leftOut[path]
@@ -43,19 +46,17 @@ func (s *Site) commitSteps(ctx context.Context, parts []plan.CommitPart, content
 	return steps, nil
 }
 
-func newCommitStep(message string) (write.Commit, error) {
-	step := write.Commit{Message: strings.TrimSpace(message) + "\n", Selection: git.Selection{Entries: git.Index{}}}
-	if step.Message == "\n" {
-		return step, ErrNoMessage
+// newCommitStep leaves it to git to tidy the message, as in a terminal.
+func newCommitStep(message string) write.Commit {
+	return write.Commit{
+		Message:     strings.TrimRight(message, "\n") + "\n",
+		Selection:   git.Selection{Entries: git.Index{}},
+		StillStaged: git.Index{},
 	}
-	return step, nil
 }
 
 func (s *Site) commitStep(ctx context.Context, status git.Status, part plan.CommitPart, lines []git.Lines, mayBeEmpty bool) (write.Commit, error) {
-	step, err := newCommitStep(part.Message)
-	if err != nil {
-		return step, err
-	}
+	step := newCommitStep(part.Message)
 	if len(part.Paths) == 0 && !mayBeEmpty {
 		return step, ErrNoFiles
 	}
@@ -71,8 +72,13 @@ func (s *Site) commitStep(ctx context.Context, status git.Status, part plan.Comm
 		blob, err := compare.Select(ctx, &step.Selection, s.Repo, s.scratch, s.Head.Commit, change, lines)
 		if err != nil {
 			return step, err
-		} else if blob != "" {
-			step.NewBlobs = append(step.NewBlobs, blob)
+		}
+		if blob == "" { // the file is taken whole
+			continue
+		}
+		step.NewBlobs = append(step.NewBlobs, blob)
+		if err := s.keepStaged(ctx, &step, change); err != nil {
+			return step, err
 		}
 	}
 	return step, nil

@@ -111,3 +111,53 @@ func TestAMergeIsCommittedWholeOrNotAtAll(t *testing.T) {
 	}
 	u.Expect("git rev-parse HEAD^2", u.Sh("git rev-parse origin/main"))
 }
+
+func TestAnAmendWithNoMessageKeepsTheOldOnesBytes(t *testing.T) {
+	t.Parallel()
+	const stored = "git cat-file commit HEAD | grep -av -e ^tree -e ^committer | od -c"
+	for name, test := range map[string]struct{ encoding, message string }{
+		"untidy":           {"UTF-8", "  Subject \nsecond line\t\n\n\n# kept\nhard break  \r\n\n"},
+		"only a comment":   {"UTF-8", "#123 fix login\n"},
+		"no final newline": {"UTF-8", "Subject"},
+		"none at all":      {"UTF-8", ""},
+		"another encoding": {"ISO-8859-1", "Caf\xe9\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := edited(t)
+			u.Write(".git/message", test.message)
+			u.Sh("git -c i18n.commitEncoding=" + test.encoding + ` commit -q --allow-empty --allow-empty-message --cleanup=verbatim -F .git/message
+				git config commit.cleanup strip; git config i18n.commitEncoding GBK`)
+			before := u.Sh(stored)
+			u.checkRun(u.propose(plan.Request{Action: plan.Amend, Paths: []git.Path{"count.txt"}}))
+			u.Expect(stored, before)
+			u.Expect("git show --format= --name-only", "count.txt")
+		})
+	}
+}
+
+func TestCommitHooksGetWhatGitGivesThemInATerminal(t *testing.T) {
+	t.Parallel()
+	// Ids and the index's file differ between any two runs.
+	const record = `{ echo "== ${0##*/} $*; editor $GIT_EDITOR; author $GIT_AUTHOR_NAME; prefix $GIT_PREFIX"
+		sed 's/[0-9a-f]\{40,\}/ID/g'; git diff --cached --name-status; ls -d .git
+		case $0 in *-msg) cat "$1";; esac; } >>.git/seen`
+	const message = "  Subject \n\n\n# body\n"
+	chosen := []git.Path{"count.txt"}
+	for command, req := range map[string]plan.Request{
+		"git commit -qm '" + message + "' count.txt":           {Action: plan.Commit, Message: message, Paths: chosen},
+		"git commit -q --amend -m '" + message + "' count.txt": {Action: plan.Amend, Message: message, Paths: chosen},
+		"git commit -q --amend --no-edit count.txt":            {Action: plan.Amend, Paths: chosen},
+	} {
+		terminal, belay := edited(t), edited(t)
+		for _, u := range []user{terminal, belay} {
+			for _, hook := range []string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite"} {
+				u.Hook(hook, record)
+			}
+		}
+		terminal.Sh(command)
+		belay.do(req)
+		const seen = "cat .git/seen; git log -1 --format=%B"
+		belay.Expect(seen, terminal.Sh(seen))
+	}
+}

@@ -3,6 +3,7 @@ package write
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,28 +19,42 @@ const ErrCommitRejected fault.Code = "commit_rejected"
 type Commit struct {
 	Selection git.Selection
 	// Paths are those that were chosen. Their entries in the real index follow
-	// the commit.
+	// the commit, except for those of StillStaged.
 	Paths []git.Path
-	// NewBlobs are those of the selection that the repository does not have yet.
+	// StillStaged is what the index is to hold afterwards for the files that are
+	// committed in part, and that have other changes staged.
+	StillStaged git.Index
+	// Displaced are the files whose staged changes give way to the committed lines.
+	Displaced []git.Path
+	// NewBlobs are those named above that the repository does not have yet.
 	NewBlobs []git.Hash
 	Message  string
 	// Amend replaces the last commit.
 	Amend bool
+	// KeptEncoding, if set, makes an amend keep the last commit's message, which is
+	// in this encoding.
+	KeptEncoding string
 }
 
 func (c Commit) command() run.Command {
-	flags := []string{"--cleanup=whitespace", "--file=-"}
-	if c.Amend {
-		flags = append(flags, "--amend", "--allow-empty")
-	}
-	return run.Command{
+	command := run.Command{
 		Name: "commit",
 		// The message is UTF-8 whatever the config says, and a line that starts
 		// with # is the user's text, not a comment.
 		Config: []string{"i18n.commitEncoding=UTF-8"},
-		Flags:  flags,
+		Flags:  []string{"--cleanup=whitespace", "--file=-"},
 		Stdin:  strings.NewReader(c.Message),
 	}
+	if c.KeptEncoding != "" {
+		// Git would convert the message to any other encoding.
+		command.Config = []string{"i18n.commitEncoding=" + c.KeptEncoding}
+		command.Flags = []string{"--cleanup=verbatim", "--no-edit", "--allow-empty-message"}
+		command.Stdin = nil
+	}
+	if c.Amend {
+		command.Flags = append(command.Flags, "--amend", "--allow-empty")
+	}
+	return command
 }
 
 func (c Commit) String() string { return c.command().String() }
@@ -56,7 +71,7 @@ func (w *Writer) Commit(ctx context.Context, c Commit) error {
 	if err := draft.CopyIndex(); err != nil {
 		return err
 	}
-	if err := draft.Stage(ctx, c.Selection); err != nil {
+	if err := draft.Stage(ctx, c.selectionOn(parent)); err != nil {
 		return err
 	}
 	out, commitErr := w.git.WithEnv("GIT_INDEX_FILE="+draft.File()).Run(ctx, c.command())
@@ -64,11 +79,24 @@ func (w *Writer) Commit(ctx context.Context, c Commit) error {
 		return ErrCommitRejected.With().Detailed(string(out.Stdout) + out.Stderr)
 	}
 	// A commit that is cancelled during its post-commit hook exists all the same.
-	return errors.Join(commitErr, w.followCommit(context.WithoutCancel(ctx), parent, c.Paths))
+	return errors.Join(commitErr, w.followCommit(context.WithoutCancel(ctx), parent, c))
+}
+
+// selectionOn leaves each file that was not chosen as parent has it. In a series, a
+// hook may have made that differ from what was predicted.
+func (c Commit) selectionOn(parent git.Tree) git.Selection {
+	entries := maps.Clone(c.Selection.Entries)
+	isChosen := git.NewPathSet(c.Paths)
+	for path := range entries {
+		if !isChosen[path] {
+			entries.Set(path, parent[path])
+		}
+	}
+	return git.Selection{Entries: entries, Files: c.Selection.Files}
 }
 
 // followCommit brings the real index up to a new commit, if one was made.
-func (w *Writer) followCommit(ctx context.Context, parent git.Tree, chosen []git.Path) error {
+func (w *Writer) followCommit(ctx context.Context, parent git.Tree, c Commit) error {
 	committed, err := w.headTree(ctx)
 	if err != nil {
 		return err
@@ -85,9 +113,10 @@ func (w *Writer) followCommit(ctx context.Context, parent git.Tree, chosen []git
 	// something else for them.
 	changed = slices.DeleteFunc(changed, func(path git.Path) bool { return index.Staged(path) != parent[path] })
 	edits := git.Index{}
-	for _, path := range append(changed, chosen...) {
+	for _, path := range append(changed, c.Paths...) {
 		edits.Set(path, committed[path])
 	}
+	maps.Copy(edits, c.StillStaged)
 	return w.SetIndexEntries(ctx, edits)
 }
 

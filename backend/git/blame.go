@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strconv"
+	"strings"
 
 	"belay/backend/git/internal/run"
 )
@@ -11,16 +13,22 @@ import (
 // Blame says which commit last changed each line of a file.
 type Blame struct {
 	Commits []Commit `json:"commits"`
+	// Paths holds the file's name in each of Commits. It differs before a rename.
+	Paths []Path `json:"paths"`
 	// Lines holds an index into Commits for each line.
 	Lines []int `json:"lines"`
 }
 
-var blamedLine = regexp.MustCompile(`(?m)^([0-9a-f]{40,64}) \d+ \d+`)
+var blamedLine = regexp.MustCompile(`^([0-9a-f]{40,64}) \d+ \d+`)
 
 // Blame passes over the commits that the user's config says to ignore.
 func (r *Repository) Blame(ctx context.Context, commit Hash, path Path) (Blame, error) {
 	command := run.Command{
-		Name: "blame", Flags: []string{"--porcelain", "--no-textconv"}, Operands: []string{string(commit)}, Text: []string{"--", string(path)},
+		Name:     "blame",
+		Config:   []string{"core.quotePath=true"}, // a quoted name is then plain ASCII
+		Flags:    []string{"--porcelain", "--no-textconv"},
+		Operands: []string{string(commit)},
+		Text:     []string{"--", string(path)},
 	}
 	out, err := r.git.Run(ctx, command)
 	if errors.Is(err, ErrFailed) { // a global setting may name a file that this repository lacks
@@ -30,15 +38,38 @@ func (r *Repository) Blame(ctx context.Context, commit Hash, path Path) (Blame, 
 	if err != nil {
 		return Blame{}, err
 	}
-	blame, indexOf := Blame{Lines: []int{}}, map[Hash]int{}
+	blame, ids := parseBlame(out.Records("\n"))
+	blame.Commits, err = r.Commits(ctx, ids...)
+	return blame, err
+}
+
+// parseBlame returns the ids in place of the commits. Git names a commit's file
+// only with the first line that it gives to that commit.
+func parseBlame(records []string) (Blame, []Hash) {
+	blame := Blame{Paths: []Path{}, Lines: []int{}}
 	var ids []Hash
-	for _, match := range blamedLine.FindAllSubmatch(out.Stdout, -1) {
+	indexOf := map[Hash]int{}
+	for _, record := range records {
+		if name, isName := strings.CutPrefix(record, "filename "); isName && len(blame.Paths) < len(ids) {
+			blame.Paths = append(blame.Paths, unquotePath(name))
+		}
+		match := blamedLine.FindStringSubmatch(record)
+		if match == nil {
+			continue
+		}
 		id := Hash(match[1])
 		if _, isKnown := indexOf[id]; !isKnown {
-			indexOf[id], ids = len(ids), append(ids, id)
+			indexOf[id] = len(ids)
+			ids = append(ids, id)
 		}
 		blame.Lines = append(blame.Lines, indexOf[id])
 	}
-	blame.Commits, err = r.Commits(ctx, ids...)
-	return blame, err
+	return blame, ids
+}
+
+func unquotePath(name string) Path {
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return Path(unquoted)
+	}
+	return Path(name)
 }

@@ -1,0 +1,20 @@
+package git_test
+
+import (
+	"slices"
+	"testing"
+
+	"belay/backend/git"
+	"belay/backend/gittest"
+)
+
+func TestBlameNamesTheFileAsEachCommitHadIt(t *testing.T) {
+	t.Parallel()
+	repo := gittest.New(t)
+	repo.Sh(`git config core.quotePath false; { seq 9; echo filename other; } >'old "名"'; git add -A; git commit -qm Add
+		git mv old* "'n'"; echo more >>"'n'"; git commit -qam Move`)
+	blame := gittest.Must(repo.Open().Blame(t.Context(), "HEAD", "'n'"))
+	if want := []git.Path{`old "名"`, "'n'"}; !slices.Equal(blame.Paths, want) {
+		t.Errorf("got %q, want %q", blame.Paths, want)
+	}
+}

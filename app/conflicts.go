@@ -22,3 +22,14 @@ func (c *Conflicts) Read(call Call, path git.Path, encoding string) (conflict.Fi
 		return conflict.Read(ctx, s.Repo, path, encoding)
 	})
 }
+
+// List returns the files of the present stop, resolved or not.
+func (c *Conflicts) List(call Call) ([]conflict.Entry, error) {
+	return within(c.desk, call, func(ctx context.Context, s *session) ([]conflict.Entry, error) {
+		pending, err := s.Points.Pending()
+		if err != nil {
+			return nil, err
+		}
+		return conflict.List(ctx, s.Repo, pending)
+	})
+}

@@ -23,17 +23,22 @@ var imageTypes = map[string]string{
 	".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".bmp": "bmp", ".ico": "x-icon", ".avif": "avif",
 }
 
+func imageType(file git.Path) string { return imageTypes[strings.ToLower(path.Ext(string(file)))] }
+
+// ImageURL returns a version of a file as a data URL, or "" if it is not an image.
+func ImageURL(file git.Path, content []byte) string {
+	kind := imageType(file)
+	if kind == "" || len(content) == 0 {
+		return ""
+	}
+	return "data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(content)
+}
+
 // binary shows what git takes for binary, if it is an image or UTF-16.
 func (c comparison) binary(ctx context.Context, plain Result) (Result, error) {
-	if kind := imageTypes[strings.ToLower(path.Ext(string(c.File.Path)))]; kind != "" {
+	if imageType(c.File.Path) != "" {
 		versions, err := c.versions(ctx, c.image)
-		urls := make([]string, len(versions))
-		for i, content := range versions {
-			if len(content) > 0 {
-				urls[i] = "data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(content)
-			}
-		}
-		plain.Images = &Images{Old: urls[0], New: urls[1]}
+		plain.Images = &Images{Old: ImageURL(c.File.Path, versions[0]), New: ImageURL(c.File.Path, versions[1])}
 		return plain, err
 	}
 	versions, err := c.versions(ctx, c.patch)

@@ -83,3 +83,12 @@ func TestContentIsNotTakenForAMarker(t *testing.T) {
 		}
 	}
 }
+
+func TestEachSideOfABinaryConflictHasItsSize(t *testing.T) {
+	t.Parallel()
+	large := strings.Repeat("\x00", 5<<20)
+	file := gittest.Must(conflict.Read(t.Context(), merged(t, "", "\x00", "\x00ours", large).Open(), "f", ""))
+	if *file.Ours.Size != 5 || *file.Theirs.Size != len(large) {
+		t.Errorf("got %d and %d", *file.Ours.Size, *file.Theirs.Size)
+	}
+}

@@ -10,7 +10,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"belay/backend/compare"
 	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -28,7 +30,7 @@ const maxEditableBytes = 4 << 20
 
 // The stages of the index.
 const (
-	baseStage = iota + 1
+	BaseStage = iota + 1
 	OursStage
 	TheirsStage
 )
@@ -60,6 +62,8 @@ type File struct {
 	Encoding string `json:"encoding"`
 	// Seen is the id of the bytes on disk.
 	Seen git.Hash `json:"seen"`
+	// Attempt differs each time that git runs into this same conflict.
+	Attempt string `json:"attempt"`
 
 	codec  codec
 	onDisk string
@@ -69,6 +73,31 @@ type File struct {
 type Version struct {
 	Exists bool   `json:"exists"`
 	Text   string `json:"text"`
+	// Size is a file's, in bytes. It is absent if it is not known.
+	Size *int `json:"size,omitempty"`
+	// Image is a data URL, if the file is a picture.
+	Image string `json:"image,omitempty"`
+}
+
+// read fills in all but a file's text, and returns its bytes.
+func (v *Version) read(ctx context.Context, repo *git.Repository, path git.Path, object git.Object) ([]byte, error) {
+	v.Exists = object.ID != ""
+	if !object.IsFile() {
+		v.Text = string(object.ID)
+		return nil, nil
+	}
+	content, err := repo.CheckedOutBytes(ctx, path, object, maxEditableBytes)
+	if errors.Is(err, git.ErrOutputTooLarge) {
+		// A smaller blob is a pointer, which a filter replaces with the content.
+		if size, _ := repo.BlobSize(ctx, object.ID); size > maxEditableBytes {
+			v.Size = &size
+		}
+	}
+	if err == nil && object.Mode != git.LinkMode {
+		v.Size = new(len(content))
+		v.Image = compare.ImageURL(path, content)
+	}
+	return content, err
 }
 
 // Read takes the encoding that the user chose, if any.
@@ -80,19 +109,18 @@ func Read(ctx context.Context, repo *git.Repository, path git.Path, chosen strin
 	if len(conflicts[path]) == 0 {
 		return File{}, ErrNoConflict.With("path", path)
 	}
-	f := File{Kind: Text, Parts: []Part{}}
+	f := File{Kind: Text, Parts: []Part{}, Attempt: repo.StoppedAt().UTC().Format(time.RFC3339Nano)}
 	texts := map[*string][]byte{}
 	for i, version := range []*Version{&f.Base, &f.Ours, &f.Theirs} {
-		object := conflicts.AtStage(path, baseStage+i)
-		if version.Exists = object.ID != ""; !object.IsFile() {
-			version.Text = string(object.ID)
-			continue
-		}
-		texts[&version.Text], err = repo.CheckedOutBytes(ctx, path, object, maxEditableBytes)
-		if errors.Is(err, git.ErrOutputTooLarge) {
+		object := conflicts.AtStage(path, BaseStage+i)
+		content, err := version.read(ctx, repo, path, object)
+		switch {
+		case errors.Is(err, git.ErrOutputTooLarge):
 			f.Kind = TooLarge
-		} else if err != nil {
+		case err != nil:
 			return File{}, err
+		case object.IsFile():
+			texts[&version.Text] = content
 		}
 	}
 	content, err := f.readDisk(repo, path)
@@ -159,7 +187,7 @@ func (f *File) decode(texts map[*string][]byte, isTranscoded bool) Kind {
 
 func kindByModes(entries []git.IndexEntry) Kind {
 	has := func(mode git.Mode) bool {
-		return slices.ContainsFunc(entries, func(e git.IndexEntry) bool { return e.Stage != baseStage && e.Mode == mode })
+		return slices.ContainsFunc(entries, func(e git.IndexEntry) bool { return e.Stage != BaseStage && e.Mode == mode })
 	}
 	switch {
 	case has(git.SubmoduleMode):

@@ -136,3 +136,9 @@ func (x Index) AtStage(path Path, stage int) Object {
 func (r *Repository) Conflicts(ctx context.Context) (Index, error) {
 	return r.readIndex(ctx, "--unmerged")
 }
+
+// ResolvedConflicts reads the stages that each path had before it was resolved. Git
+// keeps them until it next checks out a tree, so some may be of a conflict that is over.
+func (r *Repository) ResolvedConflicts(ctx context.Context) (Index, error) {
+	return r.readIndex(ctx, "--resolve-undo")
+}

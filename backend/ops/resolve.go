@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"strings"
 
 	"belay/backend/conflict"
 	"belay/backend/fault"
@@ -16,8 +17,9 @@ import (
 const ErrNoResolution fault.Code = "no_resolution"
 
 const (
-	titleResolve    message.Key = "title.resolve"
-	noteMarkersLeft message.Key = "note.markers_left"
+	titleResolve       message.Key = "title.resolve"
+	noteMarkersLeft    message.Key = "note.markers_left"
+	noteFolderReplaced message.Key = "note.folder_replaced"
 )
 
 // Resolve settles the conflict in one file.
@@ -41,9 +43,9 @@ func (op Resolve) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 
 	switch op.Resolution.Take {
 	case plan.TakeOurs:
-		stage, err = op.takeSide(site, p, conflict.OursStage)
+		stage, err = op.takeSide(ctx, site, p, conflict.OursStage)
 	case plan.TakeTheirs:
-		stage, err = op.takeSide(site, p, conflict.TheirsStage)
+		stage, err = op.takeSide(ctx, site, p, conflict.TheirsStage)
 	case plan.TakeText:
 		var content []byte
 		content, err = file.Bytes(op.Resolution.Text, op.Resolution.Seen)
@@ -60,12 +62,13 @@ func (op Resolve) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	}
 
 	p.Inputs = p.Scope.Paths
+	unsettled := without(site.conflicts(), sorted(stage.Files, stage.Entries.Paths()))
 	staging := func(ctx context.Context, w *write.Writer) error { return w.Stage(ctx, stage) }
 	if landing := site.landingInProgress(); landing != nil {
-		staging = op.leaveUncommitted(site, landing)
+		staging = leaveUncommitted(site, landing, unsettled)
 	}
 	p.Run = inOrder(p.Run, staging)
-	if site.Stop.Operation == "" && len(site.conflicts()) == 1 {
+	if site.Stop.Operation == "" && len(unsettled) == 0 {
 		if err := site.thenBringBack(ctx, p, site.Pending.SetAside); err != nil {
 			return nil, err
 		}
@@ -73,23 +76,51 @@ func (op Resolve) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	return p, site.asStep(p)
 }
 
-func (op Resolve) takeSide(site *Site, p *Prepared, stage int) (git.Selection, error) {
-	side := git.Tree{op.Path: site.Index.AtStage(op.Path, stage)}
-	victims, err := site.inTheWay(side.Paths(), side)
-	p.Scope.Paths, p.Preview.Overwrites = sorted(side.Paths(), victims), sorted(without(victims, side.Paths()))
+func (op Resolve) takeSide(ctx context.Context, site *Site, p *Prepared, stage int) (git.Selection, error) {
+	taken := site.Index.AtStage(op.Path, stage)
+	files := git.Tree{op.Path: taken}
+	clash, err := conflict.Clash(ctx, site.Repo, op.Path)
+	if err != nil {
+		return git.Selection{}, err
+	}
+	// On its own side the file has the name that the folder now has.
+	folder := git.Tree{}
+	if clash != "" && taken.ID != "" {
+		files = git.Tree{op.Path: {}, clash: taken}
+		for path := range site.Index {
+			if strings.HasPrefix(string(path), string(clash)+"/") {
+				folder[path] = site.Index.Staged(path)
+				files[path] = git.Object{}
+			}
+		}
+		p.Preview.Title = titleResolve.With("path", clash)
+		p.Preview.Warn(noteFolderReplaced.With("path", clash))
+	}
+
+	victims, err := site.inTheWay(files.Paths(), files)
+	if err != nil {
+		return git.Selection{}, err
+	}
+	lost, err := site.uncommitted(ctx, without(victims, []git.Path{op.Path}), folder)
+	p.Scope.Paths = sorted(files.Paths(), victims)
+	p.Preview.Overwrites = sorted(lost)
 	p.Preview.Commands = []string{write.PutFilesCommand}
-	p.Run = func(ctx context.Context, w *write.Writer) error { return w.PutFiles(ctx, side) }
-	return git.Selection{Entries: side.Index()}, err
+	p.Run = func(ctx context.Context, w *write.Writer) error { return w.PutFiles(ctx, files) }
+	return git.Selection{Entries: files.Index()}, err
 }
 
-// leaveUncommitted stages only what was staged before the work was put away.
-func (op Resolve) leaveUncommitted(site *Site, landing *recovery.Landing) step {
+// leaveUncommitted stages only what was staged before the work was put away, for
+// each conflict but the unsettled ones.
+func leaveUncommitted(site *Site, landing *recovery.Landing, unsettled []git.Path) step {
 	return func(ctx context.Context, w *write.Writer) error {
-		wanted := git.Index{op.Path: landing.Index[op.Path]}
+		wanted := git.Index{}
+		for _, path := range without(site.conflicts(), unsettled) {
+			wanted[path] = landing.Index[path]
+		}
 		if err := site.importObjects(ctx, w, blobsOf(wanted)...); err != nil {
 			return err
 		}
-		if err := w.SetIndexEntries(ctx, wanted); err != nil || len(site.conflicts()) > 1 {
+		if err := w.SetIndexEntries(ctx, wanted); err != nil || len(unsettled) > 0 {
 			return err
 		}
 		return site.Points.SetPending(recovery.Pending{SetAside: site.Pending.SetAside})

@@ -41,7 +41,7 @@ func (op CreateRef) Prepare(ctx context.Context, site *Site) (*Prepared, error) 
 	p := site.beginRefUpdate(write.RefUpdate{Name: name, To: at.ID}, "branch: Created from "+at.name())
 	p.Preview.Title, p.Preview.Target = titleCreateBranch.With("name", name.Short(), "subject", at.Subject), at.ID
 	if op.Kind == git.Tag {
-		p.Preview.Title.Key = titleCreateTag
+		p.Preview.Title = titleCreateTag.With("name", name.Short(), "subject", at.Subject)
 	}
 	if strings.TrimSpace(op.Message) == "" {
 		return p, nil

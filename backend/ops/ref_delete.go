@@ -42,7 +42,7 @@ func (op DeleteRef) Prepare(ctx context.Context, site *Site) (*Prepared, error) 
 	p := site.beginRefUpdate(write.RefUpdate{Name: ref.Name, From: ref.ID}, "delete")
 	p.Preview.Title, p.Preview.Target = titleDeleteBranch.With("name", ref.Name.Short()), ref.Commit
 	if op.Kind == git.Tag {
-		p.Preview.Title.Key = titleDeleteTag
+		p.Preview.Title = titleDeleteTag.With("name", ref.Name.Short())
 	}
 	forget := write.BranchConfigCommands(ref.Name, sections[ref.Name], nil)
 	p.Preview.Commands, p.Run = append(p.Preview.Commands, write.Describe(forget...)...), inOrder(p.Run, running(forget...))

@@ -57,7 +57,8 @@ func (op ApplyStash) Prepare(ctx context.Context, site *Site) (*Prepared, error)
 	case op.Drop && len(l.work.Conflicts)+len(l.staged.Conflicts) > 0:
 		p.Preview.Note(noteStashStays.With())
 	case op.Drop:
-		p.Preview.Title.Key, p.Scope.Stashes = titlePopStash, true
+		p.Preview.Title = titlePopStash.With("name", stash.Message)
+		p.Scope.Stashes = true
 		p.Preview.Commands, p.Run = append(p.Preview.Commands, write.Describe(drop...)...), inOrder(p.Run, site.dropping(stash))
 	case len(l.paths()) == 0:
 		return nil, ErrNothingToDo

@@ -38,14 +38,18 @@ type Preview struct {
 	Rewritten int `json:"rewritten"`
 	Added     int `json:"added"`
 	// Destructive is set if commits are dropped or rewritten, or anything is overwritten.
-	Destructive bool             `json:"destructive"`
-	Notes       []Note           `json:"notes"`
-	Files       []git.FileChange `json:"files"`
-	Commands    []string         `json:"commands"`
-	Before      []GraphRow       `json:"before"`
-	After       []GraphRow       `json:"after"`
+	Destructive bool `json:"destructive"`
+	// Irreversible is set if Undo cannot take the operation back.
+	Irreversible bool             `json:"irreversible,omitempty"`
+	Notes        []Note           `json:"notes"`
+	Files        []git.FileChange `json:"files"`
+	Commands     []string         `json:"commands"`
+	Before       []GraphRow       `json:"before"`
+	After        []GraphRow       `json:"after"`
 	// Options are what a restore can bring back as well.
 	Options []Option `json:"options,omitempty"`
+	// Pinned is the request to make for a later preview of the same thing.
+	Pinned Request `json:"-"`
 	// Fingerprint digests the state that a person approves.
 	Fingerprint string `json:"fingerprint"`
 }

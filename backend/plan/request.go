@@ -6,7 +6,8 @@ import (
 	"belay/backend/git"
 )
 
-// Request asks for an operation. Each action reads only the fields it needs.
+// Request asks for an operation. Each action reads only some of the fields. One that
+// would narrow it is refused if it is not read, and the preview names any other.
 type Request struct {
 	Action Action `json:"action"`
 	// Branch, if set, is the one that was checked out when the request was made, or
@@ -33,6 +34,8 @@ type Request struct {
 	Steps []Step `json:"steps,omitempty"`
 	// URL is a remote's.
 	URL string `json:"url,omitempty"`
+	// PushURL is where a remote is pushed to, if not to URL. Empty removes it, and absent keeps it.
+	PushURL *string `json:"pushUrl,omitempty"`
 	// Commits is a series, in place of Message and Paths.
 	Commits []CommitPart `json:"commits,omitempty"`
 	// IncludeUntracked applies to a stash with no Paths.

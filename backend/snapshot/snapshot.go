@@ -62,7 +62,8 @@ type Probe func(ctx context.Context, maxBytes int) (git.Porcelain, error)
 
 // Take never returns partial counts.
 func Take(ctx context.Context, probe Probe, limits Limits) (Snapshot, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(limits.TimeoutMs)*time.Millisecond, git.ErrTimeout)
+	limit := time.Duration(limits.TimeoutMs) * time.Millisecond
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, git.ErrTimeout.With("command", "status", "limit", limit))
 	defer cancel()
 	status, err := probe(ctx, limits.MaxGitStdoutBytes)
 	if err != nil {

@@ -48,7 +48,7 @@ func TestOnlyTheUserCanOpenIt(t *testing.T) {
 	for _, name := range []string{"run", strings.Repeat("too long for a socket ", 8)} {
 		dir := filepath.Join(t.TempDir(), name)
 		ready, _ := serve(t, dir, "hello")
-		<-ready
+		gittest.Receive(t, "the socket", ready)
 		address := expectGreeting(t, dir, "hello")
 		for _, path := range []string{address, filepath.Dir(address)} {
 			if mode := gittest.Must(os.Stat(path)).Mode(); mode&0o077 != 0 {
@@ -78,10 +78,10 @@ func TestAFolderThatOthersCanEnterIsRefused(t *testing.T) {
 func TestASecondWindowTakesOverWhenTheFirstQuits(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "run")
 	first, quit := serve(t, dir, "first")
-	<-first
+	gittest.Receive(t, "the socket", first)
 	second, _ := serve(t, dir, "second")
 	expectGreeting(t, dir, "first")
 	quit()
-	<-second
+	gittest.Receive(t, "the socket", second)
 	expectGreeting(t, dir, "second")
 }

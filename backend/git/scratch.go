@@ -43,6 +43,12 @@ func (r *Repository) scratchIn(dir string) *Scratch {
 // Close discards the index and the objects.
 func (s *Scratch) Close() { _ = os.RemoveAll(s.dir) }
 
+// standInTime is in the future, so that a stand-in sorts first.
+const standInTime int64 = 4102444800
+
+// IsStandIn reports whether a commit is one from [Scratch.CommitTree].
+func (c Commit) IsStandIn() bool { return c.Time == standInTime && c.Email == "belay" }
+
 // CommitTree makes a stand-in for a commit that does not exist yet. Its author
 // and date are fixed, so the same request always gives the same id.
 func (s *Scratch) CommitTree(tree Hash, message string, parents ...Hash) (Hash, error) {
@@ -53,7 +59,7 @@ func (s *Scratch) CommitTree(tree Hash, message string, parents ...Hash) (Hash, 
 			fmt.Fprintf(&commit, "parent %s\n", parent)
 		}
 	}
-	const signature = "Belay <belay> 4102444800 +0000" // in the future, so it sorts first
+	signature := fmt.Sprintf("Belay <belay> %d +0000", standInTime)
 	fmt.Fprintf(&commit, "author %s\ncommitter %[1]s\n\n%s\n", signature, message)
 	return s.store("commit", []byte(commit.String()))
 }

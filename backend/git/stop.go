@@ -3,6 +3,9 @@ package git
 import (
 	"cmp"
 	"context"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,19 +22,39 @@ type Stop struct {
 	// Applying is the commit being merged, picked or reverted. It is empty between
 	// two picks.
 	Applying Hash
-	// Step counts from 1 to Steps. Both are zero if git does not say.
+	// Step counts commits from 1 to Steps. Both are zero if git does not say.
 	Step, Steps int
+
+	// Current is the instruction that git stopped at, and Message the message of the
+	// commit that it makes, without the comments that git adds for an editor.
+	Current Instruction
+	Message string
+	// IsPaused is set if that commit exists already, or there is none to make.
+	IsPaused bool
+	// Amends is the commit that git would amend with what is staged, if any.
+	Amends Hash
+	// Placeholder is the empty commit that stands below the root in a rebase of all commits.
+	Placeholder Hash
+
 	// Remaining is what git will do after this step.
-	Remaining []Instruction
+	Remaining Todo
+	// WhenEmptied is what git will do with a commit whose changes are there already.
+	WhenEmptied WhenEmptied
+	// HasTodo is set for a rebase that follows a list. One with --apply has patches.
+	HasTodo bool
 	// Unforeseeable is set if the rest cannot be told from Remaining.
 	Unforeseeable bool
 }
 
-// Instruction applies or reverts one commit.
-type Instruction struct {
-	Commit Revision
-	Revert bool
-}
+// WhenEmptied is a value of git's --empty.
+type WhenEmptied string
+
+// The values.
+const (
+	DropEmptied WhenEmptied = "drop"
+	KeepEmptied WhenEmptied = "keep"
+	StopEmptied WhenEmptied = "stop"
+)
 
 var appliedCommit = map[Operation]Revision{Rebasing: "REBASE_HEAD", CherryPicking: "CHERRY_PICK_HEAD", Reverting: "REVERT_HEAD"}
 
@@ -43,49 +66,114 @@ func (r *Repository) Stop(ctx context.Context) (Stop, error) {
 		return Stop{}, err
 	}
 	head, err := r.Head(ctx)
-	stop := Stop{Operation: operation, Origin: head.Commit}
+	if err != nil {
+		return Stop{}, err
+	}
+	stop := Stop{Operation: operation, Origin: head.Commit, WhenEmptied: StopEmptied}
 	if name := appliedCommit[operation]; name != "" {
 		stop.Applying, _ = r.Resolve(ctx, name) // it need not exist
 	}
-	either := func(merge, apply string) string {
-		return cmp.Or(r.readState("rebase-merge/"+merge), r.readState("rebase-apply/"+apply))
-	}
-	switch operation {
-	case Merging:
+	switch {
+	case operation == Merging:
 		stop.Applying = append(r.MergeHeads(), "")[0]
-	case Rebasing, Applying:
-		stop.Branch, stop.Onto = r.rebasedBranch(), Hash(either("onto", "onto"))
-		stop.Origin = cmp.Or(Hash(either("orig-head", "orig-head")), head.Commit)
-		if operation == Applying {
-			stop.Origin, _ = r.Resolve(ctx, "ORIG_HEAD") // absent on a branch that was unborn
-		}
-		stop.Step, _ = strconv.Atoi(either("msgnum", "next"))
-		stop.Steps, _ = strconv.Atoi(either("end", "last"))
-		stop.Unforeseeable = r.readState("rebase-apply/next")+r.readState("rebase-merge/autostash") != ""
-		stop.readTodo(r.readState("rebase-merge/git-rebase-todo"))
-	case CherryPicking, Reverting:
-		stop.Origin = cmp.Or(Hash(r.readState("sequencer/head")), head.Commit)
-		// The list still starts with the commit that stopped.
-		_, rest, _ := strings.Cut(r.readState("sequencer/todo"), "\n")
-		stop.readTodo(rest)
+		stop.Message = r.readMessage("MERGE_MSG")
+	case operation == CherryPicking, operation == Reverting:
+		r.readSeries(&stop)
+	case r.hasState("rebase-merge"):
+		r.readRebase(&stop, head.Commit)
+	default:
+		r.readPatches(ctx, &stop, head.Commit)
 	}
-	return stop, err
+	return stop, nil
 }
 
-func (s *Stop) readTodo(todo string) {
-	for line := range strings.Lines(todo) {
-		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word[0] == '-' })
-		switch {
-		case len(words) < 2 && !slices.Contains(words, "break") && !slices.Contains(words, "b"):
-		case slices.Contains([]string{"pick", "p", "reword", "r", "squash", "s", "fixup", "f", "revert"}, words[0]):
-			s.Remaining = append(s.Remaining, Instruction{Commit: Revision(words[1]), Revert: words[0] == "revert"})
-		case words[0] == "edit", words[0] == "e":
-			s.Remaining, s.Unforeseeable = append(s.Remaining, Instruction{Commit: Revision(words[1])}), true
-		case slices.Contains([]string{"break", "b", "exec", "x", "merge", "m", "reset", "t"}, words[0]):
-			s.Unforeseeable = true
-		}
+// readSeries reads a cherry-pick or a revert, of one commit or of several.
+func (r *Repository) readSeries(stop *Stop) {
+	stop.Origin = cmp.Or(Hash(r.readState("sequencer/head")), stop.Origin)
+	stop.Message = r.readMessage("MERGE_MSG")
+	stop.IsPaused = stop.Applying == ""
+	// The list still starts with the commit that stopped.
+	if todo := parseTodo(r.readState("sequencer/todo")); len(todo) > 0 {
+		stop.Current = todo[0]
+		stop.Remaining = todo[1:]
 	}
+	stop.Unforeseeable = len(stop.Remaining) > 0 && reshapingOption.MatchString(r.readState("sequencer/opts"))
 }
+
+// reshapingOption matches the options of a series that change its commits.
+var reshapingOption = regexp.MustCompile(`record-origin|signoff|strategy-option|mainline|redundant|no-commit`)
+
+// readPatches reads `git am`, or a rebase with --apply, which runs it.
+func (r *Repository) readPatches(ctx context.Context, stop *Stop, head Hash) {
+	stop.Branch = r.rebasedBranch()
+	stop.Onto = Hash(r.readState("rebase-apply/onto"))
+	stop.Origin = cmp.Or(Hash(r.readState("rebase-apply/orig-head")), head)
+	if stop.Operation == Applying {
+		stop.Origin, _ = r.Resolve(ctx, "ORIG_HEAD") // absent on a branch that was unborn
+	}
+	stop.Step, _ = strconv.Atoi(r.readState("rebase-apply/next"))
+	stop.Steps, _ = strconv.Atoi(r.readState("rebase-apply/last"))
+	stop.Message = r.readMessage("rebase-apply/final-commit")
+	// Git notes HEAD there after each patch, so another HEAD was committed by hand.
+	stop.IsPaused = head != Hash(r.readState("rebase-apply/abort-safety"))
+	stop.Unforeseeable = true
+}
+
+// reshapingFiles are how a rebase records the options that change its result.
+var reshapingFiles = []string{"autostash", "signoff", "ignore_date", "cdate_is_adate", "trailer"}
+
+func (r *Repository) readRebase(stop *Stop, head Hash) {
+	state := func(name string) string { return r.readState("rebase-merge/" + name) }
+	has := func(name string) bool { return r.hasState("rebase-merge/" + name) }
+
+	stop.HasTodo = true
+	stop.Branch = r.rebasedBranch()
+	stop.Onto = Hash(state("onto"))
+	stop.Origin = cmp.Or(Hash(state("orig-head")), head)
+	stop.Placeholder = Hash(state("squash-onto"))
+	stop.Amends = Hash(state("amend"))
+	stop.Message = r.readMessage("rebase-merge/message")
+	switch {
+	case has("keep_redundant_commits"):
+		stop.WhenEmptied = KeepEmptied
+	case has("drop_redundant_commits"):
+		stop.WhenEmptied = DropEmptied
+	}
+
+	done := parseTodo(state("done"))
+	stop.Remaining = parseTodo(state("git-rebase-todo"))
+	if len(done) > 0 {
+		stop.Current = done[len(done)-1]
+	}
+	// Git lists a line again each time that it could not even begin it.
+	stop.Steps = slices.Compact(slices.Concat(done, stop.Remaining)).countCommits()
+	stop.Step = slices.Compact(done).countCommits()
+
+	switch verb := stop.Current.Verb; {
+	case verb.Joins():
+		stop.IsPaused = stop.Amends != "" && stop.Amends != head
+	case verb.StartsCommit():
+		// Git's own record has each commit that it made, so any other was made by hand.
+		isGitsOwn := strings.Contains(state("onto")+state("done")+state("rewritten-list"), string(head))
+		stop.IsPaused = stop.Amends != "" || !isGitsOwn && !r.hasState("MERGE_MSG")
+	default:
+		stop.IsPaused = len(r.MergeHeads()) == 0
+	}
+
+	isOpaque := slices.ContainsFunc(stop.Remaining, func(in Instruction) bool { return in.Verb.IsOpaque() })
+	stop.Unforeseeable = isOpaque || state("strategy_opts") != "" || slices.ContainsFunc(reshapingFiles, has)
+}
+
+// conflictHint matches the comment that git ends a message with at a conflict. Any
+// character can start a comment, and commit.cleanup can put scissors above it.
+var conflictHint = regexp.MustCompile(`\n(\S+ -{24} >8 -{24}\n(.*\n){3})?\S+ Conflicts:\n(.+\n)+\n*\z`)
+
+func (r *Repository) readMessage(name string) string {
+	content, _ := os.ReadFile(filepath.Join(r.gitDir, name)) // a stop need not have one
+	return strings.TrimRight(conflictHint.ReplaceAllString(string(content), ""), "\n")
+}
+
+func (r *Repository) hasState(name string) bool { return exists(filepath.Join(r.gitDir, name)) }
 
 // Identity is the same at every step of one operation, and empty for none.
 func (s Stop) Identity() string {

@@ -31,9 +31,11 @@ const (
 // number of steps. Uncommitted work that is in its way is set aside, and comes
 // back when it ends.
 type journey struct {
-	command write.Command
-	needs   cleanliness
-	from    floor
+	// commands are as the preview shows them, and run is the step that runs them.
+	commands []write.Command
+	run      step
+	needs    cleanliness
+	from     floor
 	// written has each path that any step writes, with a file if any step has one.
 	written git.Tree
 	// result is the tree at the end, with markers wherever it will conflict.
@@ -44,11 +46,13 @@ type journey struct {
 	branch git.RefName
 	// abandoned are uncommitted paths that it is meant to throw away.
 	abandoned []git.Path
+	// forecast is set if it makes commits.
+	forecast *forecast
 }
 
 // directly is a journey of one step, which cannot conflict.
 func (s *Site) directly(ctx context.Context, command write.Command, to git.Hash) (j journey, err error) {
-	j = journey{command: command, from: s.headFloor(), branch: s.Head.Branch}
+	j = journey{commands: []write.Command{command}, run: running(command), from: s.headFloor(), branch: s.Head.Branch}
 	if j.result, err = s.scratch.TreeOf(ctx, to); err != nil {
 		return j, err
 	}
@@ -102,10 +106,13 @@ func (s *Site) travel(ctx context.Context, p *Prepared, j journey) error {
 		return err
 	}
 
-	p.Preview.Commands = append(p.Preview.Commands, j.command.String())
+	p.Preview.Commands = append(p.Preview.Commands, write.Describe(j.commands...)...)
 	p.Scope.Paths = sorted(j.written.Paths(), aside, ignored, j.abandoned)
 	p.Inputs = sorted(p.Inputs, aside, ignored, j.abandoned)
-	p.Run = inOrder(before, j.from.clearing(j.abandoned), running(j.command), p.Run)
+	p.Run = inOrder(before, j.from.clearing(j.abandoned), j.run, p.Run)
+	if j.forecast != nil {
+		p.forecast = *j.forecast
+	}
 	if p.Preview.ResultTree = j.result; j.stops {
 		p.Preview.ResultTree = ""
 	}

@@ -53,7 +53,9 @@ func (op Merge) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, err
 	}
 	text, r := site.mergeMessage(other), site.startReplay(site.Head.Commit, site.TreeID)
-	if err := r.commit(ctx, merged, text, other.ID); err != nil {
+	// With merge.log, git adds to the message.
+	merge := draft{parents: []git.Hash{site.Head.Commit, other.ID}, message: text, isComposed: true}
+	if err := r.commit(ctx, merged, merge, git.Commit{Subject: text}); err != nil {
 		return nil, err
 	}
 

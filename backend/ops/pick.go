@@ -50,7 +50,13 @@ func (op Pick) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	}
 
 	r := site.startReplay(site.Head.Commit, site.TreeID)
-	if err := r.pick(ctx, picked.Commit, parent, op.As == git.Reverting); err != nil {
+	reverts := op.As == git.Reverting
+	change, err := r.changeOf(ctx, picked.Commit, parent, reverts)
+	if err != nil {
+		return nil, err
+	}
+	next := r.copyOf(picked.Commit, reverts)
+	if err := r.commit(ctx, change.Merged, next, git.Commit{Subject: subjectOf(next.message)}); err != nil {
 		return nil, err
 	}
 	if len(r.written) == 0 {
@@ -61,11 +67,12 @@ func (op Pick) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		return nil, err
 	}
 	title := titleCherryPick
-	if op.As == git.Reverting {
+	if reverts {
 		title = titleRevert
 	}
 	p.Preview.Title, p.Preview.Target = title.With("subject", picked.Subject, "branch", site.branchName()), picked.ID
-	if r.describe(&p.Preview); r.conflicts != nil {
+	r.describe(&p.Preview)
+	if r.halt != nil {
 		p.Preview.After[0].Fate = plan.Conflicting
 	}
 	return p, site.travel(ctx, p, r.journey(write.Pick(op.As, picked.ID, mainline), nothingStaged))

@@ -36,6 +36,8 @@ type Prepared struct {
 
 	// ignored are those of a removed worktree's overwrites that git ignores.
 	ignored []git.Path
+	// forecast is what the result is compared with.
+	forecast forecast
 	// also is anything else whose change makes the plan stale.
 	also any
 	// patch compares one of the preview's files before and after.

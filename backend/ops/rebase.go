@@ -56,7 +56,8 @@ func (op Rebase) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Preview.Rewritten, p.Preview.Dropped = r.made, replaced-r.made
+	p.Preview.Rewritten = len(r.drafts)
+	p.Preview.Dropped = replaced - len(r.drafts)
 	if redundant := p.Preview.Dropped - len(merges); redundant > 0 {
 		p.Preview.Note(noteAlreadyThere.With("count", redundant, "other", onto.name()))
 	}
@@ -84,17 +85,11 @@ func (s *Site) replayOnto(ctx context.Context, onto git.Commit) (*replay, error)
 	if err := r.goTo(ctx, onto); err != nil {
 		return nil, err
 	}
-	for _, commit := range commits {
-		if commit.FirstParent() == r.tip {
-			r.fates[commit.ID], err = "", r.goTo(ctx, commit) // git keeps it as it is
-		} else {
-			err = r.pick(ctx, commit, commit.FirstParent(), false)
-		}
-		if err != nil {
-			return nil, err
-		}
+	todo := make(git.Todo, len(commits))
+	for i, commit := range commits {
+		todo[i] = git.Instruction{Verb: git.VerbPick, Commit: git.Revision(commit.ID)}
 	}
-	return r, nil
+	return r, r.rebasing(git.DropEmptied, commits...).follow(ctx, todo)
 }
 
 // noteMerges warns of edits that were made inside a merge, since a rebase leaves

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
@@ -11,10 +12,20 @@ import (
 	"belay/backend/recovery"
 )
 
+// Reasons not to go on.
 const (
-	titleContinue     message.Key = "title.continue"
-	titleSkip         message.Key = "title.skip"
+	ErrNothingToSkip fault.Code = "nothing_to_skip"
+	ErrStagedAtPause fault.Code = "staged_at_pause"
+	ErrOutsideRebase fault.Code = "outside_rebase"
+)
+
+const (
+	titleContinue message.Key = "title.continue"
+	titleSkip     message.Key = "title.skip"
+
 	noteUnforeseeable message.Key = "note.unforeseeable"
+	noteEmptied       message.Key = "note.emptied"
+	noteLeftEmpty     message.Key = "note.left_empty"
 )
 
 // Resume continues the operation in progress, or skips its present commit.
@@ -27,49 +38,35 @@ func (op Resume) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err := op.check(ctx, site); err != nil {
 		return nil, err
 	}
-	stop, p := site.Stop, site.begin()
-	applying, err := site.Repo.Commit(ctx, git.Revision(cmp.Or(stop.Applying, site.Head.Commit)))
+	p := site.begin()
+	stop, err := op.conclude(ctx, site, &p.Preview)
 	if err != nil {
 		return nil, err
 	}
-	from, step := site.headFloor(), op.Step
-	var abandoned []git.Path
-	if op.Step == write.Skip {
-		p.Preview.Title, p.Preview.Dropped = titleSkip.With("subject", applying.Subject), 1
-		abandoned, err = site.withCasualties(from, site.editsToward(site.Tree).Paths())
-	} else {
-		p.Preview.Title = titleContinue.With("operation", stop.Operation)
-		from, err = site.indexFloor(ctx)
-	}
+	todo, err := stop.remaining(ctx, &p.Preview)
 	if err != nil {
 		return nil, err
 	}
-
-	r := site.startReplay(site.Head.Commit, from.id)
-	if from.id != site.TreeID || stop.Operation == git.Merging {
-		err = r.commit(ctx, git.Merged{Tree: from.id}, applying.Subject, site.Repo.MergeHeads()...)
-	} else if stop.Operation != git.Rebasing && (stop.Applying != "" || stop.Operation == git.Applying) {
-		step = write.Skip // the resolution changes nothing, and only a rebase drops that by itself
-	}
-	if err := cmp.Or(err, r.follow(ctx, stop.Remaining)); err != nil {
+	r, err := stop.predict(ctx, &p.Preview, todo)
+	if err != nil {
 		return nil, err
 	}
-	r.describe(&p.Preview)
-
-	j := r.journey(write.Resume(stop.Operation, step), anyState)
-	j.from, j.abandoned, j.branch = from, abandoned, site.finalHead("").Branch
-	if stop.Operation == git.Rebasing {
-		j.needs = map[write.Step]cleanliness{write.Continue: nothingEdited, write.Skip: nothingHidden}[step]
+	if err := site.drawResumed(ctx, &p.Preview, r); err != nil {
+		return nil, err
 	}
-	if stop.Unforeseeable {
-		j.stops, p.Scope.AllTracked = true, true
+
+	j, err := stop.journey(r, todo)
+	if err != nil {
+		return nil, err
+	}
+	if site.Stop.Unforeseeable {
+		j.stops = true
+		j.forecast.isUnknown = true
+		p.Scope.AllTracked = true
 		p.Preview.Note(noteUnforeseeable.With())
 	}
 	p.Inputs = site.editsToward(site.Tree).Paths()
-	err = site.draw(ctx, &p.Preview, picture{head: site.Head, base: site.Head.Commit}, picture{
-		head: site.finalHead(r.tip), base: site.Head.Commit, fates: r.fates, bands: []band{{git.Between(site.Head.Commit, r.tip), plan.Added}},
-	})
-	if err := cmp.Or(err, site.travel(ctx, p, j)); err != nil {
+	if err := site.travel(ctx, p, j); err != nil {
 		return nil, err
 	}
 	p.Scope.Paths = sorted(p.Scope.Paths, p.Inputs)
@@ -90,19 +87,54 @@ func (op Resume) check(ctx context.Context, site *Site) error {
 		return cmp.Or(site.checkResolved(), site.Repo.CheckIdentity(ctx))
 	case site.Stop.Operation == git.Merging:
 		return ErrCannotSkip
+	case site.Stop.IsPaused:
+		return ErrNothingToSkip
 	}
 	return nil
 }
 
-func (r *replay) follow(ctx context.Context, instructions []git.Instruction) error {
-	for _, instruction := range instructions {
-		commit, err := r.site.Repo.Commit(ctx, instruction.Commit)
-		if err != nil {
-			return err
-		}
-		if err := r.pick(ctx, commit, commit.FirstParent(), instruction.Revert); err != nil {
-			return err
-		}
+// conclude decides what becomes of the commit that git has stopped at.
+func (op Resume) conclude(ctx context.Context, site *Site, preview *plan.Preview) (_ *conclusion, err error) {
+	c := &conclusion{Stop: site.Stop, site: site, step: op.Step, result: site.headFloor()}
+	if c.applying, err = site.applying(ctx); err != nil {
+		return nil, err
 	}
-	return nil
+	if op.Step == write.Skip {
+		preview.Title = titleSkip.With("subject", c.applying.Subject)
+		preview.Dropped = 1
+		return c, nil
+	}
+
+	preview.Title = titleContinue.With("operation", c.Operation)
+	if c.result, err = site.indexFloor(ctx); err != nil {
+		return nil, err
+	}
+	c.commits = c.result.id != site.TreeID || len(site.Repo.MergeHeads()) > 0
+	switch {
+	case c.commits && c.amendsHead() && site.Head.Commit == c.Onto:
+		return nil, ErrOutsideRebase
+	case c.commits && c.IsPaused && !c.amendsHead() && (c.Applying == "" || c.Amends != ""):
+		return nil, ErrStagedAtPause // git would refuse too
+	case c.isLeftOut():
+		preview.Warn(noteEmptied.With("subject", c.applying.Subject))
+	}
+	return c, nil
+}
+
+// applying describes the commit that git has stopped at. A patch has only a subject.
+func (s *Site) applying(ctx context.Context) (git.Commit, error) {
+	if s.Stop.Applying == "" {
+		return git.Commit{Subject: subjectOf(s.Stop.Message)}, nil
+	}
+	return s.scratch.Commit(ctx, git.Revision(s.Stop.Applying))
+}
+
+func (s *Site) drawResumed(ctx context.Context, preview *plan.Preview, r *replay) error {
+	kept, err := s.scratch.MergeBase(ctx, s.Head.Commit, r.tip)
+	if err != nil {
+		return err
+	}
+	before := picture{head: s.Head, base: kept, bands: []band{{span: git.Between(kept, s.Head.Commit)}}}
+	after := picture{head: s.finalHead(r.tip), base: kept, bands: []band{{git.Between(kept, r.tip), plan.Added}}, fates: r.fates}
+	return s.draw(ctx, preview, before, after)
 }

@@ -64,43 +64,136 @@ func (op Rewrite) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 // rewriting describes the result as a change from the site shown, which is another
 // if the last step's commit is yet to be made.
 func (s *Site) rewriting(ctx context.Context, steps []plan.Step, shown *Site) (*Prepared, error) {
-	r, err := s.startRewrite(ctx, steps)
+	commits, err := s.commitsOf(ctx, steps)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range steps {
-		if err := r.take(ctx, step); err != nil {
-			return nil, err
+	todo, err := s.todoOf(ctx, steps, commits)
+	if err != nil {
+		return nil, err
+	}
+	base := commits[len(commits)-1].FirstParent()
+	r, err := s.predictRewrite(ctx, base, todo, commits)
+	if err != nil {
+		return nil, err
+	}
+
+	p := shown.begin()
+	p.Preview.Title = titleRewrite.With("branch", s.branchName())
+	p.Scope.Refs = []git.RefName{s.Head.Ref()}
+	p.also = todo
+	if err := s.describeRewrite(ctx, &p.Preview, r, steps, shown.Head); err != nil {
+		return nil, err
+	}
+	if err := s.travel(ctx, p, r.journey(write.Rewrite(base, todo), nothingEdited)); err != nil {
+		return nil, err
+	}
+	p.Preview.Commands = append(p.Preview.Commands, asComment(todo))
+	p.Run = inOrder(s.importingCarriers(todo), p.Run)
+	return p, nil
+}
+
+// commitsOf reads the newest commits, the newest first. The steps must name each of them once.
+func (s *Site) commitsOf(ctx context.Context, steps []plan.Step) ([]git.Commit, error) {
+	if len(steps) == 0 || len(steps) > maxRewritten+1 {
+		return nil, ErrRewriteLong.With("limit", maxRewritten)
+	}
+	commits, err := s.scratch.Log(ctx, git.LogRequest{From: s.Head.Commit, Limit: len(steps)})
+	if err != nil {
+		return nil, err
+	}
+	if len(commits) < len(steps) {
+		return nil, ErrStepsOutdated
+	}
+	for _, commit := range commits {
+		if len(commit.Parents) > 1 {
+			return nil, ErrRewriteMerge.With("subject", commit.Subject)
+		}
+		if !slices.ContainsFunc(steps, func(step plan.Step) bool { return step.Commit == commit.ID }) {
+			return nil, ErrStepsOutdated
 		}
 	}
-	switch err := r.endGroup(); {
+	return commits, nil
+}
+
+// todoVerbs has git's verb for each step. A new message is given apart from the pick.
+var todoVerbs = map[plan.Verb]git.Verb{
+	plan.Pick:   git.VerbPick,
+	plan.Reword: git.VerbPick,
+	plan.Squash: git.VerbSquash,
+	plan.Fixup:  git.VerbFixup,
+	plan.Drop:   git.VerbDrop,
+}
+
+func (s *Site) todoOf(ctx context.Context, steps []plan.Step, commits []git.Commit) (git.Todo, error) {
+	list := todoList{site: s}
+	for _, step := range steps {
+		verb, typed := todoVerbs[step.Verb], strings.TrimSpace(step.Message)
+		switch {
+		case verb == "":
+			return nil, ErrStepsOutdated
+		case step.Verb == plan.Reword && typed == "":
+			return nil, ErrNoMessage
+		case verb.Joins() && !list.isOpen():
+			i := slices.IndexFunc(commits, func(commit git.Commit) bool { return commit.ID == step.Commit })
+			return nil, ErrNothingToJoin.With("subject", commits[i].Subject)
+		}
+		if err := list.add(ctx, git.Instruction{Verb: verb, Commit: git.Revision(step.Commit)}); err != nil {
+			return nil, err
+		}
+		if typed != "" && verb != git.VerbDrop {
+			list.reword(typed)
+		}
+	}
+	return list.end()
+}
+
+func (s *Site) predictRewrite(ctx context.Context, base git.Hash, todo git.Todo, commits []git.Commit) (*replay, error) {
+	r := s.startReplay(s.Head.Commit, s.TreeID)
+	tree, err := s.scratch.TreeOf(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.goTo(ctx, git.Commit{ID: base, Tree: tree}); err != nil {
+		return nil, err
+	}
+	switch err := r.rebasing(git.KeepEmptied, commits...).follow(ctx, todo); {
 	case err != nil:
 		return nil, err
+	case r.halt != nil && r.halt.pause == notePausesCancelsOut:
+		return nil, ErrCancelsOut.With("subject", r.halt.subject)
 	case r.tip == "":
 		return nil, ErrDropsAll
 	case r.tip == s.Head.Commit:
 		return nil, ErrNothingToDo
 	}
-	p := shown.begin()
-	p.Preview.Title, p.Scope.Refs, p.also = titleRewrite.With("branch", s.branchName()), []git.RefName{s.Head.Ref()}, r.todo
-	r.describe(&p.Preview)
-	replaced := git.Between(r.tip, shown.Head.Commit)
-	count, err := s.noteWhetherPushed(ctx, &p.Preview, replaced, noteRewrittenLocal, noteRewrittenPushed)
+	return r, nil
+}
+
+func (s *Site) describeRewrite(ctx context.Context, preview *plan.Preview, r *replay, steps []plan.Step, head git.Head) error {
+	r.describe(preview)
+	if r.halt != nil {
+		preview.StopsAt = r.halt.at
+	}
+	dropped := map[git.Hash]plan.Fate{}
+	for _, step := range steps {
+		if step.Verb == plan.Drop {
+			dropped[step.Commit] = plan.Dropped
+		}
+	}
+	replaced := git.Between(r.tip, head.Commit)
+	count, err := s.noteWhetherPushed(ctx, preview, replaced, noteRewrittenLocal, noteRewrittenPushed)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p.Preview.Dropped, p.Preview.Rewritten, p.Preview.StopsAt = len(r.dropped), count-len(r.dropped), r.stopsAt
-	kept, err := s.scratch.MergeBase(ctx, r.tip, shown.Head.Commit)
+	preview.Dropped = len(dropped)
+	preview.Rewritten = count - len(dropped)
+
+	kept, err := s.scratch.MergeBase(ctx, r.tip, head.Commit)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = s.draw(ctx, &p.Preview, picture{head: shown.Head, base: kept, bands: []band{{span: replaced}}, fates: r.dropped}, picture{
-		head: s.finalHead(r.tip), base: kept, bands: []band{{git.Between(kept, r.tip), plan.Rewritten}}, fates: r.fates,
-	})
-	if err := cmp.Or(err, s.travel(ctx, p, r.journey(write.Rewrite(r.base, r.todo), nothingEdited))); err != nil {
-		return nil, err
-	}
-	p.Preview.Commands = append(p.Preview.Commands, "# "+strings.Join(r.todo, "\n# "))
-	p.Run = inOrder(func(ctx context.Context, w *write.Writer) error { return s.importObjects(ctx, w, r.carriers...) }, p.Run)
-	return p, nil
+	before := picture{head: head, base: kept, bands: []band{{span: replaced}}, fates: dropped}
+	after := picture{head: s.finalHead(r.tip), base: kept, bands: []band{{git.Between(kept, r.tip), plan.Rewritten}}, fates: r.fates}
+	return s.draw(ctx, preview, before, after)
 }

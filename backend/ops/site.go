@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"belay/backend/git"
 	"belay/backend/plan"
@@ -26,6 +27,8 @@ type Site struct {
 	Stop    git.Stop
 	Pending recovery.Pending
 
+	// indexed is when the index was last written, as seen before it was read.
+	indexed time.Time
 	// committed are changed files that an earlier step will have committed whole.
 	committed git.PathSet
 
@@ -59,6 +62,7 @@ func (s Site) again(ctx context.Context) (_ *Site, err error) {
 	if s.Tree, err = s.Repo.Tree(ctx, s.TreeID); err != nil {
 		return nil, err
 	}
+	s.indexed = indexTime(s.Repo)
 	if s.Index, err = s.Repo.Index(ctx); err != nil {
 		return nil, err
 	}
@@ -118,7 +122,7 @@ func (s *Site) checkFree(ctx context.Context, branch git.RefName) error {
 
 // begin is an operation that changes nothing.
 func (s *Site) begin() *Prepared {
-	return &Prepared{Run: running(), Preview: plan.Preview{
+	return &Prepared{Run: running(), forecast: forecast{head: s.Head.Commit}, Preview: plan.Preview{
 		Head: s.Head.Commit, ResultTree: s.TreeID, Conflicts: []git.Path{}, Overwrites: []git.Path{}, Notes: []plan.Note{},
 		Files: []git.FileChange{}, Commands: []string{}, Before: []plan.GraphRow{}, After: []plan.GraphRow{},
 	}}

@@ -5,6 +5,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
@@ -15,11 +16,17 @@ const (
 	ErrWasInterrupted fault.Code = "was_interrupted"
 )
 
+// stepActions are those that the user takes at a stop.
+var stepActions = []plan.Action{plan.Resolve, plan.Unresolve, plan.Continue, plan.Skip, plan.Commit, plan.Amend}
+
+// bareConflicts stands for the operation in the identity of a stop that has none.
+const bareConflicts = "conflicts"
+
 // StopIdentity is the same for as long as one operation waits for the user, and
 // empty if none does. Conflicts with no operation, as from a stash, count as one.
 func StopIdentity(stop git.Stop, head git.Hash, hasConflicts bool) string {
 	if stop.Operation == "" && hasConflicts {
-		return "conflicts " + string(head)
+		return bareConflicts + " " + string(head)
 	}
 	return stop.Identity()
 }

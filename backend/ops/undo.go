@@ -2,17 +2,25 @@ package ops
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"belay/backend/fault"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
 // ErrNothingToUndo means that no operation is left whose effect is still there.
 const ErrNothingToUndo fault.Code = "nothing_to_undo"
 
-const titleUndo message.Key = "title.undo"
+const (
+	titleUndo        message.Key = "title.undo"
+	titleRedo        message.Key = "title.redo"
+	titleSteps       message.Key = "title.steps"
+	titleResolutions message.Key = "title.resolutions"
+)
 
 // Undo takes back one operation with all its steps, and nothing else.
 type Undo struct {
@@ -52,13 +60,40 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.Preview.Title, p.Undoes = titleUndo.With().About(entry.Title), entry.ID
+		p.Preview.Title = reversed(TitleOf(entry))
+		p.Undoes = entry.ID
 		if entry.Push == nil {
 			return p, nil
 		}
 		return p, site.pushing(ctx, p, entry.Push.Reversed())
 	}
 	return nil, ErrNothingToUndo
+}
+
+// TitleOf names all that undoing an entry takes back. If a stop was reached in a
+// terminal, the entry is only the first of the steps that were taken in Belay.
+func TitleOf(entry recovery.Entry) message.Message {
+	if entry.Stop == "" || !slices.Contains(stepActions, plan.Action(entry.Action)) {
+		return entry.Title
+	}
+	operation, _, _ := strings.Cut(entry.Stop, " ")
+	if operation == bareConflicts {
+		return titleResolutions.With()
+	}
+	return titleSteps.With("operation", operation)
+}
+
+// reversed is the title for taking back what has this title.
+func reversed(title message.Message) message.Message {
+	isRedo := false
+	for title.Topic != nil && (title.Key == titleUndo || title.Key == titleRedo) {
+		isRedo = isRedo != (title.Key == titleUndo)
+		title = *title.Topic
+	}
+	if isRedo {
+		return titleRedo.With().About(title)
+	}
+	return titleUndo.With().About(title)
 }
 
 // stillStands reports whether, as of the last fetch, a server's ref is where a

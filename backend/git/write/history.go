@@ -3,7 +3,6 @@ package write
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
@@ -12,6 +11,9 @@ import (
 // The commands here are pinned against each setting that would make them do
 // other than their preview, which merge-tree computes.
 var pinnedMerge = []string{"rerere.enabled=false", "diff.algorithm=histogram"}
+
+// pinnedPick also keeps the message of each commit that is copied as it is.
+var pinnedPick = append([]string{"commit.cleanup=verbatim", "commit.status=false"}, pinnedMerge...)
 
 // ResetMode says what a reset changes besides the branch.
 type ResetMode string
@@ -47,7 +49,7 @@ func Merge(branch git.RefName, other git.Hash, message string) Command {
 
 // Rebase replays the current branch on a commit.
 func Rebase(onto git.Hash) Command {
-	return Command{run.Command{Name: "rebase", Config: pinnedMerge, Operands: []string{string(onto)}, Flags: []string{
+	return Command{run.Command{Name: "rebase", Config: pinnedPick, Operands: []string{string(onto)}, Flags: []string{
 		"--merge", "--strategy=ort", "--no-autosquash", "--no-autostash", "--no-update-refs", "--no-fork-point",
 		"--no-rebase-merges", "--empty=drop", "--keep-empty", "--no-reapply-cherry-picks",
 	}}}
@@ -56,28 +58,13 @@ func Rebase(onto git.Hash) Command {
 // Pick is a cherry-pick or a revert. mainline is 0 unless the commit is a merge.
 func Pick(operation git.Operation, commit git.Hash, mainline int) Command {
 	command := run.Command{
-		Name: string(operation), Config: append([]string{"revert.reference=false"}, pinnedMerge...),
+		Name: string(operation), Config: append([]string{"revert.reference=false"}, pinnedPick...),
 		Flags: []string{"--strategy=ort", "--no-edit"}, Operands: []string{string(commit)},
 	}
 	if mainline > 0 {
 		command.Flags = append(command.Flags, "--mainline="+strconv.Itoa(mainline))
 	}
 	return Command{command}
-}
-
-// Step is a way to leave a stop.
-type Step string
-
-// The steps.
-const (
-	Continue Step = "continue"
-	Skip     Step = "skip"
-	Abort    Step = "abort"
-)
-
-// Resume takes an operation in progress one step on.
-func Resume(operation git.Operation, step Step) Command {
-	return Command{run.Command{Name: string(operation), Config: pinnedMerge, Flags: []string{"--" + string(step)}}}
 }
 
 // Switch checks out a branch or a commit. With create, the branch is new.
@@ -98,13 +85,13 @@ func Switch(to git.Head, create bool) Command {
 // Rewrite is an interactive rebase that follows todo. base is empty for the root.
 //
 // It keeps a commit that becomes empty, or a fixup after it would join another.
-func Rewrite(base git.Hash, todo []string) Command {
+func Rewrite(base git.Hash, todo git.Todo) Command {
 	command := Rebase(base).command
 	command.Flags = append(slices.DeleteFunc(command.Flags, func(flag string) bool { return flag == "--empty=drop" }), "--interactive", "--empty=keep")
 	if base == "" {
 		command.Flags, command.Operands = append(command.Flags, "--root"), nil
 	}
 	// Git hands its editor to a shell. The list holds only verbs and ids.
-	command.Env = []string{"BELAY_TODO=" + strings.Join(todo, "\n"), `GIT_SEQUENCE_EDITOR=printf '%s\n' "$BELAY_TODO" >`}
+	command.Env = []string{"BELAY_TODO=" + todo.String(), `GIT_SEQUENCE_EDITOR=printf %s "$BELAY_TODO" >`}
 	return Command{command}
 }

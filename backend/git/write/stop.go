@@ -1,0 +1,69 @@
+package write
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"belay/backend/git"
+	"belay/backend/git/internal/run"
+)
+
+// Step is a way to leave a stop.
+type Step string
+
+// The steps.
+const (
+	Continue Step = "continue"
+	Skip     Step = "skip"
+	Abort    Step = "abort"
+)
+
+// Resume takes an operation in progress one step on.
+func Resume(operation git.Operation, step Step) Command {
+	command := run.Command{Name: string(operation), Config: pinnedPick, Flags: []string{"--" + string(step)}}
+	if operation == git.Merging {
+		command.Config = pinnedMerge // git wrote that message, and its comments are git's to remove
+	}
+	return Command{command}
+}
+
+// CommitPick concludes a cherry-pick with the message from [Writer.SetMessage].
+// `cherry-pick --continue` would delete each line of it that starts with #.
+func CommitPick() Command {
+	return Command{run.Command{Name: "commit", Flags: []string{"--no-edit", "--cleanup=verbatim", "--allow-empty-message"}}}
+}
+
+// CommitAs commits what is staged with another commit's message and author. Like
+// a rebase, it runs no hook that checks a commit. With amend, it replaces HEAD.
+func CommitAs(original git.Hash, amend bool) Command {
+	flags := []string{"--no-verify", "--cleanup=verbatim", "--allow-empty-message", "--reuse-message=" + string(original)}
+	if amend {
+		flags = append(flags, "--amend")
+	}
+	return Command{run.Command{Name: "commit", Flags: flags}}
+}
+
+// SetMessage gives the commit that a rebase or a cherry-pick has stopped at its message.
+func (w *Writer) SetMessage(operation git.Operation, message string) error {
+	name := "MERGE_MSG"
+	if operation == git.Rebasing {
+		name = "rebase-merge/message"
+	}
+	return atomicwriter.WriteFile(w.stateFile(name), []byte(message+"\n"), 0o644)
+}
+
+// SetTodo replaces what a rebase has still to do. It also ends any series of
+// fixups, so that git starts the next from HEAD's message and not from its own draft.
+func (w *Writer) SetTodo(todo git.Todo) error {
+	return errors.Join(
+		atomicwriter.WriteFile(w.stateFile("rebase-merge/git-rebase-todo"), []byte(todo.String()), 0o644),
+		os.RemoveAll(w.stateFile("rebase-merge/current-fixups")),
+		os.RemoveAll(w.stateFile("rebase-merge/message-fixup")),
+		os.RemoveAll(w.stateFile("rebase-merge/message-squash")),
+	)
+}
+
+func (w *Writer) stateFile(name string) string { return filepath.Join(w.repo.GitDir(), name) }

@@ -189,3 +189,35 @@ test("a pane that cannot be drawn leaves the rest of the window working", async 
   await ui.button("Try again").click();
   await expect(ui.commit("Commit 1")).toBeVisible();
 });
+
+test("the status bar never takes a step of a stopped operation for its end", async ({ repo, launch, ui }) => {
+  repo.addCommits(2);
+  repo.sh("git switch -qc topic HEAD~; echo mine >count.txt; git commit -qam Mine");
+  await launch(repo.dir);
+  async function mergeAndResolve() {
+    await ui.commitMenu("Commit 2", /^Merge/);
+    await ui.approve();
+    await ui
+      .button(/^Take main/)
+      .first()
+      .click();
+    await ui.button("Mark resolved").click();
+    await expect(ui.status).toContainText("Waiting for you · Resolve count.txt");
+  }
+
+  await test.step("ended in a terminal", async () => {
+    await mergeAndResolve();
+    repo.sh("git commit -qm Merged");
+    await expect(ui.commit("Merged")).toBeVisible();
+    await expect(ui.status).not.toContainText("Resolve");
+  });
+
+  await test.step("continued here", async () => {
+    repo.sh("git reset -q --hard HEAD~");
+    await expect(ui.commit("Merged")).toBeHidden();
+    await mergeAndResolve();
+    await ui.button("Continue").click();
+    await expect(ui.status).toContainText("Done · ");
+    await expect(ui.status).not.toContainText("Resolve");
+  });
+});

@@ -14,7 +14,7 @@ interface Plans {
   byId: Record<string, Plan>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
-  /** The id of the latest to have started, in any worktree. */
+  /** The id of the latest to have started, in any worktree, until a stop of its own is ended from outside. */
   lastStarted?: string;
   /** The latest to have completed or stopped in the open worktree. */
   lastRun?: Plan;
@@ -28,17 +28,27 @@ export const usePlans = create<Plans>(() => none);
 
 onLeaveRepository(() => usePlans.setState(none, true));
 
+/** What a plan's new status changes, besides the plan itself. */
+function progressOf(plan: Plan, known: Plan | undefined, { lastStarted }: Plans): Partial<Plans> {
+  // Every step of a stopped operation is completed when that ends, and none of them has run again.
+  if (known && hasRun(known)) {
+    const isSettled = plan.status !== known.status;
+    return isSettled && plan.planId === lastStarted ? { lastStarted: undefined } : {};
+  }
+  const progress: Partial<Plans> = {};
+  if (hasStarted(plan) && !(known && hasStarted(known))) progress.lastStarted = plan.planId;
+  if (hasRun(plan)) progress.deviated = plan.result.deviation && plan;
+  if (hasRun(plan) && isHere(plan)) progress.lastRun = plan;
+  return progress;
+}
+
 /** Results and events race, so the higher revision wins. */
 function remember(plan: Plan): Plan {
-  const { byId } = usePlans.getState();
-  const known = byId[plan.planId];
+  const plans = usePlans.getState();
+  const known = plans.byId[plan.planId];
   if (known && known.revision >= plan.revision) return known;
-  usePlans.setState({
-    byId: withoutOldPlans({ ...byId, [plan.planId]: plan }),
-    ...(hasStarted(plan) && !(known && hasStarted(known)) && { lastStarted: plan.planId }),
-    ...(hasRun(plan) && !(known && hasRun(known)) && { deviated: plan.result.deviation && plan }),
-    ...(hasRun(plan) && isHere(plan) && { lastRun: plan }),
-  });
+  const byId = withoutOldPlans({ ...plans.byId, [plan.planId]: plan });
+  usePlans.setState({ byId, ...progressOf(plan, known, plans) });
   if (known?.status === "running") clearProgress();
   return plan;
 }

@@ -4,6 +4,7 @@ import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
 import { isWaiting, review, useProposals } from "../api/plans";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
+import { IdentityDialog } from "../features/identity/IdentityDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
 import { Welcome } from "../features/repositories/Welcome";
@@ -15,6 +16,7 @@ import { LossNotice } from "../features/timeline/LossNotice";
 import { ActivityFault } from "../ui/ActivityFault";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { closeForm, FormDialog } from "../ui/FormDialog";
+import { closeIdentityDialog } from "../ui/identity";
 import { closeDialog, showSettings, useLayout } from "../ui/layout";
 import { endRebase } from "../ui/rebasing";
 import { Deviation } from "./Deviation";
@@ -29,6 +31,7 @@ import { useTheme } from "./useTheme";
 function closeDialogs() {
   closeDialog();
   closeForm();
+  closeIdentityDialog();
   endRebase();
   review(undefined);
 }
@@ -64,6 +67,7 @@ export function App() {
         {dialog === "remotes" && <RemotesDialog />}
         <RebaseDialog />
         <FormDialog />
+        <IdentityDialog />
         <ApprovalDialog />
       </ErrorBoundary>
       <PromptDialog />

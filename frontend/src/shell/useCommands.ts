@@ -21,6 +21,7 @@ import { attempt } from "../ui/activity";
 import { isCheckable, setChecked } from "../ui/checks";
 import { startAmend } from "../ui/commitDraft";
 import { openItems } from "../ui/fileActions";
+import { askForIdentity } from "../ui/identity";
 import { focusOn, show, showSettings, useLayout } from "../ui/layout";
 import type { MenuItem } from "../ui/Menu";
 import { operate, preview } from "../ui/operate";
@@ -131,6 +132,7 @@ function useRepositoryCommands(): MenuItem[] {
     step(t("conflicts.skip"), () => preview({ action: "skip" })),
     step(t("conflicts.abort"), () => preview({ action: "abort" })),
     { label: t("remotes.manage"), run: () => show({ dialog: "remotes" }) },
+    { label: t("identity.open"), run: askForIdentity },
     { label: t("commands.updateSubmodules"), run: () => preview({ action: "submodule_update" }) },
     ...openItems().map((item, i) => ({ ...item, keys: ["Mod+Shift+E", "Mod+Shift+T"][i] })),
   ];

@@ -7,6 +7,7 @@ import type { Fault } from "../api/types";
 import { named, say } from "../locales/i18n";
 import { Button, IconButton } from "./Button";
 import styles from "./Feedback.module.css";
+import { askForIdentity, useIdentityWasSaved } from "./identity";
 import { useReadableWidth } from "./SidePanel";
 
 export const Spinner = () => <LoaderCircle className={styles.spinner} size={14} />;
@@ -61,8 +62,28 @@ export function DismissButton({ onClick }: { onClick: () => void }) {
   );
 }
 
+function NoIdentityNotice({ fault, action }: { fault: Fault; action?: ReactNode }) {
+  const { t } = useTranslation();
+  const wasSaved = useIdentityWasSaved();
+  return wasSaved ? (
+    <Notice tone="good" action={action}>
+      {t("identity.saved")}
+    </Notice>
+  ) : (
+    <Notice tone="error" action={action}>
+      <div className="stack">
+        <p>{say(fault.message)}</p>
+        <p>
+          <Button onClick={askForIdentity}>{t("identity.open")}</Button>
+        </p>
+      </div>
+    </Notice>
+  );
+}
+
 /** What went wrong and what to do next, with the other program's own output at most one click away. */
 export function FaultNotice({ fault, action }: { fault: Fault; action?: ReactNode }) {
+  if (fault.code === "no_identity") return <NoIdentityNotice fault={fault} action={action} />;
   // A hook's output is the explanation itself, and git does not always say that a hook refused.
   const isExplanation = fault.code.endsWith("_rejected") || fault.code === "git_failed";
   return (

@@ -7,7 +7,14 @@ import styles from "./PreviewGraph.module.css";
 
 const tones: Record<string, Tone> = { dropped: "error", conflict: "warning", rewritten: "info" };
 
-export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[] }) {
+interface Props {
+  title: string;
+  rows: PreviewRow[];
+  /** Says whose commits are dropped, where they may be a colleague's. */
+  namesAuthors?: boolean;
+}
+
+export function PreviewGraph({ title, rows, namesAuthors }: Props) {
   const { t } = useTranslation();
   return (
     <section className={styles.graph} aria-label={title}>
@@ -21,7 +28,7 @@ export function PreviewGraph({ title, rows }: { title: string; rows: PreviewRow[
               hollow={Boolean(fate)}
               text={omitted ? t("approval.omitted", { count: omitted }) : undefined}
             />
-            {fate === "dropped" && !omitted && (
+            {namesAuthors && fate === "dropped" && !omitted && (
               <span className={`clip muted small ${styles.author}`}>{commit.author}</span>
             )}
             {fate && <Badge tone={tones[fate] ?? "good"}>{named("fate", fate)}</Badge>}

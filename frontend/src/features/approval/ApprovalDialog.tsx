@@ -88,7 +88,8 @@ function Approval({ plan }: { plan: Plan }) {
         ) : refresh.isRunning ? (
           <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
         ) : (
-          isOpen && (
+          isOpen &&
+          !preview.irreversible && (
             <>
               <ShieldCheck className={styles.shield} />
               {t("approval.promise")}

@@ -40,7 +40,11 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
     <>
       {preview.before.length + preview.after.length > 0 && (
         <div className={styles.graphs}>
-          <PreviewGraph title={t("approval.now")} rows={preview.before} />
+          <PreviewGraph
+            title={t("approval.now")}
+            rows={preview.before}
+            namesAuthors={preview.action === "sync_local"}
+          />
           <PreviewGraph title={t("approval.after")} rows={preview.after} />
         </div>
       )}

@@ -135,7 +135,7 @@ func (s *Site) beginReturn(ctx context.Context, r *recovery.Restoration) (p *Pre
 	case r.Head == s.Head:
 		p = s.begin()
 	case r.Head.Branch == s.Head.Branch:
-		p, err = s.beginMove(ctx, r.Head.Commit)
+		p, err = s.beginMoveBack(ctx, r.Head.Commit, r.Refs)
 	default:
 		p, err = s.beginSwitch(ctx, r.Head)
 	}

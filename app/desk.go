@@ -126,6 +126,7 @@ func (d *desk) announce(s *session, change watch.Change) {
 		s.BranchHistory.Invalidate()
 	}
 	d.emit(eventChanged, s.id, change)
+	s.WithdrawOutdated(context.Background())
 	if change.Refs || change.Points { // a point may be all that shows of a switch in another worktree
 		d.directory.Notice(context.Background())
 	}

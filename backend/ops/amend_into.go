@@ -70,6 +70,7 @@ func (op AmendInto) Prepare(ctx context.Context, site *Site) (*Prepared, error) 
 		return rest.Run(ctx, w)
 	})
 	warnOfSecrets(&p.Preview, noteSecretCommitted, made[0].Paths)
+	warnOfDisplaced(&p.Preview, made)
 	return p, cmp.Or(site.Repo.CheckIdentity(ctx), site.showChanges(ctx, p, site.Head.Commit, standIn))
 }
 
@@ -84,6 +85,12 @@ func (s Site) afterCommit(ctx context.Context, standIn git.Hash, commit write.Co
 		if s.Index.Set(path, s.Tree[path]); s.Tree[path].ID == "" {
 			delete(s.Index, path)
 			s.committed[path] = true
+		}
+	}
+	for path := range commit.StillStaged {
+		s.Index.Set(path, commit.StillStaged.Staged(path))
+		if len(s.Index[path]) == 0 {
+			delete(s.Index, path)
 		}
 	}
 	return &s, err

@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -19,6 +20,23 @@ type conclusion struct {
 	// result is the tree to go on from. commits is set if that needs a commit.
 	result  floor
 	commits bool
+}
+
+// readApplying reads the commit that git has stopped at. A patch has only a subject.
+func (c *conclusion) readApplying(ctx context.Context) (err error) {
+	if c.Applying == "" {
+		c.applying.Subject = subjectOf(c.Message)
+		return nil
+	}
+	if c.applying, err = c.site.scratch.Commit(ctx, git.Revision(c.Applying)); err != nil {
+		return err
+	}
+	// What looked like git's list of conflicts may have been the end of the commit's own message.
+	own, err := c.site.scratch.RawMessage(ctx, c.Applying)
+	if strings.HasPrefix(own, c.Message) {
+		c.Message = own
+	}
+	return err
 }
 
 // amendsHead reports whether git puts what is staged into HEAD, and not into a new commit.

@@ -102,26 +102,37 @@ func Actions() []plan.Action { return slices.Sorted(maps.Keys(registry)) }
 
 // Prepare previews a request against the repository as it is now. The caller
 // must close the result.
-func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, origin plan.Origin, req plan.Request) (*Prepared, error) {
+func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, origin plan.Origin, req plan.Request) (_ *Prepared, err error) {
 	newOperation, known := registry[req.Action]
 	if !known {
 		return nil, ErrUnknownAction.With("action", req.Action, "known", Actions())
+	}
+	ignored, err := checkFields(req, newOperation)
+	if err != nil {
+		return nil, err
 	}
 	site, err := survey(ctx, repo, points, origin)
 	if err != nil {
 		return nil, err
 	}
-	if req.Branch != "" && req.Branch != site.branchName() {
-		site.scratch.Close()
+	defer func() {
+		if err != nil {
+			site.scratch.Close()
+		}
+	}()
+	if req.Branch != "" && refNamed(git.Branch, req.Branch).Short() != site.branchName() {
 		return nil, ErrOtherBranch.With("asked", req.Branch, "branch", site.branchName())
 	}
 	prepared, err := newOperation(req).Prepare(ctx, site)
-	if err == nil {
-		prepared.Preview.Action = req.Action
-		err = prepared.seal(site)
-	}
 	if err != nil {
-		site.scratch.Close()
+		return nil, err
+	}
+	prepared.Preview.Action = req.Action
+	for _, field := range ignored {
+		prepared.Preview.Note(noteIgnoredField.With("field", field, "action", req.Action))
+	}
+	prepared.Preview.Pinned = site.pin(req, prepared)
+	if err := prepared.seal(site); err != nil {
 		return nil, err
 	}
 	return prepared, nil

@@ -96,7 +96,7 @@ func (op Resume) check(ctx context.Context, site *Site) error {
 // conclude decides what becomes of the commit that git has stopped at.
 func (op Resume) conclude(ctx context.Context, site *Site, preview *plan.Preview) (_ *conclusion, err error) {
 	c := &conclusion{Stop: site.Stop, site: site, step: op.Step, result: site.headFloor()}
-	if c.applying, err = site.applying(ctx); err != nil {
+	if err := c.readApplying(ctx); err != nil {
 		return nil, err
 	}
 	if op.Step == write.Skip {
@@ -119,14 +119,6 @@ func (op Resume) conclude(ctx context.Context, site *Site, preview *plan.Preview
 		preview.Warn(noteEmptied.With("subject", c.applying.Subject))
 	}
 	return c, nil
-}
-
-// applying describes the commit that git has stopped at. A patch has only a subject.
-func (s *Site) applying(ctx context.Context) (git.Commit, error) {
-	if s.Stop.Applying == "" {
-		return git.Commit{Subject: subjectOf(s.Stop.Message)}, nil
-	}
-	return s.scratch.Commit(ctx, git.Revision(s.Stop.Applying))
 }
 
 func (s *Site) drawResumed(ctx context.Context, preview *plan.Preview, r *replay) error {

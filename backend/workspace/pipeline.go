@@ -39,12 +39,19 @@ func (p *Pipeline) prepare(ctx context.Context, origin plan.Origin, req plan.Req
 
 // Preview says what a request would do. It makes no plan, and does not fetch.
 func (p *Pipeline) Preview(ctx context.Context, origin plan.Origin, req plan.Request) (plan.Preview, error) {
-	prepared, err := p.prepare(ctx, origin, req)
+	previewed, err := p.preview(ctx, plan.Plan{Proposer: plan.Proposer{Origin: origin}, Request: req})
+	return previewed.Preview, err
+}
+
+func (p *Pipeline) preview(ctx context.Context, draft plan.Plan) (plan.Plan, error) {
+	prepared, err := p.prepare(ctx, draft.Origin, draft.Request)
 	if err != nil {
-		return plan.Preview{}, err
+		return plan.Plan{}, err
 	}
 	p.last.keep(prepared)
-	return prepared.Preview, nil
+	draft.Worktree = p.root()
+	draft.Preview = prepared.Preview
+	return draft, nil
 }
 
 // Propose makes a plan that awaits approval.
@@ -52,9 +59,18 @@ func (p *Pipeline) Propose(ctx context.Context, origin plan.Origin, req plan.Req
 	return p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: plan.Proposer{Origin: origin}, Request: req})
 }
 
-// add previews a plan and stores it. An agent's sync fetches first; the window
-// has fetched for the user's, where it can ask for a password.
-func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (_ plan.Plan, err error) {
+// add previews a plan and stores it.
+func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (plan.Plan, error) {
+	previewed, err := p.admit(ctx, draft)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	return p.plans.Add(previewed)
+}
+
+// admit previews a plan that there is room for. An agent's sync fetches first; the
+// window has fetched for the user's, where it can ask for a password.
+func (p *Pipeline) admit(ctx context.Context, draft plan.Plan) (plan.Plan, error) {
 	if err := p.plans.CheckRoom(draft.Proposer, draft.Status); err != nil {
 		return plan.Plan{}, err
 	}
@@ -63,25 +79,30 @@ func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (_ plan.Plan, err e
 			return plan.Plan{}, err
 		}
 	}
-	if draft.Preview, err = p.Preview(ctx, draft.Origin, draft.Request); err != nil {
-		return plan.Plan{}, err
-	}
-	draft.Worktree = p.root()
-	return p.plans.Add(draft)
+	return p.preview(ctx, draft)
 }
 
-// Refresh previews a plan's request again, as a new plan from the same proposer,
+// Refresh previews again what a plan meant, as a new plan from the same proposer,
 // with the user's edits.
 func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, edits plan.Edits) (plan.Plan, error) {
 	old, err := p.plans.Get(id)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	fresh, err := p.add(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Request.Edited(edits)})
+	fresh, err := p.admit(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Preview.Pinned.Edited(edits)})
 	if err != nil {
-		if !errors.Is(err, ops.ErrNoMessage) { // the user can still write one
+		isFinal := ctx.Err() == nil && !isBreakdown(err) && !errors.Is(err, ops.ErrNoMessage) // the user can still write one
+		if isFinal {
 			_, _ = p.plans.Withdraw(id, plan.Stale) // it was just found
 		}
+		return plan.Plan{}, err
+	}
+	if old.Origin.IsAgent() && hasOtherEffect(old.Preview, fresh.Preview) {
+		fresh.Request.Reason = "" // it was given for what the old preview showed
+		fresh.Preview.Pinned.Reason = ""
+		fresh.Preview.Warn(noteProposedEarlier.With())
+	}
+	if fresh, err = p.plans.Add(fresh); err != nil {
 		return plan.Plan{}, err
 	}
 	_, err = p.plans.Replace(id, fresh.ID)
@@ -136,16 +157,14 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 		return approved, err
 	}
 
-	prepared, err := p.prepare(ctx, approved.Origin, approved.Request)
-	if err == nil {
-		defer prepared.Close()
+	prepared, err := p.recheck(ctx, approved)
+	if err != nil {
+		return approved, err
 	}
-	if ctx.Err() != nil {
-		return approved, ctx.Err()
-	}
-	if err != nil || approved.Worktree != p.root() || prepared.Preview.Fingerprint != approved.Preview.Fingerprint {
+	if prepared == nil {
 		return p.plans.Withdraw(id, plan.Stale)
 	}
+	defer prepared.Close()
 	if started, err := p.plans.Start(id); err != nil {
 		return started, err
 	}

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/recovery"
@@ -15,6 +16,11 @@ type Stop struct {
 	Kind   string `json:"kind"`
 	Ours   Side   `json:"ours"`
 	Theirs Side   `json:"theirs"`
+	// Onto names what a rebase is going onto.
+	Onto string `json:"onto"`
+	// IsPaused is set if no commit waits to be made, as at an edit in a rebase. Then
+	// there is none to skip, and the last one can be amended.
+	IsPaused bool `json:"isPaused"`
 	// Step counts from 1 to Steps. Both are zero if there is no count.
 	Step      int        `json:"step"`
 	Steps     int        `json:"steps"`
@@ -48,10 +54,13 @@ func (w *Workspace) readStop(ctx context.Context, pending recovery.Pending) (*St
 	}
 
 	stop := &Stop{
-		Kind: cmp.Or(string(state.Operation), "other"), Step: state.Step, Steps: state.Steps,
-		Conflicts: append([]git.Path{}, conflicts.Paths()...),
-		Ours:      Side{Name: cmp.Or(head.Branch.Short(), refs.NameOf(cmp.Or(state.Onto, head.Commit))), Commit: head.Commit},
+		Kind:      cmp.Or(string(state.Operation), "other"),
+		Ours:      Side{Name: cmp.Or(head.Branch.Short(), refs.NameOf(head.Commit)), Commit: head.Commit},
 		Theirs:    Side{Name: cmp.Or(state.Branch.Short(), refs.NameOf(state.Applying)), Commit: state.Applying},
+		IsPaused:  state.IsPaused && len(conflicts) == 0,
+		Step:      state.Step,
+		Steps:     state.Steps,
+		Conflicts: append([]git.Path{}, conflicts.Paths()...),
 	}
 	if landing := pending.LandingOf(head.Commit, state, stop.Conflicts); landing != nil && landing.Stash != "" {
 		stop.Kind, stop.Theirs.Commit = "stash", landing.Stash
@@ -62,5 +71,28 @@ func (w *Workspace) readStop(ctx context.Context, pending recovery.Pending) (*St
 		commit, _ := w.Repo.Commit(ctx, git.Revision(side.Commit)) // a side need not be a commit
 		side.Subject = commit.Subject
 	}
-	return stop, nil
+	if state.Operation != git.Rebasing {
+		return stop, nil
+	}
+	return stop, w.describeRebase(ctx, stop, state, refs)
+}
+
+func (w *Workspace) describeRebase(ctx context.Context, stop *Stop, state git.Stop, refs git.Refs) error {
+	stop.Onto = refs.NameOf(state.Onto)
+	base, err := w.Repo.MergeBase(ctx, state.Onto, state.Origin)
+	if err != nil {
+		return err
+	}
+	// If the branch has that commit already, both sides are its own commits.
+	if isInPlace := base == state.Onto || state.Onto == state.Placeholder; isInPlace {
+		stop.Ours.Name = stop.Ours.Commit.Short()
+	} else {
+		stop.Ours.Name = stop.Onto
+	}
+	// Between two fixups, HEAD's subject is a comment of git's.
+	message, isDraft, err := w.Repo.MessageSoFar(ctx, state, stop.Ours.Commit)
+	if isDraft {
+		stop.Ours.Subject, _, _ = strings.Cut(message, "\n")
+	}
+	return err
 }

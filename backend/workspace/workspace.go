@@ -29,6 +29,7 @@ type Workspace struct {
 	Log                    *Log
 	Checked                *Checked
 	family                 *family
+	sightings              sightings
 }
 
 // Options connect a workspace to its user. Any may be left out.

@@ -52,7 +52,10 @@ func (w *Writer) SetMessage(operation git.Operation, message string) error {
 	if operation == git.Rebasing {
 		name = "rebase-merge/message"
 	}
-	return atomicwriter.WriteFile(w.stateFile(name), []byte(message+"\n"), 0o644)
+	if message != "" {
+		message += "\n"
+	}
+	return atomicwriter.WriteFile(w.stateFile(name), []byte(message), 0o644)
 }
 
 // SetTodo replaces what a rebase has still to do. It also ends any series of

@@ -18,3 +18,13 @@ func TestBlameNamesTheFileAsEachCommitHadIt(t *testing.T) {
 		t.Errorf("got %q, want %q", blame.Paths, want)
 	}
 }
+
+func TestAFilesHistoryTellsACopyFromARename(t *testing.T) {
+	t.Parallel()
+	repo := gittest.New(t)
+	repo.Sh("seq 20 >a; git add a; git commit -qm Add; cp a b; git add b; git commit -qm Copy")
+	copied := gittest.Must(repo.Open().FileHistory(t.Context(), "HEAD", "b", 10))[0]
+	if copied.Change != (git.Change{Path: "b", Kind: git.Added}) || copied.CopiedFrom != "a" {
+		t.Errorf("got %+v", copied)
+	}
+}

@@ -67,3 +67,15 @@ test("each special change has a row that says what it is", async ({ repo, launch
   await ui.button("Show anyway").click();
   await expect(ui.diff.locator("code")).toContainText("0 end");
 });
+
+test("a copy is called one, and blame opens a line's file under its old name", async ({ repo, launch, ui }) => {
+  repo.sh(`echo unrelated >a.txt; seq 20 >old.txt; git add -A; git commit -qm Start
+    git mv old.txt new.txt; git commit -qm Move; cp new.txt twin.txt; git add -A; git commit -qm Copy`);
+  await launch(repo.dir);
+  await ui.button("Files").click();
+  await ui.pane("Files").getByText("twin.txt").click();
+  await expect(ui.pane("File history").getByRole("row").first()).toContainText("Copied from new.txt");
+  await ui.pane("Files").getByText("new.txt").click();
+  await ui.pane("File").getByRole("button", { name: /Start/ }).click();
+  await expect(ui.diff.getByRole("figure", { name: "old.txt" })).toBeVisible();
+});

@@ -78,3 +78,23 @@ test("changes are filtered, selected together, ignored and opened", async ({ rep
   await ui.menu("Open in the editor");
   await expect.poll(() => repo.sh("cat ../opened || true")).toBe(`${repo.dir}/-keep $me.txt`);
 });
+
+test("a line is committed in its own row, without the mode, and what is staged stays", async ({
+  repo,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.sh(`{ seq 20; printf 'a\\nb\\n'; } >n.txt; git add -A; git commit -qm Start
+    sed -i 2s/.*/staged/ n.txt; git add n.txt; { seq 20 | sed 2s/.*/later/; printf 'A\\nB\\nC\\n'; } >n.txt; chmod +x n.txt`);
+  await launch(repo.dir);
+  await expect(ui.diff).toContainText("committed only with the whole file");
+  await ui.changes.getByRole("checkbox", { name: "n.txt" }).uncheck();
+  await ui.line("Removed line 21").click();
+  await ui.line("Added line 21").click();
+  await ui.summary.fill("One line");
+  await ui.commitButton.click();
+  await expect(ui.commit("One line")).toBeVisible();
+  expect(repo.sh("git show HEAD:n.txt | tail -2; git ls-tree HEAD | cut -c1-6")).toBe("A\nb\n100644");
+  expect(repo.sh("git diff --cached | grep '^[-+][^-+]'")).toBe("-2\n+staged");
+});

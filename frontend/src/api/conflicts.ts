@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Read, Situation } from "../../wailsjs/go/app/Conflicts";
+import { List, Read, Situation } from "../../wailsjs/go/app/Conflicts";
 import { call } from "./call";
 
 export const useSituation = () =>
@@ -12,3 +12,7 @@ export const useConflict = (path: string, encoding: string) =>
     queryFn: ({ signal }) => call((c) => Read(c, path, encoding), signal),
     gcTime: 0,
   });
+
+/** The files of the present stop, with those that have been resolved. */
+export const useConflictList = () =>
+  useQuery({ queryKey: ["files", "conflictList"], queryFn: ({ signal }) => call(List, signal), gcTime: 0 });

@@ -9,16 +9,23 @@ export function splitPath(path: string) {
   return { folder: path.slice(0, Math.max(slash, 0)), name: path.slice(slash + 1) };
 }
 
+/** A file's name, and then its folder. */
+export function FileName({ path, title }: { path: string; title?: string }) {
+  const { folder, name } = splitPath(path);
+  return (
+    <span className="fill" title={title}>
+      <bdi>{name}</bdi> <bdi className="muted small">{folder}</bdi>
+    </span>
+  );
+}
+
 /** A file's name, its folder, and a letter for what happened to it. */
 export function FileLabel({ file, children }: { file: Comparison["file"]; children?: ReactNode }) {
   const { t } = useTranslation();
-  const { folder, name } = splitPath(file.path);
   const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : undefined;
   return (
     <>
-      <span className="fill" title={title}>
-        <bdi>{name}</bdi> <bdi className="muted small">{folder}</bdi>
-      </span>
+      <FileName path={file.path} title={title} />
       {children}
       <abbr className={styles.kind} data-kind={file.kind} title={named("change", file.kind)}>
         {named("changeLetter", file.kind)}

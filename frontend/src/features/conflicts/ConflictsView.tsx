@@ -1,20 +1,24 @@
 import { CircleCheck } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
+import { useConflictList } from "../../api/conflicts";
 import { perform } from "../../api/plans";
 import type { Stop } from "../../api/types";
 import { named } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
-import { FaultNotice, Placeholder, Progress } from "../../ui/Feedback";
+import { DismissButton, FaultNotice, Placeholder, Progress } from "../../ui/Feedback";
 import { FileLabel } from "../../ui/File";
 import { List } from "../../ui/List";
 import { preview } from "../../ui/operate";
-import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
-import { useTask } from "../../ui/useTask";
+import { Divider, Pane } from "../../ui/Pane";
+import { SidePanel } from "../../ui/SidePanel";
+import { useOperation } from "../../ui/useOperation";
 import { ConflictPane } from "./ConflictPane";
 import styles from "./Conflicts.module.css";
+import { ResolvedFiles } from "./ResolvedFiles";
 import { sidesOf } from "./sides";
+import { forgetUnwritten } from "./unwritten";
 
 /** Conflicts with none of git's operations behind them end when the last is resolved. */
 const withoutOperation = ["set_aside", "stash", "other"];
@@ -22,11 +26,16 @@ const withoutOperation = ["set_aside", "stash", "other"];
 export function ConflictsView({ stop }: { stop: Stop }) {
   const { t } = useTranslation();
   const [chosen, setChosen] = useState("");
-  const resume = useTask((signal) => perform({ action: "continue" }, signal));
+  const resume = useOperation((signal) => perform({ action: "continue" }, signal));
   const { conflicts, kind, step, steps } = stop;
   const sides = sidesOf(stop);
   const path = conflicts.find((other) => other >= chosen) ?? conflicts[0];
   const canContinue = !withoutOperation.includes(kind);
+  const entries = useConflictList().data ?? [];
+  const clashes = new Map(entries.map((entry) => [entry.path, entry.clash]));
+  const nameOf = (file: string) => clashes.get(file) ?? file;
+  const resolved = entries.filter((entry) => entry.resolved).map((entry) => entry.path);
+  useEffect(() => forgetUnwritten(conflicts), [conflicts]);
 
   const header = (
     <h2>
@@ -35,7 +44,7 @@ export function ConflictsView({ stop }: { stop: Stop }) {
   );
   return (
     <Group>
-      <Panel id="conflicts" defaultSize={256} minSize={200} {...keepsItsSize}>
+      <SidePanel id="conflicts">
         <Pane label={t("conflicts.title")} header={header} shaded>
           <div className={styles.summary}>
             <p>
@@ -50,10 +59,11 @@ export function ConflictsView({ stop }: { stop: Stop }) {
             count={conflicts.length}
             selected={path ? conflicts.indexOf(path) : -1}
             onSelect={(index) => setChosen(conflicts[index] ?? "")}
-            renderRow={(index) => <FileLabel file={{ path: conflicts[index] ?? "", kind: "conflicted" }} />}
+            renderRow={(index) => <FileLabel file={{ path: nameOf(conflicts[index] ?? ""), kind: "conflicted" }} />}
           />
+          {resolved.length > 0 && <ResolvedFiles paths={resolved} nameOf={nameOf} onReopen={setChosen} />}
           <div className={`stack ${styles.actions}`}>
-            {resume.fault && <FaultNotice fault={resume.fault} />}
+            {resume.fault && <FaultNotice fault={resume.fault} action={<DismissButton onClick={resume.reset} />} />}
             {resume.isRunning && <Progress label={t("approval.running")} onCancel={resume.cancel} />}
             {canContinue && (
               <Button look="primary" disabled={conflicts.length > 0 || resume.isRunning} onClick={resume.start}>
@@ -74,11 +84,11 @@ export function ConflictsView({ stop }: { stop: Stop }) {
             </div>
           </div>
         </Pane>
-      </Panel>
+      </SidePanel>
       <Divider />
       <Panel id="conflict" minSize={400} className="stack">
         {path ? (
-          <ConflictPane key={`${stop.theirs.commit} ${path}`} path={path} sides={sides} />
+          <ConflictPane key={`${stop.theirs.commit} ${path}`} path={path} clash={clashes.get(path)} sides={sides} />
         ) : (
           <Placeholder icon={<CircleCheck />} title={t("conflicts.done.title")}>
             <p>{t("conflicts.done.text")}</p>

@@ -15,10 +15,11 @@ import { Divider } from "../../ui/Pane";
 import { useTask } from "../../ui/useTask";
 import { currentBlock, moveBy, openBlocks, settle, take } from "./blocks";
 import styles from "./Conflicts.module.css";
-import { draftOf, forgetDraft, recordEdits } from "./drafts";
+import { draftOf, recordEdits } from "./drafts";
 import { SidePane } from "./SidePane";
 import { Suggestion } from "./Suggestion";
 import type { Sides } from "./sides";
+import { forgetDraft } from "./unwritten";
 
 interface Props {
   path: string;
@@ -125,6 +126,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
           </span>
           <IconButton
             label={t("conflicts.previous")}
+            data-repeats
             disabled={left === 0}
             onClick={() => editor.current && moveBy(editor.current, -1)}
           >
@@ -132,6 +134,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
           </IconButton>
           <IconButton
             label={t("conflicts.next")}
+            data-repeats
             disabled={left === 0}
             onClick={() => editor.current && moveBy(editor.current, 1)}
           >

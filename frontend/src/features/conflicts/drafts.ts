@@ -1,11 +1,10 @@
 import { defaultKeymap, history, historyKeymap, undoDepth } from "@codemirror/commands";
 import { ChangeSet, EditorState, type Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { onLeaveRepository } from "../../api/call";
 import type { ConflictFile } from "../../api/types";
 import "./editor.css";
 import { blockWidgets, documentOf, nonce, type PickLabels } from "./blocks";
-import { useUnwritten } from "./unwritten";
+import { drafts, useUnwritten } from "./unwritten";
 
 /** A result that is being edited, and the file that it was made from. */
 export interface Draft {
@@ -15,15 +14,6 @@ export interface Draft {
   changes: ChangeSet;
 }
 
-/** Drafts by path, so that looking at another file or view loses no edit. */
-const drafts = new Map<string, Draft>();
-onLeaveRepository(() => drafts.clear());
-
-export function forgetDraft(path: string) {
-  drafts.delete(path);
-  useUnwritten.setState({ [path]: undefined });
-}
-
 const sourceOf = ({ seen, encoding }: ConflictFile) => `${seen} ${encoding}`;
 
 export function recordEdits(path: string, draft: Draft, edits: readonly Transaction[]) {
@@ -31,17 +21,23 @@ export function recordEdits(path: string, draft: Draft, edits: readonly Transact
     draft.state = state;
     if (!docChanged) continue;
     draft.changes = draft.changes.compose(changes);
-    useUnwritten.setState({ [path]: { of: sourceOf(draft.file), nonce, changes: JSON.stringify(draft.changes) } });
+    const { file } = draft;
+    const unwritten = { of: sourceOf(file), attempt: file.attempt, nonce, changes: JSON.stringify(draft.changes) };
+    useUnwritten.setState({ [path]: unwritten });
   }
 }
 
 /** The edits that an earlier visit left, if the file is still as it was then. */
 function editsLeft(path: string, file: ConflictFile, length: number) {
   const left = useUnwritten.getState()[path];
-  const changes =
-    left?.of === sourceOf(file) && ChangeSet.fromJSON(JSON.parse(left.changes.replaceAll(left.nonce, nonce)));
-  return changes && changes.length === length ? changes : ChangeSet.empty(length);
+  const none = ChangeSet.empty(length);
+  if (left?.of !== sourceOf(file) || (left.attempt ?? file.attempt) !== file.attempt) return none;
+  const changes = ChangeSet.fromJSON(JSON.parse(left.changes.replaceAll(left.nonce, nonce)));
+  return changes.length === length ? changes : none;
 }
+
+const isSameConflict = (a: ConflictFile, b: ConflictFile) =>
+  a.attempt === b.attempt && a.ours.text === b.ours.text && a.theirs.text === b.theirs.text;
 
 /** What every editor here shares. Only a line feed ends a line, so that a stray carriage return is kept. */
 export const plainText = (label: string) => [
@@ -55,8 +51,7 @@ const viewKeys = ["Mod-Enter", "Alt-ArrowUp", "Alt-ArrowDown"];
 /** Returns the draft of this conflict. One with edits in it outlasts a change to the file on disk. */
 export function draftOf(path: string, file: ConflictFile, label: string, picks: PickLabels): Draft {
   const old = drafts.get(path);
-  const isSameConflict = old?.file.ours.text === file.ours.text && old.file.theirs.text === file.theirs.text;
-  if (isSameConflict && (old.file.seen === file.seen || undoDepth(old.state) > 0)) return old;
+  if (old && isSameConflict(old.file, file) && (old.file.seen === file.seen || undoDepth(old.state) > 0)) return old;
 
   const keys = [...defaultKeymap.filter(({ key = "" }) => !viewKeys.includes(key)), ...historyKeymap];
   const extensions = [plainText(label), history(), keymap.of(keys), blockWidgets(file.parts, picks)];

@@ -12,6 +12,7 @@ import { encodingItems } from "../../ui/encodings";
 import { explainDiff } from "../../ui/explain";
 import { Notice, Placeholder, Unloaded } from "../../ui/Feedback";
 import { LineCounts, PathTitle } from "../../ui/File";
+import { Choice } from "../../ui/Form";
 import { fileItems } from "../../ui/fileActions";
 import { useLayout } from "../../ui/layout";
 import { DropdownMenu } from "../../ui/Menu";
@@ -19,6 +20,7 @@ import { preview } from "../../ui/operate";
 import { Pane } from "../../ui/Pane";
 import { useFileOf } from "../../ui/selection";
 import { useShown } from "../../ui/shown";
+import styles from "./DiffPane.module.css";
 import { useDiffCommands } from "./diffCommands";
 
 export function DiffPane() {
@@ -85,9 +87,11 @@ function Compared({ comparison }: { comparison: Comparison }) {
     <>
       <PathTitle path={path} />
       {change?.staged && change.unstaged && !checks.staged && (
-        <Button look="quiet" aria-pressed={wantsStaged} onClick={() => setWantsStaged(!wantsStaged)}>
-          {t("diff.onlyStaged")}
-        </Button>
+        <div className={styles.option}>
+          <Choice checked={wantsStaged} onChange={setWantsStaged}>
+            {t("diff.onlyStaged")}
+          </Choice>
+        </div>
       )}
       {diff && <LineCounts {...diff} />}
       <IconButton

@@ -52,7 +52,10 @@ function File({ commit, path }: { commit: string; path: string }) {
   const showInHistory = () => version && revealCommit(version.commit.id, version.change.path);
 
   function renderRow(index: number) {
-    const { commit: changed, change } = versions[index] ?? {};
+    const { commit: changed, change, copiedFrom } = versions[index] ?? {};
+    const origin = copiedFrom
+      ? t("files.copied", { from: copiedFrom })
+      : change?.originalPath && t("diff.renamed", { from: change.originalPath });
     return (
       changed && (
         <div className={styles.version}>
@@ -61,7 +64,7 @@ function File({ commit, path }: { commit: string; path: string }) {
             {shortAge(changed.time, now)}
           </time>
           <span className="clip muted small">
-            {changed.author} {change?.originalPath && `· ${t("diff.renamed", { from: change.originalPath })}`}
+            {changed.author} {origin && `· ${origin}`}
           </span>
         </div>
       )

@@ -62,15 +62,15 @@ function Blamed({ commit, path }: Place) {
   const blame = useBlame(commit, path).data;
   const stored = useStoredDiff({ file: { path, kind: "added" }, from: "", to: commit });
   function margin({ new: number = 0 }: DiffLine) {
-    const index = blame?.lines[number - 1];
-    const by = index === blame?.lines[number - 2] ? undefined : blame?.commits[index ?? -1];
+    const index = blame?.lines[number - 1] ?? -1;
+    const by = index === blame?.lines[number - 2] ? undefined : blame?.commits[index];
     if (!by) return <div className={styles.blame} />;
     return (
       <button
         type="button"
         className={styles.blame}
         title={`${by.id.slice(0, 7)} ${by.subject}\n${by.author}, ${fullDate(by.time)}`}
-        onClick={() => revealCommit(by.id, path)}
+        onClick={() => revealCommit(by.id, blame?.paths[index])}
       >
         <span className="clip">{by.author}</span>
         <span className="fill">{by.subject}</span>

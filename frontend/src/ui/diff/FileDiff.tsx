@@ -30,6 +30,7 @@ export function FileDiff({ file, compared: { diff, images }, onShowAnyway, anywa
   const facts = [
     file.originalPath && t("diff.renamed", { from: file.originalPath }),
     diff.newMode && `${t("diff.mode", { from: diff.oldMode, to: diff.newMode })} ${mode ?? ""}`,
+    diff.newMode && diff.hunks.length > 0 && view.picking && t("diff.modeIsWhole"),
   ]
     .filter(Boolean)
     .join(" ");

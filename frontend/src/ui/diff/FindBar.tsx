@@ -43,10 +43,10 @@ export function FindBar({ rows, sought, onChange, onFound }: Props) {
       <span className="muted small" role="status">
         {sought && t("diff.found", { position: position + 1, count: matches.length })}
       </span>
-      <IconButton label={t("diff.previous")} onClick={() => setSteps(steps - 1)}>
+      <IconButton label={t("diff.previous")} data-repeats onClick={() => setSteps(steps - 1)}>
         <ChevronUp />
       </IconButton>
-      <IconButton label={t("diff.next")} onClick={() => setSteps(steps + 1)}>
+      <IconButton label={t("diff.next")} data-repeats onClick={() => setSteps(steps + 1)}>
         <ChevronDown />
       </IconButton>
     </SearchField>

@@ -32,6 +32,12 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 		return err
 	}
 
+	stale, err := r.staleStashRef(ctx)
+	if err != nil {
+		return err
+	}
+	updates = append(updates, stale...)
+
 	// Stopping halfway would help nobody.
 	ctx = context.WithoutCancel(ctx)
 	if err := r.applyIndex(ctx, w, draft); err != nil {
@@ -81,6 +87,20 @@ func (r *Restoration) possibleUpdates(ctx context.Context) ([]write.RefUpdate, e
 		}
 	}
 	return updates, nil
+}
+
+// staleStashRef deletes the ref that git leaves when it is stopped while dropping the
+// last stash. Storing that stash again would move no ref, and so would not list it.
+func (r *Restoration) staleStashRef(ctx context.Context) ([]write.RefUpdate, error) {
+	if len(r.now.shared.Stashes) > 0 || len(r.Stashes) == 0 {
+		return nil, nil
+	}
+	const name = "refs/stash"
+	found, err := r.store.repo.ExistingObjects(ctx, []string{name})
+	if oldest := r.Stashes[len(r.Stashes)-1].ID; slices.Contains(found, oldest) {
+		return []write.RefUpdate{{Name: name, From: oldest}}, nil
+	}
+	return nil, err
 }
 
 // applyIndex starts from the saved index file and carries over the entries that

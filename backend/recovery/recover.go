@@ -155,14 +155,19 @@ func (r *Recovery) revertedVersions(ctx context.Context, loss *Loss) (git.Tree, 
 // planFile reports whether the file comes back exactly as it was.
 func (r *Recovery) planFile(ctx context.Context, path git.Path, present manifest, base git.Object) (isExact bool, err error) {
 	saved, now := r.saved.files[path], present[path]
+	switch {
+	case saved.Kind == disk.Opaque:
+		return false, nil
+	case !saved.Kind.HasContent() && !now.Kind.HasContent():
+		return true, nil
+	}
 	for folder := range path.Ancestors() {
-		if present[folder].Kind.HasContent() {
+		// Paths come in order, so it is already known whether a file gives way to the folder.
+		if present[folder].Kind.HasContent() && r.wanted[folder].Kind != disk.Folder {
 			return false, ErrFolderTaken.With("path", folder)
 		}
 	}
-	if saved.Kind == disk.Opaque || saved.Kind == disk.Folder {
-		return false, nil
-	} else if !now.exists() || now.Content == saved.Content {
+	if !now.exists() || now.Content == saved.Content {
 		r.wanted.take(r.saved.files, path)
 		return true, nil
 	}
@@ -182,8 +187,8 @@ func (r *Recovery) planFile(ctx context.Context, path git.Path, present manifest
 	case now.Kind.HasContent() && (len(later) == 0 || bytes.Equal(later, original)):
 		r.wanted.take(r.saved.files, path)
 		return true, nil
-	case !saved.exists():
-		return false, nil // a returning commit deletes it, but it has been edited since
+	case !saved.Kind.HasContent():
+		return false, nil // it had been deleted, but has been edited since
 	case now.Kind == disk.File && saved.Kind == disk.File:
 		if isMerged, err := r.merge(ctx, path, later, original); isMerged || err != nil {
 			return false, err

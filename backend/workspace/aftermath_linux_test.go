@@ -193,6 +193,27 @@ func TestABranchAndAStashThatAHookDropsAreOfferedBack(t *testing.T) {
 	u.Expect(refs, before)
 }
 
+func TestAFolderThatHadReplacedAFileIsOfferedBack(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Sh("git checkout -q 2.txt; rm 3.txt; mkdir 3.txt; echo inner >3.txt/inner")
+	before := u.Files()
+	u.Hook("pre-commit", "git checkout -q -- .; exit 1")
+	u.expectOffer(u.approve(u.propose(commit("One", "1.txt")), plan.Failed), "3.txt", "3.txt/inner")
+	u.ExpectState("after bringing it back", before, u.Files())
+}
+
+func TestTheLastStashComesBackAfterHalfADrop(t *testing.T) {
+	t.Parallel()
+	u := twoEdited(t)
+	u.Sh("git stash -q")
+	before := u.State()
+	point := gittest.Must(u.space.Points.Save(t.Context(), ""))
+	u.Sh("git reflog delete stash@{0}") // git deletes the ref next
+	u.do(act(plan.Restore, string(point.ID)))
+	u.ExpectState("after the restore", before, u.State())
+}
+
 func TestAHookThatLosesNothingRaisesNoAlarm(t *testing.T) {
 	t.Parallel()
 	for name, hook := range map[string]string{

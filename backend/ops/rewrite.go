@@ -58,7 +58,46 @@ func (op Rewrite) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if err := cmp.Or(site.checkIdle(), site.Repo.CheckIdentity(ctx)); err != nil {
 		return nil, err
 	}
-	return site.rewriting(ctx, op.Steps, site)
+	p, err := site.rewriting(ctx, op.Steps, site)
+	if err != nil {
+		return nil, err
+	}
+	asPreviewed := p.Run
+	p.Run = func(ctx context.Context, w *write.Writer) error {
+		checked, err := checkMessages(ctx, w, op.Steps)
+		if err != nil {
+			return err
+		}
+		if slices.Equal(checked, op.Steps) {
+			return asPreviewed(ctx, w)
+		}
+		amended, err := site.rewriting(ctx, checked, site)
+		if err != nil {
+			return err
+		}
+		return amended.Run(ctx, w)
+	}
+	return p, nil
+}
+
+// checkMessages puts each new message before the commit-msg hook, as a reword in a
+// terminal does. It returns the steps with whatever the hook has changed.
+func checkMessages(ctx context.Context, w *write.Writer, steps []plan.Step) ([]plan.Step, error) {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		typed := strings.TrimSpace(step.Message)
+		if typed == "" || step.Verb == plan.Drop {
+			continue
+		}
+		checked, err := w.CheckMessage(ctx, typed)
+		if err != nil {
+			return nil, err
+		}
+		if strings.TrimSpace(checked) != typed {
+			steps[i].Message = checked
+		}
+	}
+	return steps, nil
 }
 
 // rewriting describes the result as a change from the site shown, which is another

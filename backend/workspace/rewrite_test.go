@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/diff"
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
@@ -109,4 +110,19 @@ func TestAmendingLinesIntoAnEarlierCommitLeavesTheRestUncommitted(t *testing.T) 
 	}
 	u.do(undo)
 	u.ExpectState("after one undo", before, u.State())
+}
+
+func TestANewMessageGoesBeforeTheCommitMsgHook(t *testing.T) {
+	t.Parallel()
+	u := separate(t)
+	u.Hook("commit-msg", `grep -q '^fix:' "$1" || { echo needs a type; exit 1; }; printf '\nChange-Id: I1\n' >>"$1"`)
+	before := u.State()
+	refused := u.approve(u.propose(u.rewrite("reword C New", "pick D")), plan.Failed)
+	if got := refused.Result.Error; got.Code != write.ErrCommitRejected || got.Detail != "needs a type" {
+		t.Errorf("got %#v", got)
+	}
+	u.ExpectState("after the refusal", before, u.State())
+
+	u.do(u.rewrite("reword C fix: new", "pick D"))
+	u.Expect(messages, "D|fix: new\n\nChange-Id: I1|B|A|")
 }

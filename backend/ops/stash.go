@@ -54,6 +54,8 @@ func (s *Site) findStash(ctx context.Context, rev git.Revision) (git.Stash, []wr
 // one, and that moves the others down.
 func (s *Site) dropping(stash git.Stash) step {
 	return func(ctx context.Context, w *write.Writer) error {
+		// Git would leave the stash half dropped, or a pop half done.
+		ctx = context.WithoutCancel(ctx)
 		_, drop, err := s.findStash(ctx, git.Revision(stash.ID))
 		if err != nil {
 			return err

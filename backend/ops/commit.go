@@ -86,6 +86,7 @@ func (op Commit) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 
 // committing makes commits that end at tip the operation's step.
 func (s *Site) committing(ctx context.Context, p *Prepared, steps []write.Commit, tip git.Hash) error {
+	p.forecast.head = tip
 	for _, commit := range steps {
 		p.Inputs = sorted(p.Inputs, commit.Paths)
 		p.Preview.Commands = append(p.Preview.Commands, commit.String())

@@ -26,7 +26,7 @@ type Discard struct {
 
 func newDiscard(r plan.Request) Operation {
 	if len(r.Lines) > 0 {
-		return DiscardLines{r.Lines[0]}
+		return DiscardLines{Lines: r.Lines, Paths: r.Paths}
 	}
 	return Discard{Paths: r.Paths}
 }

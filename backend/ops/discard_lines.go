@@ -13,8 +13,12 @@ import (
 	"belay/backend/recovery"
 )
 
-// ErrNotPlainFile refuses to write through a link, or over a folder.
-const ErrNotPlainFile fault.Code = "not_plain_file"
+const (
+	// ErrNotPlainFile refuses to write through a link, or over a folder.
+	ErrNotPlainFile fault.Code = "not_plain_file"
+	// ErrLinesOfOneFile refuses to discard lines together with any other file.
+	ErrLinesOfOneFile fault.Code = "lines_of_one_file"
+)
 
 const (
 	titleDiscardLines message.Key = "title.discard_lines"
@@ -23,32 +27,44 @@ const (
 
 // DiscardLines takes back some changed lines of one file on disk.
 type DiscardLines struct {
-	git.Lines
+	// Lines has one element. Paths may repeat its path.
+	Lines []git.Lines
+	Paths []git.Path
 }
 
 // Prepare implements [Operation].
 func (op DiscardLines) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
+	if len(op.Lines) != 1 {
+		return nil, ErrLinesOfOneFile
+	}
+	lines, path := op.Lines[0], op.Lines[0].Path
+	if len(without(op.Paths, []git.Path{path})) > 0 {
+		return nil, ErrLinesOfOneFile
+	}
 	status, err := site.Repo.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
-	change, err := status.Find(op.Path)
-	if err != nil {
-		return nil, err
-	} else if change.Kind == git.Deleted || change.Kind == git.Conflicted {
-		return nil, compare.ErrOnlyWhole.With("path", op.Path)
-	}
-	content, err := compare.Reverted(ctx, site.Repo, op.Lines, site.Head.Commit, change, site.Tree[cmp.Or(change.OriginalPath, op.Path)])
+	change, err := status.Find(path)
 	if err != nil {
 		return nil, err
 	}
-	p, err := site.replacing(op.Path, content)
+	if change.Kind == git.Deleted || change.Kind == git.Conflicted {
+		return nil, compare.ErrOnlyWhole.With("path", path)
+	}
+	committed := site.Tree[cmp.Or(change.OriginalPath, path)]
+	content, err := compare.Reverted(ctx, site.Repo, lines, site.Head.Commit, change, committed)
 	if err != nil {
 		return nil, err
 	}
-	p.Preview.Title = titleDiscardLines.With("count", len(op.Removed)+len(op.Added), "path", op.Path)
-	if p.Preview.Overwrites = p.Inputs; change.Staged {
-		p.Preview.Note(noteStillStaged.With("path", op.Path))
+	p, err := site.replacing(path, content)
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title = titleDiscardLines.With("count", len(lines.Removed)+len(lines.Added), "path", path)
+	p.Preview.Overwrites = p.Inputs
+	if change.Staged {
+		p.Preview.Note(noteStillStaged.With("path", path))
 	}
 	return p, nil
 }

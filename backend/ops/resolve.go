@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"belay/backend/conflict"
+	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -83,18 +84,16 @@ func (op Resolve) takeSide(ctx context.Context, site *Site, p *Prepared, stage i
 	if err != nil {
 		return git.Selection{}, err
 	}
-	// On its own side the file has the name that the folder now has.
-	folder := git.Tree{}
-	if clash != "" && taken.ID != "" {
-		files = git.Tree{op.Path: {}, clash: taken}
-		for path := range site.Index {
-			if strings.HasPrefix(string(path), string(clash)+"/") {
-				folder[path] = site.Index.Staged(path)
-				files[path] = git.Object{}
-			}
-		}
+	if clash != "" {
 		p.Preview.Title = titleResolve.With("path", clash)
-		p.Preview.Warn(noteFolderReplaced.With("path", clash))
+	}
+	var folder git.Tree
+	if clash != "" && taken.ID != "" {
+		// On its own side the file has the name that the folder now has.
+		files = git.Tree{op.Path: {}, clash: taken}
+		if folder, err = clearFolder(site, p, clash, files); err != nil {
+			return git.Selection{}, err
+		}
 	}
 
 	victims, err := site.inTheWay(files.Paths(), files)
@@ -107,6 +106,22 @@ func (op Resolve) takeSide(ctx context.Context, site *Site, p *Prepared, stage i
 	p.Preview.Commands = []string{write.PutFilesCommand}
 	p.Run = func(ctx context.Context, w *write.Writer) error { return w.PutFiles(ctx, files) }
 	return git.Selection{Entries: files.Index()}, err
+}
+
+// clearFolder adds the removal of a folder's tracked files to edits, and shows the
+// result. It returns those files as they are staged.
+func clearFolder(site *Site, p *Prepared, folder git.Path, edits git.Tree) (git.Tree, error) {
+	staged := git.Tree{}
+	for path := range site.Index {
+		if strings.HasPrefix(string(path), string(folder)+"/") {
+			staged[path] = site.Index.Staged(path)
+			edits[path] = git.Object{}
+		}
+	}
+	listing, err := disk.Scan(site.Repo.Root(), edits.Paths(), nil)
+	site.showReplacements(p, listing, edits, false)
+	p.Preview.Warn(noteFolderReplaced.With("path", folder))
+	return staged, err
 }
 
 // leaveUncommitted stages only what was staged before the work was put away, for

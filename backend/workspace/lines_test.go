@@ -11,6 +11,7 @@ import (
 	"belay/backend/diff"
 	"belay/backend/git"
 	"belay/backend/gittest"
+	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 )
@@ -140,6 +141,8 @@ func TestLinesThatCannotBeTakenExactlyAreRefused(t *testing.T) {
 	u.expectRefusal(commitLines(git.Lines{Path: "plain", Versions: hidden.Versions, Added: []int{4}}), compare.ErrOnlyWhole)
 
 	lines = u.pick("plain", having("4"))
+	u.expectRefusal(plan.Request{Action: plan.Discard, Lines: []git.Lines{lines, {Path: "wide"}}}, ops.ErrLinesOfOneFile)
+	u.expectRefusal(plan.Request{Action: plan.Discard, Lines: []git.Lines{lines}, Paths: []git.Path{"plain", "wide"}}, ops.ErrLinesOfOneFile)
 	u.Sh("sed -i 1i0 plain")
 	u.expectRefusal(commitLines(lines), compare.ErrLinesMoved)
 	u.expectRefusal(discardLines(lines), compare.ErrLinesMoved)

@@ -144,6 +144,9 @@ func TestReplacingAFolderNamesTheWorkInIt(t *testing.T) {
 	if !slices.Equal(proposed.Preview.Overwrites, []git.Path{"thing/edited", "thing/loose"}) {
 		t.Errorf("got %v", proposed.Preview.Overwrites)
 	}
+	if !slices.Contains(proposed.Preview.Files, git.FileChange{Path: "thing/clean", Kind: git.Deleted}) {
+		t.Errorf("got %v", proposed.Preview.Files)
+	}
 	u.checkRun(proposed)
 	u.Expect("cat thing", "file")
 	u.checkRun(u.propose(undo))
@@ -155,4 +158,13 @@ func TestARealNameWithATildeIsNoClash(t *testing.T) {
 	u := withSides(t, "mkdir a; touch a/inner; echo base >a~old", "rm a~old", "echo theirs >a~old")
 	u.Sh("! git merge -q other")
 	u.expectListed(conflict.Entry{Path: "a~old"})
+}
+
+func TestAStashedFileThatReplacesAFolderStaysUncommitted(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh("echo file >thing; git stash -qu; mkdir thing; touch thing/inner; git add -A; git commit -qm Folder")
+	u.approve(u.propose(act(plan.StashApply, "")), plan.NeedsAttention)
+	u.checkRun(u.propose(take(u.situation().Stop.Conflicts[0], plan.TakeTheirs)))
+	u.Expect("git diff --cached --name-only; git ls-files -d; git ls-files -o; cat thing", "thing/inner\nthing\nfile")
 }

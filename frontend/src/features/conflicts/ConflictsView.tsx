@@ -1,4 +1,4 @@
-import { CircleCheck } from "lucide-react";
+import { CircleCheck, CirclePause } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
@@ -27,7 +27,7 @@ export function ConflictsView({ stop }: { stop: Stop }) {
   const { t } = useTranslation();
   const [chosen, setChosen] = useState("");
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
-  const { conflicts, kind, step, steps } = stop;
+  const { conflicts, kind, step, steps, isPaused } = stop;
   const sides = sidesOf(stop);
   const path = conflicts.find((other) => other >= chosen) ?? conflicts[0];
   const canContinue = !withoutOperation.includes(kind);
@@ -48,9 +48,13 @@ export function ConflictsView({ stop }: { stop: Stop }) {
         <Pane label={t("conflicts.title")} header={header} shaded>
           <div className={styles.summary}>
             <p>
-              {named("stop", kind, { ours: sides.ours.name, theirs: sides.theirs.name, subject: stop.theirs.subject })}
+              {named("stop", kind, {
+                ours: stop.onto || sides.ours.name,
+                theirs: sides.theirs.name,
+                subject: stop.theirs.subject,
+              })}
             </p>
-            {steps > 0 && (
+            {steps > 0 && !isPaused && (
               <p className="muted small">{t("conflicts.step", { step, steps, subject: stop.theirs.subject })}</p>
             )}
           </div>
@@ -71,7 +75,7 @@ export function ConflictsView({ stop }: { stop: Stop }) {
               </Button>
             )}
             <div className="row">
-              {canContinue && kind !== "merge" && (
+              {canContinue && kind !== "merge" && !isPaused && (
                 <Button disabled={resume.isRunning} onClick={() => preview({ action: "skip" })}>
                   {t("conflicts.skip")}
                 </Button>
@@ -89,6 +93,10 @@ export function ConflictsView({ stop }: { stop: Stop }) {
       <Panel id="conflict" minSize={400} className="stack">
         {path ? (
           <ConflictPane key={`${stop.theirs.commit} ${path}`} path={path} clash={clashes.get(path)} sides={sides} />
+        ) : isPaused ? (
+          <Placeholder icon={<CirclePause />} title={t("conflicts.pausedAfter", { subject: stop.ours.subject })}>
+            <p>{t("conflicts.pausedText")}</p>
+          </Placeholder>
         ) : (
           <Placeholder icon={<CircleCheck />} title={t("conflicts.done.title")}>
             <p>{t("conflicts.done.text")}</p>

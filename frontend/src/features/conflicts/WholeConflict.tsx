@@ -57,7 +57,7 @@ export function WholeConflict({ path, file, isClash, sides, onTake }: Props) {
         ))}
       </div>
       {isClash && (
-        <Button look="quiet" className={styles.keepBoth} onClick={() => onTake("file")}>
+        <Button className={styles.keepBoth} onClick={() => onTake("file")}>
           <span className="clip">{t("conflicts.keepBoth", { path })}</span>
         </Button>
       )}

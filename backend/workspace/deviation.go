@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -12,13 +13,25 @@ import (
 )
 
 const (
-	noteOtherTree      message.Key = "note.other_tree"
 	noteOtherConflicts message.Key = "note.other_conflicts"
 	noteNoConflicts    message.Key = "note.no_conflicts"
+	noteNotCompared    message.Key = "note.not_compared"
 )
 
-func (p *Pipeline) deviation(_ context.Context, op *ops.Prepared, before, after position) *message.Message {
-	preview := op.Preview
+// deviation says how an operation's result differs from its preview, or returns nil.
+func (p *Pipeline) deviation(ctx context.Context, op *ops.Prepared, before, after position) *message.Message {
+	if note := otherConflicts(op.Preview, before, after); note != nil {
+		return note
+	}
+	note, err := op.CompareHistory(ctx, after.head)
+	if err != nil {
+		slog.Error("cannot compare a result with its preview", "worktree", p.root(), "error", err)
+		return new(noteNotCompared.With())
+	}
+	return note
+}
+
+func otherConflicts(preview plan.Preview, before, after position) *message.Message {
 	met, predicted := after.newConflicts(before), git.NewPathSet(preview.Conflicts)
 	unexpected := slices.IndexFunc(met, func(path git.Path) bool {
 		name, _, _ := strings.Cut(string(path), "~")
@@ -30,8 +43,6 @@ func (p *Pipeline) deviation(_ context.Context, op *ops.Prepared, before, after 
 		return new(noteOtherConflicts.With("path", met[unexpected]))
 	case len(predicted) > 0 && len(after.conflicts) == 0:
 		return new(noteNoConflicts.With())
-	case preview.ResultTree != "" && preview.ResultTree != after.tree:
-		return new(noteOtherTree.With())
 	}
 	return nil
 }

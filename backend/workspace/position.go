@@ -12,7 +12,7 @@ import (
 
 // position is what an operation's outcome is judged by.
 type position struct {
-	head, tree git.Hash
+	head git.Hash
 	// stop identifies the operation that waits for the user, if any.
 	stop      string
 	conflicts []git.Path
@@ -20,12 +20,11 @@ type position struct {
 
 func (p *Pipeline) position(ctx context.Context) (position, error) {
 	head, headErr := p.repo.Head(ctx)
-	tree, treeErr := p.repo.TreeOf(ctx, head.Commit)
 	stop, stopErr := p.repo.Stop(ctx)
 	conflicts, err := p.repo.Conflicts(ctx)
 	return position{
-		head: head.Commit, tree: tree, stop: ops.StopIdentity(stop, head.Commit, len(conflicts) > 0), conflicts: conflicts.Paths(),
-	}, errors.Join(headErr, treeErr, stopErr, err)
+		head: head.Commit, stop: ops.StopIdentity(stop, head.Commit, len(conflicts) > 0), conflicts: conflicts.Paths(),
+	}, errors.Join(headErr, stopErr, err)
 }
 
 func (after position) newConflicts(before position) []git.Path {

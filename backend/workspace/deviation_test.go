@@ -1,0 +1,57 @@
+package workspace_test
+
+import (
+	"testing"
+
+	"belay/backend/gittest"
+	"belay/backend/plan"
+)
+
+func TestAResultThatDiffersFromItsPreviewSaysHow(t *testing.T) {
+	t.Parallel()
+	// Each hook acts once, on the first commit that is made after the conflict.
+	for want, meddling := range map[string]string{
+		"The message of “three” differs from the preview, perhaps because of a hook.":      "git commit --amend -m Other",
+		"“three” has another author or date than it had, perhaps because of a hook.":       "git commit --amend --no-edit --reset-author",
+		"The files in “three” differ from the preview, perhaps because of a hook.":         "touch x; git add x; git commit --amend --no-edit",
+		"The commits are not the ones that the preview showed, perhaps because of a hook.": "git commit --allow-empty -m Extra",
+		"“one” is no longer on the branch, though the preview left it alone.":              "git reset --soft HEAD~; git commit --amend -m three",
+	} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			u := stacked(t)
+			u.step(u.rewrite("drop two", "pick three", "drop four", "drop five"))
+			u.step(take("f", plan.TakeTheirs))
+			u.Hook("post-commit", "rm $0; unset GIT_INDEX_FILE GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE; "+meddling)
+			deviation := u.do(goOn).Result.Deviation
+			if deviation == nil {
+				t.Fatal("no deviation")
+			}
+			u.expectSentence(*deviation, want)
+		})
+	}
+}
+
+func TestCommitsMadeBeforeAStopAreComparedAtTheStop(t *testing.T) {
+	t.Parallel()
+	u := stacked(t)
+	u.Hook("prepare-commit-msg", `grep -q five "$1" && echo Other >"$1"; true`)
+	stopped := u.approve(u.propose(u.rewrite("pick five", "pick three", "drop two", "pick four")), plan.NeedsAttention)
+	if stopped.Result.Deviation == nil {
+		t.Error("no deviation")
+	}
+}
+
+func TestAHookThatChangesTheMessageOfACommitIsNoticed(t *testing.T) {
+	t.Parallel()
+	for _, action := range []plan.Action{plan.Commit, plan.Amend} {
+		u := open(gittest.WithCommits(t, 1))
+		u.Write("1.txt", "edit\n")
+		u.Hook("commit-msg", `echo Other >"$1"`)
+		req := commit("Mine", "1.txt")
+		req.Action = action
+		if deviation := u.do(req).Result.Deviation; deviation == nil || deviation.Key != "note.other_message" {
+			t.Errorf("%s: got %v", action, deviation)
+		}
+	}
+}

@@ -25,17 +25,25 @@ type Committing func(context.Context, []git.Path) (map[git.Version]bool, error)
 // read, the worst is assumed.
 func (s *Store) isHalfDone(ctx context.Context, entry Entry, isCommit bool) (isHalfDone, isEmpty bool) {
 	done, err := s.effectOf(ctx, []Entry{entry})
-	if err != nil {
+	switch {
+	case err != nil:
 		return true, false
-	}
-	if done.isEmpty() {
+	case done.isEmpty():
 		return false, true
-	}
-	if isCommit {
+	case s.leftTheQueue(entry):
+		return false, false // the changes are those of other operations
+	case isCommit:
 		// These were changed by a formatter, or by the user while the hook ran.
 		done.files, done.index = nil, nil
 	}
 	return !done.isEmpty(), false
+}
+
+// leftTheQueue reports whether others could write while an operation ran. It must be
+// asked before the operation's end is recorded.
+func (s *Store) leftTheQueue(entry Entry) bool {
+	begun, err := s.journal.read(entry.ID)
+	return err == nil && begun.Outcome == Sending
 }
 
 // noticeLossDuring compares the end of an operation with its point, and adds a point
@@ -45,14 +53,10 @@ func (s *Store) noticeLossDuring(ctx context.Context, entry Entry, committing Co
 	if err != nil {
 		return nil, err
 	}
-	begun, err := s.journal.read(entry.ID)
-	if err != nil {
-		return nil, err
-	}
 
 	var loss Loss
-	if begun.Outcome == Sending {
-		// The queue was free, so other operations and saves have accounted for all up to theirs.
+	if s.leftTheQueue(entry) {
+		// Other operations, and saves, have accounted for all that came before them.
 		before, _ = s.baseline(s.newest(isOf(entry.Worktree)), isOf(entry.Worktree))
 	} else if loss, err = s.refsLostDuring(ctx, entry, before); err != nil {
 		return nil, err

@@ -145,3 +145,54 @@ test("a marked repository is protected while another is open, and the hook in Se
   for (const cwd of [third.dir, folder]) expect(execSync(command, { cwd, env, encoding: "utf8" })).toBe("");
   expect(pointsOf(third)).toMatchObject([{ automatic: true }]);
 });
+
+test("what a cancelled hook had hidden is offered back, also after a restart", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(2);
+  repo.sh("echo chosen >>1.txt; echo other >>2.txt");
+  repo.sh("printf '#!/bin/sh\\ngit checkout -q -- .; touch .git/hidden; sleep 600\\n' >.git/hooks/pre-commit");
+  repo.sh("chmod +x .git/hooks/pre-commit");
+  const before = repo.state();
+  await launch(repo.dir);
+  await ui.changes.getByRole("checkbox", { name: "2.txt" }).uncheck();
+  await ui.summary.fill("Only one");
+  await ui.commitButton.click();
+  await expect.poll(() => repo.sh("ls .git")).toContain("hidden");
+  await ui.changes.getByRole("button", { name: "Cancel" }).click();
+
+  await expect(ui.changes).toContainText("Cancelled. Work in 2.txt disappeared while it ran.");
+  const notice = page.getByRole("complementary", { name: "Lost work" });
+  await expect(notice).toContainText("Uncommitted work in 1 file disappeared");
+  await expect(notice).toContainText("during: Commit “Only one”");
+
+  await launch(repo.dir);
+  await notice.getByRole("button", { name: "Bring it back" }).click();
+  await ui.approve();
+  expect(repo.state()).toEqual(before);
+  await expect(notice).toBeEmpty();
+});
+
+test("an undo that fails midway offers the way back", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(2);
+  repo.sh("echo chosen >>1.txt");
+  await launch(repo.dir);
+  await ui.summary.fill("To undo");
+  await ui.commitButton.click();
+  await expect(ui.commit("To undo")).toBeVisible();
+  await expect(ui.status).toContainText("Done");
+  const before = repo.state();
+
+  repo.sh("touch .git/refs/heads/main.lock");
+  await ui.undo.click();
+  await ui.dialog.getByRole("checkbox").check();
+  await ui.button("Run").click();
+  await expect(ui.dialog).toContainText("Some changes had already been made");
+  await page.keyboard.press("Escape");
+  repo.sh("rm .git/refs/heads/main.lock");
+
+  const banner = page.getByRole("alert").filter({ hasText: "failed midway" });
+  await expect(banner).toBeVisible();
+  await banner.getByRole("button", { name: "Go back to before it" }).click();
+  await ui.approve();
+  expect(repo.state()).toEqual(before);
+  await expect(banner).toBeHidden();
+});

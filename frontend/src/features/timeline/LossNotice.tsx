@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { isRunningHere, usePlans } from "../../api/plans";
 import { dismissNotice, useProtection } from "../../api/timeline";
 import { say } from "../../locales/i18n";
 import { clockTime, secondsOf } from "../../locales/time";
@@ -14,6 +15,8 @@ export function LossNotice() {
   const { t } = useTranslation();
   const protection = useProtection().data;
   const isInTimeline = useLayout((layout) => layout.view === "timeline");
+  // A hook may have hidden the work, and will then put it back.
+  const isRunning = usePlans(isRunningHere);
   const losses = protection?.points.losses ?? [];
   const [loss] = losses;
   const dismiss = () => attempt(t("settings.saving"), () => Promise.all(losses.map(({ id }) => dismissNotice(id))));
@@ -38,7 +41,7 @@ export function LossNotice() {
   ];
   return (
     <aside aria-live="polite" aria-label={t("loss.notice")}>
-      {loss?.title && !isInTimeline && (
+      {loss?.title && !isInTimeline && !isRunning && (
         <Notice tone="warning" action={actions}>
           <p className="strong">{say(loss.title)}</p>
           <p className="small">{facts?.filter(Boolean).join(" · ")}</p>

@@ -23,10 +23,13 @@ func (r *Refs) List(call Call) ([]git.RefSummary, error) {
 	return within(r.desk, call, func(ctx context.Context, s *session) ([]git.RefSummary, error) { return s.Repo.RefSummaries(ctx) })
 }
 
-// Remote is one as the list of remotes shows it. Its address has no credentials.
+// Remote is one as the list of remotes shows it. Its addresses are masked.
 type Remote struct {
-	Name string `json:"name"`
-	URL  string `json:"url"`
+	Name    string      `json:"name"`
+	URL     git.Address `json:"url"`
+	PushURL git.Address `json:"pushUrl"`
+	// PushesTo is every address that a push goes to.
+	PushesTo []git.Address `json:"pushesTo"`
 }
 
 // Remotes lists them in the order of the config.
@@ -35,8 +38,10 @@ func (r *Refs) Remotes(call Call) ([]Remote, error) {
 		remotes, err := s.Repo.Remotes(ctx)
 		list := make([]Remote, len(remotes.Names))
 		for i, name := range remotes.Names {
-			list[i].Name = name
-			list[i].URL, _ = remotes.Addresses(name)
+			list[i] = Remote{Name: name, URL: remotes.URL(name).Masked(), PushURL: remotes.PushURL(name).Masked()}
+			for _, address := range remotes.PushAddresses(name) {
+				list[i].PushesTo = append(list[i].PushesTo, address.Masked())
+			}
 		}
 		return list, err
 	})
@@ -71,7 +76,11 @@ func (r *Refs) StashedFiles(call Call, id git.Revision) ([]git.StashedFile, erro
 func (r *Refs) Sync(call Call) (SyncState, error) {
 	return within(r.desk, call, func(ctx context.Context, s *session) (SyncState, error) {
 		sync, err := s.Repo.Sync(ctx, "")
-		return SyncState{Sync: sync, Fetched: s.Network.Last()}, err
+		if err != nil {
+			return SyncState{}, err
+		}
+		fetched, err := s.Network.Last(ctx)
+		return SyncState{Sync: sync, Fetched: fetched}, err
 	})
 }
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/settings"
 	"belay/backend/workspace"
@@ -110,12 +112,22 @@ func (r *Repositories) Relocate(call Call, from, to git.Path) error {
 	return r.edit(func(list *settings.Repositories) { list.Relocate(from, git.Path(repo.Root())) })
 }
 
-// Clone returns the new repository's folder.
-func (r *Repositories) Clone(call Call, url, parent, name string) (git.Path, error) {
+// Cloned is a new repository that can be opened.
+type Cloned struct {
+	Path git.Path `json:"path"`
+	// Problem says what it lacks, if anything.
+	Problem *fault.Error `json:"problem,omitempty"`
+}
+
+// Clone fails only if it leaves nothing to open.
+func (r *Repositories) Clone(call Call, url, parent, name string) (Cloned, error) {
 	ctx, done := r.desk.calls.start(call.ID)
 	defer done()
 	dir, err := workspace.Clone(ctx, url, parent, name, r.desk.options())
-	return git.Path(dir), err
+	if err != nil && !errors.Is(err, workspace.ErrCloneIncomplete) {
+		return Cloned{}, err
+	}
+	return Cloned{Path: git.Path(dir), Problem: fault.From(err)}, nil
 }
 
 // Init returns the new repository's folder.

@@ -35,6 +35,14 @@ const (
 type Question struct {
 	Prompt string `json:"prompt"`
 	Kind   Kind   `json:"kind"`
+	// Again is set if the answer just given to it was not accepted.
+	Again bool `json:"again"`
+}
+
+// request is a question with the process that asks it.
+type request struct {
+	Question Question
+	Asker    int
 }
 
 // Ask returns the user's answer, or false if they refuse.
@@ -59,12 +67,13 @@ func Serve(ctx context.Context, ask Ask) (env []string, stop func(), err error) 
 
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
+		var last request
 		for {
 			conn, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			answer(ctx, conn, ask)
+			last = answer(ctx, conn, ask, last)
 		}
 	}()
 	env = []string{socketVariable + "=" + socket, "GIT_ASKPASS=" + program, "SSH_ASKPASS=" + program, "SSH_ASKPASS_REQUIRE=force"}
@@ -75,15 +84,21 @@ func Serve(ctx context.Context, ask Ask) (env []string, stop func(), err error) 
 	}, nil
 }
 
-func answer(ctx context.Context, conn net.Conn, ask Ask) {
+// answer serves one request, and returns it.
+func answer(ctx context.Context, conn net.Conn, ask Ask, last request) request {
 	defer conn.Close()
-	var question Question
-	if json.NewDecoder(io.LimitReader(conn, maxPromptBytes)).Decode(&question) != nil {
-		return
+	var asked request
+	if json.NewDecoder(io.LimitReader(conn, maxPromptBytes)).Decode(&asked) != nil {
+		return request{}
 	}
+	// Ssh says nothing of a wrong passphrase: it only asks again. Another process
+	// that asks the same, as for the next submodule, has not been answered yet.
+	question := asked.Question
+	question.Again = asked == last
 	if text, ok := ask(ctx, question); ok {
 		_ = json.NewEncoder(conn).Encode(text) // if it fails, so does the command
 	}
+	return asked
 }
 
 // ExitIfAsked does the whole job of a process that was started as an askpass
@@ -99,8 +114,9 @@ func ExitIfAsked() {
 		os.Exit(0)
 	}
 	var text string
+	asked := request{Question: classify(os.Args[1]), Asker: os.Getppid()}
 	conn, err := net.Dial("unix", socket)
-	if err != nil || json.NewEncoder(conn).Encode(classify(os.Args[1])) != nil || json.NewDecoder(conn).Decode(&text) != nil {
+	if err != nil || json.NewEncoder(conn).Encode(asked) != nil || json.NewDecoder(conn).Decode(&text) != nil {
 		os.Exit(1)
 	}
 	fmt.Println(text)

@@ -41,6 +41,22 @@ func (r *Repository) BranchConfig(ctx context.Context) (map[RefName]Config, erro
 // ConfigSection is the section that [Repository.BranchConfig] keeps under this name.
 func (n RefName) ConfigSection() string { return string(n.Kind()) + "." + n.Short() }
 
+// Submodules lists the paths that .gitmodules declares and the index has as submodules.
+func (r *Repository) Submodules(ctx context.Context) ([]Path, error) {
+	declared, err := r.readConfig(ctx, `^submodule\..+\.path$`, "--file=.gitmodules")
+	if err != nil || len(declared) == 0 {
+		return nil, err
+	}
+	index, err := r.Index(ctx)
+	var paths []Path
+	for _, setting := range declared {
+		if path := Path(setting.Value); index.Staged(path).Mode == SubmoduleMode {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
 func (r *Repository) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name: "config", Flags: append(flags, "-z", "--get-regexp"), Operands: []string{pattern}, Accept: []int{1},

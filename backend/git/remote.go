@@ -31,9 +31,27 @@ func (r *Repository) Remotes(ctx context.Context) (Remotes, error) {
 // Addresses returns where a remote is fetched from and pushed to. They lose all
 // that could be a credential: the user of a URL, and its query.
 func (r Remotes) Addresses(remote string) (fetch, push string) {
-	fetch = append(r.config.All("remote."+remote+".url"), "")[0]
-	push = cmp.Or(r.config.Get("remote."+remote+".pushurl"), fetch)
+	fetch = string(r.URL(remote))
+	push = string(cmp.Or(r.PushURL(remote), r.URL(remote)))
 	return urlSecrets.ReplaceAllString(fetch, "$1"), urlSecrets.ReplaceAllString(push, "$1")
+}
+
+// URL is where a remote is fetched from.
+func (r Remotes) URL(remote string) Address { return cmp.Or(r.addresses(remote, "url")...) }
+
+// PushURL is a remote's first pushurl, if it has one.
+func (r Remotes) PushURL(remote string) Address { return cmp.Or(r.addresses(remote, "pushurl")...) }
+
+// PushAddresses lists all that a push to a remote goes to.
+func (r Remotes) PushAddresses(remote string) []Address {
+	if own := r.addresses(remote, "pushurl"); len(own) > 0 {
+		return own
+	}
+	return r.addresses(remote, "url")
+}
+
+func (r Remotes) addresses(remote, key string) []Address {
+	return convert[Address](r.config.All("remote." + remote + "." + key))
 }
 
 // A password may hold a slash or an at sign, which no URL parser accepts.
@@ -80,10 +98,28 @@ func (r RemoteRef) String() string {
 }
 
 // Tracking returns the local ref that mirrors a server's, if there can be one.
+//
+// A single-branch clone, as any shallow one is, has no refspec for the branches that
+// are published from it. They are mirrored under their usual names all the same, or
+// nothing could say whether they have been pushed.
 func (r Remotes) Tracking(ref RemoteRef) RefName {
 	if ref.Remote == thisRepository {
 		return ref.Ref
 	}
+	if tracking := r.mapped(ref); tracking != "" {
+		return tracking
+	}
+	usual := RemoteBranch.Ref(ref.Remote + "/" + ref.Ref.Short())
+	if source, _ := r.Source(usual); source == ref {
+		return usual
+	}
+	return ""
+}
+
+// HasRefspec reports whether the config itself mirrors a server's ref.
+func (r Remotes) HasRefspec(ref RemoteRef) bool { return r.mapped(ref) != "" }
+
+func (r Remotes) mapped(ref RemoteRef) RefName {
 	for _, spec := range r.Refspecs(ref.Remote) {
 		source, destination, _ := strings.Cut(strings.TrimPrefix(spec, "+"), ":")
 		if name := mapRef(ref.Ref, source, destination); name != "" {
@@ -103,7 +139,27 @@ func (r Remotes) Source(tracking RefName) (RemoteRef, bool) {
 			}
 		}
 	}
+	for _, remote := range r.Names {
+		branch, isUsual := strings.CutPrefix(string(tracking), string(RemoteBranch.Ref(remote+"/")))
+		if ref := (RemoteRef{Remote: remote, Ref: BranchRef(branch)}); isUsual && !r.HasRefspec(ref) {
+			return ref, true
+		}
+	}
 	return RemoteRef{}, false
+}
+
+// FetchRefspecs adds to a remote's [Remotes.Refspecs] what they leave out of the
+// upstream and the destination of a branch.
+func (r Remotes) FetchRefspecs(remote string, branch RefName) []string {
+	specs := r.Refspecs(remote)
+	for _, ref := range slices.Compact([]RemoteRef{r.Upstream(branch), r.Destination(branch)}) {
+		if ref.Remote == remote && !r.HasRefspec(ref) && r.Tracking(ref) != "" {
+			// A plain name would fail the fetch if the server lacks it. A pattern prunes it.
+			pattern := "*" + ref.Ref.Short()
+			specs = append(specs, "+"+string(BranchRef(pattern))+":"+string(RemoteBranch.Ref(remote+"/"+pattern)))
+		}
+	}
+	return specs
 }
 
 // mapRef renames by one side of a refspec to the other, or returns "".

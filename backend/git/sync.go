@@ -33,6 +33,8 @@ type Counterpart struct {
 // Sync is how the current branch stands against its remotes.
 type Sync struct {
 	Step SyncStep `json:"step"`
+	// Branch is the short name of the one described, or "HEAD" if none is checked out.
+	Branch RawText `json:"branch"`
 	// Source is where commits are taken from, and Destination where they are
 	// sent. They differ when a fork follows one remote and pushes to another.
 	Source      Counterpart `json:"source"`
@@ -49,7 +51,7 @@ func (r *Repository) Sync(ctx context.Context, remote string) (Sync, error) {
 		return Sync{}, err
 	}
 	head, err := r.Head(ctx)
-	sync := Sync{Step: NoSync, Remotes: remotes.Names}
+	sync := Sync{Step: NoSync, Branch: RawText(head.Ref().Short()), Remotes: remotes.Names}
 	if err != nil || len(remotes.Names) == 0 {
 		return sync, err
 	}

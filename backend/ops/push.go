@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -18,10 +19,11 @@ const (
 	titleOverwriteRemote message.Key = "title.overwrite_remote"
 	titlePushTag         message.Key = "title.push_tag"
 
-	noteDroppedRemote message.Key = "note.dropped_remote"
-	noteDeletesRemote message.Key = "note.deletes_remote"
-	noteLease         message.Key = "note.lease"
-	noteSecretPushed  message.Key = "note.secret_pushed"
+	noteDroppedRemote  message.Key = "note.dropped_remote"
+	noteDroppedAuthors message.Key = "note.dropped_authors"
+	noteDeletesRemote  message.Key = "note.deletes_remote"
+	noteLease          message.Key = "note.lease"
+	noteSecretPushed   message.Key = "note.secret_pushed"
 )
 
 func (s *Site) prepareBranchPush(ctx context.Context, state git.Sync, overwrite bool) (*Prepared, error) {
@@ -52,12 +54,14 @@ func (s *Site) prepareBranchPush(ctx context.Context, state git.Sync, overwrite 
 		}
 		p.Preview.Commands = write.Describe(follow...)
 	}
-	return p, s.pushing(ctx, p, write.Push{Where: to.Where, From: to.Tip, To: s.Head.Commit, Force: to.Behind > 0})
+	push := write.Push{Where: to.Where, From: to.Tip, To: s.Head.Commit, Force: to.Behind > 0, Local: s.Head.Branch}
+	return p, s.pushing(ctx, p, push)
 }
 
 // pushing makes a push the first thing that an operation does.
 func (s *Site) pushing(ctx context.Context, p *Prepared, push write.Push) error {
 	p.Push, p.Preview.Target = &push, push.From
+	p.Run = pastCancelling(p.Run) // once the server has it, the operation has happened
 	p.Preview.Commands = slices.Insert(p.Preview.Commands, 0, push.String())
 	remotes, err := s.Repo.Remotes(ctx)
 	if err != nil {
@@ -89,6 +93,10 @@ func (s *Site) pushing(ctx context.Context, p *Prepared, push write.Push) error 
 	return s.picturePush(ctx, p, push, remotes.Tracking(push.Where))
 }
 
+func pastCancelling(next step) step {
+	return func(ctx context.Context, w *write.Writer) error { return next(context.WithoutCancel(ctx), w) }
+}
+
 func (s *Site) picturePush(ctx context.Context, p *Prepared, push write.Push, tracking git.RefName) error {
 	base, err := s.scratch.MergeBase(ctx, push.From, push.To)
 	if err != nil {
@@ -100,6 +108,9 @@ func (s *Site) picturePush(ctx context.Context, p *Prepared, push write.Push, tr
 	}
 	if p.Preview.Dropped > 0 {
 		p.Preview.Warn(noteDroppedRemote.With("count", p.Preview.Dropped, "other", push.Where))
+		if err := s.warnOfOtherAuthors(ctx, &p.Preview, push); err != nil {
+			return err
+		}
 	}
 	moved := slices.Clone(s.Refs)
 	if i := slices.IndexFunc(moved, func(ref git.Ref) bool { return ref.Name == tracking }); i >= 0 {
@@ -109,6 +120,44 @@ func (s *Site) picturePush(ctx context.Context, p *Prepared, push write.Push, tr
 		picture{head: s.Head, base: base, bands: []band{{span: added}, {dropped, plan.Dropped}}},
 		picture{head: s.Head, refs: moved, base: base, bands: []band{{added, plan.Pushed}}})
 	return cmp.Or(err, s.showChanges(ctx, p, push.From, push.To))
+}
+
+// warnOfOtherAuthors names all who lose commits to a push, other than the user. The
+// graph has room for only a few commits.
+func (s *Site) warnOfOtherAuthors(ctx context.Context, preview *plan.Preview, push write.Push) error {
+	dropped, err := s.scratch.Log(ctx, git.LogRequest{From: push.From, Not: push.To, Limit: preview.Dropped})
+	if err != nil {
+		return err
+	}
+	config, err := s.Repo.Config(ctx, `^user\.email$`)
+	if err != nil {
+		return err
+	}
+	var authors []string
+	for _, commit := range dropped {
+		if !strings.EqualFold(commit.Email, config.Get("user.email")) && !slices.Contains(authors, commit.Author) {
+			authors = append(authors, commit.Author)
+		}
+	}
+	if len(authors) > 0 {
+		preview.Warn(noteDroppedAuthors.With("authors", strings.Join(authors, ", ")))
+	}
+	return nil
+}
+
+// PushStands reports whether, as of the last fetch, a server's ref is where a push
+// left it. Only then can the push be undone.
+func PushStands(ctx context.Context, repo *git.Repository, push write.Push) (bool, error) {
+	remotes, err := repo.Remotes(ctx)
+	if err != nil || !slices.Contains(remotes.Names, push.Where.Remote) {
+		return false, err
+	}
+	tracking := remotes.Tracking(push.Where)
+	if tracking == "" {
+		return true, nil // no fetch can tell, so the lease must
+	}
+	ids, err := repo.RefIDs(ctx)
+	return ids[tracking] == push.To, err
 }
 
 // Send runs the operation's push, and returns what the server really did.

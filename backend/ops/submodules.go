@@ -12,7 +12,6 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
-	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
@@ -38,57 +37,107 @@ type UpdateSubmodules struct{}
 // Prepare implements [Operation].
 func (UpdateSubmodules) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	p := site.begin()
-	moving, err := behindSubmodules(ctx, &p.Preview, site.Repo, "")
-	if err != nil || len(p.Preview.Notes) == 0 {
-		return nil, cmp.Or[error](err, ErrSubmodulesCurrent)
+	var behind []submoduleState
+	for _, path := range submodulesOf(site.Index) {
+		state, err := readSubmodule(ctx, site.Repo, site.Index, "", path)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range state.notes {
+			p.Preview.Note(note)
+		}
+		if len(state.notes) > 0 {
+			behind = append(behind, state)
+			p.Preview.Commands = append(p.Preview.Commands, write.SubmoduleUpdate{Path: path}.String())
+		}
 	}
-	if len(moving) > 0 {
+	if len(behind) == 0 {
+		return nil, ErrSubmodulesCurrent
+	}
+	if slices.ContainsFunc(behind, func(state submoduleState) bool { return len(state.moving) > 0 }) {
 		p.Preview.Warn(noteSubmodulePoints.With())
 	}
-	p.Preview.Title, p.Preview.Commands, p.Scope.Apart = titleSubmodules.With(), write.Describe(write.UpdateSubmodules), true
-	p.Transfer = func(ctx context.Context, w *write.Writer, c write.Connection) error {
-		for _, submodule := range moving {
-			if _, err := recovery.NewStore(submodule).Save(ctx, p.Preview.Title.String()); err != nil {
-				return err
-			}
+	p.Preview.Title, p.Scope.Apart = titleSubmodules.With(), true
+	p.Preview.Irreversible = true
+	p.Transfer = func(ctx context.Context, w *write.Writer, c write.Connection) (err error) {
+		for _, previewed := range behind {
+			err = cmp.Or(err, previewed.update(ctx, site.Repo, w, c)) // one that fails does not hold up the others
 		}
-		return w.Transfer(ctx, "submodule", c, write.UpdateSubmodules)
+		return err
 	}
 	return p, nil
 }
 
-// behindSubmodules notes what will happen at any depth, and returns those that will move.
-func behindSubmodules(ctx context.Context, preview *plan.Preview, repo *git.Repository, prefix git.Path) (moving []*git.Repository, err error) {
+// submoduleState is how a submodule, with those inside it, stands against what is
+// recorded for it.
+type submoduleState struct {
+	path     git.Path
+	recorded git.Hash
+	// notes say what an update will do, and moving are the repositories that it moves.
+	notes  []message.Message
+	moving []*git.Repository
+}
+
+// update runs while the queue is free for others, and perhaps long after the preview,
+// so it checks the submodule again.
+func (s submoduleState) update(ctx context.Context, repo *git.Repository, w *write.Writer, c write.Connection) error {
 	index, err := repo.Index(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, path := range index.Paths() {
-		recorded, folder := index.Staged(path), disk.Join(repo.Root(), path)
-		if recorded.Mode != git.SubmoduleMode {
-			continue
-		}
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err != nil {
-			preview.Note(noteSubmoduleClones.With("path", prefix+path))
-			continue
-		}
-		submodule, err := git.Open(ctx, folder)
-		if err != nil {
-			return nil, err
-		}
-		head, err := checkMovable(ctx, submodule, prefix+path, recorded.ID)
-		if err != nil {
-			return nil, err
-		} else if head != recorded.ID {
-			moving = append(moving, submodule)
-			preview.Note(noteSubmoduleMoves.With("path", prefix+path, "from", head.Short(), "to", recorded.ID.Short()))
-		}
-		inner, err := behindSubmodules(ctx, preview, submodule, prefix+path+"/")
-		if moving = append(moving, inner...); err != nil {
-			return nil, err
+	if index.Staged(s.path).ID != s.recorded {
+		return recovery.ErrChangedMeanwhile.With("path", s.path)
+	}
+	now, err := readSubmodule(ctx, repo, index, "", s.path)
+	if err != nil {
+		return err
+	}
+	for _, submodule := range now.moving {
+		if _, err := recovery.NewStore(submodule).Save(ctx, titleSubmodules.With().String()); err != nil {
+			return err
 		}
 	}
-	return moving, nil
+	return w.UpdateSubmodule(ctx, write.SubmoduleUpdate{Path: s.path}, c)
+}
+
+func submodulesOf(index git.Index) []git.Path {
+	return where(index.Paths(), func(path git.Path) bool { return index.Staged(path).Mode == git.SubmoduleMode })
+}
+
+// readSubmodule takes the repository that holds it, and that one's own path as prefix.
+func readSubmodule(ctx context.Context, repo *git.Repository, index git.Index, prefix, path git.Path) (submoduleState, error) {
+	state := submoduleState{path: prefix + path, recorded: index.Staged(path).ID}
+	folder := disk.Join(repo.Root(), path)
+	if _, err := os.Lstat(filepath.Join(folder, ".git")); err != nil {
+		state.notes = append(state.notes, noteSubmoduleClones.With("path", state.path))
+		return state, nil
+	}
+	submodule, err := git.Open(ctx, folder)
+	if err != nil {
+		return state, err
+	}
+	head, err := checkMovable(ctx, submodule, state.path, state.recorded)
+	if err != nil {
+		return state, err
+	}
+	if head != state.recorded {
+		state.notes = append(state.notes, noteSubmoduleMoves.With("path", state.path, "from", head.Short(), "to", state.recorded.Short()))
+		state.moving = append(state.moving, submodule)
+	}
+
+	innerIndex, err := submodule.Index(ctx)
+	if err != nil {
+		return state, err
+	}
+	for _, innerPath := range submodulesOf(innerIndex) {
+		inner, err := readSubmodule(ctx, submodule, innerIndex, state.path+"/", innerPath)
+		if err != nil {
+			return state, err
+		}
+		state.notes = append(state.notes, inner.notes...)
+		state.moving = append(state.moving, inner.moving...)
+	}
+	return state, nil
 }
 
 func checkMovable(ctx context.Context, submodule *git.Repository, path git.Path, to git.Hash) (head git.Hash, err error) {

@@ -26,5 +26,6 @@ func (op PushTag) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	}
 	p := site.begin()
 	p.Preview.Title, p.Scope.Apart = titlePushTag.With("name", tag.Name.Short(), "remote", remote), true
-	return p, site.pushing(ctx, p, write.Push{Where: git.RemoteRef{Remote: remote, Ref: tag.Name}, To: tag.ID})
+	push := write.Push{Where: git.RemoteRef{Remote: remote, Ref: tag.Name}, To: tag.ID, Local: tag.Name}
+	return p, site.pushing(ctx, p, push)
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
-
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -29,6 +27,7 @@ type family struct {
 	log      *Log
 	past     policy.Past
 	surveyor worktrees.Surveyor
+	fetchers fetchers
 
 	mu sync.Mutex
 	// members are by folder and git directory.
@@ -46,10 +45,7 @@ func (f *family) member(repo *git.Repository) *Workspace {
 		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
 		Plans: f.plans, Points: recovery.NewStore(repo), Log: f.log, Checked: new(Checked), family: f,
 	}
-	w.Network = &Network{
-		repo: repo, writer: write.New(repo, w.Log.add), options: f.options,
-		fetching: semaphore.NewWeighted(1), quiet: map[string]attempt{},
-	}
+	w.Network = &Network{repo: repo, writer: write.New(repo, w.Log.add), options: f.options, fetchers: &f.fetchers}
 	w.Pipeline = &Pipeline{
 		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: w.Log,
 	}

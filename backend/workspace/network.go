@@ -3,17 +3,13 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
-	"belay/backend/askpass"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
-	"belay/backend/ops"
 )
 
 const (
@@ -36,40 +32,58 @@ const (
 	CurrentRemotes Reach = false
 )
 
-// Fetched is how the last fetch went.
+// Fetched is how fetching has gone.
 type Fetched struct {
-	// Time is in seconds since the Unix epoch, and zero if none has succeeded.
-	Time  int64        `json:"time"`
+	// Time is in seconds since the Unix epoch, and zero if no fetch has succeeded.
+	Time int64 `json:"time"`
+	// Error is that of a remote whose last fetch failed, with no sign since that the
+	// next would succeed.
 	Error *fault.Error `json:"error,omitempty"`
 }
 
 // Network talks to a repository's servers. It never holds the queue: a fetch
 // moves only remote branches, and a push sends a pinned id.
 type Network struct {
-	repo    *git.Repository
-	writer  *write.Writer
-	options Options
-
-	// fetching admits one fetch at a time, and guards quiet.
-	fetching *semaphore.Weighted
-	quiet    map[string]attempt
-	last     atomic.Pointer[Fetched]
+	repo     *git.Repository
+	writer   *write.Writer
+	options  Options
+	fetchers *fetchers
 }
 
-type attempt struct {
-	started, ended time.Time
-	err            error
+// Last says how fetching has gone. It reads no server.
+func (n *Network) Last(ctx context.Context) (Fetched, error) {
+	var fetched Fetched
+	if succeeded := n.fetchers.lastSuccess(); !succeeded.IsZero() {
+		fetched.Time = succeeded.Unix()
+	}
+	remotes, err := n.repo.Remotes(ctx)
+	for _, remote := range remotes.Names {
+		fetcher := n.fetchers.of(remote)
+		last := fetcher.lastAt(remotes.URL(remote))
+		if last.err != nil && n.repo.WasFetchedSince(last.address, last.ended) {
+			fetcher.forgetFailure()
+		} else {
+			fetched.Error = cmp.Or(fetched.Error, fault.From(last.err))
+		}
+	}
+	return fetched, err
 }
-
-// Last says how the last fetch went.
-func (n *Network) Last() Fetched { return *cmp.Or(n.last.Load(), new(Fetched)) }
 
 // Fetch is the user's own. It may ask for a password.
 func (n *Network) Fetch(ctx context.Context, reach Reach) error {
-	return n.fetchEach(ctx, reach, func(fetch write.Fetch) error {
-		fetch.Asked = true
-		delete(n.quiet, fetch.Remote) // the user may be about to sign in
-		return n.connect(ctx, func(c write.Connection) error { return n.writer.Fetch(ctx, fetch, c) })
+	return n.fetchEach(ctx, reach.includes, n.fetchAsked)
+}
+
+func (n *Network) fetchAsked(ctx context.Context, fetch write.Fetch, address git.Address) error {
+	fetch.Asked = true
+	fetcher := n.fetchers.of(fetch.Remote)
+	return fetcher.inTurn(ctx, false, func(ctx context.Context) error {
+		started := time.Now()
+		err := n.options.connect(ctx, func(c write.Connection) error { return n.writer.Fetch(ctx, fetch, c) })
+		if !errors.Is(err, context.Canceled) {
+			fetcher.record(attempt{address: address, started: started, ended: time.Now(), err: err})
+		}
+		return err
 	})
 }
 
@@ -78,29 +92,53 @@ func (n *Network) Fetch(ctx context.Context, reach Reach) error {
 // share; or at once with a recent failure, so as not to get an account locked.
 func (n *Network) FetchQuietly(ctx context.Context, reach Reach) error {
 	asked := time.Now()
-	return n.fetchEach(ctx, reach, func(fetch write.Fetch) error {
-		last := n.quiet[fetch.Remote]
-		if last.started.After(asked) || last.err != nil && time.Since(last.ended) < retryInterval {
-			return last.err
+	return n.fetchEach(ctx, reach.includes, func(ctx context.Context, fetch write.Fetch, address git.Address) error {
+		for {
+			err := n.fetchers.of(fetch.Remote).inTurn(ctx, true, func(ctx context.Context) error {
+				return n.fetchUnlessRecent(ctx, fetch, address, asked)
+			})
+			if !errors.Is(err, errGaveWay) {
+				return err
+			}
 		}
-		select {
-		case <-time.After(quietInterval - time.Since(last.started)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		started := time.Now()
-		limited, cancel := context.WithTimeoutCause(ctx, quietTimeout, git.ErrTimeout.With("command", "fetch", "limit", quietTimeout))
-		defer cancel()
-		err := n.writer.Fetch(limited, fetch, write.Connection{})
-		if ctx.Err() == nil {
-			n.quiet[fetch.Remote] = attempt{started, time.Now(), err}
-		}
-		return err
 	})
 }
 
+func (n *Network) fetchUnlessRecent(ctx context.Context, fetch write.Fetch, address git.Address, asked time.Time) error {
+	fetcher := n.fetchers.of(fetch.Remote)
+	last := fetcher.lastAt(address)
+	if last.started.After(asked) || last.err != nil && time.Since(last.ended) < retryInterval {
+		return last.err
+	}
+	if last.isQuiet {
+		select {
+		case <-time.After(quietInterval - time.Since(last.started)):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	started := time.Now()
+	limited, cancel := context.WithTimeoutCause(ctx, quietTimeout, git.ErrTimeout.With("command", "fetch", "limit", quietTimeout))
+	defer cancel()
+	err := n.writer.Fetch(limited, fetch, write.Connection{})
+	if ctx.Err() == nil {
+		fetcher.record(attempt{address: address, isQuiet: true, started: started, ended: time.Now(), err: err})
+	}
+	return err
+}
+
+type (
+	// remoteFilter says whether to fetch a remote, given those of the current branch.
+	remoteFilter func(remote string, current []string) bool
+	fetchFunc    func(context.Context, write.Fetch, git.Address) error
+)
+
+func (r Reach) includes(remote string, current []string) bool {
+	return r == AllRemotes || slices.Contains(current, remote)
+}
+
 // fetchEach goes on past a remote that fails, and returns the first failure.
-func (n *Network) fetchEach(ctx context.Context, reach Reach, fetch func(write.Fetch) error) error {
+func (n *Network) fetchEach(ctx context.Context, isWanted remoteFilter, fetch fetchFunc) error {
 	remotes, err := n.repo.Remotes(ctx)
 	if err != nil || len(remotes.Names) == 0 {
 		return err
@@ -109,55 +147,15 @@ func (n *Network) fetchEach(ctx context.Context, reach Reach, fetch func(write.F
 	if err != nil {
 		return err
 	}
-	if err := n.fetching.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer n.fetching.Release(1)
-
 	current := []string{remotes.Upstream(head.Branch).Remote, remotes.Destination(head.Branch).Remote}
 	for _, remote := range remotes.Names {
-		if reach == AllRemotes || slices.Contains(current, remote) {
-			err = cmp.Or(err, fetch(write.Fetch{Remote: remote, Refspecs: remotes.Refspecs(remote)}))
+		if isWanted(remote, current) {
+			request := write.Fetch{Remote: remote, Refspecs: remotes.FetchRefspecs(remote, head.Branch)}
+			err = cmp.Or(err, fetch(ctx, request, remotes.URL(remote)))
 		}
 	}
 	if err == nil {
-		n.last.Store(&Fetched{Time: time.Now().Unix()})
-	} else if ctx.Err() == nil {
-		n.last.Store(&Fetched{Time: n.Last().Time, Error: fault.From(err)})
-	}
-	return err
-}
-
-func (n *Network) send(ctx context.Context, op *ops.Prepared) (sent *write.Push, err error) {
-	err = n.connect(ctx, func(c write.Connection) error {
-		sent, err = op.Send(ctx, n.writer, c)
-		return err
-	})
-	return sent, err
-}
-
-// connect lets a transfer ask the user, who cancels it by refusing to answer.
-func (n *Network) connect(ctx context.Context, transfer func(write.Connection) error) error {
-	c := write.Connection{Progress: n.options.OnProgress}
-	if n.options.Ask == nil {
-		return transfer(c)
-	}
-	var refused atomic.Bool
-	env, stop, err := askpass.Serve(ctx, func(ctx context.Context, question askpass.Question) (string, bool) {
-		if refused.Load() {
-			return "", false // ssh would ask twice more
-		}
-		answer, ok := n.options.Ask(ctx, question)
-		refused.Store(!ok)
-		return answer, ok
-	})
-	if err != nil {
-		return err
-	}
-	defer stop()
-	c.Askpass = env
-	if err = transfer(c); err != nil && refused.Load() {
-		return fault.Cancelled
+		n.fetchers.markSuccess()
 	}
 	return err
 }

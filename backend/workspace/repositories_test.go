@@ -27,7 +27,7 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 		"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ":                   {Action: plan.RemoteEdit, Target: "origin", Name: "up", URL: "../moved"},
 		"refs/heads/main ": {Action: plan.RemoteRemove, Name: "origin"},
 	} {
-		if done := u.do(req); strings.Contains(fmt.Sprint(done.Preview, u.space.Log.After(0)), "hunter2") {
+		if done := u.do(req); strings.Contains(fmt.Sprint(done.Preview.Title, done.Preview.Commands, u.space.Log.After(0)), "hunter2") {
 			t.Error("the password is shown")
 		}
 		u.Expect(remotes, want)
@@ -36,7 +36,7 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 		u.ExpectState("after the undo", before, u.State())
 	}
 	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "origin", URL: "a"}, ops.ErrRemoteExists)
-	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "a b", URL: "a"}, git.ErrBadName)
+	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "a b", URL: "a"}, ops.ErrBadRemoteName)
 	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "a", URL: "--upload-pack=x"}, git.ErrUnsafeValue)
 }
 
@@ -85,4 +85,32 @@ func TestCloneAndInitOverwriteNothing(t *testing.T) {
 	}
 	gittest.Must(workspace.Init(t.Context(), parent.At("notes").Dir))
 	parent.At("notes").Expect("git status -s", "?? mine.txt")
+}
+
+func TestEditingARemoteKeepsItsCredentialsAndReachesItsPushAddress(t *testing.T) {
+	t.Parallel()
+	u := open(gittest.WithCommits(t, 1))
+	u.Sh(`git remote add origin https://me:hunter/2@example.com/old.git
+		git config remote.origin.pushurl ssh://git@example.com/old.git; git config --add remote.origin.pushurl ../mirror`)
+	const addresses = "git remote get-url origin; git remote get-url --push --all origin"
+	edit := func(url string, pushURL *string) plan.Request {
+		return plan.Request{Action: plan.RemoteEdit, Target: "origin", Name: "origin", URL: url, PushURL: pushURL}
+	}
+	before := u.Sh(addresses)
+
+	done := u.do(edit("https://***@example.com/new.git", new("ssh://git@example.com/new.git")))
+	u.Expect(addresses, "https://me:hunter/2@example.com/new.git\nssh://git@example.com/new.git\n../mirror")
+	if shown := fmt.Sprint(done.Preview.Commands); strings.Contains(shown, "hunter") {
+		t.Errorf("the preview has the password: %s", shown)
+	}
+	u.do(undo)
+	u.Expect(addresses, before)
+
+	u.expectRefusal(edit("https://***@example.org/old.git", nil), git.ErrMaskMoved)
+	u.expectRefusal(edit("https://***@example.com/old.git", nil), ops.ErrNothingToDo)
+	u.do(edit("", new("")))
+	u.Expect(addresses, "https://me:hunter/2@example.com/old.git\n../mirror")
+
+	u.Sh("git config --unset remote.origin.pushurl; git config include.path more; git config -f .git/more remote.origin.pushurl ../far")
+	u.expectRefusal(edit("", new("../near")), ops.ErrAddressElsewhere)
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"belay/backend/askpass"
-	"belay/backend/fault"
 	"belay/backend/git/write"
 	"belay/backend/gittest"
 	"belay/backend/plan"
@@ -46,22 +45,39 @@ func openWithPerson(repo gittest.Repo) (user, *person) {
 	return openWith(repo, workspace.Options{Ask: p.ask}), p
 }
 
-func serveHTTP(t *testing.T, mine gittest.Repo) {
-	t.Helper()
+// httpBackend serves the repositories that lie beside mine.
+func httpBackend(mine gittest.Repo) http.HandlerFunc {
 	backend := &cgi.Handler{
 		Path: mine.Sh("command -v git"), Args: []string{"http-backend"}, InheritEnv: []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM"},
 		Env: []string{"GIT_PROJECT_ROOT=" + mine.At("..").Dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=tester"},
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return backend.ServeHTTP
+}
+
+func withPassword(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		if name, given, _ := r.BasicAuth(); name != "tester" || given != password {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		backend.ServeHTTP(w, r)
-	}))
+		next(w, r)
+	}
+}
+
+// serveAsOrigin returns the origin's new address.
+func serveAsOrigin(t *testing.T, mine gittest.Repo, handler http.HandlerFunc) string {
+	t.Helper()
+	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	mine.Sh("git config remote.origin.proxy ''; git remote set-url origin " + server.URL + "/origin.git")
+	url := server.URL + "/origin.git"
+	mine.Sh("git config remote.origin.proxy ''; git remote set-url origin " + url)
+	return url
+}
+
+func serveHTTP(t *testing.T, mine gittest.Repo) {
+	t.Helper()
+	serveAsOrigin(t, mine, withPassword(httpBackend(mine)))
 }
 
 func TestSyncAsksInTheWindowAndNeverErasesAColleaguesCommit(t *testing.T) {
@@ -79,7 +95,7 @@ func checkSyncThrough(t *testing.T, serve func(*testing.T, gittest.Repo), first 
 	u.Sh(commitFile("mine"))
 
 	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), quiet)
-	u.expectError(u.space.Network.Last().Error, quiet)
+	u.expectError(gittest.Must(u.space.Network.Last(t.Context())).Error, quiet)
 	p.expectAsked(t, "")
 	u.fetch()
 	p.expectAsked(t, first)
@@ -100,7 +116,7 @@ func checkSyncThrough(t *testing.T, serve func(*testing.T, gittest.Repo), first 
 	p.secret = "wrong"
 	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
 	p.secret = ""
-	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), fault.Cancelled)
+	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), context.Canceled)
 	if log := fmt.Sprint(u.space.Log.After(0)); strings.Contains(log, password) {
 		t.Errorf("the Git log has %s", log)
 	}

@@ -196,6 +196,6 @@ func TestOtherOperationsRunWhileAPushIsUnderWay(t *testing.T) {
 	u.do(commit("second", "second"))
 	u.Write(".git/go-on", "")
 
-	u.do(undoOf(<-pushed))
+	u.do(undoOf(gittest.Receive(t, "the end of the push", pushed)))
 	u.Expect("git log -1 --format=%s; "+remoteSubjects, "second\nCommit 2\nCommit 1")
 }

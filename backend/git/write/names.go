@@ -26,8 +26,20 @@ func Remote(verb string, operands ...string) Command {
 	return Command{run.Command{Name: "remote " + verb, Operands: operands}}
 }
 
-// WithoutCredentials hides them in each URL of a text.
-func WithoutCredentials(text string) string { return run.WithoutCredentials(text) }
+// SetAddress replaces one value of a remote's url or pushurl, and leaves any others.
+// With no old address it adds one, and with no new one it removes the old.
+func SetAddress(key string, old, address git.Address) Command {
+	command := run.Command{Name: "config", Operands: []string{key}}
+	switch {
+	case old == "":
+		command.Flags, command.Text = []string{"--local", "--add"}, []string{string(address)}
+	case address == "":
+		command.Flags, command.Text = []string{"--local", "--fixed-value", "--unset-all"}, []string{string(old)}
+	default:
+		command.Flags, command.Text = []string{"--local", "--fixed-value", "--replace-all"}, []string{string(address), string(old)}
+	}
+	return Command{command}
+}
 
 // BranchConfigCommands turn one section of a branch's or a remote's config into another.
 func BranchConfigCommands(branch git.RefName, from, to git.Config) []Command {

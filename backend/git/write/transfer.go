@@ -14,11 +14,13 @@ import (
 
 // Ways in which talking to a server fails.
 const (
-	ErrRemoteMoved    fault.Code = "remote_moved"
-	ErrPushRejected   fault.Code = "push_rejected"
-	ErrNotSignedIn    fault.Code = "not_signed_in"
-	ErrHostKey        fault.Code = "host_key"
-	ErrRemoteNotFound fault.Code = "remote_unreachable"
+	ErrRemoteMoved  fault.Code = "remote_moved"
+	ErrPushRejected fault.Code = "push_rejected"
+	ErrNotSignedIn  fault.Code = "not_signed_in"
+	ErrHostKey      fault.Code = "host_key"
+	ErrUnreachable  fault.Code = "remote_unreachable"
+	ErrNoRepository fault.Code = "remote_missing"
+	ErrServerFailed fault.Code = "remote_failed"
 )
 
 // Progress is how far a transfer has got.
@@ -49,6 +51,8 @@ func (c Connection) Write(output []byte) (int, error) {
 	return len(output), nil
 }
 
+// transferFailures are tried in order. A refusal comes first, because a hook may
+// print anything.
 var transferFailures = []struct {
 	output *regexp.Regexp
 	code   fault.Code
@@ -58,25 +62,41 @@ var transferFailures = []struct {
 	{regexp.MustCompile(`Host key verification failed`), ErrHostKey},
 	{regexp.MustCompile(`Authentication failed|could not read (Username|Password)|unable to get password|Permission denied`), ErrNotSignedIn},
 	{regexp.MustCompile(`returned error: 40[13]`), ErrNotSignedIn},
-	{regexp.MustCompile(`unable to access|Could not read from remote|not found`), ErrRemoteNotFound},
+	{regexp.MustCompile(`(?i)repository ('.*' )?(not found|does not exist)|does not appear to be a git repository`), ErrNoRepository},
+	{regexp.MustCompile(`returned error: \d+`), ErrServerFailed},
+	{regexp.MustCompile(`unable to access|unable to connect|Could not read from remote`), ErrUnreachable},
 }
 
+// chatter is the lines of a transfer that explain nothing. Without them, the output
+// of a failure ends with its reason.
+var chatter = regexp.MustCompile(`(?m)^(` +
+	`(remote: )?(\w+ (objects|deltas): +\d.*|Total \d+ \(delta .*)|` +
+	`Delta compression using .*|Done|error: failed to push some refs .*` +
+	`)(\n|\z)`)
+
+// transfer runs a command that reaches a server, which remote names in an error.
 func (w *Writer) transfer(ctx context.Context, remote string, c Connection, command run.Command) (run.Result, error) {
-	command.Stderr, command.Env = c, c.Askpass
+	command.Stderr = c
+	command.Env = append(command.Env, c.Askpass...)
 	if c.Askpass == nil {
 		command.Config = append(command.Config, "credential.interactive=false")
-		command.Env = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never"}
+		command.Env = append(command.Env, "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	}
 	out, err := w.git.Run(ctx, command)
-	if errors.Is(err, git.ErrFailed) {
-		output := run.WithoutCredentials(string(out.Stdout) + out.Stderr)
-		for _, known := range transferFailures {
-			if known.output.MatchString(output) {
-				return out, known.code.With("remote", remote).Detailed(output)
-			}
+	gitGaveUp := out.ExitCode > 0 && ctx.Err() == nil && !errors.Is(err, git.ErrTimeout)
+	if !gitGaveUp {
+		return out, err
+	}
+	for _, known := range transferFailures {
+		if known.output.MatchString(string(out.Stdout) + out.Stderr) {
+			return out, known.code.With("remote", remote).Detailed(explanation(out))
 		}
 	}
 	return out, err
+}
+
+func explanation(out run.Result) string {
+	return run.WithoutCredentials(chatter.ReplaceAllString(string(out.Stdout)+out.Stderr, ""))
 }
 
 // Fetch updates a remote's branches here, and can move no local branch or tag.
@@ -105,48 +125,4 @@ func (w *Writer) Fetch(ctx context.Context, f Fetch, c Connection) error {
 	}
 	_, err := w.transfer(ctx, f.Remote, c, command)
 	return err
-}
-
-// Push moves one ref on a server. An empty hash is "no such ref".
-type Push struct {
-	Where git.RemoteRef `json:"where"`
-	From  git.Hash      `json:"from,omitempty"`
-	To    git.Hash      `json:"to,omitempty"`
-	// Force lets it drop commits, but only if the server's ref is at From. A bare
-	// --force-with-lease would trust the last fetch instead of the preview.
-	Force bool `json:"force,omitempty"`
-}
-
-// Reversed is the push that takes this one back.
-func (p Push) Reversed() Push { return Push{Where: p.Where, From: p.To, To: p.From, Force: true} }
-
-func (p Push) command() run.Command {
-	command := run.Command{
-		Name: "push", Config: []string{"remote." + p.Where.Remote + ".mirror=false"},
-		Flags:    []string{"--porcelain", "--progress", "--no-follow-tags"},
-		Operands: []string{p.Where.Remote, string(p.To) + ":" + string(p.Where.Ref)},
-	}
-	if p.Force {
-		command.Flags = append(command.Flags, "--no-force-if-includes", "--force-with-lease="+string(p.Where.Ref)+":"+string(p.From))
-	}
-	return command
-}
-
-func (p Push) String() string { return p.command().String() }
-
-// pushReport matches a line of --porcelain: a flag, the refspec, and a summary
-// that for a fast-forward starts with the old id.
-var pushReport = regexp.MustCompile(`(?m)^([ *=+-])\t[^\t]*\t([0-9a-f]*)`)
-
-// Push returns what the server really did, which is nil if its ref was already there.
-func (w *Writer) Push(ctx context.Context, p Push, c Connection) (*Push, error) {
-	out, err := w.transfer(ctx, p.Where.Remote, c, p.command())
-	report := pushReport.FindSubmatch(out.Stdout)
-	switch {
-	case err != nil, report == nil, report[1][0] == '=':
-		return nil, err
-	case !p.Force:
-		p.From, _ = w.repo.Resolve(ctx, git.Revision(report[2])) // a new ref has none
-	}
-	return &p, nil
 }

@@ -11,7 +11,7 @@ import {
   renameRepository,
 } from "../../api/repositories";
 import type { KnownRepository } from "../../api/types";
-import { attempt } from "../../ui/activity";
+import { attempt, useActivity } from "../../ui/activity";
 import { splitPath } from "../../ui/File";
 import { askFor } from "../../ui/FormDialog";
 import type { MenuItem } from "../../ui/Menu";
@@ -37,8 +37,11 @@ const clone = () =>
       { label: t("repositories.folderName"), hint: t("repositories.folderNameHint"), optional: true },
     ],
     button: t("repositories.cloneButton"),
-    submit: async ([url = "", parent = "", name = ""], _, signal) =>
-      openRepository(await cloneRepository(url, parent, name, signal)),
+    async submit([url = "", parent = "", name = ""], _, signal) {
+      const { path, problem } = await cloneRepository(url, parent, name, signal);
+      await openRepository(path);
+      if (problem) useActivity.setState({ fault: problem });
+    },
   });
 
 const init = () =>

@@ -1,0 +1,26 @@
+package workspace
+
+import (
+	"context"
+
+	"belay/backend/message"
+	"belay/backend/ops"
+)
+
+// NextUndo is the title of what Undo would take back, or nil. Like Undo, it passes
+// over a push that never arrived, or that someone has since built on.
+func (w *Workspace) NextUndo(ctx context.Context) (*message.Message, error) {
+	for entry, err := range w.Points.Undoable() {
+		stands := true
+		if err == nil && entry.Push != nil {
+			stands, err = ops.PushStands(ctx, w.Repo, *entry.Push)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if stands {
+			return new(ops.TitleOf(entry)), nil
+		}
+	}
+	return nil, nil
+}

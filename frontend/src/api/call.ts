@@ -23,7 +23,21 @@ export function onLeaveRepository(reset: () => void) {
 const page = Date.now().toString(36);
 let calls = 0;
 
-/** Calls the backend about the open worktree, or the one in the folder given. Aborting the signal cancels the work there. */
+const openRepositoryId = () => useSession.getState().repository?.id ?? "";
+
+/** A job is the calls that share a signal. It belongs to the worktree that was open at the first of them. */
+const startedIn = new WeakMap<AbortSignal, string>();
+
+function repositoryOf(job?: AbortSignal) {
+  const repository = (job && startedIn.get(job)) ?? openRepositoryId();
+  if (job) startedIn.set(job, repository);
+  return repository;
+}
+
+/** Whether the window has left the worktree that a job belongs to. The backend then refuses the job's calls. */
+export const hasMovedOn = (job?: AbortSignal) => repositoryOf(job) !== openRepositoryId();
+
+/** Calls the backend about the job's worktree, or the one in the folder given. Aborting the signal cancels the work there. */
 export async function call<T>(
   send: (call: app.Call) => Promise<T>,
   signal?: AbortSignal,
@@ -33,7 +47,7 @@ export async function call<T>(
   const cancel = () => void Cancel(id);
   signal?.addEventListener("abort", cancel);
   try {
-    return await send({ id, repository: useSession.getState().repository?.id ?? "", worktree });
+    return await send({ id, repository: repositoryOf(signal), worktree });
   } finally {
     signal?.removeEventListener("abort", cancel);
   }

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { IgnoredFiles, List, Remotes, StashedFiles, Stashes, Survey, Worktrees } from "../../wailsjs/go/app/Refs";
+import type { app } from "../../wailsjs/go/models";
 import { call } from "./call";
 
 export type RefKind = "branch" | "remote" | "tag";
@@ -46,6 +47,8 @@ export const useStashes = () =>
 
 export const useStashedFiles = (id: string) =>
   useQuery({ queryKey: ["objects", "stash", id], queryFn: ({ signal }) => call((c) => StashedFiles(c, id), signal) });
+
+export type Remote = app.Remote;
 
 export const useRemotes = () =>
   useQuery({ queryKey: ["refs", "remotes"], queryFn: ({ signal }) => call(Remotes, signal), staleTime: 0 });

@@ -3,10 +3,16 @@ import { create } from "zustand";
 import { Answer } from "../../wailsjs/go/app/Prompts";
 import { Fetch, Sync } from "../../wailsjs/go/app/Refs";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
+import { cache } from "./cache";
 import { call } from "./call";
 import type { Prompt } from "./types";
 
-export const useSync = () => useQuery({ queryKey: ["refs", "sync"], queryFn: ({ signal }) => call(Sync, signal) });
+const syncKey = ["refs", "sync"];
+
+export const useSync = () => useQuery({ queryKey: syncKey, queryFn: ({ signal }) => call(Sync, signal) });
+
+/** Resolves once `useSync` has the branch as it stands now. */
+export const reloadSync = () => cache.invalidateQueries({ queryKey: syncKey });
 
 interface Progress {
   phase: string;
@@ -21,11 +27,9 @@ EventsOn("progress", (progress: Progress) =>
 
 export const clearProgress = () => useTransfer.setState({ progress: undefined });
 
-/** Fetches every remote or only the current branch's, and returns how the branch stands then. */
-export async function fetchRemotes(all: boolean, signal?: AbortSignal) {
-  await call((c) => Fetch(c, all), signal).finally(clearProgress);
-  return (await call(Sync, signal)).sync;
-}
+/** Fetches every remote, or only the current branch's. */
+export const fetchRemotes = (all: boolean, signal: AbortSignal) =>
+  call((c) => Fetch(c, all), signal).finally(clearProgress);
 
 const forget = (id: string) =>
   useTransfer.setState(({ prompts }) => ({ prompts: prompts.filter((prompt) => prompt.id !== id) }));

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
 import { usePreview } from "../../api/plans";
@@ -9,13 +10,20 @@ import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { preview } from "../../ui/operate";
 import { PreviewGraph } from "../../ui/PreviewGraph";
 import styles from "./Sync.module.css";
+import { closeDiverged } from "./syncActions";
 
 const ways = ["merge", "rebase", "remote", "local"] as const;
 
-/** The four ways out, side by side, each with what git says it will do. */
-export function DivergedDialog({ sync, onClose }: { sync: Sync; onClose: () => void }) {
+/** The four ways out, side by side, each with what git says it will do. It closes if the branch is left or mended. */
+export function DivergedDialog({ branch, sync }: { branch: string; sync: Sync }) {
   const { t } = useTranslation();
   const { name, ahead, behind } = sync.source;
+  const stillHolds = sync.branch === branch && ahead > 0 && behind > 0;
+  useEffect(() => {
+    if (!stillHolds) closeDiverged();
+  }, [stillHolds]);
+  if (!stillHolds) return null;
+
   const description = t("sync.divergedText", {
     name,
     yours: t("count.commits", { count: ahead }),
@@ -24,19 +32,19 @@ export function DivergedDialog({ sync, onClose }: { sync: Sync; onClose: () => v
   // A fork follows one remote and pushes to another, and only the second can be overwritten.
   const offered = ways.filter((way) => way !== "local" || sync.destination.behind > 0);
   return (
-    <Dialog title={t("sync.diverged", { name })} description={description} width={1380} onClose={onClose}>
+    <Dialog title={t("sync.diverged", { name })} description={description} width={1380} onClose={closeDiverged}>
       <div className={styles.ways}>
         {offered.map((way) => (
-          <Way key={way} way={way} onChoose={onClose} />
+          <Way key={way} way={way} branch={branch} />
         ))}
       </div>
     </Dialog>
   );
 }
 
-function Way({ way, onChoose }: { way: (typeof ways)[number]; onChoose: () => void }) {
+function Way({ way, branch }: { way: (typeof ways)[number]; branch: string }) {
   const { t } = useTranslation();
-  const request = { action: `sync_${way}` };
+  const request = { action: `sync_${way}`, branch };
   const { data, error } = usePreview(request);
   const title = t(`sync.ways.${way}.title`);
   return (
@@ -72,7 +80,7 @@ function Way({ way, onChoose }: { way: (typeof ways)[number]; onChoose: () => vo
       <Button
         disabled={!data}
         onClick={() => {
-          onChoose();
+          closeDiverged();
           void preview(request);
         }}
       >

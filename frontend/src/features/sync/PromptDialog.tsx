@@ -4,7 +4,7 @@ import { answer, useTransfer } from "../../api/sync";
 import type { Prompt } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { Output } from "../../ui/Feedback";
+import { Notice, Output } from "../../ui/Feedback";
 import { Field, isEnter } from "../../ui/Form";
 
 /** A question from git or ssh: a name, a password, a passphrase, or whether to trust a host. */
@@ -35,6 +35,7 @@ function Question({ prompt }: { prompt: Prompt }) {
       onClose={refuse}
       footer={footer}
     >
+      {prompt.question.again && <Notice tone="error">{t("sync.notAccepted")}</Notice>}
       {isConfirm ? (
         <Output text={prompt.question.prompt} />
       ) : (

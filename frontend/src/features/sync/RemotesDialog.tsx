@@ -1,35 +1,65 @@
+import { t } from "i18next";
 import { Cloud } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { perform } from "../../api/plans";
-import { useRemotes } from "../../api/refs";
+import { type Remote, useRemotes } from "../../api/refs";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Placeholder, Unloaded } from "../../ui/Feedback";
 import { askFor } from "../../ui/FormDialog";
 import { closeDialog } from "../../ui/layout";
 import { preview } from "../../ui/operate";
+import styles from "./Sync.module.css";
+
+const add = (initialName: string) =>
+  askFor({
+    title: t("remotes.addTitle"),
+    description: t("remotes.formText"),
+    questions: [{ label: t("branches.name"), initial: initialName }, { label: t("repositories.address") }],
+    button: t("settings.save"),
+    submit: ([name, url], _, signal) => perform({ action: "remote_add", name, url }, signal),
+  });
+
+const maskHint = (address: string) => (address.includes("***") ? t("remotes.maskHint") : undefined);
+
+const edit = (old: Remote) =>
+  askFor({
+    title: t("remotes.editTitle", { name: old.name }),
+    description: t("remotes.formText"),
+    questions: [
+      { label: t("branches.name"), initial: old.name },
+      { label: t("repositories.address"), hint: maskHint(old.url), initial: old.url },
+      {
+        label: t("remotes.pushAddress"),
+        hint: maskHint(old.pushUrl) ?? t("remotes.pushAddressHint"),
+        initial: old.pushUrl,
+        optional: true,
+      },
+    ],
+    button: t("settings.save"),
+    submit([name, url, pushUrl], _, signal) {
+      // What was not edited is not sent, so a change made in a terminal meanwhile stays.
+      const edited = { ...(url !== old.url && { url }), ...(pushUrl !== old.pushUrl && { pushUrl }) };
+      return perform({ action: "remote_edit", target: old.name, name, ...edited }, signal);
+    },
+  });
+
+function Addresses({ remote: { url, pushesTo } }: { remote: Remote }) {
+  const { t } = useTranslation();
+  const pushesElsewhere = pushesTo.some((address) => address !== url);
+  return (
+    <div className={`muted selectable ${styles.addresses}`}>
+      <p>{url}</p>
+      {pushesElsewhere && pushesTo.map((address) => <p key={address}>{t("remotes.pushesTo", { address })}</p>)}
+    </div>
+  );
+}
 
 export function RemotesDialog() {
   const { t } = useTranslation();
   const query = useRemotes();
-  const ask = (old?: { name: string; url: string }) =>
-    askFor({
-      title: old ? t("remotes.editTitle", { name: old.name }) : t("remotes.addTitle"),
-      description: t("remotes.formText"),
-      questions: [
-        { label: t("branches.name"), initial: old?.name ?? (query.data?.length ? "" : "origin") },
-        { label: t("repositories.address"), initial: old?.url },
-      ],
-      button: t("settings.save"),
-      // The address is shown without its credentials, so one that was not edited is not sent.
-      submit: ([name, url], _, signal) =>
-        perform(
-          { action: old ? "remote_edit" : "remote_add", target: old?.name, name, url: url === old?.url ? "" : url },
-          signal,
-        ),
-    });
   const footer = (
-    <Button look="primary" onClick={() => ask()}>
+    <Button look="primary" onClick={() => add(query.data?.length ? "" : "origin")}>
       {t("remotes.add")}
     </Button>
   );
@@ -47,8 +77,8 @@ export function RemotesDialog() {
         {query.data?.map((remote) => (
           <li key={remote.name} className="row">
             <span className="strong">{remote.name}</span>
-            <span className="fill muted selectable">{remote.url}</span>
-            <Button onClick={() => ask(remote)}>{t("remotes.edit")}</Button>
+            <Addresses remote={remote} />
+            <Button onClick={() => edit(remote)}>{t("remotes.edit")}</Button>
             <Button onClick={() => preview({ action: "remote_remove", name: remote.name })}>
               {t("remotes.remove")}
             </Button>

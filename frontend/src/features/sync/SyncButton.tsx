@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp, ChevronDown, CloudUpload, RefreshCw } from "lucide-react";
 import { useTranslation } from "react-i18next";
+import { useStatus } from "../../api/changes";
 import { useSync } from "../../api/sync";
 import { named } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
@@ -8,7 +9,7 @@ import { show } from "../../ui/layout";
 import { DropdownMenu } from "../../ui/Menu";
 import { DivergedDialog } from "./DivergedDialog";
 import styles from "./Sync.module.css";
-import { setDiverged, syncActions, useSyncing } from "./syncActions";
+import { syncActions, useSyncing } from "./syncActions";
 
 const icons: Record<string, typeof ArrowUp> = { pull: ArrowDown, push: ArrowUp, publish: CloudUpload };
 
@@ -16,11 +17,14 @@ const icons: Record<string, typeof ArrowUp> = { pull: ArrowDown, push: ArrowUp, 
 export function SyncButton() {
   const { t } = useTranslation();
   const sync = useSync().data?.sync;
+  const status = useStatus().data;
   const { isBusy, diverged } = useSyncing();
-  if (!sync || sync.step === "none") return null;
+  const canPublish = Boolean(status?.branch && status.head);
+  if (!sync || (sync.step === "none" && !canPublish)) return null;
 
   const { next, menu } = syncActions(sync);
-  const Icon = icons[sync.step] ?? RefreshCw;
+  const step = sync.step === "none" ? "publish" : sync.step;
+  const Icon = icons[step] ?? RefreshCw;
   const { ahead, behind, name } = sync.step === "push" ? sync.destination : sync.source;
   return (
     <div className={styles.split}>
@@ -30,7 +34,7 @@ export function SyncButton() {
         title={ahead + behind > 0 ? t("shell.aheadBehind", { ahead, behind, upstream: name }) : undefined}
       >
         {isBusy ? <Spinner /> : <Icon />}
-        {named("syncStep", sync.step)}
+        {named("syncStep", step)}
         {ahead + behind > 0 && (
           <span className="muted">
             {ahead > 0 && `↑${ahead}`} {behind > 0 && `↓${behind}`}
@@ -42,7 +46,7 @@ export function SyncButton() {
           <ChevronDown size={14} className="muted" />
         </Button>
       </DropdownMenu>
-      {diverged && <DivergedDialog sync={diverged} onClose={() => setDiverged(undefined)} />}
+      {diverged && <DivergedDialog branch={diverged} sync={sync} />}
     </div>
   );
 }

@@ -74,9 +74,9 @@ func (c *checked) paths(status git.Status) (paths []git.Path) {
 // for all that is checked. The request then holds the choice, so that a later tick
 // cannot change what was previewed.
 func (c *checked) narrow(req plan.Request, status git.Status) (plan.Request, error) {
-	if len(req.Commits) == 1 {
+	if len(req.Commits) == 1 && len(req.Paths) == 0 {
 		req.Message, req.Paths = req.Commits[0].Message, req.Commits[0].Paths
-		req.Commits = nil
+		req.Commits = nil // a series of one can take what is staged
 	}
 	if len(req.Commits) == 0 && len(req.Paths) == 0 {
 		req.Paths = c.paths(status)

@@ -1,6 +1,7 @@
 import { Ask, CheckedTree, NewChat } from "../../wailsjs/go/app/Assistant";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call } from "./call";
+import { choiceShared } from "./choice";
 import type { Answer, Question } from "./types";
 
 /** Passes each newer form of the answer to `onAnswer`, the finished one last. Aborting the signal stops it. */
@@ -26,4 +27,4 @@ export const forgetConversation = () => call(NewChat);
 /** Calls back when the branch has changed, and the backend has started afresh. */
 export const onChatEnded = (end: () => void) => EventsOn("chatEnded", end);
 
-export const checkedTree = (signal: AbortSignal) => call(CheckedTree, signal);
+export const checkedTree = (signal: AbortSignal) => choiceShared().then(() => call(CheckedTree, signal));

@@ -2,6 +2,7 @@ import i18next from "i18next";
 import { create } from "zustand";
 import { ask, forgetConversation, onChatEnded } from "./assistant";
 import { onLeaveRepository } from "./call";
+import { choiceShared } from "./choice";
 import { faultOf } from "./fault";
 import { latestOf, usePlans } from "./plans";
 import type { Answer, Question } from "./types";
@@ -54,6 +55,7 @@ export function askAssistant(request: Asked) {
   const show = (answer: Answer) =>
     useChat.setState(({ turns }) => ({ turns: turns.map((turn) => (isThis(turn) ? { question, answer } : turn)) }));
   answering = answering.then(async () => {
+    await choiceShared();
     if (running.signal.aborted) show({ ...noAnswer, done: true });
     else await answerTo(question, show, running.signal);
     if (useChat.getState().running === running) useChat.setState({ running: undefined });

@@ -35,6 +35,7 @@ func (c Call) Request(ctx context.Context, repo *git.Repository) (plan.Request, 
 	if req.Action != plan.WorktreeRemove || c.Path != "" {
 		return req, nil
 	}
+	req.Name = "" // it only leads to the folder
 	worktrees, err := repo.Worktrees(ctx)
 	req.Path = git.Path(c.Name)
 	for _, w := range worktrees {

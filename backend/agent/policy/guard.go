@@ -78,7 +78,7 @@ func (g *Guard) readSecrets(ctx context.Context, paths []git.Path) (secrets []se
 	for _, stash := range g.stashes {
 		secrets = append(secrets, stash.secrets...)
 	}
-	return secrets
+	return append(secrets, secretsOfMainWorktree(g.repo, g.patterns)...)
 }
 
 func (g *Guard) isSecret(path git.Path) bool {

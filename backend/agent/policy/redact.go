@@ -38,7 +38,8 @@ type Redactor struct {
 // folder. Finding those further down would take longer than reading history does.
 func (p Policy) Redactor(repo *git.Repository) Redactor {
 	return Redactor{values: sync.OnceValue(func() []string {
-		return valuesOf(secretsAtTop(repo.Root(), p.Secrets))
+		secrets := secretsAtTop(repo.Root(), p.Secrets)
+		return valuesOf(append(secrets, secretsOfMainWorktree(repo, p.Secrets)...))
 	})}
 }
 

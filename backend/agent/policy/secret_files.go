@@ -72,6 +72,15 @@ func secretsAtTop(root string, patterns sensitive.Patterns) (secrets []secretFil
 	return secrets
 }
 
+// secretsOfMainWorktree is for a linked one, which has the same code but seldom a .env of its own.
+func secretsOfMainWorktree(repo *git.Repository, patterns sensitive.Patterns) []secretFile {
+	isLinked := repo.GitDir() != repo.CommonDir()
+	if !isLinked || filepath.Base(repo.CommonDir()) != ".git" {
+		return nil
+	}
+	return secretsAtTop(filepath.Dir(repo.CommonDir()), patterns)
+}
+
 func valuesOf(secrets []secretFile) (values []string) {
 	for _, secret := range secrets {
 		values = append(values, secret.values...)

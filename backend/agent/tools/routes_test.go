@@ -105,6 +105,14 @@ func TestAValueFromASecretFileIsRedactedInAMessage(t *testing.T) {
 	a.expect("git", `{"command":"stash"}`, "Use [REDACTED]")
 }
 
+func TestALinkedWorktreeKeepsTheMainOnesValuesSecret(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 1)
+	repo.Write(".env", dotEnv)
+	repo.Sh("git worktree add -q linked")
+	connect(repo.At("linked")).expectRedacted("main.js", "connect('blue-harbour');\n", "blue-harbour")
+}
+
 func TestAStashGivesNoIgnoredFile(t *testing.T) {
 	t.Parallel()
 	for name, script := range map[string]string{

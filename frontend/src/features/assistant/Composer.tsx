@@ -1,4 +1,5 @@
 import { ArrowUp, Square } from "lucide-react";
+import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, stop, useChat } from "../../api/chat";
 import { IconButton } from "../../ui/Button";
@@ -10,6 +11,7 @@ export function Composer() {
   const { t } = useTranslation();
   const draft = useChat((chat) => chat.draft);
   const isRunning = useChat((chat) => chat.running !== undefined);
+  const field = useRef<HTMLTextAreaElement>(null);
   const { commit } = useSelection();
   const path = useSelectedFile().comparison?.file.path;
 
@@ -17,11 +19,13 @@ export function Composer() {
     if (isRunning || draft.trim() === "") return;
     useChat.setState({ draft: "" });
     askAssistant({ kind: "chat", text: draft.trim(), commit, path });
+    field.current?.focus(); // Send has become Stop, which a second Enter would press
   }
 
   return (
     <div className={styles.composer}>
       <TextArea
+        ref={field}
         data-focus="assistant"
         aria-label={t("assistant.message")}
         placeholder={t("assistant.message")}

@@ -22,8 +22,8 @@ type Connection struct {
 	Settings settings.Assistant `json:"settings"`
 	// Context is the context size as it was typed. It takes the place of the one in Settings.
 	Context string `json:"context"`
-	// Key is absent to keep the one saved for the address, and empty to remove it.
-	Key *string `json:"key,omitempty"`
+	// Key is blank to keep the one saved for the address.
+	Key string `json:"key"`
 }
 
 // Server describes a base URL.
@@ -95,18 +95,39 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 		return KeyStatus{}, err
 	}
 	var key secrets.Key
-	if saved.BaseURL != "" || saved.Model != "" {
+	secret := strings.TrimSpace(connection.Key)
+	if saved.BaseURL != "" || saved.Model != "" || secret != "" {
 		model, err := modelOf(saved)
 		if err != nil {
 			return KeyStatus{}, err
 		}
 		saved.BaseURL = model.Address.String()
-		if connection.Key != nil {
-			key = m.keys.Set(ctx, saved.BaseURL, strings.TrimSpace(*connection.Key))
+		if secret != "" {
+			key = m.keys.Set(ctx, saved.BaseURL, secret)
 		}
 	}
-	_, err = m.settings.Update(func(all *settings.Settings) { all.Assistant = saved })
+	_, err = m.settings.Update(func(all *settings.Settings) {
+		saved.ShareContent = all.Assistant.ShareContent // only SetShareContent changes it
+		all.Assistant = saved
+	})
 	return KeyStatus{Saved: key.Secret != "", MemoryOnly: key.MemoryOnly}, err
+}
+
+// RemoveKey deletes the key that is saved for a base URL.
+func (m *Models) RemoveKey(call Call, baseURL string) error {
+	ctx, done := m.desk.calls.start(call.ID)
+	defer done()
+	address, err := assistant.ParseAddress(baseURL)
+	if err != nil {
+		return err
+	}
+	return m.keys.Remove(ctx, address.String())
+}
+
+// SetShareContent says whether the assistant may read the content of files.
+func (m *Models) SetShareContent(on bool) error {
+	_, err := m.settings.Update(func(all *settings.Settings) { all.Assistant.ShareContent = on })
+	return err
 }
 
 // setup reads the settings afresh.
@@ -126,8 +147,7 @@ func (m *Models) connect(ctx context.Context, connection Connection) (assistant.
 	if err != nil {
 		return model, err
 	}
-	if connection.Key != nil {
-		model.Key = strings.TrimSpace(*connection.Key)
+	if model.Key = strings.TrimSpace(connection.Key); model.Key != "" {
 		return model, nil
 	}
 	key, err := m.keys.Get(ctx, model.Address.String())

@@ -8,7 +8,12 @@ import (
 	"time"
 
 	"github.com/zalando/go-keyring"
+
+	"belay/backend/fault"
 )
+
+// ErrNotRemoved means that the keyring refused to delete a key.
+const ErrNotRemoved fault.Code = "key_not_removed"
 
 const (
 	service = "Belay"
@@ -44,17 +49,27 @@ func (s *Store) Get(ctx context.Context, address string) (Key, error) {
 	return key.(Key), nil
 }
 
-// Set saves a key for address, or removes it if secret is empty.
+// Set saves a key for address.
 func (s *Store) Set(ctx context.Context, address, secret string) Key {
-	_, err := withDeadline(ctx, func() (string, error) {
-		if secret == "" {
-			return "", keyring.Delete(service, address)
-		}
-		return "", keyring.Set(service, address, secret)
-	})
-	key := Key{Secret: secret, MemoryOnly: err != nil && !errors.Is(err, keyring.ErrNotFound)}
+	_, err := withDeadline(ctx, func() (string, error) { return "", keyring.Set(service, address, secret) })
+	key := Key{Secret: secret, MemoryOnly: err != nil}
 	s.known.Store(address, key)
 	return key
+}
+
+// Remove deletes the key for address. It fails if the keyring may still have it, since
+// the key would then be back at the next start.
+func (s *Store) Remove(ctx context.Context, address string) error {
+	key, err := s.Get(ctx, address)
+	if err != nil {
+		return err
+	}
+	_, err = withDeadline(ctx, func() (string, error) { return "", keyring.Delete(service, address) })
+	if err != nil && !errors.Is(err, keyring.ErrNotFound) && !key.MemoryOnly {
+		return ErrNotRemoved.With().Detailed(err.Error())
+	}
+	s.known.Delete(address)
+	return nil
 }
 
 // withDeadline stops waiting for a call that cannot itself be cancelled.

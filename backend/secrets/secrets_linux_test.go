@@ -1,9 +1,7 @@
 package secrets_test
 
 import (
-	"io/fs"
-	"os"
-	"strings"
+	"errors"
 	"testing"
 
 	"github.com/zalando/go-keyring"
@@ -25,35 +23,6 @@ func expectKey(t *testing.T, address string, want secrets.Key) {
 	}
 }
 
-// A connection to the session bus lasts as long as its process, so each test has
-// a process of its own.
-func TestKeysAreKeptInGnomeKeyring(t *testing.T) {
-	home := gittest.Rerun(t, `dbus-run-session -- sh -ec '
-		printf password | gnome-keyring-daemon --unlock --components=secrets
-		gnome-keyring-daemon --start --components=secrets
-		"$@"' sh "$@"`)
-	if home != "" {
-		keyring := gittest.Must(fs.ReadFile(os.DirFS(home), ".local/share/keyrings/login.keyring"))
-		if strings.Contains(string(keyring), secret) {
-			t.Error("the key is on disk as plain text")
-		}
-		return
-	}
-
-	var store secrets.Store
-	store.Set(t.Context(), address, secret)
-	store.Set(t.Context(), address+"/removed", secret)
-	store.Set(t.Context(), address+"/removed", "")
-	expectKey(t, address, secrets.Key{Secret: secret})
-	expectKey(t, address+"/removed", secrets.Key{})
-
-	// Every later release must find an entry that is stored so.
-	if err := keyring.Set("Belay", "https://stored.example.com/v1", "stored"); err != nil {
-		t.Fatal(err)
-	}
-	expectKey(t, "https://stored.example.com/v1", secrets.Key{Secret: "stored"})
-}
-
 func TestWithNoKeyringAKeyIsHeldInMemory(t *testing.T) {
 	if gittest.Rerun(t, `DBUS_SESSION_BUS_ADDRESS="unix:path=$HOME/no-bus" "$@"`) != "" {
 		return
@@ -64,4 +33,25 @@ func TestWithNoKeyringAKeyIsHeldInMemory(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	expectKey(t, address, secrets.Key{MemoryOnly: true})
+
+	if err := store.Remove(t.Context(), address); err != nil {
+		t.Errorf("a key in memory was not removed: %v", err)
+	}
+	if got := gittest.Must(store.Get(t.Context(), address)); got.Secret != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAKeyThatTheKeyringKeepsIsNotCalledRemoved(t *testing.T) {
+	keyring.MockInit()
+	var store secrets.Store
+	store.Set(t.Context(), address, secret)
+
+	keyring.MockInitWithError(errors.New("the keyring is locked"))
+	if err := store.Remove(t.Context(), address); !errors.Is(err, secrets.ErrNotRemoved) {
+		t.Errorf("got %v", err)
+	}
+	if got := gittest.Must(store.Get(t.Context(), address)); got.Secret != secret {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -1,11 +1,21 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Describe, KeyStatus, List, Presets, Save, Test } from "../../wailsjs/go/app/Models";
+import {
+  Describe,
+  KeyStatus,
+  List,
+  Presets,
+  RemoveKey,
+  Save,
+  SetShareContent,
+  Test,
+} from "../../wailsjs/go/app/Models";
 import { Load, SetBackgroundFetch, SetLanguage, SetTheme, SetTools } from "../../wailsjs/go/app/Preferences";
 import { cache } from "./cache";
 import { call } from "./call";
 import type { Connection } from "./types";
 
 const settingsKey = ["app", "settings"];
+const keysKey = ["app", "keys"];
 export const reloadSettings = () => cache.invalidateQueries({ queryKey: settingsKey });
 
 /** The file is read again whenever a view of it appears, so edits by hand take effect. */
@@ -30,7 +40,7 @@ export const useServer = (baseUrl: string) =>
 
 export const useKeyStatus = (baseUrl: string) =>
   useQuery({
-    queryKey: [...settingsKey, "key", baseUrl],
+    queryKey: [...keysKey, baseUrl],
     queryFn: ({ signal }) => call((c) => KeyStatus(c, baseUrl), signal),
     placeholderData: keepPreviousData, // or the form would jump under the pointer as the address loses focus
     enabled: baseUrl !== "",
@@ -45,6 +55,12 @@ export const testConnection = (connection: Connection, signal: AbortSignal) => c
 
 export async function saveConnection(connection: Connection, signal: AbortSignal) {
   const key = await call((c) => Save(c, connection), signal);
-  void reloadSettings();
+  await reloadSettings();
+  void cache.invalidateQueries({ queryKey: keysKey }); // a locked keyring may ask for its password
   return key;
 }
+
+export const removeKey = (baseUrl: string, signal: AbortSignal) =>
+  call((c) => RemoveKey(c, baseUrl), signal).then(() => cache.invalidateQueries({ queryKey: keysKey }));
+
+export const setShareContent = (on: boolean) => SetShareContent(on).then(reloadSettings);

@@ -1,22 +1,35 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { listModels, saveConnection, testConnection, useKeyStatus, usePresets, useServer } from "../../api/settings";
+import {
+  listModels,
+  removeKey,
+  saveConnection,
+  testConnection,
+  useKeyStatus,
+  usePresets,
+  useServer,
+} from "../../api/settings";
 import type { AssistantSettings, Connection } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { Choice, Field, isEnter } from "../../ui/Form";
 import { useTask } from "../../ui/useTask";
+import { forgetSaved, useDrafts } from "./drafts";
 import styles from "./Settings.module.css";
+
+const isSame = (a: Connection, b: Connection) =>
+  a.key === b.key &&
+  a.context === b.context &&
+  (["baseUrl", "model", "stream", "allowPlainHttp"] as const).every((name) => a.settings[name] === b.settings[name]);
 
 export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; onDone: () => void }) {
   const { t } = useTranslation();
-  const [connection, setConnection] = useState<Connection>({
-    settings: saved,
-    context: String(saved.contextTokens || ""),
-  });
+  const unchanged: Connection = { settings: saved, context: String(saved.contextTokens || ""), key: "" };
+  const draft = useDrafts((drafts) => drafts.assistant);
+  const connection = draft ?? unchanged;
   const { settings, key } = connection;
   // The keyring is asked once an address is complete, not at each keystroke.
-  const [keyAddress, setKeyAddress] = useState(saved.baseUrl);
+  const [keyAddress, setKeyAddress] = useState(settings.baseUrl);
   const keyStatus = useKeyStatus(keyAddress).data;
   const server = useServer(settings.baseUrl).data;
 
@@ -25,17 +38,20 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
   const list = useTask((signal) => listModels(connection, signal));
   const save = useTask(async (signal) => {
     const stored = await saveConnection(connection, signal);
+    forgetSaved("assistant", connection);
     setKeyAddress(settings.baseUrl);
     const isNews = stored.saved && stored.memoryOnly && !keyStatus?.memoryOnly;
     if (!isNews) onDone();
   });
-  const running = [test, list, save].find((task) => task.isRunning);
-  const fault = save.fault ?? test.fault ?? list.fault;
+  const remove = useTask((signal) => removeKey(keyAddress, signal));
+  const running = [test, list, save, remove].find((task) => task.isRunning);
+  const fault = remove.fault ?? save.fault ?? test.fault ?? list.fault;
 
   function update(next: Connection) {
-    setConnection(next);
+    useDrafts.setState({ assistant: isSame(next, unchanged) ? undefined : next });
     test.reset();
     save.reset();
+    remove.reset();
   }
   const edit = (change: Partial<AssistantSettings>) => update({ ...connection, settings: { ...settings, ...change } });
   // Consent to plain HTTP is for one address.
@@ -43,8 +59,7 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
     update({ ...connection, settings: { ...settings, baseUrl, allowPlainHttp: false }, ...more });
     list.reset();
   }
-  const editKey = (newKey: string | undefined) => update({ ...connection, key: newKey });
-  const keepsSavedKey = keyStatus?.saved && key === undefined;
+  const keepsSavedKey = keyStatus?.saved && key === "" && keyAddress !== "";
 
   return (
     <fieldset
@@ -58,7 +73,7 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
             look="quiet"
             aria-pressed={baseUrl === settings.baseUrl}
             onClick={() => {
-              editAddress(baseUrl, { key: undefined }); // a key that was typed is for the other server
+              editAddress(baseUrl, { key: "" }); // a key that was typed is for the other server
               setKeyAddress(baseUrl);
             }}
           >
@@ -85,8 +100,8 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         label={t("settings.key")}
         placeholder={keepsSavedKey ? t("settings.keySaved") : ""}
         hint={!keyStatus?.memoryOnly && t("settings.keyHint")}
-        value={key ?? ""}
-        onChange={(text) => editKey(text || undefined)}
+        value={key}
+        onChange={(text) => update({ ...connection, key: text })}
       />
       {keyStatus?.memoryOnly && <Notice tone="warning">{t("settings.noKeyring")}</Notice>}
       <div className={styles.model}>
@@ -105,22 +120,24 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
       <Choice checked={settings.stream} onChange={(stream) => edit({ stream })}>
         {t("settings.stream")}
       </Choice>
-      <Choice checked={settings.shareContent} onChange={(shareContent) => edit({ shareContent })}>
-        {t("settings.shareContent")}
-      </Choice>
-      <p className="muted small">{t("settings.shareContentHint")}</p>
       {fault && <FaultNotice fault={fault} />}
       {test.hasSucceeded && (
         <Notice tone={test.result ? "good" : "warning"}>
           {t(test.result ? "settings.testPassed" : "settings.testNoTools")}
         </Notice>
       )}
+      {remove.hasSucceeded && <Notice tone="good">{t("settings.keyRemoved")}</Notice>}
       <div className="row">
         <Button onClick={test.start} disabled={Boolean(running)}>
           {t("settings.test")}
         </Button>
-        {keepsSavedKey && <Button onClick={() => editKey("")}>{t("settings.removeKey")}</Button>}
+        {keepsSavedKey && (
+          <Button onClick={remove.start} disabled={Boolean(running)}>
+            {t("settings.removeKey")}
+          </Button>
+        )}
         <div className="fill">{running && <Progress label={t("settings.waiting")} onCancel={running.cancel} />}</div>
+        {draft && <span className="muted small">{t("settings.unsaved")}</span>}
         <Button look="primary" onClick={save.start} disabled={Boolean(running)}>
           {t("settings.save")}
         </Button>

@@ -1,20 +1,27 @@
-import { useId, useState } from "react";
+import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { setSecretPatterns } from "../../api/agents";
 import { Button } from "../../ui/Button";
 import { FaultNotice, Notice } from "../../ui/Feedback";
 import { TextArea } from "../../ui/Form";
 import { useTask } from "../../ui/useTask";
+import { forgetSaved, useDrafts } from "./drafts";
 import styles from "./Settings.module.css";
 
 export function SecretsPage({ saved }: { saved: string[] }) {
   const { t } = useTranslation();
   const id = useId();
-  const [lines, setLines] = useState(saved.join("\n"));
-  const save = useTask(() => setSecretPatterns(lines));
+  const unchanged = saved.join("\n");
+  const draft = useDrafts((drafts) => drafts.secrets);
+  const lines = draft ?? unchanged;
+  const save = useTask(async () => {
+    await setSecretPatterns(lines);
+    forgetSaved("secrets", lines);
+  });
   return (
     <section className={`stack ${styles.section}`}>
       <p>{t("settings.secretsText")}</p>
+      <p>{t("settings.secretsRedacted")}</p>
       <label htmlFor={id} className="strong">
         {t("settings.secretPatterns")}
       </label>
@@ -24,7 +31,7 @@ export function SecretsPage({ saved }: { saved: string[] }) {
         spellCheck={false}
         value={lines}
         onChange={(text) => {
-          setLines(text);
+          useDrafts.setState({ secrets: text === unchanged ? undefined : text });
           save.reset();
         }}
       />
@@ -32,6 +39,7 @@ export function SecretsPage({ saved }: { saved: string[] }) {
       {save.hasSucceeded && <Notice tone="good">{t("settings.secretsSaved")}</Notice>}
       <div className="row">
         <p className={`muted small ${styles.where}`}>{t("settings.secretPatternsHint")}</p>
+        {draft !== undefined && <span className="muted small">{t("settings.unsaved")}</span>}
         <Button look="primary" onClick={save.start}>
           {t("settings.save")}
         </Button>

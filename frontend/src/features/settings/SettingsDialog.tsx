@@ -3,14 +3,16 @@ import { useTranslation } from "react-i18next";
 import { useSettings } from "../../api/settings";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { FaultNotice, Unloaded } from "../../ui/Feedback";
+import { FaultNotice, Notice, Unloaded } from "../../ui/Feedback";
 import { type SettingsPage, settingsPages } from "../../ui/layout";
 import { AgentsPage } from "./AgentsPage";
 import { ConnectionForm } from "./ConnectionForm";
+import { discardDrafts, unsavedPages, useDrafts } from "./drafts";
 import { GeneralPage } from "./GeneralPage";
 import { RecoveryPage } from "./RecoveryPage";
 import { SecretsPage } from "./SecretsPage";
 import styles from "./Settings.module.css";
+import { ShareContent } from "./ShareContent";
 
 interface Props {
   page: SettingsPage;
@@ -22,15 +24,38 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
   const { t } = useTranslation();
   const query = useSettings();
   const loaded = query.isFetchedAfterMount ? query.data : undefined;
+  const unsaved = unsavedPages(useDrafts());
+
+  function close() {
+    discardDrafts();
+    onClose();
+  }
+  function closeUnlessUnsaved() {
+    const [waiting] = unsavedPages(useDrafts.getState());
+    if (waiting) onTurn(waiting);
+    else onClose();
+  }
+
   const content = loaded && {
     general: <GeneralPage settings={loaded.settings} />,
-    assistant: <ConnectionForm saved={loaded.settings.assistant} onDone={onClose} />,
+    assistant: (
+      <>
+        <ConnectionForm saved={loaded.settings.assistant} onDone={closeUnlessUnsaved} />
+        <ShareContent saved={loaded.settings.assistant.shareContent} />
+      </>
+    ),
     recovery: <RecoveryPage />,
     agents: <AgentsPage />,
     secrets: <SecretsPage saved={loaded.settings.secretPatterns} />,
   };
   return (
-    <Dialog title={t("settings.title")} description={t("settings.description")} width={680} onClose={onClose}>
+    <Dialog
+      title={t("settings.title")}
+      description={t("settings.description")}
+      width={680}
+      onClose={close}
+      hasEdits={unsaved.length > 0}
+    >
       {loaded?.problem && <FaultNotice fault={loaded.problem} />}
       <Tabs.Root
         value={page}
@@ -50,6 +75,13 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
             <fieldset disabled={Boolean(loaded?.problem)}>{content?.[name] ?? <Unloaded query={query} />}</fieldset>
           </Tabs.Content>
         ))}
+        {unsaved
+          .filter((name) => name !== page)
+          .map((name) => (
+            <Notice key={name} tone="warning">
+              {t("settings.unsavedOn", { page: t(`settings.pages.${name}`) })}
+            </Notice>
+          ))}
       </Tabs.Root>
     </Dialog>
   );

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"belay/backend/git"
@@ -25,7 +26,8 @@ func TestOpenFindsTheWorktreeFromAnywhereInIt(t *testing.T) {
 
 func expectOpenError(t *testing.T, path string, want error) {
 	t.Helper()
-	if _, err := git.Open(t.Context(), path); !errors.Is(err, want) {
+	_, err := git.Open(t.Context(), path)
+	if !errors.Is(err, want) || strings.Contains(err.Error(), "{{") {
 		t.Errorf("got %v, want %#v", err, want)
 	}
 }
@@ -37,6 +39,23 @@ func TestOpenNamesWhatIsWrongWithAFolder(t *testing.T) {
 	expectOpenError(t, t.TempDir(), git.ErrNotARepository)
 	expectOpenError(t, repo.At("bare.git").Dir, git.ErrBare)
 	expectOpenError(t, repo.At("missing").Dir, git.ErrFolderMissing)
+}
+
+func TestARepositoryThatMovesWhileItIsOpenIsNamed(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]error{
+		"mv shop moved":             git.ErrFolderMissing,
+		"mv shop moved; mkdir shop": git.ErrNotARepository,
+	} {
+		parent := gittest.New(t)
+		parent.Sh("git init -q shop")
+		shop := parent.At("shop").Open()
+		parent.Sh(script)
+		_, err := shop.Status(t.Context())
+		if !errors.Is(err, want) || !strings.HasPrefix(err.Error(), shop.Root()+" ") {
+			t.Errorf("%s: got %v, want %#v", script, err, want)
+		}
+	}
 }
 
 // wrapGit puts a script in git's place. It finds the real one in $git.

@@ -4,7 +4,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"belay/backend/fault"
 	"belay/backend/git/internal/run"
 )
 
@@ -46,9 +44,6 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 		return Open(ctx, filepath.Dir(answers[2]))
 	case len(answers) == 4:
 		return nil, ErrBare.With("path", dir)
-	case errors.Is(err, ErrNotARepository), errors.Is(err, ErrDubiousOwnership):
-		refusal := fault.From(err)
-		return nil, refusal.Code.With("path", dir).Detailed(refusal.Detail)
 	case err != nil:
 		return nil, err
 	case len(answers) != 5:

@@ -68,8 +68,10 @@ var registry = map[plan.Action]func(request) Operation{
 	plan.WorktreeCreate: func(r request) Operation { return CreateWorktree{r.Path, r.Name, git.Revision(r.Target), r.Paths} },
 	plan.WorktreeRemove: newRemoveWorktree,
 
-	plan.RemoteAdd:       func(r request) Operation { return SetRemote{Name: r.Name, URL: r.URL} },
-	plan.RemoteEdit:      func(r request) Operation { return SetRemote{Old: r.Target, Name: r.Name, URL: r.URL} },
+	plan.RemoteAdd: func(r request) Operation { return SetRemote{Name: r.Name, URL: r.URL} },
+	plan.RemoteEdit: func(r request) Operation {
+		return SetRemote{Old: r.Target, Name: r.Name, URL: r.URL, PushURL: r.PushURL}
+	},
 	plan.RemoteRemove:    func(r request) Operation { return RemoveRemote{Name: subject(r)} },
 	plan.SubmoduleUpdate: func(request) Operation { return UpdateSubmodules{} },
 	plan.IdentitySet:     func(r request) Operation { return SetIdentity{Identity: r.Identity} },

@@ -102,7 +102,5 @@ func (s *Site) stillStands(ctx context.Context, push *write.Push) (bool, error) 
 	if push == nil {
 		return false, nil
 	}
-	remotes, err := s.Repo.Remotes(ctx)
-	tracking := remotes.Tracking(push.Where)
-	return checkRemote(push.Where.Remote, remotes.Names) == nil && (tracking == "" || s.Refs.Find(tracking).ID == push.To), err
+	return PushStands(ctx, s.Repo, *push)
 }

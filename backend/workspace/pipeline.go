@@ -89,6 +89,9 @@ func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, edits plan.Edits) (p
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	if err := p.network.fetchIfRefused(ctx, old); err != nil {
+		return plan.Plan{}, err
+	}
 	fresh, err := p.admit(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Preview.Pinned.Edited(edits)})
 	if err != nil {
 		isFinal := ctx.Err() == nil && !isBreakdown(err) && !errors.Is(err, ops.ErrNoMessage) // the user can still write one

@@ -25,30 +25,44 @@ func TestAUsersTextIsNeverReadAsAPlaceholder(t *testing.T) {
 
 var declaration = regexp.MustCompile(`(Code|message\.Key) += "([\w.]+)"`)
 
-func TestTheCatalogHasEverySentenceAndNoOther(t *testing.T) {
-	declared, root := map[string]bool{}, os.DirFS("../..")
+// declaredKeys lists the constants of every platform, in order.
+func declaredKeys() []message.Key {
+	declared, root := map[message.Key]bool{}, os.DirFS("../..")
 	for _, dir := range []string{"app", "backend"} {
 		_ = fs.WalkDir(root, dir, func(name string, _ fs.DirEntry, _ error) error {
 			if strings.HasSuffix(name, ".go") {
 				for _, match := range declaration.FindAllStringSubmatch(string(gittest.Must(fs.ReadFile(root, name))), -1) {
-					declared[map[string]string{"Code": "error."}[match[1]]+match[2]] = true
+					declared[message.Key(map[string]string{"Code": "error."}[match[1]]+match[2])] = true
 				}
 			}
 			return nil
 		})
 	}
+	return slices.Sorted(maps.Keys(declared))
+}
 
-	var catalog map[string]map[string]string
-	if err := json.Unmarshal(gittest.Must(os.ReadFile("en.json")), &catalog); err != nil {
+// readCatalog returns each sentence under "section.name".
+func readCatalog(t *testing.T) map[string]string {
+	t.Helper()
+	var sections map[string]map[string]string
+	if err := json.Unmarshal(gittest.Must(os.ReadFile("en.json")), &sections); err != nil {
 		t.Fatal(err)
 	}
-	written := map[string]bool{}
-	for section, sentences := range catalog {
-		for name := range sentences {
-			written[section+"."+strings.TrimSuffix(strings.TrimSuffix(name, "_one"), "_other")] = true
+	catalog := map[string]string{}
+	for section, sentences := range sections {
+		for name, sentence := range sentences {
+			catalog[section+"."+name] = sentence
 		}
 	}
-	if diff := cmp.Diff(slices.Sorted(maps.Keys(declared)), slices.Sorted(maps.Keys(written))); diff != "" {
+	return catalog
+}
+
+func TestTheCatalogHasEverySentenceAndNoOther(t *testing.T) {
+	written := map[message.Key]bool{}
+	for name := range readCatalog(t) {
+		written[message.Key(strings.TrimSuffix(strings.TrimSuffix(name, "_one"), "_other"))] = true
+	}
+	if diff := cmp.Diff(declaredKeys(), slices.Sorted(maps.Keys(written))); diff != "" {
 		t.Errorf("-declared in Go, +written in en.json:\n%s", diff)
 	}
 }

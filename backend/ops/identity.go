@@ -73,6 +73,7 @@ func (op SetIdentity) Prepare(ctx context.Context, site *Site) (*Prepared, error
 	}
 	p.Preview.Note(noteIdentityStays.With())
 	p.Preview.Title = title.With()
+	p.Preview.Irreversible = true
 	p.Preview.Commands = write.Describe(commands...)
 	p.Scope.Apart = true
 	p.Run = running(commands...)

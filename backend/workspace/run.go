@@ -19,14 +19,15 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 	if err != nil {
 		return plan.Result{}, recovery.Failed, err
 	}
+	result := plan.Result{RecoveryPoint: string(entry.ID)}
 	before, err := p.position(ctx)
 	if err == nil {
 		err = op.CheckInputs()
 	}
-	result := plan.Result{RecoveryPoint: string(entry.ID)}
 	if err != nil {
 		return result, recovery.Failed, errors.Join(err, p.points.Abandon(entry))
 	}
+
 	err = p.transfer(ctx, turn, op, &entry)
 	if err == nil {
 		err = op.Run(ctx, p.writer())
@@ -41,14 +42,15 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 		// Git names a file that collides with a folder in a way that no preview can.
 		entry.Scope.Paths = slices.Concat(entry.Scope.Paths, after.newConflicts(before))
 	}
+	if err == nil && !op.Scope.Apart {
+		result.Deviation = p.deviation(ctx, op, before, after)
+	}
+
+	// The record comes last, so that a crash at any earlier moment is announced.
 	left, endErr := p.points.End(ctx, entry, op.Committing())
 	if endErr != nil {
 		// Undo still works: it compares the point with the state that it finds.
 		slog.Error("the result of an operation was not recorded", "point", entry.ID, "error", endErr)
-	}
-
-	if err == nil && !op.Scope.Apart {
-		result.Deviation = p.deviation(ctx, op, before, after)
 	}
 	if err == nil && left.Loss != nil {
 		result.Deviation = withLossNote(result.Deviation, *left.Loss)

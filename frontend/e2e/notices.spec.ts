@@ -221,3 +221,31 @@ test("the status bar never takes a step of a stopped operation for its end", asy
     await expect(ui.status).not.toContainText("Resolve");
   });
 });
+
+test("a card and an open preview say at once that they are out of date", async ({
+  repo,
+  program,
+  agent,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(3);
+  program.writeSettings({ mcp: { enabled: true } });
+  await launch(repo.dir);
+  await connect(agent, program);
+  const notice = page.getByRole("complementary", { name: "New proposal" });
+  await agent.ask({ action: "reset_hard", target: "HEAD~1" });
+  await expect(notice).toContainText("Needs you");
+  repo.sh("git commit -q --allow-empty -m Later");
+  await expect(notice).toContainText("Out of date");
+  await ui.button("Later").click();
+  await expect(notice).toBeEmpty();
+
+  await agent.ask({ action: "reset_hard", target: "HEAD~1" });
+  await ui.button("Preview").click();
+  await expect(ui.button("Run")).toBeVisible();
+  repo.sh("git commit -q --allow-empty -m 'Later still'");
+  await expect(ui.dialog.getByRole("alert")).toContainText("The repository changed after this preview");
+  await expect(ui.button("Run")).toBeHidden();
+});

@@ -75,10 +75,5 @@ func (p *Plans) List(call Call) ([]plan.Plan, error) {
 
 // NextUndo is the title of what the Undo button would take back, if anything.
 func (p *Plans) NextUndo(call Call) (*message.Message, error) {
-	return within(p.desk, call, func(_ context.Context, s *session) (*message.Message, error) {
-		for entry, err := range s.Points.Undoable() {
-			return &entry.Title, err
-		}
-		return nil, nil
-	})
+	return within(p.desk, call, func(ctx context.Context, s *session) (*message.Message, error) { return s.NextUndo(ctx) })
 }

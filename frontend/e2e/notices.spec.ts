@@ -197,12 +197,9 @@ test("the status bar never takes a step of a stopped operation for its end", asy
   async function mergeAndResolve() {
     await ui.commitMenu("Commit 2", /^Merge/);
     await ui.approve();
-    await ui
-      .button(/^Take main/)
-      .first()
-      .click();
+    await ui.button("Take both").click();
     await ui.button("Mark resolved").click();
-    await expect(ui.status).toContainText("Waiting for you · Resolve count.txt");
+    await expect(ui.status).toContainText("Done · Resolve count.txt");
   }
 
   await test.step("ended in a terminal", async () => {

@@ -1,9 +1,9 @@
 import { hashKey, queryOptions, useQuery } from "@tanstack/react-query";
-import { Diff, OpenIn, SetChecked, Status } from "../../wailsjs/go/app/Changes";
+import { Diff, OpenIn, Status } from "../../wailsjs/go/app/Changes";
 import { Situation } from "../../wailsjs/go/app/Conflicts";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { Choice, Comparison, DiffRequest, Status as WorktreeStatus } from "./types";
+import type { Comparison, DiffRequest, Status as WorktreeStatus } from "./types";
 
 const statusQuery = queryOptions({ queryKey: ["files", "status"], queryFn: ({ signal }) => call(Status, signal) });
 
@@ -58,9 +58,6 @@ export const useDiff = (comparison: Comparison, options: DiffOptions = {}, enabl
 
 export const prefetchDiff = (comparison: Comparison, options: DiffOptions) =>
   cache.prefetchQuery(diffQuery(comparison, options));
-
-/** Tells agents what the user has chosen for the next commit. */
-export const shareChoice = (choice: Choice) => call((c) => SetChecked(c, choice));
 
 /** With no path, it opens the worktree. */
 export const openIn = (tool: "editor" | "terminal" | "folder", path = "") => call((c) => OpenIn(c, tool, path));

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
 import { Approve, Decline, Diff, List, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
-import { call, onLeaveRepository, useSession } from "./call";
+import { call, hasMovedOn, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
 import { FaultError } from "./fault";
 import { withoutOldPlans } from "./kept";
@@ -82,16 +82,22 @@ export const useProposals = () =>
 
 export const review = (id: string | undefined) => usePlans.setState({ reviewing: id });
 
+/** Opens the approval dialog, unless the window has gone to another repository since the job began. */
+function reviewFor(job: AbortSignal | undefined, plan: Plan) {
+  if (!hasMovedOn(job)) review(remember(plan).planId);
+}
+
 /** Opens the approval dialog for one of the user's own operations. */
 export async function propose(request: Request, signal?: AbortSignal, worktree?: string) {
-  review(remember(await call((c) => Propose(c, request), signal, worktree)).planId);
+  reviewFor(signal, await call((c) => Propose(c, request), signal, worktree));
 }
 
 /** Runs a harmless operation at once, and opens the approval dialog for any other. It throws if the run fails. */
 export async function perform(request: Request, signal?: AbortSignal) {
-  const plan = remember(await call((c) => Perform(c, request), signal));
+  const answer = await call((c) => Perform(c, request), signal);
+  const plan = hasMovedOn(signal) ? answer : remember(answer);
   if (plan.result.error) throw new FaultError(plan.result.error);
-  if (!hasRun(plan)) review(plan.planId);
+  if (!hasRun(plan)) reviewFor(signal, plan);
   return plan;
 }
 
@@ -105,7 +111,7 @@ export async function decline(id: string, note = "") {
 
 /** Replaces a plan with a fresh preview of its request, with the user's edits. */
 export async function previewAgain({ planId }: Plan, signal?: AbortSignal, edits: Edits = {}) {
-  review(remember(await call((c) => Refresh(c, planId, edits), signal)).planId);
+  reviewFor(signal, await call((c) => Refresh(c, planId, edits), signal));
 }
 
 export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";

@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useDoor } from "../api/agents";
 import { useSession } from "../api/call";
-import { isHere, usePlans } from "../api/plans";
+import { hasRun, isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
 import { useSync } from "../api/sync";
 import type { Plan } from "../api/types";
@@ -20,12 +20,17 @@ import { openWorktree } from "../ui/refActions";
 import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
 
+/** These do all that they say, even though the merge or the rebase around them is still stopped. */
+const stepsOfAStop = ["resolve", "unresolve", "commit", "amend"];
+
 /** How the last operation stands. One that failed or was cancelled has its own notice. */
 function outcomeOf(t: TFunction, plan: Plan) {
+  if (!hasRun(plan)) return undefined;
   const what = titleOf(plan);
-  if (plan.status === "needs_attention") return t("shell.stopped", { what });
-  if (plan.status !== "completed") return undefined;
-  return t(plan.result.deviation ? "shell.notAsPreviewed" : "shell.done", { what });
+  const { error, deviation } = plan.result;
+  const hasEnded = plan.status === "completed" || (stepsOfAStop.includes(plan.request.action) && !error);
+  if (!hasEnded) return t("shell.stopped", { what });
+  return t(deviation ? "shell.notAsPreviewed" : "shell.done", { what });
 }
 
 export function StatusBar() {

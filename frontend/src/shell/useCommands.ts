@@ -120,7 +120,9 @@ function useRepositoryCommands(): MenuItem[] {
   const isBusy = useSyncing((syncing) => syncing.isBusy);
   const canUndo = Boolean(useNextUndo().data);
   const stop = useSituation().data?.stop;
-  const { next, menu = [] } = sync && sync.step !== "none" && !isBusy ? syncActions(sync) : {};
+  const status = useStatus().data;
+  const canSync = sync && !isBusy && (sync.step !== "none" || (status?.branch && status.head));
+  const { next, menu = [] } = canSync ? syncActions(sync) : {};
   const step = (label: string, run: () => void) => ({ label, disabled: !stop, run });
   return [
     { label: t("commands.undo"), keys: "Mod+Z", disabled: !canUndo, run: () => preview({ action: "undo" }) },

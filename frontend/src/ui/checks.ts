@@ -1,7 +1,8 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import { useSession } from "../api/call";
-import { shareChoice, useStatus } from "../api/changes";
+import { useStatus } from "../api/changes";
+import { shareChoice } from "../api/choice";
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";

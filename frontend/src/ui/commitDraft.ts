@@ -1,5 +1,6 @@
 import { t } from "i18next";
 import { create } from "zustand";
+import { hasMovedOn } from "../api/call";
 import { onStatus, useStatus } from "../api/changes";
 import { readMessage } from "../api/history";
 import { usePlans } from "../api/plans";
@@ -84,6 +85,7 @@ export function useWaitingAmend() {
 const borrow = (commit: string, put: (text: Text) => void) =>
   attempt(t("common.loading"), async (signal) => {
     const message = await readMessage(commit, signal);
+    if (hasMovedOn(signal)) return;
     const [summary = "", ...rest] = message.trimStart().split(/\r?\n/);
     put({ summary, description: rest.join("\n").replace(/^\s*\n/, ""), source: { commit, message } });
   });

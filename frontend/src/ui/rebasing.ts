@@ -1,6 +1,6 @@
 import { t } from "i18next";
 import { create } from "zustand";
-import { onLeaveRepository } from "../api/call";
+import { hasMovedOn, onLeaveRepository } from "../api/call";
 import { readRewritable } from "../api/history";
 import type { WrittenCommit } from "../api/types";
 import { attempt } from "./activity";
@@ -13,6 +13,7 @@ export const endRebase = () => useRebasing.setState({ commits: undefined });
 onLeaveRepository(endRebase);
 
 export const startRebase = (oldest: string) =>
-  attempt(t("common.loading"), async (signal) =>
-    useRebasing.setState({ commits: await readRewritable(oldest, signal) }),
-  );
+  attempt(t("common.loading"), async (signal) => {
+    const commits = await readRewritable(oldest, signal);
+    if (!hasMovedOn(signal)) useRebasing.setState({ commits });
+  });

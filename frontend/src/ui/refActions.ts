@@ -1,4 +1,5 @@
 import { t } from "i18next";
+import { hasMovedOn } from "../api/call";
 import { perform, propose } from "../api/plans";
 import { fullName, type NamedRef, readIgnoredFiles } from "../api/refs";
 import { openRepository } from "../api/repositories";
@@ -42,6 +43,7 @@ const offeredFiles = 50;
 export const newWorktree = (branch = "") =>
   attempt(t("common.loading"), async (reading) => {
     const ignored = (await readIgnoredFiles(reading)).sort((a, b) => a.split("/").length - b.split("/").length);
+    if (hasMovedOn(reading)) return;
     askFor({
       title: t("branches.newWorktree"),
       description: t("branches.worktreeText"),

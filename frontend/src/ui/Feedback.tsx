@@ -7,7 +7,7 @@ import type { Fault } from "../api/types";
 import { named, say } from "../locales/i18n";
 import { Button, IconButton } from "./Button";
 import styles from "./Feedback.module.css";
-import { askForIdentity, useIdentityWasSaved } from "./identity";
+import { askForIdentity } from "./identity";
 import { useReadableWidth } from "./SidePanel";
 
 export const Spinner = () => <LoaderCircle className={styles.spinner} size={14} />;
@@ -64,12 +64,7 @@ export function DismissButton({ onClick }: { onClick: () => void }) {
 
 function NoIdentityNotice({ fault, action }: { fault: Fault; action?: ReactNode }) {
   const { t } = useTranslation();
-  const wasSaved = useIdentityWasSaved();
-  return wasSaved ? (
-    <Notice tone="good" action={action}>
-      {t("identity.saved")}
-    </Notice>
-  ) : (
+  return (
     <Notice tone="error" action={action}>
       <div className="stack">
         <p>{say(fault.message)}</p>

@@ -171,7 +171,12 @@ func (r *Recovery) planFile(ctx context.Context, path git.Path, present manifest
 		r.wanted.take(r.saved.files, path)
 		return true, nil
 	}
+	return r.planOver(ctx, path, now, base)
+}
 
+// planOver is for a path where something else now stands. It replaces no later work.
+func (r *Recovery) planOver(ctx context.Context, path git.Path, now File, base git.Object) (isExact bool, err error) {
+	saved := r.saved.files[path]
 	var original, later []byte
 	if base.IsFile() {
 		if original, err = r.scratch.CheckedOutBytes(ctx, path, base, maxFileSize); err != nil {

@@ -20,6 +20,8 @@ import (
 // it names in plain text each object that it needs.
 const pendingFile = "BELAY_PENDING"
 
+const pendingVersion = 1
+
 // Pending is what Belay has still to finish in a worktree.
 type Pending struct {
 	Version int `json:"version"`
@@ -87,7 +89,7 @@ func (s *Store) Pending() (pending Pending, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Pending{}, nil
 	}
-	return decode[Pending](file, content, err)
+	return decode[Pending](file, content, err, pendingVersion)
 }
 
 // SetPending replaces the worktree's record. The caller holds the queue.
@@ -96,7 +98,7 @@ func (s *Store) SetPending(pending Pending) error {
 	if len(pending.SetAside) == 0 && pending.Landing == nil {
 		return os.RemoveAll(file)
 	}
-	pending.Version = formatVersion
+	pending.Version = pendingVersion
 	content, err := json.Marshal(pending)
 	if err != nil {
 		return err

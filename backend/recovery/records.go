@@ -18,8 +18,10 @@ import (
 	"belay/backend/fault"
 )
 
-// formatVersion is written into every record.
-const formatVersion = 1
+// formatVersion is written into every point and journal entry. Version 2 adds
+// [Entry.HalfDone], [Loss.During] and [Loss.RevertedTo]. A record of version 1 reads
+// as one that has none of them.
+const formatVersion = 2
 
 // Failures to read a record.
 const (
@@ -40,7 +42,11 @@ func (id ID) time() time.Time {
 }
 
 // records is a folder with one JSON file per id.
-type records[T any] struct{ dir string }
+type records[T any] struct {
+	dir string
+	// migrate brings a record that has been read up to [formatVersion].
+	migrate func(*T)
+}
 
 func (r records[T]) file(id ID) string { return filepath.Join(r.dir, string(id)+".json") }
 
@@ -78,16 +84,19 @@ func (r records[T]) read(id ID) (record T, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return record, ErrUnknownPoint.With("id", id)
 	}
-	return decode[T](r.file(id), content, err)
+	if record, err = decode[T](r.file(id), content, err, formatVersion); err == nil {
+		r.migrate(&record)
+	}
+	return record, err
 }
 
-// decode takes the result of reading a file.
-func decode[T any](file string, content []byte, err error) (record T, _ error) {
+// decode takes the result of reading a file, and the newest version that it may have.
+func decode[T any](file string, content []byte, err error, newest int) (record T, _ error) {
 	var header struct{ Version int }
 	if err == nil {
 		err = json.Unmarshal(content, &header)
 	}
-	if header.Version > formatVersion {
+	if header.Version > newest {
 		return record, ErrNewerFormat.With("path", file)
 	}
 	if err == nil {

@@ -12,13 +12,19 @@ import (
 	"belay/backend/workspace"
 )
 
+func unpack(t *testing.T, sample string) gittest.Repo {
+	t.Helper()
+	folder := gittest.Repo{T: t, Dir: gittest.Must(filepath.EvalSymlinks(t.TempDir()))}
+	folder.Sh("tar -xzf " + gittest.Must(filepath.Abs("testdata/"+sample)) + " --no-same-owner")
+	return folder
+}
+
 // The sample has, oldest first: a pinned point, a loss, a deleted worktree, a
 // discard, and a merge that has stopped with work set aside. Git has collected its
 // garbage, so only the store has what was lost.
 func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	t.Parallel()
-	repo := gittest.Repo{T: t, Dir: gittest.Must(filepath.EvalSymlinks(t.TempDir()))}
-	repo.Sh("tar -xzf " + gittest.Must(filepath.Abs("testdata/store-v1.tar.gz")) + " --no-same-owner")
+	repo := unpack(t, "store-v1.tar.gz")
 	// A worktree's place is stored as an absolute path.
 	repo.Sh(`sed -i "s#/tmp/belay-sample#$PWD#" shop/.git/belay/points/*`)
 	audit := filepath.Join(repo.Dir, "audit.jsonl")
@@ -52,4 +58,27 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 			t.Errorf("the audit log has lost a line, or the field %s", field)
 		}
 	}
+}
+
+// The sample has a commit whose hook took away the unstaged part of a file and failed,
+// and then a restore that failed midway.
+func TestAStoreOfTheSecondFormatOpensWhole(t *testing.T) {
+	t.Parallel()
+	u := open(unpack(t, "store-v2.tar.gz").At("shop"))
+	halfDone, losses := u.situation().Interrupted, u.losses()
+	if halfDone == nil || !halfDone.Failed || len(losses) != 1 || losses[0].Loss.During.String() != "Commit “Part”" {
+		t.Fatalf("got %+v and %+v", halfDone, losses)
+	}
+	u.do(act(plan.Undo, string(halfDone.Point)))
+	u.Expect("git status -s", "M  1.txt")
+	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.Expect("git status -s; cat 1.txt", "MM 1.txt\n1\npicked\nrest")
+}
+
+func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {
+	t.Parallel()
+	u := open(unpack(t, "store-v1.tar.gz").At("shop"))
+	const point = "my44mn38"
+	u.expectError(u.space.Points.Pin(t.Context(), point, true), nil)
+	u.Expect(`grep -o '"version":[0-9]*' .git/belay/points/`+point+".json", `"version":2`)
 }

@@ -3,12 +3,14 @@
 package workspace_test
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"testing"
 
+	"belay/backend/askpass"
 	"belay/backend/git/write"
 	"belay/backend/gittest"
 	"belay/backend/workspace"
@@ -56,4 +58,20 @@ func TestSystemABackgroundFetchNeverAsksForAPassphrase(t *testing.T) {
 	p.expectAsked(t, "confirm secret")
 	u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), write.ErrNotSignedIn)
 	p.expectAsked(t, "")
+}
+
+func TestSystemSSHAskingAgainIsMarkedAsAWrongPassphrase(t *testing.T) {
+	t.Parallel()
+	mine, _ := team(t)
+	serveSSH(t, mine)
+	u := openWith(mine, workspace.Options{Ask: func(_ context.Context, question askpass.Question) (string, bool) {
+		switch {
+		case question.Kind == askpass.Confirm:
+			return "yes", true
+		case question.Again:
+			return password, true
+		}
+		return "wrong", true
+	}})
+	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), nil)
 }

@@ -80,6 +80,46 @@ test("a slow pull neither holds up nor fast-forwards the repository that is open
   expect([repo, second].map((each) => each.sh("git log -1 --format=%s"))).toEqual(["Commit 1", "Commit 1"]);
 });
 
+test("a pull does not wait for a background fetch that hangs", async ({ repo, program, launch, ui }) => {
+  fallBehind(repo);
+  repo.sh("git fetch -q");
+  const server = slowDown(repo, "upload-pack");
+  program.writeSettings({ fetch: { background: true } });
+  await launch(repo.dir);
+  await server.isReached();
+  repo.sh("git config --unset remote.origin.uploadpack");
+  await ui.button(/^Pull/).click();
+  await expect(ui.status).toContainText("Done · Fast-forward main to origin/main");
+});
+
+test("a push that is cancelled after the server took it is done, and can be undone", async ({ repo, launch, ui }) => {
+  repo.addCommits(1);
+  repo.addOrigin();
+  repo.sh(`git commit -q --allow-empty -m Mine; cd ../origin.git
+    printf '#!/bin/sh\\nrm "$0"; touch taken; sleep 600' >hooks/post-receive; chmod +x hooks/post-receive`);
+  await launch(repo.dir);
+  await ui.button(/^Push/).click();
+  await expect.poll(() => existsSync(join(repo.dir, "../origin.git/taken"))).toBe(true);
+  await ui.status.getByRole("button", { name: "Cancel" }).click();
+
+  await expect(ui.status).toContainText("Done · Push main to origin/main");
+  await expect(ui.button("Fetch")).toBeEnabled();
+  await ui.undo.click();
+  await ui.approve();
+  expect(repo.sh("git -C ../origin.git log -1 --format=%s; git log -1 --format=%s")).toBe("Commit 1\nMine");
+});
+
+test("a failed fetch is no longer reported after one in a terminal", async ({ repo, launch, ui }) => {
+  repo.addCommits(1);
+  repo.addOrigin();
+  repo.sh("mv ../origin.git ../away.git");
+  await launch(repo.dir);
+  await ui.button("Fetch").click();
+  await expect(ui.button("Fetch failed")).toBeVisible();
+  repo.sh("mv ../away.git ../origin.git; git fetch -q");
+  await expect(ui.button("Fetch failed")).toBeHidden();
+});
+
 test("the ways out of a divergence close with their branch", async ({ repo, launch, ui }) => {
   fallBehind(repo);
   repo.sh("git commit -q --allow-empty -m Mine; git branch -qf other main; git fetch -q");

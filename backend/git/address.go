@@ -17,7 +17,7 @@ type Address string
 // mask stands for the part of an address that may be a credential.
 const mask = "***"
 
-// urlParts are the fields of a [splitURL]. A password may hold a slash or an at sign,
+// urlParts captures the fields of a [splitURL]. A password may hold a slash or an at sign,
 // which no URL parser accepts.
 var urlParts = regexp.MustCompile(`(?s)^(.*?://)(?:([^?]*|[^/]*)@)?([^/?]*)([^?]*)(?:\?(.*))?$`)
 

@@ -50,7 +50,7 @@ func (r *Repository) Submodules(ctx context.Context) ([]Path, error) {
 	index, err := r.Index(ctx)
 	var paths []Path
 	for _, setting := range declared {
-		if path := Path(setting.Value); index.Staged(path).Mode == SubmoduleMode {
+		if path := setting.Value; index.Staged(path).Mode == SubmoduleMode {
 			paths = append(paths, path)
 		}
 	}

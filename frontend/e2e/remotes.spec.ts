@@ -131,7 +131,7 @@ test("the ways out of a divergence close with their branch", async ({ repo, laun
   await expect(ui.dialog).toBeHidden();
 });
 
-test("a refused overwrite is previewed again with the colleague's commit", async ({ repo, launch, page, ui }) => {
+test("a refused overwrite is previewed again with the colleague's commit", async ({ repo, launch, ui }) => {
   repo.addCommits(2);
   const colleague = repo.addOrigin();
   repo.sh("git commit -q --amend -m Amended");

@@ -312,6 +312,9 @@ func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 			if !errors.Is(failed.Result.Error, git.ErrFailed) || !strings.Contains(said(failed), "restore "+failed.Result.RecoveryPoint) {
 				t.Errorf("the plan says %q", said(failed))
 			}
+			if command := failed.Result.Error.Message.Values["command"]; command != "update-ref" {
+				t.Errorf("the error is of the command %q", command)
+			}
 			u = u.restarted()
 			banner := u.situation().Interrupted
 			if banner == nil || !banner.Failed || string(banner.Point) != failed.Result.RecoveryPoint {

@@ -15,17 +15,23 @@ const (
 )
 
 // withWayBack adds to an operation's error what it left, and the point that brings
-// that back. The error keeps its code, and whoever shows it tells the whole story.
+// that back. The error keeps its code and values, and whoever shows it tells the whole story.
 func withWayBack(err error, before recovery.ID, left recovery.Aftermath) error {
 	if err == nil || !left.HalfDone && left.Loss == nil {
 		return err
 	}
-	told := *fault.From(err)
+	cause := fault.From(err)
+	told := *cause
 	if left.HalfDone {
 		told.Message = textHalfDone.With("point", before).About(told.Message)
 	}
 	if left.Loss != nil {
 		told.Message = *withLossNote(&told.Message, *left.Loss)
+	}
+	for name, value := range cause.Message.Values {
+		if told.Message.Values[name] == "" {
+			told.Message.Values[name] = value
+		}
 	}
 	return errors.Join(&told, err)
 }

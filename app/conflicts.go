@@ -26,10 +26,10 @@ func (c *Conflicts) Read(call Call, path git.Path, encoding string) (conflict.Fi
 // List returns the files of the present stop, resolved or not.
 func (c *Conflicts) List(call Call) ([]conflict.Entry, error) {
 	return within(c.desk, call, func(ctx context.Context, s *session) ([]conflict.Entry, error) {
-		pending, err := s.Points.Pending()
+		landed, err := s.Landed(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return conflict.List(ctx, s.Repo, pending)
+		return conflict.List(ctx, s.Repo, landed)
 	})
 }

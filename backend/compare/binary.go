@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,27 +16,11 @@ import (
 	"belay/backend/git"
 )
 
-// imageTypes leaves out SVG, which is shown as the text that it is.
-var imageTypes = map[string]string{
-	".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".bmp": "bmp", ".ico": "x-icon", ".avif": "avif",
-}
-
-func imageType(file git.Path) string { return imageTypes[strings.ToLower(path.Ext(string(file)))] }
-
-// ImageURL returns a version of a file as a data URL, or "" if it is not an image.
-func ImageURL(file git.Path, content []byte) string {
-	kind := imageType(file)
-	if kind == "" || len(content) == 0 {
-		return ""
-	}
-	return "data:image/" + kind + ";base64," + base64.StdEncoding.EncodeToString(content)
-}
-
 // binary shows what git takes for binary, if it is an image or UTF-16.
 func (c comparison) binary(ctx context.Context, plain Result) (Result, error) {
-	if imageType(c.File.Path) != "" {
+	if name := string(c.File.Path); diff.IsImage(name) {
 		versions, err := c.versions(ctx, c.image)
-		plain.Images = &Images{Old: ImageURL(c.File.Path, versions[0]), New: ImageURL(c.File.Path, versions[1])}
+		plain.Images = &Images{Old: diff.ImageURL(name, versions[0]), New: diff.ImageURL(name, versions[1])}
 		return plain, err
 	}
 	versions, err := c.versions(ctx, c.patch)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"belay/backend/compare"
+	"belay/backend/diff"
 	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -95,7 +95,7 @@ func (v *Version) read(ctx context.Context, repo *git.Repository, path git.Path,
 	}
 	if err == nil && object.Mode != git.LinkMode {
 		v.Size = new(len(content))
-		v.Image = compare.ImageURL(path, content)
+		v.Image = diff.ImageURL(string(path), content)
 	}
 	return content, err
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"belay/backend/git"
-	"belay/backend/recovery"
 )
 
 // Entry is one file of the present stop.
@@ -17,13 +16,13 @@ type Entry struct {
 }
 
 // List returns the files that are in conflict, and those that can be put back in
-// conflict, in order of path.
-func List(ctx context.Context, repo *git.Repository, pending recovery.Pending) ([]Entry, error) {
+// conflict, in order of path. For landed, see [Resolved].
+func List(ctx context.Context, repo *git.Repository, landed git.Index) ([]Entry, error) {
 	conflicts, err := repo.Conflicts(ctx)
 	if err != nil {
 		return nil, err
 	}
-	all, err := Resolved(ctx, repo, pending)
+	all, err := Resolved(ctx, repo, landed)
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,13 @@ import (
 	"errors"
 
 	"belay/backend/git"
-	"belay/backend/recovery"
 )
 
 // Resolved returns the stages of each file that has been resolved at the present
-// stop, here or in a terminal, and that can be put back in conflict.
-func Resolved(ctx context.Context, repo *git.Repository, pending recovery.Pending) (git.Index, error) {
-	resolved, err := resolvedAtThisStop(ctx, repo, pending)
+// stop, here or in a terminal, and that can be put back in conflict. If the stop
+// is one of set-aside work or a stash, landed has a key for each of its files.
+func Resolved(ctx context.Context, repo *git.Repository, landed git.Index) (git.Index, error) {
+	resolved, err := resolvedAtThisStop(ctx, repo, landed)
 	if err != nil || len(resolved) == 0 {
 		return resolved, err
 	}
@@ -41,28 +41,27 @@ func Resolved(ctx context.Context, repo *git.Repository, pending recovery.Pendin
 }
 
 // resolvedAtThisStop sifts git's record, which outlasts the commit that ends a conflict.
-func resolvedAtThisStop(ctx context.Context, repo *git.Repository, pending recovery.Pending) (git.Index, error) {
+func resolvedAtThisStop(ctx context.Context, repo *git.Repository, landed git.Index) (git.Index, error) {
 	recorded, err := repo.ResolvedConflicts(ctx)
 	if err != nil || len(recorded) == 0 {
 		return recorded, err
 	}
 	head, headErr := repo.Head(ctx)
 	committed, treeErr := repo.Tree(ctx, head.Commit)
-	stop, stopErr := repo.Stop(ctx)
+	operation, operationErr := repo.OperationInProgress(ctx)
 	conflicts, err := repo.Conflicts(ctx)
-	if err := errors.Join(headErr, treeErr, stopErr, err); err != nil {
+	if err := errors.Join(headErr, treeErr, operationErr, err); err != nil {
 		return nil, err
 	}
-	landing := pending.LandingOf(head.Commit, stop, conflicts.Paths())
 
 	resolved := git.Index{}
 	for path, stages := range recorded {
 		var isPresent bool
 		switch {
 		case conflicts[path] != nil:
-		case landing != nil:
-			_, isPresent = landing.Index[path]
-		case stop.Operation != "" || len(conflicts) > 0:
+		case landed != nil:
+			_, isPresent = landed[path]
+		case operation != "" || len(conflicts) > 0:
 			// HEAD lacks a file that the other side renamed.
 			isPresent = committed[path].ID == "" || committed[path].ID == recorded.AtStage(path, OursStage).ID
 		}

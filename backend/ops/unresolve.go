@@ -23,7 +23,11 @@ type Unresolve struct {
 
 // Prepare implements [Operation].
 func (op Unresolve) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
-	resolved, err := conflict.Resolved(ctx, site.Repo, site.Pending)
+	var landed git.Index
+	if landing := site.landingInProgress(); landing != nil {
+		landed = landing.Index
+	}
+	resolved, err := conflict.Resolved(ctx, site.Repo, landed)
 	if err != nil {
 		return nil, err
 	}

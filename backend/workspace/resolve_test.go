@@ -15,7 +15,7 @@ func reopen(path git.Path) plan.Request { return plan.Request{Action: plan.Unres
 
 func (u user) expectListed(want ...conflict.Entry) {
 	u.T.Helper()
-	got := gittest.Must(conflict.List(u.T.Context(), u.space.Repo, gittest.Must(u.space.Points.Pending())))
+	got := gittest.Must(conflict.List(u.T.Context(), u.space.Repo, gittest.Must(u.space.Landed(u.T.Context()))))
 	if !slices.Equal(got, want) {
 		u.T.Errorf("got %+v, want %+v", got, want)
 	}

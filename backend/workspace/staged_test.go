@@ -26,10 +26,10 @@ func withNumbers(t *testing.T, script string) user {
 	return u
 }
 
-// onLine picks the replacement of one line.
-func (u user) onLine(path git.Path, number int) git.Lines {
+// line28 picks the replacement of that line.
+func (u user) line28(path git.Path) git.Lines {
 	lines := u.pick(path, having(""))
-	lines.Removed, lines.Added = []int{number}, []int{number}
+	lines.Removed, lines.Added = []int{28}, []int{28}
 	return lines
 }
 
@@ -55,7 +55,7 @@ func TestWhatIsStagedOutlastsACommitOfOtherLines(t *testing.T) {
 				t.Parallel()
 				u := withNumbers(t, test.setup)
 				before, files := u.State(), u.Files()
-				req := commitLines(u.onLine("n", 28))
+				req := commitLines(u.line28("n"))
 				req.Action = action
 				proposed := u.propose(req)
 				if warns(proposed, "note.staged_displaced") != test.isDisplaced {
@@ -75,7 +75,7 @@ func TestWhatIsStagedOutlastsACommitOfOtherLines(t *testing.T) {
 func TestWhatIsStagedFollowsARenameAndStaysOutOfASeries(t *testing.T) {
 	t.Parallel()
 	u := withNumbers(t, "put 2 staged; git add n; put 2 later; put 28 picked; git mv n moved; echo new >other")
-	u.checkRun(u.propose(plan.Request{Action: plan.Commit, Lines: []git.Lines{u.onLine("moved", 28)}, Commits: []plan.CommitPart{
+	u.checkRun(u.propose(plan.Request{Action: plan.Commit, Lines: []git.Lines{u.line28("moved")}, Commits: []plan.CommitPart{
 		{Message: "First", Paths: []git.Path{"moved"}},
 		{Message: "Second", Paths: []git.Path{"other"}},
 	}}))
@@ -87,7 +87,7 @@ func TestPickedLinesLeaveAChangeOfModeOut(t *testing.T) {
 	t.Parallel()
 	for setup, stagedMode := range map[string]string{"chmod +x n": "100644", "chmod +x n; git add n": "100755"} {
 		u := withNumbers(t, setup+"; put 2 later; put 28 picked")
-		u.do(commitLines(u.onLine("n", 28)))
+		u.do(commitLines(u.line28("n")))
 		u.Expect("git ls-tree HEAD n | cut -c1-6; git ls-files -s n | cut -c1-6; test -x n", "100644\n"+stagedMode)
 	}
 }
@@ -96,5 +96,5 @@ func TestAMergeIsNotCommittedWithoutSomeOfItsLines(t *testing.T) {
 	t.Parallel()
 	u := withNumbers(t, `git switch -qc other; put 2 theirs; put 28 too; git commit -qam Other
 		git switch -q main; git merge -q --no-ff --no-commit other`)
-	u.expectRefusal(commitLines(u.onLine("n", 28)), ops.ErrPartialCommit)
+	u.expectRefusal(commitLines(u.line28("n")), ops.ErrPartialCommit)
 }

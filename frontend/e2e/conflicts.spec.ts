@@ -93,3 +93,23 @@ test("a file that clashes with a folder goes by its own name", async ({ repo, la
   await ui.approve();
   expect(repo.sh("git ls-files; cat thing")).toBe("thing\nfile");
 });
+
+test("a rebase that has paused says so, and has nothing to skip", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(3);
+  repo.sh("GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git rebase -i HEAD~2");
+  await launch(repo.dir);
+  await page
+    .getByRole("navigation")
+    .getByRole("button", { name: /^Rebase/ })
+    .click();
+  await expect(page.getByText("Paused after “Commit 2”")).toBeVisible();
+  await expect(ui.button("Skip commit…")).toBeHidden();
+});
+
+test("a block's buttons follow the side's name", async ({ repo, launch, ui }) => {
+  repo.sh(`${twoBlocks}; ! git merge other`);
+  await launch(repo.dir);
+  await ui.button("Take other").first().click();
+  repo.sh("git branch -m other renamed");
+  await expect(ui.button("Take renamed")).toHaveCount(1);
+});

@@ -13,7 +13,7 @@ import { isEnter } from "../../ui/Form";
 import { shownKeys } from "../../ui/keys";
 import { Divider } from "../../ui/Pane";
 import { useTask } from "../../ui/useTask";
-import { currentBlock, moveBy, openBlocks, settle, take } from "./blocks";
+import { currentBlock, moveBy, openBlocks, setLabels, settle, take } from "./blocks";
 import styles from "./Conflicts.module.css";
 import { draftOf, recordEdits } from "./drafts";
 import { SidePane } from "./SidePane";
@@ -37,11 +37,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
   const [suggesting, setSuggesting] = useState<{ part: number; question: Asked }>();
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
-  const draft = draftOf(path, file, t("conflicts.result"), {
-    ours: t("conflicts.take", { name: sides.ours.name }),
-    theirs: t("conflicts.take", { name: sides.theirs.name }),
-    both: t("conflicts.takeBoth"),
-  });
+  const draft = draftOf(path, file, t("conflicts.result"));
   const { parts } = draft.file;
 
   useEffect(() => {
@@ -60,6 +56,15 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
     if (!document.activeElement?.closest("[role=grid], [role=dialog]")) view.focus();
     return () => view.destroy();
   }, [draft, path]);
+
+  useEffect(() => {
+    const labels = {
+      ours: t("conflicts.take", { name: sides.ours.name }),
+      theirs: t("conflicts.take", { name: sides.theirs.name }),
+      both: t("conflicts.takeBoth"),
+    };
+    editor.current?.dispatch({ effects: setLabels.of(labels) });
+  }, [draft, sides.ours.name, sides.theirs.name, t]);
 
   const left = draft.state.field(openBlocks).length;
   const save = useTask(async (signal) => {

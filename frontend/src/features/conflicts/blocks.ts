@@ -1,4 +1,4 @@
-import { type EditorState, type Extension, StateField } from "@codemirror/state";
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 import type { ConflictBlock, ConflictPart } from "../../api/types";
 
@@ -78,6 +78,13 @@ export function settle(view: EditorView, part: number, text: string) {
 /** The words on a block's buttons. */
 export type PickLabels = Record<Pick, string>;
 
+/** A draft outlasts its labels: the language can change, and git names the other side only after it has merged. */
+export const setLabels = StateEffect.define<PickLabels>();
+const labels = StateField.define<PickLabels>({
+  create: () => ({ ours: "", theirs: "", both: "" }),
+  update: (old, change) => change.effects.find((effect) => effect.is(setLabels))?.value ?? old,
+});
+
 class BlockWidget extends WidgetType {
   constructor(
     readonly parts: ConflictPart[],
@@ -89,7 +96,7 @@ class BlockWidget extends WidgetType {
   }
 
   override eq(other: BlockWidget) {
-    return other.part === this.part && other.isCurrent === this.isCurrent;
+    return other.part === this.part && other.labels === this.labels && other.isCurrent === this.isCurrent;
   }
 
   toDOM(view: EditorView) {
@@ -112,19 +119,20 @@ class BlockWidget extends WidgetType {
   }
 }
 
-export function blockWidgets(parts: ConflictPart[], labels: PickLabels): Extension {
+export function blockWidgets(parts: ConflictPart[]): Extension {
   const decorate = (state: EditorState) => {
     const current = currentBlock(state);
     return Decoration.set(
       state.field(openBlocks).map((block) => {
-        const widget = new BlockWidget(parts, block.part, labels, block === current);
+        const widget = new BlockWidget(parts, block.part, state.field(labels), block === current);
         return Decoration.replace({ widget, block: true }).range(block.from, block.to);
       }),
     );
   };
   return [
     openBlocks,
-    EditorView.decorations.compute([openBlocks, "selection"], decorate),
+    labels,
+    EditorView.decorations.compute([openBlocks, labels, "selection"], decorate),
     EditorView.atomicRanges.of((view) => decorate(view.state)),
   ];
 }

@@ -3,7 +3,7 @@ import { ChangeSet, EditorState, type Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { ConflictFile } from "../../api/types";
 import "./editor.css";
-import { blockWidgets, documentOf, nonce, type PickLabels } from "./blocks";
+import { blockWidgets, documentOf, nonce } from "./blocks";
 import { drafts, useUnwritten } from "./unwritten";
 
 /** A result that is being edited, and the file that it was made from. */
@@ -49,12 +49,12 @@ export const plainText = (label: string) => [
 const viewKeys = ["Mod-Enter", "Alt-ArrowUp", "Alt-ArrowDown"];
 
 /** Returns the draft of this conflict. One with edits in it outlasts a change to the file on disk. */
-export function draftOf(path: string, file: ConflictFile, label: string, picks: PickLabels): Draft {
+export function draftOf(path: string, file: ConflictFile, label: string): Draft {
   const old = drafts.get(path);
   if (old && isSameConflict(old.file, file) && (old.file.seen === file.seen || undoDepth(old.state) > 0)) return old;
 
   const keys = [...defaultKeymap.filter(({ key = "" }) => !viewKeys.includes(key)), ...historyKeymap];
-  const extensions = [plainText(label), history(), keymap.of(keys), blockWidgets(file.parts, picks)];
+  const extensions = [plainText(label), history(), keymap.of(keys), blockWidgets(file.parts)];
   const fresh = EditorState.create({ doc: documentOf(file.parts), extensions });
   const changes = editsLeft(path, file, fresh.doc.length);
   const draft = { file, state: fresh.update({ changes }).state, changes };

@@ -79,12 +79,7 @@ test("changes are filtered, selected together, ignored and opened", async ({ rep
   await expect.poll(() => repo.sh("cat ../opened || true")).toBe(`${repo.dir}/-keep $me.txt`);
 });
 
-test("a line is committed in its own row, without the mode, and what is staged stays", async ({
-  repo,
-  launch,
-  page,
-  ui,
-}) => {
+test("a line is committed in its own row, without the mode, and what is staged stays", async ({ repo, launch, ui }) => {
   repo.sh(`{ seq 20; printf 'a\\nb\\n'; } >n.txt; git add -A; git commit -qm Start
     sed -i 2s/.*/staged/ n.txt; git add n.txt; { seq 20 | sed 2s/.*/later/; printf 'A\\nB\\nC\\n'; } >n.txt; chmod +x n.txt`);
   await launch(repo.dir);

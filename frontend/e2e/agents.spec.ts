@@ -92,7 +92,6 @@ test("an agent learns that its plan was completed, declined, stale or conflicted
     const reverted = repo.sh("git rev-parse HEAD");
     await ui.button("Preview").click();
     repo.sh("echo changed >count.txt; git commit -qam Change");
-    await ui.button("Run").click();
     expect(await agent.outcome(plan)).toMatchObject({ status: "stale" });
     await expect(ui.button("Preview again")).toBeVisible();
     await page.keyboard.press("Escape");

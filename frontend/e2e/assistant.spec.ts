@@ -107,3 +107,34 @@ test("a wrong key and a dead server are named, and no key reaches a file", async
   await ui.ask("still there?");
   await expect(ui.chat.getByRole("alert")).toContainText("could not be reached");
 });
+
+test("a double click on Send asks once, and does not stop the answer", async ({ repo, model, launch, page, ui }) => {
+  await launch(repo.dir);
+  await ui.assistant.click();
+  const rest = gate();
+  model.says("Half an", rest.opened, " answer");
+  await page.getByLabel("Message the assistant").fill("hello");
+  await ui.button("Send").dblclick();
+  await expect(ui.chat).toContainText("Half an");
+  await page.keyboard.press("Enter"); // the focus is not left on Stop
+  rest.open();
+  await expect(ui.chat).toContainText("Half an answer");
+  await expect(ui.chat).not.toContainText("Stopped.");
+  expect(model.requests).toHaveLength(1);
+});
+
+test("a commit that the chat proposes leaves out an unchecked line", async ({ repo, model, launch, ui }) => {
+  repo.sh("seq 20 >a.txt; git add -A; git commit -qm First; { echo first; seq 20; echo last; } >a.txt");
+  await launch(repo.dir);
+  await ui.changes.getByText("a.txt").click();
+  await ui.line("Added line 22").uncheck();
+  await ui.assistant.click();
+  model.calls("create_operation_plan", { action: "commit", message: "Start", paths: ["a.txt"] }).says("Ready.");
+  await ui.ask("commit what is checked");
+  await ui.button("Preview").click();
+  await expect(ui.dialog).toContainText("+1");
+  await expect(ui.dialog).not.toContainText("+2");
+  await ui.approve();
+  expect(repo.sh("git show HEAD:a.txt")).toBe(repo.sh("echo first; seq 20"));
+  expect(repo.sh("tail -n1 a.txt")).toBe("last");
+});

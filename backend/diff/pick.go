@@ -74,20 +74,15 @@ func (s Script) compose(removes, adds func(index int) bool) []byte {
 		}
 		olds := countLeading(signs, "-")
 		news := countLeading(signs[olds:], "+")
-		rows := make([]row, max(olds, news))
-		for i := range olds {
-			if !removes(o + i) {
-				rows[i].left = s.Old[o+i]
+		// Row by row, as the side-by-side view pairs them.
+		for i := range max(olds, news) {
+			if i < olds && !removes(o+i) {
+				lines = append(lines, s.Old[o+i])
+			}
+			if i < news && adds(n+i) {
+				lines = append(lines, s.New[n+i])
 			}
 		}
-		for i := range news {
-			if adds(n + i) {
-				rows[i].right = s.New[n+i]
-			} else {
-				rows[i].isRightLeftOut = true
-			}
-		}
-		lines = append(lines, inRowOrder(rows)...)
 		signs, o, n = signs[olds+news:], o+olds, n+news
 	}
 	return joinLines(lines, s.lastEnding())
@@ -95,32 +90,6 @@ func (s Script) compose(removes, adds func(index int) bool) []byte {
 
 func countLeading(signs []byte, sign string) int {
 	return len(signs) - len(bytes.TrimLeft(signs, sign))
-}
-
-// row is one row of a changed block, as the side-by-side view shows it. A side is
-// empty if it has no line there, or if that line is not to be in the result.
-type row struct {
-	left, right    string
-	isRightLeftOut bool
-}
-
-// inRowOrder puts each line where its row is. Where neighbouring rows keep both of
-// their sides, the old lines come first and then the new, because to alternate them
-// would shuffle two pieces of text into one another.
-func inRowOrder(rows []row) []string {
-	var lines, waiting []string
-	for _, r := range rows {
-		if r.left != "" && !r.isRightLeftOut {
-			lines = append(lines, r.left)
-			waiting = append(waiting, r.right)
-			continue
-		}
-		lines = append(lines, waiting...)
-		lines = append(lines, r.left, r.right)
-		waiting = nil
-	}
-	lines = append(lines, waiting...)
-	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // lastEnding is the line ending that the file uses nearest to its end.

@@ -59,21 +59,11 @@ func drawEdit(random *rapid.T) edit {
 	return e
 }
 
-// text is the model. It sorts the wanted cells by their place in the view.
+// text is the model. It sorts the wanted cells by their place in the view, where
+// the left one of a row comes first.
 func (e edit) text(wanted func(cell) bool) string {
-	place := func(c cell) int {
-		if c.old > 0 {
-			return 2 * c.row
-		}
-		// A new line does not come between old lines that stay beside new ones.
-		row := c.row
-		for e.keepsBothSides(c.block, row, wanted) && e.keepsBothSides(c.block, row+1, wanted) {
-			row++
-		}
-		return 2*row + 1
-	}
 	cells := slices.DeleteFunc(slices.Clone(e.cells), func(c cell) bool { return !wanted(c) })
-	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Or(a.block-b.block, place(a)-place(b)) })
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Or(a.block-b.block, a.row-b.row) })
 	var text strings.Builder
 	for i, c := range cells {
 		text.WriteString(c.text)
@@ -82,12 +72,6 @@ func (e edit) text(wanted func(cell) bool) string {
 		}
 	}
 	return text.String()
-}
-
-// keepsBothSides reports whether a row has an old line, and all its lines are wanted.
-func (e edit) keepsBothSides(block, row int, wanted func(cell) bool) bool {
-	cells := slices.DeleteFunc(slices.Clone(e.cells), func(c cell) bool { return c.block != block || c.row != row })
-	return len(cells) > 0 && cells[0].old > 0 && !slices.ContainsFunc(cells, func(c cell) bool { return !wanted(c) })
 }
 
 // scriptOf has git compare two texts.

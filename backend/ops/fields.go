@@ -46,7 +46,7 @@ func checkFields(req plan.Request, newOperation func(plan.Request) Operation) (i
 // names them as JSON does. So no list of an action's fields can fall out of date.
 func withoutStrayFields(req plan.Request, newOperation func(plan.Request) Operation) (_ plan.Request, stray []string) {
 	operation := newOperation(req)
-	for field := range reflect.TypeOf(req).Fields() {
+	for field := range reflect.TypeFor[plan.Request]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		cleared := req
 		value := reflect.ValueOf(&cleared).Elem().FieldByIndex(field.Index)

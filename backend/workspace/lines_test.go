@@ -103,7 +103,7 @@ func TestPickedLinesLandWhereAPersonExpects(t *testing.T) {
 		"more new lines than old":       {"", "a1\nb1\n", "a2\nb2\nc2\n", "a", "a2\nb1\n", "a1\nb2\nc2\n"},
 		"fewer new lines than old":      {"", "a1\nb1\nc1\n", "a2\nb2\n", "a", "a2\nb1\nc1\n", "a1\nb2\n"},
 		"CRLF with no final newline":    {"", "a1\r\nb1", "a2", "a", "a2\r\nb1", "a1\r\n"},
-		"two blocks are not shuffled":   {"", "a1\nb1\nc1\n", "a2\nb2\n", "2", "a1\nb1\nc1\na2\nb2\n", ""},
+		"both sides of a row are kept":  {"", "a1\nb1\nc1\n", "a2\nb2\n", "2", "a1\na2\nb1\nb2\nc1\n", ""},
 		"after an unterminated line":    {"", "a\r\nb", "a\r\nB\r\nc", "c", "a\r\nb\r\nc", "a\r\nB\r\n"},
 		"an unterminated line itself":   {"", "a1\nx\nb1", "a2\nx\nb2", "b", "a1\nx\nb2", "a2\nx\nb1"},
 		"autocrlf over mixed endings":   {"git config core.autocrlf true", "a\r\nb\r\nc\r\n", "a\nb\r\nNEW\nc\nd\r\n", "NEW", "a\nb\nNEW\nc\n", "a\nb\r\nc\nd\r\n"},

@@ -212,7 +212,7 @@ func (r *rebaseRun) follow(steps []modelStep) bool {
 }
 
 func (u user) readHistory() (history []modelCommit) {
-	for _, id := range strings.Fields(u.Sh("git rev-list --reverse main")) {
+	for id := range strings.FieldsSeq(u.Sh("git rev-list --reverse main")) {
 		_, message, _ := strings.Cut(u.Sh("git cat-file commit "+id), "\n\n")
 		commit := modelCommit{Author: u.Sh("git log -1 --format=%an " + id), Message: message, Files: modelTree{}}
 		for line := range strings.Lines(u.Sh("git grep -h . " + id + " || true")) {

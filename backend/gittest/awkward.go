@@ -32,6 +32,15 @@ func Awkward(t testing.TB, name string) Repo {
 	return Repo{T: t, Dir: filepath.Join(dir, name)}
 }
 
+// AwkwardNames lists the awkward repositories.
+func AwkwardNames(t testing.TB) (names []string) {
+	t.Helper()
+	for line := range strings.Lines(runAwkward(t, "--list")) {
+		names = append(names, strings.Fields(line)[0])
+	}
+	return names
+}
+
 // EachAwkward runs test in parallel on a fresh copy of every awkward repository.
 func EachAwkward(t *testing.T, test func(t *testing.T, name string, repo Repo)) {
 	t.Helper()
@@ -41,8 +50,7 @@ func EachAwkward(t *testing.T, test func(t *testing.T, name string, repo Repo)) 
 // SomeAwkward is [EachAwkward] for the repositories that are wanted.
 func SomeAwkward(t *testing.T, wanted func(name string) bool, test func(t *testing.T, name string, repo Repo)) {
 	t.Helper()
-	for line := range strings.Lines(runAwkward(t, "--list")) {
-		name := strings.Fields(line)[0]
+	for _, name := range AwkwardNames(t) {
 		if !wanted(name) {
 			continue
 		}

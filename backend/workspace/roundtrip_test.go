@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/gittest"
+	"belay/backend/ops"
 	"belay/backend/plan"
 )
 
@@ -14,8 +15,15 @@ import (
 // collection before each return. It returns the error if the request is refused.
 func (u user) checkRoundTrip(req plan.Request) error {
 	u.T.Helper()
-	before, files, committed := u.State(), u.Files(), u.committedFiles()
-	renamedFrom := u.stagedRenames()
+	return u.checkRoundTripFrom(u.stateWithServer(), req)
+}
+
+// checkRoundTripFrom takes the state that the undo must return to. For a later step
+// of an operation, that is the one before its first.
+func (u user) checkRoundTripFrom(start gittest.State, req plan.Request) error {
+	u.T.Helper()
+	files, renamedFrom := u.Files(), u.stagedRenames()
+	committed := slices.Concat(u.committedFiles(), u.filesToReplace(req))
 	untouched := withoutHelperMarks(u.Bytes())
 	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
 	u.ExpectState("after the preview", untouched, withoutHelperMarks(u.Bytes()))
@@ -25,18 +33,46 @@ func (u user) checkRoundTrip(req plan.Request) error {
 
 	done := u.checkRun(proposed)
 	u.checkOverwrites(proposed.Preview, files, committed, renamedFrom)
-	after := u.State()
+	if proposed.Preview.Irreversible {
+		_, err := u.Preview(u.T.Context(), plan.FromUser, undoOf(done))
+		u.expectError(err, ops.ErrNothingToUndo)
+		return nil
+	}
+	after := u.stateWithServer()
 
 	u.CollectGarbage()
 	undone := u.do(undoOf(done))
-	u.ExpectState("after the undo", before, u.State())
+	u.expectAsPreviewed(undone)
+	u.ExpectState("after the undo", start, u.stateWithServer())
 	u.Sh("git fsck --connectivity-only --no-dangling")
 
 	u.CollectGarbage()
-	u.do(undoOf(undone))
-	u.ExpectState("after undoing the undo", after, u.State())
+	u.expectAsPreviewed(u.do(undoOf(undone)))
+	u.ExpectState("after undoing the undo", after, u.stateWithServer())
 	u.Sh("git fsck --connectivity-only --no-dangling")
 	return nil
+}
+
+// stateWithServer adds the remote-tracking branches, and the refs of an origin that is a folder.
+func (u user) stateWithServer() gittest.State {
+	u.T.Helper()
+	state := u.State()
+	state["git remote refs"] = u.Sh(`git for-each-ref refs/remotes
+		if origin=$(git config remote.origin.url) && [ -d "$origin" ]; then git -C "$origin" for-each-ref; fi`)
+	return state
+}
+
+// expectAsPreviewed fails if a run is said to differ from its preview. The only cause
+// that it accepts is a hook that edits messages.
+func (u user) expectAsPreviewed(done plan.Plan) {
+	u.T.Helper()
+	deviation := done.Result.Deviation
+	if deviation == nil {
+		return
+	}
+	if deviation.Key != "note.other_message" || u.Sh("ls .git/hooks/commit-msg 2>/dev/null || true") == "" {
+		u.T.Errorf("%s: %s", done.Preview.Title, deviation)
+	}
 }
 
 // sideName is what git adds to a file that collides with a folder.
@@ -47,9 +83,10 @@ func (u user) checkRun(proposed plan.Plan) plan.Plan {
 	u.T.Helper()
 	preview, old := proposed.Preview, u.conflicts()
 	done := gittest.Must(u.Approve(u.T.Context(), proposed.ID, true))
-	if done.Result.Error != nil || done.Result.Deviation != nil || done.Status != plan.Completed && done.Status != plan.NeedsAttention {
-		u.T.Fatalf("%s: %s; %v; %#v", preview.Title, done.Status, done.Result.Deviation, done.Result.Error)
+	if done.Result.Error != nil || done.Status != plan.Completed && done.Status != plan.NeedsAttention {
+		u.T.Fatalf("%s: %s; %#v", preview.Title, done.Status, done.Result.Error)
 	}
+	u.expectAsPreviewed(done)
 	if preview.ResultTree != "" {
 		u.Expect("git rev-parse -q --verify HEAD^{tree} || git hash-object -t tree /dev/null", string(preview.ResultTree))
 	}
@@ -83,6 +120,17 @@ func (u user) committedFiles() []string {
 		git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c core.sparseCheckout=false -c core.splitIndex=false "$@"; }
 		git read-tree HEAD && git update-index -q --refresh >/dev/null
 		comm -z -23 <(git ls-files -z | sort -z) <(git diff-files -z --name-only | sort -z)`), "\x00")
+}
+
+// filesToReplace lists those that a request exists to replace, and so need no warning.
+func (u user) filesToReplace(req plan.Request) []string {
+	switch req.Action {
+	case plan.Resolve, plan.Unresolve:
+		return []string{string(req.Path)}
+	case plan.SubmoduleUpdate:
+		return strings.Split(u.Sh(`git submodule -q foreach 'git ls-files | sed "s|^|$displaypath/|"'`), "\n")
+	}
+	return nil
 }
 
 // checkOverwrites compares the preview's warning with what really happened to

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 
 	"belay/backend/git"
@@ -52,8 +53,14 @@ func (r *Restoration) Apply(ctx context.Context, w *write.Writer) error {
 	if err := r.store.applyFiles(ctx, repo.GitDir(), r.gitFiles); err != nil {
 		return err
 	}
-	if err := r.store.applyFiles(ctx, repo.Root(), r.Files); err != nil || r.Returns == nil {
+	if err := r.store.applyFiles(ctx, repo.Root(), r.Files); err != nil {
 		return err
+	}
+	if err := r.forgetFileSizes(ctx, w); err != nil {
+		slog.Warn("cannot renew the index entries of restored files", "error", err) // the files are back
+	}
+	if r.Returns == nil {
+		return nil
 	}
 	return r.store.bringBack(ctx, w, r.Returns)
 }
@@ -119,6 +126,25 @@ func (r *Restoration) applyIndex(ctx context.Context, w *write.Writer, saved *gi
 		return err
 	}
 	return w.ReplaceIndex(ctx, saved)
+}
+
+// forgetFileSizes renews the index entries of the files that were written under an
+// index that stays. Git takes a file whose size differs from its entry's for modified,
+// without reading it, even if only its line endings differ.
+func (r *Restoration) forgetFileSizes(ctx context.Context, w *write.Writer) error {
+	if len(r.Index) > 0 {
+		return nil
+	}
+	entries := git.Index{}
+	for _, change := range r.Files {
+		if tracked := r.now.index[change.Path]; len(tracked) == 1 && tracked[0].Stage == 0 {
+			entries[change.Path] = tracked
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	return w.SetIndexEntries(ctx, entries)
 }
 
 func (r *Restoration) importObjects(ctx context.Context, w *write.Writer) error {

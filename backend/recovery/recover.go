@@ -112,6 +112,8 @@ func (r *Recovery) planLostFiles(ctx context.Context, loss *Loss) error {
 	if err != nil {
 		return err
 	}
+	// This adds each file that stands where a folder must be.
+	paths = union(git.NewPathSet(slices.Concat(paths, present.withContent())), nil)
 	reverted, err := r.revertedVersions(ctx, loss)
 	if err != nil {
 		return err

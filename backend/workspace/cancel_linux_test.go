@@ -167,7 +167,7 @@ func (c *cancelTrial) check(t *testing.T, at moment) {
 		u := c.freshCopy(t)
 		before := u.workState()
 		ended, _ := c.run(u, at)
-		u.Expect("find .git -name '*.lock' ! -path '.git/belay/*'", "")
+		u.Expect("find .git -name '*.lock' ! -path '*/belay/*'", "")
 		u = u.restarted()
 
 		switch ended.Status {

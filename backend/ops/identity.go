@@ -76,7 +76,10 @@ func (op SetIdentity) Prepare(ctx context.Context, site *Site) (*Prepared, error
 	p.Preview.Irreversible = true
 	p.Preview.Commands = write.Describe(commands...)
 	p.Scope.Apart = true
-	p.Run = running(commands...)
+	p.Run = func(ctx context.Context, w *write.Writer) error {
+		// A cancel must not leave a name without its email, since Undo takes back neither.
+		return w.Run(context.WithoutCancel(ctx), commands...)
+	}
 	return p, nil
 }
 

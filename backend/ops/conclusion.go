@@ -3,7 +3,9 @@ package ops
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -106,6 +108,8 @@ func (c *conclusion) predictCommit(ctx context.Context, preview *plan.Preview, r
 		}
 	case len(mergeHeads) > 0:
 		next = draft{parents: append(next.parents, mergeHeads...), message: subjectOf(c.Message), isComposed: true}
+	case c.Operation == git.CherryPicking && !utf8.ValidString(c.Message):
+		next.isComposed = true // git has it in i18n.commitEncoding
 	case c.Operation == git.CherryPicking:
 		next.message = c.Message // with what -x or --signoff has added
 	}
@@ -123,6 +127,9 @@ func (c *conclusion) journey(r *replay, todo git.Todo) (_ journey, err error) {
 	j.branch = c.site.finalHead("").Branch
 	j.commands = c.commands(j.commands[0])
 	j.run = inOrder(c.preparing(todo), running(j.commands...))
+	if c.HasTodo {
+		j.run = c.keepingTodoIfStuck(j.run, todo)
+	}
 	if r.halt != nil && r.halt.pause != "" {
 		j.run = c.site.expectingPause(j.run, r.halt.at)
 	}
@@ -170,6 +177,31 @@ func (c *conclusion) preparing(todo git.Todo) step {
 			return err
 		}
 		return w.SetTodo(todo)
+	}
+}
+
+// keepingTodoIfStuck puts git's list back if git fails before it leaves the stop. The
+// new list suits only this answer, and the user's next one may be another.
+func (c *conclusion) keepingTodoIfStuck(run step, todo git.Todo) step {
+	return func(ctx context.Context, w *write.Writer) error {
+		restore, err := w.SaveTodo()
+		if err != nil {
+			return err
+		}
+		if err = run(ctx, w); err == nil {
+			return nil
+		}
+		ctx = context.WithoutCancel(ctx)
+		head, headErr := c.site.Repo.Head(ctx)
+		now, stopErr := c.site.Repo.Stop(ctx)
+		isStuck := head == c.site.Head && now.Current == c.Current && slices.Equal(now.Remaining, todo)
+		if headErr != nil || stopErr != nil || !isStuck {
+			return err
+		}
+		if restoreErr := restore(); restoreErr != nil {
+			return errors.Join(err, restoreErr)
+		}
+		return err
 	}
 }
 

@@ -14,6 +14,8 @@ var commitActions = []plan.Action{
 	plan.Checkout, plan.BranchCreate, plan.TagCreate,
 }
 
+var resetActions = []plan.Action{plan.ResetSoft, plan.ResetMixed, plan.ResetHard}
+
 var stashActions = []plan.Action{plan.StashApply, plan.StashPop, plan.StashDrop}
 
 // pin returns a request that will still mean what this one means now. HEAD~1, the newest
@@ -23,6 +25,8 @@ func (s *Site) pin(req plan.Request, p *Prepared) plan.Request {
 	isRelative := strings.ContainsAny(req.Target, "~^@") || strings.TrimSpace(req.Target) == string(git.HeadRef)
 	isRefName := slices.ContainsFunc(s.Refs, func(ref git.Ref) bool { return ref.Name.Short() == req.Target })
 	switch {
+	case slices.Contains(resetActions, req.Action) && p.Preview.Target == s.Head.Commit:
+		// It is meant to drop no commit, and pinned it would drop each later one.
 	case req.Action == plan.Undo:
 		req.Target = string(p.Undoes)
 	case slices.Contains(stashActions, req.Action), slices.Contains(commitActions, req.Action) && isRelative && !isRefName:

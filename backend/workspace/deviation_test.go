@@ -55,3 +55,14 @@ func TestAHookThatChangesTheMessageOfACommitIsNoticed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageInAnotherEncodingIsNoDeviation(t *testing.T) {
+	t.Parallel()
+	u := stacked(t)
+	u.Sh(`git config i18n.commitEncoding ISO-8859-1
+		git switch -qc topic origin/main; echo topic >f; git commit -qam "$(printf 'caf\351')"; git switch -q main`)
+	u.step(act(plan.CherryPick, "topic"))
+	u.step(take("f", plan.TakeTheirs))
+	u.step(goOn)
+	u.Expect("git log -1 --encoding=UTF-8 --format=%s", "café")
+}

@@ -102,6 +102,16 @@ func TestAFreshPreviewMeansWhatWasMeantAndDropsTheOldReason(t *testing.T) {
 	u.expectError(err, ops.ErrOtherBranch)
 }
 
+func TestAFreshPreviewOfAResetToHEADDropsNoCommit(t *testing.T) {
+	t.Parallel()
+	u := edited(t)
+	proposed := gittest.Must(u.Propose(t.Context(), plan.FromAssistant, hardReset("HEAD")))
+	u.Sh("git commit -q --allow-empty -m Mine")
+	if fresh := gittest.Must(u.Refresh(t.Context(), proposed.ID, plan.Edits{})); fresh.Preview.Dropped != 0 {
+		t.Errorf("got %s", fresh.Preview.Title)
+	}
+}
+
 func TestAFreshPreviewKeepsToItsStashAndItsOperation(t *testing.T) {
 	t.Parallel()
 	u := edited(t)

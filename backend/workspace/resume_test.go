@@ -130,6 +130,43 @@ func TestAResolutionThatWasCommittedInATerminalKeepsItsFixups(t *testing.T) {
 	u.Expect(subjects+"; git show main~:f main~:four", "five|New|one\nmine\nfour")
 }
 
+func TestAFailedSkipKeepsWhatWasToFollow(t *testing.T) {
+	t.Parallel()
+	u := stacked(t)
+	u.step(u.rewrite("drop two", "reword three New", "fixup four", "pick five"))
+	u.Sh("touch .git/index.lock")
+	if failed := gittest.Must(u.Approve(t.Context(), u.propose(skip).ID, true)); failed.Result.Error == nil {
+		t.Fatal("it did not fail")
+	}
+	u.Sh("rm .git/index.lock")
+	u.step(take("f", plan.TakeTheirs))
+	u.step(goOn)
+	u.Expect(subjects, "five|New|one")
+}
+
+func TestAFailedContinueAddsNoSecondPause(t *testing.T) {
+	t.Parallel()
+	u := stacked(t)
+	u.rebaseInTerminal("", "drop two", "reword three", "pick four")
+	u.step(take("f", plan.TakeTheirs))
+	u.Hook("prepare-commit-msg", "rm $0; exit 1")
+	if failed := u.approve(u.propose(goOn), plan.NeedsAttention); failed.Result.Error == nil {
+		t.Fatal("it did not fail")
+	}
+	u.step(goOn)
+	u.do(goOn)
+	u.Expect(subjects, "four|three|one")
+}
+
+func TestARevertThatWasToOpenAnEditorKeepsNoListOfConflicts(t *testing.T) {
+	t.Parallel()
+	u := stacked(t)
+	u.attempt("GIT_EDITOR=true git revert --edit HEAD~3 HEAD")
+	u.step(take("f", plan.TakeTheirs))
+	u.step(goOn)
+	u.Expect("git log -2 --format=%B | grep -v -e ^This -e '^$'", "Revert \"five\"\nRevert \"two\"")
+}
+
 func TestAMessageKeepsItsBytesThroughAConflict(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(user){

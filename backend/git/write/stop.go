@@ -2,6 +2,7 @@ package write
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -24,7 +25,7 @@ const (
 // Resume takes an operation in progress one step on.
 func Resume(operation git.Operation, step Step) Command {
 	command := run.Command{Name: string(operation), Config: pinnedPick, Flags: []string{"--" + string(step)}}
-	if operation == git.Merging {
+	if operation == git.Merging || operation == git.Reverting {
 		command.Config = pinnedMerge // git wrote that message, and its comments are git's to remove
 	}
 	return Command{command}
@@ -67,6 +68,32 @@ func (w *Writer) SetTodo(todo git.Todo) error {
 		os.RemoveAll(w.stateFile("rebase-merge/message-fixup")),
 		os.RemoveAll(w.stateFile("rebase-merge/message-squash")),
 	)
+}
+
+// todoFiles are those that [Writer.SetTodo] replaces or removes.
+var todoFiles = []string{
+	"rebase-merge/git-rebase-todo", "rebase-merge/current-fixups", "rebase-merge/message-fixup", "rebase-merge/message-squash",
+}
+
+// SaveTodo returns a function that takes back a later [Writer.SetTodo].
+func (w *Writer) SaveTodo() (restore func() error, _ error) {
+	saved := map[string][]byte{}
+	for _, name := range todoFiles {
+		content, err := os.ReadFile(w.stateFile(name))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		saved[name] = content
+	}
+	return func() (err error) {
+		for name, content := range saved {
+			err = errors.Join(err, atomicwriter.WriteFile(w.stateFile(name), content, 0o644))
+		}
+		return err
+	}, nil
 }
 
 func (w *Writer) stateFile(name string) string { return filepath.Join(w.repo.GitDir(), name) }

@@ -88,6 +88,31 @@ test("a refusal goes when it stops being true", async ({ repo, launch, page, ui 
   await expect(page.getByRole("alert")).toBeHidden();
 });
 
+test("a refused push is no longer reported after one in a terminal", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(1);
+  repo.addOrigin();
+  repo.sh(`git commit -q --allow-empty -m Mine; ${hook(".git/hooks/pre-push", "exit 1")}`);
+  await launch(repo.dir);
+  await ui.button(/^Push/).click();
+  await expect(page.getByRole("alert")).toContainText("was refused");
+  repo.sh("git push -q --no-verify");
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("a plan's card says how its result differs from the preview", async ({ repo, model, launch, ui }) => {
+  repo.addCommits(1);
+  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", "echo formatted >1.txt; git add 1.txt")}`);
+  await launch(repo.dir);
+  await ui.assistant.click();
+  model.calls("create_operation_plan", { action: "commit", message: "Tidy" }).says("Ready.");
+  await ui.ask("commit this");
+  await ui.button("Preview").click();
+  await ui.approve();
+  const card = ui.chat.getByRole("article", { name: "Commit “Tidy”" });
+  await expect(card).toContainText("Not as previewed");
+  await expect(card).toContainText("The files in “Tidy” differ from the preview");
+});
+
 test("a result that is not the preview's is never called done, and can be undone", async ({
   repo,
   launch,

@@ -109,15 +109,17 @@ test("a push that is cancelled after the server took it is done, and can be undo
   expect(repo.sh("git -C ../origin.git log -1 --format=%s; git log -1 --format=%s")).toBe("Commit 1\nMine");
 });
 
-test("a failed fetch is no longer reported after one in a terminal", async ({ repo, launch, ui }) => {
+test("a failed fetch is no longer reported after one in a terminal", async ({ repo, launch, page, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
   repo.sh("mv ../origin.git ../away.git");
   await launch(repo.dir);
   await ui.button("Fetch").click();
   await expect(ui.button("Fetch failed")).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText("origin was not found");
   repo.sh("mv ../away.git ../origin.git; git fetch -q");
   await expect(ui.button("Fetch failed")).toBeHidden();
+  await expect(page.getByRole("alert")).toBeHidden();
 });
 
 test("the ways out of a divergence close with their branch", async ({ repo, launch, ui }) => {

@@ -3,13 +3,14 @@ import { usePlans } from "./plans";
 import type { Status } from "./types";
 
 /** Edits to files are left out: a hook's complaint must stay while the user mends what it names. */
-const positionOf = ({ branch, head, operation, upstream }: Status) => [branch, head, operation, upstream].join(" ");
+const positionOf = ({ branch, head, operation, upstream, ahead }: Status) =>
+  [branch, head, operation, upstream, ahead].join(" ");
 
 const readPosition = () => readFreshStatus().then(positionOf, () => undefined);
 
 /**
- * Calls back once, when HEAD moves, an operation starts or ends, or Belay runs another plan. That is when a failure
- * stops describing the repository. The promise resolves once it is watching.
+ * Calls back once, when HEAD moves or is pushed, an operation starts or ends, or Belay runs another plan. That is when
+ * a failure stops describing the repository. The promise resolves once it is watching.
  */
 export async function onNextMove(listener: () => void) {
   const start = await readPosition();

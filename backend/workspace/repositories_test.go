@@ -100,8 +100,8 @@ func TestEditingARemoteKeepsItsCredentialsAndReachesItsPushAddress(t *testing.T)
 
 	done := u.do(edit("https://***@example.com/new.git", new("ssh://git@example.com/new.git")))
 	u.Expect(addresses, "https://me:hunter/2@example.com/new.git\nssh://git@example.com/new.git\n../mirror")
-	if shown := fmt.Sprint(done.Preview.Commands); strings.Contains(shown, "hunter") {
-		t.Errorf("the preview has the password: %s", shown)
+	if shown := fmt.Sprint(done.Preview.Commands, u.space.Log.After(0)); strings.Contains(shown, "hunter") {
+		t.Errorf("the preview or the log has the password: %s", shown)
 	}
 	u.do(undo)
 	u.Expect(addresses, before)

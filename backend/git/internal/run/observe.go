@@ -31,14 +31,8 @@ func newRecord(started time.Time, c Command, result Result) Record {
 	}
 }
 
-var (
-	credentials = regexp.MustCompile(`(https?://)[^/\s]+@`)
-	// overwritten is what a terminal would draw over, such as a progress meter.
-	overwritten = regexp.MustCompile(`[^\n]*\r([^\n])`)
-)
-
-// WithoutCredentials removes the user name and password from each URL in text.
-func WithoutCredentials(text string) string { return credentials.ReplaceAllString(text, "$1") }
+// overwritten is what a terminal would draw over, such as a progress meter.
+var overwritten = regexp.MustCompile(`[^\n]*\r([^\n])`)
 
 func asShown(output string) string {
 	// This is how git relays the end of a server's CRLF line, which draws over nothing.

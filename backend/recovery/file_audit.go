@@ -200,7 +200,8 @@ func (a fileAudit) withoutKept(ctx context.Context, files []changedFile) ([]chan
 }
 
 // takenPaths lists what the commits made since the point have changed, and the
-// operation's own stashes.
+// stashes that were made on purpose: the operation's own, and the user's during a
+// transfer. If that did not complete, a hook may have had no chance to pop its stash.
 func (a fileAudit) takenPaths(ctx context.Context) (committed, stashed git.PathSet, _ error) {
 	p, err := a.store.readPresent(ctx)
 	if err != nil {
@@ -215,7 +216,8 @@ func (a fileAudit) takenPaths(ctx context.Context) (committed, stashed git.PathS
 		return nil, nil, err
 	}
 	inCommits, err := p.Repository().PathsTouched(ctx, commits)
-	if err != nil || !a.entry.Scope.Stashes {
+	areStashesMeant := a.entry.Scope.Stashes || a.entry.ranToItsEnd() && a.store.leftTheQueue(a.entry)
+	if err != nil || !areStashesMeant {
 		return git.NewPathSet(inCommits), nil, err
 	}
 

@@ -86,6 +86,39 @@ func TestACommitMadeDuringThePrePushHookIsNotPushed(t *testing.T) {
 	u.Expect("grep -o refs/remotes/origin/main .git/transactions | uniq", "refs/remotes/origin/main")
 }
 
+// pushWhile runs a script while a push waits, with an edit to 1.txt that is not committed.
+func pushWhile(t *testing.T, script string) (user, plan.Plan) {
+	t.Helper()
+	mine, _ := team(t)
+	mine.Sh(commitFile("mine") + "echo unfinished >>1.txt")
+	mine.Hook("pre-push", waitForGoOn)
+	u := open(mine)
+	ended := u.approveInBackground(t.Context(), u.propose(nextStep))
+	u.AwaitFile(".git/waiting")
+	u.Sh(script + "; touch .git/go-on")
+	return u, u.expectEnd(ended, plan.Completed)
+}
+
+func TestAStashMadeDuringAPushRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	u, ended := pushWhile(t, "git stash -q; git switch -qc other HEAD~")
+	if text := said(ended); text != "" {
+		t.Errorf("the plan says %q", text)
+	}
+	u.expectNoAlarm()
+}
+
+func TestWorkLostDuringAPushIsOfferedBackAndThePushIsDone(t *testing.T) {
+	t.Parallel()
+	u, ended := pushWhile(t, "git checkout -q -- .")
+	losses := u.losses()
+	if len(losses) != 1 || ended.Result.Deviation != nil {
+		t.Fatalf("the plan says %q, and the losses are %+v", said(ended), losses)
+	}
+	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.Expect("tail -n1 1.txt", "unfinished")
+}
+
 func TestARefusalEndsWithTheHooksOwnWords(t *testing.T) {
 	t.Parallel()
 	mine, _ := team(t)

@@ -52,7 +52,10 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 		// Undo still works: it compares the point with the state that it finds.
 		slog.Error("the result of an operation was not recorded", "point", entry.ID, "error", endErr)
 	}
-	if err == nil && left.Loss != nil {
+	// The user works on during a transfer, so what went meanwhile is no reason to take it
+	// back. The loss has its own notice.
+	isTransfer := op.Push != nil || op.Transfer != nil
+	if err == nil && left.Loss != nil && !isTransfer {
 		result.Deviation = withLossNote(result.Deviation, *left.Loss)
 	}
 	p.settle(op, before, after)

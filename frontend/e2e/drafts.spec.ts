@@ -85,6 +85,47 @@ test("Amend and its message stay with their commit", async ({ repo, launch, page
   await expect(ui.summary).toHaveValue("Commit 1, in better words");
 });
 
+test("no edited message takes the place of another", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(2);
+  repo.sh("git branch other HEAD~");
+  await launch(repo.dir);
+  await amendBox(page).check();
+  await expect(ui.summary).toHaveValue("Commit 2");
+  await ui.summary.fill("Edited on main");
+  repo.sh("git switch -q other");
+  await expect(amendBox(page)).not.toBeChecked();
+  await amendBox(page).check();
+  await expect(ui.summary).toHaveValue("Commit 1");
+  await ui.summary.fill("Edited on other");
+  await ui.button("Amend the message").click();
+  await ui.approve();
+  await expect(ui.changes.getByText("Your edited message waits")).toHaveCount(1);
+  await ui.summary.fill("For the next commit");
+
+  repo.sh("git switch -q main");
+  await expect(ui.summary).toHaveValue("Edited on main");
+  await amendBox(page).uncheck();
+  await expect(ui.summary).toHaveValue("For the next commit");
+  await amendBox(page).check();
+  await expect(ui.summary).toHaveValue("Edited on main");
+});
+
+test("a paused rebase does not go on past a message that is being amended", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(3);
+  repo.sh("GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git rebase -i HEAD~2");
+  await launch(repo.dir);
+  await amendBox(page).check();
+  await expect(ui.summary).toHaveValue("Commit 2");
+  await ui.summary.fill("Second");
+  await expect(ui.button("Continue")).toBeDisabled();
+  await ui.button("Amend the message").click();
+  await ui.approve();
+  await ui.button("Continue").click();
+  await expect(ui.commitButton).toHaveText("Commit 0 files to main");
+  await expect(ui.changes).not.toContainText("Your edited message waits");
+  expect(repo.sh("git log --format=%s")).toBe("Commit 3\nSecond\nCommit 1");
+});
+
 test("a tick ends with its change", async ({ repo, launch, program, ui }) => {
   repo.addCommits(3);
   repo.sh("for n in 1 2 3; do printf 'kept\\nleft out\\n' >>$n.txt; done; echo mine >mine.txt");

@@ -24,12 +24,15 @@ interface Amend {
   head: string;
   /** That commit's message, unless the user had typed their own. */
   text?: Text;
+  /** Amend is unticked, and the form had no room for the edited message. */
+  isOff?: boolean;
 }
 
 interface Draft {
   /** The message of the next commit. */
   text: Text;
-  amend?: Amend;
+  /** At most one for each commit of a branch. */
+  amends: Amend[];
 }
 
 const blank: Text = { summary: "", description: "" };
@@ -41,31 +44,44 @@ const messageOf = (text: Text) => text.source?.message ?? joined(text);
 const isBlank = (text: Text) => joined(text).trim() === "";
 
 /** Only what the user has typed is worth keeping until its commit is checked out again. */
-const ifEdited = (amend?: Amend) => (amend?.text && !amend.text.source ? amend : undefined);
+const isEdited = (amend: Amend): amend is Amend & { text: Text } =>
+  Boolean(amend.text && !amend.text.source && !isBlank(amend.text));
 
-const isAt = (amend?: Amend, status?: Pick<Status, "branch" | "head">) =>
-  Boolean(amend && amend.head === status?.head && amend.branch === status.branch);
+type Place = Pick<Status, "branch" | "head">;
 
-const useDraft = create<Draft>(() => ({ text: blank }));
+const isAt = (amend: Amend, place?: Place) => amend.head === place?.head && amend.branch === place.branch;
+
+const isOn = (amend: Amend, place?: Place) => isAt(amend, place) && !amend.isOff;
+
+const useDraft = create<Draft>(() => ({ text: blank, amends: [] }));
 
 rememberPerWorktree(
   useDraft,
   "message",
-  ({ text, amend }) => ({ ...text, amend: ifEdited(amend) }),
-  ({ amend, ...text }) => ({ text: { ...blank, ...text }, amend }),
+  ({ text, amends }) => ({ ...text, amends: amends.filter(isEdited) }),
+  ({ amends = [], ...text }) => ({ text: { ...blank, ...text }, amends }),
 );
+
+const amendAt = (place: Place) => useDraft.getState().amends.find((amend) => isAt(amend, place));
+
+const keepAmends = (stays: (amend: Amend) => boolean) =>
+  useDraft.setState(({ amends }) => ({ amends: amends.filter(stays) }));
+
+const putAmend = (next: Amend) =>
+  useDraft.setState(({ amends }) => ({ amends: [...amends.filter((amend) => !isAt(amend, next)), next] }));
 
 /** The form as it stands on the commit that is checked out. */
 export function useCommitMessage() {
   const draft = useDraft();
   const status = useStatus().data;
-  const amend = isAt(draft.amend, status) ? draft.amend : undefined;
+  const amend = draft.amends.find((other) => isOn(other, status));
   const text = amend?.text ?? draft.text;
   const { summary, description } = text;
 
   function edit(change: Partial<CommitMessage>) {
     const edited = { summary, description, ...change };
-    useDraft.setState(amend?.text ? { amend: { ...amend, text: edited } } : { text: edited });
+    if (amend?.text) putAmend({ ...amend, text: edited });
+    else useDraft.setState({ text: edited });
   }
 
   // An amend with no message keeps the commit's own, byte for byte.
@@ -73,12 +89,17 @@ export function useCommitMessage() {
   return { summary, description, amend: Boolean(amend), message, edit };
 }
 
-/** An edited message for a commit that is not checked out now. It returns to the form with that commit. */
-export function useWaitingAmend() {
-  const amend = ifEdited(useDraft((draft) => draft.amend));
+/** The edited messages that are not in the form now. Each returns to it with its commit. */
+export function useWaitingAmends() {
+  const { amends } = useDraft();
   const status = useStatus().data;
-  if (!status || !amend?.text || isAt(amend, status)) return undefined;
-  return { head: amend.head, message: joined(amend.text), forget: () => useDraft.setState({ amend: undefined }) };
+  const waiting = amends.filter(isEdited).filter((amend) => status && !isOn(amend, status));
+  return waiting.map((amend) => ({
+    branch: amend.branch,
+    head: amend.head,
+    message: joined(amend.text),
+    forget: () => keepAmends((other) => other !== amend),
+  }));
 }
 
 /** Reads a commit's message into the form's two fields. */
@@ -92,24 +113,31 @@ const borrow = (commit: string, put: (text: Text) => void) =>
 
 /** Ticks Amend, and puts the commit's message in the form unless the user has typed one. */
 export function startAmend({ branch, head }: Status) {
-  if (isAt(useDraft.getState().amend, { branch, head })) return;
+  const earlier = amendAt({ branch, head });
+  if (earlier) {
+    putAmend({ ...earlier, isOff: false });
+    return;
+  }
   const amend = { branch, head };
-  useDraft.setState({ amend });
+  putAmend(amend);
   void borrow(head, (text) => {
-    const now = useDraft.getState();
-    if (now.amend === amend && isBlank(now.text)) useDraft.setState({ amend: { ...amend, text } });
+    const now = amendAt(amend);
+    if (now && !now.text && isBlank(useDraft.getState().text)) putAmend({ ...now, text });
   });
 }
 
-/** Unticks Amend. A message that the user has edited stays in the form. */
-export function endAmend() {
-  const { text, amend } = useDraft.getState();
-  useDraft.setState({ text: ifEdited(amend)?.text ?? text, amend: undefined });
+/** Unticks Amend. A message that the user has edited stays in the form, or waits if another is there. */
+export function endAmend(status: Status) {
+  const amend = amendAt(status);
+  keepAmends((other) => other !== amend);
+  if (!amend || !isEdited(amend)) return;
+  if (isBlank(useDraft.getState().text)) useDraft.setState({ text: amend.text });
+  else putAmend({ ...amend, isOff: true });
 }
 
 onStatus((status) => {
-  const { amend } = useDraft.getState();
-  if (amend && !isAt(amend, status)) useDraft.setState({ amend: ifEdited(amend) });
+  const stays = (amend: Amend) => isAt(amend, status) || isEdited(amend);
+  if (!useDraft.getState().amends.every(stays)) keepAmends(stays);
 });
 
 // When a commit that was taken back returns, as by Undo, its message is in use again.
@@ -119,9 +147,14 @@ onStatus(({ head }) => {
   lastHead = head;
 });
 
-function afterRun({ origin, request, preview }: Plan) {
+/** A request names "HEAD" for its branch in a rebase, and when none is checked out. */
+const isSpent = (amend: Amend, { request, preview }: Plan) =>
+  amend.head === preview.head && (request.branch === amend.branch || request.branch === "HEAD");
+
+function afterRun(plan: Plan) {
+  const { origin, request, preview } = plan;
   if (request.message === messageOf(useDraft.getState().text)) useDraft.setState({ text: blank });
-  if (request.action === "amend" && origin === "user") useDraft.setState({ amend: undefined });
+  if (request.action === "amend" && origin === "user") keepAmends((amend) => !isSpent(amend, plan));
   if (request.action === "uncommit") {
     void borrow(preview.head, (text) => isBlank(useDraft.getState().text) && useDraft.setState({ text }));
   }

@@ -8,7 +8,7 @@ import type { Request, Status } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { useChecks, useChosen } from "../../ui/checks";
-import { endAmend, startAmend, useCommitMessage, useWaitingAmend } from "../../ui/commitDraft";
+import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../ui/commitDraft";
 import { DismissButton, FaultNotice, Notice, Progress } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
 import { shownKeys } from "../../ui/keys";
@@ -42,6 +42,7 @@ export function CommitForm({ status }: { status?: Status }) {
   const request = useCommitRequest();
   const commit = useOperation(async (signal) => request && perform(request, signal));
   const isReady = Boolean(request) && !commit.isRunning;
+  const isNextStep = !status?.operation || (amend && status.operation === "rebase");
 
   function onType(change: Parameters<typeof edit>[0]) {
     if (commit.fault?.code === "cancelled") commit.reset();
@@ -54,7 +55,7 @@ export function CommitForm({ status }: { status?: Status }) {
       onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && isReady && commit.start()}
     >
       {commit.fault && <FaultNotice fault={commit.fault} action={<DismissButton onClick={commit.reset} />} />}
-      <WaitingAmend />
+      <WaitingAmends />
       <div className={styles.summary}>
         <Input
           data-focus="summary"
@@ -84,7 +85,7 @@ export function CommitForm({ status }: { status?: Status }) {
         <Choice
           checked={amend}
           disabled={!status?.head || commit.isRunning}
-          onChange={(on) => (on && status ? startAmend(status) : endAmend())}
+          onChange={(on) => status && (on ? startAmend(status) : endAmend(status))}
         >
           {t("commit.amend")}
         </Choice>
@@ -95,7 +96,7 @@ export function CommitForm({ status }: { status?: Status }) {
         )}
       </span>
       <Button
-        look={status?.operation ? "plain" : "primary"}
+        look={isNextStep ? "primary" : "plain"}
         disabled={!isReady}
         onClick={commit.start}
         title={shownKeys("Mod+Enter")}
@@ -111,19 +112,19 @@ export function CommitForm({ status }: { status?: Status }) {
   );
 }
 
-function WaitingAmend() {
+function WaitingAmends() {
   const { t } = useTranslation();
-  const waiting = useWaitingAmend();
-  if (!waiting) return null;
-  const actions = (
-    <>
-      <CopyButton text={waiting.message} iconOnly />
-      <DismissButton onClick={waiting.forget} />
-    </>
-  );
-  return (
-    <Notice tone="info" action={actions}>
-      <span className="small">{t("commit.amendWaits", { id: waiting.head.slice(0, 7) })}</span>
-    </Notice>
-  );
+  return useWaitingAmends().map(({ branch, head, message, forget }) => {
+    const actions = (
+      <>
+        <CopyButton text={message} iconOnly />
+        <DismissButton onClick={forget} />
+      </>
+    );
+    return (
+      <Notice key={`${branch} ${head}`} tone="info" action={actions}>
+        <span className="small">{t("commit.amendWaits", { id: head.slice(0, 7) })}</span>
+      </Notice>
+    );
+  });
 }

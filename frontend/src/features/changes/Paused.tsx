@@ -3,6 +3,7 @@ import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
 import { named } from "../../locales/i18n";
 import { Button } from "../../ui/Button";
+import { useCommitMessage } from "../../ui/commitDraft";
 import { DismissButton, FaultNotice, Progress } from "../../ui/Feedback";
 import { show } from "../../ui/layout";
 import { preview } from "../../ui/operate";
@@ -13,6 +14,8 @@ import styles from "./CommitForm.module.css";
 export function Paused({ status: { operation, changes } }: { status: Status }) {
   const { t } = useTranslation();
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
+  // Continue would go past the commit, and leave its new message behind.
+  const isAmending = useCommitMessage().amend && operation === "rebase";
   const conflicts = changes.filter((change) => change.kind === "conflicted").length;
   return (
     <div className={`stack ${styles.form}`}>
@@ -30,7 +33,7 @@ export function Paused({ status: { operation, changes } }: { status: Status }) {
             {t("commit.showConflicts")}
           </Button>
         ) : (
-          <Button look="primary" disabled={resume.isRunning} onClick={resume.start}>
+          <Button look="primary" disabled={isAmending || resume.isRunning} onClick={resume.start}>
             {t("common.continue")}
           </Button>
         )}

@@ -12,7 +12,10 @@ export interface Sides {
   theirs: SideLabel;
 }
 
-const commitOf = ({ commit, subject }: Side) => (commit ? `${commit.slice(0, 7)} ${subject}` : "");
+function labelOf(name: string, { commit, subject }: Side): SideLabel {
+  const id = commit.slice(0, 7);
+  return { name, detail: name === id ? subject : `${id} ${subject}`.trim() };
+}
 
 export function sidesOf({ kind, ours, theirs }: Stop): Sides {
   const names: Record<string, string> = {
@@ -22,7 +25,7 @@ export function sidesOf({ kind, ours, theirs }: Stop): Sides {
     am: t("conflicts.thePatch"),
   };
   return {
-    ours: { name: ours.name, detail: commitOf(ours) },
-    theirs: { name: names[kind] ?? (theirs.name || t("conflicts.otherSide")), detail: commitOf(theirs) },
+    ours: labelOf(ours.name, ours),
+    theirs: labelOf(names[kind] ?? (theirs.name || t("conflicts.otherSide")), theirs),
   };
 }

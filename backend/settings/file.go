@@ -17,8 +17,6 @@ import (
 	"belay/backend/sensitive"
 )
 
-const formatVersion = 1
-
 // A file that fails in one of these ways is left as it is.
 const (
 	ErrUnreadable  fault.Code = "settings_unreadable"
@@ -31,7 +29,9 @@ const (
 // File is a versioned JSON file that people may also edit by hand. A missing key
 // takes its default, and an unknown key survives a rewrite.
 type File[T any] struct {
-	path     string
+	path string
+	// version is the format that it is written in. Older ones are read too.
+	version  int
 	defaults func() T
 }
 
@@ -62,7 +62,7 @@ func (f File[T]) read() (value T, content []byte, err error) {
 	if err := json.Unmarshal(content, &header); err != nil {
 		return f.defaults(), nil, f.malformed(content, err)
 	}
-	if header.Version > formatVersion {
+	if header.Version > f.version {
 		return f.defaults(), nil, ErrNewerFormat.With("path", f.path)
 	}
 	value = f.defaults()
@@ -109,7 +109,7 @@ func (f File[T]) Update(change func(*T)) (T, error) {
 	if err != nil {
 		return value, err
 	}
-	version, _ := json.Marshal(map[string]int{"version": formatVersion})
+	version, _ := json.Marshal(map[string]int{"version": f.version})
 	content, err := json.MarshalIndent(merge(merge(stored, known), version), "", "  ")
 	if err != nil {
 		return value, err

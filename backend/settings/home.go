@@ -27,13 +27,14 @@ func FindHome() (Home, error) {
 
 // Settings returns settings.json.
 func (h Home) Settings() File[Settings] {
-	return File[Settings]{path: filepath.Join(h.config, "settings.json"), defaults: Defaults}
+	return File[Settings]{path: filepath.Join(h.config, "settings.json"), version: 1, defaults: Defaults}
 }
 
 // Repositories returns repositories.json.
 func (h Home) Repositories() File[Repositories] {
 	return File[Repositories]{
 		path:     filepath.Join(h.config, "repositories.json"),
+		version:  1,
 		defaults: func() Repositories { return Repositories{Recent: []Repository{}} },
 	}
 }

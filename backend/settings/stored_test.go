@@ -25,7 +25,7 @@ func opensWhole[T any](t *testing.T, name string, file settings.File[T]) {
 		delete(value, "version")
 		return value
 	}
-	stored := asJSON(gittest.Must(os.ReadFile(filepath.Join("testdata", "v1", name))))
+	stored := asJSON(gittest.Must(os.ReadFile(filepath.Join(os.Getenv("BELAY_HOME"), name))))
 	read := asJSON(gittest.Must(json.Marshal(gittest.Must(file.Load()))))
 	isNewer := cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return !strings.Contains(fmt.Sprint(stored), key+":") })
 	if diff := cmp.Diff(stored, read, isNewer); diff != "" {
@@ -39,4 +39,9 @@ func TestFilesOfTheFirstFormatOpenWhole(t *testing.T) {
 	opensWhole(t, "settings.json", home.Settings())
 	opensWhole(t, "repositories.json", home.Repositories())
 	opensWhole(t, "state.json", home.State())
+}
+
+func TestAStateOfTheSecondFormatOpensWhole(t *testing.T) {
+	t.Setenv("BELAY_HOME", filepath.Join("testdata", "v2"))
+	opensWhole(t, "state.json", gittest.Must(settings.FindHome()).State())
 }

@@ -82,7 +82,8 @@ test("a half-resolved file survives a restart", async ({ repo, program, launch, 
   await ui.button("Continue").click();
 
   await expect.poll(stored).not.toContain("typed");
-  expect(repo.sh("git show HEAD:notes.txt | grep '[a-z]' | tr '\\r\\n' '~|'")).toBe("me top~|them end~|typed~|");
+  const committed = () => repo.sh("git show HEAD:notes.txt | grep '[a-z]' | tr '\\r\\n' '~|'");
+  await expect.poll(committed).toBe("me top~|them end~|typed~|");
 });
 
 test("an abort after a restart brings the uncommitted edits back", async ({ repo, launch, page, ui }) => {

@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
 
@@ -16,7 +18,7 @@ const twoBlocks = diverged(
   "sed -i -e '2s/$/ theirs/' -e '19s/$/ theirs/' f.txt",
 );
 
-test("the choices of a merge that was given up do not come back", async ({ repo, launch, page, ui }) => {
+test("the choices of a merge that was given up do not come back", async ({ repo, launch, page, program, ui }) => {
   repo.sh(`${twoBlocks}; ! git merge other`);
   await launch(repo.dir);
   const left = ui.pane("Conflict").getByRole("status");
@@ -36,7 +38,9 @@ test("the choices of a merge that was given up do not come back", async ({ repo,
   // The window need not see the moment between two attempts.
   repo.sh("git merge --abort; ! git merge other");
   await takeOne();
-  await expect.poll(() => repo.sh("grep -rls '19 ours\\|2 theirs' ../home --include=state.json || true")).not.toBe("");
+  // The last attempt's record is there too, until this one's has been written.
+  const attempt = statSync(join(repo.dir, ".git/MERGE_MSG"), { bigint: true }).mtimeNs / 1_000_000n;
+  await expect.poll(() => program.stored()).toContain(new Date(Number(attempt)).toISOString().replace(/\.?0*Z$/, ""));
   await launch(repo.dir);
   await expect(left).toHaveText("1 conflict left");
 

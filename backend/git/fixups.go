@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -24,4 +26,17 @@ func (r *Repository) MessageSoFar(ctx context.Context, stop Stop, head Hash) (me
 	}
 	out, err := r.git.Run(ctx, run.Command{Name: "stripspace", Flags: []string{"--strip-comments"}, Stdin: strings.NewReader(message)})
 	return out.Line(), true, err
+}
+
+// MessageToCommit returns a commit's message in the encoding that git takes a new one to have.
+func (r *Repository) MessageToCommit(ctx context.Context, id Hash) (string, error) {
+	config, err := r.Config(ctx, `^i18n\.commitencoding$`)
+	if err != nil {
+		return "", err
+	}
+	encoding := "--encoding=" + cmp.Or(config.Get("i18n.commitencoding"), "UTF-8")
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "log", Flags: slices.Concat(logFlags, []string{encoding, "--format=%B", "--max-count=1"}), Operands: []string{string(id)},
+	})
+	return strings.TrimRight(string(out.Stdout), "\n\x00"), err
 }

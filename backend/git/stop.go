@@ -25,10 +25,10 @@ type Stop struct {
 	// Step counts commits from 1 to Steps. Both are zero if git does not say.
 	Step, Steps int
 
-	// Current is the instruction that git stopped at, and Message the message of the
-	// commit that it makes, without the comments that git adds for an editor.
+	// Current is the instruction that git stopped at, and Draft the message of the
+	// commit that it makes, as git would put it in an editor.
 	Current Instruction
-	Message string
+	Draft   string
 	// IsPaused is set if that commit exists already, or there is none to make.
 	IsPaused bool
 	// Amends is the commit that git would amend with what is staged, if any.
@@ -76,7 +76,7 @@ func (r *Repository) Stop(ctx context.Context) (Stop, error) {
 	switch {
 	case operation == Merging:
 		stop.Applying = append(r.MergeHeads(), "")[0]
-		stop.Message = r.readMessage("MERGE_MSG")
+		stop.Draft = r.readMessage("MERGE_MSG")
 	case operation == CherryPicking, operation == Reverting:
 		r.readSeries(&stop)
 	case r.hasState("rebase-merge"):
@@ -90,7 +90,7 @@ func (r *Repository) Stop(ctx context.Context) (Stop, error) {
 // readSeries reads a cherry-pick or a revert, of one commit or of several.
 func (r *Repository) readSeries(stop *Stop) {
 	stop.Origin = cmp.Or(Hash(r.readState("sequencer/head")), stop.Origin)
-	stop.Message = r.readMessage("MERGE_MSG")
+	stop.Draft = r.readMessage("MERGE_MSG")
 	stop.IsPaused = stop.Applying == ""
 	// The list still starts with the commit that stopped.
 	if todo := parseTodo(r.readState("sequencer/todo")); len(todo) > 0 {
@@ -113,7 +113,7 @@ func (r *Repository) readPatches(ctx context.Context, stop *Stop, head Hash) {
 	}
 	stop.Step, _ = strconv.Atoi(r.readState("rebase-apply/next"))
 	stop.Steps, _ = strconv.Atoi(r.readState("rebase-apply/last"))
-	stop.Message = r.readMessage("rebase-apply/final-commit")
+	stop.Draft = r.readMessage("rebase-apply/final-commit")
 	// Git notes HEAD there after each patch, so another HEAD was committed by hand.
 	stop.IsPaused = head != Hash(r.readState("rebase-apply/abort-safety"))
 	stop.Unforeseeable = true
@@ -132,7 +132,7 @@ func (r *Repository) readRebase(stop *Stop, head Hash) {
 	stop.Origin = cmp.Or(Hash(state("orig-head")), head)
 	stop.Placeholder = Hash(state("squash-onto"))
 	stop.Amends = Hash(state("amend"))
-	stop.Message = r.readMessage("rebase-merge/message")
+	stop.Draft = r.readMessage("rebase-merge/message")
 	switch {
 	case has("keep_redundant_commits"):
 		stop.WhenEmptied = KeepEmptied
@@ -168,9 +168,14 @@ func (r *Repository) readRebase(stop *Stop, head Hash) {
 // character can start a comment, and commit.cleanup can put scissors above it.
 var conflictHint = regexp.MustCompile(`\n(\S+ -{24} >8 -{24}\n(.*\n){3})?\S+ Conflicts:\n(.+\n)+\n*\z`)
 
+// Message is the draft without that comment.
+func (s Stop) Message() string {
+	return strings.TrimRight(conflictHint.ReplaceAllString(s.Draft+"\n", ""), "\n")
+}
+
 func (r *Repository) readMessage(name string) string {
 	content, _ := os.ReadFile(filepath.Join(r.gitDir, name)) // a stop need not have one
-	return strings.TrimRight(conflictHint.ReplaceAllString(string(content), ""), "\n")
+	return strings.TrimRight(string(content), "\n")
 }
 
 func (r *Repository) hasState(name string) bool { return exists(filepath.Join(r.gitDir, name)) }

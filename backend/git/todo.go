@@ -64,13 +64,13 @@ func (in Instruction) String() string {
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
-// isCounted reports whether the line is about one of the user's commits. A
-// `fixup -C` with no subject is how Belay gives a commit a new message.
+// IsNewMessage reports whether the line is how Belay gives a commit a new message: a
+// `fixup -C` with no subject after it.
+func (in Instruction) IsNewMessage() bool { return in.TakesMessage && in.Rest == "" }
+
+// isCounted reports whether the line is about one of the user's commits.
 func (in Instruction) isCounted() bool {
-	if in.TakesMessage && in.Rest == "" {
-		return false
-	}
-	return in.Commit != "" || in.Verb == VerbMerge
+	return in.Commit != "" && !in.IsNewMessage() || in.Verb == VerbMerge
 }
 
 // Todo is a list of instructions, in the order in which git follows them.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"belay/backend/git"
@@ -19,6 +18,8 @@ type conclusion struct {
 	step write.Step
 	// applying is the commit that git has stopped at.
 	applying git.Commit
+	// message is the one that it is to have.
+	message string
 	// result is the tree to go on from. commits is set if that needs a commit.
 	result  floor
 	commits bool
@@ -26,8 +27,9 @@ type conclusion struct {
 
 // readApplying reads the commit that git has stopped at. A patch has only a subject.
 func (c *conclusion) readApplying(ctx context.Context) (err error) {
+	c.message = c.Message()
 	if c.Applying == "" {
-		c.applying.Subject = subjectOf(c.Message)
+		c.applying.Subject = subjectOf(c.message)
 		return nil
 	}
 	if c.applying, err = c.site.scratch.Commit(ctx, git.Revision(c.Applying)); err != nil {
@@ -35,8 +37,8 @@ func (c *conclusion) readApplying(ctx context.Context) (err error) {
 	}
 	// What looked like git's list of conflicts may have been the end of the commit's own message.
 	own, err := c.site.scratch.RawMessage(ctx, c.Applying)
-	if strings.HasPrefix(own, c.Message) {
-		c.Message = own
+	if c.Draft == own || c.Draft == "" {
+		c.message = own
 	}
 	return err
 }
@@ -107,11 +109,12 @@ func (c *conclusion) predictCommit(ctx context.Context, preview *plan.Preview, r
 			preview.Warn(noteLeftEmpty.With("subject", c.applying.Subject))
 		}
 	case len(mergeHeads) > 0:
-		next = draft{parents: append(next.parents, mergeHeads...), message: subjectOf(c.Message), isComposed: true}
-	case c.Operation == git.CherryPicking && !utf8.ValidString(c.Message):
+		next = draft{parents: append(next.parents, mergeHeads...), message: subjectOf(c.message), isComposed: true}
+	case !c.setsMessage():
+	case !utf8.ValidString(c.message):
 		next.isComposed = true // git has it in i18n.commitEncoding
-	case c.Operation == git.CherryPicking:
-		next.message = c.Message // with what -x or --signoff has added
+	default:
+		next.message = c.message // a new one, or with what -x or --signoff has added
 	}
 	r.tree = c.result.id // the files are there already
 	return r.commit(ctx, git.Merged{Tree: c.result.id}, next, c.applying)
@@ -128,7 +131,7 @@ func (c *conclusion) journey(r *replay, todo git.Todo) (_ journey, err error) {
 	j.commands = c.commands(j.commands[0])
 	j.run = inOrder(c.preparing(todo), running(j.commands...))
 	if c.HasTodo {
-		j.run = c.keepingTodoIfStuck(j.run, todo)
+		j.run = c.site.handingOverMessage(c.keepingTodoIfStuck(j.run, todo))
 	}
 	if r.halt != nil && r.halt.pause != "" {
 		j.run = c.site.expectingPause(j.run, r.halt.at)
@@ -143,6 +146,9 @@ func (c *conclusion) journey(r *replay, todo git.Todo) (_ journey, err error) {
 	return j, err
 }
 
+// setsMessage reports whether git would spoil the message, unless it is handed it.
+func (c *conclusion) setsMessage() bool { return c.HasTodo || c.Operation == git.CherryPicking }
+
 func (c *conclusion) usesPatches() bool {
 	return c.Operation == git.Applying || c.Operation == git.Rebasing && !c.HasTodo
 }
@@ -155,7 +161,7 @@ func (c *conclusion) commands(resume write.Command) []write.Command {
 		return []write.Command{write.CommitPick()}
 	case c.Operation == git.CherryPicking:
 		return []write.Command{write.CommitPick(), resume}
-	case c.HasTodo && c.Current.Verb.StartsCommit() && (c.isAtRoot() || c.Message == ""):
+	case c.HasTodo && c.Current.Verb.StartsCommit() && (c.isAtRoot() || c.message == ""):
 		// Git would leave its placeholder in history, or refuse the empty message.
 		return []write.Command{write.CommitAs(c.applying.ID, c.isAtRoot() || c.amendsHead()), resume}
 	}
@@ -165,8 +171,8 @@ func (c *conclusion) commands(resume write.Command) []write.Command {
 // preparing tells git the message of the commit that it stopped at, and what is to follow.
 func (c *conclusion) preparing(todo git.Todo) step {
 	return func(ctx context.Context, w *write.Writer) error {
-		if c.commits && (c.HasTodo || c.Operation == git.CherryPicking) {
-			if err := w.SetMessage(c.Operation, c.Message); err != nil {
+		if c.commits && c.setsMessage() {
+			if err := w.SetMessage(c.Operation, c.message); err != nil {
 				return err
 			}
 		}

@@ -47,7 +47,7 @@ func (c *conclusion) openGroup(ctx context.Context, list *todoList) error {
 	head := c.site.Head.Commit
 	switch {
 	case c.commits && !c.amendsHead():
-		list.group = group{first: git.Revision(c.applying.ID), message: c.Message}
+		list.group = group{first: git.Revision(c.applying.ID), message: c.message}
 		return nil
 	case head == c.Onto, c.isLeftOut() && !c.Current.Verb.Joins():
 		return nil
@@ -64,8 +64,8 @@ func (c *conclusion) openGroup(ctx context.Context, list *todoList) error {
 	if err := list.takeMessage(ctx, c.Current); err != nil {
 		return err
 	}
-	c.Message, err = list.message(ctx)
-	list.group.message = c.Message
+	c.message, err = list.message(ctx)
+	list.group.message = c.message
 	list.group.isNew = true
 	return err
 }

@@ -124,7 +124,9 @@ func (s *Site) rewriting(ctx context.Context, steps []plan.Step, shown *Site) (*
 	if err := s.describeRewrite(ctx, &p.Preview, r, steps, shown.Head); err != nil {
 		return nil, err
 	}
-	if err := s.travel(ctx, p, r.journey(write.Rewrite(base, todo), nothingEdited)); err != nil {
+	j := r.journey(write.Rewrite(base, todo), nothingEdited)
+	j.run = s.handingOverMessage(j.run)
+	if err := s.travel(ctx, p, j); err != nil {
 		return nil, err
 	}
 	p.Preview.Commands = append(p.Preview.Commands, asComment(todo))

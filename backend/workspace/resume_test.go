@@ -122,7 +122,7 @@ func TestAResolutionThatWasCommittedInATerminalKeepsItsFixups(t *testing.T) {
 	t.Parallel()
 	u := stacked(t)
 	u.step(u.rewrite("drop two", "reword three New", "fixup four", "pick five"))
-	u.Sh("echo mine >f; git commit -qam 'By hand'")
+	u.Sh("echo mine >f; git commit -qa --no-edit")
 	u.expectRefusal(skip, ops.ErrNothingToSkip)
 	if done := u.step(goOn); !done.Preview.IsHarmless() {
 		t.Errorf("got the notes %v", done.Preview.Notes)
@@ -352,5 +352,19 @@ func TestUndoingAMergeDropsNoCommitThatABranchStillHas(t *testing.T) {
 		if proposed.Preview.Dropped != dropped || proposed.Preview.Before[i].Fate != "" {
 			t.Errorf("got %+v", proposed.Preview)
 		}
+	}
+}
+
+func TestANewMessageStaysWithItsCommitInATerminal(t *testing.T) {
+	t.Parallel()
+	for ending, want := range map[string]string{
+		"git rebase --skip": "five|four|one",
+		"git checkout --ours f; git add f; git rebase --continue":   "five|four|one",
+		"git checkout --theirs f; git add f; git rebase --continue": "five|four|New|one",
+	} {
+		u := stacked(t)
+		u.step(u.rewrite("drop two", "reword three New", "pick four", "pick five"))
+		u.Sh("(" + ending + ") >/dev/null 2>&1; git merge-base --is-ancestor origin/main main")
+		u.Expect(subjects, want)
 	}
 }

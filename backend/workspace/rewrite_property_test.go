@@ -199,12 +199,16 @@ func (r *rebaseRun) answer(conflicts []git.Path, step modelStep, result modelTre
 func (r *rebaseRun) follow(steps []modelStep) bool {
 	for _, group := range groupsOf(steps) {
 		var isOpen, isAborted bool
-		for _, step := range group {
+		message, isRoot := newMessageOf(group), len(r.history) == 0
+		for i, step := range group {
 			if isOpen, isAborted = r.take(step, isOpen); isAborted {
 				return false
 			}
+			if i == 0 && !isOpen && !isRoot {
+				message = "" // it goes with its commit
+			}
 		}
-		if message := newMessageOf(group); isOpen && message != "" {
+		if isOpen && message != "" {
 			r.history[len(r.history)-1].Message = message
 		}
 	}

@@ -49,14 +49,15 @@ func CommitAs(original git.Hash, amend bool) Command {
 
 // SetMessage gives the commit that a rebase or a cherry-pick has stopped at its message.
 func (w *Writer) SetMessage(operation git.Operation, message string) error {
-	name := "MERGE_MSG"
-	if operation == git.Rebasing {
-		name = "rebase-merge/message"
-	}
 	if message != "" {
 		message += "\n"
 	}
-	return atomicwriter.WriteFile(w.stateFile(name), []byte(message), 0o644)
+	// `git commit` reads the first, and `git rebase --continue` the second.
+	err := atomicwriter.WriteFile(w.stateFile("MERGE_MSG"), []byte(message), 0o644)
+	if err != nil || operation != git.Rebasing {
+		return err
+	}
+	return atomicwriter.WriteFile(w.stateFile("rebase-merge/message"), []byte(message), 0o644)
 }
 
 // SetTodo replaces what a rebase has still to do. It also ends any series of

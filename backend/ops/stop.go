@@ -5,7 +5,6 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
@@ -15,9 +14,6 @@ const (
 	ErrCannotSkip     fault.Code = "cannot_skip"
 	ErrWasInterrupted fault.Code = "was_interrupted"
 )
-
-// stepActions are those that the user takes at a stop.
-var stepActions = []plan.Action{plan.Resolve, plan.Unresolve, plan.Continue, plan.Skip, plan.Commit, plan.Amend}
 
 // bareConflicts stands for the operation in the identity of a stop that has none.
 const bareConflicts = "conflicts"

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"belay/backend/fault"
@@ -73,7 +72,7 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 // TitleOf names all that undoing an entry takes back. If a stop was reached in a
 // terminal, the entry is only the first of the steps that were taken in Belay.
 func TitleOf(entry recovery.Entry) message.Message {
-	if entry.Stop == "" || !slices.Contains(stepActions, plan.Action(entry.Action)) {
+	if entry.Stop == "" || !plan.Action(entry.Action).IsStep() {
 		return entry.Title
 	}
 	operation, _, _ := strings.Cut(entry.Stop, " ")

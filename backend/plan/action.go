@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Action names an operation.
 type Action string
 
@@ -60,6 +62,11 @@ const (
 	Restore Action = "restore"
 	Recover Action = "recover"
 )
+
+// IsStep reports whether the action, taken at a stop, is part of the operation that has stopped.
+func (a Action) IsStep() bool {
+	return slices.Contains([]Action{Resolve, Unresolve, Continue, Skip, Commit, Amend}, a)
+}
 
 // AgentActions are those that an agent can propose. The steps of a conflict are
 // the user's to take.

@@ -64,7 +64,7 @@ func (p *Pipeline) run(ctx context.Context, turn *queue.Turn, by plan.Proposer, 
 
 // judge takes a conflict for an outcome, not an error.
 func judge(op *ops.Prepared, before, after position, err error) (recovery.Outcome, error) {
-	isStep := slices.Contains([]plan.Action{plan.Resolve, plan.Unresolve, plan.Continue, plan.Skip, plan.Commit, plan.Amend}, op.Preview.Action)
+	isStep := op.Preview.Action.IsStep()
 	isReturn := op.Undoes != "" || op.Preview.Action == plan.Restore || op.Preview.Action == plan.Recover
 	switch {
 	case ops.WasCutShort(err) && op.Push == nil:

@@ -33,7 +33,7 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	candidates := site.Points.Undoable()
 	if op.Point != "" {
 		entry, err := site.Points.Entry(op.Point)
-		if err == nil {
+		if err == nil && !site.isLatestCutShort(entry) {
 			entry, err = site.Points.Entry(entry.Root())
 		}
 		candidates = func(yield func(recovery.Entry, error) bool) { yield(entry, err) }
@@ -69,10 +69,17 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	return nil, ErrNothingToUndo
 }
 
+// isLatestCutShort reports whether an entry is the newest, and was left half done. If it
+// is a step, going back returns to its stop, and keeps what was resolved before it.
+func (s *Site) isLatestCutShort(entry recovery.Entry) bool {
+	latest, _ := s.Points.Latest() // a damaged record is not this one
+	return latest.ID == entry.ID && (entry.Outcome == recovery.Interrupted || entry.HalfDone)
+}
+
 // TitleOf names all that undoing an entry takes back. If a stop was reached in a
 // terminal, the entry is only the first of the steps that were taken in Belay.
 func TitleOf(entry recovery.Entry) message.Message {
-	if entry.Stop == "" || !plan.Action(entry.Action).IsStep() {
+	if entry.Stop == "" || entry.Continues != "" || !plan.Action(entry.Action).IsStep() {
 		return entry.Title
 	}
 	operation, _, _ := strings.Cut(entry.Stop, " ")

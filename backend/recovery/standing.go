@@ -27,7 +27,7 @@ func (s *Store) standing() iter.Seq2[Entry, error] {
 			case err != nil:
 				yield(Entry{}, err)
 				return
-			case entry.Worktree != s.repo.WorktreeID(), undone[entry.Root()]:
+			case entry.Worktree != s.repo.WorktreeID(), undone[entry.Root()], undone[entry.ID]:
 			case entry.Undoes != "":
 				undone[entry.Undoes] = undone[entry.Undoes] || entry.Outcome == Completed
 			case !yield(entry, nil):
@@ -60,9 +60,10 @@ func (s *Store) Unfinished(stop string) (Entry, error) {
 	return Entry{}, nil
 }
 
-// stepsOf lists an operation's entries, oldest first.
+// stepsOf lists an operation's entries, oldest first, except a step that was undone alone.
 func (s *Store) stepsOf(first Entry) ([]Entry, error) {
 	var later []Entry
+	undone := map[ID]bool{}
 	for entry, err := range s.journal.all() {
 		if err != nil {
 			return nil, err
@@ -70,7 +71,11 @@ func (s *Store) stepsOf(first Entry) ([]Entry, error) {
 		if entry.ID <= first.ID {
 			break
 		}
-		if entry.Continues == first.ID {
+		switch {
+		case undone[entry.ID]:
+		case entry.Undoes != "":
+			undone[entry.Undoes] = undone[entry.Undoes] || entry.Outcome == Completed
+		case entry.Continues == first.ID:
 			later = append(later, entry)
 		}
 	}

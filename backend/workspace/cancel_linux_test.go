@@ -17,6 +17,7 @@ import (
 
 	"belay/backend/gittest"
 	"belay/backend/plan"
+	"belay/backend/recovery"
 	"belay/backend/workspace"
 )
 
@@ -201,8 +202,11 @@ func (u user) takeOffers(ended plan.Plan) bool {
 	if banner == nil && len(losses) == 0 {
 		return false
 	}
+	// What goes during a push that arrives has its notice, and is no part of the push's result.
+	entry, _ := u.space.Points.Entry(recovery.ID(ended.Result.RecoveryPoint))
+	isPushed := ended.Status == plan.Completed && entry.Push != nil
 	for _, loss := range losses {
-		if !strings.Contains(said(ended), string(loss.ID)) {
+		if !isPushed && !strings.Contains(said(ended), string(loss.ID)) {
 			u.T.Errorf("%s, but the plan says %q", loss.Label, said(ended))
 		}
 	}

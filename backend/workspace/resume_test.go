@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -366,5 +367,34 @@ func TestANewMessageStaysWithItsCommitInATerminal(t *testing.T) {
 		u.step(u.rewrite("drop two", "reword three New", "pick four", "pick five"))
 		u.Sh("(" + ending + ") >/dev/null 2>&1; git merge-base --is-ancestor origin/main main")
 		u.Expect(subjects, want)
+	}
+}
+
+func TestGoingBackFromACancelledStepReturnsToItsStop(t *testing.T) {
+	t.Parallel()
+	for _, ending := range []plan.Request{goOn, undo} {
+		u := stacked(t)
+		u.Sh("echo edit >>five")
+		before := u.State()
+		u.step(u.rewrite("drop two", "reword three New", "pick four", "pick five"))
+		u.step(take("f", plan.TakeTheirs))
+		u.Hook("post-commit", "rm $0; touch .git/in-hook; sleep 600")
+		ctx, cancel := context.WithCancel(t.Context())
+		go func() {
+			u.AwaitFile(".git/in-hook")
+			cancel()
+		}()
+		gittest.Must(u.Approve(ctx, u.propose(goOn).ID, true))
+		u.expectRefusal(goOn, ops.ErrWasInterrupted)
+
+		back := u.do(act(plan.Undo, string(u.situation().Interrupted.Point)))
+		u.expectSentence(back.Preview.Title, "Undo: Continue the rebase")
+		u.Expect("git status -s", "M  f")
+		u.do(ending)
+		if ending.Action == plan.Continue {
+			u.Expect(subjects+"; git status -s", "five|four|New|one\n M five")
+			u.do(undo)
+		}
+		u.ExpectState("after undoing it all", before, u.State())
 	}
 }

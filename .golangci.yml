@@ -41,7 +41,7 @@ linters:
       rules:
         only-run-starts-programs:
           list-mode: lax
-          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/gittest/**", "!**/backend/desktop/**"]
+          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/git/gittest/**", "!**/backend/platform/desktop/**"]
           deny:
             - { pkg: os/exec, desc: "only git/internal/run starts git, and desktop the user's tools" }
         only-mcp-speaks-mcp:
@@ -61,26 +61,15 @@ linters:
             - $gostd
             - github.com/wailsapp/wails/v2
             - belay/backend/agent
-            - belay/backend/askpass
-            - belay/backend/compare
-            - belay/backend/conflict
-            - belay/backend/desktop
-            - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
-            - belay/backend/governed
-            - belay/backend/history
             - belay/backend/message
             - belay/backend/plan
+            - belay/backend/platform
             - belay/backend/protect
             - belay/backend/recovery
-            - belay/backend/secrets
-            - belay/backend/sensitive
-            - belay/backend/settings
-            - belay/backend/socket
-            - belay/backend/watch
+            - belay/backend/view
             - belay/backend/workspace
-            - belay/backend/worktrees
         cli:
           list-mode: strict
           files: ["**/app/cli/**", "!$test"]
@@ -89,73 +78,63 @@ linters:
             - github.com/spf13/cobra
             - golang.org/x
             - belay/backend/agent
-            - belay/backend/askpass
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/gittool
             - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/platform
             - belay/backend/protect
             - belay/backend/recovery
-            - belay/backend/settings
-            - belay/backend/snapshot
-            - belay/backend/socket
+            - belay/backend/view
             - belay/backend/workspace
         gittool:
           list-mode: strict
-          files: ["**/backend/{gittool,governed}/**", "!$test"]
+          files: ["**/backend/gittool/**", "**/backend/workspace/governed/**", "!$test"]
           allow:
             - $gostd
             - belay/backend/agent/gitcall
             - belay/backend/agent/policy
             - belay/backend/fault
             - belay/backend/git$
-            - belay/backend/governed
             - belay/backend/ops
             - belay/backend/plan
-            - belay/backend/settings
-            - belay/backend/socket
+            - belay/backend/platform
             - belay/backend/workspace
         workspace:
           list-mode: strict
-          files: ["**/backend/workspace/**", "!$test"]
+          files: ["**/backend/workspace/*.go", "!$test"]
           allow:
             - $gostd
             - golang.org/x
             - belay/backend/agent/policy
             - belay/backend/agent/tools
-            - belay/backend/askpass
-            - belay/backend/compare
-            - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write
-            - belay/backend/history
             - belay/backend/message
             - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/platform
             - belay/backend/protect
             - belay/backend/queue
             - belay/backend/recovery
-            - belay/backend/settings
-            - belay/backend/worktrees
+            - belay/backend/view
         ops:
           list-mode: strict
           files: ["**/backend/ops/**", "!$test"]
           allow:
             - $gostd
-            - belay/backend/compare
-            - belay/backend/conflict
-            - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write
-            - belay/backend/graph
-            - belay/backend/history
             - belay/backend/message
+            - belay/backend/ops
             - belay/backend/plan
+            - belay/backend/platform/disk
+            - belay/backend/platform/sensitive
             - belay/backend/recovery
-            - belay/backend/sensitive
+            - belay/backend/view
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]
@@ -164,13 +143,14 @@ linters:
             - github.com/gofrs/flock
             - github.com/moby/sys/atomicwriter
             - golang.org/x/sync
-            - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git
             - belay/backend/message
+            - belay/backend/platform/disk
+            - belay/backend/recovery
         git:
           list-mode: strict
-          files: ["**/backend/git/**", "!$test"]
+          files: ["**/backend/git/**", "!**/backend/git/gittest/**", "!$test"]
           allow: [$gostd, golang.org/x, github.com/moby/sys/atomicwriter, belay/backend/fault, belay/backend/git]
         agent:
           list-mode: strict
@@ -184,17 +164,17 @@ linters:
             - github.com/zricethezav/gitleaks
             - golang.org/x
             - belay/backend/agent
-            - belay/backend/diff
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/plan
-            - belay/backend/sensitive
-            - belay/backend/snapshot
-            - belay/backend/worktrees
+            - belay/backend/platform/sensitive
+            - belay/backend/view/diff
+            - belay/backend/view/snapshot
+            - belay/backend/view/worktrees
         readers:
           list-mode: strict
-          files: ["**/backend/{askpass,compare,conflict,desktop,disk,history,plan,queue,secrets,sensitive,settings,snapshot,socket,watch}/**", "!$test"]
+          files: ["**/backend/{plan,platform,queue,view}/**", "!$test"]
           allow:
             - $gostd
             - github.com/Microsoft/go-winio
@@ -206,16 +186,13 @@ linters:
             - github.com/sergi/go-diff
             - github.com/zalando/go-keyring
             - golang.org/x
-            - belay/backend/diff
-            - belay/backend/disk
             - belay/backend/fault
             - belay/backend/git$
-            - belay/backend/graph
-            - belay/backend/history
             - belay/backend/message
-            - belay/backend/sensitive
-            - belay/backend/snapshot
+            - belay/backend/platform/disk
+            - belay/backend/platform/sensitive
+            - belay/backend/view
         pure:
           list-mode: strict
-          files: ["**/backend/{diff,fault,graph,message}/**", "!$test"]
+          files: ["**/backend/{fault,message}/**", "**/backend/view/{diff,graph}/**", "!$test"]
           allow: [$gostd, github.com/sergi/go-diff, golang.org/x/text, belay/backend/message]

@@ -18,7 +18,7 @@ XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $
 NPM_RUN := npm --prefix frontend run --silent
 GO_TIMEOUT := 30m
 SYSTEM_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./app ./backend)))
-CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool history plan protect queue socket watch)
+CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool plan platform/socket platform/watch protect queue view/history)
 # Most of this package's tests drive one operation at a time.
 CONCURRENT_TESTS := Guard|Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow|DeletedWorktree
 EXE := $(shell go env GOEXE 2>/dev/null)
@@ -109,7 +109,7 @@ test-cross: frontend/dist/index.html
 
 # The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend
-	go test $(addprefix ./backend/,agent/arguments agent/policy graph message plan recovery sensitive)
+	go test $(addprefix ./backend/,agent/arguments agent/policy message plan platform/sensitive recovery view/graph)
 	build/smoke
 
 test-frontend: frontend/dist/index.html

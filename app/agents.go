@@ -11,11 +11,11 @@ import (
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
-	"belay/backend/governed"
-	"belay/backend/sensitive"
-	"belay/backend/settings"
-	"belay/backend/socket"
+	"belay/backend/platform/sensitive"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/socket"
 	"belay/backend/workspace"
+	"belay/backend/workspace/governed"
 )
 
 // ErrSecondWindow means that another window has the socket, until it quits.

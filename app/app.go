@@ -12,8 +12,8 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 
 	"belay/backend/fault"
-	"belay/backend/secrets"
-	"belay/backend/settings"
+	"belay/backend/platform/secrets"
+	"belay/backend/platform/settings"
 )
 
 // ErrNoDisplay means that there is no desktop to open the window on.

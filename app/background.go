@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"belay/backend/watch"
+	"belay/backend/platform/watch"
 	"belay/backend/workspace"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"path/filepath"
 
-	"belay/backend/compare"
-	"belay/backend/desktop"
 	"belay/backend/git"
+	"belay/backend/platform/desktop"
+	"belay/backend/view/compare"
 	"belay/backend/workspace"
 )
 

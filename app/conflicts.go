@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"belay/backend/conflict"
 	"belay/backend/git"
+	"belay/backend/view/conflict"
 	"belay/backend/workspace"
 )
 

@@ -12,8 +12,8 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
-	"belay/backend/settings"
-	"belay/backend/watch"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/watch"
 	"belay/backend/workspace"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/platform/settings"
 	"belay/backend/protect"
-	"belay/backend/settings"
 	"belay/backend/workspace"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"belay/backend/git"
-	"belay/backend/settings"
-	"belay/backend/socket"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/socket"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"belay/backend/git"
-	"belay/backend/history"
+	"belay/backend/view/history"
 )
 
 // History reads commits.

@@ -7,8 +7,8 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/history"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
+	"belay/backend/view/history"
 )
 
 // Launch is what the frontend starts with.

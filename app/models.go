@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/secrets"
-	"belay/backend/settings"
+	"belay/backend/platform/secrets"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
 )
 

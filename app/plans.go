@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"belay/backend/diff"
 	"belay/backend/git"
 	"belay/backend/message"
 	"belay/backend/plan"
-	"belay/backend/watch"
+	"belay/backend/platform/watch"
+	"belay/backend/view/diff"
 	"belay/backend/workspace"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"belay/backend/fault"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 )
 
 // Preferences reads and changes settings.json.

@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"sync"
 
-	"belay/backend/askpass"
+	"belay/backend/platform/askpass"
 )
 
 // Prompts shows the questions of git and ssh, and takes the user's answers.

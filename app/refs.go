@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"belay/backend/git"
-	"belay/backend/watch"
+	"belay/backend/platform/watch"
+	"belay/backend/view/worktrees"
 	"belay/backend/workspace"
-	"belay/backend/worktrees"
 )
 
 // Refs reads branches, tags, stashes and worktrees, and fetches.

@@ -12,7 +12,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
 )
 

@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/history"
 	"belay/backend/plan"
 	"belay/backend/protect"
+	"belay/backend/view/history"
 	"belay/backend/workspace"
 )
 

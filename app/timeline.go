@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"belay/backend/git"
+	"belay/backend/platform/watch"
 	"belay/backend/protect"
 	"belay/backend/recovery"
-	"belay/backend/watch"
 	"belay/backend/workspace"
 )
 

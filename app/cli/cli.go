@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"belay/backend/askpass"
 	"belay/backend/fault"
+	"belay/backend/platform/askpass"
 )
 
 // ErrNoWindow is what belay-cli says when it is asked to open a repository.

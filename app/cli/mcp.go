@@ -8,8 +8,8 @@ import (
 
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
-	"belay/backend/settings"
-	"belay/backend/socket"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/socket"
 	"belay/backend/workspace"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"belay/backend/git"
+	"belay/backend/platform/settings"
 	"belay/backend/recovery"
-	"belay/backend/settings"
 	"belay/backend/workspace"
 )
 

@@ -10,8 +10,8 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/settings"
-	"belay/backend/snapshot"
+	"belay/backend/platform/settings"
+	"belay/backend/view/snapshot"
 	"belay/backend/workspace"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/platform/settings"
 	"belay/backend/protect"
-	"belay/backend/settings"
 	"belay/backend/workspace"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 func TestMain(m *testing.M) { gittest.Main(m) }

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 func TestAnyPathSurvivesJSON(t *testing.T) {

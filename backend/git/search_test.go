@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 func TestHistoryAndBlameFollowAFileAcrossARename(t *testing.T) {

@@ -7,13 +7,13 @@ import (
 	"sync"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/gittool"
-	"belay/backend/governed"
 	"belay/backend/plan"
-	"belay/backend/settings"
-	"belay/backend/socket"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/socket"
 	"belay/backend/workspace"
+	"belay/backend/workspace/governed"
 )
 
 func TestMain(m *testing.M) {

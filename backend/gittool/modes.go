@@ -9,10 +9,10 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/governed"
 	"belay/backend/ops"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
+	"belay/backend/workspace/governed"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/message"
 )
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 // source is Belay's own code, with its types.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // Basis is a quick look at what an operation was prepared from. While it holds,

@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"belay/backend/compare"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/plan"
+	"belay/backend/view/compare"
 )
 
 func (s *Site) commitSteps(ctx context.Context, parts []plan.CommitPart, content Content, mayBeEmpty bool) ([]write.Commit, error) {

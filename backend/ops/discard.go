@@ -3,12 +3,12 @@ package ops
 import (
 	"context"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
+	"belay/backend/platform/disk"
 )
 
 // ErrOnlyRepositories refuses a choice of nothing but submodules and nested repositories.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 
-	"belay/backend/compare"
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
+	"belay/backend/view/compare"
 )
 
 const (

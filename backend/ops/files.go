@@ -5,11 +5,11 @@ import (
 	"io"
 	"regexp"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/message"
 	"belay/backend/plan"
-	"belay/backend/sensitive"
+	"belay/backend/platform/disk"
+	"belay/backend/platform/sensitive"
 )
 
 // showChanges makes the preview's files those that differ between two commits or

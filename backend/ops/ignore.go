@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
 )
 
 const (

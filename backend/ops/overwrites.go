@@ -3,8 +3,8 @@ package ops
 import (
 	"context"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

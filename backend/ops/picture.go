@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"belay/backend/git"
-	"belay/backend/graph"
-	"belay/backend/history"
 	"belay/backend/plan"
+	"belay/backend/view/graph"
+	"belay/backend/view/history"
 )
 
 const (

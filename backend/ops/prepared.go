@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

@@ -4,14 +4,14 @@ import (
 	"context"
 	"strings"
 
-	"belay/backend/conflict"
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
+	"belay/backend/view/conflict"
 )
 
 // ErrNoResolution refuses a request that does not say what to take.

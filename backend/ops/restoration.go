@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

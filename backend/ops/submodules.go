@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

@@ -3,12 +3,12 @@ package ops
 import (
 	"context"
 
-	"belay/backend/conflict"
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
+	"belay/backend/view/conflict"
 )
 
 // ErrNotResolved refuses a file whose conflict git has no record of at this stop.

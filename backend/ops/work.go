@@ -3,9 +3,9 @@ package ops
 import (
 	"context"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/write"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/plan"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

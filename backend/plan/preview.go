@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"belay/backend/git"
-	"belay/backend/history"
 	"belay/backend/message"
+	"belay/backend/view/history"
 )
 
 // Preview is what an operation will do, computed by git from the real objects.

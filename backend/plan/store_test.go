@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

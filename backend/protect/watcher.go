@@ -12,8 +12,8 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/watch"
 	"belay/backend/recovery"
-	"belay/backend/watch"
 )
 
 // watcher is the state of a guard that works. One goroutine owns it.

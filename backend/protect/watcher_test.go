@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/recovery"
 )
 

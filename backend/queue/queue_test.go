@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/queue"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/vault"
+	"belay/backend/platform/disk"
 )
 
 // maxFileSize is the size past which a file is saved only when it is at risk.

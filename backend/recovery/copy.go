@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // CopyFiles copies files from one worktree to another, and replaces none there.

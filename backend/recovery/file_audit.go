@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/vault"
+	"belay/backend/platform/disk"
 )
 
 // fileAudit finds the uncommitted work that left the disk while an operation ran. It

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // keptNowhere keeps the paths whose saved content was uncommitted, and that no

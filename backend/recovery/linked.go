@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
+	"belay/backend/platform/disk"
 )
 
 // ErrFolderTaken refuses to make a worktree or a clone where something else is.

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // scratchName matches the files that editors make and remove as they work.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // lostFromHead finds the commits that a reset, or leaving a detached HEAD, has

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/git/vault"
+	"belay/backend/platform/disk"
 )
 
 // File is what a path held. The zero value means that it did not exist.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // observe reads the present state as [Store.load] reads a saved one, but stores

@@ -11,9 +11,9 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"belay/backend/disk"
 	"belay/backend/git"
 	"belay/backend/message"
+	"belay/backend/platform/disk"
 )
 
 // pendingFile lies beside MERGE_HEAD and is saved and restored with it. Like it,

@@ -7,10 +7,10 @@ import (
 	"os"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/vault"
+	"belay/backend/platform/disk"
 )
 
 // ErrInNoPoint refuses to purge a path that no point has.

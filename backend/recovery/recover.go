@@ -7,11 +7,11 @@ import (
 	"os"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/vault"
 	"belay/backend/git/write"
+	"belay/backend/platform/disk"
 )
 
 // ErrNoLoss refuses to recover from a point that records no loss.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // ErrNotInPoint refuses to restore a path that there is nothing to do about.

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // Reasons why files cannot be written.

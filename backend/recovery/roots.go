@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // Roots are the few files that tie a linked worktree to its repository. With them,

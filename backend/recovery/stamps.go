@@ -8,8 +8,8 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"belay/backend/disk"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 )
 
 // stampCache spares reading a file again while its stamp is the same. Every

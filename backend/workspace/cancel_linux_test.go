@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"

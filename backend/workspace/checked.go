@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 
 	"belay/backend/agent/tools"
-	"belay/backend/compare"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
+	"belay/backend/view/compare"
 )
 
 // ErrOnlyStaged refuses an agent's commit that would take unstaged lines of a file,

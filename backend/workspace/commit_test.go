@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"belay/backend/git"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

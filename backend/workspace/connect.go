@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"belay/backend/askpass"
 	"belay/backend/git/write"
+	"belay/backend/platform/askpass"
 )
 
 // connect lets a transfer ask the user, who cancels it by refusing to answer.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

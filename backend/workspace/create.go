@@ -8,11 +8,11 @@ import (
 	"regexp"
 	"strings"
 
-	"belay/backend/disk"
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/ops"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 

@@ -3,7 +3,7 @@ package workspace_test
 import (
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 )

@@ -11,12 +11,12 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/git/write"
-	"belay/backend/history"
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
-	"belay/backend/worktrees"
+	"belay/backend/view/history"
+	"belay/backend/view/worktrees"
 )
 
 // family is the worktrees of one repository that are in use. They share their

@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"belay/backend/askpass"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/plan"
+	"belay/backend/platform/askpass"
 	"belay/backend/workspace"
 )
 

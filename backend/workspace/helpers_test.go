@@ -7,10 +7,10 @@ import (
 	"os"
 	"testing"
 
-	"belay/backend/askpass"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/platform/askpass"
 	"belay/backend/workspace"
 )
 

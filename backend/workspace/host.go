@@ -9,7 +9,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/plan"
-	"belay/backend/worktrees"
+	"belay/backend/view/worktrees"
 )
 
 // Host is all of a workspace that an agent is given. It can read and propose. It

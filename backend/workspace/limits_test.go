@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/conflict"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
+	"belay/backend/view/conflict"
 	"belay/backend/workspace"
 )
 

@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"belay/backend/compare"
-	"belay/backend/diff"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/view/compare"
+	"belay/backend/view/diff"
 	"belay/backend/workspace"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"belay/backend/fault"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 )
 

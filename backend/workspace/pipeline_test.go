@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/platform/sensitive"
+	"belay/backend/platform/settings"
 	"belay/backend/protect"
 	"belay/backend/recovery"
-	"belay/backend/sensitive"
-	"belay/backend/settings"
 )
 
 // eventually waits for what the guard does.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"belay/backend/git"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/plan"
 )
 

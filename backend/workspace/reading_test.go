@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"belay/backend/diff"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
+	"belay/backend/view/diff"
 )
 
 // plainGit neither writes nor starts a helper, so it leaves the evidence alone.

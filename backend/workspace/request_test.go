@@ -7,7 +7,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"belay/backend/conflict"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/view/conflict"
 )
 
 func reopen(path git.Path) plan.Request { return plan.Request{Action: plan.Unresolve, Path: path} }

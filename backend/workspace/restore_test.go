@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/recovery"

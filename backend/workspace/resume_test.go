@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/message"
 	"belay/backend/ops"
 	"belay/backend/plan"

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

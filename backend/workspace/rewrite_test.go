@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/diff"
 	"belay/backend/git"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/view/diff"
 )
 
 // separate has commits A to D, each with a file of its own, and some uncommitted work.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

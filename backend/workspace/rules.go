@@ -6,7 +6,7 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 )
 
 // ErrNoRules keeps agents out while the settings cannot be read, since they may

@@ -2,7 +2,7 @@ package workspace_test
 
 import (
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

@@ -10,9 +10,9 @@ import (
 	"os/exec"
 	"testing"
 
-	"belay/backend/askpass"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
+	"belay/backend/platform/askpass"
 	"belay/backend/workspace"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

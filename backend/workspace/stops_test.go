@@ -6,12 +6,12 @@ import (
 	"slices"
 	"testing"
 
-	"belay/backend/conflict"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/recovery"
+	"belay/backend/view/conflict"
 	"belay/backend/workspace"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"belay/backend/askpass"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/plan"
+	"belay/backend/platform/askpass"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
 )

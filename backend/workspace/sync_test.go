@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/workspace"

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"belay/backend/askpass"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/platform/askpass"
 	"belay/backend/queue"
 	"belay/backend/recovery"
 )

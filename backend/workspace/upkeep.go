@@ -11,9 +11,9 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/plan"
+	"belay/backend/platform/settings"
 	"belay/backend/protect"
 	"belay/backend/recovery"
-	"belay/backend/settings"
 )
 
 // CatchUp brings the journal and the plans up to date with what happened while

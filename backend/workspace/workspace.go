@@ -7,13 +7,13 @@ import (
 	"log/slog"
 	"path/filepath"
 
-	"belay/backend/askpass"
 	"belay/backend/git"
-	"belay/backend/history"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/platform/askpass"
+	"belay/backend/platform/settings"
 	"belay/backend/recovery"
-	"belay/backend/settings"
+	"belay/backend/view/history"
 )
 
 // Workspace is one open worktree.

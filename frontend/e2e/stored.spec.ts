@@ -5,7 +5,7 @@ import { root } from "./support/program";
 
 /** A sample of state.json, as if it had been left in this repository. */
 const sample = (version, repo) =>
-  readFileSync(join(root, "backend/settings/testdata", version, "state.json"), "utf8")
+  readFileSync(join(root, "backend/platform/settings/testdata", version, "state.json"), "utf8")
     .replaceAll("/code/other", repo.dir)
     .replaceAll("1".repeat(40), repo.sh("git rev-parse HEAD"));
 

@@ -9,7 +9,7 @@ import (
 	"belay/backend/agent/assistant"
 	"belay/backend/agent/policy"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 )

@@ -10,7 +10,7 @@ import (
 
 	"belay/backend/agent/assistant"
 	"belay/backend/agent/policy"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

@@ -14,9 +14,9 @@ import (
 	"unicode"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 )
 
 // A trial is one request to a real model, judged by the repository and not by the

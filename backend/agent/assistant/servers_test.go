@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 // server calls a tool twice in its own manner, and refuses what the real one would.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"belay/backend/agent/policy"
-	"belay/backend/diff"
 	"belay/backend/fault"
+	"belay/backend/view/diff"
 )
 
 // Reasons why no resolution is offered.

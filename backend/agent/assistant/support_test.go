@@ -15,10 +15,10 @@ import (
 
 	"belay/backend/agent/assistant"
 	"belay/backend/fault"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/message"
 	"belay/backend/plan"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
 )
 

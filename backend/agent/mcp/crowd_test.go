@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 )

@@ -16,9 +16,9 @@ import (
 
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
-	"belay/backend/socket"
+	"belay/backend/platform/socket"
 )
 
 func TestReadProposeAskAndLearnTheOutcome(t *testing.T) {

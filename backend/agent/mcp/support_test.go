@@ -16,9 +16,9 @@ import (
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
-	"belay/backend/gittest"
-	"belay/backend/settings"
-	"belay/backend/socket"
+	"belay/backend/git/gittest"
+	"belay/backend/platform/settings"
+	"belay/backend/platform/socket"
 	"belay/backend/workspace"
 )
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"belay/backend/git"
-	"belay/backend/sensitive"
+	"belay/backend/platform/sensitive"
 )
 
 const maxFileBytes = 4 << 20

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"belay/backend/git"
-	"belay/backend/sensitive"
+	"belay/backend/platform/sensitive"
 )
 
 // Past is what a repository's history says about secrets. Following one file

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"belay/backend/diff"
 	"belay/backend/git"
+	"belay/backend/view/diff"
 )
 
 // Comparison is the files that git lists as changed between two versions. From, To

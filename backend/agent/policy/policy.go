@@ -4,7 +4,7 @@ package policy
 
 import (
 	"belay/backend/fault"
-	"belay/backend/sensitive"
+	"belay/backend/platform/sensitive"
 )
 
 // Reasons to withhold a file's content.

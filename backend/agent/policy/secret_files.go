@@ -11,7 +11,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"belay/backend/git"
-	"belay/backend/sensitive"
+	"belay/backend/platform/sensitive"
 )
 
 // maxSecretBytes bounds the secret files that others are compared with.

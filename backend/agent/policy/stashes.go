@@ -7,7 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"belay/backend/git"
-	"belay/backend/sensitive"
+	"belay/backend/platform/sensitive"
 )
 
 // stash is one entry of the stash list. `git stash --all` takes ignored files off the

@@ -9,7 +9,7 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
 )

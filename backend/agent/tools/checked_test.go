@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"belay/backend/agent/tools"
-	"belay/backend/compare"
-	"belay/backend/diff"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/view/compare"
+	"belay/backend/view/diff"
 	"belay/backend/workspace"
 )
 

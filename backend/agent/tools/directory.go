@@ -15,7 +15,7 @@ import (
 	"belay/backend/agent/arguments"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/snapshot"
+	"belay/backend/view/snapshot"
 )
 
 // Reasons why a call finds no worktree.

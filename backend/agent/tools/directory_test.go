@@ -7,7 +7,7 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

@@ -7,8 +7,8 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/plan"
-	"belay/backend/snapshot"
-	"belay/backend/worktrees"
+	"belay/backend/view/snapshot"
+	"belay/backend/view/worktrees"
 )
 
 // Host is all that the tools can reach.

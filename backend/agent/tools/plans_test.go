@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"belay/backend/agent/tools"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"belay/backend/agent/policy"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 )
 
 // expectRedacted commits a new file, and asks for it by every route on the way.

@@ -9,8 +9,8 @@ import (
 
 	"belay/backend/agent/policy"
 	"belay/backend/git"
-	"belay/backend/gittest"
-	"belay/backend/sensitive"
+	"belay/backend/git/gittest"
+	"belay/backend/platform/sensitive"
 )
 
 // token is built here so that no scanner takes this file for a leak.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"belay/backend/git"
-	"belay/backend/snapshot"
+	"belay/backend/view/snapshot"
 )
 
 type statusResult struct {

@@ -12,9 +12,9 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/git"
-	"belay/backend/gittest"
+	"belay/backend/git/gittest"
 	"belay/backend/plan"
-	"belay/backend/settings"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
 )
 

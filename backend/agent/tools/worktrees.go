@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"belay/backend/git"
-	"belay/backend/worktrees"
+	"belay/backend/view/worktrees"
 )
 
 type worktreesResult struct {

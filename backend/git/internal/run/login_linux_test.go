@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"belay/backend/git/gittest"
 	"belay/backend/git/internal/run"
-	"belay/backend/gittest"
 )
 
 func TestFromADesktopLauncherAHookHasTheLoginShellsPath(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"testing"
 
+	"belay/backend/git/gittest"
 	"belay/backend/git/internal/run"
-	"belay/backend/gittest"
 )
 
 // cancelCommit cancels a commit once its hook has made the file .git/started.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"belay/backend/fault"
+	"belay/backend/git/gittest"
 	"belay/backend/git/internal/run"
-	"belay/backend/gittest"
 )
 
 func TestMain(m *testing.M) { gittest.Main(m) }

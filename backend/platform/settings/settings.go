@@ -1,0 +1,110 @@
+// Package settings keeps the user's preferences and list of repositories.
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"belay/backend/platform/sensitive"
+	"belay/backend/view/snapshot"
+)
+
+// Settings is the content of settings.json.
+type Settings struct {
+	Theme    Theme    `json:"theme"`
+	Language Language `json:"language"`
+	// Editor and Terminal are commands. If empty, a usual one is looked for.
+	Editor    string    `json:"editor"`
+	Terminal  string    `json:"terminal"`
+	Assistant Assistant `json:"assistant"`
+	Fetch     Fetch     `json:"fetch"`
+	Recovery  Recovery  `json:"recovery"`
+	MCP       MCP       `json:"mcp"`
+	Snapshot  Snapshot  `json:"snapshot"`
+	// SecretPatterns name more files that no model may read.
+	SecretPatterns sensitive.Patterns `json:"secretPatterns"`
+}
+
+// MCP says whether outside agents may connect to the window.
+type MCP struct {
+	Enabled bool `json:"enabled"`
+}
+
+// Snapshot holds the limits of the read-only probe.
+type Snapshot struct {
+	TimeoutMs         Size `json:"timeoutMs"`
+	MaxGitStdoutBytes Size `json:"maxGitStdoutBytes"`
+	MaxPathRecords    Size `json:"maxPathRecords"`
+	MaxResultBytes    Size `json:"maxResultBytes"`
+}
+
+// Limits returns them as the probe takes them.
+func (s Snapshot) Limits() snapshot.Limits {
+	return snapshot.Limits{
+		TimeoutMs: int(s.TimeoutMs), MaxGitStdoutBytes: int(s.MaxGitStdoutBytes),
+		MaxPathRecords: int(s.MaxPathRecords), MaxResultBytes: int(s.MaxResultBytes),
+	}
+}
+
+// Fetch says whether the window fetches by itself.
+type Fetch struct {
+	Background bool  `json:"background"`
+	Minutes    Count `json:"minutes"`
+}
+
+// Recovery says how long recovery points are kept.
+type Recovery struct {
+	Days Count `json:"days"`
+	// Megabytes bounds each repository's store.
+	Megabytes Count `json:"megabytes"`
+}
+
+// Theme is "system", "light" or "dark".
+type Theme string
+
+// UnmarshalText accepts any case, and takes an empty value for "system".
+func (t *Theme) UnmarshalText(text []byte) error {
+	known := []Theme{"system", "light", "dark"}
+	*t = cmp.Or(Theme(strings.ToLower(strings.TrimSpace(string(text)))), known[0])
+	if !slices.Contains(known, *t) {
+		return ErrBadValue.With("key", "theme", "value", string(text), "known", known)
+	}
+	return nil
+}
+
+// Language is "en", "zh-CN", or empty to follow the system.
+type Language string
+
+// UnmarshalText accepts a locale's usual spellings, such as "zh_CN.UTF-8" or "en-GB".
+func (l *Language) UnmarshalText(text []byte) error {
+	tag := strings.ToLower(strings.TrimSpace(string(text)))
+	base, _, _ := strings.Cut(strings.ReplaceAll(tag, "_", "-"), "-")
+	language, isKnown := map[string]Language{"": "", "system": "", "en": "en", "zh": "zh-CN"}[base]
+	if *l = language; !isKnown {
+		return ErrBadValue.With("key", "language", "value", string(text), "known", []Language{"en", "zh-CN"})
+	}
+	return nil
+}
+
+// Assistant says which model answers. Its key is in the keyring, never here.
+type Assistant struct {
+	BaseURL string `json:"baseUrl"`
+	Model   string `json:"model"`
+	// ShareContent lets the model read diffs, and not only names and messages.
+	ShareContent  bool   `json:"shareContent"`
+	Stream        bool   `json:"stream"`
+	ContextTokens Tokens `json:"contextTokens"`
+	// AllowPlainHTTP accepts an unencrypted address on another computer.
+	AllowPlainHTTP bool `json:"allowPlainHttp"`
+}
+
+// Defaults is what a missing key means.
+func Defaults() Settings {
+	return Settings{
+		Theme: "system", Assistant: Assistant{ShareContent: true, Stream: true},
+		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
+		Snapshot:       Snapshot{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
+		SecretPatterns: sensitive.Patterns{},
+	}
+}

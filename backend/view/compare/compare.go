@@ -1,0 +1,131 @@
+// Package compare shows one file's two versions to a person, and makes new versions
+// from the lines that they pick.
+package compare
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/platform/disk"
+	"belay/backend/view/diff"
+)
+
+// ErrUnknownEncoding refuses a name that no browser knows.
+const ErrUnknownEncoding fault.Code = "unknown_encoding"
+
+// limits bound what is shown.
+type limits struct{ patch, line, image int }
+
+var (
+	usual  = limits{patch: git.MaxShownPatch, line: diff.MaxLineLength, image: 5 << 20}
+	anyway = limits{patch: 64 << 20, line: 200_000, image: 50 << 20}
+)
+
+// Request selects a file, and says how to show it.
+type Request struct {
+	File git.Change `json:"file"`
+	// From is empty for nothing. To is empty for the file on disk, or with Staged
+	// for the index.
+	From   git.Hash `json:"from"`
+	To     git.Hash `json:"to"`
+	Staged bool     `json:"staged,omitempty"`
+	// Whole keeps every unchanged line.
+	Whole       bool `json:"whole,omitempty"`
+	IgnoreSpace bool `json:"ignoreSpace,omitempty"`
+	// Encoding is the user's choice, if any.
+	Encoding string `json:"encoding,omitempty"`
+	// Anyway raises the limits.
+	Anyway bool `json:"anyway,omitempty"`
+}
+
+// Result is a diff, or else two images.
+type Result struct {
+	Diff diff.File `json:"diff"`
+	// Encoding is absent for UTF-8.
+	Encoding string  `json:"encoding,omitempty"`
+	Images   *Images `json:"images,omitempty"`
+}
+
+// Images are data URLs. One is empty if the file was added or deleted.
+type Images struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
+// Files compares two versions.
+func Files(ctx context.Context, repo *git.Repository, req Request) (Result, error) {
+	c := comparison{repo: repo, Request: req, limits: usual}
+	if req.Anyway {
+		c.limits = anyway
+	}
+	result, err := c.run(ctx)
+	if errors.Is(err, git.ErrOutputTooLarge) {
+		return Result{Diff: diff.File{Hunks: []diff.Hunk{}, TooLarge: true}}, nil
+	}
+	if req.IgnoreSpace || req.Staged || req.To != "" || req.File.Kind == git.Conflicted {
+		result.Diff.Versions = ""
+	}
+	return result, err
+}
+
+type comparison struct {
+	Request
+	limits
+	repo *git.Repository
+}
+
+func (c comparison) patchRequest() git.PatchRequest {
+	return git.PatchRequest{
+		File: c.File, From: c.From, To: c.To, Staged: c.Staged, Whole: c.Whole, IgnoreSpace: c.IgnoreSpace, MaxBytes: c.patch,
+	}
+}
+
+func (c comparison) run(ctx context.Context) (result Result, err error) {
+	patch, err := c.repo.Patch(ctx, c.patchRequest())
+	if err != nil {
+		return result, err
+	}
+	result.Diff = diff.Parse(patch, diff.Options{MaxLineLength: c.line})
+	switch {
+	case result.Diff.Binary || bytes.IndexByte(patch, 0) >= 0:
+		return c.binary(ctx, result)
+	case !result.Diff.Undecoded:
+		return result, nil
+	}
+	name, err := c.encodingName(ctx)
+	if err != nil || name == "" {
+		return result, err
+	}
+	chosen, err := htmlindex.Get(name)
+	if err != nil && c.Encoding != "" {
+		return result, ErrUnknownEncoding.With("encoding", name)
+	} else if err == nil { // otherwise the user is asked
+		result = Result{Diff: diff.Parse(patch, diff.Options{Encoding: chosen, MaxLineLength: c.line}), Encoding: name}
+	}
+	return result, nil
+}
+
+func (c comparison) encodingName(ctx context.Context) (string, error) {
+	if c.Encoding != "" {
+		return c.Encoding, nil
+	}
+	return c.repo.Attribute(ctx, c.File.Path, "encoding")
+}
+
+// onDisk follows no link.
+func onDisk(repo *git.Repository, file git.Path, limit int) ([]byte, error) {
+	listing, err := disk.Scan(repo.Root(), []git.Path{file}, nil)
+	switch entry := listing[file]; {
+	case err != nil || entry.Kind != disk.File:
+		return nil, err
+	case entry.Stamp.Size > int64(limit):
+		return nil, git.ErrOutputTooLarge.With("command", "diff", "limit", limit)
+	}
+	return os.ReadFile(disk.Join(repo.Root(), file))
+}

@@ -1,0 +1,77 @@
+package compare
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/view/diff"
+)
+
+// Reasons to refuse some lines.
+const (
+	ErrLinesMoved fault.Code = "lines_moved"
+	ErrOnlyWhole  fault.Code = "only_whole"
+)
+
+func scriptOf(ctx context.Context, repo *git.Repository, l git.Lines, head git.Hash, change git.Change) (diff.Script, error) {
+	whole, err := repo.Patch(ctx, git.PatchRequest{File: change, From: head, Whole: true})
+	script := diff.ParseScript(whole)
+	switch {
+	case err != nil:
+		return script, err
+	case script.Versions == "" || l.Versions == "":
+		return script, ErrOnlyWhole.With("path", l.Path)
+	case script.Versions != l.Versions:
+		return script, ErrLinesMoved.With("path", l.Path)
+	}
+	return script, nil
+}
+
+// Select makes a selection take a change: all of it, or if picked names its file,
+// only those lines. It returns the blob that it stored for them, if any.
+func Select(ctx context.Context, into *git.Selection, repo *git.Repository, scratch *git.Scratch, head git.Hash, change git.Change, picked []git.Lines) (git.Hash, error) {
+	i := slices.IndexFunc(picked, func(lines git.Lines) bool { return lines.Path == change.Path })
+	if i < 0 {
+		into.Add(change)
+		return "", nil
+	}
+	script, err := scriptOf(ctx, repo, picked[i], head, change)
+	if err != nil {
+		return "", err
+	}
+	blob, err := scratch.Blob(script.Apply(picked[i].Removed, picked[i].Added))
+	if change.OriginalPath != "" {
+		into.Entries[change.OriginalPath] = nil
+	}
+	into.Entries.Set(change.Path, git.Object{Mode: git.Mode(script.Mode), ID: blob})
+	return blob, err
+}
+
+// Reverted returns the file on disk with the lines' changes taken back. Git's patch
+// is of the cleaned file, so it only says which of the real lines to take.
+func Reverted(ctx context.Context, repo *git.Repository, l git.Lines, head git.Hash, change git.Change, committed git.Object) ([]byte, error) {
+	script, err := scriptOf(ctx, repo, l, head, change)
+	if err != nil {
+		return nil, err
+	}
+	var old []byte
+	if committed.IsFile() {
+		if old, err = repo.CheckedOutBytes(ctx, change.Path, committed, anyway.patch); err != nil {
+			return nil, err
+		}
+	}
+	current, err := onDisk(repo, change.Path, anyway.patch)
+	if err != nil {
+		return nil, err
+	}
+	olds, news := slices.Collect(strings.Lines(string(old))), slices.Collect(strings.Lines(string(current)))
+	isSameLine := func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }
+	if !slices.EqualFunc(script.Old, olds, isSameLine) || !slices.EqualFunc(script.New, news, isSameLine) {
+		return nil, ErrOnlyWhole.With("path", l.Path) // a filter changes more than its line endings
+	}
+	script.Old, script.New = olds, news
+	return script.Revert(l.Removed, l.Added), nil
+}

@@ -1,0 +1,145 @@
+package worktrees
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"belay/backend/git"
+	"belay/backend/platform/disk"
+)
+
+// round is one survey under way.
+type round struct {
+	scratch       *git.Scratch
+	main          git.Ref
+	known, merges map[[2]git.Hash]git.Merged
+}
+
+func (r round) read(ctx context.Context, repo *git.Repository, state *State) (err error) {
+	if err := r.compareCommits(ctx, state); err != nil {
+		return err
+	}
+	var untracked git.PathSet
+	if !state.Missing {
+		if untracked, err = r.readUncommitted(ctx, repo, state); err != nil {
+			return err
+		}
+	}
+	if state.tip == state.Base {
+		return nil
+	}
+	files, err := r.scratch.DifferingFiles(ctx, state.Base, state.tip)
+	for _, file := range files {
+		if untracked[file.Path] && file.OriginalPath != "" { // git cannot show that as one diff
+			state.Files = append(state.Files, git.Change{Path: file.OriginalPath, Kind: git.Deleted})
+		}
+		if untracked[file.Path] {
+			file = git.Change{Path: file.Path, Kind: git.Untracked}
+		}
+		state.Files = append(state.Files, file)
+	}
+	return err
+}
+
+func (r round) compareCommits(ctx context.Context, state *State) (err error) {
+	head := state.Head.Commit
+	if head == "" || r.main.Commit == "" {
+		state.Base = head
+		return nil
+	}
+	ends, err := r.scratch.Commits(ctx, head, r.main.Commit)
+	if err != nil {
+		return err
+	}
+	state.Active = ends[0].Time
+	if state.Base, err = r.scratch.MergeBase(ctx, head, r.main.Commit); err != nil {
+		return err
+	}
+	if state.Ahead, err = r.scratch.Count(ctx, git.Between(r.main.Commit, head)); err != nil {
+		return err
+	}
+	if state.Behind, err = r.scratch.Count(ctx, git.Between(head, r.main.Commit)); err != nil {
+		return err
+	}
+	if state.Merged = state.Ahead == 0 && state.Branch != r.main.Name; state.Ahead == 0 {
+		return nil
+	}
+	merged, err := r.merge(ctx, r.main.Commit, head)
+	state.Merged = len(merged.Conflicts) == 0 && merged.Tree == ends[1].Tree
+	return err
+}
+
+// maxCompared is the size past which an uncommitted file is counted, but not read.
+const maxCompared = 50 << 20
+
+func (r round) readUncommitted(ctx context.Context, repo *git.Repository, state *State) (untracked git.PathSet, err error) {
+	status, err := repo.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	selection, untracked := git.Selection{Entries: git.Index{}}, git.PathSet{}
+	for _, change := range status.Changes {
+		if change.Kind == git.Nested {
+			continue
+		}
+		entry, err := disk.Stat(repo.Root(), change.Path)
+		if err != nil {
+			return nil, err
+		}
+		state.Uncommitted++
+		state.Active = max(state.Active, entry.Stamp.Modified/int64(time.Second))
+		if untracked[change.Path] = change.Kind == git.Untracked; entry.Stamp.Size <= maxCompared {
+			selection.Add(change)
+		}
+	}
+	if state.Uncommitted == 0 {
+		return nil, nil
+	}
+	tree, err := r.scratch.For(repo).EditTree(ctx, state.Head.Commit, selection)
+	if err != nil {
+		return nil, err
+	}
+	state.tip, err = r.scratch.CommitTree(tree, "uncommitted", state.Head.Commit)
+	return untracked, err
+}
+
+// predict merges each pair that has work of its own, and each with the main branch.
+func (r round) predict(ctx context.Context, states []State) error {
+	var sides []*State
+	for i, state := range states {
+		if state.tip != "" && (state.Branch == r.main.Name || state.Uncommitted > 0 || state.Ahead > 0 && !state.Merged) {
+			sides = append(sides, &states[i])
+		}
+	}
+	if r.main.Name != "" && !slices.ContainsFunc(sides, func(side *State) bool { return side.Branch == r.main.Name }) {
+		sides = append(sides, &State{Worktree: git.Worktree{Branch: r.main.Name}, tip: r.main.Commit})
+	}
+	for i, a := range sides {
+		for _, b := range sides[:i] {
+			merged, err := r.merge(ctx, b.tip, a.tip)
+			if err != nil {
+				return err
+			}
+			if paths := merged.ConflictedPaths(); len(paths) > 0 {
+				a.Conflicts = append(a.Conflicts, Conflict{Worktree: b.Path, Branch: b.Branch, Paths: paths})
+				b.Conflicts = append(b.Conflicts, Conflict{Worktree: a.Path, Branch: a.Branch, Paths: paths})
+			}
+		}
+	}
+	return nil
+}
+
+func (r round) merge(ctx context.Context, ours, theirs git.Hash) (merged git.Merged, err error) {
+	pair := [2]git.Hash{ours, theirs}
+	merged, isKnown := r.known[pair]
+	if !isKnown {
+		if merged, isKnown = r.merges[pair]; !isKnown {
+			merged, err = r.scratch.MergeCommits(ctx, ours, theirs)
+		}
+	}
+	if err == nil {
+		r.merges[pair] = merged
+	}
+	return merged, err
+}

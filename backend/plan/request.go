@@ -1,7 +1,10 @@
 package plan
 
 import (
+	"encoding/json"
+	"reflect"
 	"slices"
+	"strings"
 
 	"belay/backend/git"
 )
@@ -139,3 +142,33 @@ const (
 	TakeFile   Take = "file"
 	TakeText   Take = "text"
 )
+
+// Args are an action's arguments, by their names in JSON.
+type Args map[string]any
+
+// NewRequest asks for an action with these arguments.
+func NewRequest(action Action, args Args) Request {
+	request := Request{Action: action}
+	for name, value := range args {
+		request = request.With(name, value)
+	}
+	return request
+}
+
+// With returns the request with one argument replaced. It leaves the request itself as it is.
+func (r Request) With(name string, value any) Request {
+	fields := reflect.ValueOf(&r).Elem()
+	for field := range fields.Type().Fields() {
+		if tag, _, _ := strings.Cut(field.Tag.Get("json"), ","); tag != name {
+			continue
+		}
+		into := fields.FieldByIndex(field.Index)
+		into.SetZero()
+		if given := reflect.ValueOf(value); given.IsValid() && given.Type().AssignableTo(field.Type) {
+			into.Set(given)
+		} else if text, err := json.Marshal(value); err == nil {
+			_ = json.Unmarshal(text, into.Addr().Interface())
+		}
+	}
+	return r
+}

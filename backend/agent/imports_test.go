@@ -10,7 +10,9 @@ import (
 // readers are all the packages of Belay that an agent's code may link. None has
 // a command that changes a repository, or a way to run a plan.
 var readers = []string{
-	"diff", "disk", "fault", "git", "git/internal/run", "graph", "history", "message", "plan", "sensitive", "snapshot", "worktrees",
+	"fault", "git", "git/internal/run", "message", "plan",
+	"platform/disk", "platform/sensitive",
+	"view/diff", "view/graph", "view/history", "view/snapshot", "view/worktrees",
 }
 
 func TestAgentsCannotReachAWrite(t *testing.T) {

@@ -36,7 +36,7 @@ func expectExit(t *testing.T, want int, part string) func(gittool.Result, error)
 func undo(repo gittest.Repo, point string) {
 	space := gittest.Must(workspace.OpenUnattended(repo.T.Context(), repo.Dir))
 	defer space.Close()
-	gittest.Must(space.Pipeline.RunUnattended(repo.T.Context(), plan.Request{Action: plan.Undo, Target: point}))
+	gittest.Must(space.Pipeline.RunUnattended(repo.T.Context(), plan.NewRequest("undo", plan.Args{"target": point})))
 }
 
 func TestWorkIsDiscardedOnlyByForceAndComesBack(t *testing.T) {

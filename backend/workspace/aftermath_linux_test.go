@@ -29,7 +29,7 @@ func withStagedPart(t *testing.T) user {
 	return u
 }
 
-var commitStaged = plan.Request{Action: plan.Commit, Message: "Part", Staged: true}
+var commitStaged = plan.NewRequest("commit", plan.Args{"message": "Part", "staged": true})
 
 // hang makes a hook wait to be cancelled by [user.cancelInHook].
 const hang = "touch .git/started; exec sleep 600"
@@ -83,7 +83,7 @@ func (u user) expectOffer(ended plan.Plan, files ...git.Path) {
 	if text := said(ended); !strings.Contains(text, command) || !strings.Contains(text, losses[0].Loss.Names()) {
 		u.T.Errorf("the plan says %q", text)
 	}
-	again.do(act(plan.Recover, string(losses[0].ID)))
+	again.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 	again.expectNoAlarm()
 }
 
@@ -170,7 +170,7 @@ func TestAnAmendDoesNotAccountForTheFilesOfItsOldCommit(t *testing.T) {
 	u := twoEdited(t)
 	u.Sh("git checkout -q 2.txt; echo more >>3.txt")
 	u.Hook("pre-commit", "git checkout -q -- .")
-	u.expectOffer(u.do(plan.Request{Action: plan.Amend, Message: "Again", Paths: []git.Path{"1.txt"}}), "3.txt")
+	u.expectOffer(u.do(plan.NewRequest("amend", plan.Args{"message": "Again", "paths": []git.Path{"1.txt"}})), "3.txt")
 	u.Expect("cat 3.txt", "3\nmore")
 }
 
@@ -178,7 +178,7 @@ func TestWorkThatAHookOverwritesComesBackBesideIt(t *testing.T) {
 	t.Parallel()
 	u := twoEdited(t)
 	u.Hook("post-checkout", "echo generated >idea.txt")
-	u.expectOffer(u.do(plan.Request{Action: plan.Checkout, Name: "topic"}), "idea.txt")
+	u.expectOffer(u.do(plan.NewRequest("checkout", plan.Args{"name": "topic"})), "idea.txt")
 	u.Expect("cat idea.txt idea.txt.recovered", "generated\nloose idea")
 }
 
@@ -210,7 +210,7 @@ func TestTheLastStashComesBackAfterHalfADrop(t *testing.T) {
 	before := u.State()
 	point := gittest.Must(u.space.Points.Save(t.Context(), ""))
 	u.Sh("git reflog delete stash@{0}") // git deletes the ref next
-	u.do(act(plan.Restore, string(point.ID)))
+	u.do(plan.NewRequest("restore", plan.Args{"target": string(point.ID)}))
 	u.ExpectState("after the restore", before, u.State())
 }
 
@@ -273,7 +273,7 @@ func crashInHook(t *testing.T) user {
 func TestWhatAHookHidDuringACrashIsOfferedBack(t *testing.T) {
 	t.Parallel()
 	u := crashInHook(t)
-	u.do(act(plan.Recover, string(u.losses()[0].ID)))
+	u.do(plan.NewRequest("recover", plan.Args{"target": string(u.losses()[0].ID)}))
 	u.Expect("cat 2.txt", "2\nother words")
 	u.expectNoAlarm()
 }
@@ -298,7 +298,7 @@ func TestALossDuringAnOperationIsStillOfferedDaysLater(t *testing.T) {
 
 func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 	t.Parallel()
-	for _, action := range []plan.Action{plan.Restore, plan.Undo} {
+	for _, action := range []plan.Action{"restore", "undo"} {
 		t.Run(string(action), func(t *testing.T) {
 			t.Parallel()
 			u := twoEdited(t)
@@ -306,7 +306,7 @@ func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 			before := u.State()
 			// The index goes back first, and then git cannot move the branch.
 			u.Hook("reference-transaction", `test "$1" != prepared`)
-			failed := u.approve(u.propose(act(action, point)), plan.Failed)
+			failed := u.approve(u.propose(plan.NewRequest(action, plan.Args{"target": point})), plan.Failed)
 			u.Sh("rm .git/hooks/reference-transaction")
 
 			if !errors.Is(failed.Result.Error, git.ErrFailed) || !strings.Contains(said(failed), "restore "+failed.Result.RecoveryPoint) {
@@ -320,7 +320,7 @@ func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 			if banner == nil || !banner.Failed || string(banner.Point) != failed.Result.RecoveryPoint {
 				t.Fatalf("got %+v", banner)
 			}
-			u.do(act(plan.Undo, string(banner.Point)))
+			u.do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
 			u.ExpectState("after going back", before, u.State())
 			u.expectNoAlarm()
 		})
@@ -332,7 +332,7 @@ func TestARestoreThatFailsAtOnceIsNotHalfDone(t *testing.T) {
 	u := twoEdited(t)
 	point := u.do(hardReset("HEAD~1")).Result.RecoveryPoint
 	u.Sh("touch .git/index.lock")
-	failed := u.approve(u.propose(act(plan.Restore, point)), plan.Failed)
+	failed := u.approve(u.propose(plan.NewRequest("restore", plan.Args{"target": point})), plan.Failed)
 	if strings.Contains(said(failed), failed.Result.RecoveryPoint) {
 		t.Errorf("the plan says %q", said(failed))
 	}

@@ -214,10 +214,10 @@ func (u user) takeOffers(ended plan.Plan) bool {
 		if !strings.Contains(said(ended), string(banner.Point)) {
 			u.T.Errorf("it is half done, but the plan says %q", said(ended))
 		}
-		u.do(act(plan.Undo, string(banner.Point)))
+		u.do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
 	}
 	for _, loss := range u.losses() {
-		u.do(act(plan.Recover, string(loss.ID)))
+		u.do(plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}))
 	}
 	u.expectNoAlarm()
 	return true

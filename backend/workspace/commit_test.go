@@ -82,9 +82,9 @@ func TestASeriesIsOneUndo(t *testing.T) {
 	u := edited(t)
 	u.Write("new.txt", "new\n")
 	before := u.State()
-	u.do(plan.Request{Action: plan.Commit, Commits: []plan.CommitPart{
+	u.do(plan.NewRequest("commit", plan.Args{"commits": []plan.CommitPart{
 		{Message: "First", Paths: []git.Path{"new.txt"}}, {Message: "Second", Paths: []git.Path{"count.txt"}},
-	}})
+	}}))
 	u.Expect("git log -2 --format=%s --name-only", "Second\n\ncount.txt\nFirst\n\nnew.txt")
 	u.do(undo)
 	u.ExpectState("after the undo", before, u.State())
@@ -129,7 +129,7 @@ func TestAnAmendWithNoMessageKeepsTheOldOnesBytes(t *testing.T) {
 			u.Sh("git -c i18n.commitEncoding=" + test.encoding + ` commit -q --allow-empty --allow-empty-message --cleanup=verbatim -F .git/message
 				git config commit.cleanup strip; git config i18n.commitEncoding GBK`)
 			before := u.Sh(stored)
-			u.checkRun(u.propose(plan.Request{Action: plan.Amend, Paths: []git.Path{"count.txt"}}))
+			u.checkRun(u.propose(plan.NewRequest("amend", plan.Args{"paths": []git.Path{"count.txt"}})))
 			u.Expect(stored, before)
 			u.Expect("git show --format= --name-only", "count.txt")
 		})
@@ -145,9 +145,9 @@ func TestCommitHooksGetWhatGitGivesThemInATerminal(t *testing.T) {
 	const message = "  Subject \n\n\n# body\n"
 	chosen := []git.Path{"count.txt"}
 	for command, req := range map[string]plan.Request{
-		"git commit -qm '" + message + "' count.txt":           {Action: plan.Commit, Message: message, Paths: chosen},
-		"git commit -q --amend -m '" + message + "' count.txt": {Action: plan.Amend, Message: message, Paths: chosen},
-		"git commit -q --amend --no-edit count.txt":            {Action: plan.Amend, Paths: chosen},
+		"git commit -qm '" + message + "' count.txt":           plan.NewRequest("commit", plan.Args{"message": message, "paths": chosen}),
+		"git commit -q --amend -m '" + message + "' count.txt": plan.NewRequest("amend", plan.Args{"message": message, "paths": chosen}),
+		"git commit -q --amend --no-edit count.txt":            plan.NewRequest("amend", plan.Args{"paths": chosen}),
 	} {
 		terminal, belay := edited(t), edited(t)
 		for _, u := range []user{terminal, belay} {

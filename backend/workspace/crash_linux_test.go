@@ -37,7 +37,7 @@ func (u user) expectNothingLost(before gittest.State) {
 	u.expectError(u.CatchUp(u.T.Context()), nil)
 	req := undo
 	if interrupted := u.situation().Interrupted; interrupted != nil {
-		req.Target = string(interrupted.Point)
+		req = req.With("target", string(interrupted.Point))
 	}
 	if _, err := u.Preview(u.T.Context(), plan.FromUser, req); err == nil {
 		u.do(req)
@@ -60,7 +60,7 @@ func TestBelayIsKilledAtEachStage(t *testing.T) {
 		return open(repo)
 	}
 	for _, req := range []plan.Request{
-		act(plan.SyncRebase, ""), hardReset("HEAD~2"), commit("Some", "README.md"), {Action: plan.StashPush, IncludeUntracked: true},
+		plan.NewRequest("sync_rebase", nil), hardReset("HEAD~2"), commit("Some", "README.md"), plan.NewRequest("stash_push", plan.Args{"includeUntracked": true}),
 	} {
 		t.Run(string(req.Action), func(t *testing.T) {
 			t.Parallel()
@@ -90,11 +90,11 @@ func TestGitIsKilledInMidPick(t *testing.T) {
 	u.Sh(edits)
 	before := u.State()
 	u.Hook("prepare-commit-msg", "kill -KILL $PPID")
-	u.approve(u.propose(act(plan.SyncRebase, "")), plan.Failed)
+	u.approve(u.propose(plan.NewRequest("sync_rebase", nil)), plan.Failed)
 	if now := u.situation(); now.Interrupted == nil || len(now.SetAside) != 1 {
 		t.Fatalf("got %+v", now)
 	}
-	u.expectRefusal(act(plan.Continue, ""), ops.ErrWasInterrupted)
+	u.expectRefusal(plan.NewRequest("continue", nil), ops.ErrWasInterrupted)
 	u.expectNothingLost(before)
 }
 

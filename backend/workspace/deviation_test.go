@@ -44,7 +44,7 @@ func TestCommitsMadeBeforeAStopAreComparedAtTheStop(t *testing.T) {
 
 func TestAHookThatChangesTheMessageOfACommitIsNoticed(t *testing.T) {
 	t.Parallel()
-	for _, action := range []plan.Action{plan.Commit, plan.Amend} {
+	for _, action := range []plan.Action{"commit", "amend"} {
 		u := open(gittest.WithCommits(t, 1))
 		u.Write("1.txt", "edit\n")
 		u.Hook("commit-msg", `echo Other >"$1"`)
@@ -61,7 +61,7 @@ func TestAMessageInAnotherEncodingIsNoDeviation(t *testing.T) {
 	u := stacked(t)
 	u.Sh(`git config i18n.commitEncoding ISO-8859-1
 		git switch -qc topic origin/main; echo topic >f; git commit -qam "$(printf 'caf\351')"; git switch -q main`)
-	u.step(act(plan.CherryPick, "topic"))
+	u.step(plan.NewRequest("cherry_pick", plan.Args{"target": "topic"}))
 	u.step(take("f", plan.TakeTheirs))
 	u.step(goOn)
 	u.Expect("git log -1 --encoding=UTF-8 --format=%s", "café")

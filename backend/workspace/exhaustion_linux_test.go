@@ -28,7 +28,7 @@ func TestSystemTheDiskFillsUp(t *testing.T) {
 		disk.Sh(fmt.Sprintf("rm -rf *; cp -a %s repo; head -c %dK /dev/zero >spare; cat /dev/zero >filler || true; rm spare", source.Dir, free))
 		u := open(disk.At("repo"))
 		before := u.State()
-		ended, err := u.Approve(t.Context(), u.propose(act(plan.SyncRebase, "")).ID, true)
+		ended, err := u.Approve(t.Context(), u.propose(plan.NewRequest("sync_rebase", nil)).ID, true)
 		disk.Sh("rm filler")
 		if ended.Result.Error != nil && ended.Result.Error.Code == recovery.ErrNotSaved {
 			refused++
@@ -56,6 +56,6 @@ func TestSystemWithNoWatchesLeftTheGuardPollsAndSaysSo(t *testing.T) {
 		t.Errorf("got %+v", guard.Status())
 	}
 	u.Sh("git clean -qf")
-	u.do(act(plan.Recover, string(u.awaitLoss().ID)))
+	u.do(plan.NewRequest("recover", plan.Args{"target": string(u.awaitLoss().ID)}))
 	u.Expect("cat new.txt", "work")
 }

@@ -62,7 +62,7 @@ func TestAFailedFetchIsReportedOnlyWhileItHolds(t *testing.T) {
 		"fetched in a terminal": {then: func(u user) { u.Sh(mend + "git fetch -q; touch -d '1 minute' .git/FETCH_HEAD") }},
 		"pushed":                {then: func(u user) { u.Sh(mend + commitFile("mine")); u.do(nextStep) }},
 		"address changed":       {then: func(u user) { u.Sh("git remote set-url origin ../away.git") }},
-		"removed":               {then: func(u user) { u.do(act(plan.RemoteRemove, "origin")) }},
+		"removed":               {then: func(u user) { u.do(plan.NewRequest("remote_remove", plan.Args{"target": "origin"})) }},
 
 		"failed in a terminal": {holds: true, then: func(u user) { u.Sh("git fetch -q || touch -d '1 minute' .git/FETCH_HEAD") }},
 		"another remote fetched": {holds: true, then: func(u user) {

@@ -86,18 +86,27 @@ func (u user) expectError(got, want error) {
 	}
 }
 
-var undo = plan.Request{Action: plan.Undo}
+var undo = plan.NewRequest("undo", nil)
 
 func undoOf(done plan.Plan) plan.Request {
-	return plan.Request{Action: plan.Undo, Target: done.Result.RecoveryPoint}
+	return plan.NewRequest("undo", plan.Args{"target": done.Result.RecoveryPoint})
 }
 
-func act(action plan.Action, target string) plan.Request {
-	return plan.Request{Action: action, Target: target}
+// argument reads one of a request's arguments back. An absent one is the zero value.
+func argument[T any](req plan.Request, name string) T {
+	var fields map[string]json.RawMessage
+	var value T
+	_ = json.Unmarshal(gittest.Must(json.Marshal(req)), &fields)
+	if field, ok := fields[name]; ok {
+		if err := json.Unmarshal(field, &value); err != nil {
+			panic(err)
+		}
+	}
+	return value
 }
 
-func hardReset(to string) plan.Request { return act(plan.ResetHard, to) }
+func hardReset(to string) plan.Request { return plan.NewRequest("reset_hard", plan.Args{"target": to}) }
 
 func commit(message string, paths ...git.Path) plan.Request {
-	return plan.Request{Action: plan.Commit, Message: message, Paths: paths}
+	return plan.NewRequest("commit", plan.Args{"message": message, "paths": paths})
 }

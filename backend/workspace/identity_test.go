@@ -15,7 +15,7 @@ import (
 const lastAuthor = "git log -1 --format='%an <%ae>'"
 
 func setIdentity(name, email string, global bool) plan.Request {
-	return plan.Request{Action: plan.IdentitySet, Identity: &plan.Identity{Name: name, Email: email, Global: global}}
+	return plan.NewRequest("identity_set", plan.Args{"identity": &plan.Identity{Name: name, Email: email, Global: global}})
 }
 
 // anonymous has an edit to commit, and no name to commit it under.
@@ -126,7 +126,7 @@ func TestAnIdentitySetInATerminalMeanwhileIsKept(t *testing.T) {
 func TestAnIdentityThatNoCommitCanHoldIsRefused(t *testing.T) {
 	t.Parallel()
 	u := anonymous(t)
-	u.expectRefusal(plan.Request{Action: plan.IdentitySet}, ops.ErrNeedsIdentity)
+	u.expectRefusal(plan.NewRequest("identity_set", nil), ops.ErrNeedsIdentity)
 	u.expectRefusal(setIdentity("Ada", " ", false), ops.ErrNeedsIdentity)
 	for _, name := range []string{"Ada <ada@example.com>", "Ada\n[core]", "Ada\x00", "..."} {
 		u.expectRefusal(setIdentity(name, "ada@example.com", false), ops.ErrBadIdentity)

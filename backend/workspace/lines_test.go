@@ -38,11 +38,11 @@ func having(text string) func(diff.Line) bool {
 }
 
 func commitLines(lines git.Lines) plan.Request {
-	return plan.Request{Action: plan.Commit, Message: "Some lines", Paths: []git.Path{lines.Path}, Lines: []git.Lines{lines}}
+	return plan.NewRequest("commit", plan.Args{"message": "Some lines", "paths": []git.Path{lines.Path}, "lines": []git.Lines{lines}})
 }
 
 func discardLines(lines git.Lines) plan.Request {
-	return plan.Request{Action: plan.Discard, Lines: []git.Lines{lines}}
+	return plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines}})
 }
 
 func (u user) expectBytes(command, want string) {
@@ -141,8 +141,8 @@ func TestLinesThatCannotBeTakenExactlyAreRefused(t *testing.T) {
 	u.expectRefusal(commitLines(git.Lines{Path: "plain", Versions: hidden.Versions, Added: []int{4}}), compare.ErrOnlyWhole)
 
 	lines = u.pick("plain", having("4"))
-	u.expectRefusal(plan.Request{Action: plan.Discard, Lines: []git.Lines{lines, {Path: "wide"}}}, ops.ErrLinesOfOneFile)
-	u.expectRefusal(plan.Request{Action: plan.Discard, Lines: []git.Lines{lines}, Paths: []git.Path{"plain", "wide"}}, ops.ErrLinesOfOneFile)
+	u.expectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines, {Path: "wide"}}}), ops.ErrLinesOfOneFile)
+	u.expectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines}, "paths": []git.Path{"plain", "wide"}}), ops.ErrLinesOfOneFile)
 	u.Sh("sed -i 1i0 plain")
 	u.expectRefusal(commitLines(lines), compare.ErrLinesMoved)
 	u.expectRefusal(discardLines(lines), compare.ErrLinesMoved)
@@ -153,15 +153,18 @@ func TestADraftFollowsTheCheckedLinesOrWhatIsStaged(t *testing.T) {
 	u := open(gittest.WithCommits(t, 1))
 	u.Sh("echo staged >>1.txt; git add 1.txt; echo picked >>1.txt")
 	lines := u.pick("1.txt", having("picked"))
-	for req, choice := range map[*plan.Request]workspace.Choice{
-		new(commitLines(lines)):                               {Lines: []git.Lines{lines}},
-		{Action: plan.Commit, Message: "As is", Staged: true}: {Staged: true},
+	for want, test := range map[string]struct {
+		request plan.Request
+		choice  workspace.Choice
+	}{
+		"picked": {commitLines(lines), workspace.Choice{Lines: []git.Lines{lines}}},
+		"staged": {plan.NewRequest("commit", plan.Args{"message": "As is", "staged": true}), workspace.Choice{Staged: true}},
 	} {
-		u.space.Checked.Set(choice)
+		u.space.Checked.Set(test.choice)
 		candidate := gittest.Must(u.space.Host(plan.Proposer{}).Checked(t.Context()))
 		candidate.Close()
-		u.do(*req)
-		u.Expect("git rev-parse HEAD^{tree}; git show HEAD:1.txt", string(candidate.Tree)+"\n1\n"+map[bool]string{true: "staged", false: "picked"}[req.Staged])
+		u.do(test.request)
+		u.Expect("git rev-parse HEAD^{tree}; git show HEAD:1.txt", string(candidate.Tree)+"\n1\n"+want)
 		u.do(undo)
 	}
 }
@@ -172,7 +175,7 @@ func TestIgnoringMatchesExactlyWhatWasNamed(t *testing.T) {
 	u.Sh(`printf 'old\r\nlast' >.gitignore; git add -A; git commit -qm Rules; mkdir sub out
 		touch '[id].tsx' i.tsx '#a ' '!b' sub/'!b' sub/x.log out/a last`)
 	before := u.State()
-	u.do(plan.Request{Action: plan.Ignore, Paths: []git.Path{"[id].tsx", "#a ", "!b", "out"}, Name: ".log"})
+	u.do(plan.NewRequest("ignore", plan.Args{"paths": []git.Path{"[id].tsx", "#a ", "!b", "out"}, "name": ".log"}))
 	u.Expect("git status -s -uall; grep -c $'\\r' .gitignore", " M .gitignore\n?? i.tsx\n?? sub/!b\n7")
 	u.do(undo)
 	u.ExpectState("after the undo", before, u.State())

@@ -107,7 +107,7 @@ func TestWorkThatIsStashedAndDroppedBetweenTwoPointsComesBackExactly(t *testing.
 func (u user) expectToComeBack(loss recovery.Moment, before gittest.State) {
 	u.T.Helper()
 	u.CollectGarbage()
-	u.do(act(plan.Recover, string(loss.ID)))
+	u.do(plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}))
 	u.ExpectState("after bringing it back", withoutOrigHead(before), withoutOrigHead(u.State()))
 	if left := u.losses(); len(left) > 0 {
 		u.T.Errorf("the notice stays: %+v", left)
@@ -185,13 +185,13 @@ func TestBelaysOwnOperationsAreNoLoss(t *testing.T) {
 	u.after(atWork + "; git worktree add -q inner -b inner; echo work >inner/new")
 	inner := open(u.At("inner"))
 	inner.after("")
-	for _, req := range []plan.Request{hardReset("HEAD~"), act(plan.BranchDelete, "topic"), act(plan.StashDrop, "stash@{0}")} {
+	for _, req := range []plan.Request{hardReset("HEAD~"), plan.NewRequest("branch_delete", plan.Args{"target": "topic"}), plan.NewRequest("stash_drop", plan.Args{"target": "stash@{0}"})} {
 		u.do(req)
 		if losses := slices.Concat(inner.after(""), u.after("")); len(losses) > 0 {
 			t.Fatalf("%s: %s", req.Action, losses[0].Label)
 		}
 	}
-	u.do(plan.Request{Action: plan.WorktreeRemove, Path: "inner"})
+	u.do(plan.NewRequest("worktree_remove", plan.Args{"path": "inner"}))
 	if err := u.space.Points.NoticeVanished(t.Context(), "inner"); err != nil || len(u.losses()) > 0 {
 		t.Errorf("got %v, %+v", err, u.losses())
 	}
@@ -208,7 +208,7 @@ func TestBringingBackKeepsLaterWork(t *testing.T) {
 		sed -i s/5/later/ apart.txt other.txt; sed -i s/1/later/ clash.txt; echo later >secret.pem`)
 	before := u.State()
 
-	proposed := u.propose(act(plan.Recover, string(loss.ID)))
+	proposed := u.propose(plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}))
 	if proposed.Preview.Destructive {
 		t.Errorf("it overwrites %v", proposed.Preview.Overwrites)
 	}
@@ -243,7 +243,7 @@ func TestADeletedWorktreeComesBackAndTheOthersAreUntouched(t *testing.T) {
 			u.CollectGarbage()
 			b.Sh("echo later >>1.txt")
 
-			u.do(act(plan.Recover, string(loss.ID)))
+			u.do(plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}))
 			a.Expect(describe, before)
 			b.Expect("cat 1.txt; git status -s", "b\nlater\n M 1.txt")
 			u.Sh("git fsck --no-dangling")
@@ -262,7 +262,7 @@ func TestRestoringOneWorktreeLeavesTheOthers(t *testing.T) {
 	inner.Sh("echo later >2.txt; git commit -qam Later; echo edit >1.txt; git stash -q; echo more >new.txt")
 	const describe = "git log -1 --format=%H; git status -sb; git stash list; cat *.txt"
 	theirs := inner.Sh(describe)
-	u.do(act(plan.Restore, string(loss.ID)))
+	u.do(plan.NewRequest("restore", plan.Args{"target": string(loss.ID)}))
 	u.Expect("git diff", before)
 	inner.Expect(describe, theirs)
 }
@@ -319,7 +319,7 @@ func TestAutomaticPointsThinOutButNotALoss(t *testing.T) {
 	if left := gittest.Must(u.space.Points.Timeline()); len(left) != 3 { // the newest, one for that hour, and the loss
 		t.Errorf("%d points are left", len(left))
 	}
-	u.do(act(plan.Restore, string(loss.ID)))
+	u.do(plan.NewRequest("restore", plan.Args{"target": string(loss.ID)}))
 	u.Expect("xargs <1.txt", "1 0 1 2")
 }
 
@@ -328,7 +328,7 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	u := open(gittest.WithCommits(t, 1))
 	u.after("mkdir keys; echo staged-secret >keys/a; git add keys; echo secret >keys/a; echo kept >1.txt")
 	first := gittest.Must(u.space.Points.Save(t.Context(), "First"))
-	done := u.do(plan.Request{Action: plan.Discard, Paths: []git.Path{"keys/a", "1.txt"}})
+	done := u.do(plan.NewRequest("discard", plan.Args{"paths": []git.Path{"keys/a", "1.txt"}}))
 	u.CollectGarbage()
 	const stored = "git --git-dir .git/belay/vault.git cat-file --batch --batch-all-objects | grep -ac '^%s$' || true"
 	u.Expect(fmt.Sprintf(stored, ".*secret"), "2")
@@ -343,7 +343,7 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	u.expectError(u.DeletePoints(t.Context(), []recovery.ID{recovery.ID(done.Result.RecoveryPoint)}), nil)
 	u.expectRefusal(undo, ops.ErrNothingToUndo)
 	u.Sh("mkdir -p keys; echo new >keys/a")
-	u.do(act(plan.Restore, string(first.ID)))
+	u.do(plan.NewRequest("restore", plan.Args{"target": string(first.ID)}))
 	u.Expect("cat 1.txt keys/a", "kept\nnew")
 }
 

@@ -47,12 +47,12 @@ func TestAPrePushHookGetsWhatItWouldInATerminal(t *testing.T) {
 		setUp, inTerminal string
 		request           plan.Request
 	}{
-		"branch":     {"", "git push", act(plan.Push, "")},
-		"new branch": {"git switch -qc topic", "git push origin topic", act(plan.Push, "")},
-		"other name": {"git switch -qc topic; git branch -qu origin/main; git config push.default upstream", "git push", act(plan.Push, "")},
-		"overwrite":  {"git push -q --no-verify; git commit -q --amend -m Again", "git push -f", act(plan.SyncLocal, "")},
-		"tag":        {"git tag -am One v1", "git push origin v1", act(plan.TagPush, "v1")},
-		"hooksPath":  {"mv .git/hooks 'my hooks'; git config core.hooksPath 'my hooks'", "git push", act(plan.Push, "")},
+		"branch":     {"", "git push", plan.NewRequest("push", nil)},
+		"new branch": {"git switch -qc topic", "git push origin topic", plan.NewRequest("push", nil)},
+		"other name": {"git switch -qc topic; git branch -qu origin/main; git config push.default upstream", "git push", plan.NewRequest("push", nil)},
+		"overwrite":  {"git push -q --no-verify; git commit -q --amend -m Again", "git push -f", plan.NewRequest("sync_local", nil)},
+		"tag":        {"git tag -am One v1", "git push origin v1", plan.NewRequest("tag_push", plan.Args{"target": "v1"})},
+		"hooksPath":  {"mv .git/hooks 'my hooks'; git config core.hooksPath 'my hooks'", "git push", plan.NewRequest("push", nil)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -115,7 +115,7 @@ func TestWorkLostDuringAPushIsOfferedBackAndThePushIsDone(t *testing.T) {
 	if len(losses) != 1 || ended.Result.Deviation != nil {
 		t.Fatalf("the plan says %q, and the losses are %+v", said(ended), losses)
 	}
-	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 	u.Expect("tail -n1 1.txt", "unfinished")
 }
 
@@ -232,7 +232,7 @@ func TestAPushCancelledBeforeItWasSentLeavesNoTrace(t *testing.T) {
 	if said := u.expectEnd(ended, plan.Cancelled).Result.Error.Error(); said != "Cancelled." {
 		t.Errorf("said %q", said)
 	}
-	if latest := gittest.Must(u.space.Points.Latest()); latest.Action != string(plan.Commit) {
+	if latest := gittest.Must(u.space.Points.Latest()); latest.Action != "commit" {
 		t.Errorf("the journal ends with %+v", latest)
 	}
 	u.Expect(remoteSubjects, "Commit 2\nCommit 1")
@@ -260,9 +260,9 @@ func TestASingleBranchCloneKnowsWhatItHasPublished(t *testing.T) {
 	u.do(nextStep)
 	u.expectStep(git.Fetch)
 
-	u.expectNote(u.do(plan.Request{Action: plan.Amend, Message: "amended"}).Preview, "already pushed")
+	u.expectNote(u.do(plan.NewRequest("amend", plan.Args{"message": "amended"})).Preview, "already pushed")
 	u.expectStep(git.Diverged)
-	u.do(act(plan.SyncLocal, ""))
+	u.do(plan.NewRequest("sync_local", nil))
 	u.Expect("git -C ../origin.git log -1 --format=%s topic", "amended")
 
 	theirs.Sh("git fetch -q; git switch -q topic;" + commitFile("theirs") + "git push -q origin topic topic:unrelated")
@@ -271,7 +271,7 @@ func TestASingleBranchCloneKnowsWhatItHasPublished(t *testing.T) {
 	u.do(nextStep)
 	u.Expect("git log -1 --format=%s; git branch -r --list '*/unrelated'; git fetch -q", "theirs")
 
-	u.do(act(plan.RemoteRemove, "origin"))
+	u.do(plan.NewRequest("remote_remove", plan.Args{"target": "origin"}))
 	u.Expect("git branch -r --list origin/topic", "")
 	u.do(undo)
 	u.expectStep(git.Fetch)
@@ -286,7 +286,7 @@ func TestPreviewingAgainAfterARefusedLeaseShowsWhoseWorkWouldGo(t *testing.T) {
 	mine, theirs := team(t)
 	mine.Sh("git commit -q --amend -m Amended")
 	u := open(mine)
-	overwrite := u.propose(act(plan.SyncLocal, ""))
+	overwrite := u.propose(plan.NewRequest("sync_local", nil))
 	theirs.Sh("git commit -q --allow-empty -m Theirs --author 'Ann Other <ann@example.com>'; git push -q")
 	u.expectError(u.approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
 

@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -44,19 +45,19 @@ func (w *wanderer) edit() {
 
 func (w *wanderer) request() plan.Request {
 	target := pick(w, "main", "one", "two", "HEAD~1")
-	switch action := pick(w,
-		plan.Merge, plan.Merge, plan.Rebase, plan.Rebase, plan.CherryPick, plan.Revert, plan.Checkout, plan.Checkout,
-		plan.ResetHard, plan.ResetMixed, plan.ResetSoft, plan.Uncommit, plan.BranchDelete,
-		plan.StashPush, plan.StashPop, plan.StashApply, plan.Commit, plan.Amend, plan.Discard,
+	switch action := pick[plan.Action](w,
+		"merge", "merge", "rebase", "rebase", "cherry_pick", "revert", "checkout", "checkout",
+		"reset_hard", "reset_mixed", "reset_soft", "uncommit", "branch_delete",
+		"stash_push", "stash_pop", "stash_apply", "commit", "amend", "discard",
 	); action {
-	case plan.Commit, plan.Amend, plan.Discard, plan.StashPush:
+	case "commit", "amend", "discard", "stash_push":
 		req := withAllChanges(action)(w.user)
-		req.Paths = slices.DeleteFunc(req.Paths, func(git.Path) bool { return pick(w, false, false, true) })
-		return req
-	case plan.StashPop, plan.StashApply:
-		return act(action, "")
+		paths := argument[[]git.Path](req, "paths")
+		return req.With("paths", slices.DeleteFunc(paths, func(git.Path) bool { return pick(w, false, false, true) }))
+	case "stash_pop", "stash_apply":
+		return plan.NewRequest(action, nil)
 	default:
-		return plan.Request{Action: action, Target: target, Mainline: 1}
+		return plan.NewRequest(action, plan.Args{"target": target, "mainline": 1})
 	}
 }
 
@@ -82,15 +83,15 @@ func (w *wanderer) operate() {
 	}
 	done, keepsAll := w.checkRun(proposed), len(proposed.Preview.Overwrites) == 0
 	for stop := w.situation().Stop; stop != nil; stop = w.situation().Stop {
-		step := act(plan.Continue, "")
+		step := plan.NewRequest("continue", nil)
 		if len(stop.Conflicts) > 0 {
 			step = take(stop.Conflicts[0], pick(w, plan.TakeOurs, plan.TakeTheirs))
 			keepsAll = keepsAll && stop.Kind != "set_aside" && stop.Kind != "stash"
 		}
 		if stop.Kind == "rebase" && pick(w, false, false, false, true) {
-			step = act(plan.Skip, "")
+			step = plan.NewRequest("skip", nil)
 		}
-		w.T.Logf("  %s %s %v", step.Action, step.Path, step.Resolution)
+		w.T.Logf("  %s", gittest.Must(json.Marshal(step)))
 		keepsAll = len(w.checkRun(w.propose(step)).Preview.Overwrites) == 0 && keepsAll
 	}
 	after := w.State()

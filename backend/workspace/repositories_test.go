@@ -23,9 +23,9 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 	const remotes = "git remote -v | cut -f1 | uniq; git for-each-ref --format='%(refname) %(upstream)' | grep -v /HEAD"
 	before, listed := u.State(), u.Sh(remotes)
 	for want, req := range map[string]plan.Request{
-		"fork\norigin\nrefs/heads/main refs/remotes/origin/main\nrefs/remotes/origin/main ": {Action: plan.RemoteAdd, Name: " fork ", URL: "https://me:hunter2@example.com/a.git"},
-		"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ":                   {Action: plan.RemoteEdit, Target: "origin", Name: "up", URL: "../moved"},
-		"refs/heads/main ": {Action: plan.RemoteRemove, Name: "origin"},
+		"fork\norigin\nrefs/heads/main refs/remotes/origin/main\nrefs/remotes/origin/main ": plan.NewRequest("remote_add", plan.Args{"name": " fork ", "url": "https://me:hunter2@example.com/a.git"}),
+		"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ":                   plan.NewRequest("remote_edit", plan.Args{"target": "origin", "name": "up", "url": "../moved"}),
+		"refs/heads/main ": plan.NewRequest("remote_remove", plan.Args{"name": "origin"}),
 	} {
 		if done := u.do(req); strings.Contains(fmt.Sprint(done.Preview.Title, done.Preview.Commands, u.space.Log.After(0)), "hunter2") {
 			t.Error("the password is shown")
@@ -35,16 +35,16 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 		u.Expect(remotes, listed)
 		u.ExpectState("after the undo", before, u.State())
 	}
-	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "origin", URL: "a"}, ops.ErrRemoteExists)
-	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "a b", URL: "a"}, ops.ErrBadRemoteName)
-	u.expectRefusal(plan.Request{Action: plan.RemoteAdd, Name: "a", URL: "--upload-pack=x"}, git.ErrUnsafeValue)
+	u.expectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "origin", "url": "a"}), ops.ErrRemoteExists)
+	u.expectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "a b", "url": "a"}), ops.ErrBadRemoteName)
+	u.expectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "a", "url": "--upload-pack=x"}), git.ErrUnsafeValue)
 }
 
 func TestASubmoduleIsUpdatedOnlyIfNothingInItWouldBeLost(t *testing.T) {
 	t.Parallel()
 	inner, u := gittest.WithCommits(t, 2), open(gittest.WithCommits(t, 1))
 	u.Sh("git -c protocol.file.allow=always submodule -q add '" + inner.Dir + "' lib; git commit -qm Lib")
-	lib, update := u.At("lib"), act(plan.SubmoduleUpdate, "")
+	lib, update := u.At("lib"), plan.NewRequest("submodule_update", nil)
 	u.expectRefusal(update, ops.ErrSubmodulesCurrent)
 	lib.Sh("git switch -q --detach HEAD~; echo edit >1.txt")
 	u.expectRefusal(update, ops.ErrSubmoduleEdited)
@@ -56,7 +56,7 @@ func TestASubmoduleIsUpdatedOnlyIfNothingInItWouldBeLost(t *testing.T) {
 	u.expectRefusal(undo, ops.ErrNothingToUndo)
 
 	inside := open(lib)
-	inside.do(act(plan.Restore, string(gittest.Must(inside.space.Points.Timeline())[0].ID)))
+	inside.do(plan.NewRequest("restore", plan.Args{"target": string(gittest.Must(inside.space.Points.Timeline())[0].ID)}))
 	lib.Expect("git log -1 --format=%s", "Mine")
 }
 
@@ -93,12 +93,12 @@ func TestEditingARemoteKeepsItsCredentialsAndReachesItsPushAddress(t *testing.T)
 	u.Sh(`git remote add origin https://me:hunter/2@example.com/old.git
 		git config remote.origin.pushurl ssh://git@example.com/old.git; git config --add remote.origin.pushurl ../mirror`)
 	const addresses = "git remote get-url origin; git remote get-url --push --all origin"
-	edit := func(url string, pushURL *string) plan.Request {
-		return plan.Request{Action: plan.RemoteEdit, Target: "origin", Name: "origin", URL: url, PushURL: pushURL}
+	edit := func(url string) plan.Request {
+		return plan.NewRequest("remote_edit", plan.Args{"target": "origin", "name": "origin", "url": url})
 	}
 	before := u.Sh(addresses)
 
-	done := u.do(edit("https://***@example.com/new.git", new("ssh://git@example.com/new.git")))
+	done := u.do(edit("https://***@example.com/new.git").With("pushUrl", "ssh://git@example.com/new.git"))
 	u.Expect(addresses, "https://me:hunter/2@example.com/new.git\nssh://git@example.com/new.git\n../mirror")
 	if shown := fmt.Sprint(done.Preview.Commands, u.space.Log.After(0)); strings.Contains(shown, "hunter") {
 		t.Errorf("the preview or the log has the password: %s", shown)
@@ -106,11 +106,11 @@ func TestEditingARemoteKeepsItsCredentialsAndReachesItsPushAddress(t *testing.T)
 	u.do(undo)
 	u.Expect(addresses, before)
 
-	u.expectRefusal(edit("https://***@example.org/old.git", nil), git.ErrMaskMoved)
-	u.expectRefusal(edit("https://***@example.com/old.git", nil), ops.ErrNothingToDo)
-	u.do(edit("", new("")))
+	u.expectRefusal(edit("https://***@example.org/old.git"), git.ErrMaskMoved)
+	u.expectRefusal(edit("https://***@example.com/old.git"), ops.ErrNothingToDo)
+	u.do(edit("").With("pushUrl", ""))
 	u.Expect(addresses, "https://me:hunter/2@example.com/old.git\n../mirror")
 
 	u.Sh("git config --unset remote.origin.pushurl; git config include.path more; git config -f .git/more remote.origin.pushurl ../far")
-	u.expectRefusal(edit("", new("../near")), ops.ErrAddressElsewhere)
+	u.expectRefusal(edit("").With("pushUrl", "../near"), ops.ErrAddressElsewhere)
 }

@@ -21,19 +21,19 @@ func TestAFieldThatShouldLimitAnActionIsHonouredOrRefusedByName(t *testing.T) {
 		field string
 		req   plan.Request
 	}{
-		{"paths", plan.Request{Action: plan.ResetHard, Target: "HEAD", Paths: one}},
-		{"path", plan.Request{Action: plan.ResetHard, Target: "HEAD", Path: "1.txt"}},
-		{"paths", plan.Request{Action: plan.Recover, Target: "00000000", Paths: one}},
-		{"paths", plan.Request{Action: plan.Undo, Paths: one}},
-		{"paths", plan.Request{Action: plan.Checkout, Target: "HEAD~", Paths: one}},
-		{"paths", plan.Request{Action: plan.Revert, Target: "HEAD", Paths: one}},
-		{"paths", plan.Request{Action: plan.StashApply, Paths: one}},
-		{"path", plan.Request{Action: plan.StashPush, Path: "1.txt"}},
-		{"path", plan.Request{Action: plan.Discard, Path: "1.txt", Paths: []git.Path{"1.txt", "count.txt"}}},
-		{"lines", plan.Request{Action: plan.StashPush, Lines: []git.Lines{{Path: "1.txt"}}}},
-		{"staged", plan.Request{Action: plan.Discard, Paths: one, Staged: true}},
-		{"staged", plan.Request{Action: plan.Commit, Message: "M", Paths: one, Staged: true}},
-		{"paths", plan.Request{Action: plan.Commit, Paths: one, Commits: []plan.CommitPart{{Message: "M", Paths: []git.Path{"count.txt"}}}}},
+		{"paths", plan.NewRequest("reset_hard", plan.Args{"target": "HEAD", "paths": one})},
+		{"path", plan.NewRequest("reset_hard", plan.Args{"target": "HEAD", "path": "1.txt"})},
+		{"paths", plan.NewRequest("recover", plan.Args{"target": "00000000", "paths": one})},
+		{"paths", plan.NewRequest("undo", plan.Args{"paths": one})},
+		{"paths", plan.NewRequest("checkout", plan.Args{"target": "HEAD~", "paths": one})},
+		{"paths", plan.NewRequest("revert", plan.Args{"target": "HEAD", "paths": one})},
+		{"paths", plan.NewRequest("stash_apply", plan.Args{"paths": one})},
+		{"path", plan.NewRequest("stash_push", plan.Args{"path": "1.txt"})},
+		{"path", plan.NewRequest("discard", plan.Args{"path": "1.txt", "paths": []git.Path{"1.txt", "count.txt"}})},
+		{"lines", plan.NewRequest("stash_push", plan.Args{"lines": []git.Lines{{Path: "1.txt"}}})},
+		{"staged", plan.NewRequest("discard", plan.Args{"paths": one, "staged": true})},
+		{"staged", plan.NewRequest("commit", plan.Args{"message": "M", "paths": one, "staged": true})},
+		{"paths", plan.NewRequest("commit", plan.Args{"paths": one, "commits": []plan.CommitPart{{Message: "M", Paths: []git.Path{"count.txt"}}}})},
 	} {
 		_, err := u.Propose(t.Context(), plan.FromMCP, test.req)
 		if got := fault.From(err); got == nil || got.Code != ops.ErrCannotLimit || got.Message.Values["field"] != test.field {
@@ -45,14 +45,16 @@ func TestAFieldThatShouldLimitAnActionIsHonouredOrRefusedByName(t *testing.T) {
 func TestAnyOtherStrayFieldIsNamedInThePreview(t *testing.T) {
 	t.Parallel()
 	u := edited(t)
-	proposed := u.propose(plan.Request{Action: plan.ResetHard, Target: "HEAD", Message: "Why", Paths: []git.Path{"."}})
+	proposed := u.propose(plan.NewRequest("reset_hard", plan.Args{"target": "HEAD", "message": "Why", "paths": []git.Path{"."}}))
 	u.expectSaid(proposed, "“message” is ignored: reset_hard does not use it here.")
 	u.expectSaid(proposed, "“paths” is ignored: reset_hard does not use it here.")
 
 	// An empty list, and a path that is given twice, say nothing new.
+	reset := hardReset("HEAD").With("paths", []git.Path{})
+	reset.Reason = "Why"
 	for _, req := range []plan.Request{
-		{Action: plan.Discard, Path: "count.txt", Paths: []git.Path{"count.txt"}},
-		{Action: plan.ResetHard, Target: "HEAD", Paths: []git.Path{}, Reason: "Why"},
+		plan.NewRequest("discard", plan.Args{"path": "count.txt", "paths": []git.Path{"count.txt"}}),
+		reset,
 	} {
 		if notes := u.propose(req).Preview.Notes; len(notes) > 0 {
 			t.Errorf("%+v: got %v", req, notes)
@@ -83,7 +85,8 @@ func TestAWaitingPlanGoesStaleAsSoonAsItsStateDoes(t *testing.T) {
 func TestAFreshPreviewMeansWhatWasMeantAndDropsTheOldReason(t *testing.T) {
 	t.Parallel()
 	u := edited(t)
-	req := plan.Request{Action: plan.ResetHard, Target: "HEAD~1", Reason: "The last commit is wrong"}
+	req := hardReset("HEAD~1")
+	req.Reason = "The last commit is wrong"
 	proposed := gittest.Must(u.Propose(t.Context(), plan.FromAssistant, req))
 	same := gittest.Must(u.Refresh(t.Context(), proposed.ID, plan.Edits{}))
 	if same.Request.Reason != req.Reason {
@@ -115,10 +118,10 @@ func TestAFreshPreviewOfAResetToHEADDropsNoCommit(t *testing.T) {
 func TestAFreshPreviewKeepsToItsStashAndItsOperation(t *testing.T) {
 	t.Parallel()
 	u := edited(t)
-	u.do(plan.Request{Action: plan.StashPush, Message: "First"})
-	plans := []plan.Plan{u.propose(act(plan.StashDrop, "")), u.propose(undo)}
+	u.do(plan.NewRequest("stash_push", plan.Args{"message": "First"}))
+	plans := []plan.Plan{u.propose(plan.NewRequest("stash_drop", nil)), u.propose(undo)}
 	u.Sh("echo more >1.txt")
-	u.do(plan.Request{Action: plan.StashPush, Message: "Second"})
+	u.do(plan.NewRequest("stash_push", plan.Args{"message": "Second"}))
 	for _, old := range plans {
 		u.expectSentence(gittest.Must(u.Refresh(t.Context(), old.ID, plan.Edits{})).Preview.Title, old.Preview.Title.String())
 	}

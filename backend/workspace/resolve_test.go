@@ -11,7 +11,7 @@ import (
 	"belay/backend/view/conflict"
 )
 
-func reopen(path git.Path) plan.Request { return plan.Request{Action: plan.Unresolve, Path: path} }
+func reopen(path git.Path) plan.Request { return plan.NewRequest("unresolve", plan.Args{"path": path}) }
 
 func (u user) expectListed(want ...conflict.Entry) {
 	u.T.Helper()
@@ -53,9 +53,9 @@ func TestReopeningWarnsOfEditsAndIsAStepOfTheOperation(t *testing.T) {
 	t.Parallel()
 	u := withSides(t, "echo base >f", "echo ours >f", "echo theirs >f; chmod +x f")
 	before := u.State()
-	u.checkRun(u.propose(act(plan.Merge, "other")))
+	u.checkRun(u.propose(plan.NewRequest("merge", plan.Args{"target": "other"})))
 	u.Sh("echo by hand >f; git add f")
-	u.checkRun(u.propose(act(plan.Abort, "")))
+	u.checkRun(u.propose(plan.NewRequest("abort", nil)))
 	u.expectListed()
 	u.checkRun(u.propose(undo))
 	u.expectListed(conflict.Entry{Path: "f", Resolved: true})
@@ -67,7 +67,7 @@ func TestReopeningWarnsOfEditsAndIsAStepOfTheOperation(t *testing.T) {
 	u.checkRun(proposed)
 	u.Expect("cut -c1-7 f; test -x f", "<<<<<<<\nours\n=======\ntheirs\n>>>>>>>")
 	u.checkRun(u.propose(take("f", plan.TakeOurs)))
-	u.checkRun(u.propose(act(plan.Continue, "")))
+	u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 	u.expectRefusal(reopen("f"), ops.ErrNotResolved)
 	u.do(undo)
 	u.ExpectState("after the undo", before, u.State())
@@ -76,9 +76,9 @@ func TestReopeningWarnsOfEditsAndIsAStepOfTheOperation(t *testing.T) {
 func TestAConflictOfAnEarlierCommitCannotBeReopened(t *testing.T) {
 	t.Parallel()
 	u := withSides(t, "", "echo ours >f; save First; echo ours >g", "echo theirs | tee f >g")
-	u.checkRun(u.propose(act(plan.Rebase, "other")))
+	u.checkRun(u.propose(plan.NewRequest("rebase", plan.Args{"target": "other"})))
 	u.checkRun(u.propose(take("f", plan.TakeOurs)))
-	u.checkRun(u.propose(act(plan.Continue, "")))
+	u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 	u.expectListed(conflict.Entry{Path: "g"})
 	u.expectRefusal(reopen("f"), ops.ErrNotResolved)
 }
@@ -88,7 +88,7 @@ func TestAConflictWithAStashIsReopenedAndStaysUncommitted(t *testing.T) {
 	u := withSides(t, "echo base | tee f g >old", "echo ours >old", "echo theirs >old")
 	u.Sh(`! git merge -q other; git checkout -q --ours old; git commit -qam Merged
 		echo stashed | tee f >g; git add f g; git stash -q; echo later | tee f >g; git commit -qam Later`)
-	u.checkRun(u.propose(act(plan.StashApply, "")))
+	u.checkRun(u.propose(plan.NewRequest("stash_apply", nil)))
 	u.checkRun(u.propose(take("f", plan.TakeOurs)))
 	u.expectListed(conflict.Entry{Path: "f", Resolved: true}, conflict.Entry{Path: "g"})
 	u.checkRun(u.propose(reopen("f")))
@@ -106,16 +106,16 @@ func TestAFileThatClashesWithAFolderIsResolvedUnderItsOwnName(t *testing.T) {
 		take         plan.Take
 		want         string
 	}{
-		"our file":           {file, folder, plan.Merge, plan.TakeOurs, "a~b"},
-		"their file":         {folder, file, plan.Merge, plan.TakeTheirs, "a~b"},
-		"our folder":         {folder, file, plan.Merge, plan.TakeOurs, "a~b/inner"},
-		"the file of a pick": {folder, file, plan.CherryPick, plan.TakeTheirs, "a~b"},
+		"our file":           {file, folder, "merge", plan.TakeOurs, "a~b"},
+		"their file":         {folder, file, "merge", plan.TakeTheirs, "a~b"},
+		"our folder":         {folder, file, "merge", plan.TakeOurs, "a~b/inner"},
+		"the file of a pick": {folder, file, "cherry_pick", plan.TakeTheirs, "a~b"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			u := withSides(t, "", test.ours, test.theirs)
 			before := u.State()
-			u.approve(u.propose(act(test.action, "other")), plan.NeedsAttention)
+			u.approve(u.propose(plan.NewRequest(test.action, plan.Args{"target": "other"})), plan.NeedsAttention)
 			path := u.situation().Stop.Conflicts[0]
 			u.expectListed(conflict.Entry{Path: path, Clash: "a~b"})
 
@@ -127,7 +127,7 @@ func TestAFileThatClashesWithAFolderIsResolvedUnderItsOwnName(t *testing.T) {
 			if keepsFile {
 				u.expectRefusal(reopen(path), ops.ErrNotResolved)
 			}
-			u.checkRun(u.propose(act(plan.Continue, "")))
+			u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 			u.Expect("git ls-files 'a*'; git status -s", test.want)
 			u.do(undo)
 			u.ExpectState("after the undo", before, u.State())
@@ -164,7 +164,7 @@ func TestAStashedFileThatReplacesAFolderStaysUncommitted(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
 	u.Sh("echo file >thing; git stash -qu; mkdir thing; touch thing/inner; git add -A; git commit -qm Folder")
-	u.approve(u.propose(act(plan.StashApply, "")), plan.NeedsAttention)
+	u.approve(u.propose(plan.NewRequest("stash_apply", nil)), plan.NeedsAttention)
 	u.checkRun(u.propose(take(u.situation().Stop.Conflicts[0], plan.TakeTheirs)))
 	u.Expect("git diff --cached --name-only; git ls-files -d; git ls-files -o; cat thing", "thing/inner\nthing\nfile")
 }

@@ -20,7 +20,11 @@ func (u user) save(label string) recovery.ID {
 }
 
 func restore(id recovery.ID, paths ...git.Path) plan.Request {
-	return plan.Request{Action: plan.Restore, Target: string(id), Paths: paths}
+	req := plan.NewRequest("restore", plan.Args{"target": string(id)})
+	if len(paths) > 0 {
+		req = req.With("paths", paths)
+	}
+	return req
 }
 
 func (u user) tidy(keep recovery.Retention) {
@@ -72,8 +76,7 @@ func TestRestoreMovesAndSkipsRefsAsTicked(t *testing.T) {
 	if options := u.propose(req).Preview.Options; len(options) != 3 || !options[0].Chosen || options[1].Chosen || !options[1].Moved {
 		t.Errorf("got %+v", options)
 	}
-	req.Choices = map[git.Path]bool{"refs/heads/moved": true, "refs/tags/unwanted": false}
-	u.do(req)
+	u.do(req.With("choices", map[git.Path]bool{"refs/heads/moved": true, "refs/tags/unwanted": false}))
 	u.Expect("git for-each-ref --format='%(refname:short) %(subject)'", "gone Commit 3\nmain Commit 3\nmoved Commit 3")
 }
 
@@ -95,11 +98,11 @@ func TestSetAsideWorkThatWouldStopWaitingIsNamed(t *testing.T) {
 	u := open(main.At("../side"))
 	earlier := u.save("")
 	u.Sh("echo precious >>README.md")
-	u.checkRun(u.propose(act(plan.Merge, "origin/main")))
+	u.checkRun(u.propose(plan.NewRequest("merge", plan.Args{"target": "origin/main"})))
 
 	u.expectPaths("an undo", u.propose(undo).Preview.Overwrites, "notes.txt")
 	u.expectPaths("a restore", u.propose(restore(earlier)).Preview.Overwrites, "README.md", "notes.txt")
-	u.expectPaths("a removal", main.propose(act(plan.WorktreeRemove, "../side")).Preview.Overwrites, "README.md", "notes.txt")
+	u.expectPaths("a removal", main.propose(plan.NewRequest("worktree_remove", plan.Args{"target": "../side"})).Preview.Overwrites, "README.md", "notes.txt")
 }
 
 func TestSavingWithNothingChangedReturnsTheLatestPoint(t *testing.T) {
@@ -164,9 +167,7 @@ func TestTheStoreDoesNotGrowByACopyAtEachGC(t *testing.T) {
 		u.tidy(recovery.Retention{Age: time.Hour, Bytes: 1e9})
 	}
 	u.Expect("find .git/belay -type f -links 1 -size +500k", "")
-	req := restore(first)
-	req.Choices = map[git.Path]bool{"refs/heads/main": true}
-	u.do(req)
+	u.do(restore(first).With("choices", map[git.Path]bool{"refs/heads/main": true}))
 	u.ExpectState("after the restore", before, u.State())
 }
 
@@ -174,12 +175,12 @@ func TestTidyingKeepsWhatIsSetAsideAndWhatUndoNeeds(t *testing.T) {
 	t.Parallel()
 	u := conflicting(t)
 	before := u.State()
-	u.checkRun(u.propose(act(plan.SyncRebase, "")))
+	u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
 	u.CollectGarbage()
 	u.tidy(recovery.Retention{Age: time.Hour})
 	u.checkRun(u.propose(take("notes.txt", plan.TakeTheirs)))
 	u.Sh("head -c 2000000 /dev/urandom >.git/noise; git hash-object -w .git/noise")
-	u.do(act(plan.Continue, ""))
+	u.do(plan.NewRequest("continue", nil))
 	u.CollectGarbage()
 	u.tidy(recovery.Retention{})
 	u.Expect("find .git/belay -type f -size +500k", "")
@@ -233,7 +234,7 @@ func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
 	loss := u.after("git branch -qD a b/c; git branch a/new; git branch b")[0]
 	const tips = "git for-each-ref --format='%(refname:short) %(subject)' 'refs/heads/*-recovered'"
 
-	for _, req := range []plan.Request{act(plan.Recover, string(loss.ID)), restore(point)} {
+	for _, req := range []plan.Request{plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}), restore(point)} {
 		before := u.State()
 		u.do(req)
 		u.Expect(tips, "a-recovered A\nb-c-recovered C")
@@ -241,7 +242,7 @@ func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
 		u.ExpectState("after undo", before, u.State())
 	}
 
-	u.do(act(plan.BranchDelete, "b"))
+	u.do(plan.NewRequest("branch_delete", plan.Args{"target": "b"}))
 	u.Sh("git branch b/other")
 	u.expectRefusal(undo, ops.ErrNameTaken)
 }

@@ -43,8 +43,8 @@ func (u user) step(req plan.Request) plan.Plan {
 }
 
 var (
-	goOn = act(plan.Continue, "")
-	skip = act(plan.Skip, "")
+	goOn = plan.NewRequest("continue", nil)
+	skip = plan.NewRequest("skip", nil)
 )
 
 const (
@@ -171,8 +171,11 @@ func TestARevertThatWasToOpenAnEditorKeepsNoListOfConflicts(t *testing.T) {
 func TestAMessageKeepsItsBytesThroughAConflict(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(user){
-		"rebase":      func(u user) { u.Sh("git switch -q topic"); u.step(act(plan.Rebase, "main")) },
-		"cherry-pick": func(u user) { u.step(act(plan.CherryPick, "topic")) },
+		"rebase": func(u user) {
+			u.Sh("git switch -q topic")
+			u.step(plan.NewRequest("rebase", plan.Args{"target": "main"}))
+		},
+		"cherry-pick": func(u user) { u.step(plan.NewRequest("cherry_pick", plan.Args{"target": "topic"})) },
 		"terminal":    func(u user) { u.Sh("git switch -q topic; git rebase main >/dev/null 2>&1 || true") },
 		"--apply":     func(u user) { u.Sh("git switch -q topic; git rebase --apply main >/dev/null 2>&1 || true") },
 		"series":      func(u user) { u.Sh("git cherry-pick topic extra >/dev/null 2>&1 || true") },
@@ -229,7 +232,7 @@ func TestARewordFromATerminalPausesForItsMessage(t *testing.T) {
 		if stop := u.situation().Stop; stop == nil || !stop.IsPaused {
 			t.Fatalf("got %+v", stop)
 		}
-		u.step(plan.Request{Action: plan.Amend, Message: "#1 was " + subject})
+		u.step(plan.NewRequest("amend", plan.Args{"message": "#1 was " + subject}))
 	}
 	u.step(goOn)
 	u.Expect(messages, "#1 was four\n\nfive|#1 was three|one|")
@@ -346,7 +349,7 @@ func TestUndoingAMergeDropsNoCommitThatABranchStillHas(t *testing.T) {
 	for diverge, dropped := range map[string]int{"true": 0, "git commit -q --allow-empty -m Main": 1} {
 		u := open(gittest.WithCommits(t, 1))
 		u.Sh("git switch -qc topic; touch t; git add t; git commit -qm Topic; git switch -q main; " + diverge)
-		u.do(act(plan.Merge, "topic"))
+		u.do(plan.NewRequest("merge", plan.Args{"target": "topic"}))
 		proposed := u.propose(undo)
 		u.expectSaid(proposed, "1 commit leaves main, and stays on another branch.")
 		i := slices.IndexFunc(proposed.Preview.Before, func(row plan.GraphRow) bool { return row.Commit.Subject == "Topic" })
@@ -387,11 +390,11 @@ func TestGoingBackFromACancelledStepReturnsToItsStop(t *testing.T) {
 		gittest.Must(u.Approve(ctx, u.propose(goOn).ID, true))
 		u.expectRefusal(goOn, ops.ErrWasInterrupted)
 
-		back := u.do(act(plan.Undo, string(u.situation().Interrupted.Point)))
+		back := u.do(plan.NewRequest("undo", plan.Args{"target": string(u.situation().Interrupted.Point)}))
 		u.expectSentence(back.Preview.Title, "Undo: Continue the rebase")
 		u.Expect("git status -s", "M  f")
 		u.do(ending)
-		if ending.Action == plan.Continue {
+		if ending.Action == "continue" {
 			u.Expect(subjects+"; git status -s", "five|four|New|one\n M five")
 			u.do(undo)
 		}

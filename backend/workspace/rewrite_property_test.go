@@ -146,14 +146,14 @@ func (r *rebaseRun) take(step modelStep, isOpen bool) (_ bool, isAborted bool) {
 	case len(conflicts) > 0:
 		r.expectStop(conflicts)
 		r.answer(conflicts, step, result)
-		if r.pending.Action != plan.Continue || maps.Equal(result, ours) {
-			return isOpen, r.pending.Action == plan.Abort
+		if r.pending.Action != "continue" || maps.Equal(result, ours) {
+			return isOpen, r.pending.Action == "abort"
 		}
 	case !isOpen && step.joins() && maps.Equal(step.below, step.commit.Files):
 		return false, false // it has nothing to stand alone with
 	case isOpen && !maps.Equal(result, ours) && maps.Equal(result, r.filesBelow(1)):
 		r.expectStop(nil) // the group has cancelled itself out
-		r.pending = act(plan.Continue, "")
+		r.pending = plan.NewRequest("continue", nil)
 	}
 
 	if isOpen {
@@ -176,9 +176,9 @@ func (r *rebaseRun) expectStop(conflicts []git.Path) {
 
 // answer resolves the conflicts in the repository and in result, or gives up.
 func (r *rebaseRun) answer(conflicts []git.Path, step modelStep, result modelTree) {
-	actions := slices.Concat(slices.Repeat([]plan.Action{plan.Continue, plan.Continue, plan.Skip}, 4), []plan.Action{plan.Abort})
-	r.pending = act(rapid.SampledFrom(actions).Draw(r.random, "answer"), "")
-	if r.pending.Action != plan.Continue {
+	actions := slices.Concat(slices.Repeat([]plan.Action{"continue", "continue", "skip"}, 4), []plan.Action{"abort"})
+	r.pending = plan.NewRequest(rapid.SampledFrom(actions).Draw(r.random, "answer"), nil)
+	if r.pending.Action != "continue" {
 		return
 	}
 	for _, path := range conflicts {
@@ -234,7 +234,7 @@ func TestAnyRewriteWithAnyAnswersEndsAsTheModelDoes(t *testing.T) {
 		cases = 200
 	}
 	gittest.CheckWith(t, cases, func(t *testing.T, random *rapid.T) {
-		run := rebaseRun{user: open(gittest.New(t)), random: random, pending: plan.Request{Action: plan.Rewrite}}
+		run := rebaseRun{user: open(gittest.New(t)), random: random}
 		steps := drawHistory(random, run.user)
 		if isFromRoot := rapid.IntRange(0, 4).Draw(random, "range") == 4; !isFromRoot {
 			run.history = []modelCommit{steps[0].commit}
@@ -242,9 +242,11 @@ func TestAnyRewriteWithAnyAnswersEndsAsTheModelDoes(t *testing.T) {
 		}
 		keepsRoot := len(run.history) > 0
 		steps = drawVerbs(random, steps)
+		var todo []plan.Step
 		for _, step := range steps {
-			run.pending.Steps = append(run.pending.Steps, step.Step)
+			todo = append(todo, step.Step)
 		}
+		run.pending = plan.NewRequest("rewrite", plan.Args{"steps": todo})
 		run.Sh("echo loose >loose")
 		original, before := run.readHistory(), run.State()
 
@@ -256,7 +258,7 @@ func TestAnyRewriteWithAnyAnswersEndsAsTheModelDoes(t *testing.T) {
 		isFinished := run.follow(steps)
 		if isFinished && len(run.history) == 0 {
 			run.expectRefusal(run.pending, ops.ErrDropsAll)
-			run.pending, isFinished = act(plan.Abort, ""), false
+			run.pending, isFinished = plan.NewRequest("abort", nil), false
 		}
 		if !isFinished {
 			run.history = original

@@ -24,13 +24,13 @@ func separate(t *testing.T) user {
 
 // rewrite reads steps written as "VERB SUBJECT [MESSAGE]".
 func (u user) rewrite(steps ...string) plan.Request {
-	req := plan.Request{Action: plan.Rewrite}
+	var todo []plan.Step
 	for _, step := range steps {
 		words := append(strings.SplitN(step, " ", 3), "")
 		commit := u.Sh("git log -1 --format=%H --grep='^" + words[1] + "$'")
-		req.Steps = append(req.Steps, plan.Step{Verb: plan.Verb(words[0]), Commit: git.Hash(commit), Message: words[2]})
+		todo = append(todo, plan.Step{Verb: plan.Verb(words[0]), Commit: git.Hash(commit), Message: words[2]})
 	}
-	return req
+	return plan.NewRequest("rewrite", plan.Args{"steps": todo})
 }
 
 func TestARewriteMatchesItsPreviewAndIsUndone(t *testing.T) {
@@ -62,17 +62,17 @@ func TestARewriteStopsWhereItSaidAndKeepsANewMessageThroughARestart(t *testing.T
 	u := open(gittest.WithCommits(t, 3))
 	u.Sh("git commit -q --allow-empty -m Empty")
 	before, ids := u.State(), strings.Fields(u.Sh("git rev-list HEAD"))
-	proposed := u.propose(plan.Request{Action: plan.Rewrite, Steps: []plan.Step{
+	proposed := u.propose(plan.NewRequest("rewrite", plan.Args{"steps": []plan.Step{
 		{Commit: git.Hash(ids[2]), Verb: plan.Drop}, {Commit: git.Hash(ids[1]), Verb: plan.Reword, Message: "Third"},
 		{Commit: git.Hash(ids[0]), Verb: plan.Reword, Message: "Still empty"},
-	}})
+	}}))
 	if p := proposed.Preview; p.StopsAt != git.Hash(ids[1]) || fmt.Sprint(p.Conflicts) != "[count.txt]" || p.Dropped != 1 || p.Rewritten != 2 {
 		t.Fatalf("got %+v", p)
 	}
 	u.approve(proposed, plan.NeedsAttention)
 	u = open(u.Repo)
-	u.approve(u.propose(plan.Request{Action: plan.Resolve, Path: "count.txt", Resolution: &plan.Resolution{Take: plan.TakeTheirs}}), plan.NeedsAttention)
-	u.do(act(plan.Continue, ""))
+	u.approve(u.propose(plan.NewRequest("resolve", plan.Args{"path": "count.txt", "resolution": &plan.Resolution{Take: plan.TakeTheirs}})), plan.NeedsAttention)
+	u.do(plan.NewRequest("continue", nil))
 	u.Expect("git log --format=%s", "Still empty\nThird\nCommit 1")
 	u.do(undo)
 	u.ExpectState("after one undo", before, u.State())
@@ -90,7 +90,7 @@ func TestARewriteThatCannotWorkSaysWhy(t *testing.T) {
 	u.Sh("git stash -q; git rm -q D; git commit -qm Undone")
 	u.expectRefusal(u.rewrite("pick D", "fixup Undone"), ops.ErrCancelsOut)
 	u.Sh("git switch -qc side HEAD~3; git commit -q --allow-empty -m Side; git switch -q main; git merge -q side")
-	u.expectRefusal(plan.Request{Action: plan.AmendInto, Target: "HEAD~2"}, ops.ErrRewriteMerge)
+	u.expectRefusal(plan.NewRequest("amend_into", plan.Args{"target": "HEAD~2"}), ops.ErrRewriteMerge)
 }
 
 func TestAmendingLinesIntoAnEarlierCommitLeavesTheRestUncommitted(t *testing.T) {
@@ -99,10 +99,11 @@ func TestAmendingLinesIntoAnEarlierCommitLeavesTheRestUncommitted(t *testing.T) 
 	u.Sh("sed -i 's/^4/four/; s/^5/five/' B; echo new >F")
 	u.Hook("pre-commit", "touch .git/checked")
 	before := u.State()
-	done := u.do(plan.Request{
-		Action: plan.AmendInto, Target: "HEAD~2", Paths: []git.Path{"B", "F"},
-		Lines: []git.Lines{u.pick("B", func(line diff.Line) bool { return line.Old+line.New == 4 })},
-	})
+	done := u.do(plan.NewRequest("amend_into", plan.Args{
+		"target": "HEAD~2",
+		"paths":  []git.Path{"B", "F"},
+		"lines":  []git.Lines{u.pick("B", func(line diff.Line) bool { return line.Old+line.New == 4 })},
+	}))
 	u.Expect("git log --format=%s; git show HEAD~2:B HEAD~2:F | xargs; git status -s; sed -n 5p B; ls .git/checked",
 		"D\nC\nB\nA\n1 2 3 four 5 6 7 8 9 new\n M A\n M B\nA  E\nfive\n.git/checked")
 	if p := done.Preview; done.Result.Deviation != nil || p.Rewritten != 3 || fmt.Sprint(p.SetAside) != "[A B E]" {

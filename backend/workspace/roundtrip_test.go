@@ -125,9 +125,9 @@ func (u user) committedFiles() []string {
 // filesToReplace lists those that a request exists to replace, and so need no warning.
 func (u user) filesToReplace(req plan.Request) []string {
 	switch req.Action {
-	case plan.Resolve, plan.Unresolve:
-		return []string{string(req.Path)}
-	case plan.SubmoduleUpdate:
+	case "resolve", "unresolve":
+		return []string{string(argument[git.Path](req, "path"))}
+	case "submodule_update":
 		return strings.Split(u.Sh(`git submodule -q foreach 'git ls-files | sed "s|^|$displaypath/|"'`), "\n")
 	}
 	return nil
@@ -144,7 +144,7 @@ func (u user) checkOverwrites(preview plan.Preview, before gittest.State, commit
 			changed[path] = true
 		}
 	}
-	isStash := slices.Contains([]plan.Action{plan.StashPush, plan.StashApply, plan.StashPop}, preview.Action)
+	isStash := slices.Contains([]plan.Action{"stash_push", "stash_apply", "stash_pop"}, preview.Action)
 	for name, content := range before {
 		path := git.Path(name)
 		if strings.HasPrefix(content, "d") || slices.Contains(committed, name) {
@@ -157,7 +157,7 @@ func (u user) checkOverwrites(preview plan.Preview, before gittest.State, commit
 		if contentOf(after[name]) != contentOf(content) && !warned && !isCarried {
 			u.T.Errorf("%s: %q was overwritten with no warning", preview.Title, name)
 		}
-		if after[name] == content && warned && preview.Action == plan.ResetHard && !slices.Contains(nowCommitted, name) {
+		if after[name] == content && warned && preview.Action == "reset_hard" && !slices.Contains(nowCommitted, name) {
 			u.T.Errorf("%q was said to be overwritten, but was not", name)
 		}
 	}

@@ -14,7 +14,7 @@ type scenario struct {
 	base  plan.Request
 	// complete, if set, takes any steps that need Belay, and fills in what differs
 	// from one repository to another.
-	complete func(user, *plan.Request)
+	complete func(user, plan.Request) plan.Request
 	// continues is set if complete starts the operation that the request ends, so
 	// that one undo takes back both.
 	continues bool
@@ -23,11 +23,10 @@ type scenario struct {
 }
 
 func (s scenario) request(u user) plan.Request {
-	req := s.base
-	if s.complete != nil {
-		s.complete(u, &req)
+	if s.complete == nil {
+		return s.base
 	}
-	return req
+	return s.complete(u, s.base)
 }
 
 const (
@@ -72,142 +71,155 @@ var scenarios = []scenario{
 	{name: "hard-reset", base: hardReset("HEAD~1")},
 	{name: "hard-reset-across", base: hardReset("other")},
 	{name: "hard-reset-in-place", setup: edits, base: hardReset("HEAD")},
-	{name: "mixed-reset", base: act(plan.ResetMixed, "HEAD~1")},
-	{name: "soft-reset", base: act(plan.ResetSoft, "HEAD~1")},
+	{name: "mixed-reset", base: plan.NewRequest("reset_mixed", plan.Args{"target": "HEAD~1"})},
+	{name: "soft-reset", base: plan.NewRequest("reset_soft", plan.Args{"target": "HEAD~1"})},
 	{name: "commit", setup: edits + mendHook, base: commit("Everything"), complete: chooseAllChanges},
-	{name: "amend", setup: edits + mendHook, base: plan.Request{Action: plan.Amend, Message: "Everything"}, complete: chooseAllChanges},
+	{name: "amend", setup: edits + mendHook, base: plan.NewRequest("amend", plan.Args{"message": "Everything"}), complete: chooseAllChanges},
 	{
 		name:  "amend-into",
 		setup: edits + mendHook + "; printf whole >whole.txt",
-		base:  plan.Request{Action: plan.AmendInto, Target: "HEAD", Paths: []git.Path{"whole.txt"}},
+		base:  plan.NewRequest("amend_into", plan.Args{"target": "HEAD", "paths": []git.Path{"whole.txt"}}),
 	},
 	{
 		name:  "commit-staged",
 		setup: edits + "; rm -f .git/hooks/pre-commit",
-		base:  plan.Request{Action: plan.Commit, Message: "Staged", Staged: true},
+		base:  plan.NewRequest("commit", plan.Args{"message": "Staged", "staged": true}),
 	},
-	{name: "uncommit", base: act(plan.Uncommit, "")},
-	{name: "discard", setup: edits, base: act(plan.Discard, ""), complete: chooseAllChanges},
-	{name: "ignore", setup: edits, base: plan.Request{Action: plan.Ignore, Paths: []git.Path{"loose.txt"}}},
+	{name: "uncommit", base: plan.NewRequest("uncommit", nil)},
+	{name: "discard", setup: edits, base: plan.NewRequest("discard", nil), complete: chooseAllChanges},
+	{name: "ignore", setup: edits, base: plan.NewRequest("ignore", plan.Args{"paths": []git.Path{"loose.txt"}})},
 
-	{name: "merge", setup: edits, base: act(plan.Merge, "other")},
-	{name: "merge-with-clash", setup: clash, base: act(plan.Merge, "other")},
-	{name: "rebase", setup: edits, base: act(plan.Rebase, "other")},
-	{name: "rewrite", setup: edits, base: act(plan.Rewrite, ""), complete: rewordTheLastButOne},
-	{name: "cherry-pick", setup: edits, base: act(plan.CherryPick, "other")},
-	{name: "revert", setup: edits, base: plan.Request{Action: plan.Revert, Target: "HEAD", Mainline: 1}},
-	{name: "checkout", base: act(plan.Checkout, "other")},
-	{name: "checkout-with-clash", setup: clash, base: act(plan.Checkout, "other")},
-	{name: "checkout-by-force", setup: clash, base: plan.Request{Action: plan.Checkout, Target: "other", IfUncommitted: plan.Overwrite}},
-	{name: "checkout-commit", setup: edits, base: act(plan.Checkout, "HEAD~1")},
-	{name: "checkout-new", setup: edits, base: plan.Request{Action: plan.Checkout, Name: "topic/new"}},
+	{name: "merge", setup: edits, base: plan.NewRequest("merge", plan.Args{"target": "other"})},
+	{name: "merge-with-clash", setup: clash, base: plan.NewRequest("merge", plan.Args{"target": "other"})},
+	{name: "rebase", setup: edits, base: plan.NewRequest("rebase", plan.Args{"target": "other"})},
+	{name: "rewrite", setup: edits, base: plan.NewRequest("rewrite", nil), complete: rewordTheLastButOne},
+	{name: "cherry-pick", setup: edits, base: plan.NewRequest("cherry_pick", plan.Args{"target": "other"})},
+	{name: "revert", setup: edits, base: plan.NewRequest("revert", plan.Args{"target": "HEAD", "mainline": 1})},
+	{name: "checkout", base: plan.NewRequest("checkout", plan.Args{"target": "other"})},
+	{name: "checkout-with-clash", setup: clash, base: plan.NewRequest("checkout", plan.Args{"target": "other"})},
+	{name: "checkout-by-force", setup: clash, base: plan.NewRequest("checkout", plan.Args{"target": "other", "ifUncommitted": "overwrite"})},
+	{name: "checkout-commit", setup: edits, base: plan.NewRequest("checkout", plan.Args{"target": "HEAD~1"})},
+	{name: "checkout-new", setup: edits, base: plan.NewRequest("checkout", plan.Args{"name": "topic/new"})},
 
-	{name: "branch-create", base: plan.Request{Action: plan.BranchCreate, Name: "topic/new", Target: "HEAD~1"}},
-	{name: "branch-delete", setup: "git config branch.other.description -kept", base: act(plan.BranchDelete, "other")},
-	{name: "branch-rename", base: plan.Request{Action: plan.BranchRename, Name: "renamed"}},
-	{name: "tag-create", base: plan.Request{Action: plan.TagCreate, Name: "v1", Message: "One"}},
-	{name: "tag-delete", setup: "git tag -am One v1", base: act(plan.TagDelete, "v1")},
+	{name: "branch-create", base: plan.NewRequest("branch_create", plan.Args{"name": "topic/new", "target": "HEAD~1"})},
+	{name: "branch-delete", setup: "git config branch.other.description -kept", base: plan.NewRequest("branch_delete", plan.Args{"target": "other"})},
+	{name: "branch-rename", base: plan.NewRequest("branch_rename", plan.Args{"name": "renamed"})},
+	{name: "tag-create", base: plan.NewRequest("tag_create", plan.Args{"name": "v1", "message": "One"})},
+	{name: "tag-delete", setup: "git tag -am One v1", base: plan.NewRequest("tag_delete", plan.Args{"target": "v1"})},
 
-	{name: "stash-push", setup: edits, base: plan.Request{Action: plan.StashPush, IncludeUntracked: true}},
-	{name: "stash-apply", setup: stashSome, base: act(plan.StashApply, "")},
-	{name: "stash-pop", setup: stashSome, base: act(plan.StashPop, "")},
-	{name: "stash-drop", setup: stashSome, base: act(plan.StashDrop, "")},
-	{name: "worktree-create", base: plan.Request{Action: plan.WorktreeCreate, Path: "trees/new"}},
-	{name: "worktree-remove", setup: sideTree, base: plan.Request{Action: plan.WorktreeRemove, Path: "../beside"}},
+	{name: "stash-push", setup: edits, base: plan.NewRequest("stash_push", plan.Args{"includeUntracked": true})},
+	{name: "stash-apply", setup: stashSome, base: plan.NewRequest("stash_apply", nil)},
+	{name: "stash-pop", setup: stashSome, base: plan.NewRequest("stash_pop", nil)},
+	{name: "stash-drop", setup: stashSome, base: plan.NewRequest("stash_drop", nil)},
+	{name: "worktree-create", base: plan.NewRequest("worktree_create", plan.Args{"path": "trees/new"})},
+	{name: "worktree-remove", setup: sideTree, base: plan.NewRequest("worktree_remove", plan.Args{"path": "../beside"})},
 
 	{name: "identity-set", base: setIdentity("Ada", "ada@example.com", false), only: oddRefs},
-	{name: "remote-add", base: plan.Request{Action: plan.RemoteAdd, Name: "fork", URL: "../fork.git"}, only: oddRefs},
+	{name: "remote-add", base: plan.NewRequest("remote_add", plan.Args{"name": "fork", "url": "../fork.git"}), only: oddRefs},
 	{
 		name:  "remote-edit",
 		setup: serverIsLevel,
-		base:  plan.Request{Action: plan.RemoteEdit, Target: "origin", Name: "fork", URL: "../fork.git"},
+		base:  plan.NewRequest("remote_edit", plan.Args{"target": "origin", "name": "fork", "url": "../fork.git"}),
 		only:  oddRefs,
 	},
-	{name: "remote-remove", setup: serverIsLevel, base: act(plan.RemoteRemove, "origin"), only: oddRefs},
-	{name: "submodule-update", setup: "git -C lib stash", base: act(plan.SubmoduleUpdate, ""), only: []string{"submodule", "nested-repo"}},
+	{name: "remote-remove", setup: serverIsLevel, base: plan.NewRequest("remote_remove", plan.Args{"target": "origin"}), only: oddRefs},
+	{name: "submodule-update", setup: "git -C lib stash", base: plan.NewRequest("submodule_update", nil), only: []string{"submodule", "nested-repo"}},
 
-	{name: "pull", setup: serverIsAhead + edits, base: act(plan.Pull, "")},
-	{name: "push", setup: serverIsBehind + edits, base: act(plan.Push, ""), only: oddRefs},
-	{name: "tag-push", setup: serverIsLevel + "git tag -am One v1", base: act(plan.TagPush, "v1"), only: oddRefs},
-	{name: "sync-publish", setup: newServer + "git switch -c unpublished", base: act(plan.Sync, ""), only: oddRefs},
-	{name: "sync-merge", setup: serverDiverged + edits, base: act(plan.SyncMerge, ""), only: oddRefs},
-	{name: "sync-rebase", setup: serverDiverged + edits, base: act(plan.SyncRebase, ""), only: oddRefs},
-	{name: "sync-remote", setup: serverDiverged + edits, base: act(plan.SyncRemote, "")},
-	{name: "sync-local", setup: serverDiverged + edits, base: act(plan.SyncLocal, ""), only: oddRefs},
+	{name: "pull", setup: serverIsAhead + edits, base: plan.NewRequest("pull", nil)},
+	{name: "push", setup: serverIsBehind + edits, base: plan.NewRequest("push", nil), only: oddRefs},
+	{name: "tag-push", setup: serverIsLevel + "git tag -am One v1", base: plan.NewRequest("tag_push", plan.Args{"target": "v1"}), only: oddRefs},
+	{name: "sync-publish", setup: newServer + "git switch -c unpublished", base: plan.NewRequest("sync", nil), only: oddRefs},
+	{name: "sync-merge", setup: serverDiverged + edits, base: plan.NewRequest("sync_merge", nil), only: oddRefs},
+	{name: "sync-rebase", setup: serverDiverged + edits, base: plan.NewRequest("sync_rebase", nil), only: oddRefs},
+	{name: "sync-remote", setup: serverDiverged + edits, base: plan.NewRequest("sync_remote", nil)},
+	{name: "sync-local", setup: serverDiverged + edits, base: plan.NewRequest("sync_local", nil), only: oddRefs},
 
 	{
 		name:     "resolve",
 		setup:    stopInTerminal,
-		base:     plan.Request{Action: plan.Resolve, Resolution: &plan.Resolution{Take: plan.TakeTheirs}},
+		base:     plan.NewRequest("resolve", plan.Args{"resolution": &plan.Resolution{Take: plan.TakeTheirs}}),
 		complete: chooseFirstConflict,
 	},
-	{name: "unresolve", setup: stopInTerminal, base: act(plan.Unresolve, ""), complete: chooseAResolvedFile},
-	{name: "continue", setup: stopInTerminal + stageConflicts, base: act(plan.Continue, "")},
-	{name: "skip", setup: stopInTerminal, base: act(plan.Skip, "")},
+	{name: "unresolve", setup: stopInTerminal, base: plan.NewRequest("unresolve", nil), complete: chooseAResolvedFile},
+	{name: "continue", setup: stopInTerminal + stageConflicts, base: plan.NewRequest("continue", nil)},
+	{name: "skip", setup: stopInTerminal, base: plan.NewRequest("skip", nil)},
 	{
 		name:  "abort",
 		setup: `[ -n "$(git ls-files -u)" ] || { git stash -q; git -c merge.ff=true merge --no-ff --no-commit other; }; ` + edits,
-		base:  act(plan.Abort, ""),
+		base:  plan.NewRequest("abort", nil),
 	},
-	{name: "skip-in-rebase", setup: rivalBranch + edits, base: act(plan.Skip, ""), complete: stopInRebase, continues: true, only: oddFiles},
-	{name: "abort-rebase", setup: rivalBranch + edits, base: act(plan.Abort, ""), complete: stopInRebase, only: oddFiles},
-	{name: "bring-back", setup: rivalBranch + edits, base: act(plan.BringBack, ""), complete: endRebaseInTerminal, continues: true},
+	{name: "skip-in-rebase", setup: rivalBranch + edits, base: plan.NewRequest("skip", nil), complete: stopInRebase, continues: true, only: oddFiles},
+	{name: "abort-rebase", setup: rivalBranch + edits, base: plan.NewRequest("abort", nil), complete: stopInRebase, only: oddFiles},
+	{name: "bring-back", setup: rivalBranch + edits, base: plan.NewRequest("bring_back", nil), complete: endRebaseInTerminal, continues: true},
 
-	{name: "undo", setup: edits, base: undo, complete: func(u user, _ *plan.Request) { u.runUnlessRefused(hardReset("HEAD~1")) }},
-	{name: "restore", base: act(plan.Restore, ""), complete: chooseAPointBeforeAMess},
-	{name: "recover", setup: edits, base: act(plan.Recover, ""), complete: chooseALoss},
+	{name: "undo", setup: edits, base: undo, complete: resetFirst},
+	{name: "restore", base: plan.NewRequest("restore", nil), complete: chooseAPointBeforeAMess},
+	{name: "recover", setup: edits, base: plan.NewRequest("recover", nil), complete: chooseALoss},
 }
 
 func withAllChanges(action plan.Action) func(user) plan.Request {
-	return scenario{base: plan.Request{Action: action, Message: "Everything"}, complete: chooseAllChanges}.request
+	return scenario{base: plan.NewRequest(action, plan.Args{"message": "Everything"}), complete: chooseAllChanges}.request
 }
 
-func chooseAllChanges(u user, req *plan.Request) {
+func chooseAllChanges(u user, req plan.Request) plan.Request {
+	var paths []git.Path
 	for _, change := range gittest.Must(u.space.Repo.Status(u.T.Context())).Changes {
-		if change.Kind != git.Nested || req.Action == plan.Discard {
-			req.Paths = append(req.Paths, change.Path)
+		if change.Kind != git.Nested || req.Action == "discard" {
+			paths = append(paths, change.Path)
 		}
 	}
+	return req.With("paths", paths)
 }
 
-func rewordTheLastButOne(u user, req *plan.Request) {
-	req.Steps = []plan.Step{
+func rewordTheLastButOne(u user, req plan.Request) plan.Request {
+	return req.With("steps", []plan.Step{
 		{Verb: plan.Reword, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD~1 || true")), Message: "Reworded"},
 		{Verb: plan.Pick, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD || true"))},
-	}
+	})
 }
 
-func chooseFirstConflict(u user, req *plan.Request) {
-	req.Path = "rival.txt"
+func chooseFirstConflict(u user, req plan.Request) plan.Request {
 	if conflicts := u.conflicts(); len(conflicts) > 0 {
-		req.Path = conflicts[0]
+		return req.With("path", conflicts[0])
 	}
+	return req.With("path", "rival.txt")
 }
 
-func chooseAResolvedFile(u user, req *plan.Request) {
-	chooseFirstConflict(u, req)
+func chooseAResolvedFile(u user, req plan.Request) plan.Request {
+	req = chooseFirstConflict(u, req)
 	u.attempt(stageConflicts)
+	return req
 }
 
-func stopInRebase(u user, _ *plan.Request) { u.checkRun(u.propose(act(plan.Rebase, "rival"))) }
+func stopInRebase(u user, req plan.Request) plan.Request {
+	u.checkRun(u.propose(plan.NewRequest("rebase", plan.Args{"target": "rival"})))
+	return req
+}
 
-func endRebaseInTerminal(u user, _ *plan.Request) {
-	if u.runUnlessRefused(act(plan.Rebase, "rival")) {
+func endRebaseInTerminal(u user, req plan.Request) plan.Request {
+	if u.runUnlessRefused(plan.NewRequest("rebase", plan.Args{"target": "rival"})) {
 		u.Sh(stageConflicts + "git rebase --continue")
 		u.expectError(u.CatchUp(u.T.Context()), nil)
 	}
+	return req
 }
 
-func chooseAPointBeforeAMess(u user, req *plan.Request) {
-	req.Target = string(u.save(""))
+func resetFirst(u user, req plan.Request) plan.Request {
+	u.runUnlessRefused(hardReset("HEAD~1"))
+	return req
+}
+
+func chooseAPointBeforeAMess(u user, req plan.Request) plan.Request {
+	point := u.save("")
 	u.attempt("git reset --hard other; git clean -fd; git branch -D other; git stash clear; echo later >later.txt")
+	return req.With("target", string(point))
 }
 
-func chooseALoss(u user, req *plan.Request) {
+func chooseALoss(u user, req plan.Request) plan.Request {
 	u.save("")
 	u.attempt("git checkout -- .; git clean -fd; echo later >later.txt")
 	u.save("")
-	req.Target = string(u.losses()[0].ID)
+	return req.With("target", string(u.losses()[0].ID))
 }
 
 // attempt runs every command of a script, whether or not git refuses some.

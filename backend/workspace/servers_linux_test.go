@@ -101,15 +101,15 @@ func checkSyncThrough(t *testing.T, serve func(*testing.T, gittest.Repo), first 
 	p.expectAsked(t, first)
 
 	// The colleague pushes between the preview and the approval.
-	overwrite := u.propose(act(plan.SyncLocal, ""))
+	overwrite := u.propose(plan.NewRequest("sync_local", nil))
 	theirs.Sh(commitFile("unseen") + "git push -q")
 	u.expectError(u.approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
-	overwrite = u.propose(act(plan.SyncLocal, ""))
+	overwrite = u.propose(plan.NewRequest("sync_local", nil))
 	u.fetch()
 	u.expectNotRun(overwrite, plan.Stale)
 	u.Expect(remoteSubjects, "unseen\nseen")
 
-	u.do(act(plan.SyncRebase, ""))
+	u.do(plan.NewRequest("sync_rebase", nil))
 	u.do(nextStep)
 	u.Expect(remoteSubjects, "mine\nunseen")
 

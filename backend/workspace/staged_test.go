@@ -50,7 +50,7 @@ func TestWhatIsStagedOutlastsACommitOfOtherLines(t *testing.T) {
 		"only the picked line":   {setup: "put 28 picked; git add n; put 2 later"},
 		"under the picked line":  {setup: "put 2 staged; put 28 first; git add n; put 28 picked", staged: "-2 +staged", isDisplaced: true},
 	} {
-		for _, action := range []plan.Action{plan.Commit, plan.Amend} {
+		for _, action := range []plan.Action{"commit", "amend"} {
 			t.Run(name+" "+string(action), func(t *testing.T) {
 				t.Parallel()
 				u := withNumbers(t, test.setup)
@@ -75,10 +75,10 @@ func TestWhatIsStagedOutlastsACommitOfOtherLines(t *testing.T) {
 func TestWhatIsStagedFollowsARenameAndStaysOutOfASeries(t *testing.T) {
 	t.Parallel()
 	u := withNumbers(t, "put 2 staged; git add n; put 2 later; put 28 picked; git mv n moved; echo new >other")
-	u.checkRun(u.propose(plan.Request{Action: plan.Commit, Lines: []git.Lines{u.line28("moved")}, Commits: []plan.CommitPart{
+	u.checkRun(u.propose(plan.NewRequest("commit", plan.Args{"lines": []git.Lines{u.line28("moved")}, "commits": []plan.CommitPart{
 		{Message: "First", Paths: []git.Path{"moved"}},
 		{Message: "Second", Paths: []git.Path{"other"}},
-	}}))
+	}})))
 	u.Expect(lastCommitsLines, "+new")
 	u.Expect(stagedLines+"; git status -s", "-2 +staged\nMM moved")
 }

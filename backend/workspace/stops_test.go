@@ -29,7 +29,7 @@ func conflicting(t *testing.T) user {
 }
 
 func take(path git.Path, side plan.Take) plan.Request {
-	return plan.Request{Action: plan.Resolve, Path: path, Resolution: &plan.Resolution{Take: side}}
+	return plan.NewRequest("resolve", plan.Args{"path": path, "resolution": &plan.Resolution{Take: side}})
 }
 
 func (u user) situation() workspace.Situation { return gittest.Must(u.space.Situation(u.T.Context())) }
@@ -41,29 +41,32 @@ func (u user) expectStatus(of plan.Plan, want plan.Status) {
 	}
 }
 
-var stoppers = map[plan.Action]string{
-	plan.SyncMerge: "", plan.SyncRebase: "", plan.CherryPick: "origin/main",
+// stoppers each stop at a conflict in the repository of [conflicting].
+var stoppers = []plan.Request{
+	plan.NewRequest("sync_merge", nil),
+	plan.NewRequest("sync_rebase", nil),
+	plan.NewRequest("cherry_pick", plan.Args{"target": "origin/main"}),
 }
 
 func TestWorkIsSetAsideThroughAConflictAndOneUndoTakesAllBack(t *testing.T) {
 	t.Parallel()
-	for action, target := range stoppers {
-		t.Run(string(action), func(t *testing.T) {
+	for _, req := range stoppers {
+		t.Run(string(req.Action), func(t *testing.T) {
 			t.Parallel()
 			u := conflicting(t)
 			before, work := u.State(), u.Sh(uncommitted)
-			stopped := u.checkRun(u.propose(act(action, target)))
+			stopped := u.checkRun(u.propose(req))
 			if now := u.situation(); len(now.SetAside) != 1 || !slices.Equal(now.Stop.Conflicts, []git.Path{"notes.txt"}) {
 				t.Fatalf("got %+v", now)
 			}
 			u.Expect("git stash list | wc -l; cat README.md", "1\n# Example")
-			u.expectRefusal(act(plan.Continue, ""), ops.ErrUnresolved)
+			u.expectRefusal(plan.NewRequest("continue", nil), ops.ErrUnresolved)
 
 			u.Sh("sed -i.bak '/^[<=>]/d' notes.txt; rm notes.txt.bak")
 			u.checkRun(u.propose(take("notes.txt", plan.TakeFile)))
 			u.expectStatus(stopped, plan.NeedsAttention)
 			u.CollectGarbage()
-			u.checkRun(u.propose(act(plan.Continue, "")))
+			u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 			u.expectStatus(stopped, plan.Completed)
 			u.Expect(uncommitted, work)
 
@@ -75,17 +78,17 @@ func TestWorkIsSetAsideThroughAConflictAndOneUndoTakesAllBack(t *testing.T) {
 
 func TestAbortBringsWorkBackAfterARestartAndCanBeUndone(t *testing.T) {
 	t.Parallel()
-	for action, target := range stoppers {
-		t.Run(string(action), func(t *testing.T) {
+	for _, req := range stoppers {
+		t.Run(string(req.Action), func(t *testing.T) {
 			t.Parallel()
 			u := conflicting(t)
 			work, files := u.Sh(uncommitted+"; git rev-parse main"), u.Files()
-			u.checkRun(u.propose(act(action, target)))
+			u.checkRun(u.propose(req))
 			u.Write("notes.txt", "an hour of careful resolving\n")
 			u.CollectGarbage()
 
 			u = open(u.Repo)
-			if err := u.checkRoundTrip(act(plan.Abort, "")); err != nil {
+			if err := u.checkRoundTrip(plan.NewRequest("abort", nil)); err != nil {
 				t.Fatal(err)
 			}
 			u.Expect(uncommitted+"; git rev-parse main", work)
@@ -98,7 +101,7 @@ func TestCommittingAMergeFromTheFormBringsWorkBack(t *testing.T) {
 	t.Parallel()
 	u := conflicting(t)
 	before, work := u.State(), u.Sh(uncommitted)
-	u.checkRun(u.propose(act(plan.SyncMerge, "")))
+	u.checkRun(u.propose(plan.NewRequest("sync_merge", nil)))
 	u.checkRun(u.propose(take("notes.txt", plan.TakeTheirs)))
 	u.do(commit("My own words", "notes.txt"))
 	u.Expect(uncommitted, work)
@@ -109,7 +112,7 @@ func TestCommittingAMergeFromTheFormBringsWorkBack(t *testing.T) {
 func TestAnOperationThatEndedElsewhereIsNotUndoneOnAnotherBranch(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.Awkward(t, "diverged-conflict"))
-	u.checkRun(u.propose(act(plan.SyncMerge, "")))
+	u.checkRun(u.propose(plan.NewRequest("sync_merge", nil)))
 	u.Sh("git commit -qam Markers; git switch -q other")
 	u.expectError(u.CatchUp(t.Context()), nil)
 	u.expectRefusal(undo, recovery.ErrOtherBranch)
@@ -119,8 +122,8 @@ func TestSkipDropsOneCommit(t *testing.T) {
 	t.Parallel()
 	u := conflicting(t)
 	work := u.Sh(uncommitted)
-	u.checkRun(u.propose(act(plan.SyncRebase, "")))
-	u.checkRun(u.propose(act(plan.Skip, "")))
+	u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
+	u.checkRun(u.propose(plan.NewRequest("skip", nil)))
 	u.Expect("git log -2 --format=%s", "Write ours.txt\nEdit notes upstream")
 	u.Expect(uncommitted, work)
 }
@@ -128,22 +131,22 @@ func TestSkipDropsOneCommit(t *testing.T) {
 func TestAResolutionThatChangesNothingEndsACherryPick(t *testing.T) {
 	t.Parallel()
 	u := conflicting(t)
-	stopped := u.checkRun(u.propose(act(plan.CherryPick, "origin/main")))
+	stopped := u.checkRun(u.propose(plan.NewRequest("cherry_pick", plan.Args{"target": "origin/main"})))
 	u.checkRun(u.propose(take("notes.txt", plan.TakeOurs)))
-	u.do(act(plan.Continue, ""))
+	u.do(plan.NewRequest("continue", nil))
 	u.Expect("git rev-parse HEAD", string(stopped.Preview.Head))
 }
 
 func TestEditsMadeDuringAStopOutliveBothTheOperationAndItsUndo(t *testing.T) {
 	t.Parallel()
-	for _, ending := range []plan.Action{plan.Continue, plan.Skip, plan.Abort} {
+	for _, ending := range []plan.Action{"continue", "skip", "abort"} {
 		u := conflicting(t)
-		stopped := u.checkRun(u.propose(act(plan.SyncRebase, "")))
+		stopped := u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
 		u.checkRun(u.propose(take("notes.txt", plan.TakeTheirs)))
 		u.Sh("echo meanwhile >new.txt; git show main:README.md | sed 1iMeanwhile >README.md")
-		u.do(act(ending, ""))
+		u.do(plan.NewRequest(ending, nil))
 		u.Expect("cat new.txt README.md", "meanwhile\nMeanwhile\n# Example\nstaged\nunstaged")
-		if ending != plan.Abort && !slices.Contains(u.do(undoOf(stopped)).Preview.Overwrites, "README.md") {
+		if ending != "abort" && !slices.Contains(u.do(undoOf(stopped)).Preview.Overwrites, "README.md") {
 			t.Errorf("%s: the undo did not warn of the later edit", ending)
 		}
 		u.Expect("cat new.txt", "meanwhile")
@@ -154,7 +157,7 @@ func TestWorkWaitsVisiblyWhenTheOperationEndsInATerminal(t *testing.T) {
 	t.Parallel()
 	u := conflicting(t)
 	before, work := u.State(), u.Sh(uncommitted)
-	stopped := u.checkRun(u.propose(act(plan.SyncRebase, "")))
+	stopped := u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
 	u.Sh("git checkout --theirs notes.txt; git add notes.txt; git rebase --continue")
 	if err := u.CatchUp(t.Context()); err != nil {
 		t.Fatal(err)
@@ -163,7 +166,7 @@ func TestWorkWaitsVisiblyWhenTheOperationEndsInATerminal(t *testing.T) {
 	if now := u.situation(); now.Stop != nil || len(now.SetAside[0].Files) != 4 {
 		t.Fatalf("got %+v", now)
 	}
-	u.do(act(plan.BringBack, ""))
+	u.do(plan.NewRequest("bring_back", nil))
 	u.Expect(uncommitted, work)
 	u.do(undo)
 	u.ExpectState("after the undo", before, u.State())
@@ -174,14 +177,14 @@ func TestWorkThatNoLongerAppliesIsAConflictAndStaysUncommitted(t *testing.T) {
 	u := open(gittest.Awkward(t, "diverged"))
 	u.Sh("sed -i.bak '2s/.*/mine/' notes.txt; rm notes.txt.bak")
 	before := u.State()
-	u.checkRun(u.propose(act(plan.SyncRebase, "")))
+	u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
 	if stop := u.situation().Stop; stop.Kind != "set_aside" {
 		t.Fatalf("got %+v", stop)
 	}
-	u.do(act(plan.Abort, ""))
+	u.do(plan.NewRequest("abort", nil))
 	u.ExpectState("after the abort", before, u.State())
 
-	stopped := u.checkRun(u.propose(act(plan.SyncRebase, "")))
+	stopped := u.checkRun(u.propose(plan.NewRequest("sync_rebase", nil)))
 	u.do(take("notes.txt", plan.TakeTheirs))
 	u.expectStatus(stopped, plan.Completed)
 	u.Expect("git status --porcelain; sed -n 2p notes.txt; ls .git | grep BELAY || true", " M notes.txt\nmine")
@@ -193,7 +196,7 @@ func TestEditsFollowAFileThatTheOperationChangesOrRenames(t *testing.T) {
 	u.Sh(`git switch -q other; git mv notes.txt moved.txt; echo last >>moved.txt; git commit -qam Move; git switch -q main
 		edit() { sed -i.bak "$1" notes.txt; rm notes.txt.bak; }
 		edit 5s/.*/staged/; git add notes.txt; edit 10s/.*/unstaged/`)
-	u.checkRun(u.propose(act(plan.Checkout, "other")))
+	u.checkRun(u.propose(plan.NewRequest("checkout", plan.Args{"target": "other"})))
 	u.Expect("git status --porcelain; git diff --cached | grep '^+[a-z]'; git diff | grep '^+[a-z]'; tail -1 moved.txt", "MM moved.txt\n+staged\n+unstaged\nlast")
 }
 
@@ -217,7 +220,7 @@ func TestEveryKindOfConflictFromATerminalCanBeResolved(t *testing.T) {
 	}) {
 		t.Errorf("got %v", kinds)
 	}
-	u.checkRun(u.propose(act(plan.Continue, "")))
+	u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 	u.Expect("git status --porcelain; git diff --name-only other HEAD", "src/app.txt")
 	u.do(undo)
 	u.ExpectState("after the undo", before, u.State())
@@ -230,14 +233,14 @@ func TestLinksAndSubmodulesAreResolvedByTakingASide(t *testing.T) {
 		git tag one HEAD~2; git tag two HEAD~1; git tag three; mkdir lib
 		point one; git switch -qc other; point two; git switch -q main; point three`)
 	u := open(repo)
-	u.checkRun(u.propose(act(plan.Merge, "other")))
+	u.checkRun(u.propose(plan.NewRequest("merge", plan.Args{"target": "other"})))
 	for path, want := range map[git.Path]conflict.Kind{"link": conflict.Link, "lib": conflict.Submodule} {
 		if file := gittest.Must(conflict.Read(t.Context(), u.space.Repo, path, "")); file.Kind != want || file.Theirs.Text == "" {
 			t.Errorf("got %+v", file)
 		}
 		u.checkRun(u.propose(take(path, plan.TakeTheirs)))
 	}
-	u.checkRun(u.propose(act(plan.Continue, "")))
+	u.checkRun(u.propose(plan.NewRequest("continue", nil)))
 	u.Expect("readlink link; git diff other HEAD", "two")
 }
 
@@ -247,7 +250,7 @@ func TestARebaseAndASeriesFromATerminalAreFinishedAsPreviewed(t *testing.T) {
 		u := open(gittest.Awkward(t, name))
 		before := u.State()
 		u.checkRun(u.propose(take(path, plan.TakeTheirs)))
-		if done := u.checkRun(u.propose(act(plan.Continue, ""))); done.Status != plan.Completed {
+		if done := u.checkRun(u.propose(plan.NewRequest("continue", nil))); done.Status != plan.Completed {
 			t.Errorf("%s: got %s", name, done.Status)
 		}
 		u.Expect("cat last.txt; git branch --show-current", "still to be picked\nmain")
@@ -259,8 +262,11 @@ func TestARebaseAndASeriesFromATerminalAreFinishedAsPreviewed(t *testing.T) {
 func TestAnEditedResultIsRefusedIfTheFileChangedMeanwhile(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.Awkward(t, "mid-rebase"))
-	req := take("notes.txt", plan.TakeText)
-	req.Resolution.Text, req.Resolution.Seen = "mine\n", gittest.Must(conflict.Read(t.Context(), u.space.Repo, "notes.txt", "")).Seen
+	seen := gittest.Must(conflict.Read(t.Context(), u.space.Repo, "notes.txt", "")).Seen
+	req := plan.NewRequest("resolve", plan.Args{
+		"path":       "notes.txt",
+		"resolution": plan.Resolution{Take: plan.TakeText, Text: "mine\n", Seen: seen},
+	})
 	u.Sh("cp notes.txt .git/was; echo from an editor >>notes.txt")
 	u.expectRefusal(req, conflict.ErrEdited)
 	u.Sh("cp .git/was notes.txt")
@@ -275,11 +281,11 @@ func TestSigningThatFailsInMidRebaseLeavesAStopThatCanBeAborted(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.Awkward(t, "diverged"))
 	u.Sh("echo edit >>README.md; git config commit.gpgSign true; git config gpg.program false")
-	files, stopped := u.Files(), u.approve(u.propose(act(plan.SyncRebase, "")), plan.NeedsAttention)
+	files, stopped := u.Files(), u.approve(u.propose(plan.NewRequest("sync_rebase", nil)), plan.NeedsAttention)
 	if !errors.Is(stopped.Result.Error, git.ErrSigningFailed) || u.situation().Stop.Kind != "rebase" {
 		t.Errorf("got %#v", stopped.Result.Error)
 	}
-	u.do(act(plan.Abort, ""))
+	u.do(plan.NewRequest("abort", nil))
 	u.expectStatus(stopped, plan.Cancelled)
 	u.ExpectState("after the abort", files, u.Files())
 }
@@ -292,7 +298,7 @@ func TestAStopInALinkedWorktreeIsItsOwn(t *testing.T) {
 	if stop := side.situation().Stop; stop.Theirs.Name != "side" || stop.Ours.Name != "origin/main" || stop.Step != 2 || main.situation().Stop != nil {
 		t.Errorf("got %+v", stop)
 	}
-	if err := side.checkRoundTrip(act(plan.Abort, "")); err != nil {
+	if err := side.checkRoundTrip(plan.NewRequest("abort", nil)); err != nil {
 		t.Error(err)
 	}
 }

@@ -37,15 +37,15 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 			t.Fatal(moment.Problem)
 		}
 	}
-	u.do(plan.Request{Action: plan.Abort})
+	u.do(plan.NewRequest("abort", nil))
 	u.Expect("cat count.txt", "set aside")
-	u.do(act(plan.Undo, points["Discard the changes to 1.txt"]))
+	u.do(plan.NewRequest("undo", plan.Args{"target": points["Discard the changes to 1.txt"]}))
 	u.Expect("cat 1.txt", "discarded")
-	u.do(act(plan.Recover, points["Commits and edits to 1 file disappeared"]))
+	u.do(plan.NewRequest("recover", plan.Args{"target": points["Commits and edits to 1 file disappeared"]}))
 	u.Expect("cat lost.txt; git log -1 --format=%s gone; git stash list --format=%s", "lost\nGone\nOn main: Stashed")
-	u.do(act(plan.Recover, points["The worktree side disappeared, with uncommitted work in 1 file"]))
+	u.do(plan.NewRequest("recover", plan.Args{"target": points["The worktree side disappeared, with uncommitted work in 1 file"]}))
 	u.Expect("cat ../side/side.txt", "side")
-	u.do(act(plan.Restore, points["First"]))
+	u.do(plan.NewRequest("restore", plan.Args{"target": points["First"]}))
 	u.Expect("git status -s; cat 2.txt", "MM 2.txt\nunstaged")
 
 	later, isKept := strings.CutPrefix(string(gittest.Must(os.ReadFile(audit))), earlier)
@@ -69,9 +69,9 @@ func TestAStoreOfTheSecondFormatOpensWhole(t *testing.T) {
 	if halfDone == nil || !halfDone.Failed || len(losses) != 1 || losses[0].Loss.During.String() != "Commit “Part”" {
 		t.Fatalf("got %+v and %+v", halfDone, losses)
 	}
-	u.do(act(plan.Undo, string(halfDone.Point)))
+	u.do(plan.NewRequest("undo", plan.Args{"target": string(halfDone.Point)}))
 	u.Expect("git status -s", "M  1.txt")
-	u.do(act(plan.Recover, string(losses[0].ID)))
+	u.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 	u.Expect("git status -s; cat 1.txt", "MM 1.txt\n1\npicked\nrest")
 }
 

@@ -39,7 +39,7 @@ func TestACloneWhoseSubmoduleIsMissingHasAllTheRest(t *testing.T) {
 	u := open(gittest.Repo{T: t, Dir: dir})
 	u.Expect("cat count.txt a/count.txt z/count.txt; git status -s", "2\n2\n2")
 
-	update := act(plan.SubmoduleUpdate, "")
+	update := plan.NewRequest("submodule_update", nil)
 	u.expectError(u.approve(u.propose(update), plan.Failed).Result.Error, write.ErrNoRepository)
 	u.Sh("git clone -q --bare ../a.git ../absent.git")
 	u.do(update)
@@ -58,7 +58,7 @@ func TestOtherOperationsRunWhileASubmoduleAsksForAPassword(t *testing.T) {
 		<-goOn
 		return p.ask(ctx, question)
 	}})
-	updated := u.approveInBackground(t.Context(), u.propose(act(plan.SubmoduleUpdate, "")))
+	updated := u.approveInBackground(t.Context(), u.propose(plan.NewRequest("submodule_update", nil)))
 	gittest.Receive(t, "the question", asking)
 
 	u.expectError(u.CatchUp(t.Context()), nil)

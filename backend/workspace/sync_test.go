@@ -40,7 +40,7 @@ func (u user) expectStep(want git.SyncStep) {
 	}
 }
 
-var nextStep = act(plan.Sync, "")
+var nextStep = plan.NewRequest("sync", nil)
 
 func TestSyncTakesTheNextSensibleStep(t *testing.T) {
 	t.Parallel()
@@ -68,12 +68,12 @@ func TestSyncTakesTheNextSensibleStep(t *testing.T) {
 
 func TestEachWayOutOfADivergence(t *testing.T) {
 	t.Parallel()
-	for _, action := range []plan.Action{plan.SyncMerge, plan.SyncRebase, plan.SyncRemote} {
+	for _, action := range []plan.Action{"sync_merge", "sync_rebase", "sync_remote"} {
 		u := open(gittest.Awkward(t, "diverged"))
 		u.Sh("echo edit >>README.md; git add README.md")
 		u.expectStep(git.Diverged)
 		u.expectRefusal(nextStep, ops.ErrDiverged)
-		if err := u.checkRoundTrip(act(action, "")); err != nil {
+		if err := u.checkRoundTrip(plan.NewRequest(action, nil)); err != nil {
 			t.Fatal(err)
 		}
 		u.Expect("git rev-list --count HEAD..origin/main; git status --porcelain", "0\nM  README.md")
@@ -86,7 +86,7 @@ func TestAnOverwrittenRemoteComesBackAfterItsCommitsAreCollected(t *testing.T) {
 	theirs.Sh(commitFile("theirs") + "git push -q")
 	mine.Sh(commitFile("mine") + "git fetch -q; rm -f .git/FETCH_HEAD")
 	u := open(mine)
-	u.expectNote(u.do(act(plan.SyncLocal, "")).Preview, "1 commit is removed from origin/main")
+	u.expectNote(u.do(plan.NewRequest("sync_local", nil)).Preview, "1 commit is removed from origin/main")
 	u.Expect(remoteSubjects, "mine\nCommit 2")
 	u.CollectGarbage()
 	u.At("../origin.git").CollectGarbage()
@@ -129,7 +129,7 @@ func TestAForkPullsFromOneRemoteAndPushesToAnother(t *testing.T) {
 
 	u.Sh("git config --unset remote.pushDefault; git remote rename origin upstream; git switch -qc topic")
 	u.expectRefusal(nextStep, ops.ErrChooseRemote)
-	u.do(plan.Request{Action: plan.Push, Remote: "fork"})
+	u.do(plan.NewRequest("push", plan.Args{"remote": "fork"}))
 	u.Expect("git rev-parse --abbrev-ref @{u}", "fork/topic")
 }
 
@@ -139,9 +139,9 @@ func TestUndoingATagPushNeverDeletesATagThatWasThereBefore(t *testing.T) {
 	mine.Sh("git tag shared; git tag -am New new; git tag clash")
 	theirs.Sh("git tag shared; git tag clash HEAD~1; git push -q --tags")
 	u := open(mine)
-	u.do(act(plan.TagPush, "new"))
-	u.do(act(plan.TagPush, "shared"))
-	u.expectError(u.approve(u.propose(act(plan.TagPush, "clash")), plan.Failed).Result.Error, write.ErrPushRejected)
+	u.do(plan.NewRequest("tag_push", plan.Args{"target": "new"}))
+	u.do(plan.NewRequest("tag_push", plan.Args{"target": "shared"}))
+	u.expectError(u.approve(u.propose(plan.NewRequest("tag_push", plan.Args{"target": "clash"})), plan.Failed).Result.Error, write.ErrPushRejected)
 	u.do(undo)
 	u.Expect("git -C ../origin.git tag", "clash\nshared")
 }

@@ -44,7 +44,7 @@ func TestAnEditIsLostEvenIfSomeoneElsesCommitChangedItsFile(t *testing.T) {
 			if len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, []git.Path{"a.txt"}) {
 				t.Fatalf("got %+v", losses)
 			}
-			u.do(act(plan.Recover, string(losses[0].ID)))
+			u.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 			u.Expect("head -1 a.txt; git status -s", "mine\n M a.txt")
 		})
 	}

@@ -58,7 +58,7 @@ func TestUndoNeverPutsOneBranchsFilesOnAnother(t *testing.T) {
 	u.do(hardReset("HEAD~1"))
 	u.Sh("git switch -qc elsewhere HEAD~1")
 	u.expectRefusal(undo, recovery.ErrOtherBranch)
-	u.expectRefusal(plan.Request{Action: plan.Undo, Target: "../../HEAD"}, recovery.ErrUnknownPoint)
+	u.expectRefusal(plan.NewRequest("undo", plan.Args{"target": "../../HEAD"}), recovery.ErrUnknownPoint)
 }
 
 func TestAHugeIgnoredFileInTheWayIsSaved(t *testing.T) {

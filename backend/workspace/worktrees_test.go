@@ -47,7 +47,7 @@ func TestANewWorktreeGetsOnlyTheChosenIgnoredFiles(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
 	u.Sh(`printf '.env\n*.log\ninner\n' >.gitignore; git add -A; git commit -qm Ignore; echo KEY=1 >.env; chmod 600 .env; touch a.log`)
-	u.expectRefusal(plan.Request{Action: plan.WorktreeCreate, Path: "inner", Paths: []git.Path{"../elsewhere"}}, ops.ErrNotIgnoredFile)
-	u.do(plan.Request{Action: plan.WorktreeCreate, Path: "inner", Paths: []git.Path{".env"}})
+	u.expectRefusal(plan.NewRequest("worktree_create", plan.Args{"path": "inner", "paths": []git.Path{"../elsewhere"}}), ops.ErrNotIgnoredFile)
+	u.do(plan.NewRequest("worktree_create", plan.Args{"path": "inner", "paths": []git.Path{".env"}}))
 	u.Expect("cd inner; git status -s --ignored; cat .env; stat -c %a .env", "!! .env\nKEY=1\n600")
 }

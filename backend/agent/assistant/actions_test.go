@@ -120,7 +120,7 @@ func TestASplitIsOnePlanWhoseMessagesCanBeEditedAndOneUndo(t *testing.T) {
 	}
 	gittest.Must(pipeline.Approve(t.Context(), edited.ID, false))
 	c.Expect("git log -2 --format=%s --name-status", "Count\n\nM\tcount.txt\nMove the first\n\nR100\t1.txt\tmoved.txt")
-	gittest.Must(pipeline.RunUnattended(t.Context(), plan.Request{Action: plan.Undo}))
+	gittest.Must(pipeline.RunUnattended(t.Context(), plan.NewRequest("undo", nil)))
 	c.ExpectState("after one undo", before, c.State())
 }
 

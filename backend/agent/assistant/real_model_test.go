@@ -134,7 +134,7 @@ func (trial trial) start(t *testing.T, q *assistant.Question) *chat {
 	}
 	c := chatIn(gittest.New(t))
 	if c.Sh(shop); trial.prepare == "rebase" {
-		gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.Request{Action: plan.Rebase, Target: "coupons"}))
+		gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("rebase", plan.Args{"target": "coupons"})))
 	} else {
 		c.Sh(trial.prepare)
 	}

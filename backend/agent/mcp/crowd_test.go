@@ -25,7 +25,7 @@ func TestEightClientsReadDuringAFetchAndARebase(t *testing.T) {
 
 	var slow sync.WaitGroup
 	watcher := w.connect("Watcher", "").begin()
-	rebase := gittest.Must(w.space.Pipeline.Propose(t.Context(), plan.FromUser, plan.Request{Action: plan.Rebase, Target: "origin/main"}))
+	rebase := gittest.Must(w.space.Pipeline.Propose(t.Context(), plan.FromUser, plan.NewRequest("rebase", plan.Args{"target": "origin/main"})))
 	slow.Go(func() {
 		if err := w.space.Network.Fetch(t.Context(), workspace.AllRemotes); err != nil {
 			t.Error(err)

@@ -37,9 +37,15 @@ func everyCall(files []git.Path) map[string][]string {
 	}
 	for _, action := range plan.AgentActions() {
 		arguments := map[plan.Action][]any{
-			plan.Commit: {"message", "Save", "paths", files}, plan.Discard: {"paths", files}, plan.StashPush: {}, plan.Undo: {},
-			plan.Revert: {"target", "HEAD"}, plan.StashApply: {"target", "stash@{0}"}, plan.BranchCreate: {"name", "new"},
-			plan.WorktreeCreate: {"name", "new", "path", "../new"}, plan.WorktreeRemove: {"path", "../new"},
+			"commit":          {"message", "Save", "paths", files},
+			"discard":         {"paths", files},
+			"stash_push":      {},
+			"undo":            {},
+			"revert":          {"target", "HEAD"},
+			"stash_apply":     {"target", "stash@{0}"},
+			"branch_create":   {"name", "new"},
+			"worktree_create": {"name", "new", "path", "../new"},
+			"worktree_remove": {"path", "../new"},
 		}[action]
 		if arguments == nil {
 			arguments = []any{"target", "other"}

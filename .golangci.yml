@@ -170,7 +170,7 @@ linters:
             - belay/backend/plan
             - belay/backend/platform/sensitive
             - belay/backend/view/diff
-            - belay/backend/view/snapshot
+            - belay/backend/view/probe
             - belay/backend/view/worktrees
         readers:
           list-mode: strict

@@ -20,7 +20,7 @@ GO_TIMEOUT := 30m
 SYSTEM_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./app ./backend)))
 CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool plan platform/socket platform/watch protect queue view/history)
 # Most of this package's tests drive one operation at a time.
-CONCURRENT_TESTS := Guard|Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow|DeletedWorktree
+CONCURRENT_TESTS := Saver|Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow|DeletedWorktree
 EXE := $(shell go env GOEXE 2>/dev/null)
 
 ifeq ($(shell uname -s),Darwin)

@@ -23,30 +23,30 @@ const ErrSecondWindow fault.Code = "second_window"
 
 // Agents lets outside agents and programs in, and shows who is there.
 type Agents struct {
-	desk     *desk
+	window   *window
 	listener *mcp.Listener
 	// problem is why the socket is not open, if it is not.
 	problem atomic.Pointer[fault.Error]
 }
 
-// Door is how things stand for outside agents.
-type Door struct {
+// AgentStatus is how things stand for outside agents.
+type AgentStatus struct {
 	Enabled bool         `json:"enabled"`
 	Problem *fault.Error `json:"problem,omitempty"`
 	Clients []mcp.Client `json:"clients"`
 }
 
-func newAgents(d *desk, version string) *Agents {
-	a := &Agents{desk: d}
-	a.listener = &mcp.Listener{Directory: &d.directory, Version: version, Rules: a.rules, OnChange: a.announce}
+func newAgents(w *window, version string) *Agents {
+	a := &Agents{window: w}
+	a.listener = &mcp.Listener{Directory: &w.directory, Version: version, Rules: a.rules, OnChange: a.announce}
 	a.problem.Store(ErrSecondWindow.With())
 	return a
 }
 
-func (a *Agents) announce() { a.desk.emit(eventAgents) }
+func (a *Agents) announce() { a.window.emit(eventAgents) }
 
 func (a *Agents) rules() (tools.Rules, error) {
-	loaded, err := a.desk.home.Settings().Load()
+	loaded, err := a.window.home.Settings().Load()
 	if err == nil && !loaded.MCP.Enabled {
 		return tools.Rules{}, mcp.ErrOff
 	}
@@ -62,20 +62,20 @@ func (a *Agents) serve(ctx context.Context) {
 	dir, err := settings.SocketDir()
 	if err == nil {
 		err = socket.Serve(ctx, dir, map[string]socket.Service{
-			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.desk.workspace), handoverService: handover{a.desk},
+			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.window.workspace), handoverService: handover{a.window},
 		}, func() { report(nil) })
 	}
 	report(err)
 }
 
-// Door reads the setting afresh.
-func (a *Agents) Door() Door {
-	return Door{Enabled: a.listener.Admit() == nil, Problem: a.problem.Load(), Clients: a.listener.Clients()}
+// Status reads the setting afresh.
+func (a *Agents) Status() AgentStatus {
+	return AgentStatus{Enabled: a.listener.Admit() == nil, Problem: a.problem.Load(), Clients: a.listener.Clients()}
 }
 
 // SetEnabled switches MCP on, or off and drops every client.
 func (a *Agents) SetEnabled(on bool) error {
-	_, err := a.desk.home.Settings().Update(func(s *settings.Settings) { s.MCP.Enabled = on })
+	_, err := a.window.home.Settings().Update(func(s *settings.Settings) { s.MCP.Enabled = on })
 	a.listener.Recheck()
 	a.announce()
 	return err
@@ -92,7 +92,7 @@ func (a *Agents) SetSecretPatterns(text string) error {
 			patterns = append(patterns, pattern)
 		}
 	}
-	_, err := a.desk.home.Settings().Update(func(s *settings.Settings) { s.SecretPatterns = patterns })
+	_, err := a.window.home.Settings().Update(func(s *settings.Settings) { s.SecretPatterns = patterns })
 	return err
 }
 

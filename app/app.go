@@ -40,11 +40,11 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	}
 	defer startLog(home.LogFile())()
 
-	desk := newDesk(home)
-	models := &Models{desk: desk, settings: home.Settings(), keys: new(secrets.Store)}
+	w := newWindow(home)
+	models := &Models{window: w, settings: home.Settings(), keys: new(secrets.Store)}
 	preferences := &Preferences{home.Settings(), home.State()}
 	left, _ := home.State().Load() // the frontend reports a problem
-	agents := newAgents(desk, version)
+	agents := newAgents(w, version)
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	restoreEnvironment := tuneEngine()
@@ -52,29 +52,29 @@ func Run(frontend fs.FS, version, path string) (err error) {
 		Title: "Belay", Width: left.Width, Height: left.Height, MinWidth: 900, MinHeight: 560,
 		WindowStartState: map[bool]options.WindowStartState{true: options.Maximised}[left.Maximised],
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
-		OnBeforeClose: func(window context.Context) bool {
-			preferences.rememberSize(window)
+		OnBeforeClose: func(ctx context.Context) bool {
+			preferences.rememberSize(ctx)
 			return false
 		},
-		AssetServer:    &assetserver.Options{Assets: frontend, Middleware: guardAssets},
+		AssetServer:    &assetserver.Options{Assets: frontend, Middleware: assetMiddleware},
 		Logger:         wailsLog{},
 		ErrorFormatter: formatError,
-		OnStartup: func(window context.Context) {
-			desk.attach(window)
+		OnStartup: func(ctx context.Context) {
+			w.attach(ctx)
 			go agents.serve(serving)
 		},
 		OnDomReady: func(context.Context) { restoreEnvironment() },
 		OnShutdown: func(context.Context) {
-			desk.close()
+			w.close()
 			stopServing()
 		},
 		// Text fields need cut and paste. The frontend suppresses it elsewhere.
 		EnableDefaultContextMenu: true,
 		Bind: []any{
-			newRepositories(desk, home.Repositories(), path),
-			&Calls{desk}, &Changes{desk}, &History{desk}, &Plans{desk},
-			&Refs{desk}, &Conflicts{desk}, &Timeline{desk}, &desk.prompts,
-			&Assistant{desk: desk, models: models}, models, preferences, agents, &Files{desk}, &Menus{desk},
+			newRepositories(w, home.Repositories(), path),
+			&Calls{w}, &Changes{w}, &History{w}, &Plans{w},
+			&Refs{w}, &Conflicts{w}, &Timeline{w}, &w.prompts,
+			&Assistant{window: w, models: models}, models, preferences, agents, &Files{w}, &Menus{w},
 		},
 	})
 }

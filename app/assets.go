@@ -9,7 +9,7 @@ import "net/http"
 const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
 	"font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'"
 
-func guardAssets(next http.Handler) http.Handler {
+func assetMiddleware(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		next.ServeHTTP(w, r)

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// guardAssets, in a development build, leaves the native window blank. A browser
+// assetMiddleware, in a development build, leaves the native window blank. A browser
 // drives the backend then, and a second frontend would compete with it.
-func guardAssets(next http.Handler) http.Handler {
+func assetMiddleware(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/" && strings.Contains(r.UserAgent(), "wails.io") {
 			w.Header().Set("Content-Type", "text/html")

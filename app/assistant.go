@@ -15,14 +15,14 @@ const answerInterval = 40 * time.Millisecond
 
 // Assistant is the chat.
 type Assistant struct {
-	desk   *desk
+	window *window
 	models *Models
 }
 
 // Ask returns the finished answer, and sends events as it grows. Cancelling the
 // call stops the answer.
 func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answer, error) {
-	return within(a.desk, call, func(ctx context.Context, s *session) (assistant.Answer, error) {
+	return within(a.window, call, func(ctx context.Context, s *session) (assistant.Answer, error) {
 		setup, err := a.models.setup(ctx)
 		if err != nil {
 			return assistant.Answer{}, err
@@ -34,7 +34,7 @@ func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answe
 		var unsent atomic.Pointer[assistant.Answer]
 		return conversation.Ask(ctx, question, setup, func(answer assistant.Answer) {
 			if unsent.Swap(&answer) == nil {
-				time.AfterFunc(answerInterval, func() { a.desk.emit(eventAnswer, call.ID, unsent.Swap(nil)) })
+				time.AfterFunc(answerInterval, func() { a.window.emit(eventAnswer, call.ID, unsent.Swap(nil)) })
 			}
 		}), nil
 	})
@@ -42,7 +42,7 @@ func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answe
 
 // NewChat forgets the conversation.
 func (a *Assistant) NewChat(call Call) error {
-	return doWithin(a.desk, call, func(_ context.Context, s *session) error {
+	return doWithin(a.window, call, func(_ context.Context, s *session) error {
 		s.newConversation()
 		return nil
 	})
@@ -50,7 +50,7 @@ func (a *Assistant) NewChat(call Call) error {
 
 // CheckedTree tells whether a draft still fits what is checked.
 func (a *Assistant) CheckedTree(call Call) (git.Hash, error) {
-	return within(a.desk, call, func(ctx context.Context, s *session) (git.Hash, error) {
+	return within(a.window, call, func(ctx context.Context, s *session) (git.Hash, error) {
 		checked, err := s.assistantHost().Checked(ctx)
 		if err == nil {
 			checked.Close()

@@ -16,26 +16,26 @@ const (
 )
 
 // serve does a session's background work.
-func (d *desk) serve(ctx context.Context, s *session) {
-	go d.follow(ctx, s)
-	go d.fetchInBackground(ctx, s)
-	d.giveWay(ctx)
-	s.guard.Run(ctx)
+func (w *window) serve(ctx context.Context, s *session) {
+	go w.follow(ctx, s)
+	go w.fetchInBackground(ctx, s)
+	w.awaitFirstFrame(ctx)
+	s.saver.Run(ctx)
 }
 
-// giveWay leaves the processor to the first frame, unless that is slow to come.
-func (d *desk) giveWay(ctx context.Context) {
+// awaitFirstFrame leaves the processor to the first frame, unless that is slow to come.
+func (w *window) awaitFirstFrame(ctx context.Context) {
 	select {
-	case <-d.shown.Done():
+	case <-w.shown.Done():
 	case <-time.After(2 * time.Second):
 	case <-ctx.Done():
 	}
 }
 
 // follow tells the frontend of each change to the repository, until ctx is done.
-func (d *desk) follow(ctx context.Context, s *session) {
+func (w *window) follow(ctx context.Context, s *session) {
 	select {
-	case <-d.shown.Done(): // its first report then covers what was read ahead
+	case <-w.shown.Done(): // its first report then covers what was read ahead
 	case <-ctx.Done():
 		return
 	}
@@ -43,12 +43,12 @@ func (d *desk) follow(ctx context.Context, s *session) {
 		if err := s.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)
 		}
-		d.announce(s, change)
+		w.announce(s, change)
 	})
 }
 
 // fetchInBackground fetches now and then, if the user wants that.
-func (d *desk) fetchInBackground(ctx context.Context, s *session) {
+func (w *window) fetchInBackground(ctx context.Context, s *session) {
 	var fetched time.Time
 	for wait := firstRound; ; wait = roundInterval {
 		select {
@@ -56,11 +56,11 @@ func (d *desk) fetchInBackground(ctx context.Context, s *session) {
 		case <-ctx.Done():
 			return
 		}
-		loaded, _ := d.home.Settings().Load() // the status bar names a problem
+		loaded, _ := w.home.Settings().Load() // the status bar names a problem
 		if loaded.Fetch.Background && time.Since(fetched) >= time.Duration(loaded.Fetch.Minutes)*time.Minute {
 			_ = s.Network.FetchQuietly(ctx, workspace.AllRemotes) // the status bar shows a failure
 			fetched = time.Now()
-			d.announce(s, watch.Change{Refs: true})
+			w.announce(s, watch.Change{Refs: true})
 		}
 	}
 }

@@ -21,11 +21,11 @@ type Call struct {
 }
 
 // Calls lets the frontend cancel its calls.
-type Calls struct{ desk *desk }
+type Calls struct{ window *window }
 
 // Cancel stops a call, if it is still running.
 func (c *Calls) Cancel(id string) {
-	if cancel, running := c.desk.calls.cancels.Load(id); running {
+	if cancel, running := c.window.calls.cancels.Load(id); running {
 		cancel.(context.CancelFunc)()
 	}
 }
@@ -57,10 +57,10 @@ func (c *calls) cancelAll() {
 }
 
 // within runs a call in the repository that it names.
-func within[T any](d *desk, call Call, run func(context.Context, *session) (T, error)) (T, error) {
-	ctx, done := d.calls.start(call.ID)
+func within[T any](w *window, call Call, run func(context.Context, *session) (T, error)) (T, error) {
+	ctx, done := w.calls.start(call.ID)
 	defer done()
-	s := d.current.Load()
+	s := w.current.Load()
 	if s == nil || s.id != call.Repository {
 		return *new(T), ErrClosed
 	}
@@ -68,14 +68,14 @@ func within[T any](d *desk, call Call, run func(context.Context, *session) (T, e
 }
 
 // doWithin is [within] for a call that has no result.
-func doWithin(d *desk, call Call, run func(context.Context, *session) error) error {
-	_, err := within(d, call, func(ctx context.Context, s *session) (struct{}, error) { return struct{}{}, run(ctx, s) })
+func doWithin(w *window, call Call, run func(context.Context, *session) error) error {
+	_, err := within(w, call, func(ctx context.Context, s *session) (struct{}, error) { return struct{}{}, run(ctx, s) })
 	return err
 }
 
 // inWorktree is [within] for a call that may be about any of the repository's worktrees.
-func inWorktree[T any](d *desk, call Call, run func(context.Context, *workspace.Workspace) (T, error)) (T, error) {
-	return within(d, call, func(ctx context.Context, s *session) (T, error) {
+func inWorktree[T any](w *window, call Call, run func(context.Context, *workspace.Workspace) (T, error)) (T, error) {
+	return within(w, call, func(ctx context.Context, s *session) (T, error) {
 		space, err := s.Sibling(ctx, call.Worktree)
 		if err != nil {
 			return *new(T), err

@@ -11,16 +11,16 @@ import (
 )
 
 // Changes reads uncommitted changes and diffs.
-type Changes struct{ desk *desk }
+type Changes struct{ window *window }
 
 // Status reads the branch and the uncommitted files.
 func (c *Changes) Status(call Call) (git.Status, error) {
-	return within(c.desk, call, func(ctx context.Context, s *session) (git.Status, error) { return s.Repo.Status(ctx) })
+	return within(c.window, call, func(ctx context.Context, s *session) (git.Status, error) { return s.Repo.Status(ctx) })
 }
 
 // SetChecked records what the user has chosen for the next commit.
 func (c *Changes) SetChecked(call Call, choice workspace.Choice) error {
-	return doWithin(c.desk, call, func(_ context.Context, s *session) error {
+	return doWithin(c.window, call, func(_ context.Context, s *session) error {
 		s.Checked.Set(choice)
 		return nil
 	})
@@ -28,7 +28,7 @@ func (c *Changes) SetChecked(call Call, choice workspace.Choice) error {
 
 // Diff compares a file's two versions. It can see set-aside work too.
 func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, error) {
-	return inWorktree(c.desk, call, func(ctx context.Context, s *workspace.Workspace) (compare.Result, error) {
+	return inWorktree(c.window, call, func(ctx context.Context, s *workspace.Workspace) (compare.Result, error) {
 		return compare.Files(ctx, s.Repo.Borrowing(s.Points.ObjectDir()), request)
 	})
 }
@@ -36,8 +36,8 @@ func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, erro
 // OpenIn shows a file, or with no path the worktree, in the "editor", a "terminal"
 // or the file manager's "folder".
 func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
-	return doWithin(c.desk, call, func(_ context.Context, s *session) error {
-		loaded, _ := c.desk.home.Settings().Load() // the status bar names a problem
+	return doWithin(c.window, call, func(_ context.Context, s *session) error {
+		loaded, _ := c.window.home.Settings().Load() // the status bar names a problem
 		chosen := map[string]string{"editor": loaded.Editor, "terminal": loaded.Terminal}[tool]
 		return desktop.Open(desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
 	})

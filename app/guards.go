@@ -15,7 +15,7 @@ import (
 // guards save recovery points for the open repository, and for the listed ones that
 // the user has marked.
 type guards struct {
-	desk    *desk
+	window  *window
 	running sync.WaitGroup
 
 	mu     sync.Mutex
@@ -24,7 +24,7 @@ type guards struct {
 
 type markedGuard struct {
 	// guard is nil while the repository cannot be opened.
-	guard atomic.Pointer[protect.Guard]
+	guard atomic.Pointer[protect.Saver]
 	stop  context.CancelFunc
 }
 
@@ -52,10 +52,10 @@ func (g *guards) mark(path string) *markedGuard {
 	ctx, stop := context.WithCancel(context.Background())
 	marked := &markedGuard{stop: stop}
 	g.running.Go(func() {
-		g.desk.giveWay(ctx)
+		g.window.awaitFirstFrame(ctx)
 		for ctx.Err() == nil {
 			if space, err := workspace.Open(ctx, path, workspace.Options{}); err == nil {
-				marked.guard.Store(space.Guard(g.desk.home.Settings(), func() {}))
+				marked.guard.Store(space.Saver(g.window.home.Settings(), func() {}))
 				marked.guard.Load().Run(ctx)
 				space.Close()
 			}

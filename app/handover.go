@@ -41,17 +41,17 @@ func handOver(path string) (isTaken bool, err error) {
 }
 
 // handover is the running window's side.
-type handover struct{ desk *desk }
+type handover struct{ window *window }
 
 func (handover) Admit() error { return nil }
 
 func (h handover) Serve(_ context.Context, conn net.Conn) {
 	var path git.Path
-	window := h.desk.window.Load()
-	if json.NewDecoder(io.LimitReader(conn, maxHandover)).Decode(&path) != nil || window == nil {
+	wails := h.window.wails.Load()
+	if json.NewDecoder(io.LimitReader(conn, maxHandover)).Decode(&path) != nil || wails == nil {
 		return
 	}
-	h.desk.emit(eventHandedOver, path)
-	runtime.WindowUnminimise(*window)
-	runtime.WindowShow(*window)
+	h.window.emit(eventHandedOver, path)
+	runtime.WindowUnminimise(*wails)
+	runtime.WindowShow(*wails)
 }

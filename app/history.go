@@ -8,7 +8,7 @@ import (
 )
 
 // History reads commits.
-type History struct{ desk *desk }
+type History struct{ window *window }
 
 // CommitDetails is a commit and what it changed from its first parent.
 type CommitDetails struct {
@@ -18,14 +18,14 @@ type CommitDetails struct {
 
 // Page returns one page of the graph, counted from 0.
 func (h *History) Page(call Call, onlyHead bool, number int) (history.Page, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (history.Page, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (history.Page, error) {
 		return s.history(onlyHead).Page(ctx, number)
 	})
 }
 
 // Details reads one commit.
 func (h *History) Details(call Call, id git.Revision) (CommitDetails, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (CommitDetails, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (CommitDetails, error) {
 		commit, err := s.Repo.Commit(ctx, id)
 		if err != nil {
 			return CommitDetails{}, err
@@ -37,7 +37,7 @@ func (h *History) Details(call Call, id git.Revision) (CommitDetails, error) {
 
 // LastChange returns the newest commit of this branch that changed a path, if any.
 func (h *History) LastChange(call Call, path git.Path) (git.Hash, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (git.Hash, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (git.Hash, error) {
 		head, err := s.Repo.Head(ctx)
 		if err != nil {
 			return "", err
@@ -52,12 +52,12 @@ func (h *History) LastChange(call Call, path git.Path) (git.Hash, error) {
 
 // RowOf returns a commit's place in the graph, or -1 if it is not there.
 func (h *History) RowOf(call Call, onlyHead bool, id git.Hash) (int, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (int, error) { return s.history(onlyHead).RowOf(ctx, id) })
+	return within(h.window, call, func(ctx context.Context, s *session) (int, error) { return s.history(onlyHead).RowOf(ctx, id) })
 }
 
 // Search lists the newest matches.
 func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int) ([]history.Row, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) ([]history.Row, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) ([]history.Row, error) {
 		return s.history(onlyHead).Search(ctx, search, limit)
 	})
 }
@@ -65,7 +65,7 @@ func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int)
 // Refresh describes the commits that a search found as they are now, and leaves out
 // those that are no longer in the history.
 func (h *History) Refresh(call Call, onlyHead bool, search git.Search, found []git.Hash) ([]history.Row, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) ([]history.Row, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) ([]history.Row, error) {
 		return s.history(onlyHead).Refresh(ctx, search, found)
 	})
 }
@@ -73,19 +73,19 @@ func (h *History) Refresh(call Call, onlyHead bool, search git.Search, found []g
 // Messages reads commits' messages as they were written. A commit's subject and body
 // cannot be put together again, because git joins the lines of a subject.
 func (h *History) Messages(call Call, ids []git.Hash) (map[git.Hash]string, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) (map[git.Hash]string, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (map[git.Hash]string, error) {
 		return s.Repo.RawMessages(ctx, ids...)
 	})
 }
 
 // Between lists the files that differ between two commits.
 func (h *History) Between(call Call, from, to git.Hash) ([]git.FileChange, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) ([]git.FileChange, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) ([]git.FileChange, error) {
 		return s.Repo.ChangedFiles(ctx, from, to)
 	})
 }
 
 // Rewritable lists the commits from oldest up to HEAD.
 func (h *History) Rewritable(call Call, oldest git.Revision) ([]git.Commit, error) {
-	return within(h.desk, call, func(ctx context.Context, s *session) ([]git.Commit, error) { return s.Rewritable(ctx, oldest) })
+	return within(h.window, call, func(ctx context.Context, s *session) ([]git.Commit, error) { return s.Rewritable(ctx, oldest) })
 }

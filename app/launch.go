@@ -29,8 +29,8 @@ type start struct {
 	status atomic.Pointer[git.Status]
 }
 
-func newRepositories(d *desk, list settings.File[settings.Repositories], path string) *Repositories {
-	ctx, r := context.Background(), &Repositories{desk: d, list: list}
+func newRepositories(w *window, list settings.File[settings.Repositories], path string) *Repositories {
+	ctx, r := context.Background(), &Repositories{window: w, list: list}
 	known, _ := list.Load() // the frontend reports a problem
 	r.start.open = sync.OnceValue(func() (err error) {
 		if path != "" {
@@ -40,7 +40,7 @@ func newRepositories(d *desk, list settings.File[settings.Repositories], path st
 		}
 		return err
 	})
-	d.guards.follow(known)
+	w.guards.follow(known)
 	go r.readAhead(ctx)
 	return r
 }
@@ -48,7 +48,7 @@ func newRepositories(d *desk, list settings.File[settings.Repositories], path st
 // readAhead leaves any error for the frontend's own request to report.
 func (r *Repositories) readAhead(ctx context.Context) {
 	_ = r.start.open()
-	space := r.desk.workspace()
+	space := r.window.workspace()
 	if space == nil {
 		return
 	}
@@ -63,16 +63,16 @@ func (r *Repositories) readAhead(ctx context.Context) {
 // Launch returns the open repository, if there is one.
 func (r *Repositories) Launch() Launch {
 	err := r.start.open()
-	s := r.desk.current.Load()
+	s := r.window.current.Load()
 	if s == nil {
 		return Launch{Error: fault.From(err)}
 	}
 	launch := Launch{Repository: new(describe(s))}
-	if r.desk.shown.Err() == nil { // a page that is loaded again must read afresh
+	if r.window.shown.Err() == nil { // a page that is loaded again must read afresh
 		launch.Rows, launch.Status = r.start.rows.Load(), r.start.status.Load()
 	}
 	return launch
 }
 
 // Shown says that the first frame is on the screen, so background work can begin.
-func (r *Repositories) Shown() { r.desk.markShown() }
+func (r *Repositories) Shown() { r.window.markShown() }

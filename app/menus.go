@@ -12,7 +12,7 @@ import (
 
 // Menus puts the frontend's commands in the menu bar of a Mac. Elsewhere they are in
 // a menu of the toolbar.
-type Menus struct{ desk *desk }
+type Menus struct{ window *window }
 
 // Menu is one title of the bar.
 type Menu struct {
@@ -29,8 +29,8 @@ type Command struct {
 
 // Set replaces the bar. Choosing an item sends an event with its label.
 func (m *Menus) Set(menus []Menu) {
-	if window := m.desk.window.Load(); window != nil && goruntime.GOOS == "darwin" {
-		runtime.MenuSetApplicationMenu(*window, menuBar(menus, func(label string) { m.desk.emit(eventCommand, label) }))
+	if wails := m.window.wails.Load(); wails != nil && goruntime.GOOS == "darwin" {
+		runtime.MenuSetApplicationMenu(*wails, menuBar(menus, func(label string) { m.window.emit(eventCommand, label) }))
 	}
 }
 

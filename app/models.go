@@ -12,7 +12,7 @@ import (
 
 // Models sets up the assistant's connection. A key goes in, and never comes out.
 type Models struct {
-	desk     *desk
+	window   *window
 	settings settings.File[settings.Settings]
 	keys     *secrets.Store
 }
@@ -48,7 +48,7 @@ func (*Models) Describe(baseURL string) (Server, error) {
 
 // KeyStatus may make a locked keyring ask for its password.
 func (m *Models) KeyStatus(call Call, baseURL string) (KeyStatus, error) {
-	ctx, done := m.desk.calls.start(call.ID)
+	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	address, err := assistant.ParseAddress(baseURL)
 	if err != nil {
@@ -63,19 +63,19 @@ func (*Models) Presets() []assistant.Preset { return assistant.Presets() }
 
 // List asks a server for the names of its models.
 func (m *Models) List(call Call, connection Connection) ([]string, error) {
-	ctx, done := m.desk.calls.start(call.ID)
+	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	connection.Settings.Model = "any"
 	model, err := m.connect(ctx, connection)
 	if err != nil {
 		return nil, err
 	}
-	return model.Others(ctx)
+	return model.ListModels(ctx)
 }
 
 // Test tries a connection without saving it, and reports whether the model calls tools.
 func (m *Models) Test(call Call, connection Connection) (bool, error) {
-	ctx, done := m.desk.calls.start(call.ID)
+	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	model, err := m.connect(ctx, connection)
 	if err != nil {
@@ -86,7 +86,7 @@ func (m *Models) Test(call Call, connection Connection) (bool, error) {
 
 // Save stores a connection. With no base URL and no model, it disconnects.
 func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
-	ctx, done := m.desk.calls.start(call.ID)
+	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	saved := connection.Settings
 	saved.BaseURL, saved.Model = strings.TrimSpace(saved.BaseURL), strings.TrimSpace(saved.Model)
@@ -115,7 +115,7 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 
 // RemoveKey deletes the key that is saved for a base URL.
 func (m *Models) RemoveKey(call Call, baseURL string) error {
-	ctx, done := m.desk.calls.start(call.ID)
+	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	address, err := assistant.ParseAddress(baseURL)
 	if err != nil {

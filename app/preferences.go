@@ -67,9 +67,9 @@ func (p *Preferences) SaveViews(views map[string]string) error {
 }
 
 // rememberSize keeps the last size that was not the whole screen.
-func (p *Preferences) rememberSize(window context.Context) {
-	isMaximised := runtime.WindowIsMaximised(window)
-	width, height := runtime.WindowGetSize(window)
+func (p *Preferences) rememberSize(wails context.Context) {
+	isMaximised := runtime.WindowIsMaximised(wails)
+	width, height := runtime.WindowGetSize(wails)
 	_, _ = p.state.Update(func(s *settings.State) { // the size is not worth keeping the window open for
 		if s.Maximised = isMaximised; !isMaximised && width > 0 && height > 0 {
 			s.Width, s.Height = width, height

@@ -10,7 +10,7 @@ import (
 
 // Prompts shows the questions of git and ssh, and takes the user's answers.
 type Prompts struct {
-	desk *desk
+	window *window
 	// waiting maps a prompt's id to the channel for its answer.
 	waiting sync.Map
 }
@@ -32,8 +32,8 @@ func (p *Prompts) ask(ctx context.Context, question askpass.Question) (string, b
 	prompt, answers := Prompt{ID: rand.Text(), Question: question}, make(chan *string, 1)
 	p.waiting.Store(prompt.ID, answers)
 	defer p.waiting.Delete(prompt.ID)
-	p.desk.emit(eventPrompt, prompt)
-	defer p.desk.emit(eventPromptEnded, prompt.ID)
+	p.window.emit(eventPrompt, prompt)
+	defer p.window.emit(eventPromptEnded, prompt.ID)
 	select {
 	case text := <-answers:
 		if text != nil {

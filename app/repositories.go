@@ -18,9 +18,9 @@ import (
 
 // Repositories opens repositories, and lists the recent ones.
 type Repositories struct {
-	desk  *desk
-	list  settings.File[settings.Repositories]
-	start start
+	window *window
+	list   settings.File[settings.Repositories]
+	start  start
 }
 
 // Repository is the one that is open.
@@ -32,13 +32,13 @@ type Repository struct {
 
 // Open makes the worktree that holds path the open repository.
 func (r *Repositories) Open(call Call, path git.Path) (Repository, error) {
-	ctx, done := r.desk.calls.start(call.ID)
+	ctx, done := r.window.calls.start(call.ID)
 	defer done()
 	return r.open(ctx, string(path))
 }
 
 func (r *Repositories) open(ctx context.Context, path string) (Repository, error) {
-	s, err := r.desk.open(ctx, path)
+	s, err := r.window.open(ctx, path)
 	if err != nil {
 		return Repository{}, err
 	}
@@ -55,7 +55,7 @@ func describe(s *session) Repository {
 
 // ChooseFolder shows the system's dialog. The path is empty if it is dismissed.
 func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
-	path, err := runtime.OpenDirectoryDialog(*r.desk.window.Load(), runtime.OpenDialogOptions{Title: title})
+	path, err := runtime.OpenDirectoryDialog(*r.window.wails.Load(), runtime.OpenDialogOptions{Title: title})
 	return git.Path(path), err
 }
 
@@ -73,7 +73,7 @@ func (r *Repositories) Recent() ([]Known, error) {
 	known := make([]Known, len(list.Recent))
 	for i, repository := range list.Recent {
 		_, absent := os.Lstat(filepath.Join(string(repository.Path), ".git"))
-		known[i] = Known{repository, absent != nil, repository.Protected && !r.desk.guards.isWorking(repository.Path)}
+		known[i] = Known{repository, absent != nil, repository.Protected && !r.window.guards.isWorking(repository.Path)}
 	}
 	return known, err
 }
@@ -81,7 +81,7 @@ func (r *Repositories) Recent() ([]Known, error) {
 func (r *Repositories) edit(change func(*settings.Repositories)) error {
 	list, err := r.list.Update(change)
 	if err == nil {
-		r.desk.guards.follow(list)
+		r.window.guards.follow(list)
 	}
 	return err
 }
@@ -103,7 +103,7 @@ func (r *Repositories) Rename(path git.Path, name string) error {
 
 // Relocate says where a repository has moved to.
 func (r *Repositories) Relocate(call Call, from, to git.Path) error {
-	ctx, done := r.desk.calls.start(call.ID)
+	ctx, done := r.window.calls.start(call.ID)
 	defer done()
 	repo, err := git.Open(ctx, string(to))
 	if err != nil {
@@ -121,9 +121,9 @@ type Cloned struct {
 
 // Clone fails only if it leaves nothing to open.
 func (r *Repositories) Clone(call Call, url, parent, name string) (Cloned, error) {
-	ctx, done := r.desk.calls.start(call.ID)
+	ctx, done := r.window.calls.start(call.ID)
 	defer done()
-	dir, err := workspace.Clone(ctx, url, parent, name, r.desk.options())
+	dir, err := workspace.Clone(ctx, url, parent, name, r.window.options())
 	if err != nil && !errors.Is(err, workspace.ErrCloneIncomplete) {
 		return Cloned{}, err
 	}
@@ -132,7 +132,7 @@ func (r *Repositories) Clone(call Call, url, parent, name string) (Cloned, error
 
 // Init returns the new repository's folder.
 func (r *Repositories) Init(call Call, folder string) (git.Path, error) {
-	ctx, done := r.desk.calls.start(call.ID)
+	ctx, done := r.window.calls.start(call.ID)
 	defer done()
 	dir, err := workspace.Init(ctx, folder)
 	return git.Path(dir), err

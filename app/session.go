@@ -16,7 +16,7 @@ type session struct {
 	*workspace.Workspace
 	id           string
 	conversation atomic.Pointer[assistant.Conversation]
-	guard        *protect.Guard
+	saver        *protect.Saver
 	stopWatching context.CancelFunc
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // Timeline lists recovery points and the commands that were run.
-type Timeline struct{ desk *desk }
+type Timeline struct{ window *window }
 
 // Points is the recovery points of every worktree.
 type Points struct {
@@ -27,7 +27,7 @@ type Points struct {
 
 // List has the newest first.
 func (t *Timeline) List(call Call, known Edition) (Points, error) {
-	return within(t.desk, call, func(ctx context.Context, s *session) (points Points, err error) {
+	return within(t.window, call, func(ctx context.Context, s *session) (points Points, err error) {
 		moments, err := s.Points.WholeTimeline()
 		if err != nil {
 			return points, err
@@ -64,8 +64,8 @@ type Protection struct {
 
 // Protection is how things stand now.
 func (t *Timeline) Protection(call Call) (Protection, error) {
-	return within(t.desk, call, func(ctx context.Context, s *session) (state Protection, err error) {
-		if state = (Protection{Status: s.guard.Status(), Points: s.Points.Coverage()}); len(state.Points.Losses) > 0 {
+	return within(t.window, call, func(ctx context.Context, s *session) (state Protection, err error) {
+		if state = (Protection{Status: s.saver.Status(), Points: s.Points.Coverage()}); len(state.Points.Losses) > 0 {
 			state.Folders, err = foldersOf(ctx, s.Repo)
 		}
 		return state, err
@@ -74,24 +74,24 @@ func (t *Timeline) Protection(call Call) (Protection, error) {
 
 // Delete removes points for good.
 func (t *Timeline) Delete(call Call, ids []recovery.ID) error {
-	return doWithin(t.desk, call, func(ctx context.Context, s *session) error {
-		defer t.desk.announce(s, watch.Change{Refs: true})
+	return doWithin(t.window, call, func(ctx context.Context, s *session) error {
+		defer t.window.announce(s, watch.Change{Refs: true})
 		return s.Pipeline.DeletePoints(ctx, ids)
 	})
 }
 
 // Purge takes a path out of every point for good.
 func (t *Timeline) Purge(call Call, path git.Path) (int, error) {
-	return within(t.desk, call, func(ctx context.Context, s *session) (int, error) {
-		defer t.desk.announce(s, watch.Change{Refs: true})
+	return within(t.window, call, func(ctx context.Context, s *session) (int, error) {
+		defer t.window.announce(s, watch.Change{Refs: true})
 		return s.Pipeline.Purge(ctx, path)
 	})
 }
 
 // Save saves a point, and returns its id.
 func (t *Timeline) Save(call Call, label string) (string, error) {
-	return within(t.desk, call, func(ctx context.Context, s *session) (string, error) {
-		defer t.desk.announce(s, watch.Change{Refs: true})
+	return within(t.window, call, func(ctx context.Context, s *session) (string, error) {
+		defer t.window.announce(s, watch.Change{Refs: true})
 		point, err := s.Points.Save(ctx, label)
 		return string(point.ID), err
 	})
@@ -99,21 +99,21 @@ func (t *Timeline) Save(call Call, label string) (string, error) {
 
 // Pin keeps a point from expiring, or lets it expire again.
 func (t *Timeline) Pin(call Call, id string, pinned bool) error {
-	return doWithin(t.desk, call, func(ctx context.Context, s *session) error {
-		defer t.desk.announce(s, watch.Change{Refs: true})
+	return doWithin(t.window, call, func(ctx context.Context, s *session) error {
+		defer t.window.announce(s, watch.Change{Refs: true})
 		return s.Points.Pin(ctx, recovery.ID(id), pinned)
 	})
 }
 
 // Dismiss stops telling of an interruption or a loss.
 func (t *Timeline) Dismiss(call Call, id string) error {
-	return doWithin(t.desk, call, func(ctx context.Context, s *session) error {
-		defer t.desk.announce(s, watch.Change{Refs: true})
+	return doWithin(t.window, call, func(ctx context.Context, s *session) error {
+		defer t.window.announce(s, watch.Change{Refs: true})
 		return s.Points.Dismiss(ctx, recovery.ID(id))
 	})
 }
 
 // GitLog lists the commands that wrote, from after the one with that number.
 func (t *Timeline) GitLog(call Call, after int) ([]workspace.Command, error) {
-	return within(t.desk, call, func(_ context.Context, s *session) ([]workspace.Command, error) { return s.Log.After(after), nil })
+	return within(t.window, call, func(_ context.Context, s *session) ([]workspace.Command, error) { return s.Log.After(after), nil })
 }

@@ -11,7 +11,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/platform/settings"
-	"belay/backend/view/snapshot"
+	"belay/backend/view/probe"
 	"belay/backend/workspace"
 )
 
@@ -35,14 +35,14 @@ func snapshotCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "snapshot", Short: "Print the branch and the uncommitted paths as JSON, and change nothing", Args: cobra.NoArgs,
 	}
-	var given snapshot.Limits
+	var given probe.Limits
 	flags := cmd.Flags()
 	flags.Var((*limit)(&given.TimeoutMs), "timeout-ms", "fail after `N` milliseconds")
 	flags.Var((*limit)(&given.MaxGitStdoutBytes), "max-git-stdout-bytes", "fail if git prints more than `N` bytes")
 	flags.Var((*limit)(&given.MaxPathRecords), "max-path-records", "list at most `N` paths")
 	flags.Var((*limit)(&given.MaxResultBytes), "max-result-bytes", "leave out paths to fit in `N` bytes")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		taken, err := takeSnapshot(dir.resolve("."), given)
+		taken, err := runProbe(dir.resolve("."), given)
 		if err != nil {
 			return failure(cmp.Or(printJSON(cmd.OutOrStdout(), tools.Refuse("", err).Value), err))
 		}
@@ -51,16 +51,16 @@ func snapshotCommand(dir *folder) *cobra.Command {
 	return cmd
 }
 
-func takeSnapshot(dir string, given snapshot.Limits) (snapshot.Snapshot, error) {
+func runProbe(dir string, given probe.Limits) (probe.Result, error) {
 	ctx, stop := untilInterrupted()
 	defer stop()
 	rules, err := workspace.LoadAgentRules()
 	if err != nil {
-		return snapshot.Snapshot{}, err
+		return probe.Result{}, err
 	}
-	saved := rules.Snapshot
-	probe := func(ctx context.Context, maxBytes int) (git.Porcelain, error) { return git.Probe(ctx, dir, maxBytes) }
-	return snapshot.Take(ctx, probe, snapshot.Limits{
+	saved := rules.Probe
+	read := func(ctx context.Context, maxBytes int) (git.Porcelain, error) { return git.Probe(ctx, dir, maxBytes) }
+	return probe.Run(ctx, read, probe.Limits{
 		TimeoutMs: cmp.Or(given.TimeoutMs, saved.TimeoutMs), MaxGitStdoutBytes: cmp.Or(given.MaxGitStdoutBytes, saved.MaxGitStdoutBytes),
 		MaxPathRecords: cmp.Or(given.MaxPathRecords, saved.MaxPathRecords), MaxResultBytes: cmp.Or(given.MaxResultBytes, saved.MaxResultBytes),
 	})

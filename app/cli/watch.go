@@ -19,11 +19,11 @@ func watchCommand(dir *folder) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var guard *protect.Guard
+		var saver *protect.Saver
 		var started sync.Once
 		var lastWarning string
-		guard = space.Guard(home.Settings(), func() {
-			status, warning := guard.Status(), ""
+		saver = space.Saver(home.Settings(), func() {
+			status, warning := saver.Status(), ""
 			switch {
 			case status.Problem != nil:
 				warning = fmt.Sprintf("Not protected: %v\n%s", status.Problem, status.Problem.Detail)
@@ -39,7 +39,7 @@ func watchCommand(dir *folder) *cobra.Command {
 				started.Do(func() { _, _ = fmt.Fprintln(cmd.OutOrStdout(), "Watching", printable(space.Repo.Root())) })
 			}
 		})
-		guard.Run(ctx)
+		saver.Run(ctx)
 		return nil
 	})
 	return cmd

@@ -12,7 +12,7 @@ import (
 var readers = []string{
 	"fault", "git", "git/internal/run", "message", "plan",
 	"platform/disk", "platform/sensitive",
-	"view/diff", "view/graph", "view/history", "view/snapshot", "view/worktrees",
+	"view/diff", "view/graph", "view/history", "view/probe", "view/worktrees",
 }
 
 func TestAgentsCannotReachAWrite(t *testing.T) {

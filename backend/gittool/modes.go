@@ -81,6 +81,6 @@ func underGovernance(ctx context.Context, dir string, call gitcall.Call) (gitcal
 	if err != nil {
 		return gitcall.Result{}, err
 	}
-	view := gitcall.Guarded{Policy: rules.Policy, Past: new(policy.Past), Redactor: rules.Policy.Redactor(repo)}
+	view := gitcall.Redacted{Policy: rules.Policy, Past: new(policy.Past), Redactor: rules.Policy.Redactor(repo)}
 	return call.Read(ctx, repo, view)
 }

@@ -20,40 +20,40 @@ type Status struct {
 	Polling bool `json:"polling"`
 	// Problem is why points are not being saved, in at least one worktree.
 	Problem *fault.Error `json:"problem,omitempty"`
-	// Elsewhere is set if another guard does the work.
+	// Elsewhere is set if another saver does the work.
 	Elsewhere bool `json:"elsewhere"`
 }
 
-// Status is that of whichever guard does the work.
-func (g *Guard) Status() (status Status) {
-	if own := g.status.Load(); own != nil {
+// Status is that of whichever saver does the work.
+func (s *Saver) Status() (status Status) {
+	if own := s.status.Load(); own != nil {
 		status = *own
 	}
 	if status.Elsewhere {
-		content, _ := os.ReadFile(g.statusFile()) // without it, nothing is claimed
+		content, _ := os.ReadFile(s.statusFile()) // without it, nothing is claimed
 		_ = json.Unmarshal(content, &status)
 		status.Elsewhere = true
 	}
 	return status
 }
 
-func (g *Guard) statusFile() string { return filepath.Join(recovery.Dir(g.Repo), "watch.json") }
+func (s *Saver) statusFile() string { return filepath.Join(recovery.Dir(s.Repo), "watch.json") }
 
-func (g *Guard) set(status Status) (isNew bool) {
-	old := g.status.Swap(&status)
+func (s *Saver) set(status Status) (isNew bool) {
+	old := s.status.Swap(&status)
 	if isNew = !reflect.DeepEqual(old, &status); isNew {
-		g.OnStatus()
+		s.OnStatus()
 	}
 	return isNew
 }
 
-// publish tells the guards that wait, too.
-func (g *Guard) publish(status Status) {
-	if !g.set(status) {
+// publish tells the savers that wait, too.
+func (s *Saver) publish(status Status) {
+	if !s.set(status) {
 		return
 	}
 	content, err := json.Marshal(status)
-	if err != nil || atomicwriter.WriteFile(g.statusFile(), content, 0o600) != nil {
-		_ = os.Remove(g.statusFile()) // on a full disk, it must not go on saying that all is well
+	if err != nil || atomicwriter.WriteFile(s.statusFile(), content, 0o600) != nil {
+		_ = os.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
 	}
 }

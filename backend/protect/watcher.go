@@ -16,7 +16,7 @@ import (
 	"belay/backend/recovery"
 )
 
-// watcher is the state of a guard that works. One goroutine owns it.
+// watcher is the state of a saver that works. One goroutine owns it.
 type watcher struct {
 	// anchor is the worktree through which the others are listed, and in which a
 	// change to only the refs is saved.

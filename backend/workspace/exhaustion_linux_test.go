@@ -44,7 +44,7 @@ func TestSystemTheDiskFillsUp(t *testing.T) {
 	}
 }
 
-func TestSystemWithNoWatchesLeftTheGuardPollsAndSaysSo(t *testing.T) {
+func TestSystemWithNoWatchesLeftTheSaverPollsAndSaysSo(t *testing.T) {
 	t.Parallel()
 	// The limit is that of a new user namespace, so nothing outside it is affected.
 	if gittest.Rerun(t, `unshare --user --map-root-user sh -ec 'echo 0 >/proc/sys/user/max_inotify_watches; exec "$@"' sh "$@"`) != "" {
@@ -52,8 +52,8 @@ func TestSystemWithNoWatchesLeftTheGuardPollsAndSaysSo(t *testing.T) {
 	}
 	u := open(gittest.WithCommits(t, 1))
 	u.Sh("echo work >new.txt")
-	if guard, _ := u.guarded(1); !guard.Status().Polling {
-		t.Errorf("got %+v", guard.Status())
+	if saver, _ := u.protected(1); !saver.Status().Polling {
+		t.Errorf("got %+v", saver.Status())
 	}
 	u.Sh("git clean -qf")
 	u.do(plan.NewRequest("recover", plan.Args{"target": string(u.awaitLoss().ID)}))

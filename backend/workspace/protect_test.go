@@ -20,23 +20,23 @@ import (
 	"belay/backend/recovery"
 )
 
-// eventually waits for what the guard does.
+// eventually waits for what the saver does.
 func (u user) eventually(holds func() bool) {
 	u.T.Helper()
-	gittest.Await(u.T, "the guard", holds)
+	gittest.Await(u.T, "the saver", holds)
 }
 
-// guarded returns once each of so many worktrees has a point.
-func (u user) guarded(worktrees int) (guard *protect.Guard, stop func()) {
-	guard = u.space.Guard(settings.File[settings.Settings]{}, func() {})
-	guard.Upkeep = func(context.Context) {}
+// protected returns once each of so many worktrees has a point.
+func (u user) protected(worktrees int) (saver *protect.Saver, stop func()) {
+	saver = u.space.Saver(settings.File[settings.Settings]{}, func() {})
+	saver.Upkeep = func(context.Context) {}
 	ctx, cancel := context.WithCancel(u.T.Context())
 	var running sync.WaitGroup
-	running.Go(func() { guard.Run(ctx) })
+	running.Go(func() { saver.Run(ctx) })
 	stop = func() { cancel(); running.Wait() }
 	u.T.Cleanup(stop)
-	u.eventually(func() bool { return guard.Status().Worktrees == worktrees })
-	return guard, stop
+	u.eventually(func() bool { return saver.Status().Worktrees == worktrees })
+	return saver, stop
 }
 
 func (u user) losses() []recovery.Moment { return u.space.Points.Coverage().Losses }
@@ -78,7 +78,7 @@ func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 			u := open(gittest.WithCommits(t, 3))
 			u.Sh(atWork)
 			before := u.State()
-			_, stop := u.guarded(1)
+			_, stop := u.protected(1)
 			u.Sh(command)
 			loss := u.awaitLoss()
 			stop()
@@ -90,7 +90,7 @@ func TestWhatAShellDestroysIsNoticedAndComesBackExactly(t *testing.T) {
 	}
 }
 
-// No guard runs here: one that saved between the two commands would name the stash.
+// No saver runs here: one that saved between the two commands would name the stash.
 func TestWorkThatIsStashedAndDroppedBetweenTwoPointsComesBackExactly(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 3))
@@ -230,9 +230,9 @@ func TestADeletedWorktreeComesBackAndTheOthersAreUntouched(t *testing.T) {
 			t.Parallel()
 			u := open(gittest.WithCommits(t, 2))
 			u.Sh("echo trees >.gitignore; git worktree add -q trees/b; echo b >trees/b/1.txt")
-			guard, stop := u.guarded(2)
+			saver, stop := u.protected(2)
 			u.Sh("git worktree add -q trees/a; cd trees/a; echo staged >1.txt; git add 1.txt; echo edit >>1.txt; echo new >new.txt")
-			u.eventually(func() bool { return guard.Status().Worktrees == 3 })
+			u.eventually(func() bool { return saver.Status().Worktrees == 3 })
 			a, b := u.At("trees/a"), u.At("trees/b")
 			open(a).after("")
 			describe := "git status -sb; git diff HEAD; cat new.txt"
@@ -267,11 +267,11 @@ func TestRestoringOneWorktreeLeavesTheOthers(t *testing.T) {
 	inner.Expect(describe, theirs)
 }
 
-func TestGitNeverMeetsALockOfTheGuards(t *testing.T) {
+func TestGitNeverMeetsALockOfTheSavers(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
-	u.guarded(1)
-	// Git stays busy until the guard has saved beside it twice, however fast the machine is.
+	u.protected(1)
+	// Git stays busy until the saver has saved beside it twice, however fast the machine is.
 	for n := 0; n < 100 || len(gittest.Must(u.space.Points.Timeline())) < 3; n++ {
 		// Any failure ends the test.
 		u.Sh(fmt.Sprintf(`n=%d; echo $n >work.txt; git add -A; git status -s; git commit -qm $n; git branch b$n; git tag t$n
@@ -279,12 +279,12 @@ func TestGitNeverMeetsALockOfTheGuards(t *testing.T) {
 	}
 }
 
-func TestOneGuardWorksAndTheNextTakesOver(t *testing.T) {
+func TestOneSaverWorksAndTheNextTakesOver(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
 	u.Sh("echo ignored >.gitignore; truncate -s 51M huge.bin")
-	_, stopFirst := u.guarded(1)
-	second, _ := u.guarded(1)
+	_, stopFirst := u.protected(1)
+	second, _ := u.protected(1)
 	if !second.Status().Elsewhere {
 		t.Fatal("both work")
 	}
@@ -350,7 +350,7 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 func TestABranchMadeJustBeforeQuittingIsSaved(t *testing.T) {
 	t.Parallel()
 	u := open(gittest.WithCommits(t, 1))
-	_, stop := u.guarded(1)
+	_, stop := u.protected(1)
 	u.Sh("git branch last $(git commit-tree -m Last HEAD^{tree})")
 	stop()
 	u.Sh("git branch -qD last")

@@ -23,7 +23,7 @@ func AgentRules(loaded settings.Settings, err error) (tools.Rules, error) {
 		}
 		return tools.Rules{}, &fault.Error{Code: ErrNoRules, Message: ErrNoRules.With().Message.About(cause)}
 	}
-	return tools.Rules{Policy: policy.Policy{ShareContent: true, Secrets: loaded.SecretPatterns}, Snapshot: loaded.Snapshot.Limits()}, nil
+	return tools.Rules{Policy: policy.Policy{ShareContent: true, Secrets: loaded.SecretPatterns}, Probe: loaded.Probe.Limits()}, nil
 }
 
 // LoadAgentRules is [AgentRules] for a process that has no window.

@@ -84,9 +84,9 @@ func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Setting
 	return p.queue.IfFree(func() error { return p.points.Tidy(ctx, keep) })
 }
 
-// Guard returns what saves this repository's points continuously, and lets them expire.
-func (w *Workspace) Guard(file settings.File[settings.Settings], onStatus func()) *protect.Guard {
-	return &protect.Guard{Repo: w.Pipeline.repo, OnStatus: onStatus, Upkeep: func(ctx context.Context) {
+// Saver returns what saves this repository's points continuously, and lets them expire.
+func (w *Workspace) Saver(file settings.File[settings.Settings], onStatus func()) *protect.Saver {
+	return &protect.Saver{Repo: w.Pipeline.repo, OnStatus: onStatus, Upkeep: func(ctx context.Context) {
 		// No loss is noticed for as long as a crashed operation seems to be running.
 		if err := w.Pipeline.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)

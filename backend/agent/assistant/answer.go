@@ -33,14 +33,14 @@ type Answer struct {
 type Part struct {
 	// Text is Markdown.
 	Text       string      `json:"text,omitempty"`
-	Step       *Step       `json:"step,omitempty"`
+	ToolUse    *ToolUse    `json:"toolUse,omitempty"`
 	PlanID     plan.ID     `json:"planId,omitempty"`
 	Draft      *Draft      `json:"draft,omitempty"`
 	Resolution *Resolution `json:"resolution,omitempty"`
 }
 
-// Step is one call of a tool.
-type Step struct {
+// ToolUse is one call of a tool.
+type ToolUse struct {
 	Tool string `json:"tool"`
 	// Subject is what it is about, if anything.
 	Subject string       `json:"subject"`
@@ -48,47 +48,47 @@ type Step struct {
 	Error   *fault.Error `json:"error,omitempty"`
 }
 
-func stepFor(tool, arguments string) Step {
+func toolUseFor(tool, arguments string) ToolUse {
 	var about struct{ Query, FilePath, CommitID, Command string }
 	_ = json.Unmarshal([]byte(arguments), &about) // the tool reports bad arguments
-	return Step{Tool: tool, Subject: cmp.Or(about.Query, about.FilePath, about.CommitID, about.Command)}
+	return ToolUse{Tool: tool, Subject: cmp.Or(about.Query, about.FilePath, about.CommitID, about.Command)}
 }
 
-// narrator builds an answer, and publishes a copy after each change.
-type narrator struct {
+// answerBuilder builds an answer, and publishes a copy after each change.
+type answerBuilder struct {
 	answer  Answer
 	publish func(Answer)
 }
 
 // slot returns what sets, again and again, the part that comes next. An empty part
 // leaves it out.
-func (n *narrator) slot() func(Part) {
-	position := len(n.answer.Parts)
+func (b *answerBuilder) slot() func(Part) {
+	position := len(b.answer.Parts)
 	return func(part Part) {
-		n.answer.Parts = slices.Clip(n.answer.Parts[:position]) // never into a published array
+		b.answer.Parts = slices.Clip(b.answer.Parts[:position]) // never into a published array
 		if part != (Part{}) {
-			n.answer.Parts = append(n.answer.Parts, part)
+			b.answer.Parts = append(b.answer.Parts, part)
 		}
-		n.changed()
+		b.changed()
 	}
 }
 
-func (n *narrator) add(part Part) { n.slot()(part) }
+func (b *answerBuilder) add(part Part) { b.slot()(part) }
 
 // text returns what shows a text as it grows.
-func (n *narrator) text() func(string) {
-	set := n.slot()
+func (b *answerBuilder) text() func(string) {
+	set := b.slot()
 	return func(text string) { set(Part{Text: text}) }
 }
 
-func (n *narrator) notify(key message.Key) {
-	if !slices.ContainsFunc(n.answer.Notices, func(notice message.Message) bool { return notice.Key == key }) {
-		n.answer.Notices = append(n.answer.Notices, key.With())
-		n.changed()
+func (b *answerBuilder) notify(key message.Key) {
+	if !slices.ContainsFunc(b.answer.Notices, func(notice message.Message) bool { return notice.Key == key }) {
+		b.answer.Notices = append(b.answer.Notices, key.With())
+		b.changed()
 	}
 }
 
-func (n *narrator) changed() {
-	n.answer.Revision++
-	n.publish(n.answer)
+func (b *answerBuilder) changed() {
+	b.answer.Revision++
+	b.publish(b.answer)
 }

@@ -109,7 +109,7 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	}
 	b.add(fmt.Sprintf("All %d changed files", len(files)), list.String())
 
-	guard, err := e.Rules.Policy.Guard(ctx, repo, e.host.Past(), commits...)
+	reader, err := e.Rules.Policy.Reader(ctx, repo, e.host.Past(), commits...)
 	if errors.Is(err, policy.ErrNotSharing) {
 		for _, file := range files {
 			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})
@@ -118,7 +118,7 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	} else if err != nil {
 		return err
 	}
-	patchOf, err := guard.Compare(ctx, policy.Comparison{From: from, To: to, Files: files})
+	patchOf, err := reader.Compare(ctx, policy.Comparison{From: from, To: to, Files: files})
 	if err != nil {
 		return err
 	}
@@ -144,17 +144,17 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	return nil
 }
 
-// brief asks the model once, with no tool on offer, and returns what it says. A
+// askOnce asks the model once, with no tool on offer, and returns what it says. A
 // quick action of its own becomes a turn, so that the user can ask about it.
-func (e *exchange) brief(ctx context.Context, b briefing, onText func(string)) (string, error) {
-	system, asked := chatMessage{Role: "system", Content: prompt("action")}, chatMessage{Role: "user", brief: b.task}
+func (e *exchange) askOnce(ctx context.Context, b briefing, onText func(string)) (string, error) {
+	system, asked := chatMessage{Role: "system", Content: prompt("action")}, chatMessage{Role: "user", shortContent: b.task}
 	said, err := e.complete(ctx, func(room int) ([]chatMessage, error) {
 		var isCut bool
 		room -= tokensIn([]chatMessage{system, {Role: "user"}})
-		if asked.Content, e.story.answer.LeftOut, isCut = b.write(room); tokensOf(asked.Content) > room {
+		if asked.Content, e.output.answer.LeftOut, isCut = b.write(room); tokensOf(asked.Content) > room {
 			return nil, ErrNoRoom
 		} else if isCut {
-			e.story.notify(noticeCut)
+			e.output.notify(noticeCut)
 		}
 		return []chatMessage{system, asked}, nil
 	}, nil, onText)

@@ -108,9 +108,9 @@ func fit(past []turn, current []chatMessage, room int) (messages []chatMessage, 
 		return messages, false, nil
 	}
 	for i := 0; i < newest && excess > 0; i++ {
-		if saved := tokensOf(messages[i].Content) - tokensOf(messages[i].brief); messages[i].brief != "" && saved > 0 {
+		if saved := tokensOf(messages[i].Content) - tokensOf(messages[i].shortContent); messages[i].shortContent != "" && saved > 0 {
 			excess -= saved
-			messages[i].Content = messages[i].brief
+			messages[i].Content = messages[i].shortContent
 		}
 	}
 	for ; len(past) > 0 && tokensIn(messages) > room; past = past[1:] {

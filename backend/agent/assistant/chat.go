@@ -26,7 +26,7 @@ func (e *exchange) chat(ctx context.Context) error {
 	offered := append(e.table().Tools(), draftTool())
 	made, repeats := 0, map[string]int{}
 	for range e.Budget.Rounds {
-		show := e.story.text()
+		show := e.output.text()
 		message, err := e.complete(ctx, e.composeChat, offered, func(text string) { show(withoutCalls(text)) })
 		if err == nil {
 			message = withCallsFromText(message, offered)
@@ -37,7 +37,7 @@ func (e *exchange) chat(ctx context.Context) error {
 			if repeats[key]++; repeats[key] > maxRepeats {
 				message.ToolCalls, err = nil, ErrLooping
 			} else if made++; made > e.Budget.ToolCalls {
-				message.ToolCalls, err = nil, ErrTooManySteps
+				message.ToolCalls, err = nil, ErrTooManyCalls
 			}
 		}
 		if message.Content != "" || len(message.ToolCalls) > 0 {
@@ -56,11 +56,11 @@ func (e *exchange) chat(ctx context.Context) error {
 			return nil
 		}
 	}
-	return ErrTooManySteps
+	return ErrTooManyCalls
 }
 
 func (e *exchange) hasShownPlan() bool {
-	return slices.ContainsFunc(e.story.answer.Parts, func(part Part) bool { return part.PlanID != "" })
+	return slices.ContainsFunc(e.output.answer.Parts, func(part Part) bool { return part.PlanID != "" })
 }
 
 // runCalls gives every call its result, even after a stop, or the next request
@@ -77,7 +77,7 @@ func (e *exchange) runCalls(ctx context.Context, calls []toolCall) (isAnswered b
 		default:
 			result = e.callTool(ctx, call.Function.Name, string(call.Function.Arguments)).JSON()
 		}
-		e.messages = append(e.messages, chatMessage{Role: "tool", ToolCallID: call.ID, Content: result, brief: trimmedResult})
+		e.messages = append(e.messages, chatMessage{Role: "tool", ToolCallID: call.ID, Content: result, shortContent: trimmedResult})
 	}
 	if draft != "" {
 		e.messages = append(e.messages, chatMessage{Role: "assistant", Content: draft})
@@ -89,7 +89,7 @@ func (e *exchange) composeChat(room int) ([]chatMessage, error) {
 	system := chatMessage{Role: "system", Content: prompt("chat")}
 	messages, isTrimmed, err := fit(e.turns, e.messages, room-tokensIn(system))
 	if isTrimmed {
-		e.story.notify(noticeTrimmed)
+		e.output.notify(noticeTrimmed)
 	}
 	return append([]chatMessage{system}, messages...), err
 }

@@ -44,7 +44,7 @@ type Conversation struct {
 	// policy is the one under which the turns were read, and server where they were sent.
 	policy policy.Policy
 	server Address
-	habits habits
+	quirks quirks
 }
 
 // turn is a question, and all that followed from it.
@@ -73,10 +73,10 @@ func (c *Conversation) HasMoved(ctx context.Context) bool {
 // Ask returns the finished answer, and passes each earlier form of it to
 // publish. Cancelling ctx stops it, and keeps what was said.
 func (c *Conversation) Ask(ctx context.Context, q Question, setup Setup, publish func(Answer)) Answer {
-	e := &exchange{Conversation: c, Setup: setup, question: q, story: &narrator{answer: Answer{Parts: []Part{}}, publish: publish}}
+	e := &exchange{Conversation: c, Setup: setup, question: q, output: &answerBuilder{answer: Answer{Parts: []Part{}}, publish: publish}}
 	e.redactor = setup.Rules.Policy.Redactor(c.host.Repository())
 	err := e.run(ctx)
-	answer := e.story.answer
+	answer := e.output.answer
 	answer.Revision, answer.Done, answer.Error, answer.Sent = answer.Revision+1, true, fault.From(err), e.sent
 	answer.Links = findLinks(ctx, c.host.Repository(), answer.Parts)
 	return answer
@@ -122,14 +122,14 @@ func (e *exchange) forgetWhatNoLongerHolds() {
 		e.forget(noticeForgot)
 	}
 	e.policy, e.server = now, e.Model.Address
-	if e.habits.of != e.Model {
-		e.habits = habits{of: e.Model}
+	if e.quirks.of != e.Model {
+		e.quirks = quirks{of: e.Model}
 	}
 }
 
 func (e *exchange) forget(why message.Key) {
 	if len(e.turns) > 0 {
-		e.story.notify(why)
+		e.output.notify(why)
 	}
 	e.turns, e.plans = nil, nil
 }

@@ -20,7 +20,7 @@ func TestAPlanBecomesACardAndTheModelLearnsHowItEnded(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, calls("create_operation_plan", `{"action":"reset_hard","target":"HEAD~2"}`), says("Here it is."))
 	answer := c.ask("throw away my last two commits")
-	if len(answer.Parts) != 3 || !answer.Parts[0].Step.Done || answer.Parts[2].Text != "Here it is." {
+	if len(answer.Parts) != 3 || !answer.Parts[0].ToolUse.Done || answer.Parts[2].Text != "Here it is." {
 		t.Fatalf("got %+v", answer)
 	}
 	if received := c.received(); !slices.Equal(answer.Sent, []string{received[0].body, received[1].body}) {
@@ -114,7 +114,7 @@ func TestAnAnswerThatBreaksOffIsKeptAndRunsNoTool(t *testing.T) {
 func TestABadCallIsExplainedToTheModel(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, calls("delete_all", "{}"), calls("read_file", `{"filePath":`), says("Sorry."))
-	if answer := c.ask("hello"); answer.Parts[0].Step.Error == nil || answer.Parts[1].Step.Error == nil {
+	if answer := c.ask("hello"); answer.Parts[0].ToolUse.Error == nil || answer.Parts[1].ToolUse.Error == nil {
 		t.Errorf("got %+v", answer)
 	}
 	c.expectSent("unknown_tool", "bad_arguments")
@@ -133,8 +133,8 @@ func TestEachBudgetEndsAnAnswer(t *testing.T) {
 		want     fault.Code
 		requests int
 	}{
-		{func(b *assistant.Budget) { b.Rounds = 2 }, assistant.ErrTooManySteps, 2},
-		{func(b *assistant.Budget) { b.ToolCalls = 3 }, assistant.ErrTooManySteps, 4},
+		{func(b *assistant.Budget) { b.Rounds = 2 }, assistant.ErrTooManyCalls, 2},
+		{func(b *assistant.Budget) { b.ToolCalls = 3 }, assistant.ErrTooManyCalls, 4},
 		{func(b *assistant.Budget) { b.Time = 0 }, assistant.ErrOutOfTime, 0},
 	} {
 		c := startChat(t, neverDone)

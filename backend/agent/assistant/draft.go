@@ -49,8 +49,8 @@ func (e *exchange) draftMessage(ctx context.Context, wishes string) (string, err
 	if b.task = prompt("draft"); wishes != "" {
 		b.task += "The user asked for it in these words: " + wishes
 	}
-	show := e.story.slot()
-	return e.brief(ctx, b, func(text string) {
+	show := e.output.slot()
+	return e.askOnce(ctx, b, func(text string) {
 		draft := parseDraft(text)
 		draft.Tree = checked.Tree
 		show(Part{Draft: &draft})

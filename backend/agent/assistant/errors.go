@@ -27,7 +27,7 @@ const (
 	ErrLooping      fault.Code = "model_looping"
 	ErrStalled      fault.Code = "model_stalled"
 	ErrNoAnswer     fault.Code = "model_no_answer"
-	ErrTooManySteps fault.Code = "model_too_many_steps"
+	ErrTooManyCalls fault.Code = "model_too_many_steps"
 	ErrBusy         fault.Code = "assistant_busy"
 	ErrTooLong      fault.Code = "question_too_long"
 )

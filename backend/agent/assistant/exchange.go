@@ -22,7 +22,7 @@ type exchange struct {
 	*Conversation
 	Setup
 	question Question
-	story    *narrator
+	output   *answerBuilder
 	redactor policy.Redactor
 	// messages are this turn's.
 	messages []chatMessage
@@ -36,33 +36,33 @@ type composer func(room int) ([]chatMessage, error)
 // it wants, it asks again in that way.
 func (e *exchange) complete(ctx context.Context, compose composer, offered []tools.Tool, onText func(string)) (chatMessage, error) {
 	for adapted := 0; ; adapted++ {
-		if e.habits.noTools && len(offered) > 0 {
+		if e.quirks.noTools && len(offered) > 0 {
 			offered = nil
-			e.story.notify(noticeNoTools)
+			e.output.notify(noticeNoTools)
 		}
-		size := min(e.Budget.ContextTokens, cmp.Or(e.habits.contextTokens, math.MaxInt))
+		size := min(e.Budget.ContextTokens, cmp.Or(e.quirks.contextTokens, math.MaxInt))
 		req := request{Tools: declare(offered, size < roomyContext)}
 		var err error
 		if req.Messages, err = compose(roomForPrompt(size) - tokensIn(req.Tools)); err != nil {
 			return chatMessage{}, err
 		}
-		req = e.habits.apply(req)
+		req = e.quirks.apply(req)
 		e.sent = append(e.sent, string(e.Model.body(req)))
 		message, err := e.Model.complete(ctx, req, e.Budget, onText)
-		if err == nil || adapted == maxAdaptations || !e.habits.learn(err, req, size) {
+		if err == nil || adapted == maxAdaptations || !e.quirks.learn(err, req, size) {
 			return message, err
 		}
 	}
 }
 
-// callTool runs one tool, and shows the step and any plan that it makes.
+// callTool runs one tool, and shows its use and any plan that it makes.
 func (e *exchange) callTool(ctx context.Context, name, arguments string) tools.Reply {
-	show, started := e.story.slot(), stepFor(name, arguments)
-	show(Part{Step: &started})
+	show, started := e.output.slot(), toolUseFor(name, arguments)
+	show(Part{ToolUse: &started})
 	reply := e.table().Call(ctx, name, []byte(arguments))
 	finished := started
 	finished.Done, finished.Error = true, reply.Err
-	show(Part{Step: &finished})
+	show(Part{ToolUse: &finished})
 	e.showPlan(reply.PlanID())
 	return reply
 }
@@ -70,7 +70,7 @@ func (e *exchange) callTool(ctx context.Context, name, arguments string) tools.R
 func (e *exchange) showPlan(id plan.ID) {
 	if id != "" && !slices.Contains(e.plans, id) {
 		e.plans = append(e.plans, id)
-		e.story.add(Part{PlanID: id})
+		e.output.add(Part{PlanID: id})
 	}
 }
 

@@ -47,7 +47,7 @@ func (e *exchange) explainChange(ctx context.Context) error {
 	if err := e.addChanges(ctx, &b, repo, from, to, files, to); err != nil {
 		return err
 	}
-	_, err := e.brief(ctx, b, e.story.text())
+	_, err := e.askOnce(ctx, b, e.output.text())
 	return err
 }
 
@@ -61,14 +61,14 @@ func (e *exchange) analyseSync(ctx context.Context) error {
 	case analysis.Upstream == "":
 		return ErrNoUpstream
 	case analysis.FetchError != "":
-		e.story.notify(noticeCached)
+		e.output.notify(noticeCached)
 	}
 	b := briefing{task: e.question.inLanguage(prompt("sync"))}
 	b.add("How they stand", fmt.Sprintf("The branch %q is %d commits ahead of %q, and %d behind it. A merge would conflict in %d files: %q",
 		e.branch.Load().Short(), analysis.Ahead, analysis.Upstream, analysis.Behind, len(analysis.Conflicts), analysis.Conflicts))
 	b.add("Commits only on the user's side", oneLineEach(analysis.LocalCommits))
 	b.add("Commits only on the remote's side", oneLineEach(analysis.RemoteCommits))
-	_, err := e.brief(ctx, b, e.story.text())
+	_, err := e.askOnce(ctx, b, e.output.text())
 	return err
 }
 

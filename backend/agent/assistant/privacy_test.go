@@ -96,7 +96,7 @@ func TestTheEnvironmentsVariablesAreNeverSent(t *testing.T) {
 	c := startChat(t, says("Hello."), answers(http.StatusOK, `{"data":[{"id":"b"},{"id":"a"}]}`))
 	c.setup.Model.Key = ""
 	c.ask("hello")
-	if names := gittest.Must(c.setup.Model.Others(t.Context())); !slices.Equal(names, []string{"a", "b"}) {
+	if names := gittest.Must(c.setup.Model.ListModels(t.Context())); !slices.Equal(names, []string{"a", "b"}) {
 		t.Errorf("got %q", names)
 	}
 	for _, sent := range c.received() {

@@ -140,7 +140,7 @@ func TestLMStudioWithoutV1IsToldOfTheURL(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, answers(http.StatusOK, `{"error":"Unexpected endpoint or method."}`))
 	c.expectError(said("hello"), assistant.ErrNotAModel)
-	if _, err := c.setup.Model.Others(t.Context()); !errors.Is(err, assistant.ErrNotAModel) {
+	if _, err := c.setup.Model.ListModels(t.Context()); !errors.Is(err, assistant.ErrNotAModel) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -27,7 +27,7 @@ func (e *exchange) split(ctx context.Context) error {
 		return ErrNothingChecked
 	}
 	b.task = prompt("split")
-	said, err := e.brief(ctx, b, func(string) {})
+	said, err := e.askOnce(ctx, b, func(string) {})
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (e *exchange) split(ctx context.Context) error {
 		return ErrNoGroups.With().Detailed(said)
 	}
 	if ungrouped > 0 {
-		e.story.notify(noticeUngrouped)
+		e.output.notify(noticeUngrouped)
 	}
 	proposed, err := e.host.Propose(ctx, plan.Request{Action: plan.Commit, Commits: commits, Lines: checked.Lines})
 	e.showPlan(proposed.ID)

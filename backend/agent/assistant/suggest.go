@@ -34,8 +34,8 @@ func (e *exchange) suggest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	show := e.story.text()
-	said, err := e.brief(ctx, b, show)
+	show := e.output.text()
+	said, err := e.askOnce(ctx, b, show)
 	if err != nil {
 		return err
 	}
@@ -47,24 +47,24 @@ func (e *exchange) suggest(ctx context.Context) error {
 		text = strings.TrimSuffix(text, "\n") // as the file ends
 	}
 	show(explanation)
-	e.story.add(Part{Resolution: &Resolution{Text: text, Diff: diff.Between(block.Ours.Text+block.Theirs.Text, text)}})
+	e.output.add(Part{Resolution: &Resolution{Text: text, Diff: diff.Between(block.Ours.Text+block.Theirs.Text, text)}})
 	return nil
 }
 
 func (e *exchange) briefOnBlock(ctx context.Context, block Block) (briefing, error) {
-	guard, err := e.Rules.Policy.Guard(ctx, e.host.Repository(), e.host.Past())
+	reader, err := e.Rules.Policy.Reader(ctx, e.host.Repository(), e.host.Past())
 	if err != nil {
 		return briefing{}, err
 	}
 	// Screened as one text, so that a key which spans the parts is found.
 	parts := []string{block.Before, block.Ours.Text, block.Theirs.Text, block.After}
-	if parts, err = guard.Parts(ctx, e.question.Path, parts...); err != nil {
+	if parts, err = reader.Parts(ctx, e.question.Path, parts...); err != nil {
 		return briefing{}, err
 	}
 	if parts[1] != block.Ours.Text || parts[2] != block.Theirs.Text {
 		return briefing{}, ErrBlockRedacted
 	}
-	base, err := guard.Parts(ctx, e.question.Path, block.Base)
+	base, err := reader.Parts(ctx, e.question.Path, block.Base)
 	if err != nil {
 		return briefing{}, err
 	}

@@ -51,8 +51,8 @@ type chatMessage struct {
 	ReasoningContent *string           `json:"reasoning_content,omitempty"`
 	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
 
-	// brief, if set, stands in for Content when room is short.
-	brief string
+	// shortContent, if set, stands in for Content when room is short.
+	shortContent string
 }
 
 // withValidArguments is for servers that parse the calls that they are sent back.

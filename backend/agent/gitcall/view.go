@@ -29,21 +29,21 @@ func (Plain) Compare(_ context.Context, repo *git.Repository, c policy.Compariso
 	}, nil
 }
 
-// Guarded is a model's view.
-type Guarded struct {
+// Redacted is a model's view.
+type Redacted struct {
 	Policy   policy.Policy
 	Past     *policy.Past
 	Redactor policy.Redactor
 }
 
 // Text implements [View].
-func (v Guarded) Text(text string) string { return v.Redactor.Redact(text) }
+func (v Redacted) Text(text string) string { return v.Redactor.Redact(text) }
 
 // Compare implements [View].
-func (v Guarded) Compare(ctx context.Context, repo *git.Repository, c policy.Comparison) (policy.Patcher, error) {
-	guard, err := v.Policy.Guard(ctx, repo, v.Past, c.From, c.To)
+func (v Redacted) Compare(ctx context.Context, repo *git.Repository, c policy.Comparison) (policy.Patcher, error) {
+	reader, err := v.Policy.Reader(ctx, repo, v.Past, c.From, c.To)
 	if err != nil {
 		return nil, err
 	}
-	return guard.Compare(ctx, c)
+	return reader.Compare(ctx, c)
 }

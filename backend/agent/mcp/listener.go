@@ -30,9 +30,9 @@ type Listener struct {
 	// OnChange is called when a client comes or goes.
 	OnChange func()
 
-	mu       sync.Mutex
-	visitors []*visitor
-	lastID   atomic.Int64
+	mu          sync.Mutex
+	connections []*clientConn
+	lastID      atomic.Int64
 }
 
 // Client is a connected agent.
@@ -43,7 +43,7 @@ type Client struct {
 	Since int64 `json:"since"`
 }
 
-type visitor struct {
+type clientConn struct {
 	Client
 	conn net.Conn
 }
@@ -53,9 +53,9 @@ func (l *Listener) Clients() []Client {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	clients := []Client{}
-	for _, v := range l.visitors {
-		if v.Name != "" {
-			clients = append(clients, v.Client)
+	for _, c := range l.connections {
+		if c.Name != "" {
+			clients = append(clients, c.Client)
 		}
 	}
 	return clients
@@ -74,24 +74,24 @@ func (l *Listener) Recheck() {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, v := range l.visitors {
-		_ = v.conn.Close()
+	for _, c := range l.connections {
+		_ = c.conn.Close()
 	}
 }
 
 // Serve speaks MCP with one client.
 func (l *Listener) Serve(ctx context.Context, conn net.Conn) {
-	v := &visitor{Client: Client{ID: l.lastID.Add(1), Since: time.Now().Unix()}, conn: conn}
-	l.update(func() bool { l.visitors = append(l.visitors, v); return false })
+	c := &clientConn{Client: Client{ID: l.lastID.Add(1), Since: time.Now().Unix()}, conn: conn}
+	l.update(func() bool { l.connections = append(l.connections, c); return false })
 	defer l.update(func() bool {
-		l.visitors = slices.DeleteFunc(l.visitors, func(other *visitor) bool { return other == v })
+		l.connections = slices.DeleteFunc(l.connections, func(other *clientConn) bool { return other == c })
 		return true
 	})
 
 	connection := newFrames(ctx, conn, conn, 0)
 	go l.keepChecking(connection.closed)
 	server := service{version: l.Version, answer: answerFrom(l.Directory, l.Rules), greet: func(name string) {
-		l.update(func() (isNew bool) { isNew, v.Name = v.Name != name, name; return isNew })
+		l.update(func() (isNew bool) { isNew, c.Name = c.Name != name, name; return isNew })
 	}}.server()
 	_ = server.Run(ctx, connection) // however a client leaves, the window carries on
 }

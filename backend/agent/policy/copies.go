@@ -5,14 +5,14 @@ import "strings"
 // minTellingLine is the length below which a line says nothing of where it is from.
 const minTellingLine = 8
 
-// likeness is a text as the set of its telling lines.
-type likeness struct {
+// lineSet is a text as the set of its telling lines.
+type lineSet struct {
 	lines map[string]bool
 	size  int
 }
 
-func likenessOf(text string) likeness {
-	l := likeness{lines: map[string]bool{}}
+func lineSetOf(text string) lineSet {
+	l := lineSet{lines: map[string]bool{}}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); len(line) >= minTellingLine && !l.lines[line] {
 			l.lines[line], l.size = true, l.size+len(line)
@@ -23,7 +23,7 @@ func likenessOf(text string) likeness {
 
 // resembles is git's own test of a rename: half of the larger text is shared.
 // Git does not apply it to a file that it does not track.
-func (l likeness) resembles(other likeness) bool {
+func (l lineSet) resembles(other lineSet) bool {
 	shared := 0
 	for line := range l.lines {
 		if other.lines[line] {

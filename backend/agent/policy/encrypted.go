@@ -31,14 +31,14 @@ func mayEncrypt(repo *git.Repository, paths []git.Path) bool {
 }
 
 // findEncrypted notes the paths that git stores encrypted. On disk they are plain text.
-func (g *Guard) findEncrypted(ctx context.Context, paths []git.Path) error {
-	if !g.mayEncrypt {
+func (r *Reader) findEncrypted(ctx context.Context, paths []git.Path) error {
+	if !r.mayEncrypt {
 		return nil
 	}
-	filters, err := g.repo.Attributes(ctx, paths, "filter")
+	filters, err := r.repo.Attributes(ctx, paths, "filter")
 	for path, filter := range filters {
 		if encryptingFilter.MatchString("filter=" + filter) {
-			g.encrypted[path] = true
+			r.encrypted[path] = true
 		}
 	}
 	return err

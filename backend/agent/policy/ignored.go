@@ -10,14 +10,14 @@ import (
 
 // ignoredAmong keeps the paths that are ignored now, or in one of the commits. None
 // of them is tracked now, but a stash or an earlier commit has their content.
-func (g *Guard) ignoredAmong(ctx context.Context, paths []git.Path, commits ...git.Hash) (git.PathSet, error) {
+func (r *Reader) ignoredAmong(ctx context.Context, paths []git.Path, commits ...git.Hash) (git.PathSet, error) {
 	files := ignoreFilesOf(paths)
-	ruleSets := []git.IgnoreFiles{g.rulesOnDisk(files)}
+	ruleSets := []git.IgnoreFiles{r.rulesOnDisk(files)}
 	for _, commit := range commits {
 		if commit == "" {
 			continue
 		}
-		rules, err := g.rulesIn(ctx, commit, files)
+		rules, err := r.rulesIn(ctx, commit, files)
 		if err != nil {
 			return nil, err
 		}
@@ -29,7 +29,7 @@ func (g *Guard) ignoredAmong(ctx context.Context, paths []git.Path, commits ...g
 
 	var ignored []git.Path
 	for _, rules := range ruleSets {
-		matched, err := g.repo.IgnoredBy(ctx, rules, paths)
+		matched, err := r.repo.IgnoredBy(ctx, rules, paths)
 		if err != nil {
 			return nil, err
 		}
@@ -49,10 +49,10 @@ func ignoreFilesOf(paths []git.Path) []git.Path {
 	return slices.Collect(maps.Keys(files))
 }
 
-func (g *Guard) rulesOnDisk(files []git.Path) git.IgnoreFiles {
+func (r *Reader) rulesOnDisk(files []git.Path) git.IgnoreFiles {
 	rules := git.IgnoreFiles{}
 	for _, file := range files {
-		if content, err := readPlainFile(g.repo.Root(), file, maxRulesBytes); err == nil {
+		if content, err := readPlainFile(r.repo.Root(), file, maxRulesBytes); err == nil {
 			rules[file] = string(content)
 		}
 	}
@@ -60,18 +60,18 @@ func (g *Guard) rulesOnDisk(files []git.Path) git.IgnoreFiles {
 }
 
 // rulesIn takes a stash's two commits together, as its files were on disk.
-func (g *Guard) rulesIn(ctx context.Context, commit git.Hash, files []git.Path) (git.IgnoreFiles, error) {
+func (r *Reader) rulesIn(ctx context.Context, commit git.Hash, files []git.Path) (git.IgnoreFiles, error) {
 	trees := []string{string(commit)}
-	if i := slices.IndexFunc(g.stashes, func(s stash) bool { return s.untracked == commit }); i >= 0 {
-		trees = append(trees, string(g.stashes[i].commit))
+	if i := slices.IndexFunc(r.stashes, func(s stash) bool { return s.untracked == commit }); i >= 0 {
+		trees = append(trees, string(r.stashes[i].commit))
 	}
-	versions, err := g.repo.VersionsOf(ctx, files, trees...)
+	versions, err := r.repo.VersionsOf(ctx, files, trees...)
 	if err != nil {
 		return nil, err
 	}
 	rules := git.IgnoreFiles{}
 	for version := range versions {
-		content, err := g.repo.ReadBlob(ctx, version.ID, maxRulesBytes)
+		content, err := r.repo.ReadBlob(ctx, version.ID, maxRulesBytes)
 		if err != nil {
 			return nil, err
 		}

@@ -18,57 +18,57 @@ import (
 type Past struct {
 	mu   sync.Mutex
 	read map[git.Hash]bool
-	// removals has the commits in which a path went and others came, and heirs
+	// removals has the commits in which a path went and others came, and renames
 	// what became of the paths that went in one of them.
 	removals map[git.Path][]git.Turnover
-	heirs    map[git.Hash]map[git.Path][]git.Path
+	renames  map[git.Hash]map[git.Path][]git.Path
 
 	patterns sensitive.Patterns
-	lesson   lesson
+	facts    historyFacts
 }
 
-// lesson is never changed once it has been handed out.
-type lesson struct {
+// historyFacts is never changed once it has been handed out.
+type historyFacts struct {
 	// renamed are the paths that a secret file has been renamed to, at any remove.
 	renamed git.PathSet
 	// authors are email addresses, in lower case.
 	authors map[string]bool
 }
 
-// recall covers all refs, and commits. If ctx ends the reading goes on, so that
+// currentFacts covers all refs, and commits. If ctx ends the reading goes on, so that
 // a client that timed out gets its answer on a later try.
-func (p *Past) recall(ctx context.Context, repo *git.Repository, patterns sensitive.Patterns, commits []git.Hash) (lesson, error) {
+func (p *Past) currentFacts(ctx context.Context, repo *git.Repository, patterns sensitive.Patterns, commits []git.Hash) (historyFacts, error) {
 	tips, err := repo.Tips(ctx)
 	if err != nil {
-		return lesson{}, err
+		return historyFacts{}, err
 	}
-	var learnt lesson
+	var facts historyFacts
 	done := make(chan error, 1)
 	go func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		err := p.learn(context.WithoutCancel(ctx), repo, patterns, append(tips, commits...))
-		learnt = p.lesson
+		err := p.update(context.WithoutCancel(ctx), repo, patterns, append(tips, commits...))
+		facts = p.facts
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return learnt, err
+		return facts, err
 	case <-ctx.Done():
-		return lesson{}, ctx.Err()
+		return historyFacts{}, ctx.Err()
 	}
 }
 
-func (p *Past) learn(ctx context.Context, repo *git.Repository, patterns sensitive.Patterns, tips []git.Hash) (err error) {
+func (p *Past) update(ctx context.Context, repo *git.Repository, patterns sensitive.Patterns, tips []git.Hash) (err error) {
 	if p.read == nil {
-		p.read, p.removals, p.heirs = map[git.Hash]bool{"": true}, map[git.Path][]git.Turnover{}, map[git.Hash]map[git.Path][]git.Path{}
+		p.read, p.removals, p.renames = map[git.Hash]bool{"": true}, map[git.Path][]git.Turnover{}, map[git.Hash]map[git.Path][]git.Path{}
 	}
 	if err := p.readHistory(ctx, repo, slices.DeleteFunc(tips, func(tip git.Hash) bool { return p.read[tip] })); err != nil {
 		return err
 	}
-	if p.lesson.renamed == nil || !slices.Equal(patterns, p.patterns) {
+	if p.facts.renamed == nil || !slices.Equal(patterns, p.patterns) {
 		p.patterns = patterns
-		p.lesson.renamed, err = p.followRenames(ctx, repo)
+		p.facts.renamed, err = p.followRenames(ctx, repo)
 	}
 	return err
 }
@@ -87,7 +87,7 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 		return err
 	}
 	authors := map[string]bool{}
-	maps.Copy(authors, p.lesson.authors)
+	maps.Copy(authors, p.facts.authors)
 	err = repo.EachTurnover(ctx, git.Range{Include: tips, Exclude: read}, func(commit git.Turnover) {
 		for _, address := range commit.Emails {
 			authors[strings.ToLower(address)] = true
@@ -96,13 +96,13 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 			return
 		}
 		for _, path := range commit.Removed {
-			p.removals[path], p.lesson.renamed = append(p.removals[path], commit), nil
+			p.removals[path], p.facts.renamed = append(p.removals[path], commit), nil
 		}
 	})
 	if err != nil {
 		return err
 	}
-	p.lesson.authors = authors
+	p.facts.authors = authors
 	for _, tip := range tips {
 		p.read[tip] = true
 	}
@@ -114,13 +114,13 @@ func (p *Past) followRenames(ctx context.Context, repo *git.Repository) (git.Pat
 	secret := slices.DeleteFunc(slices.Collect(maps.Keys(p.removals)), func(path git.Path) bool { return !p.patterns.IsSecret(path) })
 	for i := 0; i < len(secret); i++ {
 		for _, commit := range p.removals[secret[i]] {
-			heirs, err := p.heirsIn(ctx, repo, commit)
+			renames, err := p.renamesIn(ctx, repo, commit)
 			if err != nil {
 				return nil, err
 			}
-			for _, heir := range heirs[secret[i]] {
-				if !renamed[heir] {
-					renamed[heir], secret = true, append(secret, heir)
+			for _, newPath := range renames[secret[i]] {
+				if !renamed[newPath] {
+					renamed[newPath], secret = true, append(secret, newPath)
 				}
 			}
 		}
@@ -128,26 +128,26 @@ func (p *Past) followRenames(ctx context.Context, repo *git.Repository) (git.Pat
 	return renamed, nil
 }
 
-func (p *Past) heirsIn(ctx context.Context, repo *git.Repository, commit git.Turnover) (map[git.Path][]git.Path, error) {
-	if heirs, isKnown := p.heirs[commit.Commit]; isKnown {
-		return heirs, nil
+func (p *Past) renamesIn(ctx context.Context, repo *git.Repository, commit git.Turnover) (map[git.Path][]git.Path, error) {
+	if renames, isKnown := p.renames[commit.Commit]; isKnown {
+		return renames, nil
 	}
-	heirs := map[git.Path][]git.Path{}
+	renames := map[git.Path][]git.Path{}
 	files, err := repo.DifferingFiles(ctx, commit.Commit+"^", commit.Commit)
 	if errors.Is(err, git.ErrNotDownloaded) || errors.Is(err, git.ErrFailed) {
 		// The content is not here to compare, so any new file may be the old one.
 		for _, path := range commit.Removed {
-			heirs[path] = commit.Added
+			renames[path] = commit.Added
 		}
-		return heirs, nil
+		return renames, nil
 	} else if err != nil {
 		return nil, err
 	}
 	for _, file := range files {
 		if file.Kind == git.Renamed {
-			heirs[file.OriginalPath] = []git.Path{file.Path}
+			renames[file.OriginalPath] = []git.Path{file.Path}
 		}
 	}
-	p.heirs[commit.Commit] = heirs
-	return heirs, nil
+	p.renames[commit.Commit] = renames
+	return renames, nil
 }

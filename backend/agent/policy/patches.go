@@ -21,34 +21,34 @@ type Comparison struct {
 type Patcher func(context.Context, git.Change) (string, error)
 
 // Compare asks git, for all the files at once, about those that the survey did not see.
-func (g *Guard) Compare(ctx context.Context, c Comparison) (Patcher, error) {
+func (r *Reader) Compare(ctx context.Context, c Comparison) (Patcher, error) {
 	var unlisted []git.Path
 	for _, file := range c.Files {
-		unlisted = append(unlisted, slices.DeleteFunc(file.Paths(), g.isListed)...)
+		unlisted = append(unlisted, slices.DeleteFunc(file.Paths(), r.isListed)...)
 	}
 	var ignored git.PathSet
 	if len(unlisted) > 0 {
-		err := g.findEncrypted(ctx, unlisted)
+		err := r.findEncrypted(ctx, unlisted)
 		if err != nil {
 			return nil, err
 		}
-		if ignored, err = g.ignoredAmong(ctx, unlisted, c.From, c.To); err != nil {
+		if ignored, err = r.ignoredAmong(ctx, unlisted, c.From, c.To); err != nil {
 			return nil, err
 		}
 	}
 	return func(ctx context.Context, file git.Change) (string, error) {
 		for _, path := range file.Paths() {
-			if ignored[path] || g.isSecret(path) {
+			if ignored[path] || r.isSecret(path) {
 				return "", ErrSecret.With("path", file.Path)
 			}
 		}
-		return g.patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
+		return r.patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
 	}, nil
 }
 
-func (g *Guard) patch(ctx context.Context, req git.PatchRequest) (string, error) {
+func (r *Reader) patch(ctx context.Context, req git.PatchRequest) (string, error) {
 	req.Whole, req.MaxBytes = true, maxFileBytes
-	whole, err := g.repo.Patch(ctx, req)
+	whole, err := r.repo.Patch(ctx, req)
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return "", ErrTooLarge.With("path", req.File.Path, "limit", maxFileBytes>>20)
 	} else if err != nil {
@@ -58,5 +58,5 @@ func (g *Guard) patch(ctx context.Context, req git.PatchRequest) (string, error)
 	if slices.Contains(whole, 0) {
 		return "", ErrBinary.With("path", req.File.Path)
 	}
-	return diff.Narrow(asText(whole), func(version string) (string, error) { return g.screen(ctx, req.File, version) })
+	return diff.Narrow(asText(whole), func(version string) (string, error) { return r.screen(ctx, req.File, version) })
 }

@@ -1,5 +1,5 @@
 // Package policy decides what a model may see. Every file's content reaches one
-// through a [Guard], and every other text of a repository through a [Redactor].
+// through a [Reader], and every other text of a repository through a [Redactor].
 package policy
 
 import (

@@ -20,7 +20,7 @@ const maxSecretBytes = 256 << 10
 // secretFile is what other texts are compared with. The zero value matches none, and
 // stands for a file that cannot be read.
 type secretFile struct {
-	likeness
+	lineSet
 	values []string
 }
 
@@ -34,7 +34,7 @@ func parseSecret(content []byte) secretFile {
 		return file
 	}
 	if text := asText(content); !strings.Contains(text, "\x00") {
-		file = secretFile{likeness: likenessOf(text), values: secretValues(text)}
+		file = secretFile{lineSet: lineSetOf(text), values: secretValues(text)}
 	}
 	parsed.Add(digest, file)
 	return file

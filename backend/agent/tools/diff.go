@@ -46,15 +46,15 @@ func fileDiff(ctx context.Context, t Table, args diffArgs) (result diffResult, e
 }
 
 func (t Table) uncommittedPatch(ctx context.Context, path git.Path, staged bool) (string, error) {
-	guard, err := t.guard(ctx)
+	reader, err := t.reader(ctx)
 	if err != nil {
 		return "", err
 	}
-	file, err := guard.Status().Find(path)
+	file, err := reader.Status().Find(path)
 	if err != nil {
 		return "", err
 	}
-	return onePatch(ctx, guard, policy.Comparison{From: guard.Status().Head, Staged: staged, Files: []git.Change{file}})
+	return onePatch(ctx, reader, policy.Comparison{From: reader.Status().Head, Staged: staged, Files: []git.Change{file}})
 }
 
 func (t Table) committedPatch(ctx context.Context, path git.Path, revision git.Revision) (string, error) {
@@ -62,7 +62,7 @@ func (t Table) committedPatch(ctx context.Context, path git.Path, revision git.R
 	if err != nil {
 		return "", err
 	}
-	guard, err := t.guard(ctx, commit.ID)
+	reader, err := t.reader(ctx, commit.ID)
 	if err != nil {
 		return "", err
 	}
@@ -70,7 +70,7 @@ func (t Table) committedPatch(ctx context.Context, path git.Path, revision git.R
 	if err != nil {
 		return "", err
 	}
-	return onePatch(ctx, guard, comparison)
+	return onePatch(ctx, reader, comparison)
 }
 
 func (t Table) checkedPatch(ctx context.Context, path git.Path) (string, error) {
@@ -79,7 +79,7 @@ func (t Table) checkedPatch(ctx context.Context, path git.Path) (string, error) 
 		return "", err
 	}
 	defer checked.Close()
-	guard, err := t.Rules.Policy.Guard(ctx, checked.Repo, t.Host.Past())
+	reader, err := t.Rules.Policy.Reader(ctx, checked.Repo, t.Host.Past())
 	if err != nil {
 		return "", err
 	}
@@ -87,7 +87,7 @@ func (t Table) checkedPatch(ctx context.Context, path git.Path) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	return onePatch(ctx, guard, comparison)
+	return onePatch(ctx, reader, comparison)
 }
 
 // compareFile compares all files and keeps one, since only then does git see a rename.
@@ -103,8 +103,8 @@ func compareFile(ctx context.Context, repo *git.Repository, from, to git.Hash, p
 	return policy.Comparison{From: from, To: to, Files: files[i : i+1]}, nil
 }
 
-func onePatch(ctx context.Context, guard *policy.Guard, comparison policy.Comparison) (string, error) {
-	patchOf, err := guard.Compare(ctx, comparison)
+func onePatch(ctx context.Context, reader *policy.Reader, comparison policy.Comparison) (string, error) {
+	patchOf, err := reader.Compare(ctx, comparison)
 	if err != nil {
 		return "", err
 	}

@@ -15,7 +15,7 @@ import (
 	"belay/backend/agent/arguments"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/view/snapshot"
+	"belay/backend/view/probe"
 )
 
 // Reasons why a call finds no worktree.
@@ -144,7 +144,7 @@ func (d *Directory) identify(hosts Hosts, branch git.RefName) string {
 	return d.bind(hosts, branch).id
 }
 
-func needsID(tool string) bool { return tool != activeName && tool != snapshotName && tool != gitName }
+func needsID(tool string) bool { return tool != activeName && tool != probeName && tool != gitName }
 
 type activeResult struct {
 	RepositoryID string `json:"repositoryId"`
@@ -164,8 +164,8 @@ func (d *Directory) Call(ctx context.Context, client string, rules Rules, name s
 	}
 	delete(fields, idArgument)
 	found, err := d.find(ctx, name, strings.TrimSpace(id))
-	if name == snapshotName && errors.Is(err, git.ErrFolderMissing) {
-		err = snapshot.ErrNoWorktree // its messages hold no path
+	if name == probeName && errors.Is(err, git.ErrFolderMissing) {
+		err = probe.ErrNoWorktree // its messages hold no path
 	}
 	if err != nil {
 		return Refuse(name, err)

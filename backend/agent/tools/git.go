@@ -18,7 +18,7 @@ func gitTool() Tool {
 }
 
 func callGit(ctx context.Context, t Table, call gitcall.Call) (gitcall.Result, error) {
-	view := gitcall.Guarded{Policy: t.Rules.Policy, Past: t.Host.Past(), Redactor: t.redactor}
+	view := gitcall.Redacted{Policy: t.Rules.Policy, Past: t.Host.Past(), Redactor: t.redactor}
 	switch err := call.Check(); {
 	case err != nil:
 		return gitcall.Result{}, err

@@ -7,7 +7,7 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/plan"
-	"belay/backend/view/snapshot"
+	"belay/backend/view/probe"
 	"belay/backend/view/worktrees"
 )
 
@@ -60,8 +60,8 @@ type Point struct {
 
 // Rules are the terms on which an agent is served.
 type Rules struct {
-	Policy   policy.Policy
-	Snapshot snapshot.Limits
+	Policy policy.Policy
+	Probe  probe.Limits
 	// ReadOnly rules out plans and fetches.
 	ReadOnly bool
 }

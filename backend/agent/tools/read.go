@@ -38,11 +38,11 @@ func readFile(ctx context.Context, t Table, args readArgs) (result readResult, e
 	if result.FilePath, err = policy.CleanPath(args.FilePath); err != nil {
 		return result, err
 	}
-	guard, err := t.guard(ctx)
+	reader, err := t.reader(ctx)
 	if err != nil {
 		return result, err
 	}
-	text, err := guard.Read(ctx, result.FilePath)
+	text, err := reader.Read(ctx, result.FilePath)
 	if err != nil {
 		return result, err
 	}

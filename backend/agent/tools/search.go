@@ -46,18 +46,18 @@ func search(ctx context.Context, t Table, args searchArgs) (result searchResult,
 	if err != nil {
 		return result, err
 	}
-	guard, err := t.guard(ctx)
+	reader, err := t.reader(ctx)
 	if err != nil {
 		return result, err
 	}
 	query, limit := strings.ToLower(args.Query), limitOf(args.Limit, defaultMatches, maxListed)
 	hasQuery := func(text string) bool { return strings.Contains(strings.ToLower(text), query) }
 	var matches []match
-	for _, file := range guard.Files() {
+	for _, file := range reader.Files() {
 		if len(matches) > int(args.Skip)+limit || !isUnder(file, folder) {
 			continue
 		}
-		text, err := guard.ReadIf(ctx, file, hasQuery)
+		text, err := reader.ReadIf(ctx, file, hasQuery)
 		if err != nil {
 			return result, err
 		}

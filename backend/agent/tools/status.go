@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"belay/backend/git"
-	"belay/backend/view/snapshot"
+	"belay/backend/view/probe"
 )
 
 type statusResult struct {
@@ -51,11 +51,11 @@ func status(ctx context.Context, t Table, args skipArg) (statusResult, error) {
 	return result, err
 }
 
-const snapshotName = "workspace_snapshot"
+const probeName = "workspace_snapshot"
 
-func snapshotTool() Tool {
-	return define(snapshotName, "A quick, strictly read-only probe: the branch, and the uncommitted paths with counts.",
-		func(ctx context.Context, t Table, _ struct{}) (snapshot.Snapshot, error) {
-			return snapshot.Take(ctx, t.repo().Probe, t.Rules.Snapshot)
+func probeTool() Tool {
+	return define(probeName, "A quick, strictly read-only probe: the branch, and the uncommitted paths with counts.",
+		func(ctx context.Context, t Table, _ struct{}) (probe.Result, error) {
+			return probe.Run(ctx, t.repo().Probe, t.Rules.Probe)
 		})
 }

@@ -41,7 +41,7 @@ var all = sync.OnceValue(func() []Tool {
 	return []Tool{
 		statusTool(), historyTool(), commitDetailsTool(), diffTool(), syncTool(),
 		overviewTool(), listFilesTool(), readFileTool(), searchTool(), conflictsTool(), pointsTool(), worktreesTool(),
-		createPlanTool(), applyPlanTool(), planStatusTool(), snapshotTool(), gitTool(),
+		createPlanTool(), applyPlanTool(), planStatusTool(), probeTool(), gitTool(),
 	}
 })
 
@@ -104,8 +104,8 @@ func (t Table) call(ctx context.Context, name string, fields arguments.Fields) (
 
 func (t Table) repo() *git.Repository { return t.Host.Repository() }
 
-func (t Table) guard(ctx context.Context, commits ...git.Hash) (*policy.Guard, error) {
-	return t.Rules.Policy.Guard(ctx, t.repo(), t.Host.Past(), commits...)
+func (t Table) reader(ctx context.Context, commits ...git.Hash) (*policy.Reader, error) {
+	return t.Rules.Policy.Reader(ctx, t.repo(), t.Host.Past(), commits...)
 }
 
 // define derives a tool's schema from the type of its arguments.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"belay/backend/platform/sensitive"
-	"belay/backend/view/snapshot"
+	"belay/backend/view/probe"
 )
 
 // Settings is the content of settings.json.
@@ -21,7 +21,7 @@ type Settings struct {
 	Fetch     Fetch     `json:"fetch"`
 	Recovery  Recovery  `json:"recovery"`
 	MCP       MCP       `json:"mcp"`
-	Snapshot  Snapshot  `json:"snapshot"`
+	Probe     Probe     `json:"snapshot"`
 	// SecretPatterns name more files that no model may read.
 	SecretPatterns sensitive.Patterns `json:"secretPatterns"`
 }
@@ -31,8 +31,8 @@ type MCP struct {
 	Enabled bool `json:"enabled"`
 }
 
-// Snapshot holds the limits of the read-only probe.
-type Snapshot struct {
+// Probe holds the limits of the read-only probe.
+type Probe struct {
 	TimeoutMs         Size `json:"timeoutMs"`
 	MaxGitStdoutBytes Size `json:"maxGitStdoutBytes"`
 	MaxPathRecords    Size `json:"maxPathRecords"`
@@ -40,8 +40,8 @@ type Snapshot struct {
 }
 
 // Limits returns them as the probe takes them.
-func (s Snapshot) Limits() snapshot.Limits {
-	return snapshot.Limits{
+func (s Probe) Limits() probe.Limits {
+	return probe.Limits{
 		TimeoutMs: int(s.TimeoutMs), MaxGitStdoutBytes: int(s.MaxGitStdoutBytes),
 		MaxPathRecords: int(s.MaxPathRecords), MaxResultBytes: int(s.MaxResultBytes),
 	}
@@ -104,7 +104,7 @@ func Defaults() Settings {
 	return Settings{
 		Theme: "system", Assistant: Assistant{ShareContent: true, Stream: true},
 		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
-		Snapshot:       Snapshot{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
+		Probe:          Probe{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
 		SecretPatterns: sensitive.Patterns{},
 	}
 }

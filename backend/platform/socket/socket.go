@@ -1,4 +1,4 @@
-// Package socket is the window's door for other processes of the same user: a Unix
+// Package socket is how other processes of the same user reach the window: a Unix
 // socket, or a named pipe on Windows. No message on it can approve a plan.
 //
 // A caller sends one line that names a service. The window answers with one line,

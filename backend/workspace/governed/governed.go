@@ -81,7 +81,7 @@ func (open Service) Serve(ctx context.Context, conn net.Conn) {
 	if ended, err := decide(ctx, open(), asked); err != nil {
 		answer.Error = fault.From(err).Detailed("") // another program's output may quote a file
 	} else {
-		answer.Result = gitcall.Describe(ended, gitcall.Guarded{})
+		answer.Result = gitcall.Describe(ended, gitcall.Redacted{})
 	}
 	if ctx.Err() == nil {
 		_ = json.NewEncoder(conn).Encode(answer)

@@ -1,18 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { Door, Hook, Recipes, SetEnabled, SetSecretPatterns } from "../../wailsjs/go/app/Agents";
+import { Hook, Recipes, SetEnabled, SetSecretPatterns, Status } from "../../wailsjs/go/app/Agents";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { reloadSettings } from "./settings";
 
-const doorKey = ["app", "door"];
+const statusKey = ["app", "agentStatus"];
 
 EventsOn("agents", async () => {
-  await cache.cancelQueries({ queryKey: doorKey }); // a first read that is under way would not be made again
-  await cache.invalidateQueries({ queryKey: doorKey });
+  await cache.cancelQueries({ queryKey: statusKey }); // a first read that is under way would not be made again
+  await cache.invalidateQueries({ queryKey: statusKey });
 });
 
 /** Whether MCP is on, and who is connected. */
-export const useDoor = () => useQuery({ queryKey: doorKey, queryFn: Door, staleTime: 0 });
+export const useAgentStatus = () => useQuery({ queryKey: statusKey, queryFn: Status, staleTime: 0 });
 
 export const useRecipes = () => useQuery({ queryKey: ["app", "recipes"], queryFn: Recipes });
 

@@ -2,7 +2,7 @@ import type { TFunction } from "i18next";
 import { Plug, Terminal, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { useDoor } from "../api/agents";
+import { useAgentStatus } from "../api/agents";
 import { useSession } from "../api/call";
 import { hasRun, isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
@@ -58,7 +58,7 @@ export function StatusBar() {
 function RepositoryStatus() {
   const { t } = useTranslation();
   const now = useNow();
-  const door = useDoor().data;
+  const agents = useAgentStatus().data;
   const fetched = useSync().data?.fetched;
   const gitLog = useLayout((layout) => layout.gitLog);
   // The notice of a failed fetch ends with the failure.
@@ -85,7 +85,7 @@ function RepositoryStatus() {
       )}
       <Button look="quiet" onClick={() => showSettings("agents")}>
         <Plug size={14} />
-        {door?.enabled ? t("agents.on", { count: door.clients.length }) : t("agents.off")}
+        {agents?.enabled ? t("agents.on", { count: agents.clients.length }) : t("agents.off")}
       </Button>
       <Button look="quiet" aria-expanded={gitLog} onClick={() => show({ gitLog: !gitLog })}>
         <Terminal size={14} />

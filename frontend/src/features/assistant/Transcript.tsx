@@ -2,7 +2,7 @@ import { Check, RotateCw, X } from "lucide-react";
 import { Fragment, memo } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, type Turn, useChat } from "../../api/chat";
-import type { Step } from "../../api/types";
+import type { ToolUse } from "../../api/types";
 import { named, say } from "../../locales/i18n";
 import { AnswerState, Markdown, SentButton } from "../../ui/Answer";
 import { IconButton } from "../../ui/Button";
@@ -38,10 +38,10 @@ const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: 
   return (
     <>
       <p className={`selectable ${styles.question}`}>{question.text || named("question", question.kind, about)}</p>
-      {answer.parts.map(({ text, step, planId, draft }, position) => (
+      {answer.parts.map(({ text, toolUse, planId, draft }, position) => (
         <Fragment key={position}>
           {text && <Markdown text={text} links={answer.links} />}
-          {step && <StepLine step={step} />}
+          {toolUse && <ToolUseLine use={toolUse} />}
           {planId && <PlanCard id={planId} />}
           {draft && <DraftCard draft={draft} isDone={answer.done} />}
         </Fragment>
@@ -62,7 +62,7 @@ const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: 
   );
 });
 
-function StepLine({ step: { tool, subject, done, error } }: { step: Step }) {
+function ToolUseLine({ use: { tool, subject, done, error } }: { use: ToolUse }) {
   return (
     <div className={styles.step} data-failed={Boolean(error)}>
       {error ? <X size={14} /> : done ? <Check size={14} /> : <Spinner />}

@@ -1,7 +1,7 @@
 import { Plug } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { setMcpEnabled, useDoor, useRecipes } from "../../api/agents";
+import { setMcpEnabled, useAgentStatus, useRecipes } from "../../api/agents";
 import { clockTime } from "../../locales/time";
 import { attempt } from "../../ui/activity";
 import { Button } from "../../ui/Button";
@@ -12,20 +12,20 @@ import styles from "./Settings.module.css";
 
 export function AgentsPage() {
   const { t } = useTranslation();
-  const query = useDoor();
-  const door = query.data;
-  if (!door) return <Unloaded query={query} />;
+  const query = useAgentStatus();
+  const agents = query.data;
+  if (!agents) return <Unloaded query={query} />;
   return (
     <>
       <section className={`stack ${styles.section}`}>
-        <Choice checked={door.enabled} onChange={(on) => attempt(t("settings.saving"), () => setMcpEnabled(on))}>
+        <Choice checked={agents.enabled} onChange={(on) => attempt(t("settings.saving"), () => setMcpEnabled(on))}>
           {t("agents.enable")}
         </Choice>
         <p className="muted small">{t("agents.enableHint")}</p>
-        {door.problem && <FaultNotice fault={door.problem} />}
-        {door.enabled && door.clients.length === 0 && <p className="muted">{t("agents.nobody")}</p>}
-        <ul aria-label={t("agents.connected")} hidden={door.clients.length === 0}>
-          {door.clients.map(({ id, name, since }) => (
+        {agents.problem && <FaultNotice fault={agents.problem} />}
+        {agents.enabled && agents.clients.length === 0 && <p className="muted">{t("agents.nobody")}</p>}
+        <ul aria-label={t("agents.connected")} hidden={agents.clients.length === 0}>
+          {agents.clients.map(({ id, name, since }) => (
             <li key={id} className="row">
               <Plug size={14} />
               <span className="fill">{name}</span>

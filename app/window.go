@@ -34,11 +34,11 @@ const (
 	eventPromptEnded = "promptEnded"
 )
 
-// desk is what the bindings share: the window, the repository open in it, and
+// window is what the bindings share: the window, the repository open in it, and
 // the calls under way.
-type desk struct {
-	// window is nil until Wails has started.
-	window  atomic.Pointer[context.Context]
+type window struct {
+	// wails is the context that its runtime calls take. It is nil until Wails has started.
+	wails   atomic.Pointer[context.Context]
 	current atomic.Pointer[session]
 	calls   calls
 	home    settings.Home
@@ -53,35 +53,35 @@ type desk struct {
 	markShown context.CancelFunc
 }
 
-func newDesk(home settings.Home) *desk {
-	d := &desk{home: home}
-	d.prompts.desk, d.guards.desk = d, d
-	d.shown, d.markShown = context.WithCancel(context.Background())
-	return d
+func newWindow(home settings.Home) *window {
+	w := &window{home: home}
+	w.prompts.window, w.guards.window = w, w
+	w.shown, w.markShown = context.WithCancel(context.Background())
+	return w
 }
 
-func (d *desk) attach(window context.Context) { d.window.Store(&window) }
+func (w *window) attach(wails context.Context) { w.wails.Store(&wails) }
 
 // emit drops an event that comes before the window: the frontend reads all state
 // afresh when it loads.
-func (d *desk) emit(event string, payload ...any) {
-	if window := d.window.Load(); window != nil {
-		runtime.EventsEmit(*window, event, payload...)
+func (w *window) emit(event string, payload ...any) {
+	if wails := w.wails.Load(); wails != nil {
+		runtime.EventsEmit(*wails, event, payload...)
 	}
 }
 
-func (d *desk) options() workspace.Options {
+func (w *window) options() workspace.Options {
 	return workspace.Options{
-		OnPlan:     func(changed plan.Plan) { d.emit(eventPlan, changed) },
-		OnProgress: func(progress workspace.Progress) { d.emit(eventProgress, progress) },
-		Ask:        d.prompts.ask,
-		AuditFile:  d.home.AuditFile(),
+		OnPlan:     func(changed plan.Plan) { w.emit(eventPlan, changed) },
+		OnProgress: func(progress workspace.Progress) { w.emit(eventProgress, progress) },
+		Ask:        w.prompts.ask,
+		AuditFile:  w.home.AuditFile(),
 	}
 }
 
 // open replaces the current repository, unless path cannot be opened.
-func (d *desk) open(ctx context.Context, path string) (*session, error) {
-	space, err := d.find(ctx, path)
+func (w *window) open(ctx context.Context, path string) (*session, error) {
+	space, err := w.find(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -90,56 +90,56 @@ func (d *desk) open(ctx context.Context, path string) (*session, error) {
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
 	opened.newConversation()
-	opened.guard = space.Guard(d.home.Settings(), func() { d.emit(eventChanged, opened.id, watch.Change{Points: true}) })
-	d.guards.running.Go(func() { d.serve(watching, opened) })
+	opened.saver = space.Saver(w.home.Settings(), func() { w.emit(eventChanged, opened.id, watch.Change{Points: true}) })
+	w.guards.running.Go(func() { w.serve(watching, opened) })
 
-	d.opening.Lock()
-	defer d.opening.Unlock()
-	d.directory.Open(space.ClientHosts())
-	d.current.Swap(opened).leaveFor(space)
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	w.directory.Open(space.ClientHosts())
+	w.current.Swap(opened).leaveFor(space)
 	return opened, nil
 }
 
 // find keeps to the open repository if path is in one of its worktrees, so that
 // agents' plans and ids outlast the switch.
-func (d *desk) find(ctx context.Context, path string) (*workspace.Workspace, error) {
-	if open := d.workspace(); open != nil {
+func (w *window) find(ctx context.Context, path string) (*workspace.Workspace, error) {
+	if open := w.workspace(); open != nil {
 		if sibling, err := open.Sibling(ctx, git.Path(path)); err == nil {
 			return sibling, nil
 		}
 	}
-	return workspace.Open(ctx, path, d.options())
+	return workspace.Open(ctx, path, w.options())
 }
 
 // workspace is nil if no repository is open.
-func (d *desk) workspace() *workspace.Workspace {
-	if s := d.current.Load(); s != nil {
+func (w *window) workspace() *workspace.Workspace {
+	if s := w.current.Load(); s != nil {
 		return s.Workspace
 	}
 	return nil
 }
 
 // announce tells the frontend to read the repository again.
-func (d *desk) announce(s *session, change watch.Change) {
+func (w *window) announce(s *session, change watch.Change) {
 	if change.Refs {
 		s.History.Invalidate()
 		s.BranchHistory.Invalidate()
 	}
-	d.emit(eventChanged, s.id, change)
+	w.emit(eventChanged, s.id, change)
 	s.WithdrawOutdated(context.Background())
 	if change.Refs || change.Points { // a point may be all that shows of a switch in another worktree
-		d.directory.Notice(context.Background())
+		w.directory.Notice(context.Background())
 	}
 	if change.Refs && s.conversation.Load().HasMoved(context.Background()) {
 		s.newConversation()
-		d.emit(eventChatEnded)
+		w.emit(eventChatEnded)
 	}
 }
 
 // close stops what is running, and waits until the journal has recorded it.
-func (d *desk) close() {
-	d.window.Store(nil)
-	d.current.Swap(nil).leaveFor(nil)
-	d.calls.cancelAll()
-	d.guards.close()
+func (w *window) close() {
+	w.wails.Store(nil)
+	w.current.Swap(nil).leaveFor(nil)
+	w.calls.cancelAll()
+	w.guards.close()
 }

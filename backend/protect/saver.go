@@ -28,11 +28,11 @@ const (
 	roundInterval = 10 * time.Second
 )
 
-// Guard watches over one repository. Of all the guards that one has, in any
+// Saver watches over one repository. Of all the savers that one has, in any
 // process, a lock lets one work while the others wait to take over.
-type Guard struct {
+type Saver struct {
 	Repo *git.Repository
-	// OnStatus is called when [Guard.Status] may have changed.
+	// OnStatus is called when [Saver.Status] may have changed.
 	OnStatus func()
 	// Upkeep is called every minute, in the background.
 	Upkeep func(context.Context)
@@ -41,22 +41,22 @@ type Guard struct {
 }
 
 // Run returns when ctx is done, once the edits that were waiting are saved.
-func (g *Guard) Run(ctx context.Context) {
-	lock := flock.New(filepath.Join(recovery.Dir(g.Repo), "watch.lock"))
+func (s *Saver) Run(ctx context.Context) {
+	lock := flock.New(filepath.Join(recovery.Dir(s.Repo), "watch.lock"))
 	defer lock.Close()
-	for !g.take(lock) {
+	for !s.take(lock) {
 		select {
 		case <-time.After(time.Second):
 		case <-ctx.Done():
 			return
 		}
 	}
-	g.publish(Status{})
+	s.publish(Status{})
 
 	var background sync.WaitGroup
 	defer background.Wait()
-	background.Go(func() { g.keepUp(ctx) })
-	w := &watcher{anchor: g.Repo, worktrees: map[string]*worktree{}, events: make(chan event), background: &background}
+	background.Go(func() { s.keepUp(ctx) })
+	w := &watcher{anchor: s.Repo, worktrees: map[string]*worktree{}, events: make(chan event), background: &background}
 	for next := time.NewTimer(0); ; next.Reset(time.Until(w.nextDue())) {
 		select {
 		case e := <-w.events:
@@ -64,7 +64,7 @@ func (g *Guard) Run(ctx context.Context) {
 		case <-next.C:
 			w.work(ctx)
 			if ctx.Err() == nil {
-				g.publish(w.status())
+				s.publish(w.status())
 			}
 		case <-ctx.Done():
 			w.flush(ctx)
@@ -73,23 +73,23 @@ func (g *Guard) Run(ctx context.Context) {
 	}
 }
 
-func (g *Guard) take(lock *flock.Flock) bool {
+func (s *Saver) take(lock *flock.Flock) bool {
 	err := os.Mkdir(filepath.Dir(lock.Path()), 0o700)
 	isTaken := false
 	if err == nil || errors.Is(err, fs.ErrExist) {
 		isTaken, err = lock.TryLock()
 	}
 	if !isTaken {
-		g.set(Status{Elsewhere: err == nil, Problem: fault.From(err)})
+		s.set(Status{Elsewhere: err == nil, Problem: fault.From(err)})
 	}
 	return isTaken
 }
 
-func (g *Guard) keepUp(ctx context.Context) {
+func (s *Saver) keepUp(ctx context.Context) {
 	for ticks := time.Tick(time.Minute); ; {
 		select {
 		case <-ticks:
-			g.Upkeep(ctx)
+			s.Upkeep(ctx)
 		case <-ctx.Done():
 			return
 		}

@@ -15,7 +15,7 @@ import (
 // Test shows that the address, the key and the name all work, and reports whether
 // the model can call tools. It sends nothing of a repository.
 func (m Model) Test(ctx context.Context) (callsTools bool, err error) {
-	e := exchange{Conversation: new(Conversation), Setup: Setup{Model: m, Budget: BudgetFor(m.Address, 0)}, story: &narrator{publish: func(Answer) {}}}
+	e := exchange{Conversation: new(Conversation), Setup: Setup{Model: m, Budget: BudgetFor(m.Address, 0)}, output: &answerBuilder{publish: func(Answer) {}}}
 	offered := []tools.Tool{{Name: "get_time", Description: "Tells the time.", Schema: arguments.For[struct{}](nil).Schema}}
 	said, err := e.complete(ctx, func(int) ([]chatMessage, error) {
 		return []chatMessage{{Role: "user", Content: "What time is it? Use the get_time tool."}}, nil
@@ -28,8 +28,8 @@ func (m Model) Test(ctx context.Context) (callsTools bool, err error) {
 
 const listTimeout = 20 * time.Second
 
-// Others lists the names of the models on its server.
-func (m Model) Others(ctx context.Context) ([]string, error) {
+// ListModels lists the names of the models on its server.
+func (m Model) ListModels(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	response, err := m.send(ctx, http.MethodGet, "/models", nil)

@@ -9,8 +9,8 @@ import (
 	"belay/backend/fault"
 )
 
-// habits are what one server has said, by refusing a request, that it wants.
-type habits struct {
+// quirks are what one server has said, by refusing a request, that it wants.
+type quirks struct {
 	of Model
 	// noReasoning is for OpenAI's models that take tools only with reasoning off.
 	noReasoning bool
@@ -28,36 +28,36 @@ var (
 
 // learn reports whether a refusal has taught it something new. size is the context
 // that the request was made to fit.
-func (h *habits) learn(err error, req request, size int) bool {
-	refusal, before := fault.From(err), *h
+func (q *quirks) learn(err error, req request, size int) bool {
+	refusal, before := fault.From(err), *q
 	if !slices.Contains([]fault.Code{ErrRefused, ErrOverflow, ErrNotFound, ErrServerFailed}, refusal.Code) {
 		return false
 	}
 	switch text := refusal.Detail; {
 	case refusal.Code == ErrOverflow:
 		// If the size was right, then this model's tokens are shorter than was thought.
-		h.contextTokens = min(size, tokensIn(req)*6/5) * 3 / 4
+		q.contextTokens = min(size, tokensIn(req)*6/5) * 3 / 4
 		if stated := statedSize.FindStringSubmatch(text); stated != nil {
 			if tokens, _ := strconv.Atoi(stated[1]); tokens < min(size, tokensIn(req)*6/5) {
-				h.contextTokens = tokens
+				q.contextTokens = tokens
 			}
 		}
 	case strings.Contains(text, "reasoning_effort"):
-		h.noReasoning = true
+		q.noReasoning = true
 	case strings.Contains(text, "reasoning_content"):
-		h.alwaysReasoning = true
+		q.alwaysReasoning = true
 	case len(req.Tools) > 0 && toolsRefused.MatchString(text):
-		h.noTools = true
+		q.noTools = true
 	}
-	return *h != before
+	return *q != before
 }
 
-func (h *habits) apply(req request) request {
-	if h.noReasoning && len(req.Tools) > 0 {
+func (q *quirks) apply(req request) request {
+	if q.noReasoning && len(req.Tools) > 0 {
 		req.ReasoningEffort = "none"
 	}
 	for i, message := range req.Messages {
-		if h.alwaysReasoning && message.Role == "assistant" && message.ReasoningContent == nil {
+		if q.alwaysReasoning && message.Role == "assistant" && message.ReasoningContent == nil {
 			req.Messages[i].ReasoningContent = new("")
 		}
 	}

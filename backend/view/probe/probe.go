@@ -1,6 +1,6 @@
-// Package snapshot is a strictly read-only probe of a worktree, with a bound on
-// its time and its size.
-package snapshot
+// Package probe reads a worktree's status and writes nothing, with a bound on
+// its time and its size. Programs know it as "snapshot".
+package probe
 
 import (
 	"context"
@@ -22,14 +22,14 @@ const (
 	ErrFailed         fault.Code = "snapshot_failed"
 )
 
-// Limits bound a snapshot. Past the first two it fails. Past the others it leaves
+// Limits bound a probe. Past the first two it fails. Past the others it leaves
 // entries out, and its counts stay true.
 type Limits struct {
 	TimeoutMs, MaxGitStdoutBytes, MaxPathRecords, MaxResultBytes int
 }
 
-// Snapshot is the branch and the uncommitted paths.
-type Snapshot struct {
+// Result is the branch and the uncommitted paths.
+type Result struct {
 	Status         string  `json:"status"`
 	RepositoryRoot string  `json:"repositoryRoot"`
 	Branch         *string `json:"branch"`
@@ -57,19 +57,19 @@ type Entry struct {
 	WorktreeStatus string   `json:"worktreeStatus,omitempty"`
 }
 
-// Probe reads git's status, as [git.Probe] does.
-type Probe func(ctx context.Context, maxBytes int) (git.Porcelain, error)
+// StatusReader reads git's status, as [git.Probe] does.
+type StatusReader func(ctx context.Context, maxBytes int) (git.Porcelain, error)
 
-// Take never returns partial counts.
-func Take(ctx context.Context, probe Probe, limits Limits) (Snapshot, error) {
+// Run never returns partial counts.
+func Run(ctx context.Context, read StatusReader, limits Limits) (Result, error) {
 	limit := time.Duration(limits.TimeoutMs) * time.Millisecond
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, git.ErrTimeout.With("command", "status", "limit", limit))
 	defer cancel()
-	status, err := probe(ctx, limits.MaxGitStdoutBytes)
+	status, err := read(ctx, limits.MaxGitStdoutBytes)
 	if err != nil {
-		return Snapshot{}, withoutPaths(err, limits)
+		return Result{}, withoutPaths(err, limits)
 	}
-	s := Snapshot{
+	s := Result{
 		Status: "ok", RepositoryRoot: ".", Branch: orNull(status.Branch), Detached: status.Branch == "",
 		Upstream: orNull(status.Upstream), Ahead: status.Ahead, Behind: status.Behind,
 		Clean: len(status.Entries) == 0, TotalPaths: len(status.Entries),
@@ -81,7 +81,7 @@ func Take(ctx context.Context, probe Probe, limits Limits) (Snapshot, error) {
 	return s.fit(entries[:min(len(entries), limits.MaxPathRecords)], limits.MaxResultBytes)
 }
 
-func (s *Snapshot) count(entry git.PorcelainEntry) Entry {
+func (s *Result) count(entry git.PorcelainEntry) Entry {
 	switch {
 	case entry.IsUntracked():
 		s.UntrackedCount++
@@ -104,8 +104,8 @@ func (s *Snapshot) count(entry git.PorcelainEntry) Entry {
 }
 
 // fit returns s with as many of entries as maxBytes has room for.
-func (s Snapshot) fit(entries []Entry, maxBytes int) (Snapshot, error) {
-	with := func(count int) Snapshot {
+func (s Result) fit(entries []Entry, maxBytes int) (Result, error) {
+	with := func(count int) Result {
 		s.Entries, s.OmittedPaths, s.Truncated = entries[:count], s.TotalPaths-count, count < s.TotalPaths
 		return s
 	}
@@ -114,7 +114,7 @@ func (s Snapshot) fit(entries []Entry, maxBytes int) (Snapshot, error) {
 		return len(encoded)+len("\n") > maxBytes
 	})
 	if tooMany == 0 {
-		return Snapshot{}, ErrResultTooLarge.With("limit", maxBytes)
+		return Result{}, ErrResultTooLarge.With("limit", maxBytes)
 	}
 	return with(tooMany - 1), nil
 }

@@ -100,6 +100,16 @@ func (c Config) IsOff(key string) bool {
 	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(c.Get(key)))
 }
 
+// Renamed returns a branch's section as it is once the branch has been renamed.
+func (c Config) Renamed(from, to RefName) Config {
+	renamed := slices.Clone(c)
+	for i, setting := range renamed {
+		name := strings.TrimPrefix(string(setting.Key), from.ConfigSection())
+		renamed[i].Key = RawText(to.ConfigSection() + name)
+	}
+	return renamed
+}
+
 // WithUpstream returns a branch's section with another upstream.
 func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
 	prefix := RawText("branch." + branch.Short())

@@ -28,6 +28,14 @@ func (r *Repository) Remotes(ctx context.Context) (Remotes, error) {
 	return remotes, err
 }
 
+// WithSection returns the config as it will be once a branch has another section.
+func (r Remotes) WithSection(branch RefName, section Config) Remotes {
+	others := slices.DeleteFunc(slices.Clone(r.config), func(setting Setting) bool {
+		return strings.HasPrefix(string(setting.Key), "branch.") && setting.subsection() == branch.Short()
+	})
+	return Remotes{Names: r.Names, config: append(others, section...)}
+}
+
 // Addresses returns where a remote is fetched from and pushed to. They lose all
 // that could be a credential: the user of a URL, and its query.
 func (r Remotes) Addresses(remote string) (fetch, push string) {

@@ -46,6 +46,8 @@ func (s *Scratch) Close() { _ = os.RemoveAll(s.dir) }
 // standInTime is in the future, so that a stand-in sorts first.
 const standInTime int64 = 4102444800
 
+var standInSignature = fmt.Sprintf("Belay <belay> %d +0000", standInTime)
+
 // IsStandIn reports whether a commit is one from [Scratch.CommitTree].
 func (c Commit) IsStandIn() bool { return c.Time == standInTime && c.Email == "belay" }
 
@@ -59,10 +61,18 @@ func (s *Scratch) CommitTree(tree Hash, message string, parents ...Hash) (Hash, 
 			fmt.Fprintf(&commit, "parent %s\n", parent)
 		}
 	}
-	signature := fmt.Sprintf("Belay <belay> %d +0000", standInTime)
-	fmt.Fprintf(&commit, "author %s\ncommitter %[1]s\n\n%s\n", signature, message)
+	fmt.Fprintf(&commit, "author %s\ncommitter %[1]s\n\n%s\n", standInSignature, message)
 	return s.store("commit", []byte(commit.String()))
 }
+
+// Tag makes a stand-in for an annotated tag that does not exist yet.
+func (s *Scratch) Tag(name RefName, commit Hash) (Hash, error) {
+	tag := fmt.Sprintf("object %s\ntype commit\ntag %s\ntagger %s\n\n", commit, name.Short(), standInSignature)
+	return s.store("tag", []byte(tag))
+}
+
+// IsStandIn reports whether a commit or a tag was made here, so that the real one will have another id.
+func (s *Scratch) IsStandIn(id Hash) bool { return id != "" && exists(id.FileIn(s.dir)) }
 
 // Blob stores content as it is.
 func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", content) }

@@ -51,22 +51,45 @@ func (r *Repository) Sync(ctx context.Context, remote string) (Sync, error) {
 		return Sync{}, err
 	}
 	head, err := r.Head(ctx)
-	sync := Sync{Step: NoSync, Branch: RawText(head.Ref().Short()), Remotes: remotes.Names}
-	if err != nil || len(remotes.Names) == 0 {
-		return sync, err
+	if err != nil {
+		return Sync{}, err
 	}
-	if sync.Step = Fetch; head.Branch == "" {
+	tip := func(ctx context.Context, name RefName) (Hash, error) {
+		ids, err := r.listRefs(ctx, []string{string(name)})
+		return ids[name], err
+	}
+	return r.SyncOf(ctx, SyncFacts{Head: head, Remotes: remotes, Tip: tip}, remote)
+}
+
+// SyncFacts are what a [Sync] follows from. A preview may have them from a prediction.
+type SyncFacts struct {
+	Head    Head
+	Remotes Remotes
+	// Tip returns a ref's commit, or nothing if there is no such ref.
+	Tip func(context.Context, RefName) (Hash, error)
+}
+
+// SyncOf compares a branch with its remotes. remote, if not empty, is where to push.
+func (r *Repository) SyncOf(ctx context.Context, facts SyncFacts, remote string) (_ Sync, err error) {
+	head := facts.Head
+	remotes := facts.Remotes
+	sync := Sync{Step: NoSync, Branch: RawText(head.Ref().Short()), Remotes: remotes.Names}
+	if len(remotes.Names) == 0 {
+		return sync, nil
+	}
+	sync.Step = Fetch
+	if head.Branch == "" {
 		return sync, nil
 	}
 
 	destination := remotes.Destination(head.Branch)
 	destination.Remote = cmp.Or(remote, destination.Remote)
-	if sync.Destination, err = r.compare(ctx, remotes, head, destination); err != nil {
+	if sync.Destination, err = r.compare(ctx, facts, destination); err != nil {
 		return Sync{}, err
 	}
 	upstream := sync.Destination
 	if where := remotes.Upstream(head.Branch); where != destination {
-		if upstream, err = r.compare(ctx, remotes, head, where); err != nil {
+		if upstream, err = r.compare(ctx, facts, where); err != nil {
 			return Sync{}, err
 		}
 	}
@@ -92,19 +115,19 @@ func (s Sync) nextStep(head Head) SyncStep {
 	return Fetch
 }
 
-func (r *Repository) compare(ctx context.Context, remotes Remotes, head Head, where RemoteRef) (c Counterpart, err error) {
+func (r *Repository) compare(ctx context.Context, facts SyncFacts, where RemoteRef) (c Counterpart, err error) {
 	c = Counterpart{Where: where, Name: where.String()}
-	tracking := remotes.Tracking(where)
+	tracking := facts.Remotes.Tracking(where)
 	if tracking == "" {
 		return c, nil
 	}
-	ids, err := r.listRefs(ctx, []string{string(tracking)})
-	if c.Tip = ids[tracking]; err != nil || c.Tip == "" {
+	c.Tip, err = facts.Tip(ctx, tracking)
+	if err != nil || c.Tip == "" {
 		return c, err
 	}
-	if c.Ahead, err = r.Count(ctx, Between(c.Tip, head.Commit)); err != nil {
+	if c.Ahead, err = r.Count(ctx, Between(c.Tip, facts.Head.Commit)); err != nil {
 		return c, err
 	}
-	c.Behind, err = r.Count(ctx, Between(head.Commit, c.Tip))
+	c.Behind, err = r.Count(ctx, Between(facts.Head.Commit, c.Tip))
 	return c, err
 }

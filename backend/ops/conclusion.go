@@ -15,7 +15,7 @@ import (
 type conclusion struct {
 	git.Stop
 	site *Site
-	step write.Step
+	step write.Resumption
 	// applying is the commit that git has stopped at.
 	applying git.Commit
 	// message is the one that it is to have.
@@ -138,7 +138,7 @@ func (c *conclusion) journey(r *replay, todo git.Todo) (_ journey, err error) {
 	}
 
 	if c.Operation == git.Rebasing {
-		j.needs = map[write.Step]cleanliness{write.Continue: nothingEdited, write.Skip: nothingHidden}[step]
+		j.needs = map[write.Resumption]cleanliness{write.Continue: nothingEdited, write.Skip: nothingHidden}[step]
 	}
 	if c.step == write.Skip {
 		j.abandoned, err = c.site.withCasualties(c.result, c.site.editsToward(c.site.Tree).Paths())

@@ -105,16 +105,16 @@ func (l *landing) apply(ctx context.Context, w *write.Writer, pending *recovery.
 	for _, path := range except {
 		delete(files, path)
 	}
-	pending.Landing = nil
+	pending.Conflict = nil
 	if len(l.work.Conflicts) > 0 {
-		pending.Landing = &recovery.Landing{Head: l.site.Head.Commit, Stash: l.stash, Index: git.Index{}}
+		pending.Conflict = &recovery.ApplyConflict{Head: l.site.Head.Commit, Stash: l.stash, Index: git.Index{}}
 	}
 	for path, stages := range l.work.Conflicts {
 		wanted, isEdited := index[path]
 		if !isEdited {
 			wanted = l.site.Index[path]
 		}
-		pending.Landing.Index[path], index[path] = wanted, stages
+		pending.Conflict.Index[path], index[path] = wanted, stages
 	}
 
 	if err := l.site.importObjects(ctx, w, blobsOf(files.Index(), index, l.index)...); err != nil {
@@ -140,6 +140,6 @@ func blobsOf(indexes ...git.Index) (ids []git.Hash) {
 }
 
 // landingInProgress is nil unless the conflicts in the index are a landing's.
-func (s *Site) landingInProgress() *recovery.Landing {
-	return s.Pending.LandingOf(s.Head.Commit, s.Stop, s.conflicts())
+func (s *Site) landingInProgress() *recovery.ApplyConflict {
+	return s.Pending.ConflictAt(s.Head.Commit, s.Stop, s.conflicts())
 }

@@ -101,6 +101,10 @@ func (p *Prepared) seal(s *Site) (err error) {
 
 // Entry is what the journal is to say of the operation.
 func (p *Prepared) Entry(by plan.Proposer) recovery.Entry {
+	var pushes []write.Push
+	if p.Push != nil {
+		pushes = append(pushes, *p.Push)
+	}
 	return recovery.Entry{
 		Action:    string(p.Preview.Action),
 		Title:     p.Preview.Title,
@@ -109,7 +113,7 @@ func (p *Prepared) Entry(by plan.Proposer) recovery.Entry {
 		Undoes:    p.Undoes,
 		Continues: p.Continues,
 		Scope:     p.Scope,
-		Push:      p.Push,
+		Pushes:    pushes,
 	}
 }
 

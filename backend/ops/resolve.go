@@ -126,7 +126,7 @@ func clearFolder(site *Site, p *Prepared, folder git.Path, edits git.Tree) (git.
 
 // leaveUncommitted stages only what was staged before the work was put away, for
 // each conflict but the unsettled ones.
-func leaveUncommitted(site *Site, landing *recovery.Landing, unsettled []git.Path) step {
+func leaveUncommitted(site *Site, landing *recovery.ApplyConflict, unsettled []git.Path) step {
 	return func(ctx context.Context, w *write.Writer) error {
 		wanted := git.Index{}
 		for _, path := range without(site.conflicts(), unsettled) {

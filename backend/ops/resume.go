@@ -30,7 +30,7 @@ const (
 
 // Resume continues the operation in progress, or skips its present commit.
 type Resume struct {
-	Step write.Step
+	Step write.Resumption
 }
 
 // Prepare implements [Operation].

@@ -46,13 +46,17 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		if err != nil {
 			return nil, err
 		}
-		stands, err := site.stillStands(ctx, entry.Push)
+		var push *write.Push
+		if len(entry.Pushes) > 0 {
+			push = &entry.Pushes[0]
+		}
+		stands, err := site.stillStands(ctx, push)
 		switch {
 		case err != nil:
 			return nil, err
-		case entry.Push != nil && !stands && op.Point != "":
-			return nil, write.ErrRemoteMoved.With("remote", entry.Push.Where.Remote)
-		case entry.Push != nil && !stands, entry.Push == nil && restoration.IsEmpty():
+		case push != nil && !stands && op.Point != "":
+			return nil, write.ErrRemoteMoved.With("remote", push.Where.Remote)
+		case push != nil && !stands, push == nil && restoration.IsEmpty():
 			continue // it has been taken back or built on in some other way
 		}
 		p, err := site.prepareRestoration(ctx, restoration)
@@ -61,10 +65,10 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		}
 		p.Preview.Title = reversed(TitleOf(entry))
 		p.Undoes = entry.ID
-		if entry.Push == nil {
+		if push == nil {
 			return p, nil
 		}
-		return p, site.pushing(ctx, p, entry.Push.Reversed())
+		return p, site.pushing(ctx, p, push.Reversed())
 	}
 	return nil, ErrNothingToUndo
 }

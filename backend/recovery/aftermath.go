@@ -16,10 +16,14 @@ type Aftermath struct {
 	Loss *Point
 }
 
-// Committing returns the versions of some paths that a commit was to record. It is
-// nil for any other operation. A commit writes no file itself, although its scope
-// has those that a hook may rewrite.
-type Committing func(context.Context, []git.Path) (map[git.Version]bool, error)
+// Committing describes the commits of chosen files that an operation was to make. It
+// is nil if there are none.
+type Committing struct {
+	// Paths are in the scope only because a hook may rewrite them. A commit writes no file itself.
+	Paths []git.Path
+	// Recorded returns the versions of some paths that were to be committed.
+	Recorded func(context.Context, []git.Path) (map[git.Version]bool, error)
+}
 
 // isHalfDone judges an operation that did not complete. If its effect cannot be
 // read, the worst is assumed.
@@ -30,7 +34,7 @@ func (s *Store) isHalfDone(ctx context.Context, entry Entry, isCommit bool) (isH
 		return true, false
 	case done.isEmpty():
 		return false, true
-	case s.leftTheQueue(entry):
+	case entry.LeftQueue:
 		return false, false // the changes are those of other operations
 	case isCommit:
 		// These were changed by a formatter, or by the user while the hook ran.
@@ -39,23 +43,16 @@ func (s *Store) isHalfDone(ctx context.Context, entry Entry, isCommit bool) (isH
 	return !done.isEmpty(), false
 }
 
-// leftTheQueue reports whether others could write while an operation ran. It must be
-// asked before the operation's end is recorded.
-func (s *Store) leftTheQueue(entry Entry) bool {
-	begun, err := s.journal.read(entry.ID)
-	return err == nil && begun.Outcome == Sending
-}
-
 // noticeLossDuring compares the end of an operation with its point, and adds a point
 // for the work that has gone. It returns nil if none has.
-func (s *Store) noticeLossDuring(ctx context.Context, entry Entry, committing Committing) (*Point, error) {
+func (s *Store) noticeLossDuring(ctx context.Context, entry Entry, committing *Committing) (*Point, error) {
 	before, err := s.points.read(entry.ID)
 	if err != nil {
 		return nil, err
 	}
 
 	var loss Loss
-	if s.leftTheQueue(entry) {
+	if entry.LeftQueue {
 		// Other operations, and saves, have accounted for all that came before them.
 		before, _ = s.baseline(s.newest(isOf(entry.Worktree)), isOf(entry.Worktree))
 	} else if loss, err = s.refsLostDuring(ctx, entry, before); err != nil {

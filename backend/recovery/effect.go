@@ -105,14 +105,17 @@ func (s *Store) stateBefore(ctx context.Context, steps []Entry) (state, Scope, e
 	for _, step := range steps[1:] {
 		known := git.NewPathSet(scope.Paths)
 		fresh := slices.DeleteFunc(slices.Clone(step.Scope.Paths), func(path git.Path) bool { return path.Within(known) })
-		scope.Paths, scope.Refs = slices.Concat(scope.Paths, fresh), slices.Concat(scope.Refs, step.Scope.Refs)
-		scope.AllTracked = scope.AllTracked || step.Scope.AllTracked
-		if len(fresh) == 0 {
+		isLinkedFresh := scope.Linked.Path == "" && step.Scope.Linked.Path != ""
+		scope = scope.Union(step.Scope)
+		if len(fresh) == 0 && !isLinkedFresh {
 			continue
 		}
 		then, err := s.loadPoint(ctx, step.ID)
 		if err != nil {
 			return state{}, Scope{}, err
+		}
+		if isLinkedFresh {
+			before.Linked = then.Linked
 		}
 		isFresh := git.NewPathSet(fresh)
 		isTaken := func(path git.Path) bool { return path.Within(isFresh) && !path.Within(known) }

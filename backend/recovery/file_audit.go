@@ -18,7 +18,7 @@ type fileAudit struct {
 	store      *Store
 	entry      Entry
 	before     Point
-	committing Committing
+	committing *Committing
 }
 
 // changedFile is a path that differs on the two sides of an operation.
@@ -101,7 +101,7 @@ func (a fileAudit) changedFiles(ctx context.Context) ([]changedFile, error) {
 // withoutMeant leaves out the scope of an operation that ran to its end, for which
 // its preview has answered.
 func (a fileAudit) withoutMeant(ctx context.Context, paths []git.Path) (_ []git.Path, err error) {
-	if !a.entry.ranToItsEnd() || a.committing != nil || len(paths) == 0 {
+	if !a.entry.ranToItsEnd() || len(paths) == 0 {
 		return paths, nil
 	}
 	var tracked git.Index
@@ -111,6 +111,11 @@ func (a fileAudit) withoutMeant(ctx context.Context, paths []git.Path) (_ []git.
 		}
 	}
 	isMeant := git.NewPathSet(a.entry.Scope.filter(slices.Clone(paths), tracked))
+	if a.committing != nil {
+		for _, path := range a.committing.Paths {
+			delete(isMeant, path)
+		}
+	}
 	return slices.DeleteFunc(paths, func(path git.Path) bool { return isMeant[path] }), nil
 }
 
@@ -177,7 +182,7 @@ func (a fileAudit) withoutKept(ctx context.Context, files []changedFile) ([]chan
 	}
 	var meant map[git.Version]bool
 	if a.committing != nil && len(committed) > 0 {
-		if meant, err = a.committing(ctx, a.entry.Scope.Paths); err != nil {
+		if meant, err = a.committing.Recorded(ctx, a.entry.Scope.Paths); err != nil {
 			return nil, err
 		}
 	}
@@ -216,7 +221,7 @@ func (a fileAudit) takenPaths(ctx context.Context) (committed, stashed git.PathS
 		return nil, nil, err
 	}
 	inCommits, err := p.Repository().PathsTouched(ctx, commits)
-	areStashesMeant := a.entry.Scope.Stashes || a.entry.ranToItsEnd() && a.store.leftTheQueue(a.entry)
+	areStashesMeant := a.entry.Scope.Stashes || a.entry.ranToItsEnd() && a.entry.LeftQueue
 	if err != nil || !areStashesMeant {
 		return git.NewPathSet(inCommits), nil, err
 	}

@@ -36,6 +36,8 @@ type Entry struct {
 	Worktree string          `json:"worktree"`
 	Action   string          `json:"action"`
 	Title    message.Message `json:"title"`
+	// Steps are the titles of a plan's steps, if it has several.
+	Steps []message.Message `json:"steps,omitempty"`
 	// Origin is who proposed it, and Client the name that an MCP client gave.
 	Origin string `json:"origin"`
 	Client string `json:"client,omitempty"`
@@ -47,8 +49,12 @@ type Entry struct {
 	Outcome   Outcome `json:"outcome"`
 	// Stop identifies the operation in progress that it left, if any.
 	Stop string `json:"stop,omitempty"`
-	// Push is what it changed on a server, if anything.
-	Push *write.Push `json:"push,omitempty"`
+	// Pushes are what it changed on servers, in order.
+	Pushes []write.Push `json:"pushes,omitempty"`
+	// SinglePush is how versions 1 and 2 store a push. Reading an entry moves it to Pushes.
+	SinglePush *write.Push `json:"push,omitempty"`
+	// LeftQueue is set if others could write while it ran, since it waited for a server.
+	LeftQueue bool `json:"leftQueue,omitempty"`
 	// HalfDone is set if it did not complete, but had already changed something.
 	HalfDone bool `json:"halfDone,omitempty"`
 	// Dismissed is set once the user has been told that it was interrupted or half done.
@@ -58,6 +64,15 @@ type Entry struct {
 	After *Snapshot `json:"after,omitempty"`
 	// Ended is when After was taken.
 	Ended time.Time `json:"ended,omitzero"`
+}
+
+func (e *Entry) migrate() {
+	e.Version = journalVersion
+	e.LeftQueue = e.LeftQueue || e.Outcome == Sending
+	if e.SinglePush != nil {
+		e.Pushes = []write.Push{*e.SinglePush}
+		e.SinglePush = nil
+	}
 }
 
 // Root is the first step of the entry's operation.
@@ -78,8 +93,12 @@ func (s *Store) Begin(ctx context.Context, entry Entry) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	entry.Version, entry.ID, entry.Worktree, entry.Outcome = formatVersion, point.ID, point.Worktree, Running
-	if entry.Push != nil {
+	entry.Version = journalVersion
+	entry.ID = point.ID
+	entry.Worktree = point.Worktree
+	entry.Outcome = Running
+	if len(entry.Pushes) > 0 {
+		entry.LeftQueue = true
 		entry.Outcome = Sending
 	}
 	if err := s.journal.write(entry.ID, entry); err != nil {
@@ -88,25 +107,32 @@ func (s *Store) Begin(ctx context.Context, entry Entry) (Entry, error) {
 	return entry, nil
 }
 
+// Update records how far a running operation has got. It must be called before the
+// operation leaves the queue, with the outcome [Sending], or that is taken for a crash.
+func (s *Store) Update(ctx context.Context, entry Entry) error {
+	return change(ctx, s, s.journal, entry.ID, func(stored *Entry) { *stored = entry })
+}
+
 // Abandon takes an operation that never started out of the journal.
 func (s *Store) Abandon(entry Entry) error { return os.Remove(s.journal.file(entry.ID)) }
 
 // End records an operation's outcome and what it left, and compares that with its
 // point. An operation that did not complete and changed nothing leaves the journal,
-// since there is nothing to undo. What is returned holds even if there is an error.
-func (s *Store) End(ctx context.Context, entry Entry, committing Committing) (Aftermath, error) {
+// since there is nothing to undo. The caller sets HalfDone if a plan ended after some
+// of its steps. What is returned holds even if there is an error.
+func (s *Store) End(ctx context.Context, entry Entry, committing *Committing) (Aftermath, error) {
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return Aftermath{HalfDone: !entry.ranToItsEnd()}, err
 	}
 	defer unlock()
 
-	var left Aftermath
+	left := Aftermath{HalfDone: entry.HalfDone}
 	err = s.captureEnd(ctx, &entry)
 	if err == nil {
 		left.Loss, err = s.noticeLossDuring(ctx, entry, committing)
 	}
-	if entry.ranToItsEnd() || entry.Push != nil {
+	if entry.ranToItsEnd() || entry.HalfDone || len(entry.Pushes) > 0 {
 		return left, errors.Join(err, s.journal.write(entry.ID, entry))
 	}
 
@@ -173,7 +199,7 @@ func (s *Store) captureEnd(ctx context.Context, entry *Entry) error {
 func (s *Store) drop(ctx context.Context, entry Entry) error {
 	newest := s.newest(isOf(entry.Worktree)).Snapshot
 	if newest.Refs != entry.After.Refs || !s.isSame(ctx, newest, *entry.After) {
-		after := Point{Version: formatVersion, Time: entry.Ended, Worktree: entry.Worktree, Automatic: true, Snapshot: *entry.After}
+		after := Point{Version: pointVersion, Time: entry.Ended, Worktree: entry.Worktree, Automatic: true, Snapshot: *entry.After}
 		if _, err := s.add(after); err != nil {
 			return err
 		}

@@ -97,8 +97,9 @@ func (s *Store) gatherNeeds() (needs, error) {
 		if entry.After != nil {
 			n.addSnapshot(*entry.After)
 		}
-		if entry.Push != nil {
-			n.commits[entry.Push.From], n.commits[entry.Push.To] = true, true
+		for _, push := range entry.Pushes {
+			n.commits[push.From] = true
+			n.commits[push.To] = true
 		}
 	}
 	delete(n.indexes, "")

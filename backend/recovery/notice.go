@@ -36,7 +36,7 @@ func (s *Store) addAfterLosses(ctx context.Context, point Point, newest newestPo
 
 func (s *Store) addLoss(before Point, noticed time.Time) (Point, error) {
 	before.Snapshot.Linked = nil
-	return s.add(Point{Version: formatVersion, Time: noticed, Worktree: before.Worktree, Loss: before.Loss, Snapshot: before.Snapshot})
+	return s.add(Point{Version: pointVersion, Time: noticed, Worktree: before.Worktree, Loss: before.Loss, Snapshot: before.Snapshot})
 }
 
 // findLosses fills in a new point's edits, and returns each earlier state from

@@ -20,14 +20,16 @@ import (
 // it names in plain text each object that it needs.
 const pendingFile = "BELAY_PENDING"
 
-const pendingVersion = 1
+// pendingVersion 2 adds [Pending.Plan]. A record of version 1 reads as one that has none.
+const pendingVersion = 2
 
 // Pending is what Belay has still to finish in a worktree.
 type Pending struct {
 	Version int `json:"version"`
 	// SetAside comes back in this order.
-	SetAside []SetAside `json:"setAside,omitempty"`
-	Landing  *Landing   `json:"landing,omitempty"`
+	SetAside []SetAside     `json:"setAside,omitempty"`
+	Conflict *ApplyConflict `json:"landing,omitempty"`
+	Plan     *PausedPlan    `json:"plan,omitempty"`
 }
 
 // Bundle is uncommitted work as three trees: what it was based on, what was
@@ -59,8 +61,8 @@ type setAsideFile struct {
 // HasFile reports whether there was a file or a link at path.
 func (work SetAside) HasFile(path git.Path) bool { return work.Files[path].Kind.HasContent() }
 
-// Landing describes conflicts between uncommitted work and what it came back to.
-type Landing struct {
+// ApplyConflict describes conflicts between uncommitted work and what it was applied to.
+type ApplyConflict struct {
 	Head git.Hash `json:"head"`
 	// Stash is the stash that was applied, or empty for work that was set aside.
 	Stash git.Hash `json:"stash,omitempty"`
@@ -68,18 +70,18 @@ type Landing struct {
 	Index git.Index `json:"index"`
 }
 
-// LandingOf returns nil unless the given conflicts are those of the landing. The
+// ConflictAt returns nil unless the given conflicts are those of [Pending.Conflict]. The
 // user may have resolved them in a terminal, and met others since.
-func (p Pending) LandingOf(head git.Hash, stop git.Stop, conflicts []git.Path) *Landing {
-	if p.Landing == nil || p.Landing.Head != head || stop.Operation != "" || len(conflicts) == 0 {
+func (p Pending) ConflictAt(head git.Hash, stop git.Stop, conflicts []git.Path) *ApplyConflict {
+	if p.Conflict == nil || p.Conflict.Head != head || stop.Operation != "" || len(conflicts) == 0 {
 		return nil
 	}
 	for _, path := range conflicts {
-		if _, landed := p.Landing.Index[path]; !landed {
+		if _, isKnown := p.Conflict.Index[path]; !isKnown {
 			return nil
 		}
 	}
-	return p.Landing
+	return p.Conflict
 }
 
 // Pending reads the worktree's record, which is empty if there is none.
@@ -95,7 +97,7 @@ func (s *Store) Pending() (pending Pending, err error) {
 // SetPending replaces the worktree's record. The caller holds the queue.
 func (s *Store) SetPending(pending Pending) error {
 	file := filepath.Join(s.repo.GitDir(), pendingFile)
-	if len(pending.SetAside) == 0 && pending.Landing == nil {
+	if len(pending.SetAside) == 0 && pending.Conflict == nil && pending.Plan == nil {
 		return os.RemoveAll(file)
 	}
 	pending.Version = pendingVersion

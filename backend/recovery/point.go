@@ -103,7 +103,7 @@ func (s *Store) save(ctx context.Context, scope Scope, keep func(Point) (Point, 
 	}
 	defer unlock()
 
-	point = Point{Version: formatVersion, Time: time.Now().UTC(), Worktree: s.repo.WorktreeID()}
+	point = Point{Version: pointVersion, Time: time.Now().UTC(), Worktree: s.repo.WorktreeID()}
 	if point.Snapshot, err = s.capture(ctx, scope); err != nil {
 		return Point{}, err
 	}
@@ -152,3 +152,5 @@ func change[T any](ctx context.Context, s *Store, from records[T], id ID, edit f
 	edit(&record)
 	return from.write(id, record)
 }
+
+func (p *Point) migrate() { p.Version = pointVersion }

@@ -18,10 +18,14 @@ import (
 	"belay/backend/fault"
 )
 
-// formatVersion is written into every point and journal entry. Version 2 adds
-// [Entry.HalfDone], [Loss.During] and [Loss.RevertedTo]. A record of version 1 reads
-// as one that has none of them.
-const formatVersion = 2
+const (
+	// pointVersion is written into every point. Version 2 adds [Loss.During] and
+	// [Loss.RevertedTo]. A point of version 1 reads as one that has neither.
+	pointVersion = 2
+	// journalVersion is written into every entry. Version 2 adds [Entry.HalfDone].
+	// Version 3 adds [Entry.Steps], and has a list of pushes where there was one.
+	journalVersion = 3
+)
 
 // Failures to read a record.
 const (
@@ -44,7 +48,8 @@ func (id ID) time() time.Time {
 // records is a folder with one JSON file per id.
 type records[T any] struct {
 	dir string
-	// migrate brings a record that has been read up to [formatVersion].
+	// version is the present one, and migrate brings a record that has been read up to it.
+	version int
 	migrate func(*T)
 }
 
@@ -84,7 +89,7 @@ func (r records[T]) read(id ID) (record T, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return record, ErrUnknownPoint.With("id", id)
 	}
-	if record, err = decode[T](r.file(id), content, err, formatVersion); err == nil {
+	if record, err = decode[T](r.file(id), content, err, r.version); err == nil {
 		r.migrate(&record)
 	}
 	return record, err

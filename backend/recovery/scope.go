@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"slices"
 
 	"belay/backend/git"
@@ -23,6 +24,30 @@ type Scope struct {
 	Stashes bool `json:"stashes,omitempty"`
 	// Linked is another worktree that may be made or removed.
 	Linked LinkedScope `json:"linked,omitzero"`
+}
+
+// Union is the scope of two operations that run one after the other. At most one of
+// them may make or remove a worktree.
+func (s Scope) Union(other Scope) Scope {
+	union := Scope{
+		Refs:       distinct(s.Refs, other.Refs),
+		Configs:    distinct(s.Configs, other.Configs),
+		Paths:      distinct(s.Paths, other.Paths),
+		AllTracked: s.AllTracked || other.AllTracked,
+		Apart:      s.Apart && other.Apart,
+		Stashes:    s.Stashes || other.Stashes,
+		Linked:     s.Linked,
+	}
+	if union.Linked.Path == "" {
+		union.Linked = other.Linked
+	}
+	return union
+}
+
+func distinct[T cmp.Ordered](a, b []T) []T {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // isEmpty is true of work that lies wholly outside a point, as in a submodule.

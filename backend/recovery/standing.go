@@ -3,6 +3,8 @@ package recovery
 import (
 	"iter"
 	"slices"
+
+	"belay/backend/git/write"
 )
 
 // Latest returns this worktree's newest entry, or the zero entry.
@@ -41,7 +43,7 @@ func (s *Store) standing() iter.Seq2[Entry, error] {
 func (s *Store) Undoable() iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for entry, err := range s.standing() {
-			if entry.Continues == "" && (entry.Push != nil || !entry.Scope.isEmpty()) && !yield(entry, err) {
+			if entry.Continues == "" && (len(entry.Pushes) > 0 || !entry.Scope.isEmpty()) && !yield(entry, err) {
 				return
 			}
 		}
@@ -58,6 +60,16 @@ func (s *Store) Unfinished(stop string) (Entry, error) {
 		}
 	}
 	return Entry{}, nil
+}
+
+// PushesOf lists all that an operation has changed on servers, in order, over all its entries.
+func (s *Store) PushesOf(first Entry) ([]write.Push, error) {
+	entries, err := s.stepsOf(first)
+	var pushes []write.Push
+	for _, entry := range entries {
+		pushes = append(pushes, entry.Pushes...)
+	}
+	return pushes, err
 }
 
 // stepsOf lists an operation's entries, oldest first, except a step that was undone alone.

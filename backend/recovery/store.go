@@ -37,8 +37,8 @@ func NewStore(repo *git.Repository) *Store {
 		repo:    repo,
 		dir:     dir,
 		vault:   vault.At(filepath.Join(dir, "vault.git"), repo.ObjectFormat()),
-		points:  records[Point]{dir: filepath.Join(dir, "points"), migrate: func(point *Point) { point.Version = formatVersion }},
-		journal: records[Entry]{dir: filepath.Join(dir, "journal"), migrate: func(entry *Entry) { entry.Version = formatVersion }},
+		points:  records[Point]{dir: filepath.Join(dir, "points"), version: pointVersion, migrate: (*Point).migrate},
+		journal: records[Entry]{dir: filepath.Join(dir, "journal"), version: journalVersion, migrate: (*Entry).migrate},
 	}
 }
 

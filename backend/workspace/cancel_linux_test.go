@@ -204,7 +204,7 @@ func (u user) takeOffers(ended plan.Plan) bool {
 	}
 	// What goes during a push that arrives has its notice, and is no part of the push's result.
 	entry, _ := u.space.Points.Entry(recovery.ID(ended.Result.RecoveryPoint))
-	isPushed := ended.Status == plan.Completed && entry.Push != nil
+	isPushed := ended.Status == plan.Completed && len(entry.Pushes) > 0
 	for _, loss := range losses {
 		if !isPushed && !strings.Contains(said(ended), string(loss.ID)) {
 			u.T.Errorf("%s, but the plan says %q", loss.Label, said(ended))

@@ -11,7 +11,7 @@ import (
 // resolved or not. It is nil unless that is the present stop.
 func (w *Workspace) Landed(ctx context.Context) (git.Index, error) {
 	pending, err := w.Points.Pending()
-	if err != nil || pending.Landing == nil {
+	if err != nil || pending.Conflict == nil {
 		return nil, err
 	}
 	head, headErr := w.Repo.Head(ctx)
@@ -20,7 +20,7 @@ func (w *Workspace) Landed(ctx context.Context) (git.Index, error) {
 	if err := errors.Join(headErr, stopErr, err); err != nil {
 		return nil, err
 	}
-	if landing := pending.LandingOf(head.Commit, stop, conflicts.Paths()); landing != nil {
+	if landing := pending.ConflictAt(head.Commit, stop, conflicts.Paths()); landing != nil {
 		return landing.Index, nil
 	}
 	return nil, nil

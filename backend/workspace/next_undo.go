@@ -12,8 +12,8 @@ import (
 func (w *Workspace) NextUndo(ctx context.Context) (*message.Message, error) {
 	for entry, err := range w.Points.Undoable() {
 		stands := true
-		if err == nil && entry.Push != nil {
-			stands, err = ops.PushStands(ctx, w.Repo, *entry.Push)
+		if err == nil && len(entry.Pushes) > 0 {
+			stands, err = ops.PushStands(ctx, w.Repo, entry.Pushes[0])
 		}
 		if err != nil {
 			return nil, err

@@ -62,7 +62,7 @@ func (w *Workspace) readStop(ctx context.Context, pending recovery.Pending) (*St
 		Steps:     state.Steps,
 		Conflicts: append([]git.Path{}, conflicts.Paths()...),
 	}
-	if landing := pending.LandingOf(head.Commit, state, stop.Conflicts); landing != nil && landing.Stash != "" {
+	if landing := pending.ConflictAt(head.Commit, state, stop.Conflicts); landing != nil && landing.Stash != "" {
 		stop.Kind, stop.Theirs.Commit = "stash", landing.Stash
 	} else if landing != nil {
 		stop.Kind = "set_aside"

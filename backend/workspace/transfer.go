@@ -22,12 +22,18 @@ const confirmTimeout = 10 * time.Second
 func (p *Pipeline) transfer(ctx context.Context, turn *queue.Turn, op *ops.Prepared, entry *recovery.Entry) error {
 	switch {
 	case op.Push != nil:
-		return turn.Without(func() (err error) {
-			entry.Push, err = p.network.push(ctx, op)
+		return turn.Without(func() error {
+			sent, err := p.network.push(ctx, op)
+			entry.Pushes = nil
+			if sent != nil {
+				entry.Pushes = append(entry.Pushes, *sent)
+			}
 			return err
 		})
 	case op.Transfer != nil:
-		if err := p.points.MarkSending(ctx, entry.ID); err != nil {
+		entry.Outcome = recovery.Sending
+		entry.LeftQueue = true
+		if err := p.points.Update(ctx, *entry); err != nil {
 			return err
 		}
 		return turn.Without(func() error {

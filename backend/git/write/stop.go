@@ -12,19 +12,19 @@ import (
 	"belay/backend/git/internal/run"
 )
 
-// Step is a way to leave a stop.
-type Step string
+// Resumption is a way to leave a stop.
+type Resumption string
 
-// The steps.
+// The resumptions, named as git's options are.
 const (
-	Continue Step = "continue"
-	Skip     Step = "skip"
-	Abort    Step = "abort"
+	Continue Resumption = "continue"
+	Skip     Resumption = "skip"
+	Abort    Resumption = "abort"
 )
 
-// Resume takes an operation in progress one step on.
-func Resume(operation git.Operation, step Step) Command {
-	command := run.Command{Name: string(operation), Config: pinnedPick, Flags: []string{"--" + string(step)}}
+// Resume continues or aborts the operation in progress, or skips its present commit.
+func Resume(operation git.Operation, how Resumption) Command {
+	command := run.Command{Name: string(operation), Config: pinnedPick, Flags: []string{"--" + string(how)}}
 	if operation == git.Merging || operation == git.Reverting {
 		command.Config = pinnedMerge // git wrote that message, and its comments are git's to remove
 	}

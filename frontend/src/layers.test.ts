@@ -8,19 +8,26 @@ const root = join(import.meta.dirname, "..");
 
 const modules = {
   bindings: "wailsjs/go/app/Plans",
+  types: "src/api/types",
   api: "src/api/plans",
   locales: "src/locales/i18n",
   ui: "src/ui/diff/rows",
+  state: "src/state/layout",
+  commands: "src/commands/operate",
+  components: "src/components/Dialog",
   feature: "src/features/history/CommitList",
   shell: "src/shell/App",
 };
 
 /** What a file in each folder may not import. */
 const forbidden = {
-  "src/api": ["ui", "feature", "shell"],
-  "src/locales": ["bindings", "feature", "shell"],
-  "src/ui": ["bindings", "feature", "shell"],
-  "src/ui/diff": ["bindings", "feature", "shell"],
+  "src/api": ["ui", "state", "commands", "components", "feature", "shell"],
+  "src/locales": ["bindings", "ui", "state", "commands", "components", "feature", "shell"],
+  "src/ui": ["bindings", "api", "state", "commands", "components", "feature", "shell"],
+  "src/ui/diff": ["bindings", "api", "state", "commands", "components", "feature", "shell"],
+  "src/state": ["bindings", "ui", "commands", "components", "feature", "shell"],
+  "src/commands": ["bindings", "components", "feature", "shell"],
+  "src/components": ["bindings", "feature", "shell"],
   "src/features/changes": ["bindings", "feature", "shell"],
   "src/features/history": ["bindings", "shell"],
   "src/shell": ["bindings"],

@@ -7,15 +7,15 @@ import "./locales/i18n";
 import { cache } from "./api/cache";
 import { launch, onFolderGiven } from "./api/repositories";
 import { loadStored } from "./api/stored";
-import { open } from "./features/repositories/actions";
+import { open } from "./commands/repositories";
 import { App } from "./shell/App";
 import { guardDoubleClicks } from "./shell/guardDoubleClicks";
 import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
+import { attempt } from "./state/activity";
+import { expireChecks } from "./state/expireChecks";
 import { loadFonts } from "./styles/fonts";
-import { attempt } from "./ui/activity";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
-import { expireChecks } from "./ui/expireChecks";
 
 expireChecks();
 guardDoubleClicks();

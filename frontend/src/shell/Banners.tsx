@@ -7,12 +7,12 @@ import { faultOf } from "../api/fault";
 import { isHere, usePlans } from "../api/plans";
 import { dismissNotice } from "../api/timeline";
 import type { SetAside } from "../api/types";
+import { operate, preview } from "../commands/operate";
+import { ComparedFiles } from "../components/ComparedFiles";
+import { Dialog } from "../components/Dialog";
 import { say } from "../locales/i18n";
-import { attempt } from "../ui/activity";
+import { attempt } from "../state/activity";
 import { Button } from "../ui/Button";
-import { ComparedFiles } from "../ui/ComparedFiles";
-import { Dialog } from "../ui/Dialog";
-import { operate, preview } from "../ui/operate";
 import styles from "./Shell.module.css";
 
 /** What stays in sight in every view until it is dealt with. */

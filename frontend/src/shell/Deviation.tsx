@@ -1,10 +1,10 @@
 import { useTranslation } from "react-i18next";
 import { dismissDeviation, usePlans } from "../api/plans";
+import { preview } from "../commands/operate";
+import { titleOf } from "../components/PlanCard";
 import { say } from "../locales/i18n";
 import { Button } from "../ui/Button";
 import { DismissButton, Notice } from "../ui/Feedback";
-import { preview } from "../ui/operate";
-import { titleOf } from "../ui/PlanCard";
 
 /** Says that the last operation did not end as its preview showed. */
 export function Deviation() {

@@ -3,15 +3,15 @@ import { useTranslation } from "react-i18next";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
+import { preview } from "../commands/operate";
 import { BranchPicker } from "../features/branches/BranchPicker";
 import { Inbox } from "../features/inbox/Inbox";
 import { RepositoryPicker } from "../features/repositories/RepositoryPicker";
 import { SyncButton } from "../features/sync/SyncButton";
 import { named, say } from "../locales/i18n";
+import { focusOn, show, showSettings, useLayout, type View } from "../state/layout";
 import { Button, IconButton } from "../ui/Button";
 import { Badge } from "../ui/Feedback";
-import { focusOn, show, showSettings, useLayout, type View } from "../ui/layout";
-import { preview } from "../ui/operate";
 import { RepositoryCommands, WelcomeCommands } from "./Commands";
 import styles from "./Shell.module.css";
 

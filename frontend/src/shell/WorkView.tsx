@@ -1,9 +1,10 @@
 import { Panel } from "react-resizable-panels";
+import { ListAndDetail } from "../components/ListAndDetail";
+import { Split } from "../components/Split";
 import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
 import { HistoryPane } from "../features/history/HistoryPane";
-import { ListAndDetail } from "../ui/ListAndDetail";
-import { Divider, Split } from "../ui/Pane";
+import { Divider } from "../ui/Pane";
 import { SidePanel } from "../ui/SidePanel";
 
 export function WorkView() {

@@ -1,6 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
-import { Group, type GroupProps, Separator, useDefaultLayout } from "react-resizable-panels";
-import { storage } from "../api/stored";
+import { Separator } from "react-resizable-panels";
 import { ErrorBoundary } from "./ErrorBoundary";
 import styles from "./Pane.module.css";
 
@@ -24,18 +23,6 @@ export const Divider = () => <Separator className={styles.divider} />;
 
 /** The props of a panel that stays as wide as it is when the window is resized. */
 export const keepsItsSize = { groupResizeBehavior: "preserve-pixel-size" } as const;
-
-/** Panels whose sizes outlast a restart. `panels` are the ids of those that are there now. */
-export function Split({ panels, ...props }: GroupProps & { panels: (string | false | undefined)[] }) {
-  const panelIds = panels.filter((id) => typeof id === "string");
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
-    id: "panels",
-    panelIds,
-    storage,
-    onlySaveAfterUserInteractions: true,
-  });
-  return <Group defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} {...props} />;
-}
 
 /** A row of controls under a pane's header. */
 export const Bar = ({ children }: { children: ReactNode }) => <div className={`row ${styles.bar}`}>{children}</div>;

@@ -15,13 +15,15 @@ import {
   usePlans,
 } from "../../api/plans";
 import type { Plan, Preview } from "../../api/types";
+import { Dialog } from "../../components/Dialog";
+import { FaultNotice } from "../../components/FaultNotice";
+import { DeviationNotice, placeOf, proposerOf, Reason, statusOf } from "../../components/PlanCard";
+import { Progress } from "../../components/Progress";
 import { named, say } from "../../locales/i18n";
+import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { Notice } from "../../ui/Feedback";
 import { Choice, Input } from "../../ui/Form";
-import { DeviationNotice, placeOf, proposerOf, Reason, statusOf } from "../../ui/PlanCard";
-import { useTask } from "../../ui/useTask";
 import styles from "./Approval.module.css";
 import { PreviewBody } from "./PreviewBody";
 

@@ -2,9 +2,9 @@ import { ArrowUp, Square } from "lucide-react";
 import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, stop, useChat } from "../../api/chat";
+import { useSelectedFile, useSelection } from "../../state/selection";
 import { IconButton } from "../../ui/Button";
 import { isEnter, TextArea } from "../../ui/Form";
-import { useSelectedFile, useSelection } from "../../ui/selection";
 import styles from "./Assistant.module.css";
 
 export function Composer() {

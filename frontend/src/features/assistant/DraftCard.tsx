@@ -2,11 +2,12 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { checkedTree } from "../../api/assistant";
 import type { Draft } from "../../api/types";
+import { FaultNotice } from "../../components/FaultNotice";
+import card from "../../components/PlanCard.module.css";
+import { joined, useCommitMessage } from "../../state/commitDraft";
+import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
-import { joined, useCommitMessage } from "../../ui/commitDraft";
-import { FaultNotice, Notice } from "../../ui/Feedback";
-import card from "../../ui/PlanCard.module.css";
-import { useTask } from "../../ui/useTask";
+import { Notice } from "../../ui/Feedback";
 import styles from "./Assistant.module.css";
 
 /** A commit message on offer. Using it fills the form, and never commits. */

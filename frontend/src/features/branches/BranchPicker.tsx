@@ -4,11 +4,11 @@ import { useStatus } from "../../api/changes";
 import { useRefs, useWorktrees } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { Worktree } from "../../api/types";
+import { preview } from "../../commands/operate";
+import { newBranch, newRefItems, openWorktree, refMenu, switchTo } from "../../commands/refs";
+import { Picker, PickerButton, type PickerRow } from "../../components/Picker";
 import { shortAge } from "../../locales/time";
 import { splitPath } from "../../ui/File";
-import { preview } from "../../ui/operate";
-import { Picker, PickerButton, type PickerRow } from "../../ui/Picker";
-import { newBranch, newRefItems, openWorktree, refMenu, switchTo } from "../../ui/refActions";
 import { useNow } from "../../ui/useNow";
 
 export function BranchPicker() {

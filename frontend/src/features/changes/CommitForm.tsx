@@ -1,32 +1,21 @@
 import type { TFunction } from "i18next";
 import { Sparkles } from "lucide-react";
 import { useTranslation } from "react-i18next";
-import { useStatus } from "../../api/changes";
 import { askAssistant } from "../../api/chat";
 import { perform } from "../../api/plans";
-import type { Request, Status } from "../../api/types";
+import type { Status } from "../../api/types";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Progress } from "../../components/Progress";
+import { useChecks, useChosen } from "../../state/checks";
+import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../state/commitDraft";
+import { useCommitRequest } from "../../state/commitRequest";
+import { useOperation } from "../../state/useOperation";
 import { Button, IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
-import { useChecks, useChosen } from "../../ui/checks";
-import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../ui/commitDraft";
-import { DismissButton, FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { DismissButton, Notice } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
 import { shownKeys } from "../../ui/keys";
-import { useOperation } from "../../ui/useOperation";
 import styles from "./CommitForm.module.css";
-
-/** The commit that the form would make, if it is complete. */
-export function useCommitRequest(): Request | undefined {
-  const { summary, message, amend } = useCommitMessage();
-  const { changes, content } = useChosen();
-  const status = useStatus().data;
-  // An amend can be only a new message, and a merge can be complete with no file changed.
-  const mayBeEmpty = amend || status?.operation === "merge";
-  if (!status || summary.trim() === "" || (changes.length === 0 && !mayBeEmpty)) return undefined;
-  // The status names the branch of a rebase, which is not checked out until that ends.
-  const branch = status.operation === "rebase" ? "HEAD" : status.branch || "HEAD";
-  return { action: amend ? "amend" : "commit", branch, message, ...content };
-}
 
 function buttonText(t: TFunction, status: Status | undefined, amend: boolean, count: number) {
   if (amend) return t("commit.amendButton", { count });

@@ -1,13 +1,15 @@
 import { useTranslation } from "react-i18next";
 import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
+import { preview } from "../../commands/operate";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Progress } from "../../components/Progress";
 import { named } from "../../locales/i18n";
+import { useCommitMessage } from "../../state/commitDraft";
+import { show } from "../../state/layout";
+import { useOperation } from "../../state/useOperation";
 import { Button } from "../../ui/Button";
-import { useCommitMessage } from "../../ui/commitDraft";
-import { DismissButton, FaultNotice, Progress } from "../../ui/Feedback";
-import { show } from "../../ui/layout";
-import { preview } from "../../ui/operate";
-import { useOperation } from "../../ui/useOperation";
+import { DismissButton } from "../../ui/Feedback";
 import styles from "./CommitForm.module.css";
 
 /** The way on from a merge, a rebase, a cherry-pick, a revert or an am that has stopped. */

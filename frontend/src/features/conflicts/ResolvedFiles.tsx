@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
+import { operate } from "../../commands/operate";
 import { Button } from "../../ui/Button";
 import { FileName } from "../../ui/File";
 import { List, rowHeight } from "../../ui/List";
-import { operate } from "../../ui/operate";
 import styles from "./Conflicts.module.css";
 
 interface Props {

@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { type Asked, answerTo, noAnswer } from "../../api/chat";
-import { AnswerState, Markdown, SentButton } from "../../ui/Answer";
+import { AnswerState, Markdown, SentButton } from "../../components/Answer";
+import { useDiffOptions } from "../../state/diffOptions";
 import { Button } from "../../ui/Button";
 import { DiffView } from "../../ui/diff/DiffView";
 import styles from "./Conflicts.module.css";
@@ -15,6 +16,7 @@ interface Props {
 /** The assistant's resolution of one block. Accepting it edits the result, and writes nothing. */
 export function Suggestion({ question, onAccept, onReject }: Props) {
   const { t } = useTranslation();
+  const options = useDiffOptions();
   const [answer, setAnswer] = useState(noAnswer);
   useEffect(() => {
     const asking = new AbortController();
@@ -38,7 +40,7 @@ export function Suggestion({ question, onAccept, onReject }: Props) {
           <SentButton answer={answer} />
         </div>
       </div>
-      {resolution && <DiffView diff={resolution.diff} label={t("conflicts.suggestion")} />}
+      {resolution && <DiffView diff={resolution.diff} label={t("conflicts.suggestion")} options={options} />}
     </section>
   );
 }

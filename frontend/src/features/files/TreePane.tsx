@@ -2,13 +2,14 @@ import { ChevronDown, ChevronRight, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useTree } from "../../api/files";
+import { fileItems } from "../../commands/files";
+import { Unloaded } from "../../components/Unloaded";
+import { useBrowsing } from "../../state/selection";
 import { Button } from "../../ui/Button";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { fileItems } from "../../ui/fileActions";
+import { Placeholder } from "../../ui/Feedback";
 import { List } from "../../ui/List";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
-import { useBrowsing } from "../../ui/selection";
 import { nodesOf } from "./tree";
 
 export function TreePane({ commit }: { commit: string }) {

@@ -2,13 +2,14 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useBlame } from "../../api/files";
 import type { Comparison, DiffLine, FileVersion } from "../../api/types";
+import { StoredDiff } from "../../components/StoredDiff";
 import { fullDate, shortAge } from "../../locales/time";
+import { useLayout } from "../../state/layout";
+import { revealCommit } from "../../state/selection";
+import { useStoredDiff } from "../../state/storedDiff";
 import { Button } from "../../ui/Button";
-import { StoredDiff, useStoredDiff } from "../../ui/diff/StoredDiff";
 import { PathTitle } from "../../ui/File";
-import { useLayout } from "../../ui/layout";
 import { Pane } from "../../ui/Pane";
-import { revealCommit } from "../../ui/selection";
 import { useNow } from "../../ui/useNow";
 import styles from "./Files.module.css";
 

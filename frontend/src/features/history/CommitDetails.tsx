@@ -2,16 +2,16 @@ import { ArrowUpDown } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useCommit, useFilesBetween } from "../../api/history";
 import type { FileChange } from "../../api/types";
+import { explainDiff } from "../../commands/assistant";
+import { fileItems } from "../../commands/files";
+import { Unloaded } from "../../components/Unloaded";
 import { fullDate } from "../../locales/time";
+import { focusOn } from "../../state/layout";
+import { select, selectFile } from "../../state/selection";
+import { useShown } from "../../state/shown";
 import { IconButton } from "../../ui/Button";
-import { explainDiff } from "../../ui/explain";
-import { Unloaded } from "../../ui/Feedback";
 import { FileLabel, LineCounts, totalLines } from "../../ui/File";
-import { fileItems } from "../../ui/fileActions";
 import { List } from "../../ui/List";
-import { focusOn } from "../../ui/layout";
-import { select, selectFile } from "../../ui/selection";
-import { useShown } from "../../ui/shown";
 import styles from "./History.module.css";
 
 export function CommitDetails({ id }: { id: string }) {

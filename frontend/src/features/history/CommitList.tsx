@@ -2,8 +2,9 @@ import { GitCommitHorizontal } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useHistory } from "../../api/history";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { select, useSelection } from "../../ui/selection";
+import { Unloaded } from "../../components/Unloaded";
+import { select, useSelection } from "../../state/selection";
+import { Placeholder } from "../../ui/Feedback";
 import { CommitRows } from "./CommitRows";
 import styles from "./History.module.css";
 

@@ -1,13 +1,13 @@
 import { type KeyboardEvent, memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { HistoryRow } from "../../api/types";
+import { useCommitMenu } from "../../commands/commits";
 import { fullDate, shortAge } from "../../locales/time";
+import { select, useSelection } from "../../state/selection";
 import { CommitLine, type Lanes } from "../../ui/CommitLine";
 import { type Gesture, List } from "../../ui/List";
-import { select, useSelection } from "../../ui/selection";
 import { useNow } from "../../ui/useNow";
 import styles from "./History.module.css";
-import { useCommitMenu } from "./useCommitMenu";
 
 interface Props {
   count: number;

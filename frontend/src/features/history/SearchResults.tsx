@@ -2,10 +2,12 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSearch } from "../../api/history";
 import type { Search } from "../../api/types";
+import { Progress } from "../../components/Progress";
+import { Unloaded } from "../../components/Unloaded";
+import { select, useSelection } from "../../state/selection";
 import { Button } from "../../ui/Button";
-import { Placeholder, Progress, Unloaded } from "../../ui/Feedback";
+import { Placeholder } from "../../ui/Feedback";
 import { Bar } from "../../ui/Pane";
-import { select, useSelection } from "../../ui/selection";
 import { CommitRows } from "./CommitRows";
 
 const firstLimit = 100;

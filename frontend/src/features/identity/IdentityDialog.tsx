@@ -1,12 +1,13 @@
 import { type KeyboardEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { perform } from "../../api/plans";
+import { Dialog } from "../../components/Dialog";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Progress } from "../../components/Progress";
+import { closeIdentityDialog, useIdentityDialog } from "../../state/identity";
+import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { FaultNotice, Progress } from "../../ui/Feedback";
 import { Choice, Field, isEnter } from "../../ui/Form";
-import { closeIdentityDialog, useIdentityDialog } from "../../ui/identity";
-import { useTask } from "../../ui/useTask";
 
 export function IdentityDialog() {
   const { isOpen } = useIdentityDialog();

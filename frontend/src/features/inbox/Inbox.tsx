@@ -2,19 +2,15 @@ import { Inbox as InboxIcon } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { create } from "zustand";
 import { decline, isWaiting, usePlans, useProposals } from "../../api/plans";
-import { attempt } from "../../ui/activity";
+import { PlanCard } from "../../components/PlanCard";
+import { attempt } from "../../state/activity";
+import { showInbox, useInbox } from "../../state/inbox";
 import { Button } from "../../ui/Button";
 import { Badge, Placeholder } from "../../ui/Feedback";
-import { PlanCard } from "../../ui/PlanCard";
 import styles from "./Inbox.module.css";
 
 const endedShown = 10;
-
-export const useInbox = create(() => ({ isOpen: false }));
-
-export const showInbox = (isOpen: boolean) => useInbox.setState({ isOpen });
 
 export function Inbox() {
   const { t } = useTranslation();

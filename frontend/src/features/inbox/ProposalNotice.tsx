@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { isOutdated, isWaiting, usePlans, useProposals } from "../../api/plans";
+import { PlanCard } from "../../components/PlanCard";
+import { showInbox, useInbox } from "../../state/inbox";
 import { Button } from "../../ui/Button";
-import { PlanCard } from "../../ui/PlanCard";
-import { showInbox, useInbox } from "./Inbox";
 
 /**
  * Announces an outside agent's plan, and never takes the focus. It shows the oldest, so that a new one cannot slip under

@@ -1,8 +1,9 @@
 import { Terminal, X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useGitLog } from "../../api/timeline";
+import { Unloaded } from "../../components/Unloaded";
 import { IconButton } from "../../ui/Button";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { Placeholder } from "../../ui/Feedback";
 import { Pane } from "../../ui/Pane";
 import { Commands } from "./Commands";
 

@@ -3,9 +3,9 @@ import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { useRecentRepositories } from "../../api/repositories";
 import type { Repository } from "../../api/types";
+import { addingItems, entryMenu, nameOf, open, relocate } from "../../commands/repositories";
+import { Picker, PickerButton } from "../../components/Picker";
 import { splitPath } from "../../ui/File";
-import { Picker, PickerButton } from "../../ui/Picker";
-import { addingItems, entryMenu, nameOf, open, relocate } from "./actions";
 
 export function RepositoryPicker({ current }: { current: Repository }) {
   const { t } = useTranslation();

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
-import { FaultNotice } from "../../ui/Feedback";
+import { FaultNotice } from "../../components/FaultNotice";
 import { RepositoryList } from "./RepositoryPicker";
 import styles from "./Welcome.module.css";
 

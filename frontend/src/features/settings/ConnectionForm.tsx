@@ -10,10 +10,12 @@ import {
   useServer,
 } from "../../api/settings";
 import type { AssistantSettings, Connection } from "../../api/types";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Progress } from "../../components/Progress";
+import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
-import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
+import { Notice } from "../../ui/Feedback";
 import { Choice, Field, isEnter } from "../../ui/Form";
-import { useTask } from "../../ui/useTask";
 import { forgetSaved, useDrafts } from "./drafts";
 import styles from "./Settings.module.css";
 

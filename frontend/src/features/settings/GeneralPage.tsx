@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import { setBackgroundFetch, setLanguage, setTheme, setTools } from "../../api/settings";
 import type { Settings } from "../../api/types";
 import { languages } from "../../locales/i18n";
-import { attempt } from "../../ui/activity";
+import { attempt } from "../../state/activity";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Form";
 import styles from "./Settings.module.css";

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { useHookRecipe } from "../../api/agents";
-import { Unloaded } from "../../ui/Feedback";
+import { Unloaded } from "../../components/Unloaded";
 import { Recipe } from "./Recipe";
 import styles from "./Settings.module.css";
 

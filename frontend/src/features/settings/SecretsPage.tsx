@@ -1,10 +1,11 @@
 import { useId } from "react";
 import { useTranslation } from "react-i18next";
 import { setSecretPatterns } from "../../api/agents";
+import { FaultNotice } from "../../components/FaultNotice";
+import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
-import { FaultNotice, Notice } from "../../ui/Feedback";
+import { Notice } from "../../ui/Feedback";
 import { TextArea } from "../../ui/Form";
-import { useTask } from "../../ui/useTask";
 import { forgetSaved, useDrafts } from "./drafts";
 import styles from "./Settings.module.css";
 

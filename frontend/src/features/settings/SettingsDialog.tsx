@@ -1,10 +1,12 @@
 import { Tabs } from "radix-ui";
 import { useTranslation } from "react-i18next";
 import { useSettings } from "../../api/settings";
+import { Dialog } from "../../components/Dialog";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Unloaded } from "../../components/Unloaded";
+import { type SettingsPage, settingsPages } from "../../state/layout";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { FaultNotice, Notice, Unloaded } from "../../ui/Feedback";
-import { type SettingsPage, settingsPages } from "../../ui/layout";
+import { Notice } from "../../ui/Feedback";
 import { AgentsPage } from "./AgentsPage";
 import { ConnectionForm } from "./ConnectionForm";
 import { discardDrafts, unsavedPages, useDrafts } from "./drafts";

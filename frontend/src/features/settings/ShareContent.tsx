@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { setShareContent } from "../../api/settings";
-import { attempt } from "../../ui/activity";
+import { attempt } from "../../state/activity";
 import { Choice } from "../../ui/Form";
 import styles from "./Settings.module.css";
 

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { Connection } from "../../api/types";
-import { type SettingsPage, settingsPages, show, useLayout } from "../../ui/layout";
+import { type SettingsPage, settingsPages, show, useLayout } from "../../state/layout";
 
 /** What waits for a Save button, by page. A page has a draft only while it differs from what is saved. */
 interface Drafts extends Partial<Record<SettingsPage, unknown>> {

@@ -2,13 +2,14 @@ import { Archive } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStashedFiles, useStashes } from "../../api/refs";
+import { operate, preview } from "../../commands/operate";
+import { ComparedFiles } from "../../components/ComparedFiles";
+import { Dialog } from "../../components/Dialog";
+import { Unloaded } from "../../components/Unloaded";
 import { shortAge } from "../../locales/time";
 import { Button } from "../../ui/Button";
-import { ComparedFiles } from "../../ui/ComparedFiles";
-import { Dialog } from "../../ui/Dialog";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { Placeholder } from "../../ui/Feedback";
 import { List, rowHeight } from "../../ui/List";
-import { operate, preview } from "../../ui/operate";
 import { useNow } from "../../ui/useNow";
 
 const visibleRows = 5.5;

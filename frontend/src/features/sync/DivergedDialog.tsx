@@ -3,14 +3,16 @@ import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
 import { usePreview } from "../../api/plans";
 import type { Sync } from "../../api/types";
+import { preview } from "../../commands/operate";
+import { Dialog } from "../../components/Dialog";
+import { FaultNotice } from "../../components/FaultNotice";
+import { Progress } from "../../components/Progress";
 import { say } from "../../locales/i18n";
+import { closeDiverged } from "../../state/syncing";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { FaultNotice, Notice, Progress } from "../../ui/Feedback";
-import { preview } from "../../ui/operate";
+import { Notice } from "../../ui/Feedback";
 import { PreviewGraph } from "../../ui/PreviewGraph";
 import styles from "./Sync.module.css";
-import { closeDiverged } from "./syncActions";
 
 const ways = ["merge", "rebase", "remote", "local"] as const;
 

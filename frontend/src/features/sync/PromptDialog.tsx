@@ -2,8 +2,8 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { answer, useTransfer } from "../../api/sync";
 import type { Prompt } from "../../api/types";
+import { Dialog } from "../../components/Dialog";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
 import { Notice, Output } from "../../ui/Feedback";
 import { Field, isEnter } from "../../ui/Form";
 

@@ -3,12 +3,13 @@ import { Cloud } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { perform } from "../../api/plans";
 import { type Remote, useRemotes } from "../../api/refs";
+import { preview } from "../../commands/operate";
+import { Dialog } from "../../components/Dialog";
+import { Unloaded } from "../../components/Unloaded";
+import { askFor } from "../../state/form";
+import { closeDialog } from "../../state/layout";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
-import { askFor } from "../../ui/FormDialog";
-import { closeDialog } from "../../ui/layout";
-import { preview } from "../../ui/operate";
+import { Placeholder } from "../../ui/Feedback";
 import styles from "./Sync.module.css";
 
 const add = (initialName: string) =>

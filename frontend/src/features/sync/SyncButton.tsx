@@ -2,14 +2,15 @@ import { ArrowDown, ArrowUp, ChevronDown, CloudUpload, RefreshCw } from "lucide-
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useSync } from "../../api/sync";
+import { syncActions } from "../../commands/sync";
 import { named } from "../../locales/i18n";
+import { show } from "../../state/layout";
+import { useSyncing } from "../../state/syncing";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/Feedback";
-import { show } from "../../ui/layout";
 import { DropdownMenu } from "../../ui/Menu";
 import { DivergedDialog } from "./DivergedDialog";
 import styles from "./Sync.module.css";
-import { syncActions, useSyncing } from "./syncActions";
 
 const icons: Record<string, typeof ArrowUp> = { pull: ArrowDown, push: ArrowUp, publish: CloudUpload };
 

@@ -2,13 +2,13 @@ import { X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { isRunningHere, usePlans } from "../../api/plans";
 import { dismissNotice, useProtection } from "../../api/timeline";
+import { preview } from "../../commands/operate";
 import { say } from "../../locales/i18n";
 import { clockTime, secondsOf } from "../../locales/time";
-import { attempt } from "../../ui/activity";
+import { attempt } from "../../state/activity";
+import { show, useLayout } from "../../state/layout";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Feedback";
-import { show, useLayout } from "../../ui/layout";
-import { preview } from "../../ui/operate";
 
 /** Says what work disappeared, and offers it back. It never takes the focus. */
 export function LossNotice() {

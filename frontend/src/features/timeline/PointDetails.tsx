@@ -6,18 +6,19 @@ import { faultOf } from "../../api/fault";
 import { type Previewed, usePreview, usePreviewDiff } from "../../api/plans";
 import { pinPoint } from "../../api/timeline";
 import type { FileChange, Moment, Preview } from "../../api/types";
+import { preview as openPreview } from "../../commands/operate";
+import { purgeItem } from "../../commands/timeline";
+import { LoadedDiff } from "../../components/LoadedDiff";
+import { Unloaded } from "../../components/Unloaded";
 import { say } from "../../locales/i18n";
 import { clockTime, secondsOf } from "../../locales/time";
-import { attempt } from "../../ui/activity";
+import { attempt } from "../../state/activity";
 import { Button, IconButton } from "../../ui/Button";
-import { LoadedDiff } from "../../ui/diff/FileDiff";
-import { Placeholder, Unloaded } from "../../ui/Feedback";
+import { Placeholder } from "../../ui/Feedback";
 import { FileLabel, PathTitle } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { List } from "../../ui/List";
-import { preview as openPreview } from "../../ui/operate";
 import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
-import { purgeItem } from "./actions";
 import styles from "./Timeline.module.css";
 
 /** What restoring a point would change, and the ways to do it. */

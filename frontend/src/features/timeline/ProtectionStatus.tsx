@@ -2,9 +2,9 @@ import { Shield, ShieldAlert, ShieldCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useProtection } from "../../api/timeline";
 import { secondsOf, shortAge } from "../../locales/time";
-import { useActivity } from "../../ui/activity";
+import { useActivity } from "../../state/activity";
+import { show } from "../../state/layout";
 import { Button } from "../../ui/Button";
-import { show } from "../../ui/layout";
 import { useNow } from "../../ui/useNow";
 import styles from "./Timeline.module.css";
 

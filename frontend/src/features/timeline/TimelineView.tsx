@@ -3,9 +3,10 @@ import { useTranslation } from "react-i18next";
 import { Panel } from "react-resizable-panels";
 import { useSession } from "../../api/call";
 import { usePoints } from "../../api/timeline";
+import { Split } from "../../components/Split";
+import { useLayout } from "../../state/layout";
 import { Placeholder } from "../../ui/Feedback";
-import { useLayout } from "../../ui/layout";
-import { Divider, keepsItsSize, Split } from "../../ui/Pane";
+import { Divider, keepsItsSize } from "../../ui/Pane";
 import { PointDetails } from "./PointDetails";
 import { PointsPane } from "./PointsPane";
 

@@ -2,14 +2,13 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { type ClipboardEvent, type CSSProperties, type ReactNode, useCallback, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { copyText } from "../../api/desktop";
+import { isChanged } from "../../api/diffLine";
 import type { DiffFile, DiffLine } from "../../api/types";
-import { isChanged } from "../checks";
 import { ContextMenu, type MenuItem } from "../Menu";
 import { Code } from "./Code";
 import { placeOf, selectedText } from "./copy";
 import styles from "./DiffView.module.css";
 import { FindBar } from "./FindBar";
-import { useDiffOptions } from "./options";
 import { HeadingRow, LineCell } from "./Rows";
 import { rowsOf } from "./rows";
 import { type Picking, useCursor } from "./useCursor";
@@ -20,11 +19,13 @@ const headingHeight = 26;
 const expandBy = 20;
 
 export interface ViewProps {
+  options: { sideBySide: boolean; wrap: boolean };
   /** The same diff with every line, which `onExpand` asks for. */
   whole?: DiffFile;
   onExpand?: () => void;
   picking?: Picking;
   finding?: boolean;
+  onEndFinding?: () => void;
   /** If set, the diff is of a whole file, and this stands before each line. */
   margin?: (line: DiffLine) => ReactNode;
   /** More for the context menu. */
@@ -35,15 +36,16 @@ export interface ViewProps {
 export function DiffView({
   diff,
   label,
+  options,
   whole,
   onExpand,
   picking,
   finding,
+  onEndFinding,
   margin,
   menu = [],
 }: ViewProps & { diff: DiffFile; label: string }) {
   const { t } = useTranslation();
-  const options = useDiffOptions();
   const sideBySide = options.sideBySide && diff.added > 0 && diff.removed > 0;
   const wraps = options.wrap || sideBySide;
   const [revealed, setRevealed] = useState<Record<number, number>>({});
@@ -138,6 +140,7 @@ export function DiffView({
           rows={rows}
           sought={typed}
           onChange={setTyped}
+          onClose={onEndFinding}
           onFound={(row) => {
             cursor.moveTo(row);
             virtualizer.scrollToIndex(row, { align: "center" });

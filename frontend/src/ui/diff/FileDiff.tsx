@@ -1,17 +1,12 @@
-import type { UseQueryResult } from "@tanstack/react-query";
 import { Binary, Database, FileCheck, FileWarning, FolderGit2, WrapText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Compared, Comparison, DiffFile } from "../../api/types";
+import type { Compared, Comparison } from "../../api/types";
 import { byteSize } from "../../locales/time";
 import { Button } from "../Button";
-import { Notice, Placeholder, Unloaded } from "../Feedback";
+import { Notice, Placeholder } from "../Feedback";
 import { DiffView, type ViewProps } from "./DiffView";
 import styles from "./DiffView.module.css";
-
-export function LoadedDiff({ file, query }: { file: Comparison["file"]; query: UseQueryResult<DiffFile> }) {
-  return query.isSuccess ? <FileDiff file={file} compared={{ diff: query.data }} /> : <Unloaded query={query} />;
-}
 
 interface Props extends ViewProps {
   file: Comparison["file"];

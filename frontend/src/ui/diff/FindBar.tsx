@@ -2,7 +2,6 @@ import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { IconButton } from "../Button";
-import { show } from "../layout";
 import { SearchField } from "../SearchField";
 import { literally } from "./Code";
 import type { Row } from "./rows";
@@ -12,9 +11,10 @@ interface Props {
   sought: string;
   onChange: (text: string) => void;
   onFound: (row: number) => void;
+  onClose?: () => void;
 }
 
-export function FindBar({ rows, sought, onChange, onFound }: Props) {
+export function FindBar({ rows, sought, onChange, onFound, onClose }: Props) {
   const { t } = useTranslation();
   const [steps, setSteps] = useState(0);
   const matches = useMemo(() => {
@@ -38,7 +38,7 @@ export function FindBar({ rows, sought, onChange, onFound }: Props) {
         setSteps(0);
       }}
       onEnter={(event) => setSteps(steps + (event.shiftKey ? -1 : 1))}
-      onClose={() => show({ finding: false })}
+      onClose={onClose}
     >
       <span className="muted small" role="status">
         {sought && t("diff.found", { position: position + 1, count: matches.length })}

@@ -1,9 +1,9 @@
 import { t } from "i18next";
 import { UnfoldVertical } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
 import { IconButton } from "../Button";
-import { isChanged } from "../checks";
 import { Checkbox } from "../Form";
 import styles from "./DiffView.module.css";
 import type { Heading } from "./rows";

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
+import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
-import { isChanged } from "../checks";
 import { linesIn, type Row } from "./rows";
 
 /** What can be done with the changed lines of an uncommitted file. */

@@ -2,14 +2,15 @@ import { ChevronDown, Ellipsis } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Button, IconButton } from "./Button";
-import { Placeholder, Unloaded } from "./Feedback";
-import { Input, isEnter } from "./Form";
-import { List, rowHeight } from "./List";
-import { closeDialog, show, useLayout } from "./layout";
-import { DropdownMenu, type MenuItem } from "./Menu";
+import { closeDialog, show, useLayout } from "../state/layout";
+import { Button, IconButton } from "../ui/Button";
+import { Placeholder } from "../ui/Feedback";
+import { Input, isEnter } from "../ui/Form";
+import { List, rowHeight } from "../ui/List";
+import { DropdownMenu, type MenuItem } from "../ui/Menu";
+import { ranked } from "../ui/ranking";
 import styles from "./Picker.module.css";
-import { ranked } from "./ranking";
+import { Unloaded } from "./Unloaded";
 
 export interface PickerRow {
   icon: ReactNode;

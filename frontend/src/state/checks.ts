@@ -3,6 +3,7 @@ import { create } from "zustand";
 import { useSession } from "../api/call";
 import { useStatus } from "../api/changes";
 import { shareChoice } from "../api/choice";
+import { isChanged } from "../api/diffLine";
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";
@@ -47,8 +48,6 @@ export function setChecked(paths: string[], checked: boolean) {
 
 export const checkOf = ({ unchecked, lines }: Checks, path: string) =>
   lines.has(path) ? "mixed" : !unchecked.has(path);
-
-export const isChanged = (line: DiffLine) => !line.old || !line.new;
 
 export const linesOf = (path: string, { versions = "" }: DiffFile, picked: DiffLine[]): Lines => ({
   path,

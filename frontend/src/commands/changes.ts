@@ -1,12 +1,12 @@
 import { t } from "i18next";
-import { perform } from "../../api/plans";
-import type { Change, Request } from "../../api/types";
-import { explainDiff } from "../../ui/explain";
-import { splitPath } from "../../ui/File";
-import { askFor } from "../../ui/FormDialog";
-import { fileItems } from "../../ui/fileActions";
-import type { MenuItem } from "../../ui/Menu";
-import { operate, preview } from "../../ui/operate";
+import { perform } from "../api/plans";
+import type { Change, Request } from "../api/types";
+import { askFor } from "../state/form";
+import { splitPath } from "../ui/File";
+import type { MenuItem } from "../ui/Menu";
+import { explainDiff } from "./assistant";
+import { fileItems } from "./files";
+import { operate, preview } from "./operate";
 
 const pathsOf = (changes: Change[]) => changes.map((change) => change.path);
 

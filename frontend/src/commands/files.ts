@@ -1,9 +1,9 @@
 import { t } from "i18next";
 import { openIn } from "../api/changes";
 import { copyText } from "../api/desktop";
-import { attempt } from "./activity";
-import type { MenuItem } from "./Menu";
-import { browse } from "./selection";
+import { attempt } from "../state/activity";
+import { browse } from "../state/selection";
+import type { MenuItem } from "../ui/Menu";
 
 /** With no path, they open the worktree. */
 export const openItems = (path?: string): MenuItem[] =>

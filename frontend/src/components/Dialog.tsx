@@ -2,9 +2,9 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { useActivity } from "../state/activity";
+import { Button, IconButton } from "../ui/Button";
 import { ActivityFault } from "./ActivityFault";
-import { useActivity } from "./activity";
-import { Button, IconButton } from "./Button";
 import styles from "./Dialog.module.css";
 
 interface Props {

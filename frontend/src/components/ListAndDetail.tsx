@@ -1,7 +1,8 @@
 import { type ReactNode, useDeferredValue, useSyncExternalStore } from "react";
 import { Panel } from "react-resizable-panels";
-import { useLayout } from "./layout";
-import { Divider, keepsItsSize, Split } from "./Pane";
+import { useLayout } from "../state/layout";
+import { Divider, keepsItsSize } from "../ui/Pane";
+import { Split } from "./Split";
 
 const smallScreen = matchMedia("(max-width: 1240px)");
 

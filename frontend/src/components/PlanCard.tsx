@@ -6,12 +6,13 @@ import { decline, isHere, isOutdated, isWaiting, previewAgain, review, usePlan }
 import type { Plan } from "../api/types";
 import { named, say } from "../locales/i18n";
 import { secondsOf } from "../locales/time";
-import { attempt } from "./activity";
-import { Button } from "./Button";
-import { Badge, FaultNotice, Notice, type Tone } from "./Feedback";
-import { splitPath } from "./File";
+import { attempt } from "../state/activity";
+import { Button } from "../ui/Button";
+import { Badge, Notice, type Tone } from "../ui/Feedback";
+import { splitPath } from "../ui/File";
+import { useNow } from "../ui/useNow";
+import { FaultNotice } from "./FaultNotice";
 import styles from "./PlanCard.module.css";
-import { useNow } from "./useNow";
 
 /** Who asks. An MCP client chooses its own name. */
 export const proposerOf = ({ origin, client = "" }: Plan) => named("origin", origin, { client });

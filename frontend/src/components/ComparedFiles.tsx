@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Comparison } from "../api/types";
+import { FileLabel } from "../ui/File";
+import { List } from "../ui/List";
 import styles from "./ComparedFiles.module.css";
-import { ComparisonDiff } from "./diff/StoredDiff";
-import { FileLabel } from "./File";
-import { List } from "./List";
+import { ComparisonDiff } from "./StoredDiff";
 
 interface Props<Item> {
   items: Item[];

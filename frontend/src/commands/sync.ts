@@ -1,27 +1,13 @@
 import { t } from "i18next";
-import { create } from "zustand";
-import { hasMovedOn, onLeaveRepository } from "../../api/call";
-import { faultOf } from "../../api/fault";
-import { perform } from "../../api/plans";
-import { fetchRemotes, reloadSync } from "../../api/sync";
-import type { Sync } from "../../api/types";
-import { named } from "../../locales/i18n";
-import { attempt } from "../../ui/activity";
-import { askFor } from "../../ui/FormDialog";
-
-interface Syncing {
-  isBusy: boolean;
-  /** The branch that the dialog for a divergence is open for. */
-  diverged?: string;
-}
-
-const idle: Syncing = { isBusy: false };
-
-export const useSyncing = create<Syncing>(() => idle);
-
-onLeaveRepository(() => useSyncing.setState(idle, true));
-
-export const closeDiverged = () => useSyncing.setState({ diverged: undefined });
+import { hasMovedOn } from "../api/call";
+import { faultOf } from "../api/fault";
+import { perform } from "../api/plans";
+import { fetchRemotes, reloadSync } from "../api/sync";
+import type { Sync } from "../api/types";
+import { named } from "../locales/i18n";
+import { attempt } from "../state/activity";
+import { askFor } from "../state/form";
+import { useSyncing } from "../state/syncing";
 
 /** Keeps the sync button busy, but only in the worktree that the work was started in. */
 function transfer(label: string, work: (signal: AbortSignal) => Promise<unknown>) {

@@ -1,43 +1,14 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { create } from "zustand";
-import { onLeaveRepository } from "../api/call";
 import { chooseFolder } from "../api/repositories";
-import { Button } from "./Button";
+import type { Form } from "../state/form";
+import { closeForm, useForm } from "../state/form";
+import { useOperation } from "../state/useOperation";
+import { Button } from "../ui/Button";
+import { Checks, Choice, Field, isEnter, Options } from "../ui/Form";
 import { Dialog } from "./Dialog";
-import { FaultNotice, Progress } from "./Feedback";
-import { Checks, Choice, Field, isEnter, Options } from "./Form";
-import { useOperation } from "./useOperation";
-
-interface Question {
-  label: string;
-  hint?: string;
-  initial?: string;
-  optional?: boolean;
-  /** Adds a button that opens the system's folder dialog. */
-  isFolder?: boolean;
-  /** Makes it a choice of one of these, by value. */
-  options?: Record<string, string>;
-  /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */
-  checks?: string[];
-}
-
-interface Form {
-  title: string;
-  description: string;
-  questions: Question[];
-  /** A check box, which starts ticked. */
-  toggle?: string;
-  button: string;
-  submit: (answers: string[], isTicked: boolean, signal: AbortSignal) => Promise<unknown>;
-}
-
-const useForm = create<{ form?: Form }>(() => ({}));
-export const closeForm = () => useForm.setState({ form: undefined });
-onLeaveRepository(closeForm);
-
-/** Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. */
-export const askFor = (form: Form) => useForm.setState({ form });
+import { FaultNotice } from "./FaultNotice";
+import { Progress } from "./Progress";
 
 export function FormDialog() {
   const { form } = useForm();

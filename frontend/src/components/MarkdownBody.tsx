@@ -5,8 +5,8 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { isWebAddress } from "../api/desktop";
 import type { Link } from "../api/types";
+import { revealCommit, revealFile } from "../state/selection";
 import styles from "./Markdown.module.css";
-import { revealCommit, revealFile } from "./selection";
 
 export interface Props {
   text: string;

@@ -1,22 +1,22 @@
 import { t } from "i18next";
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
-import { useStatus } from "../../api/changes";
-import { copyText } from "../../api/desktop";
-import { readCommit } from "../../api/history";
-import { propose } from "../../api/plans";
-import type { NamedRef } from "../../api/refs";
-import { useSync } from "../../api/sync";
-import type { HistoryRow } from "../../api/types";
-import { attempt } from "../../ui/activity";
-import { useChosen } from "../../ui/checks";
-import { explainCommit } from "../../ui/explain";
-import { askFor } from "../../ui/FormDialog";
-import type { MenuItem } from "../../ui/Menu";
-import { preview } from "../../ui/operate";
-import { startRebase } from "../../ui/rebasing";
-import { compareWithHead, joinItems, newBranch, newTag, refMenu } from "../../ui/refActions";
-import { browse } from "../../ui/selection";
+import { useStatus } from "../api/changes";
+import { copyText } from "../api/desktop";
+import { readCommit } from "../api/history";
+import { propose } from "../api/plans";
+import type { NamedRef } from "../api/refs";
+import { useSync } from "../api/sync";
+import type { HistoryRow } from "../api/types";
+import { attempt } from "../state/activity";
+import { useChosen } from "../state/checks";
+import { askFor } from "../state/form";
+import { startRebase } from "../state/rebasing";
+import { browse } from "../state/selection";
+import type { MenuItem } from "../ui/Menu";
+import { explainCommit } from "./assistant";
+import { preview } from "./operate";
+import { compareWithHead, joinItems, newBranch, newTag, refMenu } from "./refs";
 
 /** A merge has a change against each of its parents, so the user must say which is meant. */
 const pick = (action: "revert" | "cherry_pick", target: string) =>

@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { useSession } from "../../api/call";
+import { useSession } from "../api/call";
 import {
   chooseFolder,
   cloneRepository,
@@ -9,12 +9,12 @@ import {
   protectRepository,
   relocateRepository,
   renameRepository,
-} from "../../api/repositories";
-import type { KnownRepository } from "../../api/types";
-import { attempt, useActivity } from "../../ui/activity";
-import { splitPath } from "../../ui/File";
-import { askFor } from "../../ui/FormDialog";
-import type { MenuItem } from "../../ui/Menu";
+} from "../api/repositories";
+import type { KnownRepository } from "../api/types";
+import { attempt, useActivity } from "../state/activity";
+import { askFor } from "../state/form";
+import { splitPath } from "../ui/File";
+import type { MenuItem } from "../ui/Menu";
 
 export const nameOf = ({ name, path }: Pick<KnownRepository, "name" | "path">) => name || splitPath(path).name;
 

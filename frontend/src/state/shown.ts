@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { useSession } from "../api/call";
 import { prefetchCommit } from "../api/history";
-import { prefetchStoredDiff } from "./diff/StoredDiff";
 import { type Selection, useSelection } from "./selection";
+import { prefetchStoredDiff } from "./storedDiff";
 
 /** The most milliseconds for which the last commit stays on show while the next is read. */
 const patience = 120;

@@ -3,11 +3,13 @@ import { lazy, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { Answer } from "../api/types";
 import { named, say } from "../locales/i18n";
-import { IconButton } from "./Button";
-import { CopyButton } from "./CopyButton";
+import { IconButton } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
+import { Output } from "../ui/Feedback";
 import { Dialog } from "./Dialog";
-import { FaultNotice, Output, Progress } from "./Feedback";
+import { FaultNotice } from "./FaultNotice";
 import type { Props as MarkdownProps } from "./MarkdownBody";
+import { Progress } from "./Progress";
 
 // The Markdown parser is a third of the program's script, and start-up does not need it.
 const MarkdownBody = lazy(() => import("./MarkdownBody"));

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { perform, propose } from "../api/plans";
 import type { Request } from "../api/types";
-import { attempt } from "./activity";
+import { attempt } from "../state/activity";
 
 /** Runs an operation at once if it is harmless, and otherwise opens its preview. */
 export const operate = (request: Request) => attempt(t("approval.running"), (signal) => perform(request, signal));

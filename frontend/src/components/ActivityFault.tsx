@@ -1,6 +1,7 @@
 import type { Fault } from "../api/types";
-import { dismissFault, useActivity } from "./activity";
-import { DismissButton, FaultNotice } from "./Feedback";
+import { dismissFault, useActivity } from "../state/activity";
+import { DismissButton } from "../ui/Feedback";
+import { FaultNotice } from "./FaultNotice";
 
 /** The failure of work that has no form of its own, unless it is the one given. */
 export function ActivityFault({ except }: { except?: Fault }) {

@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
-import { useDiffOptions } from "../../ui/diff/options";
-import { focusOn, useLayout } from "../../ui/layout";
-import type { MenuItem } from "../../ui/Menu";
+import { useDiffOptions } from "../state/diffOptions";
+import { focusOn, useLayout } from "../state/layout";
+import type { MenuItem } from "../ui/Menu";
 
 export function useDiffCommands(): MenuItem[] {
   const { t } = useTranslation();

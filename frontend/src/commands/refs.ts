@@ -3,11 +3,11 @@ import { hasMovedOn } from "../api/call";
 import { perform, propose } from "../api/plans";
 import { fullName, type NamedRef, readIgnoredFiles } from "../api/refs";
 import { openRepository } from "../api/repositories";
-import { attempt } from "./activity";
-import { askFor } from "./FormDialog";
-import type { MenuItem } from "./Menu";
+import { attempt } from "../state/activity";
+import { askFor } from "../state/form";
+import { compare } from "../state/selection";
+import type { MenuItem } from "../ui/Menu";
 import { operate, preview } from "./operate";
-import { compare } from "./selection";
 
 /** A commit to start from, and what to call it. An empty target is HEAD. */
 export interface Start {

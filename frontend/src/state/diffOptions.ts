@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { remember, rememberPerWorktree } from "../../api/stored";
+import { remember, rememberPerWorktree } from "../api/stored";
 
 /** How every diff is shown. */
 export const useDiffOptions = create(() => ({ sideBySide: false, wrap: false, ignoreSpace: false }));

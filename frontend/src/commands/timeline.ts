@@ -1,9 +1,9 @@
 import { t } from "i18next";
-import { deletePoints, purgePath, savePoint } from "../../api/timeline";
-import type { Moment } from "../../api/types";
-import { askFor } from "../../ui/FormDialog";
-import { show } from "../../ui/layout";
-import type { MenuItem } from "../../ui/Menu";
+import { deletePoints, purgePath, savePoint } from "../api/timeline";
+import type { Moment } from "../api/types";
+import { askFor } from "../state/form";
+import { show } from "../state/layout";
+import type { MenuItem } from "../ui/Menu";
 
 export const askToSavePoint = () =>
   askFor({

@@ -1,0 +1,34 @@
+import { create } from "zustand";
+import { onLeaveRepository } from "../api/call";
+
+interface Question {
+  label: string;
+  hint?: string;
+  initial?: string;
+  optional?: boolean;
+  /** Adds a button that opens the system's folder dialog. */
+  isFolder?: boolean;
+  /** Makes it a choice of one of these, by value. */
+  options?: Record<string, string>;
+  /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */
+  checks?: string[];
+}
+
+export interface Form {
+  title: string;
+  description: string;
+  questions: Question[];
+  /** A check box, which starts ticked. */
+  toggle?: string;
+  button: string;
+  submit: (answers: string[], isTicked: boolean, signal: AbortSignal) => Promise<unknown>;
+}
+
+export const useForm = create<{ form?: Form }>(() => ({}));
+
+export const closeForm = () => useForm.setState({ form: undefined });
+
+onLeaveRepository(closeForm);
+
+/** Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. */
+export const askFor = (form: Form) => useForm.setState({ form });

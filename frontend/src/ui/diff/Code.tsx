@@ -2,7 +2,31 @@ import { memo } from "react";
 import type { DiffLine } from "../../api/types";
 import type { Token } from "./syntax.worker";
 
+/** A pattern that finds a text as it was typed, in either case. */
 export const literally = (text: string) => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+function occurrences(text: string, sought: string): Span[] {
+  if (!sought) return [];
+  return Array.from(text.matchAll(literally(sought)), (match) => ({
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+}
+
+/** The positions at which the look of a text may change, in order, with both of its ends. */
+function edgesOf(text: string, spans: Span[]) {
+  const edges = new Set([0, text.length]);
+  for (const { start, end } of spans) {
+    edges.add(start);
+    edges.add(end);
+  }
+  return [...edges].sort((a, b) => a - b);
+}
 
 interface Props {
   line: DiffLine;
@@ -12,17 +36,14 @@ interface Props {
 }
 
 /** A line's text, with its colours, its changed words and what was found in it. */
-export const Code = memo(function Code({ line: { text, marks = [] }, tokens = [], sought }: Props) {
-  const found = sought
-    ? [...text.matchAll(literally(sought))].map((match) => ({ start: match.index, end: match.index + match[0].length }))
-    : [];
-  const edges = [
-    ...new Set([0, text.length, ...[...marks, ...tokens, ...found].flatMap(({ start, end }) => [start, end])]),
-  ].sort((a, b) => a - b);
+export const Code = memo(function Code({ line, tokens = [], sought }: Props) {
+  const { text, marks = [] } = line;
+  const found = occurrences(text, sought);
+  const edges = edgesOf(text, [...marks, ...tokens, ...found]);
   return (
     <code>
       {edges.slice(0, -1).map((start, i) => {
-        const covers = (span: { start: number; end: number }) => span.start <= start && start < span.end;
+        const covers = (span: Span) => span.start <= start && start < span.end;
         const Tag = marks.some(covers) ? "mark" : "span";
         return (
           <Tag key={start} data-token={tokens.find(covers)?.kind} data-found={found.some(covers) || undefined}>

@@ -1,21 +1,28 @@
-import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type ClipboardEvent, type CSSProperties, type ReactNode, useCallback, useMemo, useRef, useState } from "react";
+import {
+  type ClipboardEvent,
+  type CSSProperties,
+  type ReactElement,
+  type ReactNode,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { useTranslation } from "react-i18next";
 import { copyText } from "../../api/desktop";
 import { isChanged } from "../../api/diffLine";
 import type { DiffFile, DiffLine } from "../../api/types";
 import { ContextMenu, type MenuItem } from "../Menu";
 import { Code } from "./Code";
-import { placeOf, selectedText } from "./copy";
+import { selectedText } from "./copy";
 import styles from "./DiffView.module.css";
+import { HunkHeading, RestOfFile } from "./Dividers";
 import { FindBar } from "./FindBar";
-import { HeadingRow, LineCell } from "./Rows";
-import { rowsOf } from "./rows";
+import { LineCell } from "./LineCell";
+import { hunkAt, isDivider, type Row, rowsOf } from "./rows";
 import { type Picking, useCursor } from "./useCursor";
 import { useSyntax } from "./useSyntax";
+import { useVirtualRows } from "./useVirtualRows";
 
-const lineHeight = 20;
-const headingHeight = 26;
 const expandBy = 20;
 
 export interface ViewProps {
@@ -32,7 +39,13 @@ export interface ViewProps {
   menu?: MenuItem[];
 }
 
-/** A diff of any length that draws only the lines in view. Its label is the file's path. */
+interface Props extends ViewProps {
+  diff: DiffFile;
+  /** The file's path. */
+  label: string;
+}
+
+/** A diff of any length that draws only the lines in view. */
 export function DiffView({
   diff,
   label,
@@ -44,44 +57,41 @@ export function DiffView({
   onEndFinding,
   margin,
   menu = [],
-}: ViewProps & { diff: DiffFile; label: string }) {
+}: Props) {
   const { t } = useTranslation();
   const sideBySide = options.sideBySide && diff.added > 0 && diff.removed > 0;
   const wraps = options.wrap || sideBySide;
+  const isWholeFile = Boolean(margin);
+  const canExpand = Boolean(onExpand);
+
   const [revealed, setRevealed] = useState<Record<number, number>>({});
+  const rows = useMemo(() => {
+    const all = rowsOf(diff, sideBySide, { whole, revealed });
+    if (isWholeFile) return all.filter((row) => !isDivider(row));
+    return canExpand ? all : all.filter((row) => row.kind !== "rest");
+  }, [diff, sideBySide, whole, revealed, isWholeFile, canExpand]);
+
+  const fullest = whole ?? diff;
+  const { digits, mixesEndings } = useMemo(() => survey(fullest), [fullest]);
+  const tokensOf = useSyntax(fullest, label);
+
   const [typed, setTyped] = useState("");
   const sought = finding ? typed : "";
-  const tokensOf = useSyntax(whole ?? diff, label);
-  const { rows, digits, mixesEndings } = useMemo(() => {
-    const all = rowsOf(diff, sideBySide, { whole, revealed });
-    const lines = (whole ?? diff).hunks.flatMap((hunk) => hunk.lines);
-    return {
-      rows: all.filter((row) => Array.isArray(row) || (!margin && (onExpand || row.lines.length > 0))),
-      digits: String(lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 10)).length,
-      mixesEndings: lines.some((line) => line.crlf) && lines.some((line) => !line.crlf && !line.unterminated),
-    };
-  }, [diff, sideBySide, whole, revealed, Boolean(margin), Boolean(onExpand)]);
 
   const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    // A new function makes it measure again, as it must when rows move.
-    getItemKey: useCallback((index: number) => `${index} ${wraps} ${Array.isArray(rows[index])}`, [rows, wraps]),
-    getScrollElement: () => scroller.current,
-    estimateSize: (index) => (Array.isArray(rows[index]) ? lineHeight : headingHeight),
-    overscan: 20,
-    // A selection lasts only while the rows at its ends are in the page.
-    rangeExtractor(range: Range) {
-      const { anchorNode = null, focusNode = null } = getSelection() ?? {};
-      const ends = [anchorNode, focusNode].flatMap((node) =>
-        scroller.current?.contains(node) ? (placeOf(node, 0)?.row ?? []) : [],
-      );
-      return [...new Set([...defaultRangeExtractor(range), ...ends.filter((row) => row < range.count)])].sort(
-        (a, b) => a - b,
-      );
-    },
-  });
-  const cursor = useCursor(rows, picking, (row) => virtualizer.scrollToIndex(row));
+  const virtualizer = useVirtualRows(rows, wraps, scroller);
+  const cursor = useCursor(rows, picking, (index) => virtualizer.scrollToIndex(index));
+  const showsCursor = Boolean(picking || sought);
+
+  function expand(gap: number) {
+    setRevealed({ ...revealed, [gap]: (revealed[gap] ?? 0) + expandBy });
+    onExpand?.();
+  }
+
+  function onFound(index: number) {
+    cursor.moveTo(index);
+    virtualizer.scrollToIndex(index, { align: "center" });
+  }
 
   function onCopy(event: ClipboardEvent) {
     const text = selectedText(rows);
@@ -90,64 +100,65 @@ export function DiffView({
     event.preventDefault();
   }
 
-  function draw(index: number) {
-    const row = rows[index] ?? [];
-    if (!Array.isArray(row)) {
-      const expand = () => {
-        setRevealed({ ...revealed, [row.gap]: (revealed[row.gap] ?? 0) + expandBy });
-        onExpand?.();
-      };
-      return <HeadingRow heading={row} picking={picking} onExpand={onExpand && expand} />;
-    }
-    return row.map((line, side) =>
-      line ? (
-        <LineCell
-          key={side}
-          line={line}
-          side={side}
-          numbers={margin ? [line.new] : sideBySide ? [side ? line.new : line.old] : [line.old, line.new]}
-          checked={isChanged(line) ? picking?.isChecked(line) : undefined}
-          gutter={cursor.gutterOf(index, line)}
-          margin={margin?.(line)}
-          showsEnding={mixesEndings}
-        >
-          <Code line={line} tokens={tokensOf(line)} sought={sought} />
-        </LineCell>
-      ) : (
-        <div key={side} className={styles.absent} />
-      ),
+  function onContextMenu(index: number) {
+    if (!cursor.isAt(index)) cursor.moveTo(index);
+  }
+
+  function drawCell(index: number, side: number, line: DiffLine | undefined, numbers: (number | undefined)[]) {
+    if (!line) return <div className={styles.absent} />;
+    return (
+      <LineCell
+        line={line}
+        side={side}
+        numbers={isWholeFile ? [line.new] : numbers}
+        checked={isChanged(line) ? picking?.isChecked(line) : undefined}
+        gutter={cursor.gutterOf(index, line)}
+        margin={margin?.(line)}
+        showsEnding={mixesEndings}
+      >
+        <Code line={line} tokens={tokensOf(line)} sought={sought} />
+      </LineCell>
     );
   }
 
-  const hunk = rows.slice(0, cursor.head + 1).findLast((row) => !Array.isArray(row));
-  const discard = (label: string, lines: DiffLine[]) => ({
-    label,
-    dangerous: true,
-    disabled: lines.length === 0,
-    run: () => picking?.discard(lines),
-  });
-  const discards = picking && [
-    discard(t("diff.discardLines", { count: cursor.lines.length }), cursor.lines),
-    discard(t("diff.discardHunk"), hunk && !Array.isArray(hunk) ? hunk.lines.filter(isChanged) : []),
-  ];
-  const copy = { label: t("common.copy"), run: () => copyText(selectedText(rows) ?? "") };
+  function drawRow(row: Row, index: number): ReactElement {
+    switch (row.kind) {
+      case "hunk":
+        return <HunkHeading row={row} picking={picking} onExpand={canExpand ? () => expand(row.gap) : undefined} />;
+      case "rest":
+        return <RestOfFile onExpand={() => expand(row.gap)} />;
+      case "line":
+        return drawCell(index, 0, row.line, [row.line.old, row.line.new]);
+      case "pair":
+        return (
+          <>
+            {drawCell(index, 0, row.old, [row.old?.old])}
+            {drawCell(index, 1, row.new, [row.new?.new])}
+          </>
+        );
+    }
+  }
 
-  let drawnTo = 0;
+  function discardItems({ discard }: Picking): MenuItem[] {
+    const item = (label: string, lines: DiffLine[]) => ({
+      label,
+      dangerous: true,
+      disabled: lines.length === 0,
+      run: () => discard(lines),
+    });
+    return [
+      item(t("diff.discardLines", { count: cursor.lines.length }), cursor.lines),
+      item(t("diff.discardHunk"), hunkAt(rows, cursor.head).filter(isChanged)),
+    ];
+  }
+
+  const copyItem = { label: t("common.copy"), run: () => copyText(selectedText(rows) ?? "") };
+  const items = virtualizer.getVirtualItems();
+  const size: CSSProperties & { "--digits": number } = { "--digits": digits, minHeight: virtualizer.getTotalSize() };
   return (
     <>
-      {finding && (
-        <FindBar
-          rows={rows}
-          sought={typed}
-          onChange={setTyped}
-          onClose={onEndFinding}
-          onFound={(row) => {
-            cursor.moveTo(row);
-            virtualizer.scrollToIndex(row, { align: "center" });
-          }}
-        />
-      )}
-      <ContextMenu groups={[[copy], discards ?? [], menu]}>
+      {finding && <FindBar rows={rows} sought={typed} onChange={setTyped} onFound={onFound} onClose={onEndFinding} />}
+      <ContextMenu groups={[[copyItem], picking ? discardItems(picking) : [], menu]}>
         <figure
           ref={scroller}
           className={styles.diff}
@@ -158,22 +169,22 @@ export function DiffView({
           onKeyDown={cursor.onKeyDown}
           onCopy={onCopy}
         >
-          <div style={{ "--digits": digits, minHeight: virtualizer.getTotalSize() } as CSSProperties}>
-            {virtualizer.getVirtualItems().map(({ index, start, end }) => {
-              const marginTop = start - drawnTo;
-              drawnTo = end;
+          <div style={size}>
+            {items.map(({ index, start }, i) => {
+              const row = rows[index];
+              const previousEnd = items[i - 1]?.end ?? 0;
               return (
                 // biome-ignore lint/a11y/noStaticElementInteractions: the keyboard has the cursor
                 <div
                   key={index}
                   ref={wraps ? virtualizer.measureElement : undefined}
                   className={styles.row}
-                  style={{ marginTop }}
+                  style={{ marginTop: start - previousEnd }}
                   data-index={index}
-                  data-cursor={cursor.isAt(index) && Boolean(picking || sought)}
-                  onContextMenu={() => cursor.isAt(index) || cursor.moveTo(index)}
+                  data-cursor={showsCursor && cursor.isAt(index)}
+                  onContextMenu={() => onContextMenu(index)}
                 >
-                  {draw(index)}
+                  {row && drawRow(row, index)}
                 </div>
               );
             })}
@@ -182,4 +193,16 @@ export function DiffView({
       </ContextMenu>
     </>
   );
+}
+
+/** What each line's gutter needs to know of all the others. */
+function survey(diff: DiffFile) {
+  const lines = diff.hunks.flatMap((hunk) => hunk.lines);
+  const highest = lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0);
+  const hasCRLF = lines.some((line) => line.crlf);
+  const hasLF = lines.some((line) => !line.crlf && !line.unterminated);
+  return {
+    digits: Math.max(2, String(highest).length),
+    mixesEndings: hasCRLF && hasLF,
+  };
 }

@@ -1,12 +1,13 @@
+import { t } from "i18next";
 import { Binary, Database, FileCheck, FileWarning, FolderGit2, WrapText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { Compared, Comparison } from "../../api/types";
+import type { Compared, Comparison, DiffFile } from "../../api/types";
 import { byteSize } from "../../locales/time";
 import { Button } from "../Button";
 import { Notice, Placeholder } from "../Feedback";
 import { DiffView, type ViewProps } from "./DiffView";
-import styles from "./DiffView.module.css";
+import { Images } from "./Images";
 
 interface Props extends ViewProps {
   file: Comparison["file"];
@@ -18,43 +19,33 @@ interface Props extends ViewProps {
 }
 
 /** One file's diff, or the reason why it has no lines to show. */
-export function FileDiff({ file, compared: { diff, images }, onShowAnyway, anyway, ...view }: Props) {
+export function FileDiff({ file, compared, onShowAnyway, anyway, ...view }: Props) {
   const { t } = useTranslation();
+  const { diff, images } = compared;
   const [showsLines, setShowsLines] = useState(false);
-  const mode = { "100755": t("diff.executable"), "100644": t("diff.notExecutable") }[diff.newMode ?? ""];
-  const facts = [
-    file.originalPath && t("diff.renamed", { from: file.originalPath }),
-    diff.newMode && `${t("diff.mode", { from: diff.oldMode, to: diff.newMode })} ${mode ?? ""}`,
-    diff.newMode && diff.hunks.length > 0 && view.picking && t("diff.modeIsWhole"),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const showLines = () => setShowsLines(true);
+  const facts = factsOf(file, diff, Boolean(view.picking));
   const instead = (icon: ReactNode, title: string, text: string, showAnyway?: () => void) => (
     <Placeholder icon={icon} title={title}>
       <p>{`${facts} ${text}`}</p>
       {showAnyway && <Button onClick={showAnyway}>{t("diff.showAnyway")}</Button>}
     </Placeholder>
   );
-  const showLines = () => setShowsLines(true);
 
   if (diff.tooLarge) return instead(<FileWarning />, t("diff.tooLarge.title"), t("diff.tooLarge.text"), onShowAnyway);
-  if (images) return <Images {...images} />;
+  if (images) return <Images before={images.old} after={images.new} />;
+  if (diff.pointer?.kind === "lfs") {
+    const change = changeOf(diff.pointer, (size) => byteSize(Number(size)));
+    return instead(<Database />, t("diff.lfs"), change);
+  }
   if (diff.pointer) {
-    const { kind, old, new: now, dirty } = diff.pointer;
-    const shown = (value: string) =>
-      !value ? t("diff.nothing") : kind === "lfs" ? byteSize(Number(value)) : value.slice(0, 7);
-    const change = `${shown(old)} → ${shown(now)}`;
-    return kind === "lfs"
-      ? instead(<Database />, t("diff.lfs"), change)
-      : instead(<FolderGit2 />, t("diff.submodule"), `${change} ${dirty ? t("diff.submoduleDirty") : ""}`);
+    const change = changeOf(diff.pointer, (commit) => commit.slice(0, 7));
+    const dirty = diff.pointer.dirty ? t("diff.submoduleDirty") : "";
+    return instead(<FolderGit2 />, t("diff.submodule"), `${change} ${dirty}`);
   }
   if (diff.newEndings && !showsLines) {
-    return instead(
-      <WrapText />,
-      t("diff.endings.title"),
-      t("diff.endings.text", { count: diff.added, ending: diff.newEndings }),
-      showLines,
-    );
+    const text = t("diff.endings.text", { count: diff.added, ending: diff.newEndings });
+    return instead(<WrapText />, t("diff.endings.title"), text, showLines);
   }
   if (diff.hasLongLines && !anyway && !showsLines) {
     return instead(<FileWarning />, t("diff.longLines.title"), t("diff.longLines.text"), onShowAnyway ?? showLines);
@@ -67,36 +58,34 @@ export function FileDiff({ file, compared: { diff, images }, onShowAnyway, anywa
       </>
     );
   }
-  const [Icon, reason] = diff.binary
-    ? ([Binary, "binary"] as const)
-    : file.kind === "nested"
-      ? ([FolderGit2, "nested"] as const)
-      : ([FileCheck, "noLines"] as const);
-  return instead(<Icon />, t(`diff.${reason}.title`), facts ? "" : t(`diff.${reason}.text`));
+  const reason = whyNoLines(file, diff);
+  const text = facts ? "" : t(`diff.${reason}.text`);
+  return instead(noLinesIcons[reason], t(`diff.${reason}.title`), text);
 }
 
-function Images(versions: { old: string; new: string }) {
-  const { t } = useTranslation();
-  const [sizes, setSizes] = useState({ old: "", new: "" });
-  return (
-    <div className={styles.images}>
-      {(["old", "new"] as const).map(
-        (side) =>
-          versions[side] && (
-            <div key={side}>
-              <p className="muted small">
-                {t(`diff.image.${side}`)} · {sizes[side]}
-              </p>
-              <img
-                src={versions[side]}
-                alt={t(`diff.image.${side}`)}
-                onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) =>
-                  setSizes((now) => ({ ...now, [side]: `${naturalWidth} × ${naturalHeight}` }))
-                }
-              />
-            </div>
-          ),
-      )}
-    </div>
-  );
+/** What changed besides the content, in sentences. */
+function factsOf(file: Comparison["file"], diff: DiffFile, canPickLines: boolean) {
+  const facts: string[] = [];
+  if (file.originalPath) facts.push(t("diff.renamed", { from: file.originalPath }));
+  if (diff.newMode) {
+    facts.push(t("diff.mode", { from: diff.oldMode, to: diff.newMode }));
+    if (diff.newMode === "100755") facts.push(t("diff.executable"));
+    if (diff.newMode === "100644") facts.push(t("diff.notExecutable"));
+    if (canPickLines && diff.hunks.length > 0) facts.push(t("diff.modeIsWhole"));
+  }
+  return facts.join(" ");
+}
+
+/** What a pointer named before and after. */
+function changeOf(pointer: { old: string; new: string }, format: (value: string) => string) {
+  const shown = (value: string) => (value ? format(value) : t("diff.nothing"));
+  return `${shown(pointer.old)} → ${shown(pointer.new)}`;
+}
+
+const noLinesIcons = { binary: <Binary />, nested: <FolderGit2 />, noLines: <FileCheck /> };
+
+function whyNoLines(file: Comparison["file"], diff: DiffFile): keyof typeof noLinesIcons {
+  if (diff.binary) return "binary";
+  if (file.kind === "nested") return "nested";
+  return "noLines";
 }

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { IconButton } from "../Button";
 import { SearchField } from "../SearchField";
 import { literally } from "./Code";
-import type { Row } from "./rows";
+import { cellsOf, type Row } from "./rows";
 
 interface Props {
   rows: Row[];
@@ -14,16 +14,27 @@ interface Props {
   onClose?: () => void;
 }
 
+/** The indexes of the rows that show a text. */
+function rowsWith(rows: Row[], sought: string) {
+  if (!sought) return [];
+  const pattern = literally(sought);
+  const matches = (row: Row) => cellsOf(row).some((line) => line && line.text.search(pattern) >= 0);
+  return rows.flatMap((row, index) => (matches(row) ? [index] : []));
+}
+
+/** Where some steps forwards, or backwards, end in a ring of that many places. */
+function wrapAround(steps: number, count: number) {
+  if (count === 0) return 0;
+  return ((steps % count) + count) % count;
+}
+
 export function FindBar({ rows, sought, onChange, onFound, onClose }: Props) {
   const { t } = useTranslation();
   const [steps, setSteps] = useState(0);
-  const matches = useMemo(() => {
-    const pattern = literally(sought);
-    const matching = (row: Row) => Array.isArray(row) && row.some((line) => line && line.text.search(pattern) >= 0);
-    return sought ? rows.flatMap((row, index) => (matching(row) ? [index] : [])) : [];
-  }, [rows, sought]);
-  const position = ((steps % matches.length) + matches.length) % matches.length;
+  const matches = useMemo(() => rowsWith(rows, sought), [rows, sought]);
+  const position = wrapAround(steps, matches.length);
   const row = matches[position];
+  // A step that comes round to the same row shows it again too.
   useEffect(() => {
     if (row !== undefined) onFound(row);
   }, [row, steps]);

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
 import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
-import { linesIn, type Row } from "./rows";
+import { isDivider, linesOfRow, type Row } from "./rows";
 
 /** What can be done with the changed lines of an uncommitted file. */
 export interface Picking {
@@ -10,58 +10,83 @@ export interface Picking {
   discard: (lines: DiffLine[]) => void;
 }
 
-/** The rows that the keyboard and the menu act on. A heading stands for its hunk. */
-export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (row: number) => void) {
-  const [{ anchor, head }, setRange] = useState({ anchor: -1, head: -1 });
-  const dragged = useRef<boolean>(undefined);
-  const linesBetween = (from: number, to: number) => {
-    const range = from < 0 ? [] : rows.slice(Math.min(from, to), Math.max(from, to) + 1);
-    return [
-      ...new Set(range.flatMap((row) => (Array.isArray(row) || from === to ? linesIn(row) : [])).filter(isChanged)),
-    ];
-  };
-  const lines = linesBetween(anchor, head);
-  const isAt = (row: number) => Math.min(anchor, head) <= row && row <= Math.max(anchor, head);
-  const moveTo = (row: number, extend = false) => setRange({ anchor: extend && anchor >= 0 ? anchor : row, head: row });
+const nowhere = -1;
 
-  function step(by: number, stops: (row: Row) => boolean, extend: boolean) {
+/** The changed lines in a range of rows. A heading stands for its hunk only when it is the whole range. */
+function changesBetween(rows: Row[], from: number, to: number) {
+  if (from === nowhere) return [];
+  const range = rows.slice(Math.min(from, to), Math.max(from, to) + 1);
+  const counted = from === to ? range : range.filter((row) => !isDivider(row));
+  return counted.flatMap(linesOfRow).filter(isChanged);
+}
+
+/** The rows that the keyboard and the menu act on: from the anchor, where the range began, to the head. */
+export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (index: number) => void) {
+  const [{ anchor, head }, setRange] = useState({ anchor: nowhere, head: nowhere });
+  /** While the mouse is dragged over gutters, whether it checks them or unchecks them. */
+  const dragChecks = useRef<boolean>(undefined);
+  const lines = changesBetween(rows, anchor, head);
+
+  const isAt = (index: number) => Math.min(anchor, head) <= index && index <= Math.max(anchor, head);
+
+  function moveTo(index: number, extend = false) {
+    const keepsAnchor = extend && anchor !== nowhere;
+    setRange({ anchor: keepsAnchor ? anchor : index, head: index });
+  }
+
+  /** Goes to the next row that has a change, or with Alt to the next hunk. */
+  function step(by: 1 | -1, { altKey, shiftKey }: KeyboardEvent) {
     for (let next = head + by; next >= 0 && next < rows.length; next += by) {
-      if (!stops(rows[next] ?? [])) continue;
-      moveTo(next, extend);
-      return scrollTo(next);
+      const row = rows[next];
+      if (!row || (altKey && row.kind !== "hunk")) continue;
+      if (!linesOfRow(row).some(isChanged)) continue;
+      moveTo(next, shiftKey);
+      scrollTo(next);
+      return;
     }
   }
 
   function onKeyDown(event: KeyboardEvent) {
     if (!picking || event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
-    const isStop = (row: Row) => linesIn(row).some(isChanged) && (!event.altKey || !Array.isArray(row));
-    const discard = () => lines.length > 0 && picking.discard(lines);
-    const action = {
-      ArrowDown: () => step(1, isStop, event.shiftKey),
-      ArrowUp: () => step(-1, isStop, event.shiftKey),
-      " ": () => picking.setChecked(lines, !lines.every(picking.isChecked)),
-      Delete: discard,
-      Backspace: discard,
-    }[event.key];
-    if (!action) return;
+    switch (event.key) {
+      case "ArrowDown":
+        step(1, event);
+        break;
+      case "ArrowUp":
+        step(-1, event);
+        break;
+      case " ":
+        picking.setChecked(lines, !lines.every(picking.isChecked));
+        break;
+      case "Delete":
+      case "Backspace":
+        if (lines.length > 0) picking.discard(lines);
+        break;
+      default:
+        return;
+    }
     event.preventDefault();
-    action();
+  }
+
+  function endDrag() {
+    dragChecks.current = undefined;
   }
 
   /** A click on a gutter toggles its line, and dragging or Shift does the same to more. */
-  const gutterOf = (row: number, line: DiffLine) => ({
+  const gutterOf = (index: number, line: DiffLine) => ({
     onMouseDown(event: MouseEvent) {
       if (event.button !== 0 || !picking) return;
-      const extend = event.shiftKey && anchor >= 0;
-      dragged.current = !picking.isChecked(line);
-      picking.setChecked(extend ? linesBetween(anchor, row) : [line], dragged.current);
-      moveTo(row, extend);
-      addEventListener("mouseup", () => (dragged.current = undefined), { once: true });
+      const extend = event.shiftKey && anchor !== nowhere;
+      const clicked = extend ? changesBetween(rows, anchor, index) : [line];
+      dragChecks.current = !picking.isChecked(line);
+      picking.setChecked(clicked, dragChecks.current);
+      moveTo(index, extend);
+      addEventListener("mouseup", endDrag, { once: true });
     },
     onMouseEnter() {
-      if (dragged.current === undefined) return;
-      picking?.setChecked(linesBetween(anchor, row), dragged.current);
-      moveTo(row, true);
+      if (dragChecks.current === undefined) return;
+      picking?.setChecked(changesBetween(rows, anchor, index), dragChecks.current);
+      moveTo(index, true);
     },
   });
 

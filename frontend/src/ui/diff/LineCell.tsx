@@ -1,54 +1,20 @@
 import { t } from "i18next";
-import { UnfoldVertical } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
-import { IconButton } from "../Button";
-import { Checkbox } from "../Form";
 import styles from "./DiffView.module.css";
-import type { Heading } from "./rows";
-import type { Picking } from "./useCursor";
+import { kindOf, type LineKind } from "./rows";
 
-export function HeadingRow({
-  heading,
-  picking,
-  onExpand,
-}: {
-  heading: Heading;
-  picking?: Picking;
-  onExpand?: () => void;
-}) {
-  const changed = picking ? heading.lines.filter(isChanged) : [];
-  const checked = changed.filter((line) => picking?.isChecked(line)).length;
-  return (
-    <div className={styles.heading}>
-      <div className="row">
-        {changed.length > 0 && (
-          <Checkbox
-            tabIndex={-1}
-            aria-label={t("diff.hunk", { number: heading.gap + 1 })}
-            checked={checked > 0 && (checked === changed.length || "mixed")}
-            onChange={(on) => picking?.setChecked(changed, on)}
-          />
-        )}
-        {heading.hides && onExpand && (
-          <IconButton label={t("diff.expand")} onClick={onExpand}>
-            <UnfoldVertical size={14} />
-          </IconButton>
-        )}
-        {heading.lines.length > 0 && <samp>@@ {heading.text}</samp>}
-      </div>
-    </div>
-  );
-}
+const signs: Record<LineKind, string> = { unchanged: "", removed: "−", added: "+" };
 
 interface Props {
   line: DiffLine;
+  /** Its position among the cells of its row. */
   side: number;
   /** The numbers to show. */
   numbers: (number | undefined)[];
   /** Absent unless the line can be checked. */
   checked?: boolean;
+  /** The handlers of the gutter, if the line can be checked. */
   gutter?: ComponentProps<"span">;
   /** If set, it stands before the line, which is then not shown as a change. */
   margin?: ReactNode;
@@ -56,12 +22,17 @@ interface Props {
   children: ReactNode;
 }
 
+function labelOf(line: DiffLine) {
+  if (kindOf(line) === "added") return t("diff.addedLine", { number: line.new });
+  return t("diff.removedLine", { number: line.old });
+}
+
 export function LineCell({ line, side, numbers, checked, gutter, margin, showsEnding, children }: Props) {
-  const sign = !isChanged(line) || margin ? "" : line.new ? "+" : "−";
+  const sign = margin ? "" : signs[kindOf(line)];
   const asCheckbox = checked !== undefined && {
     role: "checkbox",
     "aria-checked": checked,
-    "aria-label": t(line.new ? "diff.addedLine" : "diff.removedLine", { number: line.new ?? line.old }),
+    "aria-label": labelOf(line),
     ...gutter,
   };
   return (

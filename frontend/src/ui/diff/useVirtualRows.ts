@@ -1,0 +1,39 @@
+import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
+import { type RefObject, useCallback } from "react";
+import { placeOf } from "./copy";
+import type { Row } from "./rows";
+
+/** The heights that the style sheet gives rows that do not wrap. */
+const heights: Record<Row["kind"], number> = { hunk: 26, rest: 26, line: 20, pair: 20 };
+
+/** The rows in which the text selection starts and ends, as far as they are inside the scroller. */
+function selectionEnds(scroller: HTMLElement | null) {
+  const selection = getSelection();
+  if (!selection || !scroller) return [];
+  return [selection.anchorNode, selection.focusNode]
+    .filter((node) => scroller.contains(node))
+    .map((node) => placeOf(node, 0)?.row)
+    .filter((row) => row !== undefined);
+}
+
+/** Decides which rows are in the page: those in view, and those that a selection needs. */
+export function useVirtualRows(rows: Row[], wraps: boolean, scroller: RefObject<HTMLElement | null>) {
+  // A new function makes the virtualizer measure again, as it must when rows move.
+  const getItemKey = useCallback((index: number) => `${index} ${wraps} ${rows[index]?.kind}`, [rows, wraps]);
+
+  // A selection lasts only while the rows at its ends are in the page.
+  function rangeExtractor(range: Range) {
+    const ends = selectionEnds(scroller.current).filter((row) => row < range.count);
+    const needed = new Set([...defaultRangeExtractor(range), ...ends]);
+    return [...needed].sort((a, b) => a - b);
+  }
+
+  return useVirtualizer({
+    count: rows.length,
+    getItemKey,
+    getScrollElement: () => scroller.current,
+    estimateSize: (index) => heights[rows[index]?.kind ?? "line"],
+    overscan: 20,
+    rangeExtractor,
+  });
+}

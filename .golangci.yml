@@ -135,6 +135,18 @@ linters:
             - belay/backend/platform/sensitive
             - belay/backend/recovery
             - belay/backend/view
+        protect:
+          list-mode: strict
+          files: ["**/backend/protect/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gofrs/flock
+            - github.com/moby/sys/atomicwriter
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/platform/settings
+            - belay/backend/platform/watch
+            - belay/backend/recovery
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]

@@ -10,17 +10,21 @@ import (
 )
 
 const (
-	// The first round waits until the window has settled.
-	firstRound    = 3 * time.Second
-	roundInterval = 20 * time.Second
+	// The first look at whether a fetch is due waits until the window has settled.
+	firstFetchCheck    = 3 * time.Second
+	fetchCheckInterval = 20 * time.Second
 )
 
-// serve does a session's background work.
-func (w *window) serve(ctx context.Context, s *session) {
+// startBackgroundWork watches, fetches and saves for a session, until stop is called.
+func (w *window) startBackgroundWork(s *session) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
 	go w.follow(ctx, s)
 	go w.fetchInBackground(ctx, s)
-	w.awaitFirstFrame(ctx)
-	s.saver.Run(ctx)
+	stopSaving := w.supervisor.Start(s.saver)
+	return func() {
+		cancel()
+		stopSaving()
+	}
 }
 
 // awaitFirstFrame leaves the processor to the first frame, unless that is slow to come.
@@ -50,7 +54,7 @@ func (w *window) follow(ctx context.Context, s *session) {
 // fetchInBackground fetches now and then, if the user wants that.
 func (w *window) fetchInBackground(ctx context.Context, s *session) {
 	var fetched time.Time
-	for wait := firstRound; ; wait = roundInterval {
+	for wait := firstFetchCheck; ; wait = fetchCheckInterval {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():

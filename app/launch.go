@@ -40,7 +40,7 @@ func newRepositories(w *window, list settings.File[settings.Repositories], path 
 		}
 		return err
 	})
-	w.guards.follow(known)
+	w.supervisor.Follow(known)
 	go r.readAhead(ctx)
 	return r
 }

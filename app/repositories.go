@@ -73,7 +73,7 @@ func (r *Repositories) Recent() ([]Known, error) {
 	known := make([]Known, len(list.Recent))
 	for i, repository := range list.Recent {
 		_, absent := os.Lstat(filepath.Join(string(repository.Path), ".git"))
-		known[i] = Known{repository, absent != nil, repository.Protected && !r.window.guards.isWorking(repository.Path)}
+		known[i] = Known{repository, absent != nil, repository.Protected && !r.window.supervisor.IsSaving(repository.Path)}
 	}
 	return known, err
 }
@@ -81,7 +81,7 @@ func (r *Repositories) Recent() ([]Known, error) {
 func (r *Repositories) edit(change func(*settings.Repositories)) error {
 	list, err := r.list.Update(change)
 	if err == nil {
-		r.window.guards.follow(list)
+		r.window.supervisor.Follow(list)
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"sync/atomic"
 
 	"belay/backend/agent/assistant"
@@ -14,10 +13,10 @@ import (
 // session is one stay in one worktree.
 type session struct {
 	*workspace.Workspace
-	id           string
-	conversation atomic.Pointer[assistant.Conversation]
-	saver        *protect.Saver
-	stopWatching context.CancelFunc
+	id                 string
+	conversation       atomic.Pointer[assistant.Conversation]
+	saver              *protect.Saver
+	stopBackgroundWork func()
 }
 
 func (s *session) assistantHost() assistant.Host {
@@ -36,7 +35,7 @@ func (s *session) leaveFor(next *workspace.Workspace) {
 	if s == nil {
 		return
 	}
-	s.stopWatching()
+	s.stopBackgroundWork()
 	s.conversation.Load().End()
 	if next == nil || next.Plans != s.Plans {
 		s.Close()

@@ -14,6 +14,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
 	"belay/backend/platform/watch"
+	"belay/backend/protect"
 	"belay/backend/workspace"
 )
 
@@ -34,8 +35,8 @@ const (
 	eventPromptEnded = "promptEnded"
 )
 
-// window is what the bindings share: the window, the repository open in it, and
-// the calls under way.
+// window is what the bindings share: the way to the frontend, the open repository,
+// and the calls under way.
 type window struct {
 	// wails is the context that its runtime calls take. It is nil until Wails has started.
 	wails   atomic.Pointer[context.Context]
@@ -43,7 +44,8 @@ type window struct {
 	calls   calls
 	home    settings.Home
 	prompts Prompts
-	guards  guards
+	// supervisor saves the points of the open repository, and of the marked ones.
+	supervisor *protect.Supervisor
 	// directory is the open repository as MCP clients know it.
 	directory tools.Directory
 	// opening keeps current and directory in step.
@@ -55,7 +57,8 @@ type window struct {
 
 func newWindow(home settings.Home) *window {
 	w := &window{home: home}
-	w.prompts.window, w.guards.window = w, w
+	w.prompts.window = w
+	w.supervisor = protect.NewSupervisor(saverHost{w})
 	w.shown, w.markShown = context.WithCancel(context.Background())
 	return w
 }
@@ -87,11 +90,12 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	}
 	space.History.Invalidate()
 	space.BranchHistory.Invalidate()
-	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	opened := &session{Workspace: space, id: rand.Text(), stopWatching: stop}
+	opened := &session{Workspace: space, id: rand.Text()}
 	opened.newConversation()
-	opened.saver = space.Saver(w.home.Settings(), func() { w.emit(eventChanged, opened.id, watch.Change{Points: true}) })
-	w.guards.running.Go(func() { w.serve(watching, opened) })
+	opened.saver = space.Saver(w.home.Settings(), func() {
+		w.emit(eventChanged, opened.id, watch.Change{Points: true})
+	})
+	opened.stopBackgroundWork = w.startBackgroundWork(opened)
 
 	w.opening.Lock()
 	defer w.opening.Unlock()
@@ -141,5 +145,5 @@ func (w *window) close() {
 	w.wails.Store(nil)
 	w.current.Swap(nil).leaveFor(nil)
 	w.calls.cancelAll()
-	w.guards.close()
+	w.supervisor.Close()
 }

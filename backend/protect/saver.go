@@ -1,5 +1,3 @@
-// Package protect saves recovery points by itself, for every worktree of a
-// repository. It only reads the repository, and takes none of git's locks.
 package protect
 
 import (
@@ -24,8 +22,8 @@ const (
 	// maxDelay while it is not.
 	quietTime = 600 * time.Millisecond
 	maxDelay  = 2500 * time.Millisecond
-	// roundInterval is how often what no event announces is looked for.
-	roundInterval = 10 * time.Second
+	// listInterval is how often what no event announces is looked for.
+	listInterval = 10 * time.Second
 )
 
 // Saver watches over one repository. Of all the savers that one has, in any
@@ -44,7 +42,7 @@ type Saver struct {
 func (s *Saver) Run(ctx context.Context) {
 	lock := flock.New(filepath.Join(recovery.Dir(s.Repo), "watch.lock"))
 	defer lock.Close()
-	for !s.take(lock) {
+	for !s.tryLock(lock) {
 		select {
 		case <-time.After(time.Second):
 		case <-ctx.Done():
@@ -56,8 +54,14 @@ func (s *Saver) Run(ctx context.Context) {
 	var background sync.WaitGroup
 	defer background.Wait()
 	background.Go(func() { s.keepUp(ctx) })
-	w := &watcher{anchor: s.Repo, worktrees: map[string]*worktree{}, events: make(chan event), background: &background}
-	for next := time.NewTimer(0); ; next.Reset(time.Until(w.nextDue())) {
+	w := &watcher{
+		anchor:     s.Repo,
+		worktrees:  map[string]*worktree{},
+		events:     make(chan event),
+		background: &background,
+	}
+	next := time.NewTimer(0)
+	for {
 		select {
 		case e := <-w.events:
 			w.note(e)
@@ -70,23 +74,28 @@ func (s *Saver) Run(ctx context.Context) {
 			w.flush(ctx)
 			return
 		}
+		next.Reset(time.Until(w.nextDue()))
 	}
 }
 
-func (s *Saver) take(lock *flock.Flock) bool {
+// tryLock reports whether this saver is now the one that works. It makes no folder
+// above the store's, which would bring back a repository that has gone.
+func (s *Saver) tryLock(lock *flock.Flock) bool {
 	err := os.Mkdir(filepath.Dir(lock.Path()), 0o700)
-	isTaken := false
-	if err == nil || errors.Is(err, fs.ErrExist) {
-		isTaken, err = lock.TryLock()
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		s.set(Status{Problem: fault.From(err)})
+		return false
 	}
-	if !isTaken {
+	isLocked, err := lock.TryLock()
+	if !isLocked {
 		s.set(Status{Elsewhere: err == nil, Problem: fault.From(err)})
 	}
-	return isTaken
+	return isLocked
 }
 
 func (s *Saver) keepUp(ctx context.Context) {
-	for ticks := time.Tick(time.Minute); ; {
+	ticks := time.Tick(time.Minute)
+	for {
 		select {
 		case <-ticks:
 			s.Upkeep(ctx)

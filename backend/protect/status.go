@@ -24,6 +24,11 @@ type Status struct {
 	Elsewhere bool `json:"elsewhere"`
 }
 
+// isSaving takes another saver's word for it, and never its silence.
+func (s Status) isSaving() bool {
+	return s.Problem == nil && (!s.Elsewhere || s.Worktrees > 0)
+}
+
 // Status is that of whichever saver does the work.
 func (s *Saver) Status() (status Status) {
 	if own := s.status.Load(); own != nil {
@@ -41,10 +46,11 @@ func (s *Saver) statusFile() string { return filepath.Join(recovery.Dir(s.Repo),
 
 func (s *Saver) set(status Status) (isNew bool) {
 	old := s.status.Swap(&status)
-	if isNew = !reflect.DeepEqual(old, &status); isNew {
-		s.OnStatus()
+	if reflect.DeepEqual(old, &status) {
+		return false
 	}
-	return isNew
+	s.OnStatus()
+	return true
 }
 
 // publish tells the savers that wait, too.
@@ -52,8 +58,8 @@ func (s *Saver) publish(status Status) {
 	if !s.set(status) {
 		return
 	}
-	content, err := json.Marshal(status)
-	if err != nil || atomicwriter.WriteFile(s.statusFile(), content, 0o600) != nil {
+	content, _ := json.Marshal(status) // it holds only strings, numbers and booleans
+	if err := atomicwriter.WriteFile(s.statusFile(), content, 0o600); err != nil {
 		_ = os.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
 	}
 }

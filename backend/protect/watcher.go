@@ -50,7 +50,8 @@ type event struct {
 
 func (w *watcher) note(e event) {
 	now := time.Now()
-	if e.isPolled = e.Polled; e.Own {
+	e.isPolled = e.Polled
+	if e.Own {
 		e.edits.extend(now)
 	}
 	if e.Refs {
@@ -69,7 +70,8 @@ func (w *watcher) nextDue() time.Time {
 
 func (w *watcher) work(ctx context.Context) {
 	if !time.Now().Before(w.listAt) {
-		w.listErr, w.listAt = w.list(ctx), time.Now().Add(roundInterval)
+		w.listErr = w.list(ctx)
+		w.listAt = time.Now().Add(listInterval)
 	}
 	w.saveThose(ctx, delay.isDue)
 }
@@ -80,25 +82,41 @@ func (w *watcher) saveThose(ctx context.Context, isWanted func(delay) bool) {
 			w.save(ctx, tree)
 		}
 	}
-	if anchor := w.worktrees[w.anchor.WorktreeID()]; isWanted(w.refs) {
-		if w.refs = (delay{}); anchor != nil && !anchor.Missing && !anchor.edits.isWaiting() {
-			w.save(ctx, anchor)
-		}
+	if !isWanted(w.refs) {
+		return
+	}
+	w.refs = delay{}
+	anchor := w.worktrees[w.anchor.WorktreeID()]
+	if anchor != nil && !anchor.Missing && !anchor.edits.isWaiting() {
+		w.save(ctx, anchor)
 	}
 }
 
 // save tries again soon after a failure. Most are races with a git command.
 func (w *watcher) save(ctx context.Context, tree *worktree) {
-	if tree.edits = (delay{}); tree.ID() == w.anchor.WorktreeID() {
+	tree.edits = delay{}
+	if tree.ID() == w.anchor.WorktreeID() {
 		w.refs = delay{} // this point has them
 	}
-	if _, tree.err = tree.store.SaveAutomatically(ctx); tree.err == nil {
-		tree.isSaved, tree.failures = true, 0
+	tree.err = w.savePoint(ctx, tree)
+	if tree.err == nil {
+		tree.isSaved = true
+		tree.failures = 0
 		return
 	}
 	tree.failures++
-	tree.edits.due = time.Now().Add(min(time.Duration(tree.failures)*quietTime, roundInterval))
+	tree.edits.due = time.Now().Add(min(time.Duration(tree.failures)*quietTime, listInterval))
 	w.listAt = time.Now() // its folder may have gone
+}
+
+// savePoint leaves a repository that was moved or deleted alone. The store would make
+// its folders again, and they would be in the way of moving it back or cloning it afresh.
+func (w *watcher) savePoint(ctx context.Context, tree *worktree) error {
+	if _, err := os.Stat(w.anchor.CommonDir()); errors.Is(err, fs.ErrNotExist) {
+		return git.ErrFolderMissing.With("path", tree.Path)
+	}
+	_, err := tree.store.SaveAutomatically(ctx)
+	return err
 }
 
 // flush saves what is still waiting, although ctx is done. It looks at the refs in any
@@ -128,10 +146,12 @@ func (w *watcher) list(ctx context.Context) error {
 		}
 	}
 	for _, tree := range listed {
-		if w.worktrees[tree.ID()] == nil {
-			if w.worktrees[tree.ID()] = w.follow(ctx, tree); tree.Missing {
-				gone = append(gone, tree.ID())
-			}
+		if w.worktrees[tree.ID()] != nil {
+			continue
+		}
+		w.worktrees[tree.ID()] = w.follow(ctx, tree)
+		if tree.Missing {
+			gone = append(gone, tree.ID())
 		}
 	}
 	for _, id := range gone {
@@ -152,16 +172,18 @@ func (w *watcher) follow(ctx context.Context, listed git.Worktree) *worktree {
 	repo := w.anchor.Sibling(listed)
 	ctx, stop := context.WithCancel(ctx)
 	tree := &worktree{Worktree: listed, store: recovery.NewStore(repo), stop: stop}
-	if tree.folder, _ = os.Stat(repo.Root()); !listed.Missing {
-		w.background.Go(func() {
-			watch.Run(ctx, repo, func(change watch.Change) {
-				select {
-				case w.events <- event{tree, change}:
-				case <-ctx.Done():
-				}
-			})
-		})
+	if listed.Missing {
+		return tree
 	}
+	tree.folder, _ = os.Stat(repo.Root()) // without it, the next listing starts afresh
+	w.background.Go(func() {
+		watch.Run(ctx, repo, func(change watch.Change) {
+			select {
+			case w.events <- event{tree, change}:
+			case <-ctx.Done():
+			}
+		})
+	})
 	return tree
 }
 

@@ -54,6 +54,11 @@ linters:
           files: ["!**/backend/agent/assistant/**"]
           deny:
             - { pkg: github.com/openai, desc: only agent/assistant imports openai-go }
+        only-tests-use-workspacetest:
+          list-mode: lax
+          files: ["!$test"]
+          deny:
+            - { pkg: belay/backend/workspace/workspacetest, desc: "it approves plans with no person to ask" }
         app:
           list-mode: strict
           files: ["**/app/*.go", "!$test"]
@@ -120,6 +125,20 @@ linters:
             - belay/backend/queue
             - belay/backend/recovery
             - belay/backend/view
+        workspacetest:
+          list-mode: strict
+          files: ["**/backend/workspace/workspacetest/**"]
+          allow:
+            - $gostd
+            - belay/backend/git$
+            - belay/backend/git/gittest
+            - belay/backend/message
+            - belay/backend/ops
+            - belay/backend/plan
+            - belay/backend/platform/askpass
+            - belay/backend/recovery
+            - belay/backend/view
+            - belay/backend/workspace$
         ops:
           list-mode: strict
           files: ["**/backend/ops/**", "!$test"]

@@ -19,8 +19,9 @@ NPM_RUN := npm --prefix frontend run --silent
 GO_TIMEOUT := 30m
 SYSTEM_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./app ./backend)))
 CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool plan platform/socket platform/watch protect queue view/history)
-# Most of this package's tests drive one operation at a time.
-CONCURRENT_TESTS := Saver|Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow|DeletedWorktree
+# Most of these packages' tests drive one operation at a time, so only some are raced.
+PARTLY_CONCURRENT_PACKAGES := ./backend/ops/sync ./backend/workspace
+CONCURRENT_TESTS := Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow
 EXE := $(shell go env GOEXE 2>/dev/null)
 
 ifeq ($(shell uname -s),Darwin)
@@ -82,7 +83,7 @@ test-system: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modul
 
 test-race: setup-build
 	go test -timeout $(GO_TIMEOUT) -race $(CONCURRENT_PACKAGES)
-	go test -timeout $(GO_TIMEOUT) -race -run '$(CONCURRENT_TESTS)' ./backend/workspace
+	go test -timeout $(GO_TIMEOUT) -race -run '$(CONCURRENT_TESTS)' $(PARTLY_CONCURRENT_PACKAGES)
 
 test-full:
 	@$(MAKE) test BELAY_TEST_FULL=1 GO_TIMEOUT=3h
@@ -109,7 +110,8 @@ test-cross: frontend/dist/index.html
 
 # The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend
-	go test $(addprefix ./backend/,agent/arguments agent/policy message plan platform/sensitive recovery view/graph)
+	go test $(addprefix ./backend/,agent/arguments agent/policy message plan platform/sensitive view/graph)
+	go test -run '^Fuzz' ./backend/recovery
 	build/smoke
 
 test-frontend: frontend/dist/index.html

@@ -11,18 +11,19 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/workspace/workspacetest"
 )
 
 // twoEdited has a file to commit, one to leave out, and an untracked one.
-func twoEdited(t *testing.T) user {
+func twoEdited(t *testing.T) workspacetest.User {
 	t.Helper()
-	u := open(gittest.WithCommits(t, 3))
+	u := workspacetest.Open(gittest.WithCommits(t, 3))
 	u.Sh("echo chosen words >>1.txt; echo other words >>2.txt; echo loose idea >idea.txt")
 	return u
 }
 
 // withStagedPart has a file whose second edit is left out of [commitStaged].
-func withStagedPart(t *testing.T) user {
+func withStagedPart(t *testing.T) workspacetest.User {
 	t.Helper()
 	u := twoEdited(t)
 	u.Sh("git add 1.txt; echo unstaged words >>1.txt")
@@ -31,68 +32,40 @@ func withStagedPart(t *testing.T) user {
 
 var commitStaged = plan.NewRequest("commit", plan.Args{"message": "Part", "staged": true})
 
-// hang makes a hook wait to be cancelled by [user.cancelInHook].
+// hang makes a hook wait to be cancelled by [cancelInHook].
 const hang = "touch .git/started; exec sleep 600"
 
 // cancelInHook cancels a request once a hook has made the file .git/started.
-func (u user) cancelInHook(req plan.Request) plan.Plan {
+func cancelInHook(u workspacetest.User, req plan.Request) plan.Plan {
 	u.T.Helper()
-	proposed := u.propose(req)
+	proposed := u.Propose(req)
 	ctx, cancel := context.WithCancel(u.T.Context())
 	go func() {
 		defer cancel()
 		u.AwaitFile(".git/started")
 	}()
-	ended := gittest.Must(u.Approve(ctx, proposed.ID, true))
+	ended := gittest.Must(u.Pipeline.Approve(ctx, proposed.ID, true))
 	if ended.Status != plan.Cancelled || ended.Result.Error.Code != fault.Cancelled {
 		u.T.Fatalf("%s: %#v", ended.Status, ended.Result.Error)
 	}
 	return ended
 }
 
-// restarted opens the repository as a new process would.
-func (u user) restarted() user {
-	u.T.Helper()
-	again := open(u.Repo)
-	again.expectError(again.CatchUp(u.T.Context()), nil)
-	gittest.Must(again.space.Points.SaveAutomatically(u.T.Context()))
-	return again
-}
-
-// said is all that a plan tells of how it ended.
-func said(ended plan.Plan) (text string) {
-	if ended.Result.Error != nil {
-		text = ended.Result.Error.Error()
-	}
-	if ended.Result.Deviation != nil {
-		text += ended.Result.Deviation.String()
-	}
-	return text
-}
-
 // expectOffer checks that the plan and the one notice name the files, also after a
 // restart, and takes the offer.
-func (u user) expectOffer(ended plan.Plan, files ...git.Path) {
+func expectOffer(u workspacetest.User, ended plan.Plan, files ...git.Path) {
 	u.T.Helper()
-	again := u.restarted()
-	losses := again.losses()
+	again := u.Restart()
+	losses := again.Losses()
 	if len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, files) || losses[0].Loss.During == nil {
 		u.T.Fatalf("want a notice of %q, got %+v", files, losses)
 	}
 	command := "belay recovery restore " + string(losses[0].ID) + " --only-lost"
-	if text := said(ended); !strings.Contains(text, command) || !strings.Contains(text, losses[0].Loss.Names()) {
+	if text := workspacetest.Explanation(ended); !strings.Contains(text, command) || !strings.Contains(text, losses[0].Loss.Names()) {
 		u.T.Errorf("the plan says %q", text)
 	}
-	again.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
-	again.expectNoAlarm()
-}
-
-func (u user) expectNoAlarm() {
-	u.T.Helper()
-	again := u.restarted()
-	if losses, banner := again.losses(), again.situation().Interrupted; len(losses) > 0 || banner != nil {
-		u.T.Errorf("a false alarm: %+v, %+v", losses, banner)
-	}
+	again.Do(workspacetest.Recover(losses[0].ID))
+	again.ExpectNoAlarm()
 }
 
 func TestWhatAHookTakesAwayIsOfferedBack(t *testing.T) {
@@ -110,18 +83,18 @@ func TestWhatAHookTakesAwayIsOfferedBack(t *testing.T) {
 			`git config core.autocrlf true; printf '2\r\nother\r\n' >2.txt`, "git checkout -q -- .", []git.Path{"2.txt"},
 		},
 	} {
-		for ending, end := range map[string]func(user, string) plan.Plan{
-			"cancelled": func(u user, hook string) plan.Plan {
+		for ending, end := range map[string]func(workspacetest.User, string) plan.Plan{
+			"cancelled": func(u workspacetest.User, hook string) plan.Plan {
 				u.Hook("pre-commit", hook+"; "+hang)
-				return u.cancelInHook(commit("One", "1.txt"))
+				return cancelInHook(u, workspacetest.Commit("One", "1.txt"))
 			},
-			"failed": func(u user, hook string) plan.Plan {
+			"failed": func(u workspacetest.User, hook string) plan.Plan {
 				u.Hook("pre-commit", hook+"; exit 1")
-				return u.approve(u.propose(commit("One", "1.txt")), plan.Failed)
+				return u.Approve(u.Propose(workspacetest.Commit("One", "1.txt")), plan.Failed)
 			},
-			"completed": func(u user, hook string) plan.Plan {
+			"completed": func(u workspacetest.User, hook string) plan.Plan {
 				u.Hook("pre-commit", hook)
-				return u.do(commit("One", "1.txt"))
+				return u.Do(workspacetest.Commit("One", "1.txt"))
 			},
 		} {
 			if name != "reverted" && ending != "failed" && !gittest.IsFull() {
@@ -132,7 +105,7 @@ func TestWhatAHookTakesAwayIsOfferedBack(t *testing.T) {
 				u := twoEdited(t)
 				u.Sh(test.setup)
 				before := u.Files()
-				u.expectOffer(end(u, test.hook), test.lost...)
+				expectOffer(u, end(u, test.hook), test.lost...)
 				u.ExpectState("after bringing it back", before, u.Files())
 			})
 		}
@@ -144,12 +117,12 @@ func TestTheRestOfAPartlyCommittedFileIsOfferedBack(t *testing.T) {
 	for want, hook := range map[plan.Status]string{plan.Failed: "exit 1", plan.Completed: "exit 0"} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
-			u := open(gittest.WithCommits(t, 1))
+			u := workspacetest.Open(gittest.WithCommits(t, 1))
 			u.Sh("echo picked >>1.txt; git add 1.txt; echo rest >>1.txt")
 			u.Hook("pre-commit", "git checkout -q -- .; "+hook)
-			ended := u.approve(u.propose(commitStaged), want)
+			ended := u.Approve(u.Propose(commitStaged), want)
 			u.Sh("sed -i '1i later' 1.txt")
-			u.expectOffer(ended, "1.txt")
+			expectOffer(u, ended, "1.txt")
 			u.Expect("cat 1.txt", "later\n1\npicked\nrest")
 		})
 	}
@@ -157,11 +130,11 @@ func TestTheRestOfAPartlyCommittedFileIsOfferedBack(t *testing.T) {
 
 func TestLinesThatWereNotPickedAreOfferedBack(t *testing.T) {
 	t.Parallel()
-	u := open(gittest.WithCommits(t, 1))
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
 	u.Sh("echo picked >>1.txt; echo rest >>1.txt")
 	// This leaves the file as a hook runner does when one of its two lines is picked.
 	u.Hook("pre-commit", "sed -i /rest/d 1.txt; git add 1.txt; "+hang)
-	u.expectOffer(u.cancelInHook(commit("Picked", "1.txt")), "1.txt")
+	expectOffer(u, cancelInHook(u, workspacetest.Commit("Picked", "1.txt")), "1.txt")
 	u.Expect("cat 1.txt", "1\npicked\nrest")
 }
 
@@ -170,7 +143,7 @@ func TestAnAmendDoesNotAccountForTheFilesOfItsOldCommit(t *testing.T) {
 	u := twoEdited(t)
 	u.Sh("git checkout -q 2.txt; echo more >>3.txt")
 	u.Hook("pre-commit", "git checkout -q -- .")
-	u.expectOffer(u.do(plan.NewRequest("amend", plan.Args{"message": "Again", "paths": []git.Path{"1.txt"}})), "3.txt")
+	expectOffer(u, u.Do(plan.NewRequest("amend", plan.Args{"message": "Again", "paths": []git.Path{"1.txt"}})), "3.txt")
 	u.Expect("cat 3.txt", "3\nmore")
 }
 
@@ -178,18 +151,18 @@ func TestWorkThatAHookOverwritesComesBackBesideIt(t *testing.T) {
 	t.Parallel()
 	u := twoEdited(t)
 	u.Hook("post-checkout", "echo generated >idea.txt")
-	u.expectOffer(u.do(plan.NewRequest("checkout", plan.Args{"name": "topic"})), "idea.txt")
+	expectOffer(u, u.Do(plan.NewRequest("checkout", plan.Args{"name": "topic"})), "idea.txt")
 	u.Expect("cat idea.txt idea.txt.recovered", "generated\nloose idea")
 }
 
 func TestABranchAndAStashThatAHookDropsAreOfferedBack(t *testing.T) {
 	t.Parallel()
-	u := open(gittest.WithCommits(t, 3))
-	u.Sh(atWork)
+	u := workspacetest.Open(gittest.WithCommits(t, 3))
+	u.Sh(workspacetest.MakeWorkToLose)
 	const refs = "git rev-parse topic; git stash list --format=%H"
 	before := u.Sh(refs)
 	u.Hook("post-commit", "git branch -qD topic; git stash drop -q")
-	u.expectOffer(u.do(commit("Added", "added.txt")))
+	expectOffer(u, u.Do(workspacetest.Commit("Added", "added.txt")))
 	u.Expect(refs, before)
 }
 
@@ -199,7 +172,7 @@ func TestAFolderThatHadReplacedAFileIsOfferedBack(t *testing.T) {
 	u.Sh("git checkout -q 2.txt; rm 3.txt; mkdir 3.txt; echo inner >3.txt/inner")
 	before := u.Files()
 	u.Hook("pre-commit", "git checkout -q -- .; exit 1")
-	u.expectOffer(u.approve(u.propose(commit("One", "1.txt")), plan.Failed), "3.txt", "3.txt/inner")
+	expectOffer(u, u.Approve(u.Propose(workspacetest.Commit("One", "1.txt")), plan.Failed), "3.txt", "3.txt/inner")
 	u.ExpectState("after bringing it back", before, u.Files())
 }
 
@@ -208,9 +181,9 @@ func TestTheLastStashComesBackAfterHalfADrop(t *testing.T) {
 	u := twoEdited(t)
 	u.Sh("git stash -q")
 	before := u.State()
-	point := gittest.Must(u.space.Points.Save(t.Context(), ""))
+	point := u.SavePoint("")
 	u.Sh("git reflog delete stash@{0}") // git deletes the ref next
-	u.do(plan.NewRequest("restore", plan.Args{"target": string(point.ID)}))
+	u.Do(workspacetest.Restore(point))
 	u.ExpectState("after the restore", before, u.State())
 }
 
@@ -226,10 +199,10 @@ func TestAHookThatLosesNothingRaisesNoAlarm(t *testing.T) {
 			t.Parallel()
 			u := twoEdited(t)
 			u.Hook("pre-commit", hook+"; "+hang)
-			if text := said(u.cancelInHook(commit("One", "1.txt"))); text != "Cancelled." {
+			if text := workspacetest.Explanation(cancelInHook(u, workspacetest.Commit("One", "1.txt"))); text != "Cancelled." {
 				t.Errorf("the plan says %q", text)
 			}
-			u.expectNoAlarm()
+			u.ExpectNoAlarm()
 		})
 	}
 }
@@ -239,8 +212,8 @@ func TestACommittedFixRaisesNoAlarm(t *testing.T) {
 	u := twoEdited(t)
 	u.Sh("echo unused import >>1.txt")
 	u.Hook("pre-commit", "sed -i /unused/d 1.txt; git add 1.txt")
-	u.do(commit("One", "1.txt"))
-	u.expectNoAlarm()
+	u.Do(workspacetest.Commit("One", "1.txt"))
+	u.ExpectNoAlarm()
 }
 
 func TestAPointSavedWhileAHookHidesWorkRaisesNoAlarm(t *testing.T) {
@@ -248,23 +221,22 @@ func TestAPointSavedWhileAHookHidesWorkRaisesNoAlarm(t *testing.T) {
 	u := twoEdited(t)
 	u.Hook("pre-commit", `cp 2.txt .git/hidden; git checkout -q -- .; echo report >report.txt; touch .git/started
 		until [ -e .git/go-on ]; do sleep 0.02; done; cp .git/hidden 2.txt; rm report.txt; exit 1`)
-	proposed, ended := u.propose(commit("One", "1.txt")), make(chan plan.Plan)
-	go func() { ended <- gittest.Must(u.Approve(t.Context(), proposed.ID, true)) }()
+	ended := u.ApproveInBackground(t.Context(), u.Propose(workspacetest.Commit("One", "1.txt")))
 	u.AwaitFile(".git/started")
-	gittest.Must(u.space.Points.SaveAutomatically(t.Context()))
+	gittest.Must(u.Space.Points.SaveAutomatically(t.Context()))
 	u.Write(".git/go-on", "")
 	gittest.Receive(t, "the commit", ended)
-	u.expectNoAlarm()
+	u.ExpectNoAlarm()
 }
 
 // crashInHook kills Belay and git once a hook has hidden the edit to 2.txt.
-func crashInHook(t *testing.T) user {
+func crashInHook(t *testing.T) workspacetest.User {
 	t.Helper()
 	u := twoEdited(t)
 	u.Hook("pre-commit", "cp 2.txt .git/hidden; git checkout -q -- .; kill -KILL $(ps -o ppid= -p $PPID) $PPID")
-	u.runElsewhere(commit("One", "1.txt"), -1)
-	u = u.restarted()
-	if losses := u.losses(); len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, []git.Path{"2.txt"}) {
+	runElsewhere(u, workspacetest.Commit("One", "1.txt"), -1)
+	u = u.Restart()
+	if losses := u.Losses(); len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, []git.Path{"2.txt"}) {
 		t.Fatalf("got %+v", losses)
 	}
 	return u
@@ -273,16 +245,16 @@ func crashInHook(t *testing.T) user {
 func TestWhatAHookHidDuringACrashIsOfferedBack(t *testing.T) {
 	t.Parallel()
 	u := crashInHook(t)
-	u.do(plan.NewRequest("recover", plan.Args{"target": string(u.losses()[0].ID)}))
+	u.Do(workspacetest.Recover(u.Losses()[0].ID))
 	u.Expect("cat 2.txt", "2\nother words")
-	u.expectNoAlarm()
+	u.ExpectNoAlarm()
 }
 
 func TestANoticeEndsWhenAHookThatOutlivedBelayReturnsTheWork(t *testing.T) {
 	t.Parallel()
 	u := crashInHook(t)
 	u.Sh("cp .git/hidden 2.txt")
-	if losses := u.restarted().losses(); len(losses) > 0 {
+	if losses := u.Restart().Losses(); len(losses) > 0 {
 		t.Errorf("got %+v", losses)
 	}
 }
@@ -291,9 +263,9 @@ func TestALossDuringAnOperationIsStillOfferedDaysLater(t *testing.T) {
 	t.Parallel()
 	u := twoEdited(t)
 	u.Hook("pre-commit", "git checkout -q -- .; exit 1")
-	ended := u.approve(u.propose(commit("One", "1.txt")), plan.Failed)
+	ended := u.Approve(u.Propose(workspacetest.Commit("One", "1.txt")), plan.Failed)
 	u.Sh(`sed -i 's/"time":"[0-9]*/"time":"2020/' .git/belay/points/*.json`)
-	u.expectOffer(ended, "2.txt")
+	expectOffer(u, ended, "2.txt")
 }
 
 func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
@@ -302,27 +274,27 @@ func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 		t.Run(string(action), func(t *testing.T) {
 			t.Parallel()
 			u := twoEdited(t)
-			point := u.do(hardReset("HEAD~1")).Result.RecoveryPoint
+			point := u.Do(workspacetest.HardReset("HEAD~1")).Result.RecoveryPoint
 			before := u.State()
 			// The index goes back first, and then git cannot move the branch.
 			u.Hook("reference-transaction", `test "$1" != prepared`)
-			failed := u.approve(u.propose(plan.NewRequest(action, plan.Args{"target": point})), plan.Failed)
+			failed := u.Approve(u.Propose(plan.NewRequest(action, plan.Args{"target": point})), plan.Failed)
 			u.Sh("rm .git/hooks/reference-transaction")
 
-			if !errors.Is(failed.Result.Error, git.ErrFailed) || !strings.Contains(said(failed), "restore "+failed.Result.RecoveryPoint) {
-				t.Errorf("the plan says %q", said(failed))
+			if !errors.Is(failed.Result.Error, git.ErrFailed) || !strings.Contains(workspacetest.Explanation(failed), "restore "+failed.Result.RecoveryPoint) {
+				t.Errorf("the plan says %q", workspacetest.Explanation(failed))
 			}
 			if command := failed.Result.Error.Message.Values["command"]; command != "update-ref" {
 				t.Errorf("the error is of the command %q", command)
 			}
-			u = u.restarted()
-			banner := u.situation().Interrupted
+			u = u.Restart()
+			banner := u.Situation().Interrupted
 			if banner == nil || !banner.Failed || string(banner.Point) != failed.Result.RecoveryPoint {
 				t.Fatalf("got %+v", banner)
 			}
-			u.do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
+			u.Do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
 			u.ExpectState("after going back", before, u.State())
-			u.expectNoAlarm()
+			u.ExpectNoAlarm()
 		})
 	}
 }
@@ -330,11 +302,11 @@ func TestARestoreOrAnUndoThatFailsMidwayNamesTheWayBack(t *testing.T) {
 func TestARestoreThatFailsAtOnceIsNotHalfDone(t *testing.T) {
 	t.Parallel()
 	u := twoEdited(t)
-	point := u.do(hardReset("HEAD~1")).Result.RecoveryPoint
+	point := u.Do(workspacetest.HardReset("HEAD~1")).Result.RecoveryPoint
 	u.Sh("touch .git/index.lock")
-	failed := u.approve(u.propose(plan.NewRequest("restore", plan.Args{"target": point})), plan.Failed)
-	if strings.Contains(said(failed), failed.Result.RecoveryPoint) {
-		t.Errorf("the plan says %q", said(failed))
+	failed := u.Approve(u.Propose(plan.NewRequest("restore", plan.Args{"target": point})), plan.Failed)
+	if strings.Contains(workspacetest.Explanation(failed), failed.Result.RecoveryPoint) {
+		t.Errorf("the plan says %q", workspacetest.Explanation(failed))
 	}
-	u.expectNoAlarm()
+	u.ExpectNoAlarm()
 }

@@ -19,6 +19,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
+	"belay/backend/workspace/workspacetest"
 )
 
 // TestACancelAtAnyMomentLosesNothing cancels each operation before one of its git
@@ -74,18 +75,22 @@ func newCancelTrial(t *testing.T, s scenario, random *rand.Rand) *cancelTrial {
 	names := []string{"mixed-staging", "stashes", "line-endings", "symlinks-modes", "diverged"}
 	random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
 	for _, name := range append(names, "submodule") {
-		u := open(gittest.Awkward(t, name))
-		u.Sh("(set +e; " + s.setup + "\n) >/dev/null 2>&1 || true")
-		trial := &cancelTrial{dir: u.Dir, original: filepath.Join(t.TempDir(), "original"), request: s.request(u)}
-		u.Write("bystander.txt", "no part of any operation\n")
-		for _, loss := range u.losses() { // any that remains is the cancel's
-			u.expectError(u.space.Points.Dismiss(t.Context(), loss.ID), nil)
+		u := workspacetest.Open(gittest.Awkward(t, name))
+		u.Attempt(s.setup)
+		trial := &cancelTrial{
+			dir:      u.Dir,
+			original: filepath.Join(t.TempDir(), "original"),
+			request:  s.request(u),
 		}
-		if _, err := u.Preview(t.Context(), plan.FromUser, trial.request); err != nil {
+		u.Write("bystander.txt", "no part of any operation\n")
+		for _, loss := range u.Losses() { // any that remains is the cancel's
+			u.ExpectError(u.Space.Points.Dismiss(t.Context(), loss.ID), nil)
+		}
+		if _, err := u.Pipeline.Preview(t.Context(), plan.FromUser, trial.request); err != nil {
 			continue
 		}
 		t.Log("in the repository", name)
-		u.installCountingHooks()
+		installCountingHooks(u)
 		u.Sh("cp -a .. " + trial.original)
 
 		u = trial.freshCopy(t)
@@ -93,7 +98,8 @@ func newCancelTrial(t *testing.T, s scenario, random *rand.Rand) *cancelTrial {
 		if ended.Result.Error != nil || commands == 0 {
 			t.Fatalf("with no cancel: %d commands, %#v", commands, ended.Result.Error)
 		}
-		trial.commands, trial.result = commands, u.Files()
+		trial.commands = commands
+		trial.result = u.Files()
 		trial.hooks = gittest.Must(strconv.Atoi(u.Sh("wc -l <../hooks-run")))
 		return trial
 	}
@@ -103,7 +109,7 @@ func newCancelTrial(t *testing.T, s scenario, random *rand.Rand) *cancelTrial {
 
 // installCountingHooks makes the hook whose number is in ../cancel-in delete a file and
 // wait for the cancel. It then goes on, since some steps are not interrupted.
-func (u user) installCountingHooks() {
+func installCountingHooks(u workspacetest.User) {
 	u.Hook("counting", fmt.Sprintf(`cd %s; [ -e ../cancel-in ] || exit 0
 		echo >>../hooks-run
 		[ $(wc -l <../hooks-run) = $(cat ../cancel-in) ] || exit 0
@@ -115,23 +121,23 @@ func (u user) installCountingHooks() {
 }
 
 // freshCopy is at the same path as the original, which other worktrees and remotes name.
-func (c *cancelTrial) freshCopy(t *testing.T) user {
+func (c *cancelTrial) freshCopy(t *testing.T) workspacetest.User {
 	t.Helper()
 	parent := gittest.Repo{T: t, Dir: filepath.Dir(c.dir)}
 	parent.Sh("find . -mindepth 1 -delete; cp -a " + c.original + "/. .; : >hooks-run")
-	return open(gittest.Repo{T: t, Dir: c.dir})
+	return workspacetest.Open(gittest.Repo{T: t, Dir: c.dir})
 }
 
 // run returns how the plan ended, and how many git commands could have been cancelled.
-func (c *cancelTrial) run(u user, at moment) (plan.Plan, int) {
+func (c *cancelTrial) run(u workspacetest.User, at moment) (plan.Plan, int) {
 	u.T.Helper()
 	ctx, cancel := context.WithCancel(u.T.Context())
 	defer cancel()
 	counter := &commandCounter{Context: ctx, cancel: cancel, cancelAt: int64(at.command)}
-	u = openWith(u.Repo, workspace.Options{OnPlan: func(changed plan.Plan) {
+	u = workspacetest.OpenWith(u.Repo, workspace.Options{OnPlan: func(changed plan.Plan) {
 		counter.isCounting.Store(changed.Status == plan.Running)
 	}})
-	proposed := u.propose(c.request)
+	proposed := u.Propose(c.request)
 
 	u.Write("../cancel-in", strconv.Itoa(at.hook))
 	defer u.Sh("rm ../cancel-in")
@@ -142,7 +148,7 @@ func (c *cancelTrial) run(u user, at moment) (plan.Plan, int) {
 			_ = os.WriteFile(filepath.Join(u.Dir, "../cancelled"), nil, 0o600) // without it, the test hangs
 		}()
 	}
-	return gittest.Must(u.Approve(counter, proposed.ID, true)), int(counter.commands.Load())
+	return gittest.Must(u.Pipeline.Approve(counter, proposed.ID, true)), int(counter.commands.Load())
 }
 
 // commandCounter cancels itself before the nth git command. Each command has a time
@@ -166,20 +172,20 @@ func (c *cancelTrial) check(t *testing.T, at moment) {
 	t.Helper()
 	t.Run(fmt.Sprintf("%+v", at), func(t *testing.T) {
 		u := c.freshCopy(t)
-		before := u.workState()
+		before := workState(u)
 		ended, _ := c.run(u, at)
 		u.Expect("find .git -name '*.lock' ! -path '*/belay/*'", "")
-		u = u.restarted()
+		u = u.Restart()
 
 		switch ended.Status {
 		case plan.Cancelled:
-			isChanged := !maps.Equal(before, u.workState())
-			if isOffered := u.takeOffers(ended); isOffered != isChanged {
-				t.Errorf("something changed: %v, but the plan says %q", isChanged, said(ended))
+			isChanged := !maps.Equal(before, workState(u))
+			if isOffered := takeOffers(u, ended); isOffered != isChanged {
+				t.Errorf("something changed: %v, but the plan says %q", isChanged, workspacetest.Explanation(ended))
 			}
-			u.ExpectState("after taking what was offered", before, u.workState())
+			u.ExpectState("after taking what was offered", before, workState(u))
 		case plan.Completed, plan.NeedsAttention: // the cancel came too late
-			u.takeOffers(ended)
+			takeOffers(u, ended)
 			u.ExpectState("after it ran to its end", c.result, u.Files())
 		default:
 			t.Errorf("%s: %#v", ended.Status, ended.Result.Error)
@@ -187,38 +193,44 @@ func (c *cancelTrial) check(t *testing.T, at moment) {
 	})
 }
 
-// workState leaves out the notes that git keeps of its last command.
-func (u user) workState() gittest.State {
-	state := withoutOrigHead(u.State())
+// workState is what must be the same again after going back from a run that did not end.
+func workState(u workspacetest.User) gittest.State {
+	return withoutGitsNotes(u.State())
+}
+
+// withoutGitsNotes deletes from a state the notes that git keeps of its last command.
+// It writes ORIG_HEAD before it does anything else.
+func withoutGitsNotes(state gittest.State) gittest.State {
 	delete(state, "git pseudo")
-	return state
+	return workspacetest.WithoutOrigHead(state)
 }
 
 // takeOffers goes back, and brings back, as far as the window would offer to, and
 // checks that the plan named each point. It reports whether there was any offer.
-func (u user) takeOffers(ended plan.Plan) bool {
+func takeOffers(u workspacetest.User, ended plan.Plan) bool {
 	u.T.Helper()
-	banner, losses := u.situation().Interrupted, u.losses()
+	banner := u.Situation().Interrupted
+	losses := u.Losses()
 	if banner == nil && len(losses) == 0 {
 		return false
 	}
 	// What goes during a push that arrives has its notice, and is no part of the push's result.
-	entry, _ := u.space.Points.Entry(recovery.ID(ended.Result.RecoveryPoint))
+	entry, _ := u.Space.Points.Entry(recovery.ID(ended.Result.RecoveryPoint))
 	isPushed := ended.Status == plan.Completed && len(entry.Pushes) > 0
 	for _, loss := range losses {
-		if !isPushed && !strings.Contains(said(ended), string(loss.ID)) {
-			u.T.Errorf("%s, but the plan says %q", loss.Label, said(ended))
+		if !isPushed && !strings.Contains(workspacetest.Explanation(ended), string(loss.ID)) {
+			u.T.Errorf("%s, but the plan says %q", loss.Label, workspacetest.Explanation(ended))
 		}
 	}
 	if banner != nil {
-		if !strings.Contains(said(ended), string(banner.Point)) {
-			u.T.Errorf("it is half done, but the plan says %q", said(ended))
+		if !strings.Contains(workspacetest.Explanation(ended), string(banner.Point)) {
+			u.T.Errorf("it is half done, but the plan says %q", workspacetest.Explanation(ended))
 		}
-		u.do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
+		u.Do(plan.NewRequest("undo", plan.Args{"target": string(banner.Point)}))
 	}
-	for _, loss := range u.losses() {
-		u.do(plan.NewRequest("recover", plan.Args{"target": string(loss.ID)}))
+	for _, loss := range u.Losses() {
+		u.Do(workspacetest.Recover(loss.ID))
 	}
-	u.expectNoAlarm()
+	u.ExpectNoAlarm()
 	return true
 }

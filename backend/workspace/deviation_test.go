@@ -5,6 +5,7 @@ import (
 
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/workspace/workspacetest"
 )
 
 func TestAResultThatDiffersFromItsPreviewSaysHow(t *testing.T) {
@@ -19,24 +20,24 @@ func TestAResultThatDiffersFromItsPreviewSaysHow(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			u := stacked(t)
-			u.step(u.rewrite("drop two", "pick three", "drop four", "drop five"))
-			u.step(take("f", plan.TakeTheirs))
+			u := workspacetest.Stacked(t)
+			u.CheckRun(u.RewriteRequest("drop two", "pick three", "drop four", "drop five"))
+			u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
 			u.Hook("post-commit", "rm $0; unset GIT_INDEX_FILE GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE; "+meddling)
-			deviation := u.do(goOn).Result.Deviation
+			deviation := u.Do(plan.NewRequest("continue", nil)).Result.Deviation
 			if deviation == nil {
 				t.Fatal("no deviation")
 			}
-			u.expectSentence(*deviation, want)
+			u.ExpectSentence(*deviation, want)
 		})
 	}
 }
 
 func TestCommitsMadeBeforeAStopAreComparedAtTheStop(t *testing.T) {
 	t.Parallel()
-	u := stacked(t)
+	u := workspacetest.Stacked(t)
 	u.Hook("prepare-commit-msg", `grep -q five "$1" && echo Other >"$1"; true`)
-	stopped := u.approve(u.propose(u.rewrite("pick five", "pick three", "drop two", "pick four")), plan.NeedsAttention)
+	stopped := u.Approve(u.Propose(u.RewriteRequest("pick five", "pick three", "drop two", "pick four")), plan.NeedsAttention)
 	if stopped.Result.Deviation == nil {
 		t.Error("no deviation")
 	}
@@ -45,12 +46,12 @@ func TestCommitsMadeBeforeAStopAreComparedAtTheStop(t *testing.T) {
 func TestAHookThatChangesTheMessageOfACommitIsNoticed(t *testing.T) {
 	t.Parallel()
 	for _, action := range []plan.Action{"commit", "amend"} {
-		u := open(gittest.WithCommits(t, 1))
+		u := workspacetest.Open(gittest.WithCommits(t, 1))
 		u.Write("1.txt", "edit\n")
 		u.Hook("commit-msg", `echo Other >"$1"`)
-		req := commit("Mine", "1.txt")
+		req := workspacetest.Commit("Mine", "1.txt")
 		req.Action = action
-		if deviation := u.do(req).Result.Deviation; deviation == nil || deviation.Key != "note.other_message" {
+		if deviation := u.Do(req).Result.Deviation; deviation == nil || deviation.Key != "note.other_message" {
 			t.Errorf("%s: got %v", action, deviation)
 		}
 	}
@@ -58,11 +59,11 @@ func TestAHookThatChangesTheMessageOfACommitIsNoticed(t *testing.T) {
 
 func TestAMessageInAnotherEncodingIsNoDeviation(t *testing.T) {
 	t.Parallel()
-	u := stacked(t)
+	u := workspacetest.Stacked(t)
 	u.Sh(`git config i18n.commitEncoding ISO-8859-1
 		git switch -qc topic origin/main; echo topic >f; git commit -qam "$(printf 'caf\351')"; git switch -q main`)
-	u.step(plan.NewRequest("cherry_pick", plan.Args{"target": "topic"}))
-	u.step(take("f", plan.TakeTheirs))
-	u.step(goOn)
+	u.CheckRun(plan.NewRequest("cherry_pick", plan.Args{"target": "topic"}))
+	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(plan.NewRequest("continue", nil))
 	u.Expect("git log -1 --encoding=UTF-8 --format=%s", "café")
 }

@@ -10,6 +10,7 @@ import (
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/recovery"
+	"belay/backend/workspace/workspacetest"
 )
 
 func TestSystemTheDiskFillsUp(t *testing.T) {
@@ -26,15 +27,15 @@ func TestSystemTheDiskFillsUp(t *testing.T) {
 	}
 	for free := 0; ; free += stride {
 		disk.Sh(fmt.Sprintf("rm -rf *; cp -a %s repo; head -c %dK /dev/zero >spare; cat /dev/zero >filler || true; rm spare", source.Dir, free))
-		u := open(disk.At("repo"))
+		u := workspacetest.Open(disk.At("repo"))
 		before := u.State()
-		ended, err := u.Approve(t.Context(), u.propose(plan.NewRequest("sync_rebase", nil)).ID, true)
+		ended, err := u.Pipeline.Approve(t.Context(), u.Propose(plan.NewRequest("sync_rebase", nil)).ID, true)
 		disk.Sh("rm filler")
 		if ended.Result.Error != nil && ended.Result.Error.Code == recovery.ErrNotSaved {
 			refused++
 			u.ExpectState("with no point saved", before, u.State())
 		}
-		u.expectNothingLost(before)
+		expectNothingLost(u, before)
 		if err == nil && ended.Status == plan.Completed {
 			break
 		}
@@ -42,20 +43,4 @@ func TestSystemTheDiskFillsUp(t *testing.T) {
 	if refused == 0 {
 		t.Error("the disk never filled while a point was being saved")
 	}
-}
-
-func TestSystemWithNoWatchesLeftTheSaverPollsAndSaysSo(t *testing.T) {
-	t.Parallel()
-	// The limit is that of a new user namespace, so nothing outside it is affected.
-	if gittest.Rerun(t, `unshare --user --map-root-user sh -ec 'echo 0 >/proc/sys/user/max_inotify_watches; exec "$@"' sh "$@"`) != "" {
-		return
-	}
-	u := open(gittest.WithCommits(t, 1))
-	u.Sh("echo work >new.txt")
-	if saver, _ := u.protected(1); !saver.Status().Polling {
-		t.Errorf("got %+v", saver.Status())
-	}
-	u.Sh("git clean -qf")
-	u.do(plan.NewRequest("recover", plan.Args{"target": string(u.awaitLoss().ID)}))
-	u.Expect("cat new.txt", "work")
 }

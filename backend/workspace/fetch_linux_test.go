@@ -13,10 +13,11 @@ import (
 	"belay/backend/plan"
 	"belay/backend/platform/askpass"
 	"belay/backend/workspace"
+	"belay/backend/workspace/workspacetest"
 )
 
-func (u user) fetchFailure() *fault.Error {
-	return gittest.Must(u.space.Network.Last(u.T.Context())).Error
+func fetchFailure(u workspacetest.User) *fault.Error {
+	return gittest.Must(u.Space.Network.Last(u.T.Context())).Error
 }
 
 func TestTheUsersFetchDoesNotWaitForAQuietOneThatHangs(t *testing.T) {
@@ -24,12 +25,12 @@ func TestTheUsersFetchDoesNotWaitForAQuietOneThatHangs(t *testing.T) {
 	for _, worktree := range []string{".", "../linked"} {
 		t.Run(worktree, func(t *testing.T) {
 			t.Parallel()
-			mine, theirs := team(t)
-			theirs.Sh(commitFile("theirs") + "git push -q")
+			mine, theirs := workspacetest.Team(t)
+			theirs.Sh(workspacetest.CommitFile("theirs") + "git push -q")
 			mine.Sh("git worktree add -q --track -b topic ../linked origin/main")
 			var requests atomic.Int32
-			backend, hanging := httpBackend(mine), make(chan struct{})
-			serveAsOrigin(t, mine, func(w http.ResponseWriter, r *http.Request) {
+			backend, hanging := workspacetest.HTTPBackend(mine), make(chan struct{})
+			workspacetest.ServeAsOrigin(t, mine, func(w http.ResponseWriter, r *http.Request) {
 				if requests.Add(1) == 1 {
 					close(hanging)
 					<-r.Context().Done()
@@ -37,16 +38,16 @@ func TestTheUsersFetchDoesNotWaitForAQuietOneThatHangs(t *testing.T) {
 				}
 				backend(w, r)
 			})
-			u := open(mine)
+			u := workspacetest.Open(mine)
 			quiet, asked := make(chan error, 1), make(chan error, 1)
-			go func() { quiet <- u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes) }()
+			go func() { quiet <- u.Space.Network.FetchQuietly(t.Context(), workspace.AllRemotes) }()
 			gittest.Receive(t, "the quiet fetch", hanging)
 
-			space := gittest.Must(u.space.Sibling(t.Context(), git.Path(mine.At(worktree).Dir)))
+			space := gittest.Must(u.Space.Sibling(t.Context(), git.Path(mine.At(worktree).Dir)))
 			go func() { asked <- space.Network.Fetch(t.Context(), workspace.CurrentRemotes) }()
-			u.expectError(gittest.Receive(t, "the user's fetch", asked), nil)
-			u.expectStep(git.Pull)
-			u.expectError(gittest.Receive(t, "the end of the quiet fetch", quiet), nil)
+			u.ExpectError(gittest.Receive(t, "the user's fetch", asked), nil)
+			u.ExpectSyncStep(git.Pull)
+			u.ExpectError(gittest.Receive(t, "the end of the quiet fetch", quiet), nil)
 		})
 	}
 }
@@ -55,30 +56,33 @@ func TestAFailedFetchIsReportedOnlyWhileItHolds(t *testing.T) {
 	t.Parallel()
 	const mend = "mv ../away.git ../origin.git;"
 	for name, c := range map[string]struct {
-		then  func(user)
+		then  func(workspacetest.User)
 		holds bool
 	}{
-		"fetched again":         {then: func(u user) { u.Sh(mend); u.fetch() }},
-		"fetched in a terminal": {then: func(u user) { u.Sh(mend + "git fetch -q; touch -d '1 minute' .git/FETCH_HEAD") }},
-		"pushed":                {then: func(u user) { u.Sh(mend + commitFile("mine")); u.do(nextStep) }},
-		"address changed":       {then: func(u user) { u.Sh("git remote set-url origin ../away.git") }},
-		"removed":               {then: func(u user) { u.do(plan.NewRequest("remote_remove", plan.Args{"target": "origin"})) }},
+		"fetched again":         {then: func(u workspacetest.User) { u.Sh(mend); u.Fetch() }},
+		"fetched in a terminal": {then: func(u workspacetest.User) { u.Sh(mend + "git fetch -q; touch -d '1 minute' .git/FETCH_HEAD") }},
+		"pushed": {then: func(u workspacetest.User) {
+			u.Sh(mend + workspacetest.CommitFile("mine"))
+			u.Do(plan.NewRequest("sync", nil))
+		}},
+		"address changed": {then: func(u workspacetest.User) { u.Sh("git remote set-url origin ../away.git") }},
+		"removed":         {then: func(u workspacetest.User) { u.Do(plan.NewRequest("remote_remove", plan.Args{"target": "origin"})) }},
 
-		"failed in a terminal": {holds: true, then: func(u user) { u.Sh("git fetch -q || touch -d '1 minute' .git/FETCH_HEAD") }},
-		"another remote fetched": {holds: true, then: func(u user) {
+		"failed in a terminal": {holds: true, then: func(u workspacetest.User) { u.Sh("git fetch -q || touch -d '1 minute' .git/FETCH_HEAD") }},
+		"another remote fetched": {holds: true, then: func(u workspacetest.User) {
 			u.Sh("git remote add other ../away.git; git fetch -q other; touch -d '1 minute' .git/FETCH_HEAD; git branch -qu other/main; git config remote.pushDefault other")
-			u.expectError(u.space.Network.Fetch(u.T.Context(), workspace.CurrentRemotes), nil)
+			u.ExpectError(u.Space.Network.Fetch(u.T.Context(), workspace.CurrentRemotes), nil)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			mine, _ := team(t)
-			u := open(mine)
+			mine, _ := workspacetest.Team(t)
+			u := workspacetest.Open(mine)
 			u.Sh("mv ../origin.git ../away.git")
-			u.expectError(u.space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), write.ErrNoRepository)
-			u.expectError(u.fetchFailure(), write.ErrNoRepository)
+			u.ExpectError(u.Space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), write.ErrNoRepository)
+			u.ExpectError(fetchFailure(u), write.ErrNoRepository)
 			c.then(u)
-			if failure := u.fetchFailure(); (failure != nil) != c.holds {
+			if failure := fetchFailure(u); (failure != nil) != c.holds {
 				t.Errorf("got %v", failure)
 			}
 		})
@@ -87,12 +91,12 @@ func TestAFailedFetchIsReportedOnlyWhileItHolds(t *testing.T) {
 
 func TestRefusingToSignInIsNotAFailedFetch(t *testing.T) {
 	t.Parallel()
-	mine, _ := team(t)
-	serveHTTP(t, mine)
-	u, p := openWithPerson(mine)
-	p.secret = ""
-	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), context.Canceled)
-	if failure := u.fetchFailure(); failure != nil {
+	mine, _ := workspacetest.Team(t)
+	workspacetest.ServeWithPassword(t, mine)
+	u, p := workspacetest.OpenWithPerson(mine)
+	p.Secret = ""
+	u.ExpectError(u.Space.Network.Fetch(t.Context(), workspace.AllRemotes), context.Canceled)
+	if failure := fetchFailure(u); failure != nil {
 		t.Errorf("got %v", failure)
 	}
 }
@@ -104,29 +108,42 @@ func TestAServerThatAnswersIsNotCalledUnreachable(t *testing.T) {
 		http.StatusForbidden:          write.ErrNotSignedIn,
 		http.StatusServiceUnavailable: write.ErrServerFailed,
 	} {
-		mine, _ := team(t)
-		serveAsOrigin(t, mine, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
-		u := open(mine)
-		u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), want)
+		mine, _ := workspacetest.Team(t)
+		workspacetest.ServeAsOrigin(t, mine, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+		u := workspacetest.Open(mine)
+		u.ExpectError(u.Space.Network.Fetch(t.Context(), workspace.AllRemotes), want)
 	}
 }
 
 func TestOnlyAQuestionThatTheSameProgramRepeatsMeansAWrongAnswer(t *testing.T) {
 	t.Parallel()
-	mine, _ := team(t)
+	mine, _ := workspacetest.Team(t)
 	mine.Write(".git/ssh", `ask() { "$SSH_ASKPASS" "$1" >/dev/null; }
 		ask 'Passphrase for a:'; ask 'Passphrase for a:'; ask 'Passphrase for b:'
 		sh -c '"$SSH_ASKPASS" "Passphrase for b:" >/dev/null; true'; exit 1`)
 	mine.Sh("git config core.sshCommand 'sh .git/ssh'; git config ssh.variant simple; git remote set-url origin host.invalid:a.git")
 	again := make(chan bool, 10)
-	u := openWith(mine, workspace.Options{Ask: func(_ context.Context, question askpass.Question) (string, bool) {
+	u := workspacetest.OpenWith(mine, workspace.Options{Ask: func(_ context.Context, question askpass.Question) (string, bool) {
 		again <- question.Again
 		return "wrong", true
 	}})
-	u.expectError(u.space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrUnreachable)
+	u.ExpectError(u.Space.Network.Fetch(t.Context(), workspace.AllRemotes), write.ErrUnreachable)
 	for i, want := range []bool{false, true, false, false} {
 		if got := gittest.Receive(t, "a question", again); got != want {
 			t.Errorf("question %d: again is %v", i, got)
 		}
 	}
+}
+
+func TestTheUsersCredentialHelperComesFirst(t *testing.T) {
+	t.Parallel()
+	mine, _ := workspacetest.Team(t)
+	workspacetest.ServeWithPassword(t, mine)
+	mine.Sh(`git config credential.helper "store --file=$PWD/.git/credentials"`)
+	u, p := workspacetest.OpenWithPerson(mine)
+	u.Fetch()
+	p.ExpectAsked(t, "plain secret")
+	u.Fetch()
+	u.ExpectError(u.Space.Network.FetchQuietly(t.Context(), workspace.AllRemotes), nil)
+	p.ExpectAsked(t, "")
 }

@@ -10,6 +10,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
+	"belay/backend/workspace/workspacetest"
 )
 
 // matrixCase is one scenario in one awkward repository.
@@ -30,7 +31,7 @@ func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 			isWanted := func(repo string) bool { return slices.Contains(cases, matrixCase{s.name, repo}) }
 			gittest.SomeAwkward(t, isWanted, func(t *testing.T, name string, repo gittest.Repo) {
 				var got fault.Code
-				if err := s.check(open(repo)); err != nil {
+				if err := s.check(workspacetest.Open(repo)); err != nil {
 					got = fault.From(err).Code
 				}
 				if want := refusals[matrixCase{s.name, name}]; got != want {
@@ -42,14 +43,14 @@ func TestEveryOperationMatchesItsPreviewAndIsUndoneExactly(t *testing.T) {
 }
 
 // check returns the error if the scenario's request is refused.
-func (s scenario) check(u user) error {
+func (s scenario) check(u workspacetest.User) error {
 	u.Sh("git cat-file -e ORIG_HEAD || git update-ref -d ORIG_HEAD") // in reftable, git cannot write a dangling one
-	u.attempt(s.setup)
+	u.Attempt(s.setup)
 	if s.continues {
-		start := u.stateWithServer()
-		return u.checkRoundTripFrom(start, s.request(u))
+		start := u.StateWithServer()
+		return u.CheckRoundTripFrom(start, s.request(u))
 	}
-	return u.checkRoundTrip(s.request(u))
+	return u.CheckRoundTrip(s.request(u))
 }
 
 func TestEveryActionHasAScenario(t *testing.T) {

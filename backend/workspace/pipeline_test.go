@@ -11,24 +11,8 @@ import (
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
+	"belay/backend/workspace/workspacetest"
 )
-
-// edited returns three commits with one uncommitted edit.
-func edited(t *testing.T) user {
-	t.Helper()
-	repo := gittest.WithCommits(t, 3)
-	repo.Write("count.txt", "edit\n")
-	return open(repo)
-}
-
-func (u user) expectNotRun(proposed plan.Plan, want plan.Status) {
-	u.T.Helper()
-	before := u.State()
-	if ended, _ := u.Approve(u.T.Context(), proposed.ID, true); ended.Status != want {
-		u.T.Errorf("status %q, want %q", ended.Status, want)
-	}
-	u.ExpectState("after a plan that must not run", before, u.State())
-}
 
 func TestAStalePlanDoesNothing(t *testing.T) {
 	t.Parallel()
@@ -43,82 +27,82 @@ func TestAStalePlanDoesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			u := edited(t)
+			u := workspacetest.Edited(t)
 			u.Sh("git branch target HEAD~2")
-			proposed := u.propose(hardReset("target"))
+			proposed := u.Propose(workspacetest.HardReset("target"))
 			u.Sh(meanwhile)
-			u.expectNotRun(proposed, plan.Stale)
+			u.ExpectNotRun(proposed, plan.Stale)
 		})
 	}
 }
 
 func TestUnrelatedWorkDoesNotMakeAPlanStale(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
-	proposed := u.propose(hardReset("HEAD~1"))
+	u := workspacetest.Edited(t)
+	proposed := u.Propose(workspacetest.HardReset("HEAD~1"))
 	u.Sh("echo new >untracked.txt; git branch unrelated; touch 1.txt; git status")
-	u.approve(proposed, plan.Completed)
+	u.Approve(proposed, plan.Completed)
 	u.Expect("cat untracked.txt count.txt", "new\n2")
 }
 
 func TestAnExpiredPlanDoesNothing(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		u := edited(t)
-		proposed := u.propose(hardReset("HEAD~1"))
+		u := workspacetest.Edited(t)
+		proposed := u.Propose(workspacetest.HardReset("HEAD~1"))
 		time.Sleep(plan.Lifetime)
-		u.expectNotRun(proposed, plan.Expired)
+		u.ExpectNotRun(proposed, plan.Expired)
 	})
 }
 
 func TestADeclinedPlanDoesNothing(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
-	proposed := u.propose(hardReset("HEAD~1"))
-	gittest.Must(u.space.Plans.Decline(proposed.ID, ""))
-	u.expectNotRun(proposed, plan.Declined)
+	u := workspacetest.Edited(t)
+	proposed := u.Propose(workspacetest.HardReset("HEAD~1"))
+	gittest.Must(u.Space.Plans.Decline(proposed.ID, ""))
+	u.ExpectNotRun(proposed, plan.Declined)
 }
 
 func TestLeavingARepositoryMakesItsPlansStale(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
-	proposed := u.propose(hardReset("HEAD~1"))
-	u.space.Close()
-	u.expectNotRun(proposed, plan.Stale)
+	u := workspacetest.Edited(t)
+	proposed := u.Propose(workspacetest.HardReset("HEAD~1"))
+	u.Space.Close()
+	u.ExpectNotRun(proposed, plan.Stale)
 }
 
 func TestAPlanRunsOnceEvenIfItsStateReturns(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
-	proposed := u.propose(hardReset("HEAD~1"))
+	u := workspacetest.Edited(t)
+	proposed := u.Propose(workspacetest.HardReset("HEAD~1"))
 	var approvals sync.WaitGroup
 	for range 4 {
-		approvals.Go(func() { _, _ = u.Approve(t.Context(), proposed.ID, true) })
+		approvals.Go(func() { _, _ = u.Pipeline.Approve(t.Context(), proposed.ID, true) })
 	}
 	approvals.Wait()
 	u.Expect("git reflog | grep -c reset:", "1")
-	u.do(undo)
-	u.expectNotRun(proposed, plan.Completed)
+	u.Undo()
+	u.ExpectNotRun(proposed, plan.Completed)
 }
 
 func TestADestructivePlanNeedsItsBoxTicked(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
+	u := workspacetest.Edited(t)
 	before := u.State()
-	waiting := gittest.Must(u.Perform(t.Context(), hardReset("HEAD~1")))
-	if _, err := u.Approve(t.Context(), waiting.ID, false); !errors.Is(err, workspace.ErrNotAcknowledged) {
+	waiting := gittest.Must(u.Pipeline.Perform(t.Context(), workspacetest.HardReset("HEAD~1")))
+	if _, err := u.Pipeline.Approve(t.Context(), waiting.ID, false); !errors.Is(err, workspace.ErrNotAcknowledged) {
 		t.Errorf("got %v", err)
 	}
 	u.ExpectState("with the box unticked", before, u.State())
-	u.approve(waiting, plan.Completed)
+	u.Approve(waiting, plan.Completed)
 }
 
 func TestNothingRunsWithoutARecoveryPoint(t *testing.T) {
 	t.Parallel()
-	u := edited(t)
+	u := workspacetest.Edited(t)
 	u.Sh("mkdir .git/belay; touch .git/belay/points")
 	before := u.State()
-	failed := u.approve(u.propose(hardReset("HEAD~1")), plan.Failed)
+	failed := u.Approve(u.Propose(workspacetest.HardReset("HEAD~1")), plan.Failed)
 	if !errors.Is(failed.Result.Error, recovery.ErrNotSaved) {
 		t.Errorf("got %v", failed.Result.Error)
 	}

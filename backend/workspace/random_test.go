@@ -1,7 +1,6 @@
 package workspace_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,11 +14,12 @@ import (
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
 	"belay/backend/plan"
+	"belay/backend/workspace/workspacetest"
 )
 
 // wanderer does random things to a few files, so that they often collide.
 type wanderer struct {
-	user
+	workspacetest.User
 	random *rapid.T
 	edits  int
 }
@@ -29,13 +29,14 @@ func pick[T any](w *wanderer, from ...T) T { return rapid.SampledFrom(from).Draw
 // try runs a script that need not succeed, as a person's command need not.
 func (w *wanderer) try(script string) {
 	w.T.Log(script)
-	w.Sh("(set +e; " + script + ") >/dev/null 2>&1 || true")
+	w.Attempt(script)
 }
 
 // edit writes a word that exists nowhere else.
 func (w *wanderer) edit() {
 	w.edits++
-	file, word := pick(w, "a", "a", "b", "b", "d/c", "d/e", "d", "x.log"), fmt.Sprintf("word%d.", w.edits)
+	file := pick(w, "a", "a", "b", "b", "d/c", "d/e", "d", "x.log")
+	word := fmt.Sprintf("word%d.", w.edits)
 	w.try(strings.NewReplacer("FILE", file, "WORD", word).Replace(pick(w,
 		"sed -i 1s/$/WORD/ FILE", "sed -i 5s/$/WORD/ FILE", "sed -i 9s/$/WORD/ FILE", "sed -i 9s/$/WORD/ FILE",
 		"rm -rf FILE; mkdir -p $(dirname FILE); seq -f WORD%g 9 >FILE", "rm -rf FILE", "git mv FILE moved", "chmod +x FILE",
@@ -51,8 +52,8 @@ func (w *wanderer) request() plan.Request {
 		"stash_push", "stash_pop", "stash_apply", "commit", "amend", "discard",
 	); action {
 	case "commit", "amend", "discard", "stash_push":
-		req := withAllChanges(action)(w.user)
-		paths := argument[[]git.Path](req, "paths")
+		req := withAllChanges(action)(w.User)
+		paths := workspacetest.Argument[[]git.Path](req, "paths")
 		return req.With("paths", slices.DeleteFunc(paths, func(git.Path) bool { return pick(w, false, false, true) }))
 	case "stash_pop", "stash_apply":
 		return plan.NewRequest(action, nil)
@@ -71,9 +72,11 @@ func (w *wanderer) uncommittedWords() []string {
 
 // operate runs one operation to its end, undoes it and redoes it.
 func (w *wanderer) operate() {
-	req, before, words := w.request(), w.State(), w.uncommittedWords()
-	w.T.Logf("%+v", req)
-	proposed, err := w.Propose(w.T.Context(), plan.FromUser, req)
+	req := w.request()
+	before := w.State()
+	words := w.uncommittedWords()
+	w.T.Log(workspacetest.Describe(req))
+	proposed, err := w.Pipeline.Propose(w.T.Context(), plan.FromUser, req)
 	if err != nil {
 		if code := fault.From(err).Code; code == fault.Unexpected || code == git.ErrFailed {
 			w.T.Fatalf("%#v", err)
@@ -81,18 +84,21 @@ func (w *wanderer) operate() {
 		w.ExpectState("after a refusal", before, w.State())
 		return
 	}
-	done, keepsAll := w.checkRun(proposed), len(proposed.Preview.Overwrites) == 0
-	for stop := w.situation().Stop; stop != nil; stop = w.situation().Stop {
+	done := w.CheckPlan(proposed)
+	keepsAll := len(proposed.Preview.Overwrites) == 0
+	for stop := w.Situation().Stop; stop != nil; stop = w.Situation().Stop {
 		step := plan.NewRequest("continue", nil)
 		if len(stop.Conflicts) > 0 {
-			step = take(stop.Conflicts[0], pick(w, plan.TakeOurs, plan.TakeTheirs))
+			step = workspacetest.Resolve(stop.Conflicts[0], pick(w, plan.TakeOurs, plan.TakeTheirs))
 			keepsAll = keepsAll && stop.Kind != "set_aside" && stop.Kind != "stash"
 		}
 		if stop.Kind == "rebase" && pick(w, false, false, false, true) {
 			step = plan.NewRequest("skip", nil)
 		}
-		w.T.Logf("  %s", gittest.Must(json.Marshal(step)))
-		keepsAll = len(w.checkRun(w.propose(step)).Preview.Overwrites) == 0 && keepsAll
+		w.T.Log(" ", workspacetest.Describe(step))
+		if len(w.CheckRun(step).Preview.Overwrites) > 0 {
+			keepsAll = false
+		}
 	}
 	after := w.State()
 	for _, edit := range words {
@@ -102,16 +108,16 @@ func (w *wanderer) operate() {
 	}
 
 	w.CollectGarbage()
-	if _, err := w.Preview(w.T.Context(), plan.FromUser, undoOf(done)); err != nil {
-		w.expectError(err, ops.ErrNothingToUndo)
+	if _, err := w.Pipeline.Preview(w.T.Context(), plan.FromUser, workspacetest.UndoOf(done)); err != nil {
+		w.ExpectError(err, ops.ErrNothingToUndo)
 		w.Expect("git rev-parse HEAD", string(done.Preview.Head)) // every conflict was resolved as it was
 		w.ExpectState("with nothing to undo", gittest.State{"status": before["git status"]}, gittest.State{"status": after["git status"]})
 		return
 	}
-	undone := w.do(undoOf(done))
+	undone := w.Do(workspacetest.UndoOf(done))
 	w.ExpectState("after the undo", before, w.State())
 	w.CollectGarbage()
-	w.do(undoOf(undone))
+	w.Do(workspacetest.UndoOf(undone))
 	w.ExpectState("after undoing the undo", after, w.State())
 }
 
@@ -125,7 +131,7 @@ func TestRandomHistoriesEditsAndOperations(t *testing.T) {
 		repo := gittest.New(t)
 		repo.Sh(`echo '*.log' >.gitignore; mkdir d; for f in a b d/c; do seq -f $f%g 9 >$f; done
 			git add -A; git commit -qm Root; git branch one; git branch two`)
-		w := &wanderer{user: open(repo), random: random}
+		w := &wanderer{User: workspacetest.Open(repo), random: random}
 		for n := range 7 {
 			w.try("git switch " + pick(w, "main", "one", "two"))
 			w.edit()

@@ -12,45 +12,39 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/view/diff"
+	"belay/backend/workspace/workspacetest"
 )
-
-// plainGit neither writes nor starts a helper, so it leaves the evidence alone.
-const plainGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c diff.autoRefreshIndex=false -c log.showSignature=false "
 
 func TestEveryRepositoryShowsWhatGitShowsAndIsLeftAsItWas(t *testing.T) {
 	t.Parallel()
 	gittest.EachAwkward(t, func(_ *testing.T, _ string, repo gittest.Repo) {
-		before := withoutHelperMarks(repo.Bytes())
-		u := open(repo)
-		u.checkChanges()
-		u.checkInventory()
-		u.checkHistory()
-		u.ExpectState("after reading", before, withoutHelperMarks(u.Bytes()))
+		before := workspacetest.WithoutHelperMarks(repo.Bytes())
+		u := workspacetest.Open(repo)
+		checkChanges(u)
+		checkInventory(u)
+		checkHistory(u)
+		u.ExpectState("after reading", before, workspacetest.WithoutHelperMarks(u.Bytes()))
 	})
 }
 
-func (u user) records(script string) []string {
-	return strings.FieldsFunc(u.Sh(plainGit+script), func(char rune) bool { return char == 0 })
-}
-
-func (u user) checkChanges() {
-	status := gittest.Must(u.space.Repo.Status(u.T.Context()))
+func checkChanges(u workspacetest.User) {
+	status := gittest.Must(u.Space.Repo.Status(u.T.Context()))
 	u.Expect("git rev-parse -q --verify HEAD || true", string(status.Head))
 	if status.Operation != git.Rebasing {
 		u.Expect("git branch --show-current", status.Branch)
 	}
 
 	want, got := git.PathSet{}, git.PathSet{}
-	for _, record := range u.records("status --porcelain -z -uall --no-renames") {
+	for _, record := range u.Records("status --porcelain -z -uall --no-renames") {
 		want[git.Path(strings.TrimSuffix(record[3:], "/"))] = true
 	}
 	counts := map[git.Path]string{}
 	if status.Head != "" {
-		counts = u.lineCounts("diff-index HEAD")
+		counts = lineCounts(u, "diff-index HEAD")
 	}
 	for _, change := range status.Changes {
 		maps.Copy(got, git.NewPathSet(change.Paths()))
-		shown := u.shownCounts(git.PatchRequest{File: change, From: status.Head})
+		shown := shownCounts(u, git.PatchRequest{File: change, From: status.Head})
 		if change.Kind == git.Conflicted && shown == "0 0" {
 			continue // git counts a conflicted binary file even when it is as in HEAD
 		}
@@ -63,8 +57,8 @@ func (u user) checkChanges() {
 	}
 }
 
-func (u user) checkInventory() {
-	ctx, repo := u.T.Context(), u.space.Repo
+func checkInventory(u workspacetest.User) {
+	ctx, repo := u.T.Context(), u.Space.Repo
 	want := git.Inventory{Status: gittest.Must(repo.Porcelain(ctx)), Files: gittest.Must(repo.Files(ctx))}
 	slices.Sort(want.Files)
 	got := gittest.Must(repo.Inventory(ctx))
@@ -79,12 +73,12 @@ func (u user) checkInventory() {
 	}
 }
 
-func (u user) checkHistory() {
+func checkHistory(u workspacetest.User) {
 	var got []string
-	for _, row := range gittest.Must(u.space.History.Page(u.T.Context(), 0)).Rows {
+	for _, row := range gittest.Must(u.Space.History.Page(u.T.Context(), 0)).Rows {
 		got = append(got, string(row.ID)+" "+row.Subject)
 	}
-	want := u.records(`log -z --no-color --encoding=UTF-8 --format='%H %s' --branches --remotes --tags $(git rev-parse -q --verify HEAD)`)
+	want := u.Records(`log -z --no-color --encoding=UTF-8 --format='%H %s' --branches --remotes --tags $(git rev-parse -q --verify HEAD)`)
 	if len(got) != len(want) || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		u.T.Errorf("history:\n got: %q\nwant: %q", got, want)
 	}
@@ -92,10 +86,10 @@ func (u user) checkHistory() {
 		return
 	}
 
-	head := gittest.Must(u.space.Repo.Commit(u.T.Context(), "HEAD"))
-	counts := u.lineCounts("diff-tree -r HEAD~1 HEAD")
-	for _, file := range gittest.Must(u.space.Repo.ChangedFiles(u.T.Context(), head.FirstParent(), head.ID)) {
-		shown := u.shownCounts(git.PatchRequest{File: file.Change(), From: head.FirstParent(), To: head.ID})
+	head := gittest.Must(u.Space.Repo.Commit(u.T.Context(), "HEAD"))
+	counts := lineCounts(u, "diff-tree -r HEAD~1 HEAD")
+	for _, file := range gittest.Must(u.Space.Repo.ChangedFiles(u.T.Context(), head.FirstParent(), head.ID)) {
+		shown := shownCounts(u, git.PatchRequest{File: file.Change(), From: head.FirstParent(), To: head.ID})
 		if file.Kind != git.Renamed && shown != counts[file.Path] {
 			u.T.Errorf("%q in HEAD: the diff shows %q, and git counts %q", file.Path, shown, counts[file.Path])
 		}
@@ -107,17 +101,17 @@ func (u user) checkHistory() {
 	}
 }
 
-func (u user) lineCounts(command string) map[git.Path]string {
+func lineCounts(u workspacetest.User, command string) map[git.Path]string {
 	counts := map[git.Path]string{}
-	for _, record := range u.records(command + " -z --numstat --no-textconv") {
+	for _, record := range u.Records(command + " -z --numstat --no-textconv") {
 		fields := strings.SplitN(record, "\t", 3)
 		counts[git.Path(fields[2])] = fields[0] + " " + fields[1]
 	}
 	return counts
 }
 
-func (u user) shownCounts(req git.PatchRequest) string {
-	file := diff.Parse(gittest.Must(u.space.Repo.Patch(u.T.Context(), req)), diff.Options{})
+func shownCounts(u workspacetest.User, req git.PatchRequest) string {
+	file := diff.Parse(gittest.Must(u.Space.Repo.Patch(u.T.Context(), req)), diff.Options{})
 	if file.Binary {
 		return "- -"
 	}

@@ -4,6 +4,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/workspace/workspacetest"
 )
 
 // scenario is one request to try in the awkward repositories.
@@ -14,7 +15,7 @@ type scenario struct {
 	base  plan.Request
 	// complete, if set, takes any steps that need Belay, and fills in what differs
 	// from one repository to another.
-	complete func(user, plan.Request) plan.Request
+	complete func(workspacetest.User, plan.Request) plan.Request
 	// continues is set if complete starts the operation that the request ends, so
 	// that one undo takes back both.
 	continues bool
@@ -22,7 +23,7 @@ type scenario struct {
 	only []string
 }
 
-func (s scenario) request(u user) plan.Request {
+func (s scenario) request(u workspacetest.User) plan.Request {
 	if s.complete == nil {
 		return s.base
 	}
@@ -68,12 +69,12 @@ var oddRefs = []string{"detached", "mid-rebase", "noisy-config", "same-name", "s
 var oddFiles = []string{"hidden-edits", "line-endings", "mixed-staging", "sparse", "symlinks-modes"}
 
 var scenarios = []scenario{
-	{name: "hard-reset", base: hardReset("HEAD~1")},
-	{name: "hard-reset-across", base: hardReset("other")},
-	{name: "hard-reset-in-place", setup: edits, base: hardReset("HEAD")},
+	{name: "hard-reset", base: workspacetest.HardReset("HEAD~1")},
+	{name: "hard-reset-across", base: workspacetest.HardReset("other")},
+	{name: "hard-reset-in-place", setup: edits, base: workspacetest.HardReset("HEAD")},
 	{name: "mixed-reset", base: plan.NewRequest("reset_mixed", plan.Args{"target": "HEAD~1"})},
 	{name: "soft-reset", base: plan.NewRequest("reset_soft", plan.Args{"target": "HEAD~1"})},
-	{name: "commit", setup: edits + mendHook, base: commit("Everything"), complete: chooseAllChanges},
+	{name: "commit", setup: edits + mendHook, base: workspacetest.Commit("Everything"), complete: chooseAllChanges},
 	{name: "amend", setup: edits + mendHook, base: plan.NewRequest("amend", plan.Args{"message": "Everything"}), complete: chooseAllChanges},
 	{
 		name:  "amend-into",
@@ -114,7 +115,11 @@ var scenarios = []scenario{
 	{name: "worktree-create", base: plan.NewRequest("worktree_create", plan.Args{"path": "trees/new"})},
 	{name: "worktree-remove", setup: sideTree, base: plan.NewRequest("worktree_remove", plan.Args{"path": "../beside"})},
 
-	{name: "identity-set", base: setIdentity("Ada", "ada@example.com", false), only: oddRefs},
+	{
+		name: "identity-set",
+		base: plan.NewRequest("identity_set", plan.Args{"identity": plan.Identity{Name: "Ada", Email: "ada@example.com"}}),
+		only: oddRefs,
+	},
 	{name: "remote-add", base: plan.NewRequest("remote_add", plan.Args{"name": "fork", "url": "../fork.git"}), only: oddRefs},
 	{
 		name:  "remote-edit",
@@ -152,18 +157,18 @@ var scenarios = []scenario{
 	{name: "abort-rebase", setup: rivalBranch + edits, base: plan.NewRequest("abort", nil), complete: stopInRebase, only: oddFiles},
 	{name: "bring-back", setup: rivalBranch + edits, base: plan.NewRequest("bring_back", nil), complete: endRebaseInTerminal, continues: true},
 
-	{name: "undo", setup: edits, base: undo, complete: resetFirst},
+	{name: "undo", setup: edits, base: plan.NewRequest("undo", nil), complete: resetFirst},
 	{name: "restore", base: plan.NewRequest("restore", nil), complete: chooseAPointBeforeAMess},
 	{name: "recover", setup: edits, base: plan.NewRequest("recover", nil), complete: chooseALoss},
 }
 
-func withAllChanges(action plan.Action) func(user) plan.Request {
+func withAllChanges(action plan.Action) func(workspacetest.User) plan.Request {
 	return scenario{base: plan.NewRequest(action, plan.Args{"message": "Everything"}), complete: chooseAllChanges}.request
 }
 
-func chooseAllChanges(u user, req plan.Request) plan.Request {
+func chooseAllChanges(u workspacetest.User, req plan.Request) plan.Request {
 	var paths []git.Path
-	for _, change := range gittest.Must(u.space.Repo.Status(u.T.Context())).Changes {
+	for _, change := range gittest.Must(u.Space.Repo.Status(u.T.Context())).Changes {
 		if change.Kind != git.Nested || req.Action == "discard" {
 			paths = append(paths, change.Path)
 		}
@@ -171,68 +176,62 @@ func chooseAllChanges(u user, req plan.Request) plan.Request {
 	return req.With("paths", paths)
 }
 
-func rewordTheLastButOne(u user, req plan.Request) plan.Request {
+func rewordTheLastButOne(u workspacetest.User, req plan.Request) plan.Request {
 	return req.With("steps", []plan.Step{
 		{Verb: plan.Reword, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD~1 || true")), Message: "Reworded"},
 		{Verb: plan.Pick, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD || true"))},
 	})
 }
 
-func chooseFirstConflict(u user, req plan.Request) plan.Request {
-	if conflicts := u.conflicts(); len(conflicts) > 0 {
+func chooseFirstConflict(u workspacetest.User, req plan.Request) plan.Request {
+	if conflicts := u.Conflicts(); len(conflicts) > 0 {
 		return req.With("path", conflicts[0])
 	}
 	return req.With("path", "rival.txt")
 }
 
-func chooseAResolvedFile(u user, req plan.Request) plan.Request {
+func chooseAResolvedFile(u workspacetest.User, req plan.Request) plan.Request {
 	req = chooseFirstConflict(u, req)
-	u.attempt(stageConflicts)
+	u.Attempt(stageConflicts)
 	return req
 }
 
-func stopInRebase(u user, req plan.Request) plan.Request {
-	u.checkRun(u.propose(plan.NewRequest("rebase", plan.Args{"target": "rival"})))
+func stopInRebase(u workspacetest.User, req plan.Request) plan.Request {
+	u.CheckRun(plan.NewRequest("rebase", plan.Args{"target": "rival"}))
 	return req
 }
 
-func endRebaseInTerminal(u user, req plan.Request) plan.Request {
-	if u.runUnlessRefused(plan.NewRequest("rebase", plan.Args{"target": "rival"})) {
+func endRebaseInTerminal(u workspacetest.User, req plan.Request) plan.Request {
+	if runUnlessRefused(u, plan.NewRequest("rebase", plan.Args{"target": "rival"})) {
 		u.Sh(stageConflicts + "git rebase --continue")
-		u.expectError(u.CatchUp(u.T.Context()), nil)
+		u.CatchUp()
 	}
 	return req
 }
 
-func resetFirst(u user, req plan.Request) plan.Request {
-	u.runUnlessRefused(hardReset("HEAD~1"))
+func resetFirst(u workspacetest.User, req plan.Request) plan.Request {
+	runUnlessRefused(u, workspacetest.HardReset("HEAD~1"))
 	return req
 }
 
-func chooseAPointBeforeAMess(u user, req plan.Request) plan.Request {
-	point := u.save("")
-	u.attempt("git reset --hard other; git clean -fd; git branch -D other; git stash clear; echo later >later.txt")
+func chooseAPointBeforeAMess(u workspacetest.User, req plan.Request) plan.Request {
+	point := u.SavePoint("")
+	u.Attempt("git reset --hard other; git clean -fd; git branch -D other; git stash clear; echo later >later.txt")
 	return req.With("target", string(point))
 }
 
-func chooseALoss(u user, req plan.Request) plan.Request {
-	u.save("")
-	u.attempt("git checkout -- .; git clean -fd; echo later >later.txt")
-	u.save("")
-	return req.With("target", string(u.losses()[0].ID))
+func chooseALoss(u workspacetest.User, req plan.Request) plan.Request {
+	u.SavePoint("")
+	u.Attempt("git checkout -- .; git clean -fd; echo later >later.txt")
+	u.SavePoint("")
+	return req.With("target", string(u.Losses()[0].ID))
 }
 
-// attempt runs every command of a script, whether or not git refuses some.
-func (u user) attempt(script string) {
+func runUnlessRefused(u workspacetest.User, req plan.Request) (ran bool) {
 	u.T.Helper()
-	u.Sh("(set +e; " + script + "\n) >/dev/null 2>&1 || true")
-}
-
-func (u user) runUnlessRefused(req plan.Request) (ran bool) {
-	u.T.Helper()
-	proposed, err := u.Propose(u.T.Context(), plan.FromUser, req)
+	proposed, err := u.Pipeline.Propose(u.T.Context(), plan.FromUser, req)
 	if err == nil {
-		u.checkRun(proposed)
+		u.CheckPlan(proposed)
 	}
 	return err == nil
 }

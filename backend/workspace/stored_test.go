@@ -10,6 +10,7 @@ import (
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/workspace"
+	"belay/backend/workspace/workspacetest"
 )
 
 func unpack(t *testing.T, sample string) gittest.Repo {
@@ -28,24 +29,24 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	// A worktree's place is stored as an absolute path.
 	repo.Sh(`sed -i "s#/tmp/belay-sample#$PWD#" shop/.git/belay/points/*`)
 	audit := filepath.Join(repo.Dir, "audit.jsonl")
-	u := openWith(repo.At("shop"), workspace.Options{AuditFile: audit})
+	u := workspacetest.OpenWith(repo.At("shop"), workspace.Options{AuditFile: audit})
 	earlier := string(gittest.Must(os.ReadFile(audit)))
 
 	points := map[string]string{}
-	for _, moment := range gittest.Must(u.space.Points.WholeTimeline()) {
+	for _, moment := range gittest.Must(u.Space.Points.WholeTimeline()) {
 		if points[moment.Label] = string(moment.ID); moment.Problem != nil {
 			t.Fatal(moment.Problem)
 		}
 	}
-	u.do(plan.NewRequest("abort", nil))
+	u.Do(plan.NewRequest("abort", nil))
 	u.Expect("cat count.txt", "set aside")
-	u.do(plan.NewRequest("undo", plan.Args{"target": points["Discard the changes to 1.txt"]}))
+	u.Do(plan.NewRequest("undo", plan.Args{"target": points["Discard the changes to 1.txt"]}))
 	u.Expect("cat 1.txt", "discarded")
-	u.do(plan.NewRequest("recover", plan.Args{"target": points["Commits and edits to 1 file disappeared"]}))
+	u.Do(plan.NewRequest("recover", plan.Args{"target": points["Commits and edits to 1 file disappeared"]}))
 	u.Expect("cat lost.txt; git log -1 --format=%s gone; git stash list --format=%s", "lost\nGone\nOn main: Stashed")
-	u.do(plan.NewRequest("recover", plan.Args{"target": points["The worktree side disappeared, with uncommitted work in 1 file"]}))
+	u.Do(plan.NewRequest("recover", plan.Args{"target": points["The worktree side disappeared, with uncommitted work in 1 file"]}))
 	u.Expect("cat ../side/side.txt", "side")
-	u.do(plan.NewRequest("restore", plan.Args{"target": points["First"]}))
+	u.Do(plan.NewRequest("restore", plan.Args{"target": points["First"]}))
 	u.Expect("git status -s; cat 2.txt", "MM 2.txt\nunstaged")
 
 	later, isKept := strings.CutPrefix(string(gittest.Must(os.ReadFile(audit))), earlier)
@@ -64,21 +65,21 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 // and then a restore that failed midway.
 func TestAStoreOfTheSecondFormatOpensWhole(t *testing.T) {
 	t.Parallel()
-	u := open(unpack(t, "store-v2.tar.gz").At("shop"))
-	halfDone, losses := u.situation().Interrupted, u.losses()
+	u := workspacetest.Open(unpack(t, "store-v2.tar.gz").At("shop"))
+	halfDone, losses := u.Situation().Interrupted, u.Losses()
 	if halfDone == nil || !halfDone.Failed || len(losses) != 1 || losses[0].Loss.During.String() != "Commit “Part”" {
 		t.Fatalf("got %+v and %+v", halfDone, losses)
 	}
-	u.do(plan.NewRequest("undo", plan.Args{"target": string(halfDone.Point)}))
+	u.Do(plan.NewRequest("undo", plan.Args{"target": string(halfDone.Point)}))
 	u.Expect("git status -s", "M  1.txt")
-	u.do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
+	u.Do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 	u.Expect("git status -s; cat 1.txt", "MM 1.txt\n1\npicked\nrest")
 }
 
 func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {
 	t.Parallel()
-	u := open(unpack(t, "store-v1.tar.gz").At("shop"))
+	u := workspacetest.Open(unpack(t, "store-v1.tar.gz").At("shop"))
 	const point = "my44mn38"
-	u.expectError(u.space.Points.Pin(t.Context(), point, true), nil)
+	u.ExpectError(u.Space.Points.Pin(t.Context(), point, true), nil)
 	u.Expect(`grep -o '"version":[0-9]*' .git/belay/points/`+point+".json", `"version":2`)
 }

@@ -6,15 +6,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
-	"belay/backend/plan"
+	"belay/backend/workspace/workspacetest"
 )
 
 func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
 	t.Parallel()
-	u := open(gittest.WithCommits(t, 3))
+	u := workspacetest.Open(gittest.WithCommits(t, 3))
 	u.Sh(`echo trees >.git/ignored; git config core.excludesFile .git/ignored
 		for name in a b merged gone; do git worktree add -q trees/$name; done
 		(cd trees/a; echo a >1.txt; echo a >new.txt; echo a >2.txt; git commit -qm A 2.txt)
@@ -23,7 +21,7 @@ func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
 		echo main >2.txt; git commit -qam Main; git worktree lock trees/b; rm -rf trees/gone`)
 	before := u.Bytes()
 	got := map[string]string{}
-	for _, w := range gittest.Must(u.space.Worktrees(t.Context())).Worktrees {
+	for _, w := range gittest.Must(u.Space.Worktrees(t.Context())).Worktrees {
 		got[w.Branch.Short()] = fmt.Sprintf("%d +%d -%d files:%d merged:%t locked:%t missing:%t", w.Uncommitted, w.Ahead, w.Behind, len(w.Files), w.Merged, w.Locked, w.Missing)
 		for _, conflict := range w.Conflicts {
 			got[w.Branch.Short()] += fmt.Sprint(" ", conflict.Branch.Short(), conflict.Paths)
@@ -41,13 +39,4 @@ func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
 	u.ExpectState("after a survey", before, u.Bytes())
 	u.Expect(`for name in a b; do git -C trees/$name add -A; git -C trees/$name commit -qm Work; done
 		cd trees/a; git merge -q b >/dev/null || git diff --name-only --diff-filter=U`, "1.txt\nnew.txt")
-}
-
-func TestANewWorktreeGetsOnlyTheChosenIgnoredFiles(t *testing.T) {
-	t.Parallel()
-	u := open(gittest.WithCommits(t, 1))
-	u.Sh(`printf '.env\n*.log\ninner\n' >.gitignore; git add -A; git commit -qm Ignore; echo KEY=1 >.env; chmod 600 .env; touch a.log`)
-	u.expectRefusal(plan.NewRequest("worktree_create", plan.Args{"path": "inner", "paths": []git.Path{"../elsewhere"}}), ops.ErrNotIgnoredFile)
-	u.do(plan.NewRequest("worktree_create", plan.Args{"path": "inner", "paths": []git.Path{".env"}}))
-	u.Expect("cd inner; git status -s --ignored; cat .env; stat -c %a .env", "!! .env\nKEY=1\n600")
 }

@@ -1,0 +1,60 @@
+package restore_test
+
+import (
+	"testing"
+
+	"belay/backend/git/gittest"
+	"belay/backend/ops"
+	"belay/backend/plan"
+	"belay/backend/platform/sensitive"
+	"belay/backend/workspace/workspacetest"
+)
+
+func TestBringingBackKeepsLaterWork(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.New(t))
+	u.Sh(`seq 9 | tee apart.txt clash.txt >other.txt; git add -A; git commit -qm First; git commit -q --allow-empty -m Second
+		echo dropped >dropped.txt; git add -A; git commit -qm Dropped
+		sed -i s/1/lost/ apart.txt clash.txt; echo lost >secret.pem`)
+	loss := u.LossesAfter("git reset -q --hard HEAD~; git clean -qf")[0]
+	u.Sh(`sed -i s/9/committed/ apart.txt; git commit -qam Later
+		sed -i s/5/later/ apart.txt other.txt; sed -i s/1/later/ clash.txt; echo later >secret.pem`)
+	before := u.State()
+
+	proposed := u.Propose(workspacetest.Recover(loss.ID))
+	if proposed.Preview.Destructive {
+		t.Errorf("it overwrites %v", proposed.Preview.Overwrites)
+	}
+	u.Approve(proposed, plan.Completed)
+	u.Expect("xargs <apart.txt", "lost 2 3 4 later 6 7 8 committed")
+	u.Expect("head -qn1 clash.txt clash.txt.recovered secret.pem secret.pem.recovered | xargs; grep later other.txt", "later lost later lost\nlater")
+	u.Expect("git log -1 --format=%s main; git log -1 --format=%s main-recovered", "Later\nDropped")
+	if !sensitive.IsSecret("secret.pem.recovered") {
+		t.Error("a secret has lost its name")
+	}
+	u.Undo()
+	u.ExpectState("after undo", before, u.State())
+}
+
+func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.Sh(`git switch -qc a; echo a >a.txt; git add -A; git commit -qm A
+		git switch -qc b/c main; echo c >c.txt; git add -A; git commit -qm C`)
+	point := u.SavePoint("")
+	u.LossesAfter("git switch -q main")
+	loss := u.LossesAfter("git branch -qD a b/c; git branch a/new; git branch b")[0]
+	const tips = "git for-each-ref --format='%(refname:short) %(subject)' 'refs/heads/*-recovered'"
+
+	for _, req := range []plan.Request{workspacetest.Recover(loss.ID), workspacetest.Restore(point)} {
+		before := u.State()
+		u.Do(req)
+		u.Expect(tips, "a-recovered A\nb-c-recovered C")
+		u.Undo()
+		u.ExpectState("after undo", before, u.State())
+	}
+
+	u.Do(plan.NewRequest("branch_delete", plan.Args{"target": "b"}))
+	u.Sh("git branch b/other")
+	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNameTaken)
+}

@@ -14,7 +14,9 @@ func TestASwitchWithEditsKeepsThemAndAnOlderStashEvenIfItFails(t *testing.T) {
 	u.Sh("echo mine >>src/app.txt; git config filter.broken.smudge false; git config filter.broken.required true")
 	u.Sh("git config filter.broken.clean cat; mkdir -p .git/info; echo 'other.txt filter=broken' >.git/info/attributes")
 	before := u.State()
-	if failed := gittest.Must(u.Pipeline.Approve(t.Context(), u.Propose(plan.NewRequest("checkout", plan.Args{"target": "other"})).ID, true)); failed.Result.Error == nil {
+	proposed := u.Propose(plan.NewRequest("checkout", plan.Args{"target": "other"}))
+	failed := gittest.Must(u.Pipeline.Approve(t.Context(), proposed.ID, true))
+	if failed.Result.Error == nil {
 		t.Fatalf("got %+v", failed)
 	}
 	u.Expect("git stash list | wc -l; grep mine src/app.txt", "2\nmine")

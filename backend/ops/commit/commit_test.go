@@ -40,7 +40,8 @@ func TestACommitIsSigned(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Edited(t)
 	u.Sh(`git config commit.gpgSign true; git config gpg.format ssh; git config user.signingKey "$PWD/.git/key"`)
-	if failure := u.Approve(u.Propose(workspacetest.Commit("No key", "count.txt")), plan.Failed).Result.Error; !errors.Is(failure, git.ErrSigningFailed) {
+	failure := u.Approve(u.Propose(workspacetest.Commit("No key", "count.txt")), plan.Failed).Result.Error
+	if !errors.Is(failure, git.ErrSigningFailed) {
 		t.Errorf("got %#v", failure)
 	}
 	u.Sh(`ssh-keygen -q -t ed25519 -N '' -f .git/key; echo "test@example.com $(cat .git/key.pub)" >.git/signers`)

@@ -60,7 +60,7 @@ func TestARewriteStopsWhereItSaidAndKeepsANewMessageThroughARestart(t *testing.T
 	}
 	u.Approve(proposed, plan.NeedsAttention)
 	u = workspacetest.Open(u.Repo)
-	u.Approve(u.Propose(plan.NewRequest("resolve", plan.Args{"path": "count.txt", "resolution": &plan.Resolution{Take: plan.TakeTheirs}})), plan.NeedsAttention)
+	u.Approve(u.Propose(workspacetest.Resolve("count.txt", plan.TakeTheirs)), plan.NeedsAttention)
 	u.Do(plan.NewRequest("continue", nil))
 	u.Expect("git log --format=%s", "Still empty\nThird\nCommit 1")
 	u.Undo()

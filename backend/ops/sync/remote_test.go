@@ -17,16 +17,30 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 	mine, _ := workspacetest.Team(t)
 	u := workspacetest.Open(mine)
 	const remotes = "git remote -v | cut -f1 | uniq; git for-each-ref --format='%(refname) %(upstream)' | grep -v /HEAD"
-	before, listed := u.State(), u.Sh(remotes)
-	for want, req := range map[string]plan.Request{
-		"fork\norigin\nrefs/heads/main refs/remotes/origin/main\nrefs/remotes/origin/main ": plan.NewRequest("remote_add", plan.Args{"name": " fork ", "url": "https://me:hunter2@example.com/a.git"}),
-		"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ":                   plan.NewRequest("remote_edit", plan.Args{"target": "origin", "name": "up", "url": "../moved"}),
-		"refs/heads/main ": plan.NewRequest("remote_remove", plan.Args{"name": "origin"}),
+	before := u.State()
+	listed := u.Sh(remotes)
+	for _, test := range []struct {
+		request plan.Request
+		want    string
+	}{
+		{
+			plan.NewRequest("remote_add", plan.Args{"name": " fork ", "url": "https://me:hunter2@example.com/a.git"}),
+			"fork\norigin\nrefs/heads/main refs/remotes/origin/main\nrefs/remotes/origin/main ",
+		},
+		{
+			plan.NewRequest("remote_edit", plan.Args{"target": "origin", "name": "up", "url": "../moved"}),
+			"up\nrefs/heads/main refs/remotes/up/main\nrefs/remotes/up/main ",
+		},
+		{
+			plan.NewRequest("remote_remove", plan.Args{"name": "origin"}),
+			"refs/heads/main ",
+		},
 	} {
-		if done := u.Do(req); strings.Contains(fmt.Sprint(done.Preview.Title, done.Preview.Commands, u.Space.Log.After(0)), "hunter2") {
+		done := u.Do(test.request)
+		if strings.Contains(fmt.Sprint(done.Preview.Title, done.Preview.Commands, u.Space.Log.After(0)), "hunter2") {
 			t.Error("the password is shown")
 		}
-		u.Expect(remotes, want)
+		u.Expect(remotes, test.want)
 		u.Undo()
 		u.Expect(remotes, listed)
 		u.ExpectState("after the undo", before, u.State())

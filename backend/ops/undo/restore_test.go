@@ -33,5 +33,6 @@ func TestSetAsideWorkThatWouldStopWaitingIsNamed(t *testing.T) {
 
 	u.ExpectPaths("an undo", u.Propose(plan.NewRequest("undo", nil)).Preview.Overwrites, "notes.txt")
 	u.ExpectPaths("a restore", u.Propose(workspacetest.Restore(earlier)).Preview.Overwrites, "README.md", "notes.txt")
-	u.ExpectPaths("a removal", main.Propose(plan.NewRequest("worktree_remove", plan.Args{"target": "../side"})).Preview.Overwrites, "README.md", "notes.txt")
+	removal := main.Propose(plan.NewRequest("worktree_remove", plan.Args{"target": "../side"}))
+	u.ExpectPaths("a removal", removal.Preview.Overwrites, "README.md", "notes.txt")
 }

@@ -15,11 +15,12 @@ func TestWhereAWorktreeMayGo(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Edited(t)
 	u.Sh("ln -s .git hidden; ln -s ../.. far")
+	agent := u.Space.Host(plan.Proposer{Origin: plan.FromAssistant})
 	for path, want := range map[git.Path]error{
 		".git/tree": ops.ErrInsideGitDir, "hidden/tree": ops.ErrInsideGitDir, ".": recovery.ErrFolderTaken,
 		"../../tree": ops.ErrTooFar, "far/tree": ops.ErrTooFar, "../tree": nil, "inner/tree": nil,
 	} {
-		_, err := u.Space.Host(plan.Proposer{Origin: plan.FromAssistant}).Propose(t.Context(), plan.NewRequest("worktree_create", plan.Args{"path": path, "name": "tree"}))
+		_, err := agent.Propose(t.Context(), plan.NewRequest("worktree_create", plan.Args{"path": path, "name": "tree"}))
 		u.ExpectError(err, want)
 	}
 }

@@ -77,7 +77,11 @@ func TestBelaysOwnOperationsAreNoLoss(t *testing.T) {
 	u.LossesAfter(workspacetest.MakeWorkToLose + "; git worktree add -q inner -b inner; echo work >inner/new")
 	inner := workspacetest.Open(u.At("inner"))
 	inner.LossesAfter("")
-	for _, req := range []plan.Request{workspacetest.HardReset("HEAD~"), plan.NewRequest("branch_delete", plan.Args{"target": "topic"}), plan.NewRequest("stash_drop", plan.Args{"target": "stash@{0}"})} {
+	for _, req := range []plan.Request{
+		workspacetest.HardReset("HEAD~"),
+		plan.NewRequest("branch_delete", plan.Args{"target": "topic"}),
+		plan.NewRequest("stash_drop", plan.Args{"target": "stash@{0}"}),
+	} {
 		u.Do(req)
 		if losses := slices.Concat(inner.LossesAfter(""), u.LossesAfter("")); len(losses) > 0 {
 			t.Fatalf("%s: %s", req.Action, losses[0].Label)

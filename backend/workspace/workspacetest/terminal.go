@@ -1,8 +1,6 @@
 package workspacetest
 
-import (
-	"strings"
-)
+import "strings"
 
 // WaitForGoOn is a hook that makes .git/waiting, and then holds git up until the
 // test makes .git/go-on.

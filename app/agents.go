@@ -38,7 +38,12 @@ type AgentStatus struct {
 
 func newAgents(w *window, version string) *Agents {
 	a := &Agents{window: w}
-	a.listener = &mcp.Listener{Directory: &w.directory, Version: version, Rules: a.rules, OnChange: a.announce}
+	a.listener = &mcp.Listener{
+		Directory: &w.directory,
+		Version:   version,
+		Rules:     a.rules,
+		OnChange:  a.announce,
+	}
 	a.problem.Store(ErrSecondWindow.With())
 	return a
 }
@@ -60,17 +65,25 @@ func (a *Agents) serve(ctx context.Context) {
 		a.announce()
 	}
 	dir, err := settings.SocketDir()
-	if err == nil {
-		err = socket.Serve(ctx, dir, map[string]socket.Service{
-			mcp.ServiceName: a.listener, governed.ServiceName: governed.Service(a.window.workspace), handoverService: handover{a.window},
-		}, func() { report(nil) })
+	if err != nil {
+		report(err)
+		return
 	}
-	report(err)
+	services := map[string]socket.Service{
+		mcp.ServiceName:      a.listener,
+		governed.ServiceName: governed.Service(a.window.workspace),
+		handoverService:      handover{a.window},
+	}
+	report(socket.Serve(ctx, dir, services, func() { report(nil) }))
 }
 
 // Status reads the setting afresh.
 func (a *Agents) Status() AgentStatus {
-	return AgentStatus{Enabled: a.listener.Admit() == nil, Problem: a.problem.Load(), Clients: a.listener.Clients()}
+	return AgentStatus{
+		Enabled: a.listener.Admit() == nil,
+		Problem: a.problem.Load(),
+		Clients: a.listener.Clients(),
+	}
 }
 
 // SetEnabled switches MCP on, or off and drops every client.
@@ -88,7 +101,8 @@ func (a *Agents) SetSecretPatterns(text string) error {
 		var pattern sensitive.Pattern
 		if err := pattern.UnmarshalText([]byte(line)); err != nil {
 			return err
-		} else if pattern != "" {
+		}
+		if pattern != "" {
 			patterns = append(patterns, pattern)
 		}
 	}
@@ -120,7 +134,7 @@ func (*Agents) Hook() (mcp.Recipe, error) {
 func commandLineProgram() (string, error) {
 	program, err := os.Executable()
 	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
-	if _, absent := os.Stat(light); absent == nil {
+	if _, statErr := os.Stat(light); statErr == nil {
 		program = light
 	}
 	return program, err

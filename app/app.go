@@ -25,7 +25,8 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	defer func() {
 		// This panic is the only way in which Wails reports it.
 		if cause := recover(); cause != nil {
-			if failure, ok := cause.(error); !ok || !strings.Contains(failure.Error(), "failed to init GTK") {
+			failure, ok := cause.(error)
+			if !ok || !strings.Contains(failure.Error(), "failed to init GTK") {
 				panic(cause)
 			}
 			err = ErrNoDisplay
@@ -38,19 +39,28 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	defer startLog(home.LogFile())()
+	stopLog := startLog(home.LogFile())
+	defer stopLog()
 
 	w := newWindow(home)
 	models := &Models{window: w, settings: home.Settings(), keys: new(secrets.Store)}
-	preferences := &Preferences{home.Settings(), home.State()}
-	left, _ := home.State().Load() // the frontend reports a problem
+	preferences := &Preferences{file: home.Settings(), state: home.State()}
+	state, _ := home.State().Load() // the frontend reports a problem
+	startState := options.Normal
+	if state.Maximised {
+		startState = options.Maximised
+	}
 	agents := newAgents(w, version)
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	restoreEnvironment := tuneEngine()
 	return wails.Run(&options.App{
-		Title: "Belay", Width: left.Width, Height: left.Height, MinWidth: 900, MinHeight: 560,
-		WindowStartState: map[bool]options.WindowStartState{true: options.Maximised}[left.Maximised],
+		Title:            "Belay",
+		Width:            state.Width,
+		Height:           state.Height,
+		MinWidth:         900,
+		MinHeight:        560,
+		WindowStartState: startState,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
 		OnBeforeClose: func(ctx context.Context) bool {
 			preferences.rememberSize(ctx)
@@ -72,9 +82,20 @@ func Run(frontend fs.FS, version, path string) (err error) {
 		EnableDefaultContextMenu: true,
 		Bind: []any{
 			newRepositories(w, home.Repositories(), path),
-			&Calls{w}, &Changes{w}, &History{w}, &Plans{w},
-			&Refs{w}, &Conflicts{w}, &Timeline{w}, &w.prompts,
-			&Assistant{window: w, models: models}, models, preferences, agents, &Files{w}, &Menus{w},
+			&Calls{w},
+			&Changes{w},
+			&Conflicts{w},
+			&Files{w},
+			&History{w},
+			&Menus{w},
+			&Plans{w},
+			&Refs{w},
+			&Timeline{w},
+			&Assistant{window: w, models: models},
+			&w.prompts,
+			agents,
+			models,
+			preferences,
 		},
 	})
 }

@@ -38,7 +38,13 @@ func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, erro
 func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
 	return doWithin(c.window, call, func(_ context.Context, s *session) error {
 		loaded, _ := c.window.home.Settings().Load() // the status bar names a problem
-		chosen := map[string]string{"editor": loaded.Editor, "terminal": loaded.Terminal}[tool]
+		var chosen string
+		switch desktop.Tool(tool) {
+		case desktop.Editor:
+			chosen = loaded.Editor
+		case desktop.Terminal:
+			chosen = loaded.Terminal
+		}
 		return desktop.Open(desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
 	})
 }

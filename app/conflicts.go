@@ -13,7 +13,9 @@ type Conflicts struct{ window *window }
 
 // Situation returns any stop, set-aside work or interruption.
 func (c *Conflicts) Situation(call Call) (workspace.Situation, error) {
-	return within(c.window, call, func(ctx context.Context, s *session) (workspace.Situation, error) { return s.Situation(ctx) })
+	return within(c.window, call, func(ctx context.Context, s *session) (workspace.Situation, error) {
+		return s.Situation(ctx)
+	})
 }
 
 // Read returns one conflicted file, in the encoding that the user chose, if any.

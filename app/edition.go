@@ -20,7 +20,9 @@ func newerThan[T any](known Edition, list []T) (newer []T, current Edition, err 
 	newer = list
 	digest := sha256.New()
 	encoder := json.NewEncoder(digest)
-	editionFrom := func(i int) Edition { return Edition{len(list) - i, hex.EncodeToString(digest.Sum(nil))} }
+	editionFrom := func(i int) Edition {
+		return Edition{Count: len(list) - i, Digest: hex.EncodeToString(digest.Sum(nil))}
+	}
 	for i, item := range slices.Backward(list) {
 		if err := encoder.Encode(item); err != nil {
 			return nil, Edition{}, err

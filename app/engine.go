@@ -19,7 +19,10 @@ var engineOptions = map[string]string{
 func tuneEngine() (restore func()) {
 	var added []string
 	for name, value := range engineOptions {
-		if _, isSet := os.LookupEnv(name); !isSet && os.Setenv(name, value) == nil {
+		if _, isSet := os.LookupEnv(name); isSet {
+			continue
+		}
+		if err := os.Setenv(name, value); err == nil {
 			added = append(added, name)
 		}
 	}

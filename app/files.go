@@ -26,5 +26,7 @@ func (f *Files) History(call Call, from git.Hash, path git.Path, limit int) ([]g
 
 // Blame says which commit last changed each line.
 func (f *Files) Blame(call Call, commit git.Hash, path git.Path) (git.Blame, error) {
-	return within(f.window, call, func(ctx context.Context, s *session) (git.Blame, error) { return s.Repo.Blame(ctx, commit, path) })
+	return within(f.window, call, func(ctx context.Context, s *session) (git.Blame, error) {
+		return s.Repo.Blame(ctx, commit, path)
+	})
 }

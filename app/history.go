@@ -52,7 +52,9 @@ func (h *History) LastChange(call Call, path git.Path) (git.Hash, error) {
 
 // RowOf returns a commit's place in the graph, or -1 if it is not there.
 func (h *History) RowOf(call Call, onlyHead bool, id git.Hash) (int, error) {
-	return within(h.window, call, func(ctx context.Context, s *session) (int, error) { return s.history(onlyHead).RowOf(ctx, id) })
+	return within(h.window, call, func(ctx context.Context, s *session) (int, error) {
+		return s.history(onlyHead).RowOf(ctx, id)
+	})
 }
 
 // Search lists the newest matches.
@@ -87,5 +89,7 @@ func (h *History) Between(call Call, from, to git.Hash) ([]git.FileChange, error
 
 // Rewritable lists the commits from oldest up to HEAD.
 func (h *History) Rewritable(call Call, oldest git.Revision) ([]git.Commit, error) {
-	return within(h.window, call, func(ctx context.Context, s *session) ([]git.Commit, error) { return s.Rewritable(ctx, oldest) })
+	return within(h.window, call, func(ctx context.Context, s *session) ([]git.Commit, error) {
+		return s.Rewritable(ctx, oldest)
+	})
 }

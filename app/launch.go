@@ -21,8 +21,8 @@ type Launch struct {
 	Error *fault.Error `json:"error,omitempty"`
 }
 
-// start is the work that git does while the window is starting.
-type start struct {
+// preload is the work that git does while the window is starting.
+type preload struct {
 	// open opens the repository named on the command line, or else the last one, once.
 	open   func() error
 	rows   atomic.Pointer[history.Page]
@@ -30,9 +30,10 @@ type start struct {
 }
 
 func newRepositories(w *window, list settings.File[settings.Repositories], path string) *Repositories {
-	ctx, r := context.Background(), &Repositories{window: w, list: list}
+	ctx := context.Background()
+	r := &Repositories{window: w, list: list}
 	known, _ := list.Load() // the frontend reports a problem
-	r.start.open = sync.OnceValue(func() (err error) {
+	r.preload.open = sync.OnceValue(func() (err error) {
 		if path != "" {
 			_, err = r.open(ctx, path)
 		} else if len(known.Recent) > 0 {
@@ -47,29 +48,30 @@ func newRepositories(w *window, list settings.File[settings.Repositories], path 
 
 // readAhead leaves any error for the frontend's own request to report.
 func (r *Repositories) readAhead(ctx context.Context) {
-	_ = r.start.open()
+	_ = r.preload.open()
 	space := r.window.workspace()
 	if space == nil {
 		return
 	}
 	if rows, err := space.History.Page(ctx, 0); err == nil {
-		r.start.rows.Store(&rows)
+		r.preload.rows.Store(&rows)
 	}
 	if status, err := space.Repo.Status(ctx); err == nil {
-		r.start.status.Store(&status)
+		r.preload.status.Store(&status)
 	}
 }
 
 // Launch returns the open repository, if there is one.
 func (r *Repositories) Launch() Launch {
-	err := r.start.open()
+	err := r.preload.open()
 	s := r.window.current.Load()
 	if s == nil {
 		return Launch{Error: fault.From(err)}
 	}
 	launch := Launch{Repository: new(describe(s))}
 	if r.window.shown.Err() == nil { // a page that is loaded again must read afresh
-		launch.Rows, launch.Status = r.start.rows.Load(), r.start.status.Load()
+		launch.Rows = r.preload.rows.Load()
+		launch.Status = r.preload.status.Load()
 	}
 	return launch
 }

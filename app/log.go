@@ -42,7 +42,8 @@ func (wailsLog) Fatal(text string)   { slog.Error(withoutArguments(text)) }
 // out of Wails' report of it.
 func withoutArguments(report string) string {
 	call, rest, found := strings.Cut(report, `"args":`)
-	if cause := strings.LastIndex(rest, "} -> "); found && cause >= 0 {
+	cause := strings.LastIndex(rest, "} -> ")
+	if found && cause >= 0 {
 		return call + rest[cause:]
 	}
 	return call

@@ -29,9 +29,12 @@ type Command struct {
 
 // Set replaces the bar. Choosing an item sends an event with its label.
 func (m *Menus) Set(menus []Menu) {
-	if wails := m.window.wails.Load(); wails != nil && goruntime.GOOS == "darwin" {
-		runtime.MenuSetApplicationMenu(*wails, menuBar(menus, func(label string) { m.window.emit(eventCommand, label) }))
+	wails := m.window.wails.Load()
+	if wails == nil || goruntime.GOOS != "darwin" {
+		return
 	}
+	bar := menuBar(menus, func(label string) { m.window.emit(eventCommand, label) })
+	runtime.MenuSetApplicationMenu(*wails, bar)
 }
 
 func menuBar(menus []Menu, choose func(label string)) *menu.Menu {
@@ -43,7 +46,8 @@ func menuBar(menus []Menu, choose func(label string)) *menu.Menu {
 			if err != nil || command.Keys == "" {
 				shortcut = nil
 			}
-			items.AddText(command.Label, shortcut, func(*menu.CallbackData) { choose(command.Label) }).Disabled = command.Disabled
+			item := items.AddText(command.Label, shortcut, func(*menu.CallbackData) { choose(command.Label) })
+			item.Disabled = command.Disabled
 		}
 		if i == 0 {
 			bar.Append(menu.EditMenu()) // without it, cut and paste have no keys

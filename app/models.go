@@ -89,7 +89,8 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	saved := connection.Settings
-	saved.BaseURL, saved.Model = strings.TrimSpace(saved.BaseURL), strings.TrimSpace(saved.Model)
+	saved.BaseURL = strings.TrimSpace(saved.BaseURL)
+	saved.Model = strings.TrimSpace(saved.Model)
 	var err error
 	if saved.ContextTokens, err = settings.ParseTokens(connection.Context); err != nil {
 		return KeyStatus{}, err
@@ -139,7 +140,8 @@ func (m *Models) setup(ctx context.Context) (assistant.Setup, error) {
 	rules, _ := workspace.AgentRules(saved, nil) // it fails only with the settings
 	rules.Policy.ShareContent = saved.Assistant.ShareContent
 	model, err := m.connect(ctx, Connection{Settings: saved.Assistant})
-	return assistant.Setup{Model: model, Rules: rules, Budget: assistant.BudgetFor(model.Address, int(saved.Assistant.ContextTokens))}, err
+	budget := assistant.BudgetFor(model.Address, int(saved.Assistant.ContextTokens))
+	return assistant.Setup{Model: model, Rules: rules, Budget: budget}, err
 }
 
 func (m *Models) connect(ctx context.Context, connection Connection) (assistant.Model, error) {
@@ -147,7 +149,8 @@ func (m *Models) connect(ctx context.Context, connection Connection) (assistant.
 	if err != nil {
 		return model, err
 	}
-	if model.Key = strings.TrimSpace(connection.Key); model.Key != "" {
+	model.Key = strings.TrimSpace(connection.Key)
+	if model.Key != "" {
 		return model, nil
 	}
 	key, err := m.keys.Get(ctx, model.Address.String())

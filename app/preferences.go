@@ -49,7 +49,8 @@ func (p *Preferences) SetLanguage(language string) error {
 // SetTools saves the commands that open an editor and a terminal.
 func (p *Preferences) SetTools(editor, terminal string) error {
 	_, err := p.file.Update(func(s *settings.Settings) {
-		s.Editor, s.Terminal = strings.TrimSpace(editor), strings.TrimSpace(terminal)
+		s.Editor = strings.TrimSpace(editor)
+		s.Terminal = strings.TrimSpace(terminal)
 	})
 	return err
 }
@@ -71,8 +72,10 @@ func (p *Preferences) rememberSize(wails context.Context) {
 	isMaximised := runtime.WindowIsMaximised(wails)
 	width, height := runtime.WindowGetSize(wails)
 	_, _ = p.state.Update(func(s *settings.State) { // the size is not worth keeping the window open for
-		if s.Maximised = isMaximised; !isMaximised && width > 0 && height > 0 {
-			s.Width, s.Height = width, height
+		s.Maximised = isMaximised
+		if !isMaximised && width > 0 && height > 0 {
+			s.Width = width
+			s.Height = height
 		}
 	})
 }

@@ -29,7 +29,8 @@ func (p *Prompts) Answer(prompt Prompt, text *string) {
 }
 
 func (p *Prompts) ask(ctx context.Context, question askpass.Question) (string, bool) {
-	prompt, answers := Prompt{ID: rand.Text(), Question: question}, make(chan *string, 1)
+	prompt := Prompt{ID: rand.Text(), Question: question}
+	answers := make(chan *string, 1)
 	p.waiting.Store(prompt.ID, answers)
 	defer p.waiting.Delete(prompt.ID)
 	p.window.emit(eventPrompt, prompt)

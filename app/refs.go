@@ -20,7 +20,9 @@ type SyncState struct {
 
 // List returns branches, remote branches and tags, the most recent first.
 func (r *Refs) List(call Call) ([]git.RefSummary, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) ([]git.RefSummary, error) { return s.Repo.RefSummaries(ctx) })
+	return within(r.window, call, func(ctx context.Context, s *session) ([]git.RefSummary, error) {
+		return s.Repo.RefSummaries(ctx)
+	})
 }
 
 // Remote is one as the list of remotes shows it. Its addresses are masked.
@@ -49,27 +51,37 @@ func (r *Refs) Remotes(call Call) ([]Remote, error) {
 
 // Worktrees lists the main one first.
 func (r *Refs) Worktrees(call Call) ([]git.Worktree, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Worktree, error) { return s.Repo.Worktrees(ctx) })
+	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Worktree, error) {
+		return s.Repo.Worktrees(ctx)
+	})
 }
 
 // Survey describes the worktrees, with the conflicts that they are heading for.
 func (r *Refs) Survey(call Call) (worktrees.Survey, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) (worktrees.Survey, error) { return s.Worktrees(ctx) })
+	return within(r.window, call, func(ctx context.Context, s *session) (worktrees.Survey, error) {
+		return s.Worktrees(ctx)
+	})
 }
 
 // IgnoredFiles lists those that a new worktree can be given.
 func (r *Refs) IgnoredFiles(call Call) ([]git.Path, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Path, error) { return s.Repo.IgnoredFiles(ctx) })
+	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Path, error) {
+		return s.Repo.IgnoredFiles(ctx)
+	})
 }
 
 // Stashes lists the newest first.
 func (r *Refs) Stashes(call Call) ([]git.Stash, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Stash, error) { return s.Repo.Stashes(ctx) })
+	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Stash, error) {
+		return s.Repo.Stashes(ctx)
+	})
 }
 
 // StashedFiles lists what one stash holds.
 func (r *Refs) StashedFiles(call Call, id git.Revision) ([]git.StashedFile, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) ([]git.StashedFile, error) { return s.Repo.StashedFiles(ctx, id) })
+	return within(r.window, call, func(ctx context.Context, s *session) ([]git.StashedFile, error) {
+		return s.Repo.StashedFiles(ctx, id)
+	})
 }
 
 // Sync reads no server.

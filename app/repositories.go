@@ -18,9 +18,9 @@ import (
 
 // Repositories opens repositories, and lists the recent ones.
 type Repositories struct {
-	window *window
-	list   settings.File[settings.Repositories]
-	start  start
+	window  *window
+	list    settings.File[settings.Repositories]
+	preload preload
 }
 
 // Repository is the one that is open.
@@ -43,7 +43,8 @@ func (r *Repositories) open(ctx context.Context, path string) (Repository, error
 		return Repository{}, err
 	}
 	opened := describe(s)
-	if _, err := r.list.Update(func(list *settings.Repositories) { list.Remember(opened.Path) }); err != nil {
+	_, err = r.list.Update(func(list *settings.Repositories) { list.Remember(opened.Path) })
+	if err != nil {
 		slog.Warn("cannot update the recent repositories", "error", err)
 	}
 	return opened, nil
@@ -72,8 +73,12 @@ func (r *Repositories) Recent() ([]Known, error) {
 	list, err := r.list.Load()
 	known := make([]Known, len(list.Recent))
 	for i, repository := range list.Recent {
-		_, absent := os.Lstat(filepath.Join(string(repository.Path), ".git"))
-		known[i] = Known{repository, absent != nil, repository.Protected && !r.window.supervisor.IsSaving(repository.Path)}
+		_, statErr := os.Lstat(filepath.Join(string(repository.Path), ".git"))
+		known[i] = Known{
+			Repository: repository,
+			Missing:    statErr != nil,
+			Failing:    repository.Protected && !r.window.supervisor.IsSaving(repository.Path),
+		}
 	}
 	return known, err
 }

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/tools"
 	"belay/backend/plan"
 	"belay/backend/protect"
 	"belay/backend/view/history"
@@ -19,22 +20,20 @@ type session struct {
 	stopBackgroundWork func()
 }
 
-func (s *session) assistantHost() assistant.Host {
+func (s *session) assistantHost() tools.Host {
 	return s.Host(plan.Proposer{Origin: plan.FromAssistant})
 }
 
 // newConversation stops any answer in the old one.
 func (s *session) newConversation() {
-	if old := s.conversation.Swap(assistant.NewConversation(s.assistantHost())); old != nil {
+	old := s.conversation.Swap(assistant.NewConversation(s.assistantHost()))
+	if old != nil {
 		old.End()
 	}
 }
 
 // leaveFor closes the repository too, unless next is one of its worktrees.
 func (s *session) leaveFor(next *workspace.Workspace) {
-	if s == nil {
-		return
-	}
 	s.stopBackgroundWork()
 	s.conversation.Load().End()
 	if next == nil || next.Plans != s.Plans {

@@ -58,14 +58,15 @@ func foldersOf(ctx context.Context, repo *git.Repository) (map[string]git.Path, 
 type Protection struct {
 	Status protect.Status    `json:"status"`
 	Points recovery.Coverage `json:"points"`
-	// Folders is as that of [Points].
+	// Folders has those of the worktrees that still exist, by the name that a loss gives.
 	Folders map[string]git.Path `json:"folders"`
 }
 
 // Protection is how things stand now.
 func (t *Timeline) Protection(call Call) (Protection, error) {
 	return within(t.window, call, func(ctx context.Context, s *session) (state Protection, err error) {
-		if state = (Protection{Status: s.saver.Status(), Points: s.Points.Coverage()}); len(state.Points.Losses) > 0 {
+		state = Protection{Status: s.saver.Status(), Points: s.Points.Coverage()}
+		if len(state.Points.Losses) > 0 {
 			state.Folders, err = foldersOf(ctx, s.Repo)
 		}
 		return state, err
@@ -115,5 +116,7 @@ func (t *Timeline) Dismiss(call Call, id string) error {
 
 // GitLog lists the commands that wrote, from after the one with that number.
 func (t *Timeline) GitLog(call Call, after int) ([]workspace.Command, error) {
-	return within(t.window, call, func(_ context.Context, s *session) ([]workspace.Command, error) { return s.Log.After(after), nil })
+	return within(t.window, call, func(_ context.Context, s *session) ([]workspace.Command, error) {
+		return s.Log.After(after), nil
+	})
 }

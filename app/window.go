@@ -100,7 +100,9 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	w.opening.Lock()
 	defer w.opening.Unlock()
 	w.directory.Open(space.ClientHosts())
-	w.current.Swap(opened).leaveFor(space)
+	if previous := w.current.Swap(opened); previous != nil {
+		previous.leaveFor(space)
+	}
 	return opened, nil
 }
 
@@ -143,7 +145,9 @@ func (w *window) announce(s *session, change watch.Change) {
 // close stops what is running, and waits until the journal has recorded it.
 func (w *window) close() {
 	w.wails.Store(nil)
-	w.current.Swap(nil).leaveFor(nil)
+	if last := w.current.Swap(nil); last != nil {
+		last.leaveFor(nil)
+	}
 	w.calls.cancelAll()
 	w.supervisor.Close()
 }

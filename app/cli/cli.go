@@ -54,7 +54,14 @@ func Run(name string, openWindow func(path string) error) int {
 		}
 		return failure(openWindow(dir.resolve(args[0])))
 	}
-	root.AddCommand(previewCommand(&dir), recoveryCommand(&dir), watchCommand(&dir), mcpCommand(&dir), snapshotCommand(&dir), gitCommand(&dir))
+	root.AddCommand(
+		previewCommand(&dir),
+		recoveryCommand(&dir),
+		watchCommand(&dir),
+		mcpCommand(&dir),
+		snapshotCommand(&dir),
+		gitCommand(&dir),
+	)
 
 	cmd, err := root.ExecuteC()
 	if err == nil {

@@ -12,7 +12,11 @@ import (
 )
 
 func deleteCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "delete ID… [--yes]", Short: "Delete points for good", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "delete ID… [--yes]",
+		Short: "Delete points for good",
+		Args:  cobra.MinimumNArgs(1),
+	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
 		if !*yes && !confirm(ctx, cmd, "This cannot be undone. Delete?") {
@@ -28,13 +32,18 @@ func deleteCommand(dir *folder) *cobra.Command {
 }
 
 func purgeCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "purge PATH [--yes]", Short: "Take a file or a folder out of every point, for good", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "purge PATH [--yes]",
+		Short: "Take a file or a folder out of every point, for good",
+		Args:  cobra.ExactArgs(1),
+	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
 		paths, err := dir.inWorktree(space, args)
 		if err != nil {
 			return err
-		} else if !*yes && !confirm(ctx, cmd, "This cannot be undone. Purge?") {
+		}
+		if !*yes && !confirm(ctx, cmd, "This cannot be undone. Purge?") {
 			return ErrNotConfirmed
 		}
 		count, err := space.Pipeline.Purge(ctx, paths[0])

@@ -36,21 +36,26 @@ func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []s
 }
 
 // inWorktree takes paths from the current folder, as git does.
-func (f *folder) inWorktree(space *workspace.Workspace, args []string) (paths []git.Path, err error) {
+func (f *folder) inWorktree(space *workspace.Workspace, args []string) ([]git.Path, error) {
 	here, err := filepath.Abs(f.resolve("."))
-	if err == nil {
-		here, err = filepath.EvalSymlinks(here)
+	if err != nil {
+		return nil, err
 	}
+	here, err = filepath.EvalSymlinks(here)
+	if err != nil {
+		return nil, err
+	}
+	var paths []git.Path
 	for _, typed := range args {
 		path := typed
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(here, path)
 		}
-		inner, relErr := filepath.Rel(space.Repo.Root(), path)
-		if relErr != nil || !filepath.IsLocal(inner) || typed == "" {
+		inner, err := filepath.Rel(space.Repo.Root(), path)
+		if err != nil || !filepath.IsLocal(inner) || typed == "" {
 			return nil, ErrOutside.With("path", typed)
 		}
 		paths = append(paths, git.Path(filepath.ToSlash(inner)))
 	}
-	return paths, err
+	return paths, nil
 }

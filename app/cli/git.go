@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,8 @@ const maxInputBytes = 2 << 20
 
 func gitCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "git [--governed] JSON", Short: "Run a structured git command, and print its output and exit code as JSON",
+		Use:   "git [--governed] JSON",
+		Short: "Run a structured git command, and print its output and exit code as JSON",
 		Long: "Run a structured git command, and print its output and exit code as JSON.\n" +
 			"With - for JSON, the command is read from standard input.\n\n" +
 			"Commands: status, log, diff, remote, branch, checkout, stash, worktree",
@@ -28,7 +28,8 @@ func gitCommand(dir *folder) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		call, err := readCall(args[0], cmd.InOrStdin())
 		if err != nil {
-			return cmp.Or(printJSON(cmd.OutOrStdout(), gittool.Result{Output: err.Error() + "\n", ExitCode: exitWrongUsage}), err)
+			refusal := gittool.Result{Output: err.Error() + "\n", ExitCode: exitWrongUsage}
+			return printOutcome(cmd.OutOrStdout(), refusal, err)
 		}
 		ctx, stop := untilInterrupted()
 		defer stop()
@@ -37,7 +38,7 @@ func gitCommand(dir *folder) *cobra.Command {
 			run = gittool.RunGoverned
 		}
 		result, err := run(ctx, dir.resolve("."), gittool.Request(call))
-		return failure(cmp.Or(printJSON(cmd.OutOrStdout(), result), err))
+		return failure(printOutcome(cmd.OutOrStdout(), result, err))
 	}
 	return cmd
 }
@@ -46,7 +47,8 @@ func readCall(argument string, stdin io.Reader) (gitcall.Call, error) {
 	if argument != "-" {
 		return gitcall.Parse([]byte(argument))
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)), maxInputBytes))
+	decoded := transform.NewReader(stdin, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, maxInputBytes))
 	if err != nil {
 		return gitcall.Call{}, err
 	}

@@ -15,15 +15,18 @@ import (
 
 func mcpCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "mcp", Short: "Speak MCP on standard input and output, as a bridge to the running window", Args: cobra.NoArgs,
+		Use:   "mcp",
+		Short: "Speak MCP on standard input and output, as a bridge to the running window",
+		Args:  cobra.NoArgs,
 	}
 	readOnly := cmd.Flags().Bool("read-only", false, "serve the read tools for this repository, with no window")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		stdio := mcp.Stdio{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Version: version}
 		if *readOnly {
-			return dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
+			serve := dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
 				return serveReadOnly(ctx, stdio, space)
-			})(cmd, args)
+			})
+			return serve(cmd, args)
 		}
 		ctx, stop := untilInterrupted()
 		defer stop()

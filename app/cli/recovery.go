@@ -24,10 +24,19 @@ const (
 
 func recoveryCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "recovery", Short: "Save, list and restore recovery points", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:   "recovery",
+		Short: "Save, list and restore recovery points",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(saveCommand(dir), listCommand(dir), showCommand(dir), restoreCommand(dir), deleteCommand(dir), purgeCommand(dir))
+	cmd.AddCommand(
+		saveCommand(dir),
+		listCommand(dir),
+		showCommand(dir),
+		restoreCommand(dir),
+		deleteCommand(dir),
+		purgeCommand(dir),
+	)
 	return cmd
 }
 
@@ -41,12 +50,14 @@ func listCommand(dir *folder) *cobra.Command {
 		moments, err := space.Points.Timeline()
 		if err != nil {
 			return err
-		} else if *asJSON {
+		}
+		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), moments)
 		}
 		var text strings.Builder
 		for _, moment := range moments {
-			fmt.Fprintf(&text, "%s  %s  %s\n", moment.ID, moment.Time.Local().Format(time.DateTime), printable(describeMoment(moment)))
+			when := moment.Time.Local().Format(time.DateTime)
+			fmt.Fprintf(&text, "%s  %s  %s\n", moment.ID, when, printable(describeMoment(moment)))
 		}
 		_, err = fmt.Fprint(cmd.OutOrStdout(), text.String())
 		return err
@@ -59,7 +70,8 @@ func describeMoment(moment recovery.Moment) string {
 	if moment.Automatic {
 		text = "Saved automatically"
 	}
-	switch operation := moment.Operation; {
+	operation := moment.Operation
+	switch {
 	case moment.Problem != nil:
 		return moment.Problem.Error()
 	case operation != nil && operation.Outcome == recovery.Interrupted:
@@ -74,7 +86,11 @@ func describeMoment(moment recovery.Moment) string {
 }
 
 func showCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID [-- PATH…]", Short: "Print what restoring a point would change", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{
+		Use:   "show ID [-- PATH…]",
+		Short: "Print what restoring a point would change",
+		Args:  cobra.MinimumNArgs(1),
+	}
 	asJSON := cmd.Flags().Bool("json", false, "print the preview object")
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
 		request, err := dir.restoreRequest(space, args)
@@ -92,8 +108,9 @@ func showCommand(dir *folder) *cobra.Command {
 
 func restoreCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "restore ID [--yes] [-- PATH…]", Short: "Save the present state, then restore a point or some of its files",
-		Args: cobra.MinimumNArgs(1),
+		Use:   "restore ID [--yes] [-- PATH…]",
+		Short: "Save the present state, then restore a point or some of its files",
+		Args:  cobra.MinimumNArgs(1),
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
 	onlyLost := cmd.Flags().Bool("only-lost", false, "for the point of a loss: bring back only what disappeared")
@@ -113,10 +130,13 @@ func restoreCommand(dir *folder) *cobra.Command {
 			return err
 		}
 		if !*yes && !confirm(ctx, cmd, "Restore?") {
-			_, err := space.Plans.Decline(proposed.ID, "")
-			return cmp.Or[error](err, ErrNotConfirmed)
+			if _, err := space.Plans.Decline(proposed.ID, ""); err != nil {
+				return err
+			}
+			return ErrNotConfirmed
 		}
-		switch ended, err := space.Pipeline.Approve(ctx, proposed.ID, true); {
+		ended, err := space.Pipeline.Approve(ctx, proposed.ID, true)
+		switch {
 		case err != nil:
 			return err
 		case ended.Result.Error != nil:

@@ -15,7 +15,11 @@ import (
 )
 
 func saveCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{Use: "save", Short: "Save a point, or name the latest if nothing has changed", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:   "save",
+		Short: "Save a point, or name the latest if nothing has changed",
+		Args:  cobra.NoArgs,
+	}
 	label := cmd.Flags().StringP("message", "m", "", "a `LABEL` for the point")
 	asJSON := cmd.Flags().Bool("json", false, "print the point as an object")
 	auto := cmd.Flags().Bool("auto", false, "for a hook: print nothing, do nothing outside a repository, and let the point thin out")
@@ -38,16 +42,18 @@ func saveCommand(dir *folder) *cobra.Command {
 		}
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), space.Points.Describe(point))
-		} else if !*auto {
+		}
+		if !*auto {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), point.ID)
 		}
 		return err
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := save(cmd, args); !*auto || !errors.Is(err, git.ErrNotARepository) {
-			return err
+		err := save(cmd, args)
+		if *auto && errors.Is(err, git.ErrNotARepository) {
+			return nil
 		}
-		return nil
+		return err
 	}
 	return cmd
 }

@@ -33,7 +33,9 @@ func (l *limit) Set(text string) error {
 
 func snapshotCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "snapshot", Short: "Print the branch and the uncommitted paths as JSON, and change nothing", Args: cobra.NoArgs,
+		Use:   "snapshot",
+		Short: "Print the branch and the uncommitted paths as JSON, and change nothing",
+		Args:  cobra.NoArgs,
 	}
 	var given probe.Limits
 	flags := cmd.Flags()
@@ -44,7 +46,7 @@ func snapshotCommand(dir *folder) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		taken, err := runProbe(dir.resolve("."), given)
 		if err != nil {
-			return failure(cmp.Or(printJSON(cmd.OutOrStdout(), tools.Refuse("", err).Value), err))
+			return failure(printOutcome(cmd.OutOrStdout(), tools.Refuse("", err).Value, err))
 		}
 		return failure(printJSON(cmd.OutOrStdout(), taken))
 	}
@@ -61,7 +63,9 @@ func runProbe(dir string, given probe.Limits) (probe.Result, error) {
 	saved := rules.Probe
 	read := func(ctx context.Context, maxBytes int) (git.Porcelain, error) { return git.Probe(ctx, dir, maxBytes) }
 	return probe.Run(ctx, read, probe.Limits{
-		TimeoutMs: cmp.Or(given.TimeoutMs, saved.TimeoutMs), MaxGitStdoutBytes: cmp.Or(given.MaxGitStdoutBytes, saved.MaxGitStdoutBytes),
-		MaxPathRecords: cmp.Or(given.MaxPathRecords, saved.MaxPathRecords), MaxResultBytes: cmp.Or(given.MaxResultBytes, saved.MaxResultBytes),
+		TimeoutMs:         cmp.Or(given.TimeoutMs, saved.TimeoutMs),
+		MaxGitStdoutBytes: cmp.Or(given.MaxGitStdoutBytes, saved.MaxGitStdoutBytes),
+		MaxPathRecords:    cmp.Or(given.MaxPathRecords, saved.MaxPathRecords),
+		MaxResultBytes:    cmp.Or(given.MaxResultBytes, saved.MaxResultBytes),
 	})
 }

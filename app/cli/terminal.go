@@ -32,6 +32,15 @@ func printJSON(out io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
+// printOutcome prints the JSON that a program expects even of a failure, and passes
+// that failure on.
+func printOutcome(out io.Writer, value any, failed error) error {
+	if err := printJSON(out, value); err != nil {
+		return err
+	}
+	return failed
+}
+
 // printable keeps a repository's text from moving the cursor or forging a line.
 func printable(text string) string {
 	return strings.Map(func(char rune) rune {

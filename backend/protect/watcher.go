@@ -191,7 +191,8 @@ func (w *watcher) status() Status {
 	status := Status{Problem: fault.From(w.listErr)}
 	isStarting := false
 	for _, id := range slices.Sorted(maps.Keys(w.worktrees)) {
-		switch tree := w.worktrees[id]; {
+		tree := w.worktrees[id]
+		switch {
 		case tree.Missing:
 		case tree.failures > 1:
 			status.Problem = fault.From(tree.err)

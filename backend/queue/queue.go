@@ -63,7 +63,8 @@ func (q Queue) IfFree(work func() error) error {
 	locked, err := lock.TryLock()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if !locked {
+	}
+	if !locked {
 		return err
 	}
 	defer lock.Close()

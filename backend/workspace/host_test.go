@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"testing"
 
-	"belay/backend/agent/assistant"
+	"belay/backend/agent/tools"
 	"belay/backend/workspace"
 )
 
@@ -13,7 +13,7 @@ func TestAnAgentsHostHasNoOtherMethodOrField(t *testing.T) {
 	t.Parallel()
 	host := reflect.TypeFor[workspace.Host]()
 	for method := range reflect.PointerTo(host).Methods() {
-		if _, declared := reflect.TypeFor[assistant.Host]().MethodByName(method.Name); !declared {
+		if _, declared := reflect.TypeFor[tools.Host]().MethodByName(method.Name); !declared {
 			t.Errorf("it has the method %s", method.Name)
 		}
 	}

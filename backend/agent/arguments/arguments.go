@@ -53,7 +53,8 @@ func For[T any](choices Choices) Form {
 // for each value, and properties on every object.
 func flatten(schema *jsonschema.Schema) {
 	if len(schema.Types) > 0 {
-		schema.Type, schema.Types = schema.Types[len(schema.Types)-1], nil // after "null"
+		schema.Type = schema.Types[len(schema.Types)-1] // after "null"
+		schema.Types = nil
 	}
 	if schema.Type == "object" && schema.Properties == nil {
 		schema.Properties = map[string]*jsonschema.Schema{}
@@ -88,7 +89,8 @@ func Parse(text []byte) (Fields, error) {
 	err := json.Unmarshal(text, &fields)
 	if _, isOtherJSON := errors.AsType[*json.UnmarshalTypeError](err); isOtherJSON {
 		return nil, ErrInvalid.With("cause", "they must be a JSON object")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, ErrInvalid.With("cause", err)
 	}
 	// Models often send null for an argument that they mean to leave out.
@@ -100,9 +102,10 @@ func Parse(text []byte) (Fields, error) {
 func (f Form) Decode(fields Fields, into any) error {
 	typed := make(map[string]any, len(fields))
 	for name, value := range fields {
-		if typed[name] = value; f.Schema.Properties[name] != nil {
-			typed[name] = asType(value, f.Schema.Properties[name].Type)
+		if property := f.Schema.Properties[name]; property != nil {
+			value = asType(value, property.Type)
 		}
+		typed[name] = value
 	}
 	if err := f.resolved.Validate(typed); err != nil {
 		return ErrInvalid.With("cause", schemaJargon.Replace(err.Error()))
@@ -114,7 +117,11 @@ func (f Form) Decode(fields Fields, into any) error {
 	return nil
 }
 
-var schemaJargon = strings.NewReplacer("validating root: ", "", "validating /properties/", "", "unexpected additional properties", "there is no argument")
+var schemaJargon = strings.NewReplacer(
+	"validating root: ", "",
+	"validating /properties/", "",
+	"unexpected additional properties", "there is no argument",
+)
 
 // asType forgives quotes that were added to a value, or left off a number.
 func asType(value any, want string) any {

@@ -26,18 +26,25 @@ func ParseAddress(typed string) (Address, error) {
 		text = "https://" + text
 	}
 	parsed, err := url.Parse(text)
-	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" ||
-		parsed.User != nil || parsed.RawQuery != "" {
+	if err != nil || !isBaseURL(parsed) {
 		return Address{}, ErrBadAddress // the text is not repeated: it may hold a key
 	}
 	address := Address{url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host)}}
 	if !hasScheme && address.IsLocal() {
 		address.url.Scheme = "http"
 	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[address.url.Scheme]
-	address.url.Host = strings.TrimSuffix(address.url.Host, defaultPort)
-	address.url.Path = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), "/chat/completions"), "/")
+	address.url.Host = strings.TrimSuffix(address.url.Host, defaultPorts[address.url.Scheme])
+	path := strings.TrimRight(parsed.Path, "/")
+	path = strings.TrimSuffix(path, "/chat/completions")
+	address.url.Path = strings.TrimRight(path, "/")
 	return address, nil
+}
+
+var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
+
+func isBaseURL(parsed *url.URL) bool {
+	isWeb := parsed.Scheme == "http" || parsed.Scheme == "https"
+	return isWeb && parsed.Hostname() != "" && parsed.User == nil && parsed.RawQuery == ""
 }
 
 func (a Address) String() string { return a.url.String() }

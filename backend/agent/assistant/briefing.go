@@ -66,35 +66,49 @@ func (s section) String() string {
 
 // write shares room among the sections, and says which files lost by it.
 func (b *briefing) write(room int) (text string, leftOut []Omission, isCut bool) {
-	sections, leftOut := b.sections, slices.Clone(b.leftOut)
-	for {
-		wants, spare := make([]int, len(sections)), room-tokensOf(b.task)
-		for i, s := range sections {
-			if s.isWhole {
-				spare -= tokensOf(s.text)
-			} else {
-				wants[i] = min(tokensOf(s.text), maxSectionTokens)
-			}
-			spare -= tokensOf(section{title: s.title, text: cutMark}.String())
+	sections := b.sections
+	leftOut = slices.Clone(b.leftOut)
+	room -= tokensOf(b.task)
+	wants, shares := allot(sections, room)
+	for len(sections) > 0 {
+		last := len(sections) - 1
+		if sections[last].file == "" || shares[last] >= min(wants[last], minPatchTokens) {
+			break
 		}
-		shares, last := share(spare, wants), len(sections)-1
-		if last >= 0 && sections[last].file != "" && shares[last] < min(wants[last], minPatchTokens) {
-			sections, leftOut = sections[:last], append(leftOut, Omission{sections[last].file, "skipped"})
-			continue
-		}
-		var message strings.Builder
-		for i, s := range sections {
-			if kept := cutTo(s.text, shares[i]); kept != s.text && !s.isWhole {
-				if s.text = kept + cutMark; s.file != "" {
-					leftOut = append(leftOut, Omission{s.file, "cut"})
-				} else {
-					isCut = true
-				}
-			}
-			message.WriteString(s.String())
-		}
-		return message.String() + b.task, leftOut, isCut
+		leftOut = append(leftOut, Omission{Path: sections[last].file, Why: "skipped"})
+		sections = sections[:last]
+		wants, shares = allot(sections, room)
 	}
+
+	var message strings.Builder
+	for i, s := range sections {
+		kept := cutTo(s.text, shares[i])
+		if kept != s.text && !s.isWhole {
+			s.text = kept + cutMark
+			if s.file != "" {
+				leftOut = append(leftOut, Omission{Path: s.file, Why: "cut"})
+			} else {
+				isCut = true
+			}
+		}
+		message.WriteString(s.String())
+	}
+	return message.String() + b.task, leftOut, isCut
+}
+
+// allot returns how many tokens each section wants of room, and how many it gets. One
+// that must stay whole takes its part first, and has none of either.
+func allot(sections []section, room int) (wants, shares []int) {
+	wants = make([]int, len(sections))
+	for i, s := range sections {
+		if s.isWhole {
+			room -= tokensOf(s.text)
+		} else {
+			wants[i] = min(tokensOf(s.text), maxSectionTokens)
+		}
+		room -= tokensOf(section{title: s.title, text: cutMark}.String())
+	}
+	return wants, share(room, wants)
 }
 
 // addChanges lists files, and adds the patches of the first that may be shown.
@@ -102,7 +116,8 @@ func (b *briefing) write(room int) (text string, leftOut []Omission, isCut bool)
 func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Repository, from, to git.Hash, files []git.Change, commits ...git.Hash) error {
 	var list strings.Builder
 	for _, file := range files {
-		if fmt.Fprintf(&list, "%s %q", file.Kind, file.Path); file.OriginalPath != "" {
+		fmt.Fprintf(&list, "%s %q", file.Kind, file.Path)
+		if file.OriginalPath != "" {
 			fmt.Fprintf(&list, " from %q", file.OriginalPath)
 		}
 		list.WriteByte('\n')
@@ -112,10 +127,11 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	reader, err := e.Rules.Policy.Reader(ctx, repo, e.host.Past(), commits...)
 	if errors.Is(err, policy.ErrNotSharing) {
 		for _, file := range files {
-			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})
+			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "withheld"})
 		}
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	patchOf, err := reader.Compare(ctx, policy.Comparison{From: from, To: to, Files: files})
@@ -125,15 +141,15 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	shown := 0
 	for _, file := range files {
 		if shown == maxDiffs {
-			b.leftOut = append(b.leftOut, Omission{file.Path, "skipped"})
+			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "skipped"})
 			continue
 		}
 		patch, err := patchOf(ctx, file)
 		switch {
 		case errors.Is(err, policy.ErrSecret):
-			b.leftOut = append(b.leftOut, Omission{file.Path, "withheld"})
+			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "withheld"})
 		case errors.Is(err, policy.ErrTooLarge), errors.Is(err, policy.ErrBinary), strings.Contains(patch, "\nBinary files "):
-			b.leftOut = append(b.leftOut, Omission{file.Path, "skipped"})
+			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "skipped"})
 		case err != nil:
 			return err
 		default:
@@ -147,17 +163,22 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 // askOnce asks the model once, with no tool on offer, and returns what it says. A
 // quick action of its own becomes a turn, so that the user can ask about it.
 func (e *exchange) askOnce(ctx context.Context, b briefing, onText func(string)) (string, error) {
-	system, asked := chatMessage{Role: "system", Content: prompt("action")}, chatMessage{Role: "user", shortContent: b.task}
-	said, err := e.complete(ctx, func(room int) ([]chatMessage, error) {
-		var isCut bool
+	system := chatMessage{Role: "system", Content: prompt("action")}
+	asked := chatMessage{Role: "user", shortContent: b.task}
+	compose := func(room int) ([]chatMessage, error) {
 		room -= tokensIn([]chatMessage{system, {Role: "user"}})
-		if asked.Content, e.output.answer.LeftOut, isCut = b.write(room); tokensOf(asked.Content) > room {
+		text, leftOut, isCut := b.write(room)
+		asked.Content = text
+		e.output.answer.LeftOut = leftOut
+		if tokensOf(text) > room {
 			return nil, ErrNoRoom
-		} else if isCut {
+		}
+		if isCut {
 			e.output.notify(noticeCut)
 		}
 		return []chatMessage{system, asked}, nil
-	}, nil, onText)
+	}
+	said, err := e.complete(ctx, compose, nil, onText)
 	if said.Content == "" {
 		return "", cmp.Or(err, error(ErrNoAnswer))
 	}

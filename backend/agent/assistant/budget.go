@@ -28,7 +28,11 @@ const (
 // BudgetFor takes the context size that the user set, or 0 to go by the server.
 func BudgetFor(address Address, contextTokens int) Budget {
 	return Budget{
-		Rounds: 12, ToolCalls: 40, Time: 10 * time.Minute, FirstWord: 3 * time.Minute, NextWord: time.Minute,
+		Rounds:        12,
+		ToolCalls:     40,
+		Time:          10 * time.Minute,
+		FirstWord:     3 * time.Minute,
+		NextWord:      time.Minute,
 		ContextTokens: cmp.Or(contextTokens, presetAt(address).contextTokens, defaultContext),
 	}
 }
@@ -64,7 +68,8 @@ func cutTo(text string, tokens int) string {
 	}
 	end := sort.Search(len(text)+1, func(end int) bool { return tokensOf(text[:end]) > tokens }) - 1
 	kept := strings.ToValidUTF8(text[:max(end, 0)], "")
-	if line := strings.LastIndexByte(kept, '\n'); end < len(text) && line > len(kept)/2 {
+	line := strings.LastIndexByte(kept, '\n')
+	if end < len(text) && line > len(kept)/2 {
 		return kept[:line+1]
 	}
 	return kept
@@ -108,22 +113,29 @@ func fit(past []turn, current []chatMessage, room int) (messages []chatMessage, 
 		return messages, false, nil
 	}
 	for i := 0; i < newest && excess > 0; i++ {
-		if saved := tokensOf(messages[i].Content) - tokensOf(messages[i].shortContent); messages[i].shortContent != "" && saved > 0 {
+		saved := tokensOf(messages[i].Content) - tokensOf(messages[i].shortContent)
+		if messages[i].shortContent != "" && saved > 0 {
 			excess -= saved
 			messages[i].Content = messages[i].shortContent
 		}
 	}
-	for ; len(past) > 0 && tokensIn(messages) > room; past = past[1:] {
-		messages, newest = messages[len(past[0].messages):], newest-len(past[0].messages)
+	for _, oldest := range past {
+		if tokensIn(messages) <= room {
+			break
+		}
+		messages = messages[len(oldest.messages):]
+		newest -= len(oldest.messages)
 	}
-	return messages, true, cutResults(messages[newest:], tokensIn(messages)-room)
+	err = cutResults(messages[newest:], tokensIn(messages)-room)
+	return messages, true, err
 }
 
 func cutResults(results []chatMessage, excess int) error {
 	if excess <= 0 {
 		return nil
 	}
-	wants, room := make([]int, len(results)), -excess
+	wants := make([]int, len(results))
+	room := -excess
 	for i, result := range results {
 		wants[i] = tokensOf(result.Content)
 		room += wants[i] - tokensOf(cutMark)

@@ -24,7 +24,7 @@ const noticeTrimmed message.Key = "assistant.trimmed"
 func (e *exchange) chat(ctx context.Context) error {
 	e.messages = []chatMessage{{Role: "user", Content: e.situation(ctx) + "\n\n" + e.question.Text}}
 	offered := append(e.table().Tools(), draftTool())
-	made, repeats := 0, map[string]int{}
+	limit := callLimit{left: e.Budget.ToolCalls, repeats: map[string]int{}}
 	for range e.Budget.Rounds {
 		show := e.output.text()
 		message, err := e.complete(ctx, e.composeChat, offered, func(text string) { show(withoutCalls(text)) })
@@ -32,13 +32,9 @@ func (e *exchange) chat(ctx context.Context) error {
 			message = withCallsFromText(message, offered)
 			show(message.Content)
 		}
-		for _, call := range message.ToolCalls {
-			key := call.Function.Name + string(call.Function.Arguments)
-			if repeats[key]++; repeats[key] > maxRepeats {
-				message.ToolCalls, err = nil, ErrLooping
-			} else if made++; made > e.Budget.ToolCalls {
-				message.ToolCalls, err = nil, ErrTooManyCalls
-			}
+		if refusal := limit.admit(message.ToolCalls); refusal != nil {
+			message.ToolCalls = nil
+			err = refusal
 		}
 		if message.Content != "" || len(message.ToolCalls) > 0 {
 			e.messages = append(e.messages, message.withValidArguments())
@@ -59,6 +55,28 @@ func (e *exchange) chat(ctx context.Context) error {
 	return ErrTooManyCalls
 }
 
+// callLimit bounds the tool calls of one answer.
+type callLimit struct {
+	left int
+	// repeats counts the calls by their name and arguments.
+	repeats map[string]int
+}
+
+func (l *callLimit) admit(calls []toolCall) error {
+	for _, call := range calls {
+		key := call.Function.Name + string(call.Function.Arguments)
+		l.repeats[key]++
+		if l.repeats[key] > maxRepeats {
+			return ErrLooping
+		}
+		l.left--
+		if l.left < 0 {
+			return ErrTooManyCalls
+		}
+	}
+	return nil
+}
+
 func (e *exchange) hasShownPlan() bool {
 	return slices.ContainsFunc(e.output.answer.Parts, func(part Part) bool { return part.PlanID != "" })
 }
@@ -73,11 +91,17 @@ func (e *exchange) runCalls(ctx context.Context, calls []toolCall) (isAnswered b
 		case ctx.Err() != nil || isAnswered:
 		case call.Function.Name == draftName:
 			draft, err = e.draftMessage(ctx, e.question.Text)
-			isAnswered, result = true, `{"status":"done"}`
+			isAnswered = true
+			result = `{"status":"done"}`
 		default:
 			result = e.callTool(ctx, call.Function.Name, string(call.Function.Arguments)).JSON()
 		}
-		e.messages = append(e.messages, chatMessage{Role: "tool", ToolCallID: call.ID, Content: result, shortContent: trimmedResult})
+		e.messages = append(e.messages, chatMessage{
+			Role:         "tool",
+			ToolCallID:   call.ID,
+			Content:      result,
+			shortContent: trimmedResult,
+		})
 	}
 	if draft != "" {
 		e.messages = append(e.messages, chatMessage{Role: "assistant", Content: draft})

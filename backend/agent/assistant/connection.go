@@ -15,11 +15,20 @@ import (
 // Test shows that the address, the key and the name all work, and reports whether
 // the model can call tools. It sends nothing of a repository.
 func (m Model) Test(ctx context.Context) (callsTools bool, err error) {
-	e := exchange{Conversation: new(Conversation), Setup: Setup{Model: m, Budget: BudgetFor(m.Address, 0)}, output: &answerBuilder{publish: func(Answer) {}}}
-	offered := []tools.Tool{{Name: "get_time", Description: "Tells the time.", Schema: arguments.For[struct{}](nil).Schema}}
-	said, err := e.complete(ctx, func(int) ([]chatMessage, error) {
+	e := exchange{
+		Conversation: new(Conversation),
+		Setup:        Setup{Model: m, Budget: BudgetFor(m.Address, 0)},
+		output:       &answerBuilder{publish: func(Answer) {}},
+	}
+	offered := []tools.Tool{{
+		Name:        "get_time",
+		Description: "Tells the time.",
+		Schema:      arguments.For[struct{}](nil).Schema,
+	}}
+	compose := func(int) ([]chatMessage, error) {
 		return []chatMessage{{Role: "user", Content: "What time is it? Use the get_time tool."}}, nil
-	}, offered, func(string) {})
+	}
+	said, err := e.complete(ctx, compose, offered, func(string) {})
 	if errors.Is(err, ErrLooping) {
 		err = nil // it did answer
 	}
@@ -35,7 +44,8 @@ func (m Model) ListModels(ctx context.Context) ([]string, error) {
 	response, err := m.send(ctx, http.MethodGet, "/models", nil)
 	if errors.Is(err, ErrNotFound) {
 		return nil, ErrNotAModel.With("address", m.Address)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()

@@ -24,12 +24,9 @@ const (
 	noticeNewServer message.Key = "assistant.new_server"
 )
 
-// Host is what the tools can reach. The quick actions need no more.
-type Host = tools.Host
-
 // Conversation is one chat about one branch of one worktree. It lives in memory only.
 type Conversation struct {
-	host Host
+	host tools.Host
 	// ended is done once End has been called.
 	ended context.Context
 	End   context.CancelFunc
@@ -54,7 +51,7 @@ type turn struct {
 }
 
 // NewConversation starts with nothing said.
-func NewConversation(host Host) *Conversation {
+func NewConversation(host tools.Host) *Conversation {
 	c := &Conversation{host: host}
 	c.ended, c.End = context.WithCancel(context.Background())
 	return c
@@ -73,11 +70,19 @@ func (c *Conversation) HasMoved(ctx context.Context) bool {
 // Ask returns the finished answer, and passes each earlier form of it to
 // publish. Cancelling ctx stops it, and keeps what was said.
 func (c *Conversation) Ask(ctx context.Context, q Question, setup Setup, publish func(Answer)) Answer {
-	e := &exchange{Conversation: c, Setup: setup, question: q, output: &answerBuilder{answer: Answer{Parts: []Part{}}, publish: publish}}
+	e := &exchange{
+		Conversation: c,
+		Setup:        setup,
+		question:     q,
+		output:       &answerBuilder{answer: Answer{Parts: []Part{}}, publish: publish},
+	}
 	e.redactor = setup.Rules.Policy.Redactor(c.host.Repository())
 	err := e.run(ctx)
 	answer := e.output.answer
-	answer.Revision, answer.Done, answer.Error, answer.Sent = answer.Revision+1, true, fault.From(err), e.sent
+	answer.Revision++
+	answer.Done = true
+	answer.Error = fault.From(err)
+	answer.Sent = e.sent
 	answer.Links = findLinks(ctx, c.host.Repository(), answer.Parts)
 	return answer
 }
@@ -100,8 +105,9 @@ func (e *exchange) run(ctx context.Context) error {
 	}
 	e.branch.CompareAndSwap(nil, &branch)
 	e.forgetWhatNoLongerHolds()
-	if err = e.answer(ctx); len(e.messages) > 1 { // some servers refuse two questions in a row
-		e.turns = append(e.turns, turn{e.question.ID, closed(e.messages)})
+	err = e.answer(ctx)
+	if len(e.messages) > 1 { // some servers refuse two questions in a row
+		e.turns = append(e.turns, turn{id: e.question.ID, messages: closed(e.messages)})
 	}
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -110,7 +116,8 @@ func (e *exchange) run(ctx context.Context) error {
 }
 
 func (e *exchange) forgetWhatNoLongerHolds() {
-	if last := len(e.turns) - 1; last >= 0 && e.turns[last].id == e.question.ID {
+	last := len(e.turns) - 1
+	if last >= 0 && e.turns[last].id == e.question.ID {
 		e.turns = e.turns[:last]
 	}
 	// Every request repeats the past, which may hold what must now be withheld.
@@ -121,7 +128,8 @@ func (e *exchange) forgetWhatNoLongerHolds() {
 	case e.policy.ShareContent && !now.ShareContent, !slices.Equal(e.policy.Secrets, now.Secrets):
 		e.forget(noticeForgot)
 	}
-	e.policy, e.server = now, e.Model.Address
+	e.policy = now
+	e.server = e.Model.Address
 	if e.quirks.of != e.Model {
 		e.quirks = quirks{of: e.Model}
 	}
@@ -131,7 +139,8 @@ func (e *exchange) forget(why message.Key) {
 	if len(e.turns) > 0 {
 		e.output.notify(why)
 	}
-	e.turns, e.plans = nil, nil
+	e.turns = nil
+	e.plans = nil
 }
 
 // closed ends a turn with the model's word, which some servers insist on.

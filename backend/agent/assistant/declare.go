@@ -13,9 +13,11 @@ import (
 func declare(offered []tools.Tool, terse bool) (declarations []declaration) {
 	for _, tool := range offered {
 		d := declaration{Type: "function"}
-		d.Function.Name, d.Function.Description = tool.Name, tool.Description
+		d.Function.Name = tool.Name
+		d.Function.Description = tool.Description
 		d.Function.Parameters = parameters(tool.Schema, terse)
-		if first, _, isLong := strings.Cut(tool.Description, ". "); terse && isLong {
+		first, _, isLong := strings.Cut(tool.Description, ". ")
+		if terse && isLong {
 			d.Function.Description = first + "."
 		}
 		declarations = append(declarations, d)
@@ -29,7 +31,11 @@ func parameters(schema *jsonschema.Schema, terse bool) *jsonschema.Schema {
 		return nil
 	}
 	plain := &jsonschema.Schema{
-		Type: schema.Type, Enum: schema.Enum, Required: schema.Required, PropertyOrder: schema.PropertyOrder, Items: parameters(schema.Items, terse),
+		Type:          schema.Type,
+		Enum:          schema.Enum,
+		Required:      schema.Required,
+		PropertyOrder: schema.PropertyOrder,
+		Items:         parameters(schema.Items, terse),
 	}
 	if !terse {
 		plain.Description = schema.Description

@@ -1,7 +1,6 @@
 package assistant
 
 import (
-	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -35,7 +34,8 @@ type Draft struct {
 // so is not in the table.
 var draftTool = sync.OnceValue(func() tools.Tool {
 	return tools.Tool{
-		Name: draftName, Schema: arguments.For[struct{}](nil).Schema,
+		Name:        draftName,
+		Schema:      arguments.For[struct{}](nil).Schema,
 		Description: "Writes a commit message for the checked changes, and shows it to the user. It does not commit.",
 	}
 })
@@ -46,7 +46,8 @@ func (e *exchange) draftMessage(ctx context.Context, wishes string) (string, err
 	if err != nil {
 		return "", err
 	}
-	if b.task = prompt("draft"); wishes != "" {
+	b.task = prompt("draft")
+	if wishes != "" {
 		b.task += "The user asked for it in these words: " + wishes
 	}
 	show := e.output.slot()
@@ -69,8 +70,11 @@ func (e *exchange) briefOnChecked(ctx context.Context) (b briefing, checked chec
 	}
 	defer checked.Close()
 	checked.files, err = checked.Repo.DifferingFiles(ctx, checked.Head, checked.Tree)
-	if err != nil || len(checked.files) == 0 {
-		return b, checked, cmp.Or(err, error(ErrNothingChecked))
+	if err != nil {
+		return b, checked, err
+	}
+	if len(checked.files) == 0 {
+		return b, checked, ErrNothingChecked
 	}
 	recent, err := checked.Repo.Log(ctx, git.LogRequest{From: checked.Head, Limit: 4 * recentMessages})
 	if err != nil {
@@ -96,7 +100,10 @@ var (
 
 func parseDraft(text string) Draft {
 	text = draftFence.ReplaceAllString(strings.TrimSpace(text), "$1")
-	summary, description, _ := strings.Cut(draftLabel.ReplaceAllString(draftLabel.ReplaceAllString(text, ""), ""), "\n")
+	for range 2 { // "Here is the message:" may come before "Summary:"
+		text = draftLabel.ReplaceAllString(text, "")
+	}
+	summary, description, _ := strings.Cut(text, "\n")
 	return Draft{
 		Summary:     draftQuote.ReplaceAllString(strings.TrimSpace(summary), "$1$2$3$4"),
 		Description: strings.TrimSpace(draftLabel.ReplaceAllString(description, "")),

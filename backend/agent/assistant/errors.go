@@ -38,7 +38,8 @@ const maxDetailBytes = 4000
 func (m Model) explain(refusal *http.Response) error {
 	body, _ := io.ReadAll(refusal.Body) // the status says enough without it
 	code := ErrRefused
-	switch status := refusal.StatusCode; {
+	status := refusal.StatusCode
+	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		code = ErrKeyRefused
 	case status == http.StatusNotFound:
@@ -50,7 +51,8 @@ func (m Model) explain(refusal *http.Response) error {
 	case status >= http.StatusInternalServerError:
 		code = ErrServerFailed
 	}
-	return code.With("host", m.Address.Host(), "model", m.Name, "status", refusal.StatusCode).Detailed(m.withoutKey(string(body)))
+	cause := code.With("host", m.Address.Host(), "model", m.Name, "status", status)
+	return cause.Detailed(m.withoutKey(string(body)))
 }
 
 // withoutKey prepares a server's words for the screen. Some repeat the key.

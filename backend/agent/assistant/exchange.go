@@ -57,11 +57,13 @@ func (e *exchange) complete(ctx context.Context, compose composer, offered []too
 
 // callTool runs one tool, and shows its use and any plan that it makes.
 func (e *exchange) callTool(ctx context.Context, name, arguments string) tools.Reply {
-	show, started := e.output.slot(), toolUseFor(name, arguments)
+	show := e.output.slot()
+	started := toolUseFor(name, arguments)
 	show(Part{ToolUse: &started})
 	reply := e.table().Call(ctx, name, []byte(arguments))
 	finished := started
-	finished.Done, finished.Error = true, reply.Err
+	finished.Done = true
+	finished.Error = reply.Err
 	show(Part{ToolUse: &finished})
 	e.showPlan(reply.PlanID())
 	return reply

@@ -19,7 +19,8 @@ const noticeCached message.Key = "assistant.cached"
 
 // explainChange explains a commit, or one file's change in a commit or on disk.
 func (e *exchange) explainChange(ctx context.Context) error {
-	b, repo := briefing{task: e.question.inLanguage(prompt("explain"))}, e.host.Repository()
+	b := briefing{task: e.question.inLanguage(prompt("explain"))}
+	repo := e.host.Repository()
 	var from, to git.Hash
 	var files []git.Change
 	if e.question.Commit == "" && e.question.Kind == ExplainDiff {
@@ -27,20 +28,23 @@ func (e *exchange) explainChange(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		from, files = status.Head, status.Changes
+		from = status.Head
+		files = status.Changes
 	} else {
 		commit, err := repo.Commit(ctx, e.question.Commit)
 		if err != nil {
 			return err
 		}
-		from, to = commit.FirstParent(), commit.ID
+		from = commit.FirstParent()
+		to = commit.ID
 		b.add("The message of commit "+commit.ID.Short(), e.redactor.Redact(commit.Message()))
 		if files, err = repo.DifferingFiles(ctx, from, to); err != nil {
 			return err
 		}
 	}
 	if e.question.Kind == ExplainDiff {
-		if files = slices.DeleteFunc(files, func(file git.Change) bool { return file.Path != e.question.Path }); len(files) == 0 {
+		files = slices.DeleteFunc(files, func(file git.Change) bool { return file.Path != e.question.Path })
+		if len(files) == 0 {
 			return git.ErrNotChanged.With("path", e.question.Path)
 		}
 	}
@@ -64,8 +68,10 @@ func (e *exchange) analyseSync(ctx context.Context) error {
 		e.output.notify(noticeCached)
 	}
 	b := briefing{task: e.question.inLanguage(prompt("sync"))}
-	b.add("How they stand", fmt.Sprintf("The branch %q is %d commits ahead of %q, and %d behind it. A merge would conflict in %d files: %q",
-		e.branch.Load().Short(), analysis.Ahead, analysis.Upstream, analysis.Behind, len(analysis.Conflicts), analysis.Conflicts))
+	distance := fmt.Sprintf("The branch %q is %d commits ahead of %q, and %d behind it.",
+		e.branch.Load().Short(), analysis.Ahead, analysis.Upstream, analysis.Behind)
+	conflicts := fmt.Sprintf("A merge would conflict in %d files: %q", len(analysis.Conflicts), analysis.Conflicts)
+	b.add("How they stand", distance+" "+conflicts)
 	b.add("Commits only on the user's side", oneLineEach(analysis.LocalCommits))
 	b.add("Commits only on the remote's side", oneLineEach(analysis.RemoteCommits))
 	_, err := e.askOnce(ctx, b, e.output.text())

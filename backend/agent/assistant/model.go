@@ -41,7 +41,8 @@ func (m Model) complete(ctx context.Context, req request, budget Budget, onText 
 	if err == nil {
 		defer response.Body.Close()
 		err = m.receive(response, func(c chunk) {
-			if answer.add(c); answer.hasBegun() {
+			answer.add(c)
+			if answer.hasBegun() {
 				silence.Reset(budget.NextWord)
 			} else {
 				silence.Reset(budget.FirstWord)
@@ -69,7 +70,8 @@ func (m Model) complete(ctx context.Context, req request, budget Budget, onText 
 }
 
 func (m Model) body(req request) []byte {
-	req.Model, req.Stream = m.Name, m.Stream
+	req.Model = m.Name
+	req.Stream = m.Stream
 	return encode(req)
 }
 
@@ -83,7 +85,11 @@ func (m Model) send(ctx context.Context, method, path string, body []byte) (*htt
 	if err != nil {
 		return nil, ErrBadAddress
 	}
-	req.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "User-Agent": {"Belay"}}
+	req.Header = http.Header{
+		"Content-Type": {"application/json"},
+		"Accept":       {"application/json"},
+		"User-Agent":   {"Belay"},
+	}
 	if m.Key != "" {
 		req.Header.Set("Authorization", "Bearer "+m.Key)
 	}
@@ -91,7 +97,8 @@ func (m Model) send(ctx context.Context, method, path string, body []byte) (*htt
 	if err != nil {
 		return nil, ErrUnreachable.With("host", m.Address.Host()).Detailed(m.withoutKey(err.Error()))
 	}
-	if response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes); response.StatusCode >= http.StatusBadRequest {
+	response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
+	if response.StatusCode >= http.StatusBadRequest {
 		defer response.Body.Close()
 		return nil, m.explain(response)
 	}
@@ -100,7 +107,9 @@ func (m Model) send(ctx context.Context, method, path string, body []byte) (*htt
 
 // httpClient follows no redirect, so a key goes only to the address that it was
 // saved for.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var httpClient = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // receive reads a stream, or the plain answer of a server that does not stream.
 func (m Model) receive(response *http.Response, onChunk func(chunk)) error {
@@ -117,7 +126,8 @@ func (m Model) receive(response *http.Response, onChunk func(chunk)) error {
 	events := ssestream.NewDecoder(response)
 	for events.Next() {
 		var c chunk
-		switch data := bytes.TrimSpace(events.Event().Data); {
+		data := bytes.TrimSpace(events.Event().Data)
+		switch {
 		case len(data) == 0: // a comment that keeps the connection open
 		case string(data) == "[DONE]":
 			onChunk(endOfStream)

@@ -27,8 +27,9 @@ func Presets() []Preset {
 
 // presetAt knows a server by its port, on whichever computer it runs.
 func presetAt(address Address) Preset {
+	port := address.url.Port()
 	for _, preset := range Presets() {
-		if port := address.url.Port(); port != "" && strings.Contains(preset.BaseURL, ":"+port+"/") {
+		if port != "" && strings.Contains(preset.BaseURL, ":"+port+"/") {
 			return preset
 		}
 	}

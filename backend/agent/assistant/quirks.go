@@ -29,16 +29,19 @@ var (
 // learn reports whether a refusal has taught it something new. size is the context
 // that the request was made to fit.
 func (q *quirks) learn(err error, req request, size int) bool {
-	refusal, before := fault.From(err), *q
+	refusal := fault.From(err)
+	before := *q
 	if !slices.Contains([]fault.Code{ErrRefused, ErrOverflow, ErrNotFound, ErrServerFailed}, refusal.Code) {
 		return false
 	}
-	switch text := refusal.Detail; {
+	text := refusal.Detail
+	switch {
 	case refusal.Code == ErrOverflow:
 		// If the size was right, then this model's tokens are shorter than was thought.
-		q.contextTokens = min(size, tokensIn(req)*6/5) * 3 / 4
+		refused := min(size, tokensIn(req)*6/5)
+		q.contextTokens = refused * 3 / 4
 		if stated := statedSize.FindStringSubmatch(text); stated != nil {
-			if tokens, _ := strconv.Atoi(stated[1]); tokens < min(size, tokensIn(req)*6/5) {
+			if tokens, _ := strconv.Atoi(stated[1]); tokens < refused {
 				q.contextTokens = tokens
 			}
 		}

@@ -25,7 +25,10 @@ func (r *reply) add(c chunk) {
 	for _, part := range []chatMessage{choice.Delta, choice.Message} {
 		r.message.Content += part.Content
 		if part.ReasoningContent != nil {
-			r.message.ReasoningContent = new(*cmp.Or(r.message.ReasoningContent, new("")) + *part.ReasoningContent)
+			if r.message.ReasoningContent == nil {
+				r.message.ReasoningContent = new("")
+			}
+			*r.message.ReasoningContent += *part.ReasoningContent
 		}
 		r.message.ReasoningDetails = append(r.message.ReasoningDetails, part.ReasoningDetails...)
 		for _, call := range part.ToolCalls {
@@ -69,13 +72,17 @@ func (c toolCall) continues(earlier toolCall) bool {
 	if c.Index != nil && earlier.Index != nil && *c.Index != *earlier.Index {
 		return false
 	}
-	return c.Function.Name == "" || c.Function.Name == earlier.Function.Name && !json.Valid([]byte(earlier.Function.Arguments))
+	if c.Function.Name == "" {
+		return true
+	}
+	return c.Function.Name == earlier.Function.Name && !json.Valid([]byte(earlier.Function.Arguments))
 }
 
 // finished returns the message in the form in which it is sent back.
 func (r *reply) finished() chatMessage {
 	message := r.message
-	message.Role, message.Content = "assistant", r.text()
+	message.Role = "assistant"
+	message.Content = r.text()
 	for i, call := range message.ToolCalls {
 		message.ToolCalls[i] = call.completed()
 	}

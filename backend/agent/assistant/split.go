@@ -32,7 +32,8 @@ func (e *exchange) split(ctx context.Context) error {
 		return err
 	}
 	var reply struct{ Commits []plan.CommitPart }
-	_ = json.NewDecoder(strings.NewReader(said[max(0, strings.IndexByte(said, '{')):])).Decode(&reply) // it then has no commits
+	start := max(0, strings.IndexByte(said, '{'))
+	_ = json.NewDecoder(strings.NewReader(said[start:])).Decode(&reply) // it then has no commits
 	commits, ungrouped := keepToChecked(reply.Commits, checked)
 	if len(commits) == 0 {
 		return ErrNoGroups.With().Detailed(said)
@@ -40,7 +41,11 @@ func (e *exchange) split(ctx context.Context) error {
 	if ungrouped > 0 {
 		e.output.notify(noticeUngrouped)
 	}
-	proposed, err := e.host.Propose(ctx, plan.Request{Action: plan.Commit, Commits: commits, Lines: checked.Lines})
+	proposed, err := e.host.Propose(ctx, plan.Request{
+		Action:  plan.Commit,
+		Commits: commits,
+		Lines:   checked.Lines,
+	})
 	e.showPlan(proposed.ID)
 	return err
 }

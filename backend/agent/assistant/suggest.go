@@ -68,14 +68,16 @@ func (e *exchange) briefOnBlock(ctx context.Context, block Block) (briefing, err
 	if err != nil {
 		return briefing{}, err
 	}
-	before, after := slices.Collect(strings.Lines(parts[0])), slices.Collect(strings.Lines(parts[3]))
+	before := slices.Collect(strings.Lines(parts[0]))
+	after := slices.Collect(strings.Lines(parts[3]))
 	b := briefing{task: e.question.inLanguage(prompt("suggest"))}
 	above := strings.Join(before[max(0, len(before)-blockContext):], "")
 	below := strings.Join(after[:min(len(after), blockContext)], "")
 	b.add(fmt.Sprintf("Lines before the conflict in %q", e.question.Path), above)
 	b.add("The conflict's lines before either side changed them", between(base[0], before, after))
 	for _, side := range []Side{block.Ours, block.Theirs} {
-		b.sections = append(b.sections, section{title: fmt.Sprintf("The side %q", e.redactor.Redact(side.Name)), text: side.Text, isWhole: true})
+		title := fmt.Sprintf("The side %q", e.redactor.Redact(side.Name))
+		b.sections = append(b.sections, section{title: title, text: side.Text, isWhole: true})
 	}
 	b.add("Lines after the conflict", below)
 	return b, nil
@@ -84,7 +86,8 @@ func (e *exchange) briefOnBlock(ctx context.Context, block Block) (briefing, err
 // between returns what lies in base between the lines around a block, if they are there.
 func between(base string, before, after []string) string {
 	const anchor = 2
-	above, below := strings.Join(before[max(0, len(before)-anchor):], ""), strings.Join(after[:min(len(after), anchor)], "")
+	above := strings.Join(before[max(0, len(before)-anchor):], "")
+	below := strings.Join(after[:min(len(after), anchor)], "")
 	if above != "" && strings.Count(base, above) != 1 {
 		return ""
 	}
@@ -105,12 +108,17 @@ func lastCodeBlock(markdown string) (rest, code string, isFound bool) {
 	var opened int
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
-		switch run := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]; {
+		run := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`"))]
+		switch {
 		case fence == "" && len(run) >= len("```"):
-			fence, opened, isFound = run, i, false
+			fence = run
+			opened = i
+			isFound = false
 		case fence != "" && run == trimmed && len(run) >= len(fence):
-			fence, isFound = "", true
-			rest, code = strings.Join(slices.Concat(lines[:opened], lines[i+1:]), ""), strings.Join(lines[opened+1:i], "")
+			fence = ""
+			isFound = true
+			rest = strings.Join(slices.Concat(lines[:opened], lines[i+1:]), "")
+			code = strings.Join(lines[opened+1:i], "")
 		}
 	}
 	return strings.TrimSpace(rest), code, isFound

@@ -24,10 +24,12 @@ func withoutCalls(text string) string {
 func withCallsFromText(message chatMessage, offered []tools.Tool) chatMessage {
 	said, written, isTagged := strings.Cut(message.Content, callTag)
 	if !isTagged {
-		said, written = "", message.Content
+		said = ""
+		written = message.Content
 	}
 	var calls []toolCall
-	for decoder := json.NewDecoder(strings.NewReader(callWrapping.Replace(written))); decoder.More(); {
+	decoder := json.NewDecoder(strings.NewReader(callWrapping.Replace(written)))
+	for decoder.More() {
 		var value json.RawMessage
 		if decoder.Decode(&value) != nil {
 			return message
@@ -47,7 +49,8 @@ func withCallsFromText(message chatMessage, offered []tools.Tool) chatMessage {
 		}
 	}
 	if len(calls) > 0 && len(message.ToolCalls) == 0 {
-		message.Content, message.ToolCalls = strings.TrimSpace(said), calls
+		message.Content = strings.TrimSpace(said)
+		message.ToolCalls = calls
 	}
 	return message
 }

@@ -78,7 +78,9 @@ type toolCall struct {
 
 // completed fills in what a server left out, and needs back.
 func (c toolCall) completed() toolCall {
-	c.Index, c.Type, c.ID = nil, "function", cmp.Or(c.ID, "call_"+rand.Text())
+	c.Index = nil
+	c.Type = "function"
+	c.ID = cmp.Or(c.ID, "call_"+rand.Text())
 	c.Function.Arguments = cmp.Or(c.Function.Arguments, "{}")
 	return c
 }

@@ -31,7 +31,8 @@ func (c Call) diff(ctx context.Context, repo *git.Repository, view View) (Result
 	if err != nil {
 		return Result{}, err
 	}
-	size := int(min(max(cmp.Or(c.MaxBytes, defaultDiffBytes), utf8.UTFMax), maxDiffBytes))
+	asked := cmp.Or(c.MaxBytes, defaultDiffBytes)
+	size := int(min(max(asked, utf8.UTFMax), maxDiffBytes))
 	var page strings.Builder
 	toSkip := c.ByteOffset
 	for _, file := range files {
@@ -40,7 +41,8 @@ func (c Call) diff(ctx context.Context, repo *git.Repository, view View) (Result
 		}
 		patch, err := patchOf(ctx, file)
 		if errors.Is(err, policy.ErrSecret) || errors.Is(err, policy.ErrTooLarge) || errors.Is(err, policy.ErrBinary) {
-			patch = fmt.Sprintf("diff --git %s %s\n# %s\n", quoted("a/"+file.Path), quoted("b/"+file.Path), strings.Join(strings.Fields(err.Error()), " "))
+			reason := strings.Join(strings.Fields(err.Error()), " ")
+			patch = fmt.Sprintf("diff --git %s %s\n# %s\n", quoted("a/"+file.Path), quoted("b/"+file.Path), reason)
 		} else if err != nil {
 			return Result{}, err
 		}
@@ -74,7 +76,8 @@ func compared(ctx context.Context, repo *git.Repository, target string) (from, t
 	if from, err = repo.Resolve(ctx, git.Revision(older)); err != nil {
 		return "", "", err
 	}
-	if to, err = repo.Resolve(ctx, git.Revision(newer)); err == nil && fromForkPoint {
+	to, err = repo.Resolve(ctx, git.Revision(newer))
+	if err == nil && fromForkPoint {
 		from, err = repo.MergeBase(ctx, from, to)
 	}
 	return from, to, err

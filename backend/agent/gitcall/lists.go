@@ -26,7 +26,8 @@ func (c Call) Read(ctx context.Context, repo *git.Repository, view View) (Result
 	if err != nil {
 		return Result{}, ErrBadCursor.With("cursor", c.Cursor)
 	}
-	skip, limit := int(cursor), int(min(cmp.Or(c.Limit, defaultLines), maxLines))
+	skip := int(cursor)
+	limit := int(min(cmp.Or(c.Limit, defaultLines), maxLines))
 	var heading string
 	var lines []string
 	switch c.Command {
@@ -49,7 +50,9 @@ func (c Call) Read(ctx context.Context, repo *git.Repository, view View) (Result
 	}
 	var result Result
 	if len(lines) > limit {
-		lines, result.Truncated, result.NextCursor = lines[:limit], true, strconv.Itoa(skip+limit)
+		lines = lines[:limit]
+		result.Truncated = true
+		result.NextCursor = strconv.Itoa(skip + limit)
 	}
 	result.Output = heading + strings.Join(append(lines, ""), "\n")
 	return result, err
@@ -57,7 +60,9 @@ func (c Call) Read(ctx context.Context, repo *git.Repository, view View) (Result
 
 // quoted keeps a name from forging a line or a field.
 func quoted(path git.Path) string {
-	if name := path.String(); !strings.ContainsFunc(name, func(char rune) bool { return unicode.IsControl(char) || char == '"' }) {
+	name := path.String()
+	needsQuotes := func(char rune) bool { return unicode.IsControl(char) || char == '"' }
+	if !strings.ContainsFunc(name, needsQuotes) {
 		return name
 	}
 	return strconv.Quote(string(path))

@@ -24,7 +24,12 @@ func (Plain) Text(text string) string { return text }
 // Compare implements [View].
 func (Plain) Compare(_ context.Context, repo *git.Repository, c policy.Comparison) (policy.Patcher, error) {
 	return func(ctx context.Context, file git.Change) (string, error) {
-		patch, err := repo.Patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
+		patch, err := repo.Patch(ctx, git.PatchRequest{
+			File:   file,
+			From:   c.From,
+			To:     c.To,
+			Staged: c.Staged,
+		})
 		return string(patch), err
 	}, nil
 }

@@ -32,9 +32,10 @@ func Bridge(ctx context.Context, stdio Stdio, dial Dial) error {
 	defer cancel()
 	b := &bridge{dial: dial, version: stdio.Version, lifetime: ctx}
 	var greeted sync.Once
-	return service{answer: b.forward, greet: func(client string) {
+	greet := func(client string) {
 		greeted.Do(func() { go b.stayConnected(client) })
-	}}.serveStdio(ctx, stdio)
+	}
+	return service{answer: b.forward, greet: greet}.serveStdio(ctx, stdio)
 }
 
 type bridge struct {
@@ -78,12 +79,13 @@ func (b *bridge) connect(client string) (*link, error) {
 	}
 	connection := newFrames(b.lifetime, conn, conn, 0)
 	context.AfterFunc(connection.closed, func() { _ = conn.Close() })
-	session, err := sdk.NewClient(&sdk.Implementation{Name: client, Version: b.version}, nil).Connect(ctx, connection, nil)
+	caller := sdk.NewClient(&sdk.Implementation{Name: client, Version: b.version}, nil)
+	session, err := caller.Connect(ctx, connection, nil)
 	if err != nil {
 		_ = connection.Close()
 		return nil, ErrDropped
 	}
-	b.current = &link{session, connection}
+	b.current = &link{ClientSession: session, frames: connection}
 	return b.current, nil
 }
 

@@ -45,7 +45,8 @@ func newFrames(ctx context.Context, in io.Reader, out io.Writer, grace time.Dura
 	go func() {
 		defer f.close()
 		f.receive(bufio.NewReader(in))
-		for end := time.Now().Add(grace); f.unanswered.Load() > 0 && time.Now().Before(end); {
+		end := time.Now().Add(grace)
+		for f.unanswered.Load() > 0 && time.Now().Before(end) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}()
@@ -65,14 +66,17 @@ func (f *frames) receive(in *bufio.Reader) {
 }
 
 // readLine keeps little more than maxFrameBytes of a longer line.
-func readLine(in *bufio.Reader) (line []byte, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		if part, err = in.ReadSlice('\n'); len(line) <= maxFrameBytes {
+func readLine(in *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for {
+		part, err := in.ReadSlice('\n')
+		if len(line) <= maxFrameBytes {
 			line = append(line, part...)
 		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
 	}
-	return line, err
 }
 
 func (f *frames) deliver(line []byte) {
@@ -101,7 +105,11 @@ func (f *frames) deliver(line []byte) {
 }
 
 func (f *frames) refuse(id any, code int64, text string) {
-	line, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: text}})
+	line, _ := json.Marshal(map[string]any{
+		"jsonrpc": "2.0",
+		"id":      id,
+		"error":   jsonrpc.Error{Code: code, Message: text},
+	})
 	_ = f.writeLine(line) // a client that has gone needs no answer
 }
 

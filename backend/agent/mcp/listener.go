@@ -81,19 +81,17 @@ func (l *Listener) Recheck() {
 
 // Serve speaks MCP with one client.
 func (l *Listener) Serve(ctx context.Context, conn net.Conn) {
-	c := &clientConn{Client: Client{ID: l.lastID.Add(1), Since: time.Now().Unix()}, conn: conn}
-	l.update(func() bool { l.connections = append(l.connections, c); return false })
-	defer l.update(func() bool {
-		l.connections = slices.DeleteFunc(l.connections, func(other *clientConn) bool { return other == c })
-		return true
-	})
+	c := l.add(conn)
+	defer l.remove(c)
 
 	connection := newFrames(ctx, conn, conn, 0)
 	go l.keepChecking(connection.closed)
-	server := service{version: l.Version, answer: answerFrom(l.Directory, l.Rules), greet: func(name string) {
-		l.update(func() (isNew bool) { isNew, c.Name = c.Name != name, name; return isNew })
-	}}.server()
-	_ = server.Run(ctx, connection) // however a client leaves, the window carries on
+	window := service{
+		version: l.Version,
+		answer:  answerFrom(l.Directory, l.Rules),
+		greet:   func(name string) { l.setName(c, name) },
+	}
+	_ = window.server().Run(ctx, connection) // however a client leaves, the window carries on
 }
 
 func (l *Listener) keepChecking(ctx context.Context) {
@@ -107,11 +105,28 @@ func (l *Listener) keepChecking(ctx context.Context) {
 	}
 }
 
-func (l *Listener) update(change func() (isNews bool)) {
+// add announces nothing, since a client is not listed until it has a name.
+func (l *Listener) add(conn net.Conn) *clientConn {
+	c := &clientConn{Client: Client{ID: l.lastID.Add(1), Since: time.Now().Unix()}, conn: conn}
 	l.mu.Lock()
-	isNews := change()
+	defer l.mu.Unlock()
+	l.connections = append(l.connections, c)
+	return c
+}
+
+func (l *Listener) setName(c *clientConn, name string) {
+	l.mu.Lock()
+	isNew := c.Name != name
+	c.Name = name
 	l.mu.Unlock()
-	if isNews {
+	if isNew {
 		l.OnChange()
 	}
+}
+
+func (l *Listener) remove(c *clientConn) {
+	l.mu.Lock()
+	l.connections = slices.DeleteFunc(l.connections, func(other *clientConn) bool { return other == c })
+	l.mu.Unlock()
+	l.OnChange()
 }

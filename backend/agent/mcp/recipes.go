@@ -16,27 +16,36 @@ type Recipe struct {
 // Recipes start program as the bridge, with the variables in env.
 func Recipes(program string, env map[string]string, goos string) []Recipe {
 	type object = map[string]any
-	server := func(fields object, envKey string) object {
+	configuration := func(serversKey, envKey string, server object) string {
 		if len(env) > 0 {
-			fields[envKey] = env
+			server[envKey] = env
 		}
-		return object{"belay": fields}
+		return indented(object{serversKey: object{"belay": server}})
 	}
-	common := indented(object{"mcpServers": server(object{"command": program, "args": []string{"mcp"}}, "env")})
+	args := []string{"mcp"}
+	common := configuration("mcpServers", "env", object{"command": program, "args": args})
+	vsCode := configuration("servers", "env", object{"type": "stdio", "command": program, "args": args})
+	openCode := configuration("mcp", "environment", object{"type": "local", "command": []string{program, "mcp"}})
 
 	// A JSON string is also a TOML string.
 	toml := []string{"[mcp_servers.belay]", "command = " + indented(program), `args = ["mcp"]`}
 	for name, value := range env {
 		toml = append(toml, "env."+name+" = "+indented(value))
 	}
-	desktopFolder := map[string]string{"darwin": "~/Library/Application Support/Claude/", "windows": `%AppData%\Claude\`}[goos]
+	var desktopFolder string
+	switch goos {
+	case "darwin":
+		desktopFolder = "~/Library/Application Support/Claude/"
+	case "windows":
+		desktopFolder = `%AppData%\Claude\`
+	}
 	return []Recipe{
 		{"Claude Code", ".mcp.json", common},
 		{"Claude Desktop", desktopFolder + "claude_desktop_config.json", common},
 		{"Cursor", "~/.cursor/mcp.json", common},
-		{"VS Code", ".vscode/mcp.json", indented(object{"servers": server(object{"type": "stdio", "command": program, "args": []string{"mcp"}}, "env")})},
+		{"VS Code", ".vscode/mcp.json", vsCode},
 		{"Codex", "~/.codex/config.toml", strings.Join(toml, "\n")},
-		{"OpenCode", "opencode.json", indented(object{"mcp": server(object{"type": "local", "command": []string{program, "mcp"}}, "environment")})},
+		{"OpenCode", "opencode.json", openCode},
 	}
 }
 
@@ -45,7 +54,8 @@ func HookRecipe(program string) Recipe {
 	type object = map[string]any
 	command := "'" + strings.ReplaceAll(filepath.ToSlash(program), "'", `'\''`) + "' recovery save --auto"
 	hook := object{"matcher": "Bash", "hooks": []object{{"type": "command", "command": command}}}
-	return Recipe{"Claude Code", "~/.claude/settings.json", indented(object{"hooks": object{"PreToolUse": []object{hook}}})}
+	text := indented(object{"hooks": object{"PreToolUse": []object{hook}}})
+	return Recipe{Client: "Claude Code", File: "~/.claude/settings.json", Text: text}
 }
 
 func indented(value any) string {

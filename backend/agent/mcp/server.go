@@ -42,22 +42,29 @@ func (s service) server() *sdk.Server {
 	if !s.readOnly {
 		instructions += proposingInstructions
 	}
-	server := sdk.NewServer(&sdk.Implementation{Name: "belay", Title: "Belay", Version: s.version}, &sdk.ServerOptions{
+	identity := &sdk.Implementation{Name: "belay", Title: "Belay", Version: s.version}
+	server := sdk.NewServer(identity, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}, // the list never changes
 	})
 	for _, tool := range tools.Listed(s.readOnly) {
 		isRead := !tool.Proposes && !tool.Fetches
 		server.AddTool(&sdk.Tool{
-			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema,
+			Name:        tool.Name,
+			Description: tool.Description,
+			InputSchema: tool.Schema,
 			Annotations: &sdk.ToolAnnotations{
-				ReadOnlyHint: isRead, IdempotentHint: !tool.Proposes, DestructiveHint: new(false), OpenWorldHint: new(tool.Fetches),
+				ReadOnlyHint:    isRead,
+				IdempotentHint:  !tool.Proposes,
+				DestructiveHint: new(false),
+				OpenWorldHint:   new(tool.Fetches),
 			},
 		}, s.call)
 	}
 	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-			if from, ok := req.(introduced); ok && s.greet != nil && from.ClientInfo() != nil {
+			from, ok := req.(introduced)
+			if ok && s.greet != nil && from.ClientInfo() != nil {
 				s.greet(clientName(from))
 			}
 			return next(ctx, method, req)
@@ -70,7 +77,9 @@ func (s service) server() *sdk.Server {
 func (s service) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 	object, failed := s.answer(ctx, clientName(req), req.Params.Name, req.Params.Arguments)
 	return &sdk.CallToolResult{
-		Content: []sdk.Content{&sdk.TextContent{Text: object}}, StructuredContent: json.RawMessage(object), IsError: failed,
+		Content:           []sdk.Content{&sdk.TextContent{Text: object}},
+		StructuredContent: json.RawMessage(object),
+		IsError:           failed,
 	}, nil
 }
 
@@ -111,11 +120,12 @@ func (s service) serveStdio(ctx context.Context, stdio Stdio) error {
 // ServeReadOnly answers from a directory until the input ends. It proposes
 // nothing and never fetches.
 func ServeReadOnly(ctx context.Context, stdio Stdio, directory *tools.Directory, rules func() (tools.Rules, error)) error {
-	return service{readOnly: true, answer: answerFrom(directory, func() (tools.Rules, error) {
+	readOnlyRules := func() (tools.Rules, error) {
 		current, err := rules()
 		current.ReadOnly = true
 		return current, err
-	})}.serveStdio(ctx, stdio)
+	}
+	return service{readOnly: true, answer: answerFrom(directory, readOnlyRules)}.serveStdio(ctx, stdio)
 }
 
 // answerFrom asks for the rules at each call, so that a change to them holds at once.

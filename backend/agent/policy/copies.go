@@ -14,8 +14,10 @@ type lineSet struct {
 func lineSetOf(text string) lineSet {
 	l := lineSet{lines: map[string]bool{}}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) >= minTellingLine && !l.lines[line] {
-			l.lines[line], l.size = true, l.size+len(line)
+		line = strings.TrimSpace(line)
+		if len(line) >= minTellingLine && !l.lines[line] {
+			l.lines[line] = true
+			l.size += len(line)
 		}
 	}
 	return l

@@ -38,7 +38,8 @@ func readPlainFile(dir string, file git.Path, limit int64) ([]byte, error) {
 			return nil, ErrNotAFile.With("path", file)
 		}
 	}
-	switch info, err := root.Lstat(string(file)); {
+	info, err := root.Lstat(string(file))
+	switch {
 	case err != nil:
 		return nil, git.ErrFolderMissing.With("path", file)
 	case !info.Mode().IsRegular():

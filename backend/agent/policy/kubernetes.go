@@ -40,7 +40,8 @@ func withoutKubernetesData(text string) string {
 
 func hideBlocks(document string) string {
 	const outside = -1
-	blockIndent, entryIndent := outside, 0
+	blockIndent := outside
+	entryIndent := 0
 	var kept strings.Builder
 	for line := range strings.Lines(document) {
 		content := strings.TrimSpace(line)
@@ -57,7 +58,8 @@ func hideBlocks(document string) string {
 			}
 			line = line[:indent] + key + hideValue(content[len(key):]) + line[indent+len(content):]
 		case blockStart.MatchString(content):
-			blockIndent, entryIndent = indent, 0
+			blockIndent = indent
+			entryIndent = 0
 		case !interruption.MatchString(content):
 			blockIndent = outside
 		}

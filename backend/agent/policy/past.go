@@ -18,8 +18,8 @@ import (
 type Past struct {
 	mu   sync.Mutex
 	read map[git.Hash]bool
-	// removals has the commits in which a path went and others came, and renames
-	// what became of the paths that went in one of them.
+	// removals has the commits in which a path went and others came. For such a
+	// commit, renames maps each path that went to the new names that it may have.
 	removals map[git.Path][]git.Turnover
 	renames  map[git.Hash]map[git.Path][]git.Path
 
@@ -27,7 +27,8 @@ type Past struct {
 	facts    historyFacts
 }
 
-// historyFacts is never changed once it has been handed out.
+// historyFacts are what a [Reader] needs of history. They are never changed once they
+// have been handed out.
 type historyFacts struct {
 	// renamed are the paths that a secret file has been renamed to, at any remove.
 	renamed git.PathSet
@@ -61,9 +62,12 @@ func (p *Past) currentFacts(ctx context.Context, repo *git.Repository, patterns 
 
 func (p *Past) update(ctx context.Context, repo *git.Repository, patterns sensitive.Patterns, tips []git.Hash) (err error) {
 	if p.read == nil {
-		p.read, p.removals, p.renames = map[git.Hash]bool{"": true}, map[git.Path][]git.Turnover{}, map[git.Hash]map[git.Path][]git.Path{}
+		p.read = map[git.Hash]bool{"": true}
+		p.removals = map[git.Path][]git.Turnover{}
+		p.renames = map[git.Hash]map[git.Path][]git.Path{}
 	}
-	if err := p.readHistory(ctx, repo, slices.DeleteFunc(tips, func(tip git.Hash) bool { return p.read[tip] })); err != nil {
+	unread := slices.DeleteFunc(tips, func(tip git.Hash) bool { return p.read[tip] })
+	if err := p.readHistory(ctx, repo, unread); err != nil {
 		return err
 	}
 	if p.facts.renamed == nil || !slices.Equal(patterns, p.patterns) {
@@ -96,7 +100,8 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 			return
 		}
 		for _, path := range commit.Removed {
-			p.removals[path], p.facts.renamed = append(p.removals[path], commit), nil
+			p.removals[path] = append(p.removals[path], commit)
+			p.facts.renamed = nil // they must be followed again
 		}
 	})
 	if err != nil {
@@ -111,8 +116,13 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 
 func (p *Past) followRenames(ctx context.Context, repo *git.Repository) (git.PathSet, error) {
 	renamed := git.PathSet{}
-	secret := slices.DeleteFunc(slices.Collect(maps.Keys(p.removals)), func(path git.Path) bool { return !p.patterns.IsSecret(path) })
-	for i := 0; i < len(secret); i++ {
+	var secret []git.Path
+	for path := range p.removals {
+		if p.patterns.IsSecret(path) {
+			secret = append(secret, path)
+		}
+	}
+	for i := 0; i < len(secret); i++ { // each new name joins the list
 		for _, commit := range p.removals[secret[i]] {
 			renames, err := p.renamesIn(ctx, repo, commit)
 			if err != nil {
@@ -120,7 +130,8 @@ func (p *Past) followRenames(ctx context.Context, repo *git.Repository) (git.Pat
 			}
 			for _, newPath := range renames[secret[i]] {
 				if !renamed[newPath] {
-					renamed[newPath], secret = true, append(secret, newPath)
+					renamed[newPath] = true
+					secret = append(secret, newPath)
 				}
 			}
 		}
@@ -140,7 +151,8 @@ func (p *Past) renamesIn(ctx context.Context, repo *git.Repository, commit git.T
 			renames[path] = commit.Added
 		}
 		return renames, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, file := range files {

@@ -42,16 +42,23 @@ func (r *Reader) Compare(ctx context.Context, c Comparison) (Patcher, error) {
 				return "", ErrSecret.With("path", file.Path)
 			}
 		}
-		return r.patch(ctx, git.PatchRequest{File: file, From: c.From, To: c.To, Staged: c.Staged})
+		return r.patch(ctx, git.PatchRequest{
+			File:   file,
+			From:   c.From,
+			To:     c.To,
+			Staged: c.Staged,
+		})
 	}, nil
 }
 
 func (r *Reader) patch(ctx context.Context, req git.PatchRequest) (string, error) {
-	req.Whole, req.MaxBytes = true, maxFileBytes
+	req.Whole = true
+	req.MaxBytes = maxFileBytes
 	whole, err := r.repo.Patch(ctx, req)
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return "", ErrTooLarge.With("path", req.File.Path, "limit", maxFileBytes>>20)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	// An attribute can make git treat UTF-16 as text, in which no token is found.

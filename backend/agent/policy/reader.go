@@ -34,16 +34,30 @@ type Reader struct {
 	values  []string
 }
 
-// Reader surveys a worktree. commits are those that patches will be asked of.
+// Reader first surveys a worktree. commits are those that patches will be asked of.
 func (p Policy) Reader(ctx context.Context, repo *git.Repository, past *Past, commits ...git.Hash) (*Reader, error) {
 	if !p.ShareContent {
 		return nil, ErrNotSharing
 	}
-	r := &Reader{repo: repo, patterns: p.Secrets, moved: map[git.Path]git.Path{}, encrypted: git.PathSet{}}
+	r := &Reader{
+		repo:      repo,
+		patterns:  p.Secrets,
+		moved:     map[git.Path]git.Path{},
+		encrypted: git.PathSet{},
+	}
 	var reads errgroup.Group
-	reads.Go(func() (err error) { r.historyFacts, err = past.currentFacts(ctx, repo, p.Secrets, commits); return err })
-	reads.Go(func() (err error) { r.inventory, err = repo.Inventory(ctx); return err })
-	reads.Go(func() (err error) { r.stashes, err = readStashes(ctx, repo, p.Secrets); return err })
+	reads.Go(func() (err error) {
+		r.historyFacts, err = past.currentFacts(ctx, repo, p.Secrets, commits)
+		return err
+	})
+	reads.Go(func() (err error) {
+		r.inventory, err = repo.Inventory(ctx)
+		return err
+	})
+	reads.Go(func() (err error) {
+		r.stashes, err = readStashes(ctx, repo, p.Secrets)
+		return err
+	})
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
@@ -169,7 +183,8 @@ func (r *Reader) Parts(ctx context.Context, path git.Path, parts ...string) ([]s
 	screened := make([]string, len(parts))
 	for i, part := range parts {
 		count := strings.Count(part, "\n") + 1
-		screened[i], lines = strings.Join(lines[:count], "\n"), lines[min(count+1, len(lines)):]
+		screened[i] = strings.Join(lines[:count], "\n")
+		lines = lines[min(count+1, len(lines)):] // past the joint's empty line too
 	}
 	return screened, nil
 }
@@ -185,7 +200,8 @@ func (r *Reader) redactedLines(ctx context.Context, path git.Path) (map[string]s
 	if err != nil {
 		return nil, err
 	}
-	redacted, after := map[string]string{}, strings.Split(screened, "\n")
+	redacted := map[string]string{}
+	after := strings.Split(screened, "\n")
 	for i, before := range strings.Split(text, "\n") {
 		if before != after[i] {
 			redacted[before] = after[i]

@@ -29,7 +29,7 @@ var (
 )
 
 // Redactor passes a repository's messages, labels and names to a model, during one
-// call. The zero value is [Redact].
+// call. The zero value knows no secret file's values.
 type Redactor struct {
 	values func() []string
 }

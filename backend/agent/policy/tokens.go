@@ -23,7 +23,11 @@ var detector = sync.OnceValue(func() *detect.Detector {
 	// nor a place in a lock file or a vendored folder.
 	d.IgnoreGitleaksAllow = true
 	for i, list := range d.Config.Allowlists {
-		d.Config.Allowlists[i] = &config.Allowlist{Regexes: list.Regexes, RegexTarget: list.RegexTarget, StopWords: list.StopWords}
+		d.Config.Allowlists[i] = &config.Allowlist{
+			Regexes:     list.Regexes,
+			RegexTarget: list.RegexTarget,
+			StopWords:   list.StopWords,
+		}
 		if err := d.Config.Allowlists[i].Validate(); err != nil {
 			panic(err)
 		}

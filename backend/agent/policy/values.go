@@ -34,7 +34,9 @@ const defaults = "password|changeme|changeit|placeholder|undefined|required|opti
 func secretValues(text string) []string {
 	var values []string
 	for _, match := range assignment.FindAllStringSubmatch(text, -1) {
-		name, quoted, bare := match[1], match[2]+match[3], match[4]
+		name := match[1]
+		quoted := match[2] + match[3]
+		bare := match[4]
 		value := quoted + strings.TrimSpace(comment.ReplaceAllString(bare, ""))
 		values = append(values, randomParts(value)...)
 

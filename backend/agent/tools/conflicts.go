@@ -9,12 +9,13 @@ import (
 type conflictsResult struct {
 	Operation git.Operation `json:"operation,omitempty"`
 	// Ours is the commit checked out, and Theirs the one being applied to it.
-	Ours      *CommitSummary `json:"ours,omitempty"`
-	Theirs    *CommitSummary `json:"theirs,omitempty"`
-	Step      int            `json:"step,omitempty"`
-	Steps     int            `json:"steps,omitempty"`
-	Conflicts []conflict     `json:"conflicts"`
-	Truncated bool           `json:"truncated"`
+	Ours   *CommitSummary `json:"ours,omitempty"`
+	Theirs *CommitSummary `json:"theirs,omitempty"`
+	// Position says which of Total commits the operation has stopped at.
+	Position  int        `json:"step,omitempty"`
+	Total     int        `json:"steps,omitempty"`
+	Conflicts []conflict `json:"conflicts"`
+	Truncated bool       `json:"truncated"`
 }
 
 type conflict struct {
@@ -23,8 +24,13 @@ type conflict struct {
 }
 
 var conflictKinds = map[string]string{
-	"UU": "both_modified", "AA": "both_added", "DD": "both_deleted",
-	"AU": "added_by_ours", "UA": "added_by_theirs", "DU": "deleted_by_ours", "UD": "deleted_by_theirs",
+	"UU": "both_modified",
+	"AA": "both_added",
+	"DD": "both_deleted",
+	"AU": "added_by_ours",
+	"UA": "added_by_theirs",
+	"DU": "deleted_by_ours",
+	"UD": "deleted_by_theirs",
 }
 
 func conflictsTool() Tool {
@@ -39,7 +45,7 @@ func conflicts(ctx context.Context, t Table, args skipArg) (conflictsResult, err
 		return conflictsResult{}, err
 	}
 	status, err := t.repo().Porcelain(ctx)
-	result := conflictsResult{Operation: stop.Operation, Step: stop.Step, Steps: stop.Steps}
+	result := conflictsResult{Operation: stop.Operation, Position: stop.Step, Total: stop.Steps}
 	for _, entry := range status.Entries {
 		if entry.Conflicted {
 			result.Conflicts = append(result.Conflicts, conflict{Path: entry.Path, Kind: conflictKinds[entry.Letters]})
@@ -53,7 +59,8 @@ func conflicts(ctx context.Context, t Table, args skipArg) (conflictsResult, err
 		return &t.summarise(commit)[0]
 	}
 	if stop.Operation != "" || len(result.Conflicts) > 0 {
-		result.Ours, result.Theirs = side(status.Head), side(stop.Applying)
+		result.Ours = side(status.Head)
+		result.Theirs = side(stop.Applying)
 	}
 	result.Conflicts = page(result.Conflicts, args.Skip, maxListed, &result.Truncated)
 	return result, err

@@ -54,7 +54,11 @@ func (t Table) uncommittedPatch(ctx context.Context, path git.Path, staged bool)
 	if err != nil {
 		return "", err
 	}
-	return onePatch(ctx, reader, policy.Comparison{From: reader.Status().Head, Staged: staged, Files: []git.Change{file}})
+	return onePatch(ctx, reader, policy.Comparison{
+		From:   reader.Status().Head,
+		Staged: staged,
+		Files:  []git.Change{file},
+	})
 }
 
 func (t Table) committedPatch(ctx context.Context, path git.Path, revision git.Revision) (string, error) {

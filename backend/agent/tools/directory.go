@@ -88,25 +88,38 @@ func (b *binding) check(ctx context.Context) error {
 
 // bind returns a worktree's living binding, or a new one. The caller holds the lock.
 func (d *Directory) bind(hosts Hosts, branch git.RefName) *binding {
-	dead := 0
 	for _, b := range d.bindings {
-		if !b.isDead && b.hosts.repo().Root() == hosts.repo().Root() {
-			if b.isDead = b.branch != branch; !b.isDead {
-				return b
-			}
+		if b.isDead || b.hosts.repo().Root() != hosts.repo().Root() {
+			continue
 		}
+		if b.branch == branch {
+			return b
+		}
+		b.isDead = true
+	}
+	d.forgetOldestDead()
+	fresh := &binding{id: strings.ToLower(rand.Text()[:12]), branch: branch, hosts: hosts}
+	d.bindings = append(d.bindings, fresh)
+	return fresh
+}
+
+// forgetOldestDead leaves at most maxRemembered dead bindings. The caller holds the lock.
+func (d *Directory) forgetOldestDead() {
+	excess := -maxRemembered
+	for _, b := range d.bindings {
 		if b.isDead {
-			dead++
+			excess++
 		}
 	}
-	d.bindings = slices.DeleteFunc(d.bindings, func(b *binding) bool {
-		if b.isDead {
-			dead--
+	var kept []*binding
+	for _, b := range d.bindings {
+		if b.isDead && excess > 0 {
+			excess--
+			continue
 		}
-		return b.isDead && dead >= maxRemembered
-	})
-	d.bindings = append(d.bindings, &binding{id: strings.ToLower(rand.Text()[:12]), branch: branch, hosts: hosts})
-	return d.bindings[len(d.bindings)-1]
+		kept = append(kept, b)
+	}
+	d.bindings = kept
 }
 
 func (d *Directory) find(ctx context.Context, tool, id string) (*binding, error) {
@@ -178,7 +191,11 @@ func (d *Directory) Call(ctx context.Context, client string, rules Rules, name s
 	if err := activeForm().Decode(fields, new(struct{})); err != nil {
 		return Refuse(name, err)
 	}
-	return Reply{Value: activeResult{RepositoryID: found.id, Name: filepath.Base(table.repo().Root()), Branch: found.branch.Short()}}
+	return Reply{Value: activeResult{
+		RepositoryID: found.id,
+		Name:         filepath.Base(table.repo().Root()),
+		Branch:       found.branch.Short(),
+	}}
 }
 
 var activeForm = sync.OnceValue(func() arguments.Form { return arguments.For[struct{}](nil) })
@@ -186,7 +203,8 @@ var activeForm = sync.OnceValue(func() arguments.Form { return arguments.For[str
 // Listed is the tools of a [Directory]. It needs no repository.
 func Listed(readOnly bool) []Tool {
 	listed := []Tool{{
-		Name: activeName, Schema: activeForm().Schema,
+		Name:   activeName,
+		Schema: activeForm().Schema,
 		Description: "Call this first. Names the open repository, and gives the repositoryId that the other tools need. " +
 			"The id dies when the branch or the repository changes.",
 	}}

@@ -50,7 +50,8 @@ func overview(ctx context.Context, t Table, _ struct{}) (result overviewResult, 
 	}
 	slices.Sort(files)
 	result = overviewResult{Name: filepath.Base(t.repo().Root()), Branch: branch.Short(), TotalFiles: len(files)}
-	tops, types := map[git.Path]int{}, map[git.Path]int{}
+	tops := map[git.Path]int{}
+	types := map[git.Path]int{}
 	for _, file := range files {
 		name := string(file)
 		tops[git.Path(strings.SplitAfter(name, "/")[0])]++
@@ -59,7 +60,8 @@ func overview(ctx context.Context, t Table, _ struct{}) (result overviewResult, 
 			result.ReadmePath = file
 		}
 	}
-	result.TopLevel, result.FileTypes = largest(tops, &result.Truncated), largest(types, &result.Truncated)
+	result.TopLevel = largest(tops, &result.Truncated)
+	result.FileTypes = largest(types, &result.Truncated)
 	if result.ReadmePath != "" {
 		readme, _ := readFile(ctx, t, readArgs{FilePath: result.ReadmePath}) // the rest is of use without it
 		result.Readme = cut(readme.Content, readmeLength)
@@ -71,7 +73,7 @@ func overview(ctx context.Context, t Table, _ struct{}) (result overviewResult, 
 func largest(counts map[git.Path]int, truncated *bool) []tally {
 	var tallies []tally
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		tallies = append(tallies, tally{name, counts[name]})
+		tallies = append(tallies, tally{Name: name, Files: counts[name]})
 	}
 	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.Files, a.Files) })
 	return page(tallies, 0, maxTallied, truncated)

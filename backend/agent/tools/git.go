@@ -19,7 +19,8 @@ func gitTool() Tool {
 
 func callGit(ctx context.Context, t Table, call gitcall.Call) (gitcall.Result, error) {
 	view := gitcall.Redacted{Policy: t.Rules.Policy, Past: t.Host.Past(), Redactor: t.redactor}
-	switch err := call.Check(); {
+	err := call.Check()
+	switch {
 	case err != nil:
 		return gitcall.Result{}, err
 	case call.Action() == "":

@@ -3,7 +3,7 @@ package tools
 import (
 	"context"
 	"math"
-	"slices"
+
 	"strings"
 	"time"
 
@@ -41,8 +41,11 @@ func (t Table) summarise(commits ...git.Commit) []CommitSummary {
 	summaries := make([]CommitSummary, len(commits))
 	for i, commit := range commits {
 		summaries[i] = CommitSummary{
-			ID: commit.ID, Parents: commit.Parents, Author: t.shareable(commit.Author),
-			Date: time.Unix(commit.Time, 0).UTC().Format(time.RFC3339), Subject: t.shareable(commit.Subject),
+			ID:      commit.ID,
+			Parents: commit.Parents,
+			Author:  t.shareable(commit.Author),
+			Date:    time.Unix(commit.Time, 0).UTC().Format(time.RFC3339),
+			Subject: t.shareable(commit.Subject),
 		}
 	}
 	return summaries
@@ -66,7 +69,12 @@ func historyTool() Tool {
 
 func history(ctx context.Context, t Table, args historyArgs) (result historyResult, err error) {
 	limit := limitOf(args.Limit, defaultCommits, maxCommits)
-	req := git.LogRequest{From: git.Hash(git.HeadRef), Skip: int(min(args.Skip, math.MaxInt32)), Limit: limit + 1, Message: args.Query}
+	req := git.LogRequest{
+		From:    git.Hash(git.HeadRef),
+		Skip:    int(min(args.Skip, math.MaxInt32)),
+		Limit:   limit + 1,
+		Message: args.Query,
+	}
 	if req.Path, err = policy.CleanPath(args.FilePath); err != nil {
 		return result, err
 	}
@@ -86,19 +94,27 @@ func (t Table) searchMessages(ctx context.Context, req git.LogRequest) (found []
 	if err := checkQuery(req.Message); err != nil {
 		return nil, err
 	}
+	query := strings.ToLower(req.Message)
 	batch := req
-	for batch.Skip = 0; len(found) < req.Skip+req.Limit; batch.Skip, batch.Limit = batch.Skip+batch.Limit, 4*batch.Limit {
+	batch.Skip = 0
+	for len(found) < req.Skip+req.Limit {
 		commits, err := t.repo().Log(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		isLast := len(commits) < batch.Limit
-		found = append(found, slices.DeleteFunc(commits, func(commit git.Commit) bool {
-			return ctx.Err() != nil || !strings.Contains(strings.ToLower(t.redactor.Redact(commit.Message())), strings.ToLower(req.Message))
-		})...)
-		if isLast {
+		for _, commit := range commits {
+			if err := ctx.Err(); err != nil {
+				return nil, err // redacting is slow
+			}
+			if strings.Contains(strings.ToLower(t.redactor.Redact(commit.Message())), query) {
+				found = append(found, commit)
+			}
+		}
+		if len(commits) < batch.Limit {
 			break
 		}
+		batch.Skip += batch.Limit
+		batch.Limit *= 4
 	}
 	return found[min(req.Skip, len(found)):], ctx.Err()
 }

@@ -54,7 +54,8 @@ func pageOf(text string, offset uint) (string, more) {
 				break
 			}
 		}
-		rest, next = rest[:end], more{Truncated: true, NextOffset: offset + uint(end)}
+		rest = rest[:end]
+		next = more{Truncated: true, NextOffset: offset + uint(end)}
 	}
 	next.Redacted = policy.IsRedacted(string(rest))
 	return string(rest), next
@@ -66,7 +67,8 @@ func (t Table) shareable(text string) string { return cut(t.redactor.Redact(text
 func cut(text string, length int) string {
 	count := 0
 	for i := range text {
-		if count++; count > length {
+		count++
+		if count > length {
 			return text[:i] + "… [truncated]"
 		}
 	}

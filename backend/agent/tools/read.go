@@ -47,14 +47,18 @@ func readFile(ctx context.Context, t Table, args readArgs) (result readResult, e
 		return result, err
 	}
 	lines := slices.Collect(strings.Lines(text))
-	first, last := max(1, int(args.StartLine)), min(len(lines), cmp.Or(int(args.EndLine), len(lines)))
+	first := max(1, int(args.StartLine))
+	last := min(len(lines), cmp.Or(int(args.EndLine), len(lines)))
 	if first > last && first > 1 {
 		return result, ErrNoSuchLines.With("path", result.FilePath, "lines", len(lines))
 	}
 	chosen := strings.Join(lines[first-1:last], "")
 	result.Content, result.more = pageOf(chosen, args.Offset)
 	characters := []rune(chosen)
-	result.StartLine = first + strings.Count(string(characters[:min(args.Offset, uint(len(characters)))]), "\n")
-	result.EndLine, result.TotalLines = result.StartLine+len(slices.Collect(strings.Lines(result.Content)))-1, len(lines)
+	skipped := string(characters[:min(args.Offset, uint(len(characters)))])
+	shown := slices.Collect(strings.Lines(result.Content))
+	result.StartLine = first + strings.Count(skipped, "\n")
+	result.EndLine = result.StartLine + len(shown) - 1
+	result.TotalLines = len(lines)
 	return result, nil
 }

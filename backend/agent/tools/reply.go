@@ -25,6 +25,13 @@ type Failure struct {
 	Message string     `json:"message"`
 }
 
+// gitFailure also has the fields that every result of the git tool has.
+type gitFailure struct {
+	Failure
+	Output   string `json:"output"`
+	ExitCode int    `json:"exitCode"`
+}
+
 // maxEchoed is how much of a bad argument a failure repeats, in characters.
 const maxEchoed = 600
 
@@ -40,11 +47,7 @@ func Refuse(tool string, err error) Reply {
 	if tool != gitName {
 		return Reply{Value: failure, Err: cause}
 	}
-	return Reply{Err: cause, Value: struct {
-		Failure
-		Output   string `json:"output"`
-		ExitCode int    `json:"exitCode"`
-	}{failure, failure.Message, 1}}
+	return Reply{Value: gitFailure{Failure: failure, Output: failure.Message, ExitCode: 1}, Err: cause}
 }
 
 // JSON writes the value as one object.

@@ -50,11 +50,15 @@ func search(ctx context.Context, t Table, args searchArgs) (result searchResult,
 	if err != nil {
 		return result, err
 	}
-	query, limit := strings.ToLower(args.Query), limitOf(args.Limit, defaultMatches, maxListed)
+	query := strings.ToLower(args.Query)
+	limit := limitOf(args.Limit, defaultMatches, maxListed)
 	hasQuery := func(text string) bool { return strings.Contains(strings.ToLower(text), query) }
 	var matches []match
 	for _, file := range reader.Files() {
-		if len(matches) > int(args.Skip)+limit || !isUnder(file, folder) {
+		if len(matches) > int(args.Skip)+limit {
+			break
+		}
+		if !isUnder(file, folder) {
 			continue
 		}
 		text, err := reader.ReadIf(ctx, file, hasQuery)
@@ -75,7 +79,8 @@ func search(ctx context.Context, t Table, args searchArgs) (result searchResult,
 func excerpt(line, query string) string {
 	characters := []rune(strings.TrimRight(line, "\r"))
 	before, _, _ := strings.Cut(strings.ToLower(line), query)
-	if start := utf8.RuneCountInString(before) - excerptLength/4; len(characters) > excerptLength && start > 0 {
+	start := utf8.RuneCountInString(before) - excerptLength/4
+	if len(characters) > excerptLength && start > 0 {
 		return "…" + cut(string(characters[start:]), excerptLength)
 	}
 	return cut(string(characters), excerptLength)

@@ -35,8 +35,14 @@ func statusTool() Tool {
 func status(ctx context.Context, t Table, args skipArg) (statusResult, error) {
 	status, err := t.repo().Status(ctx)
 	result := statusResult{
-		Branch: status.Branch, Head: status.Head, Upstream: status.Upstream, Ahead: status.Ahead, Behind: status.Behind,
-		Operation: status.Operation, Files: []statusFile{}, TotalFiles: len(status.Changes),
+		Branch:     status.Branch,
+		Head:       status.Head,
+		Upstream:   status.Upstream,
+		Ahead:      status.Ahead,
+		Behind:     status.Behind,
+		Operation:  status.Operation,
+		Files:      []statusFile{},
+		TotalFiles: len(status.Changes),
 	}
 	for _, change := range status.Changes {
 		if change.Kind == git.Conflicted {
@@ -46,7 +52,11 @@ func status(ctx context.Context, t Table, args skipArg) (statusResult, error) {
 	result.Conflicts = clip(result.Conflicts, &result.Truncated)
 	for _, change := range page(status.Changes, args.Skip, maxListed, &result.Truncated) {
 		check := t.Host.CheckOf(change)
-		result.Files = append(result.Files, statusFile{Change: change, Checked: check != Unchecked, PartlyChecked: check == CheckedInPart})
+		result.Files = append(result.Files, statusFile{
+			Change:        change,
+			Checked:       check != Unchecked,
+			PartlyChecked: check == CheckedInPart,
+		})
 	}
 	return result, err
 }

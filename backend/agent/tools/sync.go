@@ -43,14 +43,20 @@ func syncTool() Tool {
 }
 
 func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, error) {
-	result := SyncAnalysis{Freshness: "cached", LocalCommits: t.summarise(), RemoteCommits: t.summarise(), Conflicts: []git.Path{}}
+	result := SyncAnalysis{
+		Freshness:     "cached",
+		LocalCommits:  t.summarise(),
+		RemoteCommits: t.summarise(),
+		Conflicts:     []git.Path{},
+	}
 	var fetchErr error
 	if args.RefreshRemote {
 		fetchErr = t.fetch(ctx)
 	}
 	repo := t.repo()
 	state, err := repo.Sync(ctx, "")
-	if result.NextStep = state.Step; fetchErr != nil {
+	result.NextStep = state.Step
+	if fetchErr != nil {
 		result.FetchError = t.shareable(fetchErr.Error())
 	} else if args.RefreshRemote && state.Source.Where.Remote != "" {
 		result.Freshness = "fresh"
@@ -63,12 +69,15 @@ func analyseSync(ctx context.Context, t Table, args syncArgs) (SyncAnalysis, err
 	if err != nil {
 		return result, err
 	}
-	result.Upstream, result.Ahead, result.Behind = remote.Name, remote.Ahead, remote.Behind
+	result.Upstream = remote.Name
+	result.Ahead = remote.Ahead
+	result.Behind = remote.Behind
 	result.Truncated = max(remote.Ahead, remote.Behind) > int(args.Skip)+defaultCommits
 	if result.LocalCommits, err = t.commitsOnlyIn(ctx, head.Commit, remote.Tip, args.Skip); err != nil {
 		return result, err
 	}
-	if result.RemoteCommits, err = t.commitsOnlyIn(ctx, remote.Tip, head.Commit, args.Skip); err != nil || remote.Ahead == 0 || remote.Behind == 0 {
+	result.RemoteCommits, err = t.commitsOnlyIn(ctx, remote.Tip, head.Commit, args.Skip)
+	if err != nil || remote.Ahead == 0 || remote.Behind == 0 {
 		return result, err
 	}
 	err = result.predictConflicts(ctx, repo, head.Commit, remote.Tip)
@@ -85,7 +94,12 @@ func (t Table) fetch(ctx context.Context) error {
 }
 
 func (t Table) commitsOnlyIn(ctx context.Context, tip, other git.Hash, skip uint32) ([]CommitSummary, error) {
-	commits, err := t.repo().Log(ctx, git.LogRequest{From: tip, Not: other, Skip: int(min(skip, math.MaxInt32)), Limit: defaultCommits})
+	commits, err := t.repo().Log(ctx, git.LogRequest{
+		From:  tip,
+		Not:   other,
+		Skip:  int(min(skip, math.MaxInt32)),
+		Limit: defaultCommits,
+	})
 	return t.summarise(commits...), err
 }
 
@@ -99,6 +113,7 @@ func (r *SyncAnalysis) predictConflicts(ctx context.Context, repo *git.Repositor
 		return err
 	}
 	merged, err := scratch.MergeCommits(ctx, ours, theirs)
-	r.Conflicts, r.DriverSkipped = clip(merged.ConflictedPaths(), &r.Truncated), scratch.SkippedMergeDriver()
+	r.Conflicts = clip(merged.ConflictedPaths(), &r.Truncated)
+	r.DriverSkipped = scratch.SkippedMergeDriver()
 	return err
 }

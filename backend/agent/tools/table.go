@@ -39,16 +39,31 @@ type Tool struct {
 
 var all = sync.OnceValue(func() []Tool {
 	return []Tool{
-		statusTool(), historyTool(), commitDetailsTool(), diffTool(), syncTool(),
-		overviewTool(), listFilesTool(), readFileTool(), searchTool(), conflictsTool(), pointsTool(), worktreesTool(),
-		createPlanTool(), applyPlanTool(), planStatusTool(), probeTool(), gitTool(),
+		statusTool(),
+		historyTool(),
+		commitDetailsTool(),
+		diffTool(),
+		syncTool(),
+		overviewTool(),
+		listFilesTool(),
+		readFileTool(),
+		searchTool(),
+		conflictsTool(),
+		pointsTool(),
+		worktreesTool(),
+		createPlanTool(),
+		applyPlanTool(),
+		planStatusTool(),
+		probeTool(),
+		gitTool(),
 	}
 })
 
 func offered(readOnly bool) (tools []Tool) {
 	for _, tool := range all() {
 		if readOnly {
-			tool.Proposes, tool.Fetches = false, false
+			tool.Proposes = false
+			tool.Fetches = false
 		}
 		if !readOnly || !tool.aboutPlans {
 			tools = append(tools, tool)
@@ -90,7 +105,8 @@ func (t Table) call(ctx context.Context, name string, fields arguments.Fields) (
 	t.redactor = t.Rules.Policy.Redactor(t.repo())
 	var names []string
 	for _, tool := range t.Tools() {
-		if names = append(names, tool.Name); tool.Name != name {
+		names = append(names, tool.Name)
+		if tool.Name != name {
 			continue
 		}
 		value, err := tool.run(ctx, t, fields)
@@ -116,7 +132,9 @@ func define[Args, Result any](name, description string, run func(context.Context
 func defineWith[Args, Result any](name, description string, choices arguments.Choices, run func(context.Context, Table, Args) (Result, error)) Tool {
 	form := arguments.For[Args](choices)
 	return Tool{
-		Name: name, Description: description, Schema: form.Schema,
+		Name:        name,
+		Description: description,
+		Schema:      form.Schema,
 		run: func(ctx context.Context, t Table, fields arguments.Fields) (any, error) {
 			var args Args
 			if err := form.Decode(fields, &args); err != nil {

@@ -43,7 +43,8 @@ func worktreesTool() Tool {
 		"other worktrees or the main branch. Pass a worktree's own repositoryId to read and propose there.",
 		func(ctx context.Context, t Table, args skipArg) (result worktreesResult, err error) {
 			survey, err := t.Host.Worktrees(ctx)
-			result.MainBranch, result.Worktrees = survey.MainBranch.Short(), []worktreeState{}
+			result.MainBranch = survey.MainBranch.Short()
+			result.Worktrees = []worktreeState{}
 			for _, state := range page(survey.Worktrees, args.Skip, maxListed, &result.Truncated) {
 				result.Worktrees = append(result.Worktrees, t.describeWorktree(state, &result.Truncated))
 			}
@@ -53,8 +54,17 @@ func worktreesTool() Tool {
 
 func (t Table) describeWorktree(w worktrees.State, truncated *bool) worktreeState {
 	state := worktreeState{
-		Path: w.Path, Branch: w.Branch.Short(), Head: w.Head.Commit, Current: w.Current, UncommittedFiles: w.Uncommitted,
-		Ahead: w.Ahead, Behind: w.Behind, Merged: w.Merged, Locked: w.Locked, Missing: w.Missing, Conflicts: []worktreeConflict{},
+		Path:             w.Path,
+		Branch:           w.Branch.Short(),
+		Head:             w.Head.Commit,
+		Current:          w.Current,
+		UncommittedFiles: w.Uncommitted,
+		Ahead:            w.Ahead,
+		Behind:           w.Behind,
+		Merged:           w.Merged,
+		Locked:           w.Locked,
+		Missing:          w.Missing,
+		Conflicts:        []worktreeConflict{},
 	}
 	if w.Active > 0 {
 		state.LastActivity = time.Unix(min(w.Active, time.Now().Unix()), 0).UTC()
@@ -66,7 +76,11 @@ func (t Table) describeWorktree(w worktrees.State, truncated *bool) worktreeStat
 		state.Error = t.shareable(w.Problem.Error())
 	}
 	for _, conflict := range w.Conflicts {
-		state.Conflicts = append(state.Conflicts, worktreeConflict{conflict.Branch.Short(), conflict.Worktree, clip(conflict.Paths, truncated)})
+		state.Conflicts = append(state.Conflicts, worktreeConflict{
+			Branch:   conflict.Branch.Short(),
+			Worktree: conflict.Worktree,
+			Paths:    clip(conflict.Paths, truncated),
+		})
 	}
 	return state
 }

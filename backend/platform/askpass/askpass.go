@@ -76,7 +76,12 @@ func Serve(ctx context.Context, ask Ask) (env []string, stop func(), err error) 
 			last = answer(ctx, conn, ask, last)
 		}
 	}()
-	env = []string{socketVariable + "=" + socket, "GIT_ASKPASS=" + program, "SSH_ASKPASS=" + program, "SSH_ASKPASS_REQUIRE=force"}
+	env = []string{
+		socketVariable + "=" + socket,
+		"GIT_ASKPASS=" + program,
+		"SSH_ASKPASS=" + program,
+		"SSH_ASKPASS_REQUIRE=force",
+	}
 	return env, func() {
 		cancel()
 		_ = listener.Close()
@@ -113,14 +118,26 @@ func ExitIfAsked() {
 	if os.Getenv("SSH_ASKPASS_PROMPT") == "none" {
 		os.Exit(0)
 	}
-	var text string
-	asked := request{Question: classify(os.Args[1]), Asker: os.Getppid()}
-	conn, err := net.Dial("unix", socket)
-	if err != nil || json.NewEncoder(conn).Encode(asked) != nil || json.NewDecoder(conn).Decode(&text) != nil {
+	text, err := forward(socket, request{Question: classify(os.Args[1]), Asker: os.Getppid()})
+	if err != nil {
 		os.Exit(1)
 	}
 	fmt.Println(text)
 	os.Exit(0)
+}
+
+// forward passes a request to the window. It fails if the user refuses.
+func forward(socket string, asked request) (text string, err error) {
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close()
+	if err := json.NewEncoder(conn).Encode(asked); err != nil {
+		return "", err
+	}
+	err = json.NewDecoder(conn).Decode(&text)
+	return text, err
 }
 
 func classify(prompt string) Question {

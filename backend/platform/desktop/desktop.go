@@ -60,7 +60,8 @@ func Open(tool Tool, chosen, path string) error {
 		folder = filepath.Dir(path)
 	}
 	candidates := slices.Concat(usual[tool][""], usual[tool][runtime.GOOS])
-	if chosen = strings.TrimSpace(chosen); chosen != "" {
+	chosen = strings.TrimSpace(chosen)
+	if chosen != "" {
 		candidates = []string{chosen}
 	}
 	for _, candidate := range candidates {
@@ -68,7 +69,8 @@ func Open(tool Tool, chosen, path string) error {
 		if cmd == nil {
 			continue
 		}
-		switch cmd.Dir = folder; {
+		cmd.Dir = folder
+		switch {
 		case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
 			cmd.Args = append(cmd.Args, path)
 		case tool == Folder:
@@ -81,18 +83,25 @@ func Open(tool Tool, chosen, path string) error {
 
 // command is nil if the program is not installed. Its path may have spaces, quoted or not.
 func command(typed string) *exec.Cmd {
-	words, _ := shlex.Split(typed, runtime.GOOS != "windows") // what it cannot read names no program
-	for _, words := range [][]string{{typed}, append(words, "")[:max(len(words), 1)]} {
-		if program, err := exec.LookPath(strings.Trim(words[0], `"`)); err == nil {
-			return exec.Command(program, words[1:]...)
-		}
+	if program, err := exec.LookPath(strings.Trim(typed, `"`)); err == nil {
+		return exec.Command(program)
 	}
-	return nil
+	words, _ := shlex.Split(typed, runtime.GOOS != "windows") // what it cannot read names no program
+	if len(words) == 0 {
+		return nil
+	}
+	program, err := exec.LookPath(strings.Trim(words[0], `"`))
+	if err != nil {
+		return nil
+	}
+	return exec.Command(program, words[1:]...)
 }
 
 func start(cmd *exec.Cmd, path string) error {
 	// Windows passes a batch file's arguments through its shell.
-	if kind := strings.ToLower(filepath.Ext(cmd.Path)); (kind == ".cmd" || kind == ".bat") && strings.ContainsAny(path, `&|<>^%!"()`) {
+	extension := strings.ToLower(filepath.Ext(cmd.Path))
+	isBatch := extension == ".cmd" || extension == ".bat"
+	if isBatch && strings.ContainsAny(path, `&|<>^%!"()`) {
 		return ErrBatchArg.With("path", path, "program", cmd.Path)
 	}
 	if err := cmd.Start(); err != nil {

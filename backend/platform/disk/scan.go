@@ -78,7 +78,7 @@ func ScanAll(root string, skipped git.PathSet) (Listing, error) {
 	s := newScanner(root, len(children))
 	maps.Copy(s.absent, skipped)
 	for _, child := range children {
-		if err := errors.Join(s.look(git.Path(child.Name())), s.descend(git.Path(child.Name()))); err != nil {
+		if err := s.lookDeep(git.Path(child.Name())); err != nil {
 			return nil, err
 		}
 	}
@@ -123,8 +123,12 @@ func (s scanner) look(path git.Path) error {
 		return nil
 	}
 	if slash := strings.LastIndexByte(string(path), '/'); slash >= 0 {
-		if err := s.look(path[:slash]); err != nil || s.found[path[:slash]].Kind != Folder {
+		parent := path[:slash]
+		if err := s.look(parent); err != nil {
 			return err
+		}
+		if s.found[parent].Kind != Folder {
+			return nil
 		}
 	}
 	entry, err := Stat(s.root, path)
@@ -134,6 +138,14 @@ func (s scanner) look(path git.Path) error {
 		s.found[path] = entry
 	}
 	return err
+}
+
+// lookDeep lists a path, and all that is inside it.
+func (s scanner) lookDeep(path git.Path) error {
+	if err := s.look(path); err != nil {
+		return err
+	}
+	return s.descend(path)
 }
 
 func (s scanner) descend(path git.Path) error {
@@ -151,8 +163,7 @@ func (s scanner) descend(path git.Path) error {
 		return nil
 	}
 	for _, child := range children {
-		inner := path + "/" + git.Path(child.Name())
-		if err := errors.Join(s.look(inner), s.descend(inner)); err != nil {
+		if err := s.lookDeep(path + "/" + git.Path(child.Name())); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,9 @@ import (
 // TypedPath takes a path as people paste it: with spaces around it, in quotes, or from ~.
 func TypedPath(typed string) (string, error) {
 	path := strings.TrimSpace(typed)
-	if last := len(path) - 1; last > 0 && path[0] == path[last] && strings.ContainsAny(path[:1], `"'`) {
+	last := len(path) - 1
+	isQuoted := last > 0 && path[0] == path[last] && strings.ContainsAny(path[:1], `"'`)
+	if isQuoted {
 		path = path[1:last]
 	}
 	rest, isInHome := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/")

@@ -83,7 +83,7 @@ func withDeadline(ctx context.Context, call func() (string, error)) (string, err
 	done := make(chan answer, 1)
 	go func() {
 		secret, err := call()
-		done <- answer{secret, err}
+		done <- answer{secret: secret, err: err}
 	}()
 	select {
 	case got := <-done:

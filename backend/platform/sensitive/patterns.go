@@ -19,14 +19,15 @@ type Pattern string
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (p *Pattern) UnmarshalText(text []byte) error {
 	*p = Pattern(strings.TrimSpace(string(text)))
-	if glob := p.glob(); !doublestar.ValidatePattern(glob) || strings.HasPrefix(string(*p), "!") {
+	if !doublestar.ValidatePattern(p.glob()) || strings.HasPrefix(string(*p), "!") {
 		return ErrBadPattern.With("pattern", string(*p))
 	}
 	return nil
 }
 
 func (p Pattern) glob() string {
-	glob := strings.TrimRight(strings.ToLower(strings.ReplaceAll(string(p), `\`, "/")), "/")
+	glob := strings.ToLower(strings.ReplaceAll(string(p), `\`, "/"))
+	glob = strings.TrimRight(glob, "/")
 	if glob != "" && !strings.Contains(glob, "/") {
 		return "**/" + glob
 	}
@@ -36,11 +37,16 @@ func (p Pattern) glob() string {
 var literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`)
 
 func (p Pattern) matches(file git.Path) bool {
-	glob, name := p.glob(), originalName(file)
-	// Brackets are a set of characters, and also part of names such as [id].ts.
-	return glob != "" && slices.ContainsFunc([]string{glob, literalBrackets.Replace(glob)}, func(glob string) bool {
+	glob := p.glob()
+	if glob == "" {
+		return false
+	}
+	name := originalName(file)
+	covers := func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
-	})
+	}
+	// Brackets are a set of characters, and also part of names such as [id].ts.
+	return covers(glob) || covers(literalBrackets.Replace(glob))
 }
 
 // Patterns are the user's own.

@@ -44,16 +44,19 @@ func IsPublic(file git.Path) bool { return publicName.MatchString(string(file)) 
 // IsSecret reports whether a file's name says that it holds credentials.
 func IsSecret(file git.Path) bool {
 	parts := strings.Split(originalName(file), "/")
-	folders, name := parts[:len(parts)-1], parts[len(parts)-1]
-	isMatched := slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(secretFolders, folder) }) ||
-		slices.ContainsFunc(secretNames, func(pattern string) bool { return matches(pattern, name) })
+	folders := parts[:len(parts)-1]
+	name := parts[len(parts)-1]
+	isSecretFolder := func(folder string) bool { return slices.Contains(secretFolders, folder) }
+	matchesName := func(pattern string) bool { return matches(pattern, name) }
+	isMatched := slices.ContainsFunc(folders, isSecretFolder) || slices.ContainsFunc(secretNames, matchesName)
 	return isMatched && !IsPublic(file)
 }
 
 // matches looks at the pattern's ends first, since each call of a tool asks about
 // every file.
 func matches(pattern, name string) bool {
-	first, last := pattern[:1], pattern[len(pattern)-1:]
+	first := pattern[:1]
+	last := pattern[len(pattern)-1:]
 	if first != "*" && !strings.HasPrefix(name, first) || last != "*" && !strings.HasSuffix(name, last) {
 		return false
 	}

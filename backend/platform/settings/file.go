@@ -110,7 +110,8 @@ func (f File[T]) Update(change func(*T)) (T, error) {
 		return value, err
 	}
 	version, _ := json.Marshal(map[string]int{"version": f.version})
-	content, err := json.MarshalIndent(merge(merge(stored, known), version), "", "  ")
+	merged := merge(merge(stored, known), version)
+	content, err := json.MarshalIndent(merged, "", "  ")
 	if err != nil {
 		return value, err
 	}

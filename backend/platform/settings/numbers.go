@@ -33,7 +33,9 @@ func readNumber[T ~int](into *T, text []byte) error {
 		return nil
 	}
 	number, err := strconv.ParseFloat(strings.Trim(string(text), `" `), 64)
-	if *into = T(number); err != nil || float64(*into) != number || *into < 1 || int(*into) > maxima[reflect.TypeFor[T]()] {
+	*into = T(number)
+	isWhole := err == nil && float64(*into) == number
+	if !isWhole || *into < 1 || int(*into) > maxima[reflect.TypeFor[T]()] {
 		// The decoder adds the key to an error of this type.
 		return &json.UnmarshalTypeError{Value: string(text), Type: reflect.TypeFor[T]()}
 	}
@@ -50,12 +52,14 @@ type Tokens int
 
 // ParseTokens takes a number as people type it, such as "8,192" or "32k", or nothing.
 func ParseTokens(typed string) (Tokens, error) {
-	digits, isThousands := strings.CutSuffix(strings.ToLower(strings.NewReplacer(",", "", " ", "").Replace(typed)), "k")
+	compact := strings.NewReplacer(",", "", " ", "").Replace(typed)
+	digits, isThousands := strings.CutSuffix(strings.ToLower(compact), "k")
 	number, err := strconv.ParseFloat(cmp.Or(digits, "0"), 64)
 	if isThousands {
 		number *= 1024
 	}
-	if err != nil || number != 0 && !(number >= minTokens && number <= MaxSize) {
+	isInRange := number >= minTokens && number <= MaxSize
+	if err != nil || number != 0 && !isInRange {
 		return 0, ErrBadContext.With("value", typed, "limit", minTokens)
 	}
 	return Tokens(number), nil

@@ -42,8 +42,10 @@ type Probe struct {
 // Limits returns them as the probe takes them.
 func (s Probe) Limits() probe.Limits {
 	return probe.Limits{
-		TimeoutMs: int(s.TimeoutMs), MaxGitStdoutBytes: int(s.MaxGitStdoutBytes),
-		MaxPathRecords: int(s.MaxPathRecords), MaxResultBytes: int(s.MaxResultBytes),
+		TimeoutMs:         int(s.TimeoutMs),
+		MaxGitStdoutBytes: int(s.MaxGitStdoutBytes),
+		MaxPathRecords:    int(s.MaxPathRecords),
+		MaxResultBytes:    int(s.MaxResultBytes),
 	}
 }
 
@@ -80,8 +82,14 @@ type Language string
 func (l *Language) UnmarshalText(text []byte) error {
 	tag := strings.ToLower(strings.TrimSpace(string(text)))
 	base, _, _ := strings.Cut(strings.ReplaceAll(tag, "_", "-"), "-")
-	language, isKnown := map[string]Language{"": "", "system": "", "en": "en", "zh": "zh-CN"}[base]
-	if *l = language; !isKnown {
+	switch base {
+	case "", "system":
+		*l = ""
+	case "en":
+		*l = "en"
+	case "zh":
+		*l = "zh-CN"
+	default:
 		return ErrBadValue.With("key", "language", "value", string(text), "known", []Language{"en", "zh-CN"})
 	}
 	return nil
@@ -102,9 +110,16 @@ type Assistant struct {
 // Defaults is what a missing key means.
 func Defaults() Settings {
 	return Settings{
-		Theme: "system", Assistant: Assistant{ShareContent: true, Stream: true},
-		Fetch: Fetch{Minutes: 10}, Recovery: Recovery{Days: 30, Megabytes: 2048},
-		Probe:          Probe{TimeoutMs: 5000, MaxGitStdoutBytes: 256 << 10, MaxPathRecords: 500, MaxResultBytes: 128 << 10},
+		Theme:     "system",
+		Assistant: Assistant{ShareContent: true, Stream: true},
+		Fetch:     Fetch{Minutes: 10},
+		Recovery:  Recovery{Days: 30, Megabytes: 2048},
+		Probe: Probe{
+			TimeoutMs:         5000,
+			MaxGitStdoutBytes: 256 << 10,
+			MaxPathRecords:    500,
+			MaxResultBytes:    128 << 10,
+		},
 		SecretPatterns: sensitive.Patterns{},
 	}
 }

@@ -83,10 +83,14 @@ func receive(ctx context.Context, conn net.Conn, services map[string]Service) {
 		return
 	}
 	service, isKnown := services[string(name)]
-	if err = ErrUnknownService; isKnown {
-		err = service.Admit()
+	var refusal error = ErrUnknownService
+	if isKnown {
+		refusal = service.Admit()
 	}
-	if json.NewEncoder(conn).Encode(fault.From(err)) == nil && err == nil {
+	if err := json.NewEncoder(conn).Encode(fault.From(refusal)); err != nil {
+		return
+	}
+	if refusal == nil {
 		service.Serve(ctx, conn)
 	}
 }
@@ -99,7 +103,8 @@ func Dial(ctx context.Context, dir, service string) (net.Conn, error) {
 	}
 	_, _ = fmt.Fprintln(conn, service) // reading the answer reports a failure
 	var refusal *fault.Error
-	if answer, err := readGreeting(conn); err != nil || json.Unmarshal(answer, &refusal) != nil {
+	answer, err := readGreeting(conn)
+	if err != nil || json.Unmarshal(answer, &refusal) != nil {
 		refusal = ErrNotRunning.With()
 	}
 	if refusal != nil {
@@ -110,14 +115,18 @@ func Dial(ctx context.Context, dir, service string) (net.Conn, error) {
 }
 
 // readGreeting takes a byte at a time, so as to leave what follows to the service.
-func readGreeting(conn net.Conn) (line []byte, err error) {
+func readGreeting(conn net.Conn) ([]byte, error) {
 	_ = conn.SetReadDeadline(time.Now().Add(greetingTimeout))
-	for next := []byte{0}; len(line) < maxGreeting; line = append(line, next[0]) {
+	var line []byte
+	next := make([]byte, 1)
+	for len(line) < maxGreeting {
 		if _, err := io.ReadFull(conn, next); err != nil {
 			return nil, err
-		} else if next[0] == '\n' {
+		}
+		if next[0] == '\n' {
 			return line, conn.SetReadDeadline(time.Time{})
 		}
+		line = append(line, next[0])
 	}
 	return nil, io.ErrShortBuffer
 }

@@ -29,13 +29,24 @@ func watchFolders(ctx context.Context, repo *git.Repository, events *fsnotify.Wa
 	}
 
 	common := func(name string) string { return filepath.Join(repo.CommonDir(), filepath.FromSlash(name)) }
-	err = errors.Join(
-		w.watch(repo.GitDir()), w.watch(repo.CommonDir()),
-		w.watch(common("info")), w.watch(common("belay")), w.watch(common("belay/journal")), w.watch(common("belay/points")),
-		w.watch(common("worktrees")), w.watch(common("logs/refs")), // dropping an older stash writes only its reflog
-		w.watch(common("reftable")), w.watch(filepath.Join(repo.GitDir(), "reftable")),
-		w.watchTree(common("refs")), w.watchTree(repo.Root()),
-	)
+	stateFolders := []string{
+		repo.GitDir(),
+		repo.CommonDir(),
+		common("info"),
+		common("belay"),
+		common("belay/journal"),
+		common("belay/points"),
+		common("worktrees"),
+		common("logs/refs"), // dropping an older stash writes only its reflog
+		common("reftable"),
+		filepath.Join(repo.GitDir(), "reftable"),
+	}
+	for _, folder := range stateFolders {
+		err = errors.Join(err, w.watch(folder))
+	}
+	for _, top := range []string{common("refs"), repo.Root()} {
+		err = errors.Join(err, w.watchTree(top))
+	}
 	for folder := range w.unseen {
 		_ = events.Remove(folder) // it is ignored now, or already gone
 	}

@@ -40,17 +40,22 @@ var anything = Change{Own: true, Refs: true, Points: true}
 // Run calls notify after each burst of changes, until ctx is done. It also calls
 // it once it is watching, for whatever happened before.
 func Run(ctx context.Context, repo *git.Repository, notify func(Change)) {
-	if err := follow(ctx, repo, notify); err != nil && ctx.Err() == nil {
-		if !errors.Is(err, git.ErrFolderMissing) {
-			slog.Warn("cannot watch for changes; polling instead", "error", err)
-		}
-		poll(ctx, notify)
+	err := follow(ctx, repo, notify)
+	if err == nil || ctx.Err() != nil {
+		return
 	}
+	if !errors.Is(err, git.ErrFolderMissing) {
+		slog.Warn("cannot watch for changes; polling instead", "error", err)
+	}
+	poll(ctx, notify)
 }
 
 func poll(ctx context.Context, notify func(Change)) {
-	for ticks := time.Tick(pollInterval); ; {
-		notify(Change{Own: true, Refs: true, Points: true, Polled: true})
+	guess := anything
+	guess.Polled = true
+	ticks := time.Tick(pollInterval)
+	for {
+		notify(guess)
 		select {
 		case <-ticks:
 		case <-ctx.Done():
@@ -78,7 +83,8 @@ func follow(ctx context.Context, repo *git.Repository, notify func(Change)) erro
 			}
 		case err := <-events.Errors:
 			slog.Warn("events were dropped, so anything may have changed", "error", err)
-			pending.change, pending.foldersChanged = anything, true
+			pending.change = anything
+			pending.foldersChanged = true
 			flush.Reset(quietTime)
 		case <-flush.C:
 			if pending.foldersChanged {
@@ -102,7 +108,8 @@ type burst struct {
 // add reports whether the event matters.
 func (b *burst) add(repo *git.Repository, event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
-	switch inner, isGits := strings.CutPrefix(filepath.ToSlash(event.Name), filepath.ToSlash(repo.CommonDir())+"/"); {
+	inner, isGits := strings.CutPrefix(filepath.ToSlash(event.Name), filepath.ToSlash(repo.CommonDir())+"/")
+	switch {
 	case !isGits:
 		b.change.Own = true
 	case strings.HasSuffix(name, ".lock"), event.Op == fsnotify.Chmod:
@@ -111,10 +118,15 @@ func (b *burst) add(repo *git.Repository, event fsnotify.Event) bool {
 		b.change.Points = true
 	default:
 		folder := filepath.Dir(event.Name)
-		b.change.Own = b.change.Own || folder == repo.GitDir() || folder == filepath.Join(repo.GitDir(), "reftable") || name == "exclude"
-		b.change.Refs = b.change.Refs || !strings.HasPrefix(name, "index")
+		if folder == repo.GitDir() || folder == filepath.Join(repo.GitDir(), "reftable") || name == "exclude" {
+			b.change.Own = true
+		}
+		if !strings.HasPrefix(name, "index") {
+			b.change.Refs = true
+		}
 	}
-	if name == ".gitignore" || name == ".git" || name == "exclude" || event.Has(fsnotify.Create) && isFolder(event.Name) {
+	decidesWhatIsWatched := name == ".gitignore" || name == ".git" || name == "exclude"
+	if decidesWhatIsWatched || event.Has(fsnotify.Create) && isFolder(event.Name) {
 		b.foldersChanged = true
 	}
 	if b.started.IsZero() {

@@ -27,12 +27,18 @@ func (c comparison) binary(ctx context.Context, plain Result) (Result, error) {
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return plain, nil
 	}
-	name, nameErr := c.encodingName(ctx)
+	if err != nil {
+		return plain, err
+	}
+	name, err := c.encodingName(ctx)
+	if err != nil {
+		return plain, err
+	}
 	if slices.ContainsFunc(versions[:], hasWideMark) {
 		name = "UTF-16"
 	}
-	if err = cmp.Or(err, nameErr); err != nil || !strings.HasPrefix(strings.ToUpper(name), "UTF-16") {
-		return plain, err
+	if !strings.HasPrefix(strings.ToUpper(name), "UTF-16") {
+		return plain, nil
 	}
 	return c.asUTF8(ctx, versions, name)
 }
@@ -62,12 +68,16 @@ func (c comparison) asUTF8(ctx context.Context, versions [2][]byte, name string)
 		if err != nil {
 			return Result{}, err
 		}
-		if trees[i], err = scratch.EditTree(ctx, "", git.Selection{Entries: git.Tree{standIn: {Mode: "100644", ID: blob}}.Index()}); err != nil {
+		tree := git.Tree{standIn: {Mode: "100644", ID: blob}}
+		trees[i], err = scratch.EditTree(ctx, "", git.Selection{Entries: tree.Index()})
+		if err != nil {
 			return Result{}, err
 		}
 	}
 	req := c.patchRequest()
-	req.File, req.From, req.To = git.Change{Path: standIn}, trees[0], trees[1]
+	req.File = git.Change{Path: standIn}
+	req.From = trees[0]
+	req.To = trees[1]
 	patch, err := scratch.Patch(ctx, req)
 	result := Result{Diff: diff.Parse(patch, diff.Options{MaxLineLength: c.line}), Encoding: name}
 	result.Diff.Versions = ""

@@ -82,7 +82,13 @@ type comparison struct {
 
 func (c comparison) patchRequest() git.PatchRequest {
 	return git.PatchRequest{
-		File: c.File, From: c.From, To: c.To, Staged: c.Staged, Whole: c.Whole, IgnoreSpace: c.IgnoreSpace, MaxBytes: c.patch,
+		File:        c.File,
+		From:        c.From,
+		To:          c.To,
+		Staged:      c.Staged,
+		Whole:       c.Whole,
+		IgnoreSpace: c.IgnoreSpace,
+		MaxBytes:    c.patch,
 	}
 }
 
@@ -105,10 +111,12 @@ func (c comparison) run(ctx context.Context) (result Result, err error) {
 	chosen, err := htmlindex.Get(name)
 	if err != nil && c.Encoding != "" {
 		return result, ErrUnknownEncoding.With("encoding", name)
-	} else if err == nil { // otherwise the user is asked
-		result = Result{Diff: diff.Parse(patch, diff.Options{Encoding: chosen, MaxLineLength: c.line}), Encoding: name}
 	}
-	return result, nil
+	if err != nil {
+		return result, nil // the attribute names no encoding, so the user is asked
+	}
+	decoded := diff.Parse(patch, diff.Options{Encoding: chosen, MaxLineLength: c.line})
+	return Result{Diff: decoded, Encoding: name}, nil
 }
 
 func (c comparison) encodingName(ctx context.Context) (string, error) {
@@ -121,7 +129,8 @@ func (c comparison) encodingName(ctx context.Context) (string, error) {
 // onDisk follows no link.
 func onDisk(repo *git.Repository, file git.Path, limit int) ([]byte, error) {
 	listing, err := disk.Scan(repo.Root(), []git.Path{file}, nil)
-	switch entry := listing[file]; {
+	entry := listing[file]
+	switch {
 	case err != nil || entry.Kind != disk.File:
 		return nil, err
 	case entry.Stamp.Size > int64(limit):

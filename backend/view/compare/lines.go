@@ -67,11 +67,13 @@ func Reverted(ctx context.Context, repo *git.Repository, l git.Lines, head git.H
 	if err != nil {
 		return nil, err
 	}
-	olds, news := slices.Collect(strings.Lines(string(old))), slices.Collect(strings.Lines(string(current)))
+	olds := slices.Collect(strings.Lines(string(old)))
+	news := slices.Collect(strings.Lines(string(current)))
 	isSameLine := func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }
 	if !slices.EqualFunc(script.Old, olds, isSameLine) || !slices.EqualFunc(script.New, news, isSameLine) {
 		return nil, ErrOnlyWhole.With("path", l.Path) // a filter changes more than its line endings
 	}
-	script.Old, script.New = olds, news
+	script.Old = olds
+	script.New = news
 	return script.Revert(l.Removed, l.Added), nil
 }

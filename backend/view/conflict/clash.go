@@ -21,7 +21,8 @@ func Clash(ctx context.Context, repo *git.Repository, path git.Path) (git.Path, 
 	if err != nil {
 		return "", err
 	}
-	if isReal, err := anyHas(ctx, repo, sides, path); isReal || err != nil {
+	isReal, err := anyHas(ctx, repo, sides, path)
+	if isReal || err != nil {
 		return "", err
 	}
 	// Both the name and the side may have a tilde of their own.
@@ -29,8 +30,13 @@ func Clash(ctx context.Context, repo *git.Repository, path git.Path) (git.Path, 
 		if path[end] != '~' {
 			continue
 		}
-		if isIt, err := isFolder(ctx, repo, sides, path[:end]); isIt || err != nil {
-			return path[:end], err
+		name := path[:end]
+		isTaken, err := isFolder(ctx, repo, sides, name)
+		if err != nil {
+			return "", err
+		}
+		if isTaken {
+			return name, nil
 		}
 	}
 	return "", nil

@@ -134,7 +134,8 @@ func Read(ctx context.Context, repo *git.Repository, path git.Path, chosen strin
 		return File{}, err
 	}
 	f.Encoding = cmp.Or(chosen, strings.TrimSuffix(strings.ToLower(attribute), "-bom"), "utf-8")
-	f.Kind = cmp.Or(kindByModes(conflicts[path]), f.decode(texts, attribute != ""), kindBySides(f))
+	kindByContent := f.decode(texts, attribute != "")
+	f.Kind = cmp.Or(kindByModes(conflicts[path]), kindByContent, kindBySides(f))
 	if f.Kind == Text && countMarkers(f.onDisk) > maxMarkers {
 		f.Kind = TooLarge
 	}
@@ -175,7 +176,9 @@ func (f *File) decode(texts map[*string][]byte, isTranscoded bool) Kind {
 	f.Encoding = f.codec.name
 	for text, content := range texts {
 		if *text, err = f.codec.decode(content); err != nil {
-			f.Base.Text, f.Ours.Text, f.Theirs.Text = "", "", ""
+			f.Base.Text = ""
+			f.Ours.Text = ""
+			f.Theirs.Text = ""
 			return Undecoded
 		}
 		if text != &f.onDisk {

@@ -31,7 +31,8 @@ func countMarkers(text string) int {
 // split finds the blocks of text, which has line feeds for line endings. A line
 // such as ======= can be content too, so the two sides' own texts decide.
 func split(text, ours, theirs string) []Part {
-	parts, settled := []Part{}, 0
+	parts := []Part{}
+	settled := 0
 	lines := slices.Collect(strings.Lines(text))
 	flush := func(end int) {
 		if end > settled {
@@ -45,9 +46,11 @@ func split(text, ours, theirs string) []Part {
 		}
 		flush(i)
 		if i+length == len(lines) {
-			block.Ours, block.Theirs = asEnding(block.Ours, ours), asEnding(block.Theirs, theirs)
+			block.Ours = asEnding(block.Ours, ours)
+			block.Theirs = asEnding(block.Theirs, theirs)
 		}
-		parts, settled = append(parts, Part{Block: block}), i+length
+		parts = append(parts, Part{Block: block})
+		settled = i + length
 		i = settled - 1
 	}
 	flush(len(lines))
@@ -67,7 +70,8 @@ func readBlock(lines []string, ours, theirs string) (*Block, int) {
 		}
 	}
 	end := slices.IndexFunc(lines, startsWith(">"))
-	if whole := strings.Join(lines[:end+1], ""); strings.Contains(ours, whole) || strings.Contains(theirs, whole) {
+	whole := strings.Join(lines[:end+1], "")
+	if strings.Contains(ours, whole) || strings.Contains(theirs, whole) {
 		return nil, 0 // it never closes, or it is an example that a side really holds
 	}
 
@@ -94,7 +98,8 @@ func readBlock(lines []string, ours, theirs string) (*Block, int) {
 // asEnding takes back the line ending that git adds before a marker, where the
 // side's file has none.
 func asEnding(last, whole string) string {
-	if trimmed := strings.TrimSuffix(last, "\n"); !strings.HasSuffix(whole, "\n") && strings.HasSuffix(whole, trimmed) {
+	trimmed := strings.TrimSuffix(last, "\n")
+	if !strings.HasSuffix(whole, "\n") && strings.HasSuffix(whole, trimmed) {
 		return trimmed
 	}
 	return last

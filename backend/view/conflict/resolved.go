@@ -2,16 +2,15 @@ package conflict
 
 import (
 	"context"
-	"errors"
 
 	"belay/backend/git"
 )
 
 // Resolved returns the stages of each file that has been resolved at the present
 // stop, here or in a terminal, and that can be put back in conflict. If the stop
-// is one of set-aside work or a stash, landed has a key for each of its files.
-func Resolved(ctx context.Context, repo *git.Repository, landed git.Index) (git.Index, error) {
-	resolved, err := resolvedAtThisStop(ctx, repo, landed)
+// is one of set-aside work or a stash, applied has a key for each of its files.
+func Resolved(ctx context.Context, repo *git.Repository, applied git.Index) (git.Index, error) {
+	resolved, err := resolvedAtThisStop(ctx, repo, applied)
 	if err != nil || len(resolved) == 0 {
 		return resolved, err
 	}
@@ -19,7 +18,8 @@ func Resolved(ctx context.Context, repo *git.Repository, landed git.Index) (git.
 	if err != nil {
 		return nil, err
 	}
-	files, folders := git.NewPathSet(index.Paths()), git.PathSet{}
+	files := git.NewPathSet(index.Paths())
+	folders := git.PathSet{}
 	for path := range index {
 		for folder := range path.Ancestors() {
 			folders[folder] = true
@@ -41,16 +41,25 @@ func Resolved(ctx context.Context, repo *git.Repository, landed git.Index) (git.
 }
 
 // resolvedAtThisStop sifts git's record, which outlasts the commit that ends a conflict.
-func resolvedAtThisStop(ctx context.Context, repo *git.Repository, landed git.Index) (git.Index, error) {
+func resolvedAtThisStop(ctx context.Context, repo *git.Repository, applied git.Index) (git.Index, error) {
 	recorded, err := repo.ResolvedConflicts(ctx)
 	if err != nil || len(recorded) == 0 {
 		return recorded, err
 	}
-	head, headErr := repo.Head(ctx)
-	committed, treeErr := repo.Tree(ctx, head.Commit)
-	operation, operationErr := repo.OperationInProgress(ctx)
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	committed, err := repo.Tree(ctx, head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	operation, err := repo.OperationInProgress(ctx)
+	if err != nil {
+		return nil, err
+	}
 	conflicts, err := repo.Conflicts(ctx)
-	if err := errors.Join(headErr, treeErr, operationErr, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 
@@ -59,8 +68,8 @@ func resolvedAtThisStop(ctx context.Context, repo *git.Repository, landed git.In
 		var isPresent bool
 		switch {
 		case conflicts[path] != nil:
-		case landed != nil:
-			_, isPresent = landed[path]
+		case applied != nil:
+			_, isPresent = applied[path]
 		case operation != "" || len(conflicts) > 0:
 			// HEAD lacks a file that the other side renamed.
 			isPresent = committed[path].ID == "" || committed[path].ID == recorded.AtStage(path, OursStage).ID

@@ -27,9 +27,16 @@ type codec struct {
 	encoding.Encoding
 }
 
+// encodingsByMark maps each byte order mark to the encoding that it stands for.
+var encodingsByMark = map[string]string{
+	"\xff\xfe":    "utf-16le",
+	"\xfe\xff":    "utf-16be",
+	byteOrderMark: "utf-8",
+}
+
 // newCodec goes by the file's byte order mark, or else by name.
 func newCodec(content []byte, name string) (codec, error) {
-	for mark, marked := range map[string]string{"\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be", byteOrderMark: "utf-8"} {
+	for mark, marked := range encodingsByMark {
 		if bytes.HasPrefix(content, []byte(mark)) {
 			name = marked
 		}
@@ -44,7 +51,8 @@ func newCodec(content []byte, name string) (codec, error) {
 // decode fails unless the text would be saved as the same bytes.
 func (c codec) decode(content []byte) (string, error) {
 	text, err := c.NewDecoder().Bytes(content)
-	if again, _ := c.NewEncoder().Bytes(text); err != nil || !bytes.Equal(again, content) {
+	again, _ := c.NewEncoder().Bytes(text) // a failure shows as a difference
+	if err != nil || !bytes.Equal(again, content) {
 		return "", ErrWrongEncoding.With("encoding", c.name)
 	}
 	return string(text), nil
@@ -86,7 +94,8 @@ func inFormOf(original, edited string) string {
 		}
 		return encoded
 	}
-	old, now := slices.Collect(strings.Lines(original)), slices.Collect(strings.Lines(edited))
+	old := slices.Collect(strings.Lines(original))
+	now := slices.Collect(strings.Lines(edited))
 	isCRLF := strings.HasSuffix(old[0], "\r\n")
 	for _, edit := range diffmatchpatch.New().DiffMainRunes(encode(editable(original)), encode(edited), false) {
 		for range utf8.RuneCountInString(edit.Text) {

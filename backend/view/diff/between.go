@@ -11,7 +11,11 @@ import (
 func Between(before, after string) File {
 	library := diffmatchpatch.New()
 	old, current, lines := library.DiffLinesToRunes(before, after)
-	signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "-", diffmatchpatch.DiffInsert: "+", diffmatchpatch.DiffEqual: " "}
+	signs := map[diffmatchpatch.Operation]string{
+		diffmatchpatch.DiffDelete: "-",
+		diffmatchpatch.DiffInsert: "+",
+		diffmatchpatch.DiffEqual:  " ",
+	}
 	patch := bytes.NewBufferString("@@ -1 +1 @@\n")
 	for _, edit := range library.DiffCharsToLines(library.DiffMainRunes(old, current, false), lines) {
 		for line := range strings.Lines(edit.Text) {

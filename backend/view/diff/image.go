@@ -8,7 +8,14 @@ import (
 
 // imageTypes leaves out SVG, which is shown as the text that it is.
 var imageTypes = map[string]string{
-	".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".bmp": "bmp", ".ico": "x-icon", ".avif": "avif",
+	".png":  "png",
+	".jpg":  "jpeg",
+	".jpeg": "jpeg",
+	".gif":  "gif",
+	".webp": "webp",
+	".bmp":  "bmp",
+	".ico":  "x-icon",
+	".avif": "avif",
 }
 
 func imageType(file string) string { return imageTypes[strings.ToLower(path.Ext(file))] }

@@ -78,7 +78,8 @@ func Parse(patch []byte, options Options) File {
 		p.read(strings.TrimSuffix(string(line), "\n"))
 	}
 	markWords(p.file.Hunks)
-	p.file.NewEndings, p.file.Pointer = newEndings(p.file), pointerIn(p.file, p.mode)
+	p.file.NewEndings = newEndings(p.file)
+	p.file.Pointer = pointerIn(p.file, p.mode)
 	if p.sections != 1 || !strings.HasPrefix(p.mode, "100") || p.file.Pointer != nil || p.file.Binary {
 		p.file.Versions = ""
 	}
@@ -119,13 +120,15 @@ func (p *parser) readHeader(line string) {
 	switch {
 	case len(words) < 2:
 	case words[0] == "index":
-		if p.file.Versions = words[1]; len(words) > 2 {
+		p.file.Versions = words[1]
+		if len(words) > 2 {
 			p.mode = words[2]
 		}
 	case strings.HasPrefix(line, "old mode "):
 		p.file.OldMode = words[len(words)-1]
 	case strings.HasPrefix(line, "new mode "):
-		p.file.NewMode, p.mode = words[len(words)-1], words[len(words)-1]
+		p.file.NewMode = words[len(words)-1]
+		p.mode = words[len(words)-1]
 	case strings.HasPrefix(line, "new file mode "), strings.HasPrefix(line, "deleted file mode "):
 		p.mode = words[len(words)-1]
 	case strings.HasPrefix(line, "Binary files "):
@@ -150,7 +153,8 @@ func (p *parser) addLine(sign byte, text string) {
 	text = p.decoded(text)
 	p.file.Undecoded = p.file.Undecoded || !utf8.ValidString(text)
 	limit := cmp.Or(p.MaxLineLength, MaxLineLength)
-	line.Text, line.Clipped = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD"), len(text) > limit
+	line.Text = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD")
+	line.Clipped = len(text) > limit
 	p.file.HasLongLines = p.file.HasLongLines || line.Clipped
 	if sign == '+' {
 		p.file.Added++

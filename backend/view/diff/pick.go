@@ -12,9 +12,9 @@ type Script struct {
 	// Old and New hold each line with its ending.
 	Old, New []string
 	// Mode is the older version's, if there is one, since a change of mode is not
-	// a line. Versions is as in [File].
+	// a line. Versions names the two by their ids, if lines can be picked from them.
 	Mode, Versions string
-	// signs has a space, a minus or a plus for each step through the two.
+	// signs has a space, a minus or a plus for each line of the patch.
 	signs []byte
 }
 
@@ -28,7 +28,8 @@ func ParseScript(whole []byte) Script {
 	s := Script{Mode: cmp.Or(headers.file.OldMode, headers.mode), Versions: Parse(whole, Options{}).Versions}
 	lines := slices.Collect(strings.Lines(string(body)))
 	for i := 1; i < len(lines); i++ {
-		sign, text := lines[i][0], lines[i][1:]
+		sign := lines[i][0]
+		text := lines[i][1:]
 		if i+1 < len(lines) && lines[i+1][0] == '\\' {
 			text = strings.TrimSuffix(text, "\n")
 			i++
@@ -65,25 +66,30 @@ func isAmong(numbers []int, want bool) func(int) bool {
 
 func (s Script) compose(removes, adds func(index int) bool) []byte {
 	var lines []string
-	signs, o, n := s.signs, 0, 0
+	var nextOld, nextNew int
+	signs := s.signs
 	for len(signs) > 0 {
 		if signs[0] == ' ' {
-			lines = append(lines, s.New[n])
-			signs, o, n = signs[1:], o+1, n+1
+			lines = append(lines, s.New[nextNew])
+			signs = signs[1:]
+			nextOld++
+			nextNew++
 			continue
 		}
 		olds := countLeading(signs, "-")
 		news := countLeading(signs[olds:], "+")
 		// Row by row, as the side-by-side view pairs them.
 		for i := range max(olds, news) {
-			if i < olds && !removes(o+i) {
-				lines = append(lines, s.Old[o+i])
+			if i < olds && !removes(nextOld+i) {
+				lines = append(lines, s.Old[nextOld+i])
 			}
-			if i < news && adds(n+i) {
-				lines = append(lines, s.New[n+i])
+			if i < news && adds(nextNew+i) {
+				lines = append(lines, s.New[nextNew+i])
 			}
 		}
-		signs, o, n = signs[olds+news:], o+olds, n+news
+		signs = signs[olds+news:]
+		nextOld += olds
+		nextNew += news
 	}
 	return joinLines(lines, s.lastEnding())
 }

@@ -18,19 +18,25 @@ type Pointer struct {
 }
 
 const (
-	submoduleMode = "160000"
-	lfsHeader     = "version https://git-lfs.github.com/spec/"
+	submoduleMode   = "160000"
+	submodulePrefix = "Subproject commit "
+	lfsHeader       = "version https://git-lfs.github.com/spec/"
 )
 
 func pointerIn(file File, mode string) *Pointer {
 	if len(file.Hunks) != 1 || len(file.Hunks[0].Lines) == 0 {
 		return nil
 	}
-	lines, pointer, prefix := file.Hunks[0].Lines, Pointer{Kind: "submodule"}, "Subproject commit "
+	lines := file.Hunks[0].Lines
+	var pointer Pointer
+	var prefix string // of the line that has the value
 	switch {
-	case mode == submoduleMode || mode == "" && strings.HasPrefix(lines[0].Text, prefix):
+	case mode == submoduleMode || mode == "" && strings.HasPrefix(lines[0].Text, submodulePrefix):
+		pointer.Kind = "submodule"
+		prefix = submodulePrefix
 	case strings.HasPrefix(lines[0].Text, lfsHeader) && !slices.ContainsFunc(lines, isNotLFS):
-		pointer.Kind, prefix = "lfs", "size "
+		pointer.Kind = "lfs"
+		prefix = "size "
 	default:
 		return nil
 	}

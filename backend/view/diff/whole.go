@@ -16,9 +16,11 @@ type Rewrite func(version string) (string, error)
 // the hunks too. Blob ids are left out, since they no longer fit the text.
 func Narrow(whole string, rewrite Rewrite) (string, error) {
 	var patch strings.Builder
-	for lines := slices.Collect(strings.Lines(whole)); len(lines) > 0; {
+	lines := slices.Collect(strings.Lines(whole))
+	for len(lines) > 0 {
 		line := lines[0]
-		if lines = lines[1:]; !strings.HasPrefix(line, "@@") {
+		lines = lines[1:]
+		if !strings.HasPrefix(line, "@@") {
 			if !strings.HasPrefix(line, "index ") {
 				patch.WriteString(line)
 			}
@@ -78,11 +80,11 @@ func writeHunks(patch *strings.Builder, body []string) {
 			shown[i] = i > 0 && shown[i-1]
 		}
 	}
-	var before, after span
+	var before, after lineCounter
 	start := 0
 	for i, line := range body {
-		before.step(line[0] == ' ' || line[0] == '-', shown[i])
-		after.step(line[0] == ' ' || line[0] == '+', shown[i])
+		before.count(line[0] == ' ' || line[0] == '-', shown[i])
+		after.count(line[0] == ' ' || line[0] == '+', shown[i])
 		if !shown[i] {
 			start = i + 1
 		} else if !shown[i+1] {
@@ -91,26 +93,27 @@ func writeHunks(patch *strings.Builder, body []string) {
 	}
 }
 
-// span counts one version's lines: all so far, and those in the hunk under way.
-type span struct{ passed, length int }
+// lineCounter counts one version's lines: all so far, and those in the hunk under way.
+type lineCounter struct{ passed, length int }
 
-func (s *span) step(hasLine, isShown bool) {
+func (c *lineCounter) count(hasLine, isShown bool) {
 	if hasLine {
-		s.passed++
+		c.passed++
 	}
 	if hasLine && isShown {
-		s.length++
+		c.length++
 	}
 }
 
 // end returns the hunk's range as its header has it, and starts the next.
-func (s *span) end() string {
-	length := s.length
-	switch s.length = 0; length {
+func (c *lineCounter) end() string {
+	length := c.length
+	c.length = 0
+	switch length {
 	case 0:
-		return fmt.Sprintf("%d,0", s.passed)
+		return fmt.Sprintf("%d,0", c.passed)
 	case 1:
-		return fmt.Sprint(s.passed)
+		return fmt.Sprint(c.passed)
 	}
-	return fmt.Sprintf("%d,%d", s.passed-length+1, length)
+	return fmt.Sprintf("%d,%d", c.passed-length+1, length)
 }

@@ -59,7 +59,8 @@ func markPair(before, after *Line) {
 	encode := func(text string) (encoded []rune) {
 		for _, w := range word.FindAllString(text, -1) {
 			if _, seen := symbols[w]; !seen {
-				symbols[w], words = rune(len(words)), append(words, w)
+				symbols[w] = rune(len(words))
+				words = append(words, w)
 			}
 			encoded = append(encoded, symbols[w])
 		}
@@ -85,8 +86,10 @@ func markPair(before, after *Line) {
 		}
 	}
 	// Marks on lines that have little in common are noise.
-	if shorter := min(len(strings.TrimSpace(before.Text)), len(strings.TrimSpace(after.Text))); 2*shared >= shorter {
-		before.Marks, after.Marks = removed.spans, added.spans
+	shorter := min(len(strings.TrimSpace(before.Text)), len(strings.TrimSpace(after.Text)))
+	if 2*shared >= shorter {
+		before.Marks = removed.spans
+		after.Marks = added.spans
 	}
 }
 

@@ -66,12 +66,14 @@ func (l *Layout[ID]) Add(id ID, parents []ID) Row {
 	if own < 0 {
 		own = l.openLane()
 	}
-	row.Lane, row.Color = l.line(own).Lane, l.line(own).Color
+	row.Lane = own
+	row.Color = l.lanes[own].color
 
 	for i, parent := range parents {
 		next := own
 		if i > 0 {
-			if next = l.laneAwaiting(parent); next < 0 {
+			next = l.laneAwaiting(parent)
+			if next < 0 {
 				next = l.openLane()
 			}
 		}

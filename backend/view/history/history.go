@@ -108,13 +108,18 @@ func (h *History) Page(ctx context.Context, number int) (Page, error) {
 func (h *History) RowOf(ctx context.Context, id git.Hash) (int, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	err := h.readRefs(ctx)
-	for ; err == nil; err = h.walkPast(ctx, len(h.walk.nodes)+1) {
-		if row := slices.IndexFunc(h.walk.nodes, func(node git.Node) bool { return node.ID == id }); row >= 0 || h.walk.complete {
+	if err := h.readRefs(ctx); err != nil {
+		return -1, err
+	}
+	for {
+		row := slices.IndexFunc(h.walk.nodes, func(node git.Node) bool { return node.ID == id })
+		if row >= 0 || h.walk.complete {
 			return row, nil
 		}
+		if err := h.walkPast(ctx, len(h.walk.nodes)+1); err != nil {
+			return -1, err
+		}
 	}
-	return -1, err
 }
 
 func (h *History) readRefs(ctx context.Context) error {
@@ -130,16 +135,18 @@ func (h *History) readRefs(ctx context.Context) error {
 		return err
 	}
 	tips := []git.Hash{head.Commit}
-	for _, ref := range refs {
-		if h.scope == AllRefs {
+	if h.scope == AllRefs {
+		for _, ref := range refs {
 			tips = append(tips, ref.Commit)
 		}
 	}
 	if !slices.Equal(tips, h.tips) {
-		h.tips, h.walk = tips, walk{}
+		h.tips = tips
+		h.walk = walk{}
 		h.edition++
 	}
-	h.decorations, h.current = Decorate(head, refs), true
+	h.decorations = Decorate(head, refs)
+	h.current = true
 	return nil
 }
 
@@ -163,7 +170,8 @@ func (h *History) walkPast(ctx context.Context, count int) error {
 		h.walk = walk{}
 		h.edition++
 	}
-	h.walk.nodes, h.walk.complete = nodes, len(nodes) < limit
+	h.walk.nodes = nodes
+	h.walk.complete = len(nodes) < limit
 	return nil
 }
 
@@ -175,14 +183,16 @@ func childrenFirst(nodes []git.Node) []git.Node {
 			children[parent]++
 		}
 	}
-	ordered, held := make([]git.Node, 0, len(nodes)), map[git.Hash]git.Node{}
+	ordered := make([]git.Node, 0, len(nodes))
+	held := map[git.Hash]git.Node{}
 	for _, node := range nodes {
 		if children[node.ID] > 0 {
 			held[node.ID] = node
 			continue
 		}
 		next := len(ordered)
-		for ordered = append(ordered, node); next < len(ordered); next++ {
+		ordered = append(ordered, node)
+		for ; next < len(ordered); next++ {
 			for _, id := range ordered[next].Parents {
 				children[id]--
 				if parent, isHeld := held[id]; isHeld && children[id] == 0 {

@@ -47,7 +47,12 @@ func Decorate(head git.Head, refs []git.Ref) Decorations {
 // Row describes a commit that has been placed in a graph.
 func (d Decorations) Row(commit git.Commit, place graph.Row) Row {
 	return Row{
-		ID: commit.ID, Subject: commit.Subject, Author: commit.Author, Time: commit.Time,
-		IsHead: commit.ID == d.head, Labels: append([]Label{}, d.labels[commit.ID]...), Graph: place,
+		ID:      commit.ID,
+		Subject: commit.Subject,
+		Author:  commit.Author,
+		Time:    commit.Time,
+		IsHead:  commit.ID == d.head,
+		Labels:  append([]Label{}, d.labels[commit.ID]...),
+		Graph:   place,
 	}
 }

@@ -70,9 +70,15 @@ func Run(ctx context.Context, read StatusReader, limits Limits) (Result, error) 
 		return Result{}, withoutPaths(err, limits)
 	}
 	s := Result{
-		Status: "ok", RepositoryRoot: ".", Branch: orNull(status.Branch), Detached: status.Branch == "",
-		Upstream: orNull(status.Upstream), Ahead: status.Ahead, Behind: status.Behind,
-		Clean: len(status.Entries) == 0, TotalPaths: len(status.Entries),
+		Status:         "ok",
+		RepositoryRoot: ".",
+		Branch:         orNull(status.Branch),
+		Detached:       status.Branch == "",
+		Upstream:       orNull(status.Upstream),
+		Ahead:          status.Ahead,
+		Behind:         status.Behind,
+		Clean:          len(status.Entries) == 0,
+		TotalPaths:     len(status.Entries),
 	}
 	entries := make([]Entry, len(status.Entries))
 	for i, entry := range status.Entries {
@@ -91,8 +97,11 @@ func (s *Result) count(entry git.PorcelainEntry) Entry {
 		return Entry{Kind: "conflict", Path: entry.Path}
 	}
 	changed := Entry{
-		Kind: "changed", Path: entry.Path, OriginalPath: entry.OriginalPath,
-		IndexStatus: entry.Letters[:1], WorktreeStatus: entry.Letters[1:],
+		Kind:           "changed",
+		Path:           entry.Path,
+		OriginalPath:   entry.OriginalPath,
+		IndexStatus:    entry.Letters[:1],
+		WorktreeStatus: entry.Letters[1:],
 	}
 	if changed.IndexStatus != "." {
 		s.StagedCount++
@@ -106,7 +115,9 @@ func (s *Result) count(entry git.PorcelainEntry) Entry {
 // fit returns s with as many of entries as maxBytes has room for.
 func (s Result) fit(entries []Entry, maxBytes int) (Result, error) {
 	with := func(count int) Result {
-		s.Entries, s.OmittedPaths, s.Truncated = entries[:count], s.TotalPaths-count, count < s.TotalPaths
+		s.Entries = entries[:count]
+		s.OmittedPaths = s.TotalPaths - count
+		s.Truncated = count < s.TotalPaths
 		return s
 	}
 	tooMany := sort.Search(len(entries)+1, func(count int) bool {

@@ -11,8 +11,9 @@ import (
 
 // round is one survey under way.
 type round struct {
-	scratch       *git.Scratch
-	main          git.Ref
+	scratch *git.Scratch
+	main    git.Ref
+	// known has the merges of the last survey, and merges those of this one.
 	known, merges map[[2]git.Hash]git.Merged
 }
 
@@ -62,7 +63,8 @@ func (r round) compareCommits(ctx context.Context, state *State) (err error) {
 	if state.Behind, err = r.scratch.Count(ctx, git.Between(head, r.main.Commit)); err != nil {
 		return err
 	}
-	if state.Merged = state.Ahead == 0 && state.Branch != r.main.Name; state.Ahead == 0 {
+	state.Merged = state.Ahead == 0 && state.Branch != r.main.Name
+	if state.Ahead == 0 {
 		return nil
 	}
 	merged, err := r.merge(ctx, r.main.Commit, head)
@@ -78,7 +80,8 @@ func (r round) readUncommitted(ctx context.Context, repo *git.Repository, state 
 	if err != nil {
 		return nil, err
 	}
-	selection, untracked := git.Selection{Entries: git.Index{}}, git.PathSet{}
+	selection := git.Selection{Entries: git.Index{}}
+	untracked = git.PathSet{}
 	for _, change := range status.Changes {
 		if change.Kind == git.Nested {
 			continue
@@ -89,7 +92,8 @@ func (r round) readUncommitted(ctx context.Context, repo *git.Repository, state 
 		}
 		state.Uncommitted++
 		state.Active = max(state.Active, entry.Stamp.Modified/int64(time.Second))
-		if untracked[change.Path] = change.Kind == git.Untracked; entry.Stamp.Size <= maxCompared {
+		untracked[change.Path] = change.Kind == git.Untracked
+		if entry.Stamp.Size <= maxCompared {
 			selection.Add(change)
 		}
 	}
@@ -108,7 +112,8 @@ func (r round) readUncommitted(ctx context.Context, repo *git.Repository, state 
 func (r round) predict(ctx context.Context, states []State) error {
 	var sides []*State
 	for i, state := range states {
-		if state.tip != "" && (state.Branch == r.main.Name || state.Uncommitted > 0 || state.Ahead > 0 && !state.Merged) {
+		hasOwnWork := state.Uncommitted > 0 || state.Ahead > 0 && !state.Merged
+		if state.tip != "" && (state.Branch == r.main.Name || hasOwnWork) {
 			sides = append(sides, &states[i])
 		}
 	}
@@ -130,14 +135,16 @@ func (r round) predict(ctx context.Context, states []State) error {
 	return nil
 }
 
-func (r round) merge(ctx context.Context, ours, theirs git.Hash) (merged git.Merged, err error) {
+func (r round) merge(ctx context.Context, ours, theirs git.Hash) (git.Merged, error) {
 	pair := [2]git.Hash{ours, theirs}
-	merged, isKnown := r.known[pair]
-	if !isKnown {
-		if merged, isKnown = r.merges[pair]; !isKnown {
-			merged, err = r.scratch.MergeCommits(ctx, ours, theirs)
-		}
+	if merged, isKnown := r.merges[pair]; isKnown {
+		return merged, nil
 	}
+	if merged, isKnown := r.known[pair]; isKnown {
+		r.merges[pair] = merged
+		return merged, nil
+	}
+	merged, err := r.scratch.MergeCommits(ctx, ours, theirs)
 	if err == nil {
 		r.merges[pair] = merged
 	}

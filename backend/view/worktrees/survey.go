@@ -3,7 +3,6 @@
 package worktrees
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -21,7 +20,7 @@ type Survey struct {
 // State is one worktree.
 type State struct {
 	git.Worktree
-	// ID is as that of a recovery point's worktree.
+	// ID is the name by which a recovery point knows this worktree.
 	ID          string `json:"id"`
 	Uncommitted int    `json:"uncommitted"`
 	// Ahead and Behind count commits against the main branch.
@@ -78,13 +77,27 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository) (Survey, er
 		return Survey{}, err
 	}
 
-	round := round{scratch: scratch, main: main, known: s.merges, merges: map[[2]git.Hash]git.Merged{}}
+	round := round{
+		scratch: scratch,
+		main:    main,
+		known:   s.merges,
+		merges:  map[[2]git.Hash]git.Merged{},
+	}
 	states := make([]State, len(listed))
 	for i, w := range listed {
-		states[i] = State{Worktree: w, ID: w.ID(), Files: []git.Change{}, Conflicts: []Conflict{}, tip: w.Head.Commit}
+		states[i] = State{
+			Worktree:  w,
+			ID:        w.ID(),
+			Files:     []git.Change{},
+			Conflicts: []Conflict{},
+			tip:       w.Head.Commit,
+		}
 		states[i].Problem = fault.From(round.read(ctx, repo.Sibling(w), &states[i]))
 	}
-	if err := cmp.Or(ctx.Err(), round.predict(ctx, states)); err != nil {
+	if err := ctx.Err(); err != nil {
+		return Survey{}, err // each state has it for its problem
+	}
+	if err := round.predict(ctx, states); err != nil {
 		return Survey{}, err
 	}
 	s.merges = round.merges

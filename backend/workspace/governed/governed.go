@@ -46,9 +46,10 @@ func Ask(ctx context.Context, socketDir string, repo *git.Repository, call gitca
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
-	_ = json.NewEncoder(conn).Encode(question{git.Path(repo.Root()), call}) // reading the answer reports a failure
+	_ = json.NewEncoder(conn).Encode(question{Worktree: git.Path(repo.Root()), Call: call}) // reading the answer reports a failure
 	var answer verdict
-	switch err := json.NewDecoder(conn).Decode(&answer); {
+	err = json.NewDecoder(conn).Decode(&answer)
+	switch {
 	case err != nil && ctx.Err() != nil:
 		return gitcall.Result{}, ctx.Err()
 	case err != nil:
@@ -78,7 +79,8 @@ func (open Service) Serve(ctx context.Context, conn net.Conn) {
 		hungUp()
 	}()
 	var answer verdict
-	if ended, err := decide(ctx, open(), asked); err != nil {
+	ended, err := decide(ctx, open(), asked)
+	if err != nil {
 		answer.Error = fault.From(err).Detailed("") // another program's output may quote a file
 	} else {
 		answer.Result = gitcall.Describe(ended, gitcall.Redacted{})

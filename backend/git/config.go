@@ -8,6 +8,11 @@ import (
 	"belay/backend/git/internal/run"
 )
 
+// ConfigReader reads git's settings, and the identity that they give the user.
+type ConfigReader struct {
+	git run.Runner
+}
+
 // Setting is one line of git's config.
 type Setting struct {
 	// Key has its section and its last part in lower case.
@@ -19,13 +24,13 @@ type Setting struct {
 type Config []Setting
 
 // Config reads the settings whose key matches a regular expression.
-func (r *Repository) Config(ctx context.Context, pattern string) (Config, error) {
+func (r *ConfigReader) Config(ctx context.Context, pattern string) (Config, error) {
 	return r.readConfig(ctx, pattern)
 }
 
 // BranchConfig reads each branch's section of the repository's own config file, and
 // each remote's, under the name refs/remotes/REMOTE.
-func (r *Repository) BranchConfig(ctx context.Context) (map[RefName]Config, error) {
+func (r *ConfigReader) BranchConfig(ctx context.Context) (map[RefName]Config, error) {
 	config, err := r.readConfig(ctx, `^(branch|remote)\..+\.`, "--local")
 	sections := map[RefName]Config{}
 	for _, setting := range config {
@@ -38,26 +43,10 @@ func (r *Repository) BranchConfig(ctx context.Context) (map[RefName]Config, erro
 	return sections, err
 }
 
-// ConfigSection is the section that [Repository.BranchConfig] keeps under this name.
+// ConfigSection is the section that [ConfigReader.BranchConfig] keeps under this name.
 func (n RefName) ConfigSection() string { return string(n.Kind()) + "." + n.Short() }
 
-// Submodules lists the paths that .gitmodules declares and the index has as submodules.
-func (r *Repository) Submodules(ctx context.Context) ([]Path, error) {
-	declared, err := r.readConfig(ctx, `^submodule\..+\.path$`, "--file=.gitmodules")
-	if err != nil || len(declared) == 0 {
-		return nil, err
-	}
-	index, err := r.Index(ctx)
-	var paths []Path
-	for _, setting := range declared {
-		if path := setting.Value; index.Staged(path).Mode == SubmoduleMode {
-			paths = append(paths, path)
-		}
-	}
-	return paths, err
-}
-
-func (r *Repository) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
+func (r *ConfigReader) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name: "config", Flags: append(flags, "-z", "--get-regexp"), Operands: []string{pattern}, Accept: []int{1},
 	})

@@ -4,13 +4,19 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"belay/backend/git/internal/run"
 )
+
+// IndexReader reads the entries of the index.
+type IndexReader struct {
+	git    run.Runner
+	format ObjectFormat
+	config *ConfigReader
+}
 
 // IndexEntry is all that the index means for a path at one stage. It leaves out
 // the cached file times, which git changes at will.
@@ -64,13 +70,10 @@ func (x Index) Differences(other Index) []Path {
 	return paths
 }
 
-// IndexFile is where the worktree's index lives. It may not exist yet.
-func (r *Repository) IndexFile() string { return filepath.Join(r.gitDir, "index") }
-
 // Index reads every entry.
-func (r *Repository) Index(ctx context.Context) (Index, error) { return r.readIndex(ctx, "--stage") }
+func (r *IndexReader) Index(ctx context.Context) (Index, error) { return r.readIndex(ctx, "--stage") }
 
-func (r *Repository) readIndex(ctx context.Context, which string) (Index, error) {
+func (r *IndexReader) readIndex(ctx context.Context, which string) (Index, error) {
 	out, err := r.git.Run(ctx, run.Command{Name: "ls-files", Flags: []string{"-z", which, "-v"}})
 	if err != nil {
 		return nil, err
@@ -101,13 +104,13 @@ func (r *Repository) readIndex(ctx context.Context, which string) (Index, error)
 
 // markIntentToAdd tells an intent to add from an empty file, which ls-files
 // prints alike.
-func (r *Repository) markIntentToAdd(ctx context.Context, index Index, empty []Path) error {
+func (r *IndexReader) markIntentToAdd(ctx context.Context, index Index, empty []Path) error {
 	if len(empty) == 0 {
 		return nil
 	}
-	staged, err := r.listPaths(ctx, run.Command{
+	staged, err := listPaths(ctx, r.git, run.Command{
 		Name: "diff-index", Flags: []string{"--cached", "--name-only", "--ita-invisible-in-index"},
-		Operands: []string{r.treeish("")},
+		Operands: []string{r.format.treeish("")},
 	})
 	isStaged := NewPathSet(staged)
 	for _, path := range empty {
@@ -133,12 +136,28 @@ func (x Index) AtStage(path Path, stage int) Object {
 }
 
 // Conflicts reads the stages of each unresolved path.
-func (r *Repository) Conflicts(ctx context.Context) (Index, error) {
+func (r *IndexReader) Conflicts(ctx context.Context) (Index, error) {
 	return r.readIndex(ctx, "--unmerged")
 }
 
 // ResolvedConflicts reads the stages that each path had before it was resolved. Git
 // keeps them until it next checks out a tree, so some may be of a conflict that is over.
-func (r *Repository) ResolvedConflicts(ctx context.Context) (Index, error) {
+func (r *IndexReader) ResolvedConflicts(ctx context.Context) (Index, error) {
 	return r.readIndex(ctx, "--resolve-undo")
+}
+
+// Submodules lists the paths that .gitmodules declares and the index has as submodules.
+func (r *IndexReader) Submodules(ctx context.Context) ([]Path, error) {
+	declared, err := r.config.readConfig(ctx, `^submodule\..+\.path$`, "--file=.gitmodules")
+	if err != nil || len(declared) == 0 {
+		return nil, err
+	}
+	index, err := r.Index(ctx)
+	var paths []Path
+	for _, setting := range declared {
+		if path := setting.Value; index.Staged(path).Mode == SubmoduleMode {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
 }

@@ -4,11 +4,18 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"belay/backend/git/internal/run"
 )
+
+// ObjectReader reads blobs and trees, and turns names into ids.
+type ObjectReader struct {
+	git    run.Runner
+	layout Layout
+}
 
 // Revision is a commit's name as someone typed it, such as "HEAD~2".
 type Revision string
@@ -16,7 +23,7 @@ type Revision string
 const maxRevisionBytes = 4096
 
 // Resolve returns the commit that rev names.
-func (r *Repository) Resolve(ctx context.Context, rev Revision) (Hash, error) {
+func (r *ObjectReader) Resolve(ctx context.Context, rev Revision) (Hash, error) {
 	name := strings.TrimSpace(string(rev))
 	// A colon reaches into trees and the index, a caret in front negates, and a
 	// search of messages would confirm a guess at a redacted token.
@@ -40,9 +47,9 @@ func (r *Repository) Resolve(ctx context.Context, rev Revision) (Hash, error) {
 }
 
 // TreeOf returns a commit's tree. The empty hash has the empty tree.
-func (r *Repository) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
+func (r *ObjectReader) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
 	if commit == "" {
-		return r.format.EmptyTree(), nil
+		return r.layout.format.EmptyTree(), nil
 	}
 	out, err := r.git.Run(ctx, run.Command{
 		Name: "rev-parse", Flags: []string{"--verify"}, Operands: []string{string(commit) + "^{tree}"},
@@ -52,21 +59,13 @@ func (r *Repository) TreeOf(ctx context.Context, commit Hash) (Hash, error) {
 
 // ReadBlob returns a file's content as it is stored. It fails with
 // [ErrOutputTooLarge] past limit.
-func (r *Repository) ReadBlob(ctx context.Context, id Hash, limit int) ([]byte, error) {
+func (r *ObjectReader) ReadBlob(ctx context.Context, id Hash, limit int) ([]byte, error) {
 	out, err := r.git.Run(ctx, run.Command{Name: "cat-file blob", Operands: []string{string(id)}, MaxOutput: limit})
 	return out.Stdout, err
 }
 
-// treeish makes the missing commit of an unborn branch comparable.
-func (r *Repository) treeish(commit Hash) string {
-	if commit == "" {
-		return string(r.format.EmptyTree())
-	}
-	return string(commit)
-}
-
 // ExistingObjects returns the full ids of those names that are objects here.
-func (r *Repository) ExistingObjects(ctx context.Context, names []string) ([]Hash, error) {
+func (r *ObjectReader) ExistingObjects(ctx context.Context, names []string) ([]Hash, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name: "cat-file", Flags: []string{"--batch-check=%(objectname)"}, Stdin: run.Records(names, '\n'),
 	})
@@ -81,9 +80,9 @@ func (r *Repository) ExistingObjects(ctx context.Context, names []string) ([]Has
 
 // ObjectFolders lists every folder that git reads objects from: the
 // repository's own, then those it borrows from, as a --shared clone does.
-func (r *Repository) ObjectFolders(ctx context.Context) ([]string, error) {
-	folders := []string{r.objectDir()}
-	if !exists(filepath.Join(r.objectDir(), "info", "alternates")) {
+func (r *ObjectReader) ObjectFolders(ctx context.Context) ([]string, error) {
+	folders := []string{r.layout.objectDir()}
+	if !exists(filepath.Join(r.layout.objectDir(), "info", "alternates")) {
 		return folders, nil
 	}
 	out, err := r.git.Run(ctx, run.Command{Name: "count-objects", Flags: []string{"-v"}})
@@ -98,12 +97,10 @@ func (r *Repository) ObjectFolders(ctx context.Context) ([]string, error) {
 	return folders, err
 }
 
-func (r *Repository) objectDir() string { return r.commonDir + "/objects" }
-
 // Reachable lists every object that span's commits, trees and blobs reach, and
 // with withIndex those that the index needs too. It passes over any that a
 // partial clone never had.
-func (r *Repository) Reachable(ctx context.Context, span Range, withIndex bool) ([]Hash, error) {
+func (r *ObjectReader) Reachable(ctx context.Context, span Range, withIndex bool) ([]Hash, error) {
 	flags := []string{"--objects", "--no-object-names", "--missing=allow-any", "--single-worktree"}
 	if withIndex {
 		flags = append(flags, "--indexed-objects")
@@ -116,8 +113,45 @@ func (r *Repository) Reachable(ctx context.Context, span Range, withIndex bool) 
 
 // ObjectAt returns what a commit or a tree has at a path, if anything. With the
 // empty hash it is what is staged.
-func (r *Repository) ObjectAt(ctx context.Context, commit Hash, path Path) (Hash, error) {
+func (r *ObjectReader) ObjectAt(ctx context.Context, commit Hash, path Path) (Hash, error) {
 	name := string(cmp.Or(commit, ":0")) + ":" + string(path)
 	out, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--quiet", "--verify"}, Operands: []string{name}, Accept: []int{1}})
 	return Hash(out.Line()), err
+}
+
+// BlobSize returns the number of bytes that are stored for a file.
+func (r *ObjectReader) BlobSize(ctx context.Context, id Hash) (int, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "cat-file", Flags: []string{"-s"}, Operands: []string{string(id)}})
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(out.Line())
+}
+
+// Version is one object at one path.
+type Version struct {
+	Path Path
+	ID   Hash
+}
+
+// VersionsOf returns what the trees have at the paths. An empty name stands for the
+// index. It finds nothing for a path that has a line break.
+func (r *ObjectReader) VersionsOf(ctx context.Context, paths []Path, trees ...string) (map[Version]bool, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path Path) bool { return strings.Contains(string(path), "\n") })
+	var names []string
+	for _, tree := range trees {
+		for _, path := range paths {
+			names = append(names, cmp.Or(tree, ":0")+":"+string(path))
+		}
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(names, '\n'),
+	})
+	versions := map[Version]bool{}
+	for i, line := range out.Records("\n") {
+		if !strings.Contains(line, " ") { // "NAME missing"
+			versions[Version{paths[i%len(paths)], Hash(line)}] = true
+		}
+	}
+	return versions, err
 }

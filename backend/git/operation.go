@@ -3,9 +3,20 @@ package git
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
+	"time"
+
+	"belay/backend/git/internal/run"
 )
+
+// OperationReader reads the merge, rebase or series of picks that is in progress.
+type OperationReader struct {
+	git     run.Runner
+	state   stateDir
+	history *HistoryReader
+	objects *ObjectReader
+	refs    *RefReader
+}
 
 // Operation is a multi-step git command that has stopped and waits for the user.
 type Operation string
@@ -33,18 +44,18 @@ var operationMarkers = []struct {
 }
 
 // OperationInProgress returns the empty operation if there is none.
-func (r *Repository) OperationInProgress(ctx context.Context) (Operation, error) {
-	pseudoRefs, err := r.PseudoRefs(ctx)
+func (r *OperationReader) OperationInProgress(ctx context.Context) (Operation, error) {
+	pseudoRefs, err := r.refs.PseudoRefs(ctx)
 	if err != nil {
 		return "", err
 	}
 	for _, marker := range operationMarkers {
-		if exists(filepath.Join(r.gitDir, marker.name)) || pseudoRefs[RefName(marker.name)] != "" {
+		if r.state.has(marker.name) || pseudoRefs[RefName(marker.name)] != "" {
 			return marker.operation, nil
 		}
 	}
 	// Between two picks of a series, only the list of those still to come is left.
-	switch todo := r.readState("sequencer/todo"); {
+	switch todo := r.state.read("sequencer/todo"); {
 	case strings.HasPrefix(todo, "pick"):
 		return CherryPicking, nil
 	case strings.HasPrefix(todo, "revert"):
@@ -54,22 +65,17 @@ func (r *Repository) OperationInProgress(ctx context.Context) (Operation, error)
 }
 
 // MergeHeads lists the commits that a merge in progress brings in.
-func (r *Repository) MergeHeads() []Hash {
-	return convert[Hash](strings.Fields(r.readState("MERGE_HEAD")))
+func (r *OperationReader) MergeHeads() []Hash {
+	return convert[Hash](strings.Fields(r.state.read("MERGE_HEAD")))
 }
 
-// rebasedBranch is the branch that a rebase in progress will move, if any.
-func (r *Repository) rebasedBranch() RefName {
-	for _, folder := range []string{"rebase-merge", "rebase-apply"} {
-		if name := RefName(r.readState(folder + "/head-name")); name.Kind() == Branch {
-			return name
+// StoppedAt returns when the operation in progress stopped at its present commit,
+// which tells two attempts at the same merge apart. It is zero if git left no sign.
+func (r *OperationReader) StoppedAt() time.Time {
+	for _, name := range []string{"MERGE_MSG", "rebase-apply/patch"} {
+		if info, err := os.Stat(r.state.file(name)); err == nil {
+			return info.ModTime()
 		}
 	}
-	return ""
-}
-
-// readState returns a small file of the git directory, or "" if it is absent.
-func (r *Repository) readState(name string) string {
-	content, _ := os.ReadFile(filepath.Join(r.gitDir, name))
-	return strings.TrimSpace(string(content))
+	return time.Time{}
 }

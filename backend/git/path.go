@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"belay/backend/git/internal/run"
 )
 
 // Path is a file's name as git holds it: raw bytes, relative to the worktree's
@@ -104,4 +107,14 @@ func convert[To, From ~string](items []From) []To {
 		converted[i] = To(item)
 	}
 	return converted
+}
+
+// listPaths runs a command that prints one path for each record.
+func listPaths(ctx context.Context, git run.Runner, command run.Command) ([]Path, error) {
+	command.Flags = append([]string{"-z"}, command.Flags...)
+	out, err := git.Run(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	return convert[Path](out.Records("\x00")), nil
 }

@@ -8,6 +8,14 @@ import (
 	"strings"
 )
 
+// RemoteReader reads what is known of the remotes without reaching a server.
+type RemoteReader struct {
+	state   stateDir
+	config  *ConfigReader
+	history *HistoryReader
+	refs    *RefReader
+}
+
 // Remotes is the config that says where branches are fetched from and pushed to.
 type Remotes struct {
 	// Names are in the order of the config.
@@ -16,8 +24,8 @@ type Remotes struct {
 }
 
 // Remotes reads the config.
-func (r *Repository) Remotes(ctx context.Context) (Remotes, error) {
-	config, err := r.Config(ctx, `^(remote|branch|push)\.`)
+func (r *RemoteReader) Remotes(ctx context.Context) (Remotes, error) {
+	config, err := r.config.Config(ctx, `^(remote|branch|push)\.`)
 	remotes := Remotes{Names: []string{}, config: config}
 	for _, setting := range config {
 		name := setting.subsection()

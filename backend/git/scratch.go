@@ -17,27 +17,30 @@ import (
 type Scratch struct {
 	*Repository
 	*IndexDraft
+
+	git         run.Runner
 	dir         string
 	mergeConfig []string
 }
 
-// NewScratch starts with an empty index. The caller must close it.
+// NewScratch starts with an empty index. The caller must close it. A scratch of a
+// scratch does not find the first one's objects, unless it is [Repository.Borrowing] them.
 func (r *Repository) NewScratch() (*Scratch, error) {
-	dir, err := os.MkdirTemp("", "belay-scratch-")
+	draft, dir, err := newTempDraft(r.Layout, r.git)
 	if err != nil {
 		return nil, err
 	}
-	return r.scratchIn(dir), nil
+	return newScratch(draft, dir), nil
 }
 
 // For returns the same objects as seen from another worktree of the repository.
 // The two share an index, and must not be used at once.
-func (s *Scratch) For(worktree *Repository) *Scratch { return worktree.scratchIn(s.dir) }
+func (s *Scratch) For(worktree *Repository) *Scratch {
+	return newScratch(draftIn(s.dir, worktree.Layout, worktree.git), s.dir)
+}
 
-func (r *Repository) scratchIn(dir string) *Scratch {
-	index := filepath.Join(dir, "index")
-	view := r.Borrowing(r.objectDir()).withEnv("GIT_OBJECT_DIRECTORY=" + dir).WithIndex(index)
-	return &Scratch{Repository: view, IndexDraft: NewIndexDraft(r, view.git, index), dir: dir}
+func newScratch(draft *IndexDraft, dir string) *Scratch {
+	return &Scratch{Repository: newRepository(draft.layout, draft.git), IndexDraft: draft, git: draft.git, dir: dir}
 }
 
 // Close discards the index and the objects.
@@ -80,7 +83,7 @@ func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", co
 // store writes a loose object itself. A rebase's preview needs four for each
 // commit, and starting git for each would take most of its time.
 func (s *Scratch) store(kind string, content []byte) (Hash, error) {
-	id, compressed := s.format.Loose(kind, content)
+	id, compressed := s.ObjectFormat().Loose(kind, content)
 	file := id.FileIn(s.dir)
 	if exists(file) {
 		return id, nil
@@ -93,7 +96,7 @@ func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) 
 	if len(selection.Entries)+len(selection.Files) == 0 {
 		return s.TreeOf(ctx, base)
 	}
-	_, err := s.git.Run(ctx, run.Command{Name: "read-tree", Config: draftConfig, Operands: []string{s.treeish(base)}})
+	_, err := s.git.Run(ctx, run.Command{Name: "read-tree", Config: draftConfig, Operands: []string{s.ObjectFormat().treeish(base)}})
 	if err != nil {
 		return "", err
 	}
@@ -105,35 +108,3 @@ func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) 
 
 // ObjectDir is the folder that holds the new objects.
 func (s *Scratch) ObjectDir() string { return s.dir }
-
-// FilesMatching returns the paths whose file on disk is the version that tree
-// gives it. Git judges, so filters and line endings count as they do in status,
-// but no flag in the real index can hide an edit.
-func (r *Repository) FilesMatching(ctx context.Context, tree Tree, paths []Path) (PathSet, error) {
-	entries, matching := Index{}, PathSet{}
-	for _, path := range paths {
-		if tree[path].IsFile() {
-			entries.Set(path, tree[path])
-			matching[path] = true
-		}
-	}
-	if len(entries) == 0 {
-		return matching, nil
-	}
-	scratch, err := r.NewScratch()
-	if err != nil {
-		return nil, err
-	}
-	defer scratch.Close()
-	if err := scratch.SetEntries(ctx, entries); err != nil {
-		return nil, err
-	}
-	if err := scratch.Refresh(ctx); err != nil {
-		return nil, err
-	}
-	differing, err := scratch.TouchedFiles(ctx)
-	for _, path := range differing {
-		delete(matching, path)
-	}
-	return matching, err
-}

@@ -10,6 +10,13 @@ import (
 	"belay/backend/git/internal/run"
 )
 
+// WorktreeReader reads the files on disk as git sees them, and lists the worktrees.
+type WorktreeReader struct {
+	git       run.Runner
+	layout    Layout
+	operation *OperationReader
+}
+
 // Worktree is one of a repository's working folders.
 type Worktree struct {
 	// Path is absolute.
@@ -26,7 +33,7 @@ type Worktree struct {
 	GitDir string `json:"-"`
 }
 
-// ID is as [Repository.WorktreeID].
+// ID is as [Layout.WorktreeID].
 func (w Worktree) ID() string {
 	if w.Main {
 		return ""
@@ -35,7 +42,7 @@ func (w Worktree) ID() string {
 }
 
 // Worktrees lists the main one first.
-func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
+func (r *WorktreeReader) Worktrees(ctx context.Context) ([]Worktree, error) {
 	out, err := r.git.Run(ctx, run.Command{Name: "worktree list", Flags: []string{"--porcelain", "-z"}})
 	gitDirs := r.linkedGitDirs()
 	worktrees := []Worktree{}
@@ -50,18 +57,18 @@ func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
 		}
 		path := filepath.Clean(facts["worktree"])
 		w := Worktree{Path: Path(path), Head: Head{Branch: RefName(facts["branch"])}, Main: i == 0, GitDir: gitDirs[path]}
-		if commit := Hash(facts["HEAD"]); commit != r.format.Zero() {
+		if commit := Hash(facts["HEAD"]); commit != r.layout.format.Zero() {
 			w.Head.Commit = commit
 		}
 		if w.Main {
-			w.GitDir = r.commonDir
+			w.GitDir = r.layout.commonDir
 		}
-		if w.GitDir == r.gitDir {
-			w.Path = Path(r.root) // for a submodule or a separate git directory, git names that directory
+		if w.GitDir == r.layout.gitDir {
+			w.Path = Path(r.layout.root) // for a submodule or a separate git directory, git names that directory
 		}
 		_, w.Locked = facts["locked"]
-		w.Current, w.Missing = w.GitDir == r.gitDir, w.GitDir != r.gitDir && !exists(filepath.Join(string(w.Path), ".git"))
-		w.Branch = cmp.Or(w.Head.Branch, (&Repository{gitDir: w.GitDir}).rebasedBranch())
+		w.Current, w.Missing = w.GitDir == r.layout.gitDir, w.GitDir != r.layout.gitDir && !exists(filepath.Join(string(w.Path), ".git"))
+		w.Branch = cmp.Or(w.Head.Branch, stateDir(w.GitDir).rebasedBranch())
 		worktrees = append(worktrees, w)
 	}
 	return worktrees, err
@@ -69,13 +76,13 @@ func (r *Repository) Worktrees(ctx context.Context) ([]Worktree, error) {
 
 // linkedGitDirs maps each linked worktree's folder to its git directory, which
 // no command prints for a folder that has gone.
-func (r *Repository) linkedGitDirs() map[string]string {
+func (r *WorktreeReader) linkedGitDirs() map[string]string {
 	gitDirs := map[string]string{}
-	parent := filepath.Join(r.commonDir, "worktrees")
+	parent := filepath.Join(r.layout.commonDir, "worktrees")
 	children, _ := os.ReadDir(parent) // it exists only once there is a linked worktree
 	for _, child := range children {
 		gitDir := filepath.Join(parent, child.Name())
-		link := (&Repository{gitDir: gitDir}).readState("gitdir")
+		link := stateDir(gitDir).read("gitdir")
 		if !filepath.IsAbs(link) {
 			link = filepath.Join(gitDir, link)
 		}
@@ -85,7 +92,7 @@ func (r *Repository) linkedGitDirs() map[string]string {
 }
 
 // CheckedOutElsewhere maps each branch that another worktree is on to its folder.
-func (r *Repository) CheckedOutElsewhere(ctx context.Context) (map[RefName]Path, error) {
+func (r *WorktreeReader) CheckedOutElsewhere(ctx context.Context) (map[RefName]Path, error) {
 	worktrees, err := r.Worktrees(ctx)
 	branches := map[RefName]Path{}
 	for _, w := range worktrees {

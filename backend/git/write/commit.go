@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +13,16 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
 )
+
+// CommitWriter makes commits of the user's changes, with their hooks.
+type CommitWriter struct {
+	git     run.Runner
+	gitDir  string
+	index   *IndexWriter
+	entries *git.IndexReader
+	objects *git.ObjectReader
+	refs    *git.RefReader
+}
 
 // ErrCommitRejected means that git, and usually a hook, refused the commit.
 const ErrCommitRejected fault.Code = "commit_rejected"
@@ -61,12 +73,12 @@ func (c Commit) String() string { return c.command().String() }
 
 // Commit commits from a copy of the index, so that what is staged for other
 // files stays staged, and a failure leaves the real index untouched.
-func (w *Writer) Commit(ctx context.Context, c Commit) error {
+func (w *CommitWriter) Commit(ctx context.Context, c Commit) error {
 	parent, err := w.headTree(ctx)
 	if err != nil {
 		return err
 	}
-	draft, discard := w.NewDraft()
+	draft, discard := w.index.NewDraft()
 	defer discard()
 	if err := draft.CopyIndex(); err != nil {
 		return err
@@ -74,7 +86,7 @@ func (w *Writer) Commit(ctx context.Context, c Commit) error {
 	if err := draft.Stage(ctx, c.selectionOn(parent)); err != nil {
 		return err
 	}
-	out, commitErr := w.git.WithEnv("GIT_INDEX_FILE="+draft.File()).Run(ctx, c.command())
+	out, commitErr := w.git.WithIndex(draft.File()).Run(ctx, c.command())
 	if errors.Is(commitErr, git.ErrFailed) {
 		return ErrCommitRejected.With().Detailed(string(out.Stdout) + out.Stderr)
 	}
@@ -96,7 +108,7 @@ func (c Commit) selectionOn(parent git.Tree) git.Selection {
 }
 
 // followCommit brings the real index up to a new commit, if one was made.
-func (w *Writer) followCommit(ctx context.Context, parent git.Tree, c Commit) error {
+func (w *CommitWriter) followCommit(ctx context.Context, parent git.Tree, c Commit) error {
 	committed, err := w.headTree(ctx)
 	if err != nil {
 		return err
@@ -105,7 +117,7 @@ func (w *Writer) followCommit(ctx context.Context, parent git.Tree, c Commit) er
 	if len(changed) == 0 {
 		return nil
 	}
-	index, err := w.repo.Index(ctx)
+	index, err := w.entries.Index(ctx)
 	if err != nil {
 		return err
 	}
@@ -117,13 +129,32 @@ func (w *Writer) followCommit(ctx context.Context, parent git.Tree, c Commit) er
 		edits.Set(path, committed[path])
 	}
 	maps.Copy(edits, c.StillStaged)
-	return w.SetIndexEntries(ctx, edits)
+	return w.index.SetIndexEntries(ctx, edits)
 }
 
-func (w *Writer) headTree(ctx context.Context) (git.Tree, error) {
-	head, err := w.repo.Head(ctx)
+func (w *CommitWriter) headTree(ctx context.Context) (git.Tree, error) {
+	head, err := w.refs.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return w.repo.Tree(ctx, head.Commit)
+	return w.objects.Tree(ctx, head.Commit)
+}
+
+// CheckMessage runs the commit-msg hook on a message that git will take without
+// asking the hook itself. It returns the message as the hook left it.
+func (w *CommitWriter) CheckMessage(ctx context.Context, message string) (string, error) {
+	file := filepath.Join(w.gitDir, "COMMIT_EDITMSG")
+	if err := os.WriteFile(file, []byte(message+"\n"), 0o644); err != nil {
+		return "", err
+	}
+	out, err := w.git.Run(ctx, run.Command{
+		Name: "hook run", Flags: []string{"--ignore-missing"}, Operands: []string{"commit-msg"}, Text: []string{"--", file},
+	})
+	if errors.Is(err, git.ErrFailed) {
+		return "", ErrCommitRejected.With().Detailed(out.Stderr)
+	} else if err != nil {
+		return "", err
+	}
+	checked, err := os.ReadFile(file)
+	return string(checked), err
 }

@@ -9,19 +9,26 @@ import (
 	"path/filepath"
 
 	"belay/backend/git"
+	"belay/backend/git/internal/run"
 )
+
+// IndexWriter changes the worktree's index, and makes drafts of it.
+type IndexWriter struct {
+	git    run.Runner
+	layout git.Layout
+}
 
 // NewDraft returns an empty index beside the real one, and the function that
 // discards it.
-func (w *Writer) NewDraft() (draft *git.IndexDraft, discard func()) {
-	file := filepath.Join(w.repo.GitDir(), "index.belay-"+rand.Text())
-	return git.NewIndexDraft(w.repo, w.git, file), func() { _ = os.Remove(file) }
+func (w *IndexWriter) NewDraft() (draft *git.IndexDraft, discard func()) {
+	file := filepath.Join(w.layout.GitDir(), "index.belay-"+rand.Text())
+	return git.NewIndexDraft(w.layout, w.git, file), func() { _ = os.Remove(file) }
 }
 
 // ReplaceIndex makes draft the worktree's index, under git's own lock. A draft
 // that was never written leaves the worktree with no index, as after `git init`.
-func (w *Writer) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) error {
-	index := w.repo.IndexFile()
+func (w *IndexWriter) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) error {
+	index := w.layout.IndexFile()
 	return outwaitLock(ctx, func() error {
 		lock, err := os.OpenFile(index+".lock", os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {
@@ -39,13 +46,13 @@ func (w *Writer) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) error 
 }
 
 // SetIndexEntries changes some paths of the worktree's index.
-func (w *Writer) SetIndexEntries(ctx context.Context, edits git.Index) error {
+func (w *IndexWriter) SetIndexEntries(ctx context.Context, edits git.Index) error {
 	return w.Stage(ctx, git.Selection{Entries: edits})
 }
 
 // Stage applies a selection to the worktree's index.
-func (w *Writer) Stage(ctx context.Context, selection git.Selection) error {
-	index := git.NewIndexDraft(w.repo, w.git, w.repo.IndexFile())
+func (w *IndexWriter) Stage(ctx context.Context, selection git.Selection) error {
+	index := git.NewIndexDraft(w.layout, w.git, w.layout.IndexFile())
 	return outwaitLock(ctx, func() error {
 		if err := index.Stage(ctx, selection); err != nil {
 			return err

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stands in for a hook during a push, and runs the real one. See relay.go.
+# Stands in for a hook during a push, and runs the real one. See remote_relay.go.
 
 # With no arguments, Belay only checks that git can run this.
 [ $# -gt 0 ] || exit 0

@@ -1,5 +1,3 @@
-// Package write holds the git commands that change a repository. Only the
-// pipeline makes a [Writer], and only after it has saved a recovery point.
 package write
 
 import (
@@ -13,8 +11,15 @@ import (
 
 // Writer changes one worktree and its repository.
 type Writer struct {
-	repo *git.Repository
-	git  run.Runner
+	*CommitWriter
+	*FileWriter
+	*IndexWriter
+	*ObjectWriter
+	*OperationWriter
+	*RefWriter
+	*RemoteWriter
+
+	git run.Runner
 }
 
 // Record is a command that has ended.
@@ -23,21 +28,22 @@ type Record = run.Record
 // New returns a writer that passes each command to log once it has ended. The
 // commands, and so their hooks, also see env.
 func New(repo *git.Repository, log func(Record), env ...string) *Writer {
-	return &Writer{repo: repo, git: run.Writer(repo.Root()).Confined().WithEnv(env...).Observed(log)}
-}
-
-// Command is a write that can be shown before it is run.
-type Command struct{ command run.Command }
-
-func (c Command) String() string { return c.command.String() }
-
-// Describe shows commands as a person would type them.
-func Describe(commands ...Command) []string {
-	lines := make([]string, len(commands))
-	for i, c := range commands {
-		lines[i] = c.String()
+	runner := run.Writer(repo.Root()).Confined().WithEnv(env...).Observed(log)
+	index := &IndexWriter{git: runner, layout: repo.Layout}
+	refs := &RefWriter{git: runner, format: repo.ObjectFormat()}
+	files := &FileWriter{git: runner, root: repo.Root(), index: index}
+	commits := &CommitWriter{git: runner, gitDir: repo.GitDir(), index: index, entries: repo.IndexReader, objects: repo.ObjectReader, refs: repo.RefReader}
+	remotes := &RemoteWriter{git: runner, layout: repo.Layout, refs: refs, objects: repo.ObjectReader, remotes: repo.RemoteReader}
+	return &Writer{
+		CommitWriter:    commits,
+		FileWriter:      files,
+		IndexWriter:     index,
+		ObjectWriter:    &ObjectWriter{layout: repo.Layout, objects: repo.ObjectReader},
+		OperationWriter: &OperationWriter{gitDir: repo.GitDir()},
+		RefWriter:       refs,
+		RemoteWriter:    remotes,
+		git:             runner,
 	}
-	return lines
 }
 
 // Run runs commands in order, until one fails.

@@ -85,6 +85,9 @@ func (r Runner) WithEnv(variables ...string) Runner {
 	return r
 }
 
+// WithIndex makes git use the index in file.
+func (r Runner) WithIndex(file string) Runner { return r.WithEnv("GIT_INDEX_FILE=" + file) }
+
 // WithAlternates lets git also find objects in the folder dir.
 func (r Runner) WithAlternates(dir string) Runner {
 	r.alternates = append(slices.Clip(r.alternates), Quote(dir)) // a bare path would be split at a colon

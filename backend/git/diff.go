@@ -1,0 +1,134 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// DiffReader compares commits and trees with each other, the index or the files on disk.
+type DiffReader struct {
+	git    run.Runner
+	layout Layout
+}
+
+// FileChange is how one file differs between two commits.
+type FileChange struct {
+	Path Path `json:"path"`
+	// OriginalPath is set for a rename.
+	OriginalPath Path       `json:"originalPath,omitempty"`
+	Kind         ChangeKind `json:"kind"`
+	// Added and Removed count lines, and are zero for a binary file.
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+// Change returns the same file as a [Change], to ask for its patch.
+func (f FileChange) Change() Change {
+	return Change{Path: f.Path, OriginalPath: f.OriginalPath, Kind: f.Kind}
+}
+
+// ChangedFiles compares two commits or trees. The empty hash is an empty tree.
+func (r *DiffReader) ChangedFiles(ctx context.Context, from, to Hash) ([]FileChange, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "diff-tree",
+		Flags: []string{
+			"-z", "-r", "--raw", "--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
+		},
+		Operands: []string{r.layout.format.treeish(from), r.layout.format.treeish(to)},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return parseChangedFiles(out.Records("\x00"))
+}
+
+// DifferingFiles is [DiffReader.ChangedFiles] without the line counts. If to is
+// empty, it compares with the tracked files on disk, and may then also list one
+// that was only touched.
+func (r *DiffReader) DifferingFiles(ctx context.Context, from, to Hash) ([]Change, error) {
+	command := run.Command{
+		Name: "diff-index", Operands: []string{r.layout.format.treeish(from)},
+		Flags: []string{"-z", "--raw", "--find-renames", "-l0", "--ignore-submodules=none"},
+	}
+	if to != "" {
+		command.Name, command.Operands = "diff-tree -r", append(command.Operands, string(to))
+	}
+	out, err := r.git.Run(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	files, _, err := parseRawChanges(out.Records("\x00"))
+	changes := make([]Change, len(files))
+	for i, file := range files {
+		changes[i] = file.Change()
+	}
+	return changes, err
+}
+
+var rawKinds = map[byte]ChangeKind{'A': Added, 'D': Deleted, 'M': Modified, 'T': Modified, 'R': Renamed}
+
+// parseRawChanges also returns the records that follow the raw ones.
+func parseRawChanges(records []string) (files []FileChange, rest []string, err error) {
+	files = []FileChange{}
+	for len(records) > 1 && strings.HasPrefix(records[0], ":") {
+		fields := strings.Fields(records[0]) // two modes, two ids, status
+		if len(fields) != 5 {
+			return nil, nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
+		}
+		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(records[1])}
+		if records = records[2:]; file.Kind == Renamed && len(records) > 0 {
+			file.OriginalPath, file.Path, records = file.Path, Path(records[0]), records[1:]
+		}
+		files = append(files, file)
+	}
+	return files, records, nil
+}
+
+// parseChangedFiles reads every raw record, then the line counts of the same
+// files in the same order.
+func parseChangedFiles(records []string) ([]FileChange, error) {
+	files, records, err := parseRawChanges(records)
+	for i := range files {
+		length := 1
+		if files[i].Kind == Renamed {
+			length = 3 // both paths follow
+		}
+		if len(records) < length || strings.Count(records[0], "\t") < 2 {
+			return nil, fmt.Errorf("git diff-tree: no line counts for %q", files[i].Path)
+		}
+		counts := strings.Split(records[0], "\t")
+		files[i].Added, _ = strconv.Atoi(counts[0]) // "-" for a binary file
+		files[i].Removed, _ = strconv.Atoi(counts[1])
+		records = records[length:]
+	}
+	return files, err
+}
+
+// ChangedEntries returns the edits that turn one commit or tree into another. A
+// zero object is a removal.
+func (r *DiffReader) ChangedEntries(ctx context.Context, from, to Hash) (Tree, error) {
+	edits := Tree{}
+	if from == to {
+		return edits, nil
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "diff-tree", Flags: []string{"-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"},
+		Operands: []string{r.layout.format.treeish(from), r.layout.format.treeish(to)},
+	})
+	for record := range slices.Chunk(out.Records("\x00"), 2) {
+		fields := strings.Fields(record[0]) // two modes, two ids, status
+		if len(fields) != 5 || len(record) != 2 {
+			return nil, fmt.Errorf("git diff-tree: unexpected record %q", record)
+		}
+		edits[Path(record[1])] = Object{}
+		if fields[4] != "D" {
+			edits[Path(record[1])] = Object{Mode: Mode(fields[1]), ID: Hash(fields[3])}
+		}
+	}
+	return edits, err
+}

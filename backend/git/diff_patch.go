@@ -1,0 +1,108 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"slices"
+
+	"belay/backend/git/internal/run"
+)
+
+// MaxShownPatch is the size past which a patch is not worth showing.
+const MaxShownPatch = 8 << 20
+
+// PatchRequest selects one file's patch.
+type PatchRequest struct {
+	File Change
+	// From is the older commit. The empty hash is an empty tree.
+	From Hash
+	// To is the newer commit. If it is empty, the newer side is the file on
+	// disk, or with Staged the index.
+	To     Hash
+	Staged bool
+	// Whole keeps every unchanged line, in place of three around each change.
+	Whole       bool
+	IgnoreSpace bool
+	// MaxBytes is the size past which the answer is [ErrOutputTooLarge].
+	MaxBytes int
+}
+
+// patchFlags hold the output steady against the user's config, and start none
+// of the programs that it names.
+var patchFlags = []string{
+	"--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--full-index", "--find-renames",
+	"--src-prefix=a/", "--dst-prefix=b/", "--unified=3", "--inter-hunk-context=0",
+	"--submodule=short", "--ignore-submodules=none", "--diff-algorithm=histogram", "-O" + os.DevNull,
+}
+
+// Patch returns the unified diff of exactly one file.
+func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error) {
+	command := run.Command{
+		Name: "diff-index", Flags: patchFlags, Operands: []string{r.layout.format.treeish(req.From)},
+		Paths: convert[string](req.File.Paths()), MaxOutput: req.MaxBytes,
+		// Git treats a bigger file as binary, rather than read it all to compare.
+		Config: []string{"core.bigFileThreshold=64m"},
+	}
+	if req.Whole {
+		command.Flags = slices.Concat(command.Flags, []string{"--unified=100000000"})
+	}
+	if req.IgnoreSpace {
+		command.Flags = slices.Concat(command.Flags, []string{"--ignore-all-space"})
+	}
+	switch {
+	case req.File.Kind == Nested:
+		return nil, nil
+	case req.To != "":
+		command.Name, command.Operands = "diff-tree", append(command.Operands, string(req.To))
+	case req.Staged:
+		command.Flags = slices.Concat(command.Flags, []string{"--cached"})
+	case req.File.Kind == Untracked:
+		return r.untrackedPatch(ctx, req.File.Path, command)
+	}
+	out, err := r.git.Run(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	return sectionsOf(out.Stdout, req.File.Paths()), nil
+}
+
+// untrackedPatch lets git see the file through a throwaway index. Unlike
+// `diff --no-index`, that never follows a link to a folder.
+func (r *DiffReader) untrackedPatch(ctx context.Context, path Path, command run.Command) ([]byte, error) {
+	draft, dir, err := newTempDraft(r.layout, r.git)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	placeholder := Index{}
+	placeholder.Set(path, Object{Mode: "100644", ID: r.layout.format.EmptyBlob()})
+	if err := draft.SetEntries(ctx, placeholder); err != nil {
+		return nil, err
+	}
+	command.Operands = []string{r.layout.format.treeish("")}
+	out, err := draft.git.Run(ctx, command)
+	return out.Stdout, err
+}
+
+// sectionsOf keeps the parts of a patch that are about paths themselves. A path
+// that is a folder on one side also matches every file inside it.
+func sectionsOf(patch []byte, paths []Path) []byte {
+	var headers []string
+	for _, from := range paths {
+		for _, to := range paths {
+			headers = append(headers, "diff --git "+run.QuoteIfNeeded("a/"+string(from))+" "+run.QuoteIfNeeded("b/"+string(to))+"\n")
+		}
+	}
+	var kept []byte
+	wanted := false
+	for line := range bytes.Lines(patch) {
+		if bytes.HasPrefix(line, []byte("diff --git ")) {
+			wanted = slices.Contains(headers, string(line))
+		}
+		if wanted {
+			kept = append(kept, line...)
+		}
+	}
+	return kept
+}

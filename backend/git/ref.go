@@ -1,0 +1,133 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"belay/backend/git/internal/run"
+)
+
+// RefReader reads HEAD, branches, tags, reflogs and the stash list.
+type RefReader struct {
+	git    run.Runner
+	layout Layout
+}
+
+// Ref is a name and the object that it points at.
+type Ref struct {
+	Name RefName `json:"name"`
+	ID   Hash    `json:"id"`
+	// Commit is what an annotated tag points at, and otherwise equal to ID.
+	Commit Hash `json:"commit"`
+}
+
+// Refs is a list of refs.
+type Refs []Ref
+
+// Find returns the zero ref if there is none of that name.
+func (refs Refs) Find(name RefName) Ref {
+	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); i >= 0 {
+		return refs[i]
+	}
+	return Ref{}
+}
+
+// NameOf returns what a person calls a commit: its first ref, or its short id.
+func (refs Refs) NameOf(commit Hash) string {
+	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Commit == commit }); i >= 0 {
+		return refs[i].Name.Short()
+	}
+	return commit.Short()
+}
+
+// AnyRef makes [Refs.Tips] keep them all.
+func AnyRef(RefName) bool { return true }
+
+// Tips lists the commits of the refs that keep passes.
+func (refs Refs) Tips(keep func(RefName) bool) (tips []Hash) {
+	for _, ref := range refs {
+		if keep(ref.Name) {
+			tips = append(tips, ref.Commit)
+		}
+	}
+	return tips
+}
+
+// Refs lists branches, remote branches and tags, in that order. It leaves out
+// symbolic refs such as origin/HEAD.
+func (r *RefReader) Refs(ctx context.Context) (Refs, error) {
+	ids, err := r.RefIDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(ids))
+	var commitOf map[Hash]Hash
+	if len(names) > 0 && names[len(names)-1].Kind() == Tag {
+		commitOf, err = r.peelTags(ctx)
+	}
+	refs := make(Refs, len(names))
+	for i, name := range names {
+		refs[i] = Ref{Name: name, ID: ids[name], Commit: cmp.Or(commitOf[ids[name]], ids[name])}
+	}
+	return refs, err
+}
+
+// peelTags gives the commit of each annotated tag. Unlike for-each-ref, show-ref takes
+// them from the list of packed refs.
+func (r *RefReader) peelTags(ctx context.Context) (map[Hash]Hash, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "show-ref", Flags: []string{"--tags", "--dereference"}, Accept: []int{1}})
+	commitOf, tag := map[Hash]Hash{}, Hash("")
+	for _, line := range out.Records("\n") {
+		if id, name, _ := strings.Cut(line, " "); strings.HasSuffix(name, "^{}") {
+			commitOf[tag] = Hash(id)
+		} else {
+			tag = Hash(id)
+		}
+	}
+	return commitOf, err
+}
+
+// RefIDs is [RefReader.Refs] for a caller that needs no tag's commit.
+func (r *RefReader) RefIDs(ctx context.Context) (map[RefName]Hash, error) {
+	return r.listRefs(ctx, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
+}
+
+// PseudoRefs reads ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
+// repository. Elsewhere they are plain files, and it returns none.
+func (r *RefReader) PseudoRefs(ctx context.Context) (map[RefName]Hash, error) {
+	if !r.layout.hasReftable() {
+		return nil, nil
+	}
+	return r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"}, "--include-root-refs")
+}
+
+// listRefs reads no object, so a pseudo-ref whose commit has gone does not fail it.
+func (r *RefReader) listRefs(ctx context.Context, patterns []string, flags ...string) (map[RefName]Hash, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name: "for-each-ref", Flags: append(flags, "--format=%(refname) %(objectname) %(symref)"), Operands: patterns,
+	})
+	ids := map[RefName]Hash{}
+	for _, line := range out.Records("\n") {
+		if fields := strings.Split(line, " "); len(fields) == 3 && fields[2] == "" {
+			ids[RefName(fields[0])] = Hash(fields[1])
+		}
+	}
+	return ids, err
+}
+
+// Tips lists what every ref points at, every worktree's HEAD, and the commits of the
+// operation in progress. A tag is listed as it is, since reading each takes long.
+func (r *RefReader) Tips(ctx context.Context) ([]Hash, error) {
+	tags, err := r.git.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{"--tags"}})
+	if err != nil {
+		return nil, err
+	}
+	others, err := r.git.Run(ctx, run.Command{
+		Name: "rev-list", Flags: []string{"--no-walk=unsorted", "--exclude=" + string(tagPrefix) + "*", "--all", "--ignore-missing", "--stdin"},
+		Stdin: run.Records([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, '\n'),
+	})
+	return convert[Hash](append(tags.Records("\n"), others.Records("\n")...)), err
+}

@@ -2,16 +2,18 @@ package git
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"belay/backend/git/internal/run"
 )
 
-// MessageSoFar returns the message that HEAD has earned at a stop in a rebase.
-// Between two fixups git leaves a draft there, full of comments; then isDraft is
-// set, and the message is the one that the draft stands for.
+// MessageSoFar returns the message that HEAD has earned at a stop in a rebase. Mostly
+// that is its [HistoryReader.RawMessage]. But between two fixups git commits a draft,
+// full of comments; then isDraft is set, and the message is what the draft stands for.
 func (r *OperationReader) MessageSoFar(ctx context.Context, stop Stop, head Hash) (message string, isDraft bool, err error) {
-	if message, err = r.history.RawMessage(ctx, head); err != nil {
+	message, err = r.history.RawMessage(ctx, head)
+	if err != nil {
 		return "", false, err
 	}
 	// The list includes the one that has stopped.
@@ -24,4 +26,13 @@ func (r *OperationReader) MessageSoFar(ctx context.Context, stop Stop, head Hash
 	}
 	out, err := r.git.Run(ctx, run.Command{Name: "stripspace", Flags: []string{"--strip-comments"}, Stdin: strings.NewReader(message)})
 	return out.Line(), true, err
+}
+
+// conflictHint matches the comment that git ends a message with at a conflict. Any
+// character can start a comment, and commit.cleanup can put scissors above it.
+var conflictHint = regexp.MustCompile(`\n(\S+ -{24} >8 -{24}\n(.*\n){3})?\S+ Conflicts:\n(.+\n)+\n*\z`)
+
+// Message is the draft without the list of conflicts that git adds to it.
+func (s Stop) Message() string {
+	return strings.TrimRight(conflictHint.ReplaceAllString(s.Draft+"\n", ""), "\n")
 }

@@ -162,15 +162,6 @@ func (r *OperationReader) readRebase(stop *Stop, head Hash) {
 	stop.Unforeseeable = isOpaque || state("strategy_opts") != "" || slices.ContainsFunc(reshapingFiles, has)
 }
 
-// conflictHint matches the comment that git ends a message with at a conflict. Any
-// character can start a comment, and commit.cleanup can put scissors above it.
-var conflictHint = regexp.MustCompile(`\n(\S+ -{24} >8 -{24}\n(.*\n){3})?\S+ Conflicts:\n(.+\n)+\n*\z`)
-
-// Message is the draft without that comment.
-func (s Stop) Message() string {
-	return strings.TrimRight(conflictHint.ReplaceAllString(s.Draft+"\n", ""), "\n")
-}
-
 // Identity is the same at every step of one operation, and empty for none.
 func (s Stop) Identity() string {
 	if s.Operation == "" {

@@ -34,11 +34,11 @@ func (r *ConfigReader) BranchConfig(ctx context.Context) (map[RefName]Config, er
 	config, err := r.readConfig(ctx, `^(branch|remote)\..+\.`, "--local")
 	sections := map[RefName]Config{}
 	for _, setting := range config {
-		branch := BranchRef(setting.subsection())
+		name := BranchRef(setting.subsection())
 		if strings.HasPrefix(string(setting.Key), "remote.") {
-			branch = RemoteBranch.Ref(setting.subsection())
+			name = RemoteBranch.Ref(setting.subsection())
 		}
-		sections[branch] = append(sections[branch], setting)
+		sections[name] = append(sections[name], setting)
 	}
 	return sections, err
 }
@@ -48,7 +48,10 @@ func (n RefName) ConfigSection() string { return string(n.Kind()) + "." + n.Shor
 
 func (r *ConfigReader) readConfig(ctx context.Context, pattern string, flags ...string) (Config, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "config", Flags: append(flags, "-z", "--get-regexp"), Operands: []string{pattern}, Accept: []int{1},
+		Name:     "config",
+		Flags:    append(flags, "-z", "--get-regexp"),
+		Operands: []string{pattern},
+		Accept:   []int{1},
 	})
 	var config Config
 	for _, record := range out.Records("\x00") {
@@ -61,6 +64,7 @@ func (r *ConfigReader) readConfig(ctx context.Context, pattern string, flags ...
 	return config, err
 }
 
+// subsection is the middle of the key: "a.b" in "branch.a.b.remote".
 func (s Setting) subsection() string {
 	_, rest, _ := strings.Cut(string(s.Key), ".")
 	return rest[:max(0, strings.LastIndexByte(rest, '.'))]
@@ -102,6 +106,10 @@ func (c Config) Renamed(from, to RefName) Config {
 // WithUpstream returns a branch's section with another upstream.
 func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
 	prefix := RawText("branch." + branch.Short())
-	others := slices.DeleteFunc(slices.Clone(c), func(s Setting) bool { return s.Key == prefix+".remote" || s.Key == prefix+".merge" })
-	return append(others, Setting{prefix + ".remote", RawText(upstream.Remote)}, Setting{prefix + ".merge", RawText(upstream.Ref)})
+	remote := Setting{Key: prefix + ".remote", Value: RawText(upstream.Remote)}
+	merge := Setting{Key: prefix + ".merge", Value: RawText(upstream.Ref)}
+	others := slices.DeleteFunc(slices.Clone(c), func(s Setting) bool {
+		return s.Key == remote.Key || s.Key == merge.Key
+	})
+	return append(others, remote, merge)
 }

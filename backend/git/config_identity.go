@@ -56,13 +56,17 @@ func (r *ConfigReader) IdentityOverrides(ctx context.Context, scope ConfigScope)
 	}
 	for _, key := range []string{UserName, UserEmail} {
 		out, err := r.git.Run(ctx, run.Command{
-			Name: "config", Flags: []string{"-z", "--show-scope", "--get"}, Operands: []string{key}, Accept: []int{1},
+			Name:     "config",
+			Flags:    []string{"-z", "--show-scope", "--get"},
+			Operands: []string{key},
+			Accept:   []int{1},
 		})
 		if err != nil {
 			return nil, err
 		}
-		text, value, _ := strings.Cut(strings.TrimSuffix(string(out.Stdout), "\x00"), "\x00")
-		source := ConfigScope(text)
+		record := strings.TrimSuffix(string(out.Stdout), "\x00")
+		scopeName, value, _ := strings.Cut(record, "\x00")
+		source := ConfigScope(scopeName)
 		isLater := slices.Index(configScopes, source) > slices.Index(configScopes, scope)
 		isIncluded := source == scope && value != own.Get(key)
 		if isLater || isIncluded {

@@ -47,16 +47,18 @@ func (r *DiffReader) ChangedFiles(ctx context.Context, from, to Hash) ([]FileCha
 	return parseChangedFiles(out.Records("\x00"))
 }
 
-// DifferingFiles is [DiffReader.ChangedFiles] without the line counts. If to is
-// empty, it compares with the tracked files on disk, and may then also list one
-// that was only touched.
+// DifferingFiles lists the files that differ, and is quick because it counts no lines.
+// If to is empty, it compares with the tracked files on disk, and may then also list
+// one that was only touched.
 func (r *DiffReader) DifferingFiles(ctx context.Context, from, to Hash) ([]Change, error) {
 	command := run.Command{
-		Name: "diff-index", Operands: []string{r.layout.format.treeish(from)},
-		Flags: []string{"-z", "--raw", "--find-renames", "-l0", "--ignore-submodules=none"},
+		Name:     "diff-index",
+		Operands: []string{r.layout.format.treeish(from)},
+		Flags:    []string{"-z", "--raw", "--find-renames", "-l0", "--ignore-submodules=none"},
 	}
 	if to != "" {
-		command.Name, command.Operands = "diff-tree -r", append(command.Operands, string(to))
+		command.Name = "diff-tree -r"
+		command.Operands = append(command.Operands, string(to))
 	}
 	out, err := r.git.Run(ctx, command)
 	if err != nil {
@@ -81,8 +83,11 @@ func parseRawChanges(records []string) (files []FileChange, rest []string, err e
 			return nil, nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
 		}
 		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(records[1])}
-		if records = records[2:]; file.Kind == Renamed && len(records) > 0 {
-			file.OriginalPath, file.Path, records = file.Path, Path(records[0]), records[1:]
+		records = records[2:]
+		if file.Kind == Renamed && len(records) > 0 {
+			file.OriginalPath = file.Path
+			file.Path = Path(records[0])
+			records = records[1:]
 		}
 		files = append(files, file)
 	}
@@ -93,6 +98,9 @@ func parseRawChanges(records []string) (files []FileChange, rest []string, err e
 // files in the same order.
 func parseChangedFiles(records []string) ([]FileChange, error) {
 	files, records, err := parseRawChanges(records)
+	if err != nil {
+		return nil, err
+	}
 	for i := range files {
 		length := 1
 		if files[i].Kind == Renamed {
@@ -106,7 +114,7 @@ func parseChangedFiles(records []string) ([]FileChange, error) {
 		files[i].Removed, _ = strconv.Atoi(counts[1])
 		records = records[length:]
 	}
-	return files, err
+	return files, nil
 }
 
 // ChangedEntries returns the edits that turn one commit or tree into another. A
@@ -117,7 +125,8 @@ func (r *DiffReader) ChangedEntries(ctx context.Context, from, to Hash) (Tree, e
 		return edits, nil
 	}
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "diff-tree", Flags: []string{"-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"},
+		Name:     "diff-tree",
+		Flags:    []string{"-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"},
 		Operands: []string{r.layout.format.treeish(from), r.layout.format.treeish(to)},
 	})
 	for record := range slices.Chunk(out.Records("\x00"), 2) {
@@ -125,10 +134,11 @@ func (r *DiffReader) ChangedEntries(ctx context.Context, from, to Hash) (Tree, e
 		if len(fields) != 5 || len(record) != 2 {
 			return nil, fmt.Errorf("git diff-tree: unexpected record %q", record)
 		}
-		edits[Path(record[1])] = Object{}
+		var object Object
 		if fields[4] != "D" {
-			edits[Path(record[1])] = Object{Mode: Mode(fields[1]), ID: Hash(fields[3])}
+			object = Object{Mode: Mode(fields[1]), ID: Hash(fields[3])}
 		}
+		edits[Path(record[1])] = object
 	}
 	return edits, err
 }

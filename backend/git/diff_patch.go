@@ -39,8 +39,11 @@ var patchFlags = []string{
 // Patch returns the unified diff of exactly one file.
 func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error) {
 	command := run.Command{
-		Name: "diff-index", Flags: patchFlags, Operands: []string{r.layout.format.treeish(req.From)},
-		Paths: convert[string](req.File.Paths()), MaxOutput: req.MaxBytes,
+		Name:      "diff-index",
+		Flags:     patchFlags,
+		Operands:  []string{r.layout.format.treeish(req.From)},
+		Paths:     convert[string](req.File.Paths()),
+		MaxOutput: req.MaxBytes,
 		// Git treats a bigger file as binary, rather than read it all to compare.
 		Config: []string{"core.bigFileThreshold=64m"},
 	}
@@ -54,7 +57,8 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 	case req.File.Kind == Nested:
 		return nil, nil
 	case req.To != "":
-		command.Name, command.Operands = "diff-tree", append(command.Operands, string(req.To))
+		command.Name = "diff-tree"
+		command.Operands = append(command.Operands, string(req.To))
 	case req.Staged:
 		command.Flags = slices.Concat(command.Flags, []string{"--cached"})
 	case req.File.Kind == Untracked:
@@ -91,7 +95,9 @@ func sectionsOf(patch []byte, paths []Path) []byte {
 	var headers []string
 	for _, from := range paths {
 		for _, to := range paths {
-			headers = append(headers, "diff --git "+run.QuoteIfNeeded("a/"+string(from))+" "+run.QuoteIfNeeded("b/"+string(to))+"\n")
+			oldName := run.QuoteIfNeeded("a/" + string(from))
+			newName := run.QuoteIfNeeded("b/" + string(to))
+			headers = append(headers, "diff --git "+oldName+" "+newName+"\n")
 		}
 	}
 	var kept []byte

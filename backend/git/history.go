@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strconv"
@@ -57,8 +56,9 @@ type LogRequest struct {
 	// From may be HEAD, even before the first commit.
 	From Hash
 	// Not, if set, leaves out the commits that it has.
-	Not         Hash
-	Skip, Limit int
+	Not   Hash
+	Skip  int
+	Limit int
 	// Path, if set, keeps the commits that changed it.
 	Path Path
 	// Message, if set, keeps the commits whose message holds it, in any case.
@@ -96,8 +96,10 @@ func (r *HistoryReader) Commits(ctx context.Context, ids ...Hash) ([]Commit, err
 
 // Commit reads the commit that rev names.
 func (r *HistoryReader) Commit(ctx context.Context, rev Revision) (Commit, error) {
-	if _, err := hex.DecodeString(string(rev)); err == nil && len(rev) == len(r.format.Zero()) {
-		if commits, _ := r.Commits(ctx, Hash(rev)); len(commits) == 1 { // resolving it names any failure
+	// A full id needs no resolving. If it cannot be read, resolving it says why.
+	if r.format.isFullID(string(rev)) {
+		commits, err := r.Commits(ctx, Hash(rev))
+		if err == nil && len(commits) == 1 {
 			return commits[0], nil
 		}
 	}
@@ -127,9 +129,14 @@ func (r *HistoryReader) readCommits(ctx context.Context, command run.Command) ([
 		}
 		seconds, _ := strconv.ParseInt(fields[4], 10, 64) // empty if the commit's date is broken
 		commits = append(commits, Commit{
-			ID: Hash(fields[0]), Parents: convert[Hash](strings.Fields(fields[1])),
-			Author: fields[2], Email: fields[3], Time: seconds,
-			Subject: fields[5], Body: strings.TrimSpace(fields[6]), Tree: Hash(fields[7]),
+			ID:      Hash(fields[0]),
+			Parents: convert[Hash](strings.Fields(fields[1])),
+			Author:  fields[2],
+			Email:   fields[3],
+			Time:    seconds,
+			Subject: fields[5],
+			Body:    strings.TrimSpace(fields[6]),
+			Tree:    Hash(fields[7]),
 		})
 	}
 	return commits, nil

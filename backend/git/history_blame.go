@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -50,7 +49,8 @@ func parseBlame(records []string) (Blame, []Hash) {
 	var ids []Hash
 	indexOf := map[Hash]int{}
 	for _, record := range records {
-		if name, isName := strings.CutPrefix(record, "filename "); isName && len(blame.Paths) < len(ids) {
+		name, isName := strings.CutPrefix(record, "filename ")
+		if isName && len(blame.Paths) < len(ids) {
 			blame.Paths = append(blame.Paths, unquotePath(name))
 		}
 		match := blamedLine.FindStringSubmatch(record)
@@ -65,11 +65,4 @@ func parseBlame(records []string) (Blame, []Hash) {
 		blame.Lines = append(blame.Lines, indexOf[id])
 	}
 	return blame, ids
-}
-
-func unquotePath(name string) Path {
-	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-		return Path(unquoted)
-	}
-	return Path(name)
 }

@@ -13,8 +13,11 @@ func (r *HistoryReader) AddedPaths(ctx context.Context, span Range) ([]Path, err
 		return nil, nil
 	}
 	return listPaths(ctx, r.git, run.Command{
-		Name: "log", Stdin: span.input(),
-		Flags: slices.Concat(logFlags, []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-filter=AMT", "--stdin"}),
+		Name:  "log",
+		Stdin: span.input(),
+		Flags: slices.Concat(logFlags, []string{
+			"--format=", "--name-only", "--no-renames", "--root", "--diff-filter=AMT", "--stdin",
+		}),
 	})
 }
 
@@ -24,8 +27,15 @@ func (r *HistoryReader) PathsTouched(ctx context.Context, commits []Revision) ([
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	flags := []string{"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent", "--no-walk", "--ignore-missing", "--stdin"}
-	return listPaths(ctx, r.git, run.Command{Name: "log", Flags: slices.Concat(logFlags, flags), Stdin: run.Records(commits, '\n')})
+	flags := []string{
+		"--format=", "--name-only", "--no-renames", "--root", "--diff-merges=first-parent",
+		"--no-walk", "--ignore-missing", "--stdin",
+	}
+	return listPaths(ctx, r.git, run.Command{
+		Name:  "log",
+		Flags: slices.Concat(logFlags, flags),
+		Stdin: run.Records(commits, '\n'),
+	})
 }
 
 // StashedFile is one file of a stash, and the two commits to compare it in.
@@ -51,8 +61,8 @@ func (r *HistoryReader) StashedFiles(ctx context.Context, id Revision) ([]Stashe
 		if err != nil {
 			return nil, err
 		}
-		for _, pair.File = range changes {
-			files = append(files, pair)
+		for _, change := range changes {
+			files = append(files, StashedFile{File: change, From: pair.From, To: pair.To})
 		}
 	}
 	return files, nil

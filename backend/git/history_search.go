@@ -40,7 +40,11 @@ func (r *HistoryReader) Search(ctx context.Context, tips []Hash, search Search, 
 	if span.isEmpty() {
 		return []Commit{}, nil
 	}
-	command := run.Command{Flags: []string{"--max-count=" + strconv.Itoa(limit), "--stdin"}, Stdin: span.input(), Timeout: searchTimeout}
+	command := run.Command{
+		Flags:   []string{"--max-count=" + strconv.Itoa(limit), "--stdin"},
+		Stdin:   span.input(),
+		Timeout: searchTimeout,
+	}
 	switch search.By {
 	case "id":
 		commit, err := r.Commit(ctx, Revision(text))
@@ -71,32 +75,18 @@ type FileVersion struct {
 // FileHistory follows a file back from a commit, across renames.
 func (r *HistoryReader) FileHistory(ctx context.Context, from Hash, path Path, limit int) ([]FileVersion, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "log", Operands: []string{string(from)}, Paths: []string{string(path)}, Timeout: searchTimeout,
-		Flags: slices.Concat(logFlags, []string{"--format=%H", "--follow", "--date-order", "--root", "--name-status", "--max-count=" + strconv.Itoa(limit)}),
+		Name:     "log",
+		Operands: []string{string(from)},
+		Paths:    []string{string(path)},
+		Timeout:  searchTimeout,
+		Flags: slices.Concat(logFlags, []string{
+			"--format=%H", "--follow", "--date-order", "--root", "--name-status", "--max-count=" + strconv.Itoa(limit),
+		}),
 	})
 	if err != nil {
 		return nil, err
 	}
-	var ids []Hash
-	versions := []FileVersion{}
-	for records := out.Records("\x00"); len(records) >= 3; records = records[1:] {
-		letter, hasFile := strings.CutPrefix(records[1], "\n")
-		if !hasFile {
-			continue // a merge
-		}
-		version := FileVersion{Change: Change{Path: Path(records[2]), Kind: cmp.Or(rawKinds[letter[0]], Modified)}}
-		ids, records = append(ids, Hash(records[0])), records[2:]
-		switch source := version.Change.Path; letter[0] {
-		case 'R':
-			records = records[1:]
-			version.Change = Change{Path: Path(records[0]), OriginalPath: source, Kind: Renamed}
-		case 'C':
-			records = records[1:]
-			version.Change = Change{Path: Path(records[0]), Kind: Added}
-			version.CopiedFrom = source
-		}
-		versions = append(versions, version)
-	}
+	versions, ids := parseFileHistory(out.Records("\x00"))
 	commits, err := r.Commits(ctx, ids...)
 	if err != nil {
 		return nil, err
@@ -105,4 +95,35 @@ func (r *HistoryReader) FileHistory(ctx context.Context, from Hash, path Path, l
 		versions[i].Commit = commit
 	}
 	return versions, nil
+}
+
+// parseFileHistory returns the ids in place of the commits. A commit's records are its
+// id, a letter after a line break, and a path. A rename or a copy has a second path.
+func parseFileHistory(records []string) (versions []FileVersion, ids []Hash) {
+	versions = []FileVersion{}
+	for len(records) >= 3 {
+		status, hasFile := strings.CutPrefix(records[1], "\n")
+		if !hasFile { // a merge has only its id
+			records = records[1:]
+			continue
+		}
+		ids = append(ids, Hash(records[0]))
+		path := Path(records[2])
+		records = records[3:]
+
+		var version FileVersion
+		switch status[0] {
+		case 'R':
+			version.Change = Change{Path: Path(records[0]), OriginalPath: path, Kind: Renamed}
+			records = records[1:]
+		case 'C':
+			version.Change = Change{Path: Path(records[0]), Kind: Added}
+			version.CopiedFrom = path
+			records = records[1:]
+		default:
+			version.Change = Change{Path: path, Kind: cmp.Or(rawKinds[status[0]], Modified)}
+		}
+		versions = append(versions, version)
+	}
+	return versions, ids
 }

@@ -20,7 +20,9 @@ type Range struct {
 func Between(base, tip Hash) Range { return Range{Include: []Hash{tip}, Exclude: []Hash{base}} }
 
 func (span Range) isEmpty() bool {
-	return !slices.ContainsFunc(span.Include, func(id Hash) bool { return id != "" && !slices.Contains(span.Exclude, id) })
+	return !slices.ContainsFunc(span.Include, func(id Hash) bool {
+		return id != "" && !slices.Contains(span.Exclude, id)
+	})
 }
 
 func (span Range) input() io.Reader {
@@ -81,7 +83,11 @@ func (r *HistoryReader) Count(ctx context.Context, span Range) (int, error) {
 	if span.isEmpty() {
 		return 0, nil
 	}
-	out, err := r.git.Run(ctx, run.Command{Name: "rev-list", Flags: []string{"--count", "--stdin"}, Stdin: span.input()})
+	out, err := r.git.Run(ctx, run.Command{
+		Name:  "rev-list",
+		Flags: []string{"--count", "--stdin"},
+		Stdin: span.input(),
+	})
 	if err != nil {
 		return 0, err
 	}
@@ -93,7 +99,11 @@ func (r *HistoryReader) MergeBase(ctx context.Context, a, b Hash) (Hash, error) 
 	if a == "" || b == "" {
 		return "", nil
 	}
-	out, err := r.git.Run(ctx, run.Command{Name: "merge-base", Operands: []string{string(a), string(b)}, Accept: []int{1}})
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "merge-base",
+		Operands: []string{string(a), string(b)},
+		Accept:   []int{1},
+	})
 	return Hash(out.Line()), err
 }
 
@@ -101,7 +111,8 @@ func (r *HistoryReader) MergeBase(ctx context.Context, a, b Hash) (Hash, error) 
 // that upstream lacks, except merges and those whose patch it already has.
 func (r *HistoryReader) CommitsToRebase(ctx context.Context, upstream, tip Hash) ([]Commit, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "rev-list", Flags: []string{"--reverse", "--topo-order", "--no-merges", "--right-only", "--cherry-mark"},
+		Name:     "rev-list",
+		Flags:    []string{"--reverse", "--topo-order", "--no-merges", "--right-only", "--cherry-mark"},
 		Operands: []string{string(upstream) + "..." + string(tip)},
 	})
 	if err != nil {
@@ -110,14 +121,17 @@ func (r *HistoryReader) CommitsToRebase(ctx context.Context, upstream, tip Hash)
 	var ids []Hash
 	for _, line := range out.Records("\n") {
 		id := Hash(line[1:])
-		if line[0] == '=' {
-			// Every empty commit has the same patch, and git keeps them all.
-			changed, err := r.diffs.ChangedEntries(ctx, id+"^", id)
-			if err != nil || len(changed) > 0 {
-				continue
-			}
+		isUpstream := line[0] == '='
+		// Every empty commit has the same patch, and git keeps them all.
+		if !isUpstream || r.isEmptyCommit(ctx, id) {
+			ids = append(ids, id)
 		}
-		ids = append(ids, id)
 	}
 	return r.Commits(ctx, ids...)
+}
+
+// isEmptyCommit is false for a root commit, which has no parent to compare with.
+func (r *HistoryReader) isEmptyCommit(ctx context.Context, id Hash) bool {
+	changed, err := r.diffs.ChangedEntries(ctx, id+"^", id)
+	return err == nil && len(changed) == 0
 }

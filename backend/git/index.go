@@ -39,7 +39,8 @@ func (x Index) MarshalJSON() ([]byte, error) { return Map[Path, []IndexEntry](x)
 // Staged returns the content staged at path. It is zero for a conflict and for
 // a mere intent to add.
 func (x Index) Staged(path Path) Object {
-	if entries := x[path]; len(entries) == 1 && entries[0].Stage == 0 && !entries[0].IntentToAdd {
+	entries := x[path]
+	if len(entries) == 1 && entries[0].Stage == 0 && !entries[0].IntentToAdd {
 		return entries[0].Object
 	}
 	return Object{}
@@ -70,6 +71,24 @@ func (x Index) Differences(other Index) []Path {
 	return paths
 }
 
+// Paths returns the paths in order.
+func (x Index) Paths() []Path { return slices.Sorted(maps.Keys(x)) }
+
+// IsHidden reports whether a flag keeps git from looking at the path's file.
+func (x Index) IsHidden(path Path) bool {
+	return len(x[path]) > 0 && (x[path][0].AssumeUnchanged || x[path][0].SkipWorktree)
+}
+
+// AtStage returns one side of a conflict. It is zero if that side has no such file.
+func (x Index) AtStage(path Path, stage int) Object {
+	for _, entry := range x[path] {
+		if entry.Stage == stage {
+			return entry.Object
+		}
+	}
+	return Object{}
+}
+
 // Index reads every entry.
 func (r *IndexReader) Index(ctx context.Context) (Index, error) { return r.readIndex(ctx, "--stage") }
 
@@ -87,7 +106,8 @@ func (r *IndexReader) readIndex(ctx context.Context, which string) (Index, error
 		if len(fields) != 4 {
 			return nil, fmt.Errorf("git ls-files: unexpected record %q", record)
 		}
-		tag, path := rune(fields[0][0]), Path(name)
+		tag := rune(fields[0][0])
+		path := Path(name)
 		entry := IndexEntry{
 			Object:          Object{Mode: Mode(fields[1]), ID: Hash(fields[2])},
 			Stage:           int(fields[3][0] - '0'),
@@ -109,7 +129,8 @@ func (r *IndexReader) markIntentToAdd(ctx context.Context, index Index, empty []
 		return nil
 	}
 	staged, err := listPaths(ctx, r.git, run.Command{
-		Name: "diff-index", Flags: []string{"--cached", "--name-only", "--ita-invisible-in-index"},
+		Name:     "diff-index",
+		Flags:    []string{"--cached", "--name-only", "--ita-invisible-in-index"},
 		Operands: []string{r.format.treeish("")},
 	})
 	isStaged := NewPathSet(staged)
@@ -117,22 +138,6 @@ func (r *IndexReader) markIntentToAdd(ctx context.Context, index Index, empty []
 		index[path][0].IntentToAdd = !isStaged[path]
 	}
 	return err
-}
-
-// Paths returns the paths in order.
-func (x Index) Paths() []Path { return slices.Sorted(maps.Keys(x)) }
-
-// IsHidden reports whether a flag keeps git from looking at the path's file.
-func (x Index) IsHidden(path Path) bool {
-	return len(x[path]) > 0 && (x[path][0].AssumeUnchanged || x[path][0].SkipWorktree)
-}
-
-// AtStage returns one side of a conflict. It is zero if that side has no such file.
-func (x Index) AtStage(path Path, stage int) Object {
-	if i := slices.IndexFunc(x[path], func(entry IndexEntry) bool { return entry.Stage == stage }); i >= 0 {
-		return x[path][i].Object
-	}
-	return Object{}
 }
 
 // Conflicts reads the stages of each unresolved path.
@@ -153,11 +158,15 @@ func (r *IndexReader) Submodules(ctx context.Context) ([]Path, error) {
 		return nil, err
 	}
 	index, err := r.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var paths []Path
 	for _, setting := range declared {
-		if path := setting.Value; index.Staged(path).Mode == SubmoduleMode {
+		path := setting.Value
+		if index.Staged(path).Mode == SubmoduleMode {
 			paths = append(paths, path)
 		}
 	}
-	return paths, err
+	return paths, nil
 }

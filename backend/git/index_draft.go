@@ -51,7 +51,8 @@ func (d *IndexDraft) CopyIndex() error {
 	info, err := os.Stat(d.layout.IndexFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	content, err := os.ReadFile(d.layout.IndexFile())
@@ -111,13 +112,15 @@ func (d *IndexDraft) intendToAdd(ctx context.Context, paths []Path) error {
 	for i, path := range paths {
 		literals[i] = ":(literal)" + path
 		file := filepath.Join(worktree, string(path))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, nil, 0o600)); err != nil {
+		if err := writeTempFile(file, nil); err != nil {
 			return err
 		}
 	}
 	_, err = d.git.Run(ctx, run.Command{
-		Name: "add", Flags: []string{"--intent-to-add", "--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"},
-		Env: []string{"GIT_WORK_TREE=" + worktree}, Stdin: run.Records(literals, 0),
+		Name:  "add",
+		Flags: []string{"--intent-to-add", "--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"},
+		Env:   []string{"GIT_WORK_TREE=" + worktree},
+		Stdin: run.Records(literals, 0),
 	})
 	return err
 }
@@ -133,8 +136,9 @@ func (d *IndexDraft) Stage(ctx context.Context, selection Selection) error {
 // Refresh records the times of the files that match their entries.
 func (d *IndexDraft) Refresh(ctx context.Context) error {
 	_, err := d.git.Run(ctx, run.Command{
-		Name: "update-index", Config: draftConfig,
-		Flags: []string{"-q", "--unmerged", "--ignore-submodules", "--refresh"},
+		Name:   "update-index",
+		Config: draftConfig,
+		Flags:  []string{"-q", "--unmerged", "--ignore-submodules", "--refresh"},
 	})
 	return err
 }
@@ -159,7 +163,18 @@ func (d *IndexDraft) update(ctx context.Context, records []string, flags ...stri
 		return nil
 	}
 	_, err := d.git.Run(ctx, run.Command{
-		Name: "update-index", Config: draftConfig, Flags: append([]string{"-z"}, flags...), Stdin: run.Records(records, 0),
+		Name:   "update-index",
+		Config: draftConfig,
+		Flags:  append([]string{"-z"}, flags...),
+		Stdin:  run.Records(records, 0),
 	})
 	return err
+}
+
+// writeTempFile makes a private file, and the folders that hold it.
+func writeTempFile(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o600)
 }

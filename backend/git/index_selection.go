@@ -22,9 +22,10 @@ func (s *Selection) Add(change Change) {
 // Candidate is the tree that a commit of some changes would have.
 type Candidate struct {
 	// Repo can read Tree, until Close.
-	Repo       *Repository
-	Close      func()
-	Head, Tree Hash
+	Repo  *Repository
+	Close func()
+	Head  Hash
+	Tree  Hash
 	// Paths are those of the changes.
 	Paths []Path
 	Lines []Lines

@@ -54,3 +54,8 @@ func (f ObjectFormat) HashBlob(content io.Reader, size int64) (Hash, error) {
 
 // treeish makes the missing commit of an unborn branch comparable.
 func (f ObjectFormat) treeish(commit Hash) string { return string(cmp.Or(commit, f.EmptyTree())) }
+
+func (f ObjectFormat) isFullID(text string) bool {
+	_, err := hex.DecodeString(text)
+	return err == nil && len(text) == len(f.Zero())
+}

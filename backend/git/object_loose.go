@@ -18,11 +18,14 @@ var compressors = sync.Pool{New: func() any {
 
 // Loose returns an object's id, and the content of the file that holds it.
 func (f ObjectFormat) Loose(kind string, content []byte) (Hash, []byte) {
-	hasher, compressor := f.hasher(), compressors.Get().(*zlib.Writer)
+	compressor := compressors.Get().(*zlib.Writer)
 	defer compressors.Put(compressor)
 	var compressed bytes.Buffer
 	compressor.Reset(&compressed)
-	_, _ = fmt.Fprintf(io.MultiWriter(hasher, compressor), "%s %d\x00%s", kind, len(content), content) // all in memory
+	hasher := f.hasher()
+
+	// Both write to memory, so neither can fail.
+	_, _ = fmt.Fprintf(io.MultiWriter(hasher, compressor), "%s %d\x00%s", kind, len(content), content)
 	_ = compressor.Close()
 	return Hash(hex.EncodeToString(hasher.Sum(nil))), compressed.Bytes()
 }

@@ -42,7 +42,11 @@ type Tree map[Path]Object
 
 // Tree reads every entry of a commit or a tree. The empty hash has none.
 func (r *ObjectReader) Tree(ctx context.Context, commit Hash) (Tree, error) {
-	out, err := r.git.Run(ctx, run.Command{Name: "ls-tree", Flags: []string{"-z", "-r"}, Operands: []string{r.layout.format.treeish(commit)}})
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "ls-tree",
+		Flags:    []string{"-z", "-r"},
+		Operands: []string{r.layout.format.treeish(commit)},
+	})
 	if err != nil {
 		return nil, err
 	}

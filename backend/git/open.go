@@ -21,10 +21,13 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 	runner := run.Reader(dir)
 	var version errgroup.Group
 	version.Go(func() error { return checkVersion(ctx, runner) })
-	out, err := runner.Run(ctx, run.Command{Name: "rev-parse", Flags: []string{
-		"--path-format=absolute", "--is-bare-repository", "--show-object-format",
-		"--git-dir", "--git-common-dir", "--show-toplevel",
-	}})
+	out, err := runner.Run(ctx, run.Command{
+		Name: "rev-parse",
+		Flags: []string{
+			"--path-format=absolute", "--is-bare-repository", "--show-object-format",
+			"--git-dir", "--git-common-dir", "--show-toplevel",
+		},
+	})
 	if err := version.Wait(); err != nil {
 		return nil, err
 	}
@@ -32,6 +35,7 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 	answers := out.Records("\n")
 	switch {
 	case len(answers) == 4 && answers[0] == "false" && filepath.Base(answers[2]) == ".git":
+		// The path is inside the git directory.
 		return Open(ctx, filepath.Dir(answers[2]))
 	case len(answers) == 4:
 		return nil, ErrBare.With("path", dir)
@@ -76,8 +80,9 @@ func checkVersion(ctx context.Context, runner run.Runner) error {
 		return fmt.Errorf("git version: unexpected output %q", out.Stdout)
 	}
 	if slices.Compare([]int{major, minor}, minimumVersion) < 0 {
-		return ErrTooOld.With("found", fmt.Sprintf("%d.%d", major, minor),
-			"needed", fmt.Sprintf("%d.%d", minimumVersion[0], minimumVersion[1]))
+		found := fmt.Sprintf("%d.%d", major, minor)
+		needed := fmt.Sprintf("%d.%d", minimumVersion[0], minimumVersion[1])
+		return ErrTooOld.With("found", found, "needed", needed)
 	}
 	return nil
 }

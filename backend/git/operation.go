@@ -55,7 +55,8 @@ func (r *OperationReader) OperationInProgress(ctx context.Context) (Operation, e
 		}
 	}
 	// Between two picks of a series, only the list of those still to come is left.
-	switch todo := r.state.read("sequencer/todo"); {
+	todo := r.state.read("sequencer/todo")
+	switch {
 	case strings.HasPrefix(todo, "pick"):
 		return CherryPicking, nil
 	case strings.HasPrefix(todo, "revert"):

@@ -24,7 +24,11 @@ func (r *OperationReader) MessageSoFar(ctx context.Context, stop Stop, head Hash
 	if r.state.has("rebase-merge/message-fixup") && !stop.Current.TakesMessage {
 		return r.state.readMessage("rebase-merge/message-fixup"), true, nil
 	}
-	out, err := r.git.Run(ctx, run.Command{Name: "stripspace", Flags: []string{"--strip-comments"}, Stdin: strings.NewReader(message)})
+	out, err := r.git.Run(ctx, run.Command{
+		Name:  "stripspace",
+		Flags: []string{"--strip-comments"},
+		Stdin: strings.NewReader(message),
+	})
 	return out.Line(), true, err
 }
 

@@ -54,7 +54,11 @@ const (
 	StopEmptied WhenEmptied = "stop"
 )
 
-var appliedCommit = map[Operation]Revision{Rebasing: "REBASE_HEAD", CherryPicking: "CHERRY_PICK_HEAD", Reverting: "REVERT_HEAD"}
+var appliedCommit = map[Operation]Revision{
+	Rebasing:      "REBASE_HEAD",
+	CherryPicking: "CHERRY_PICK_HEAD",
+	Reverting:     "REVERT_HEAD",
+}
 
 // Stop reads the operation in progress, whoever started it. It is zero if there
 // is none.
@@ -73,7 +77,7 @@ func (r *OperationReader) Stop(ctx context.Context) (Stop, error) {
 	}
 	switch {
 	case operation == Merging:
-		stop.Applying = append(r.MergeHeads(), "")[0]
+		stop.Applying = cmp.Or(r.MergeHeads()...) // the first, if there is any
 		stop.Draft = r.state.readMessage("MERGE_MSG")
 	case operation == CherryPicking, operation == Reverting:
 		r.readSeries(&stop)
@@ -91,7 +95,8 @@ func (r *OperationReader) readSeries(stop *Stop) {
 	stop.Draft = r.state.readMessage("MERGE_MSG")
 	stop.IsPaused = stop.Applying == ""
 	// The list still starts with the commit that stopped.
-	if todo := parseTodo(r.state.read("sequencer/todo")); len(todo) > 0 {
+	todo := parseTodo(r.state.read("sequencer/todo"))
+	if len(todo) > 0 {
 		stop.Current = todo[0]
 		stop.Remaining = todo[1:]
 	}
@@ -120,6 +125,7 @@ func (r *OperationReader) readPatches(ctx context.Context, stop *Stop, head Hash
 // reshapingFiles are how a rebase records the options that change its result.
 var reshapingFiles = []string{"autostash", "signoff", "ignore_date", "cdate_is_adate", "trailer"}
 
+// readRebase reads a rebase that follows a todo list.
 func (r *OperationReader) readRebase(stop *Stop, head Hash) {
 	state := func(name string) string { return r.state.read("rebase-merge/" + name) }
 	has := func(name string) bool { return r.state.has("rebase-merge/" + name) }
@@ -147,19 +153,21 @@ func (r *OperationReader) readRebase(stop *Stop, head Hash) {
 	stop.Steps = slices.Compact(slices.Concat(done, stop.Remaining)).countCommits()
 	stop.Step = slices.Compact(done).countCommits()
 
-	switch verb := stop.Current.Verb; {
-	case verb.Joins():
+	switch {
+	case stop.Current.Verb.Joins():
 		stop.IsPaused = stop.Amends != "" && stop.Amends != head
-	case verb.StartsCommit():
+	case stop.Current.Verb.StartsCommit():
 		// Git's own record has each commit that it made, so any other was made by hand.
 		isGitsOwn := strings.Contains(state("onto")+state("done")+state("rewritten-list"), string(head))
-		stop.IsPaused = stop.Amends != "" || !isGitsOwn && !r.state.has("MERGE_MSG")
+		wasCommittedByHand := !isGitsOwn && !r.state.has("MERGE_MSG")
+		stop.IsPaused = stop.Amends != "" || wasCommittedByHand
 	default:
 		stop.IsPaused = len(r.MergeHeads()) == 0
 	}
 
 	isOpaque := slices.ContainsFunc(stop.Remaining, func(in Instruction) bool { return in.Verb.IsOpaque() })
-	stop.Unforeseeable = isOpaque || state("strategy_opts") != "" || slices.ContainsFunc(reshapingFiles, has)
+	isReshaped := state("strategy_opts") != "" || slices.ContainsFunc(reshapingFiles, has)
+	stop.Unforeseeable = isOpaque || isReshaped
 }
 
 // Identity is the same at every step of one operation, and empty for none.

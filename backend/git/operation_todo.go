@@ -25,8 +25,16 @@ const (
 )
 
 var abbreviations = map[string]Verb{
-	"p": VerbPick, "r": VerbReword, "e": VerbEdit, "s": VerbSquash, "f": VerbFixup,
-	"d": VerbDrop, "b": VerbBreak, "x": VerbExec, "m": VerbMerge, "t": VerbReset,
+	"p": VerbPick,
+	"r": VerbReword,
+	"e": VerbEdit,
+	"s": VerbSquash,
+	"f": VerbFixup,
+	"d": VerbDrop,
+	"b": VerbBreak,
+	"x": VerbExec,
+	"m": VerbMerge,
+	"t": VerbReset,
 }
 
 // StartsCommit reports whether the verb makes a commit of its own.
@@ -36,6 +44,8 @@ func (v Verb) StartsCommit() bool {
 
 // Joins reports whether the verb amends the commit before it.
 func (v Verb) Joins() bool { return v == VerbSquash || v == VerbFixup }
+
+func (v Verb) takesCommit() bool { return v.StartsCommit() || v.Joins() || v == VerbDrop }
 
 // Pauses reports whether the verb hands over to the user.
 func (v Verb) Pauses() bool { return v == VerbReword || v == VerbEdit || v == VerbBreak }
@@ -70,7 +80,10 @@ func (in Instruction) IsNewMessage() bool { return in.TakesMessage && in.Rest ==
 
 // isCounted reports whether the line is about one of the user's commits.
 func (in Instruction) isCounted() bool {
-	return in.Commit != "" && !in.IsNewMessage() || in.Verb == VerbMerge
+	if in.Verb == VerbMerge {
+		return true
+	}
+	return in.Commit != "" && !in.IsNewMessage()
 }
 
 // Todo is a list of instructions, in the order in which git follows them.
@@ -103,7 +116,7 @@ func parseTodo(text string) (todo Todo) {
 			continue
 		}
 		instruction := Instruction{Verb: cmp.Or(abbreviations[word], Verb(word)), Rest: rest}
-		if verb := instruction.Verb; verb.StartsCommit() || verb.Joins() || verb == VerbDrop {
+		if instruction.Verb.takesCommit() {
 			word, rest = cutWord(rest)
 			if word == "-C" || word == "-c" {
 				instruction.TakesMessage = true

@@ -28,7 +28,8 @@ func (p Path) String() string {
 		return string(p)
 	}
 	var text strings.Builder
-	for rest := escapedByte.ReplaceAllString(string(p), `\x5Cx${1}`); rest != ""; {
+	rest := escapedByte.ReplaceAllString(string(p), `\x5Cx${1}`)
+	for rest != "" {
 		char, size := utf8.DecodeRuneInString(rest)
 		if char == utf8.RuneError && size == 1 {
 			fmt.Fprintf(&text, `\x%02X`, rest[0])
@@ -117,4 +118,13 @@ func listPaths(ctx context.Context, git run.Runner, command run.Command) ([]Path
 		return nil, err
 	}
 	return convert[Path](out.Records("\x00")), nil
+}
+
+// unquotePath reads a name that git may have written in C style.
+func unquotePath(name string) Path {
+	unquoted, err := strconv.Unquote(name)
+	if err != nil || name[0] != '"' { // Go has other quotes too
+		return Path(name)
+	}
+	return Path(unquoted)
 }

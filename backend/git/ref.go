@@ -29,16 +29,20 @@ type Refs []Ref
 
 // Find returns the zero ref if there is none of that name.
 func (refs Refs) Find(name RefName) Ref {
-	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Name == name }); i >= 0 {
-		return refs[i]
+	for _, ref := range refs {
+		if ref.Name == name {
+			return ref
+		}
 	}
 	return Ref{}
 }
 
 // NameOf returns what a person calls a commit: its first ref, or its short id.
 func (refs Refs) NameOf(commit Hash) string {
-	if i := slices.IndexFunc(refs, func(ref Ref) bool { return ref.Commit == commit }); i >= 0 {
-		return refs[i].Name.Short()
+	for _, ref := range refs {
+		if ref.Commit == commit {
+			return ref.Name.Short()
+		}
 	}
 	return commit.Short()
 }
@@ -65,12 +69,14 @@ func (r *RefReader) Refs(ctx context.Context) (Refs, error) {
 	}
 	names := slices.Sorted(maps.Keys(ids))
 	var commitOf map[Hash]Hash
-	if len(names) > 0 && names[len(names)-1].Kind() == Tag {
+	hasTags := len(names) > 0 && names[len(names)-1].Kind() == Tag // they sort last
+	if hasTags {
 		commitOf, err = r.peelTags(ctx)
 	}
 	refs := make(Refs, len(names))
 	for i, name := range names {
-		refs[i] = Ref{Name: name, ID: ids[name], Commit: cmp.Or(commitOf[ids[name]], ids[name])}
+		id := ids[name]
+		refs[i] = Ref{Name: name, ID: id, Commit: cmp.Or(commitOf[id], id)}
 	}
 	return refs, err
 }
@@ -78,10 +84,16 @@ func (r *RefReader) Refs(ctx context.Context) (Refs, error) {
 // peelTags gives the commit of each annotated tag. Unlike for-each-ref, show-ref takes
 // them from the list of packed refs.
 func (r *RefReader) peelTags(ctx context.Context) (map[Hash]Hash, error) {
-	out, err := r.git.Run(ctx, run.Command{Name: "show-ref", Flags: []string{"--tags", "--dereference"}, Accept: []int{1}})
-	commitOf, tag := map[Hash]Hash{}, Hash("")
+	out, err := r.git.Run(ctx, run.Command{
+		Name:   "show-ref",
+		Flags:  []string{"--tags", "--dereference"},
+		Accept: []int{1},
+	})
+	commitOf := map[Hash]Hash{}
+	var tag Hash // a commit's line follows that of its tag
 	for _, line := range out.Records("\n") {
-		if id, name, _ := strings.Cut(line, " "); strings.HasSuffix(name, "^{}") {
+		id, name, _ := strings.Cut(line, " ")
+		if strings.HasSuffix(name, "^{}") {
 			commitOf[tag] = Hash(id)
 		} else {
 			tag = Hash(id)
@@ -90,9 +102,10 @@ func (r *RefReader) peelTags(ctx context.Context) (map[Hash]Hash, error) {
 	return commitOf, err
 }
 
-// RefIDs is [RefReader.Refs] for a caller that needs no tag's commit.
+// RefIDs gives the id that each branch, remote branch and tag points at. It saves the
+// run of git in which [RefReader.Refs] finds the commits of annotated tags.
 func (r *RefReader) RefIDs(ctx context.Context) (map[RefName]Hash, error) {
-	return r.listRefs(ctx, convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}))
+	return r.listRefs(ctx, visibleRefPatterns)
 }
 
 // PseudoRefs reads ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
@@ -107,11 +120,14 @@ func (r *RefReader) PseudoRefs(ctx context.Context) (map[RefName]Hash, error) {
 // listRefs reads no object, so a pseudo-ref whose commit has gone does not fail it.
 func (r *RefReader) listRefs(ctx context.Context, patterns []string, flags ...string) (map[RefName]Hash, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "for-each-ref", Flags: append(flags, "--format=%(refname) %(objectname) %(symref)"), Operands: patterns,
+		Name:     "for-each-ref",
+		Flags:    append(flags, "--format=%(refname) %(objectname) %(symref)"),
+		Operands: patterns,
 	})
 	ids := map[RefName]Hash{}
 	for _, line := range out.Records("\n") {
-		if fields := strings.Split(line, " "); len(fields) == 3 && fields[2] == "" {
+		fields := strings.Split(line, " ") // name, id, and the target of a symbolic ref
+		if len(fields) == 3 && fields[2] == "" {
 			ids[RefName(fields[0])] = Hash(fields[1])
 		}
 	}
@@ -126,7 +142,8 @@ func (r *RefReader) Tips(ctx context.Context) ([]Hash, error) {
 		return nil, err
 	}
 	others, err := r.git.Run(ctx, run.Command{
-		Name: "rev-list", Flags: []string{"--no-walk=unsorted", "--exclude=" + string(tagPrefix) + "*", "--all", "--ignore-missing", "--stdin"},
+		Name:  "rev-list",
+		Flags: []string{"--no-walk=unsorted", "--exclude=" + string(tagPrefix) + "*", "--all", "--ignore-missing", "--stdin"},
 		Stdin: run.Records([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"}, '\n'),
 	})
 	return convert[Hash](append(tags.Records("\n"), others.Records("\n")...)), err

@@ -49,8 +49,10 @@ func (r *RefReader) MovesSince(ctx context.Context, ref RefName, since time.Time
 
 // LastMove is what the reflog says of HEAD's latest move, if it says anything.
 func (r *RefReader) LastMove(ctx context.Context) RawText {
-	out, _ := r.git.Run(ctx, run.Command{ // a branch with no commits has no reflog
-		Name: "log", Flags: slices.Concat(logFlags, []string{"--walk-reflogs", "--max-count=1", "--format=%gs"}),
+	// It fails on a branch with no commits, which has no reflog.
+	out, _ := r.git.Run(ctx, run.Command{
+		Name:  "log",
+		Flags: slices.Concat(logFlags, []string{"--walk-reflogs", "--max-count=1", "--format=%gs"}),
 	})
 	return RawText(strings.TrimSuffix(string(out.Stdout), "\x00"))
 }

@@ -30,7 +30,14 @@ const (
 	Tag          RefKind = "tag"
 )
 
-var refPrefixes = map[RefKind]RefName{Branch: branchPrefix, RemoteBranch: remotePrefix, Tag: tagPrefix}
+var refPrefixes = map[RefKind]RefName{
+	Branch:       branchPrefix,
+	RemoteBranch: remotePrefix,
+	Tag:          tagPrefix,
+}
+
+// visibleRefPatterns make for-each-ref list the refs of every kind.
+var visibleRefPatterns = []string{string(branchPrefix), string(remotePrefix), string(tagPrefix)}
 
 // BranchRef returns the full name of a branch.
 func BranchRef(short string) RefName { return Branch.Ref(short) }
@@ -41,10 +48,16 @@ func (k RefKind) Ref(short string) RefName { return refPrefixes[k] + RefName(sho
 // CheckName fails with [ErrBadName] unless a new branch or tag can be called so.
 func (r *RefReader) CheckName(ctx context.Context, name RefName) error {
 	short := name.Short()
-	if short == "" || short[0] == '-' || short == string(HeadRef) || short == "@" || strings.Contains(short, "\x00") {
+	// In a full name git accepts these, but it would misread the short one.
+	isMisread := strings.HasPrefix(short, "-") || short == string(HeadRef) || short == "@"
+	if short == "" || isMisread || strings.Contains(short, "\x00") {
 		return ErrBadName.With("name", short)
 	}
-	out, err := r.git.Run(ctx, run.Command{Name: "check-ref-format", Operands: []string{string(name)}, Accept: []int{1}})
+	out, err := r.git.Run(ctx, run.Command{
+		Name:     "check-ref-format",
+		Operands: []string{string(name)},
+		Accept:   []int{1},
+	})
 	if err == nil && out.ExitCode != 0 {
 		return ErrBadName.With("name", short)
 	}
@@ -67,10 +80,13 @@ func (n RefName) Short() string { return strings.TrimPrefix(string(n), string(re
 // Excludes reports whether two refs cannot both exist. Git stores them as paths, so
 // "a" excludes "a/b".
 func (n RefName) Excludes(other RefName) bool {
-	return strings.HasPrefix(string(n+"/"), string(other+"/")) || strings.HasPrefix(string(other), string(n+"/"))
+	return n == other || n.isBelow(other) || other.isBelow(n)
 }
 
-// MarshalText writes the name as a [Path] is written, since it too is bytes.
+func (n RefName) isBelow(other RefName) bool { return strings.HasPrefix(string(n), string(other)+"/") }
+
+// MarshalText escapes the bytes that are not UTF-8, which a ref's name can hold as a
+// [Path] can.
 func (n RefName) MarshalText() ([]byte, error) { return Path(n).MarshalText() }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].

@@ -34,12 +34,15 @@ func (s Stash) WasMadeOn(branch RefName) bool {
 
 // Stashes lists the newest first.
 func (r *RefReader) Stashes(ctx context.Context) ([]Stash, error) {
-	if !exists(filepath.Join(r.layout.commonDir, "logs", string(StashRef))) && !r.layout.hasReftable() {
+	reflog := filepath.Join(r.layout.commonDir, "logs", string(StashRef))
+	if !exists(reflog) && !r.layout.hasReftable() {
 		return []Stash{}, nil
 	}
 	out, err := r.git.Run(ctx, run.Command{
-		Name:     "log",
-		Flags:    slices.Concat(logFlags, []string{"--walk-reflogs", "--ignore-missing", "--date=raw", "--format=%H%x00%gs%x00%gn%x00%ge%x00%gd"}),
+		Name: "log",
+		Flags: slices.Concat(logFlags, []string{
+			"--walk-reflogs", "--ignore-missing", "--date=raw", "--format=%H%x00%gs%x00%gn%x00%ge%x00%gd",
+		}),
 		Operands: []string{string(StashRef)},
 	})
 	stashes := []Stash{}
@@ -47,9 +50,15 @@ func (r *RefReader) Stashes(ctx context.Context) ([]Stash, error) {
 		if len(fields) != 5 {
 			return nil, fmt.Errorf("git log: unexpected stash %q", fields)
 		}
-		_, date, _ := strings.Cut(strings.TrimSuffix(fields[4], "}"), "{")
+		_, date, _ := strings.Cut(strings.TrimSuffix(fields[4], "}"), "{") // stash@{SECONDS ZONE}
 		seconds, zone, _ := strings.Cut(date, " ")
-		stash := Stash{ID: Hash(fields[0]), Message: RawText(fields[1]), Name: RawText(fields[2]), Email: RawText(fields[3]), Zone: zone}
+		stash := Stash{
+			ID:      Hash(fields[0]),
+			Message: RawText(fields[1]),
+			Name:    RawText(fields[2]),
+			Email:   RawText(fields[3]),
+			Zone:    zone,
+		}
 		stash.Time, _ = strconv.ParseInt(seconds, 10, 64) // git wrote it
 		stashes = append(stashes, stash)
 	}

@@ -23,8 +23,12 @@ type RefSummary struct {
 // RefSummaries lists branches, remote branches and tags, the most recent first.
 func (r *RefReader) RefSummaries(ctx context.Context) ([]RefSummary, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "for-each-ref", Operands: convert[string]([]RefName{branchPrefix, remotePrefix, tagPrefix}),
-		Flags: []string{"--sort=-creatordate", "--format=%(refname)%00%(symref)%00%(creatordate:unix)%00%(upstream:track,nobracket)"},
+		Name:     "for-each-ref",
+		Operands: visibleRefPatterns,
+		Flags: []string{
+			"--sort=-creatordate",
+			"--format=%(refname)%00%(symref)%00%(creatordate:unix)%00%(upstream:track,nobracket)",
+		},
 	})
 	summaries := []RefSummary{}
 	for _, line := range out.Records("\n") {
@@ -46,6 +50,11 @@ func (r *RefReader) RefSummaries(ctx context.Context) ([]RefSummary, error) {
 // DefaultBranch is the local namesake of what origin's HEAD points to, if it is known.
 func (r *RefReader) DefaultBranch(ctx context.Context) RefName {
 	const origin = "refs/remotes/origin/"
-	out, _ := r.git.Run(ctx, run.Command{Name: "symbolic-ref", Flags: []string{"--quiet"}, Operands: []string{origin + "HEAD"}}) // there need be none
+	// It fails if origin has no HEAD.
+	out, _ := r.git.Run(ctx, run.Command{
+		Name:     "symbolic-ref",
+		Flags:    []string{"--quiet"},
+		Operands: []string{origin + "HEAD"},
+	})
 	return BranchRef(strings.TrimPrefix(out.Line(), origin))
 }

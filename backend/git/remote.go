@@ -23,7 +23,7 @@ type Remotes struct {
 	config Config
 }
 
-// Remotes reads the config.
+// Remotes reads the settings of remotes, branches and pushes.
 func (r *RemoteReader) Remotes(ctx context.Context) (Remotes, error) {
 	config, err := r.config.Config(ctx, `^(remote|branch|push)\.`)
 	remotes := Remotes{Names: []string{}, config: config}
@@ -76,9 +76,10 @@ var urlSecrets = regexp.MustCompile(`(://).*@|\?.*`)
 // Default is the remote to use when nothing names one. It is empty if the user
 // must choose.
 func (r Remotes) Default() string {
+	configured := r.config.Get("remote.pushdefault")
 	switch {
-	case slices.Contains(r.Names, r.config.Get("remote.pushdefault")):
-		return r.config.Get("remote.pushdefault")
+	case slices.Contains(r.Names, configured):
+		return configured
 	case len(r.Names) == 1:
 		return r.Names[0]
 	case slices.Contains(r.Names, "origin"):
@@ -135,6 +136,7 @@ func (r Remotes) Tracking(ref RemoteRef) RefName {
 // HasRefspec reports whether the config itself mirrors a server's ref.
 func (r Remotes) HasRefspec(ref RemoteRef) bool { return r.mapped(ref) != "" }
 
+// mapped returns the local ref that a refspec gives a server's ref, or "".
 func (r Remotes) mapped(ref RemoteRef) RefName {
 	for _, spec := range r.Refspecs(ref.Remote) {
 		source, destination, _ := strings.Cut(strings.TrimPrefix(spec, "+"), ":")
@@ -157,7 +159,8 @@ func (r Remotes) Source(tracking RefName) (RemoteRef, bool) {
 	}
 	for _, remote := range r.Names {
 		branch, isUsual := strings.CutPrefix(string(tracking), string(RemoteBranch.Ref(remote+"/")))
-		if ref := (RemoteRef{Remote: remote, Ref: BranchRef(branch)}); isUsual && !r.HasRefspec(ref) {
+		ref := RemoteRef{Remote: remote, Ref: BranchRef(branch)}
+		if isUsual && !r.HasRefspec(ref) {
 			return ref, true
 		}
 	}
@@ -172,7 +175,9 @@ func (r Remotes) FetchRefspecs(remote string, branch RefName) []string {
 		if ref.Remote == remote && !r.HasRefspec(ref) && r.Tracking(ref) != "" {
 			// A plain name would fail the fetch if the server lacks it. A pattern prunes it.
 			pattern := "*" + ref.Ref.Short()
-			specs = append(specs, "+"+string(BranchRef(pattern))+":"+string(RemoteBranch.Ref(remote+"/"+pattern)))
+			source := BranchRef(pattern)
+			destination := RemoteBranch.Ref(remote + "/" + pattern)
+			specs = append(specs, "+"+string(source)+":"+string(destination))
 		}
 	}
 	return specs
@@ -183,7 +188,10 @@ func mapRef(name RefName, from, to string) RefName {
 	prefix, suffix, isPattern := strings.Cut(from, "*")
 	rest, hasPrefix := strings.CutPrefix(string(name), prefix)
 	matched, hasSuffix := strings.CutSuffix(rest, suffix)
-	if !hasPrefix || !hasSuffix || !isPattern && matched != "" {
+	if !hasPrefix || !hasSuffix {
+		return ""
+	}
+	if !isPattern && matched != "" {
 		return ""
 	}
 	return RefName(strings.Replace(to, "*", matched, 1))
@@ -204,13 +212,21 @@ func (r Remotes) Upstream(branch RefName) RemoteRef {
 func (r Remotes) Destination(branch RefName) RemoteRef {
 	upstream := r.Upstream(branch)
 	destination := RemoteRef{Remote: r.Default(), Ref: branch}
-	for _, remote := range []string{upstream.Remote, r.config.Get("remote.pushdefault"), r.config.Get("branch." + branch.Short() + ".pushremote")} {
+	// The last of these that names a remote counts.
+	choices := []string{
+		upstream.Remote,
+		r.config.Get("remote.pushdefault"),
+		r.config.Get("branch." + branch.Short() + ".pushremote"),
+	}
+	for _, remote := range choices {
 		if slices.Contains(r.Names, remote) {
 			destination.Remote = remote
 		}
 	}
-	// Otherwise a branch that was started from origin/main would be pushed to it.
-	if mode := r.config.Get("push.default"); destination.Remote == upstream.Remote && (mode == "upstream" || mode == "tracking") {
+	// In any other mode, a branch that was started from origin/main is not pushed to it.
+	mode := r.config.Get("push.default")
+	pushesToUpstream := mode == "upstream" || mode == "tracking"
+	if pushesToUpstream && destination.Remote == upstream.Remote {
 		return upstream
 	}
 	return destination

@@ -28,7 +28,13 @@ func (a Address) split() (url splitURL, isURL bool) {
 	if parts == nil || parts[1] == "file://" {
 		return splitURL{}, false
 	}
-	return splitURL{scheme: parts[1], user: parts[2], host: parts[3], path: parts[4], query: parts[5]}, true
+	return splitURL{
+		scheme: parts[1],
+		user:   parts[2],
+		host:   parts[3],
+		path:   parts[4],
+		query:  parts[5],
+	}, true
 }
 
 func (u splitURL) join() Address {
@@ -82,9 +88,12 @@ func (a Address) Unmasked(old Address) (Address, error) {
 // as two spellings of it have in common.
 func (a Address) place() string {
 	place := string(a)
-	if url, isURL := a.split(); isURL {
+	url, isURL := a.split()
+	_, afterUser, hasUser := strings.Cut(place, "@")
+	switch {
+	case isURL:
 		place = url.host + url.path
-	} else if _, afterUser, hasUser := strings.Cut(place, "@"); hasUser {
+	case hasUser:
 		place = afterUser
 	}
 	return strings.TrimSuffix(strings.TrimRight(place, "/"), ".git")

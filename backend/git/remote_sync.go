@@ -47,7 +47,8 @@ type Sync struct {
 	Remotes     []string `json:"remotes"`
 }
 
-// Sync reads no server. remote, if not empty, is where to push.
+// Sync compares the current branch with its remotes, as of the last fetch. remote, if
+// not empty, is where to push.
 func (r *RemoteReader) Sync(ctx context.Context, remote string) (Sync, error) {
 	remotes, err := r.Remotes(ctx)
 	if err != nil {
@@ -72,8 +73,9 @@ type SyncFacts struct {
 	Tip func(context.Context, RefName) (Hash, error)
 }
 
-// SyncOf compares a branch with its remotes. remote, if not empty, is where to push.
-func (r *RemoteReader) SyncOf(ctx context.Context, facts SyncFacts, remote string) (_ Sync, err error) {
+// SyncOf compares the branch that facts describe, which need not be checked out yet.
+// remote, if not empty, is where to push.
+func (r *RemoteReader) SyncOf(ctx context.Context, facts SyncFacts, remote string) (Sync, error) {
 	head := facts.Head
 	remotes := facts.Remotes
 	sync := Sync{Step: NoSync, Branch: RawText(head.Ref().Short()), Remotes: remotes.Names}
@@ -87,18 +89,24 @@ func (r *RemoteReader) SyncOf(ctx context.Context, facts SyncFacts, remote strin
 
 	destination := remotes.Destination(head.Branch)
 	destination.Remote = cmp.Or(remote, destination.Remote)
-	if sync.Destination, err = r.compare(ctx, facts, destination); err != nil {
+	pushed, err := r.compare(ctx, facts, destination)
+	if err != nil {
 		return Sync{}, err
 	}
-	upstream := sync.Destination
-	if where := remotes.Upstream(head.Branch); where != destination {
-		if upstream, err = r.compare(ctx, facts, where); err != nil {
+	followed := pushed
+	upstream := remotes.Upstream(head.Branch)
+	if upstream != destination {
+		followed, err = r.compare(ctx, facts, upstream)
+		if err != nil {
 			return Sync{}, err
 		}
 	}
-	sync.Source, sync.HasUpstream = upstream, upstream.Tip != ""
-	if sync.Destination.Behind > 0 || !sync.HasUpstream {
-		sync.Source = sync.Destination
+
+	sync.Destination = pushed
+	sync.HasUpstream = followed.Tip != ""
+	sync.Source = followed
+	if pushed.Behind > 0 || !sync.HasUpstream {
+		sync.Source = pushed
 	}
 	sync.Step = sync.nextStep(head)
 	return sync, nil
@@ -128,7 +136,8 @@ func (r *RemoteReader) compare(ctx context.Context, facts SyncFacts, where Remot
 	if err != nil || c.Tip == "" {
 		return c, err
 	}
-	if c.Ahead, err = r.history.Count(ctx, Between(c.Tip, facts.Head.Commit)); err != nil {
+	c.Ahead, err = r.history.Count(ctx, Between(c.Tip, facts.Head.Commit))
+	if err != nil {
 		return c, err
 	}
 	c.Behind, err = r.history.Count(ctx, Between(facts.Head.Commit, c.Tip))
@@ -139,11 +148,13 @@ func (r *RemoteReader) compare(ctx context.Context, facts SyncFacts, where Remot
 // time. Belay's own fetches leave FETCH_HEAD alone, and one that fails empties it.
 func (r *RemoteReader) WasFetchedSince(address Address, since time.Time) bool {
 	const file = "FETCH_HEAD"
-	if info, err := os.Stat(r.state.file(file)); err != nil || !info.ModTime().After(since) {
+	info, err := os.Stat(r.state.file(file))
+	if err != nil || !info.ModTime().After(since) {
 		return false
 	}
 	for line := range strings.SplitSeq(r.state.read(file), "\n") {
-		if _, source, found := strings.Cut(line, "' of "); found && Address(source).place() == address.place() {
+		_, source, found := strings.Cut(line, "' of ")
+		if found && Address(source).place() == address.place() {
 			return true
 		}
 	}

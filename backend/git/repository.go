@@ -27,9 +27,26 @@ func newRepository(layout Layout, git run.Runner) *Repository {
 	objects := &ObjectReader{git: git, layout: layout}
 	refs := &RefReader{git: git, layout: layout}
 	index := &IndexReader{git: git, format: layout.format, config: config}
-	history := &HistoryReader{git: git, format: layout.format, config: config, diffs: diffs, objects: objects}
-	remotes := &RemoteReader{state: layout.state(), config: config, history: history, refs: refs}
-	operation := &OperationReader{git: git, state: layout.state(), history: history, objects: objects, refs: refs}
+	history := &HistoryReader{
+		git:     git,
+		format:  layout.format,
+		config:  config,
+		diffs:   diffs,
+		objects: objects,
+	}
+	remotes := &RemoteReader{
+		state:   layout.state(),
+		config:  config,
+		history: history,
+		refs:    refs,
+	}
+	operation := &OperationReader{
+		git:     git,
+		state:   layout.state(),
+		history: history,
+		objects: objects,
+		refs:    refs,
+	}
 	worktree := &WorktreeReader{git: git, layout: layout, operation: operation}
 	return &Repository{
 		Layout:          layout,

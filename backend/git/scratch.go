@@ -2,10 +2,8 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -40,7 +38,12 @@ func (s *Scratch) For(worktree *Repository) *Scratch {
 }
 
 func newScratch(draft *IndexDraft, dir string) *Scratch {
-	return &Scratch{Repository: newRepository(draft.layout, draft.git), IndexDraft: draft, git: draft.git, dir: dir}
+	return &Scratch{
+		Repository: newRepository(draft.layout, draft.git),
+		IndexDraft: draft,
+		git:        draft.git,
+		dir:        dir,
+	}
 }
 
 // Close discards the index and the objects.
@@ -74,7 +77,8 @@ func (s *Scratch) Tag(name RefName, commit Hash) (Hash, error) {
 	return s.store("tag", []byte(tag))
 }
 
-// IsStandIn reports whether a commit or a tag was made here, so that the real one will have another id.
+// IsStandIn reports whether a commit or a tag was made here, so that the real one will
+// have another id.
 func (s *Scratch) IsStandIn(id Hash) bool { return id != "" && exists(id.FileIn(s.dir)) }
 
 // Blob stores content as it is.
@@ -88,7 +92,7 @@ func (s *Scratch) store(kind string, content []byte) (Hash, error) {
 	if exists(file) {
 		return id, nil
 	}
-	return id, errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, compressed, 0o600))
+	return id, writeTempFile(file, compressed)
 }
 
 // EditTree returns the tree that a selection makes of a commit or a tree.
@@ -96,7 +100,11 @@ func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) 
 	if len(selection.Entries)+len(selection.Files) == 0 {
 		return s.TreeOf(ctx, base)
 	}
-	_, err := s.git.Run(ctx, run.Command{Name: "read-tree", Config: draftConfig, Operands: []string{s.ObjectFormat().treeish(base)}})
+	_, err := s.git.Run(ctx, run.Command{
+		Name:     "read-tree",
+		Config:   draftConfig,
+		Operands: []string{s.ObjectFormat().treeish(base)},
+	})
 	if err != nil {
 		return "", err
 	}

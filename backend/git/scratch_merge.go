@@ -37,13 +37,17 @@ func (m Merged) ConflictedPaths() []Path {
 // MergeCommits merges as `git merge` does.
 func (s *Scratch) MergeCommits(ctx context.Context, ours, theirs Hash, config ...string) (Merged, error) {
 	out, err := s.git.Run(ctx, run.Command{
-		Name: "merge-tree", Config: slices.Concat(s.mergeConfig, config), Accept: []int{1},
-		Flags: []string{"--write-tree", "-z", "--no-messages", "--allow-unrelated-histories"}, Operands: []string{string(ours), string(theirs)},
+		Name:     "merge-tree",
+		Config:   slices.Concat(s.mergeConfig, config),
+		Accept:   []int{1},
+		Flags:    []string{"--write-tree", "-z", "--no-messages", "--allow-unrelated-histories"},
+		Operands: []string{string(ours), string(theirs)},
 	})
-	records := out.Records("\x00")
 	if err != nil {
 		return Merged{}, err
-	} else if len(records) == 0 {
+	}
+	records := out.Records("\x00")
+	if len(records) == 0 {
 		return Merged{}, ErrFailed.With("command", "merge-tree").Detailed(out.Stderr)
 	}
 	merged := Merged{Tree: Hash(records[0]), Conflicts: Index{}, sides: []Hash{ours, theirs}}
@@ -71,23 +75,28 @@ func (s *Scratch) MergeTrees(ctx context.Context, base, ours, theirs Hash, confi
 	if err != nil {
 		return Merged{}, err
 	}
-	if ours, err = s.CommitTree(ours, "ours", parent); err != nil {
+	ourCommit, err := s.CommitTree(ours, "ours", parent)
+	if err != nil {
 		return Merged{}, err
 	}
-	if theirs, err = s.CommitTree(theirs, "theirs", parent); err != nil {
+	theirCommit, err := s.CommitTree(theirs, "theirs", parent)
+	if err != nil {
 		return Merged{}, err
 	}
-	return s.MergeCommits(ctx, ours, theirs, config...)
+	return s.MergeCommits(ctx, ourCommit, theirCommit, config...)
 }
 
-const skippedDriverMark = "driver-skipped"
+const (
+	skippedDriverMark = "driver-skipped"
+	// standInDriver leaves that mark in the scratch's folder, and merges as plain text.
+	standInDriver = `: >"$GIT_OBJECT_DIRECTORY/` + skippedDriverMark + `"; git merge-file %A %O %B`
+)
 
 // SkipMergeDrivers makes merges start none of the programs that the config names.
 func (s *Scratch) SkipMergeDrivers(ctx context.Context) error {
 	drivers, err := s.Config(ctx, `^merge\..+\.driver$`)
 	for _, driver := range drivers {
-		s.mergeConfig = append(s.mergeConfig,
-			string(driver.Key)+`=: >"$GIT_OBJECT_DIRECTORY/`+skippedDriverMark+`"; git merge-file %A %O %B`)
+		s.mergeConfig = append(s.mergeConfig, string(driver.Key)+"="+standInDriver)
 	}
 	return err
 }
@@ -101,8 +110,8 @@ func (s *Scratch) MergeText(ctx context.Context, ours, base, theirs []byte) (mer
 	return s.mergeFile(ctx, ours, base, theirs)
 }
 
-// MergeTextFavoringOurs is [Scratch.MergeText], except that ours wins wherever the
-// two conflict. If they are not text, it wins whole.
+// MergeTextFavoringOurs merges two versions of a file as they are, and takes ours
+// wherever they conflict. If they are not text, it takes ours whole.
 func (s *Scratch) MergeTextFavoringOurs(ctx context.Context, ours, base, theirs []byte) ([]byte, error) {
 	merged, isText, err := s.mergeFile(ctx, ours, base, theirs, "--ours")
 	if !isText {
@@ -114,12 +123,17 @@ func (s *Scratch) MergeTextFavoringOurs(ctx context.Context, ours, base, theirs 
 func (s *Scratch) mergeFile(ctx context.Context, ours, base, theirs []byte, flags ...string) (merged []byte, isClean bool, err error) {
 	var files []string
 	for i, version := range [][]byte{ours, base, theirs} {
-		files = append(files, filepath.Join(s.dir, "version-"+strconv.Itoa(i)))
-		if err := os.WriteFile(files[i], version, 0o600); err != nil {
+		file := filepath.Join(s.dir, "version-"+strconv.Itoa(i))
+		if err := os.WriteFile(file, version, 0o600); err != nil {
 			return nil, false, err
 		}
+		files = append(files, file)
 	}
-	out, err := s.git.Run(ctx, run.Command{Name: "merge-file", Flags: append(flags, "--stdout", "--quiet"), Operands: files})
+	out, err := s.git.Run(ctx, run.Command{
+		Name:     "merge-file",
+		Flags:    append(flags, "--stdout", "--quiet"),
+		Operands: files,
+	})
 	if out.ExitCode > 0 { // the number of conflicts, or 255 for a binary file
 		return nil, false, ctx.Err()
 	}

@@ -33,7 +33,8 @@ type Worktree struct {
 	GitDir string `json:"-"`
 }
 
-// ID is as [Layout.WorktreeID].
+// ID names the worktree among its repository's, wherever it is moved. It is empty for
+// the main one.
 func (w Worktree) ID() string {
 	if w.Main {
 		return ""
@@ -47,31 +48,48 @@ func (r *WorktreeReader) Worktrees(ctx context.Context) ([]Worktree, error) {
 	gitDirs := r.linkedGitDirs()
 	worktrees := []Worktree{}
 	for i, record := range out.Records("\x00\x00") {
-		facts := map[string]string{}
-		for line := range strings.SplitSeq(record, "\x00") {
-			name, value, _ := strings.Cut(line, " ")
-			facts[name] = value
-		}
-		if _, bare := facts["bare"]; bare {
+		w, isBare := parseWorktree(record, r.layout.format)
+		if isBare {
 			continue
 		}
-		path := filepath.Clean(facts["worktree"])
-		w := Worktree{Path: Path(path), Head: Head{Branch: RefName(facts["branch"])}, Main: i == 0, GitDir: gitDirs[path]}
-		if commit := Hash(facts["HEAD"]); commit != r.layout.format.Zero() {
-			w.Head.Commit = commit
-		}
+		w.Main = i == 0
+		w.GitDir = gitDirs[string(w.Path)]
 		if w.Main {
 			w.GitDir = r.layout.commonDir
 		}
-		if w.GitDir == r.layout.gitDir {
-			w.Path = Path(r.layout.root) // for a submodule or a separate git directory, git names that directory
+		w.Current = w.GitDir == r.layout.gitDir
+		if w.Current {
+			// For a submodule or a separate git directory, git names that directory.
+			w.Path = Path(r.layout.root)
+		} else {
+			w.Missing = !exists(filepath.Join(string(w.Path), ".git"))
 		}
-		_, w.Locked = facts["locked"]
-		w.Current, w.Missing = w.GitDir == r.layout.gitDir, w.GitDir != r.layout.gitDir && !exists(filepath.Join(string(w.Path), ".git"))
 		w.Branch = cmp.Or(w.Head.Branch, stateDir(w.GitDir).rebasedBranch())
 		worktrees = append(worktrees, w)
 	}
 	return worktrees, err
+}
+
+// parseWorktree fills in only what git's own record says.
+func parseWorktree(record string, format ObjectFormat) (w Worktree, isBare bool) {
+	for line := range strings.SplitSeq(record, "\x00") {
+		name, value, _ := strings.Cut(line, " ")
+		switch name {
+		case "worktree":
+			w.Path = Path(filepath.Clean(value))
+		case "branch":
+			w.Head.Branch = RefName(value)
+		case "HEAD":
+			if Hash(value) != format.Zero() {
+				w.Head.Commit = Hash(value)
+			}
+		case "locked":
+			w.Locked = true
+		case "bare":
+			isBare = true
+		}
+	}
+	return w, isBare
 }
 
 // linkedGitDirs maps each linked worktree's folder to its git directory, which

@@ -19,8 +19,11 @@ func (r *WorktreeReader) StoredAs(ctx context.Context, dir string, files []Path)
 	for i, file := range files {
 		quoted[i] = run.Quote(string(file))
 	}
-	out, err := r.git.In(dir).WithEnv("GIT_DIR="+r.layout.gitDir, "GIT_WORK_TREE="+dir).Run(ctx, run.Command{
-		Name: "hash-object", Flags: []string{"--stdin-paths"}, Stdin: run.Records(quoted, '\n'),
+	inDir := r.git.In(dir).WithEnv("GIT_DIR="+r.layout.gitDir, "GIT_WORK_TREE="+dir)
+	out, err := inDir.Run(ctx, run.Command{
+		Name:  "hash-object",
+		Flags: []string{"--stdin-paths"},
+		Stdin: run.Records(quoted, '\n'),
 	})
 	return convert[Hash](out.Records("\n")), err
 }
@@ -29,7 +32,10 @@ func (r *WorktreeReader) StoredAs(ctx context.Context, dir string, files []Path)
 // fails with [ErrOutputTooLarge] past limit.
 func (r *WorktreeReader) CheckedOutBytes(ctx context.Context, path Path, object Object, limit int) ([]byte, error) {
 	command := run.Command{
-		Name: "cat-file", Flags: []string{"--filters", "--path=" + string(path)}, Operands: []string{string(object.ID)}, MaxOutput: limit,
+		Name:      "cat-file",
+		Flags:     []string{"--filters", "--path=" + string(path)},
+		Operands:  []string{string(object.ID)},
+		MaxOutput: limit,
 	}
 	if object.Mode == LinkMode {
 		command.Flags = []string{"-p"}
@@ -47,7 +53,10 @@ func (r *WorktreeReader) Attribute(ctx context.Context, path Path, name string) 
 // Attributes returns one attribute's value for each of the paths that has one.
 func (r *WorktreeReader) Attributes(ctx context.Context, paths []Path, name string) (map[Path]string, error) {
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "check-attr", Flags: []string{"-z", "--stdin"}, Operands: []string{name}, Stdin: run.Records(paths, 0),
+		Name:     "check-attr",
+		Flags:    []string{"-z", "--stdin"},
+		Operands: []string{name},
+		Stdin:    run.Records(paths, 0),
 	})
 	values := map[Path]string{}
 	for fields := range slices.Chunk(out.Records("\x00"), 3) { // path, name, value

@@ -15,7 +15,8 @@ import (
 // submodule or a nested repository is listed as one path.
 func (r *WorktreeReader) Files(ctx context.Context) ([]Path, error) {
 	paths, err := listPaths(ctx, r.git, run.Command{
-		Name: "ls-files", Flags: []string{"--cached", "--others", "--exclude-standard", "--deduplicate"},
+		Name:  "ls-files",
+		Flags: []string{"--cached", "--others", "--exclude-standard", "--deduplicate"},
 	})
 	for i, path := range paths {
 		paths[i] = Path(strings.TrimSuffix(string(path), "/"))
@@ -48,7 +49,7 @@ func (r *WorktreeReader) UntouchedLFSFiles(ctx context.Context) ([]Path, error) 
 // Inventory is all that git says of a worktree's paths.
 type Inventory struct {
 	Status Porcelain
-	// Files are those of [WorktreeReader.Files], in order.
+	// Files are the paths that are tracked, or untracked and not ignored, in order.
 	Files []Path
 }
 
@@ -58,8 +59,14 @@ func (r *WorktreeReader) Inventory(ctx context.Context) (all Inventory, err erro
 	withIgnored := statusCommand
 	withIgnored.Flags = append([]string{"--ignored=matching"}, withIgnored.Flags...)
 	var reads errgroup.Group
-	reads.Go(func() (err error) { all.Status, err = readPorcelain(ctx, r.git, withIgnored); return err })
-	reads.Go(func() (err error) { all.Files, err = listPaths(ctx, r.git, run.Command{Name: "ls-files"}); return err })
+	reads.Go(func() (err error) {
+		all.Status, err = readPorcelain(ctx, r.git, withIgnored)
+		return err
+	})
+	reads.Go(func() (err error) {
+		all.Files, err = listPaths(ctx, r.git, run.Command{Name: "ls-files"})
+		return err
+	})
 	if err := reads.Wait(); err != nil {
 		return Inventory{}, err
 	}
@@ -77,7 +84,8 @@ func (r *WorktreeReader) Inventory(ctx context.Context) (all Inventory, err erro
 // gives it. Git judges, so filters and line endings count as they do in status,
 // but no flag in the real index can hide an edit.
 func (r *WorktreeReader) FilesMatching(ctx context.Context, tree Tree, paths []Path) (PathSet, error) {
-	entries, matching := Index{}, PathSet{}
+	entries := Index{}
+	matching := PathSet{}
 	for _, path := range paths {
 		if tree[path].IsFile() {
 			entries.Set(path, tree[path])

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -13,13 +12,22 @@ import (
 // IgnoredEntries lists the outermost ignored files and folders. A folder's name
 // ends in a slash.
 func (r *WorktreeReader) IgnoredEntries(ctx context.Context) ([]Path, error) {
-	return listPaths(ctx, r.git, run.Command{Name: "ls-files", Flags: []string{"--others", "--ignored", "--exclude-standard", "--directory"}})
+	return listPaths(ctx, r.git, run.Command{
+		Name:  "ls-files",
+		Flags: []string{"--others", "--ignored", "--exclude-standard", "--directory"},
+	})
 }
 
 // IgnoredFiles lists the ignored files that are not inside an ignored folder.
 func (r *WorktreeReader) IgnoredFiles(ctx context.Context) ([]Path, error) {
 	entries, err := r.IgnoredEntries(ctx)
-	return slices.DeleteFunc(append([]Path{}, entries...), func(path Path) bool { return strings.HasSuffix(string(path), "/") }), err
+	files := []Path{}
+	for _, path := range entries {
+		if !strings.HasSuffix(string(path), "/") {
+			files = append(files, path)
+		}
+	}
+	return files, err
 }
 
 // IgnoredFolders lists the outermost folders that hold nothing but ignored files.
@@ -56,7 +64,11 @@ func checkIgnore(ctx context.Context, git run.Runner, paths []Path, config ...st
 		queries[i] = "./" + path // keeps a leading colon literal
 	}
 	matched, err := listPaths(ctx, git, run.Command{
-		Name: "check-ignore", Config: config, Flags: []string{"--no-index", "--stdin"}, Stdin: run.Records(queries, 0), Accept: []int{1},
+		Name:   "check-ignore",
+		Config: config,
+		Flags:  []string{"--no-index", "--stdin"},
+		Stdin:  run.Records(queries, 0),
+		Accept: []int{1},
 	})
 	for i, query := range matched {
 		matched[i] = query[len("./"):]
@@ -64,8 +76,8 @@ func checkIgnore(ctx context.Context, git run.Runner, paths []Path, config ...st
 	return matched, err
 }
 
-// IgnoredUnder is [WorktreeReader.Ignored] by other rules: those of the .gitignore
-// files in the folder dir, and those of the file excludes.
+// IgnoredUnder keeps the paths that would be ignored if the .gitignore files were those
+// in the folder dir, and core.excludesFile were the file excludes.
 func (r *WorktreeReader) IgnoredUnder(ctx context.Context, dir, excludes string, paths []Path) ([]Path, error) {
 	return checkIgnore(ctx, r.git.WithEnv("GIT_WORK_TREE="+dir), paths, "core.excludesFile="+excludes)
 }
@@ -73,7 +85,8 @@ func (r *WorktreeReader) IgnoredUnder(ctx context.Context, dir, excludes string,
 // IgnoreFiles has the content of some .gitignore files, by path.
 type IgnoreFiles map[Path]string
 
-// IgnoredBy is [WorktreeReader.Ignored] with other .gitignore files in place of the worktree's.
+// IgnoredBy keeps the paths that would be ignored if the .gitignore files had the given
+// content. The user's other rules still count.
 func (r *WorktreeReader) IgnoredBy(ctx context.Context, files IgnoreFiles, paths []Path) ([]Path, error) {
 	dir, err := os.MkdirTemp("", "belay-ignore-")
 	if err != nil {

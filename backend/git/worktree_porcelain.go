@@ -11,11 +11,12 @@ import (
 // Porcelain is a worktree's status in git's own terms and order.
 type Porcelain struct {
 	// Branch is empty when HEAD is detached, and Head before the first commit.
-	Branch        string
-	Head          Hash
-	Upstream      string
-	Ahead, Behind int
-	Entries       []PorcelainEntry
+	Branch   string
+	Head     Hash
+	Upstream string
+	Ahead    int
+	Behind   int
+	Entries  []PorcelainEntry
 	// Ignored are the outermost paths that a rule matches, in an [Inventory] alone.
 	// A folder's ends in a slash.
 	Ignored []Path
@@ -24,7 +25,9 @@ type Porcelain struct {
 // PorcelainEntry is one record of the status.
 type PorcelainEntry struct {
 	// Path ends in a slash for a nested repository.
-	Path, OriginalPath Path
+	Path Path
+	// OriginalPath is set for a rename.
+	OriginalPath Path
 	// Letters are the states of the index and of the file, such as ".M", "UU" or "??".
 	Letters    string
 	Conflicted bool
@@ -53,14 +56,16 @@ func Probe(ctx context.Context, dir string, maxBytes int) (Porcelain, error) {
 	return probe(ctx, run.Reader(dir), maxBytes)
 }
 
-// Probe is the function [Probe] for this worktree.
+// Probe reads this worktree's status with one command, which inherits no GIT_ variable
+// and uses no cache of git's.
 func (r *WorktreeReader) Probe(ctx context.Context, maxBytes int) (Porcelain, error) {
 	return probe(ctx, r.git, maxBytes)
 }
 
 func probe(ctx context.Context, runner run.Runner, maxBytes int) (Porcelain, error) {
 	command := statusCommand
-	command.Config, command.MaxOutput = append([]string{"core.untrackedCache=false"}, command.Config...), maxBytes
+	command.Config = append([]string{"core.untrackedCache=false"}, command.Config...)
+	command.MaxOutput = maxBytes
 	return readPorcelain(ctx, runner.Sealed(), command)
 }
 
@@ -72,46 +77,73 @@ func readPorcelain(ctx context.Context, runner run.Runner, command run.Command) 
 	return parsePorcelain(out.Records("\x00"))
 }
 
-// fieldsBeforePath is the length of each type of record.
-var fieldsBeforePath = map[string]int{"1": 8, "2": 9, "u": 10, "?": 1}
+// The types of record in a status.
+const (
+	headerRecord    = "#"
+	changedRecord   = "1"
+	renamedRecord   = "2"
+	unmergedRecord  = "u"
+	untrackedRecord = "?"
+	ignoredRecord   = "!"
+)
 
-func parsePorcelain(records []string) (status Porcelain, err error) {
-	for i := 0; i < len(records); i++ {
-		recordType, rest, _ := strings.Cut(records[i], " ")
+// fieldsBeforePath is the length of each type of record for a tracked path.
+var fieldsBeforePath = map[string]int{changedRecord: 8, renamedRecord: 9, unmergedRecord: 10}
+
+func parsePorcelain(records []string) (Porcelain, error) {
+	var status Porcelain
+	for len(records) > 0 {
+		record := records[0]
+		records = records[1:]
+		recordType, rest, _ := strings.Cut(record, " ")
 		switch recordType {
-		case "#":
+		case headerRecord:
 			status.readHeader(rest)
-			continue
-		case "!":
+		case ignoredRecord:
 			status.Ignored = append(status.Ignored, Path(rest))
-			continue
+		case untrackedRecord:
+			status.Entries = append(status.Entries, PorcelainEntry{Path: Path(rest), Letters: "??"})
+		default:
+			entry, isValid := parseTrackedEntry(recordType, record)
+			isCutShort := recordType == renamedRecord && len(records) == 0
+			if !isValid || isCutShort {
+				return Porcelain{}, fmt.Errorf("git status: unexpected record %q", record)
+			}
+			if recordType == renamedRecord {
+				entry.OriginalPath = Path(records[0])
+				records = records[1:]
+			}
+			status.Entries = append(status.Entries, entry)
 		}
-		count := fieldsBeforePath[recordType]
-		fields := strings.SplitN(records[i], " ", count+1)
-		if count == 0 || len(fields) <= count || count > 1 && len(fields[1]) != 2 || recordType == "2" && i+1 == len(records) {
-			return Porcelain{}, fmt.Errorf("git status: unexpected record %q", records[i])
-		}
-		entry := PorcelainEntry{Path: Path(fields[count]), Letters: fields[1], Conflicted: recordType == "u"}
-		switch {
-		case recordType == "?":
-			entry.Letters = "??"
-		case entry.Conflicted:
-		case entry.Letters[0] == 'D':
-			entry.Stored = Hash(fields[6])
-		case strings.Trim(fields[7], "0") != "":
-			entry.Stored = Hash(fields[7])
-		}
-		if recordType == "2" {
-			i++
-			entry.OriginalPath = Path(records[i])
-		}
-		status.Entries = append(status.Entries, entry)
 	}
 	return status, nil
 }
 
+func parseTrackedEntry(recordType, record string) (entry PorcelainEntry, isValid bool) {
+	count, isKnown := fieldsBeforePath[recordType]
+	fields := strings.SplitN(record, " ", count+1)
+	if !isKnown || len(fields) <= count || len(fields[1]) != 2 {
+		return PorcelainEntry{}, false
+	}
+	entry = PorcelainEntry{Path: Path(fields[count]), Letters: fields[1]}
+	if recordType == unmergedRecord {
+		entry.Conflicted = true
+		return entry, true
+	}
+	inHead := fields[6]
+	inIndex := fields[7] // all zeros if there is none
+	switch {
+	case entry.Letters[0] == 'D':
+		entry.Stored = Hash(inHead)
+	case strings.Trim(inIndex, "0") != "":
+		entry.Stored = Hash(inIndex)
+	}
+	return entry, true
+}
+
 func (s *Porcelain) readHeader(header string) {
-	switch key, value, _ := strings.Cut(header, " "); {
+	key, value, _ := strings.Cut(header, " ")
+	switch {
 	case key == "branch.oid" && value != "(initial)":
 		s.Head = Hash(value)
 	case key == "branch.head" && value != "(detached)":

@@ -58,7 +58,9 @@ func (c Change) Paths() []Path {
 
 // Find returns the change at path, or [ErrNotChanged].
 func (s Status) Find(path Path) (Change, error) {
-	i, found := slices.BinarySearchFunc(s.Changes, path, func(c Change, p Path) int { return cmp.Compare(c.Path, p) })
+	i, found := slices.BinarySearchFunc(s.Changes, path, func(c Change, p Path) int {
+		return cmp.Compare(c.Path, p)
+	})
 	if !found {
 		return Change{}, ErrNotChanged.With("path", path)
 	}
@@ -72,14 +74,18 @@ func (r *WorktreeReader) Status(ctx context.Context) (Status, error) {
 		return Status{}, err
 	}
 	status := Status{
-		Branch: cmp.Or(raw.Branch, r.layout.state().rebasedBranch().Short()), Head: raw.Head,
-		Upstream: raw.Upstream, Ahead: raw.Ahead, Behind: raw.Behind, Changes: raw.changes(),
+		Branch:   cmp.Or(raw.Branch, r.layout.state().rebasedBranch().Short()),
+		Head:     raw.Head,
+		Upstream: raw.Upstream,
+		Ahead:    raw.Ahead,
+		Behind:   raw.Behind,
+		Changes:  raw.changes(),
 	}
 	status.Operation, err = r.operation.OperationInProgress(ctx)
 	return status, err
 }
 
-// Find is [Status.Find].
+// Find returns the change at path, or [ErrNotChanged].
 func (p Porcelain) Find(path Path) (Change, error) { return Status{Changes: p.changes()}.Find(path) }
 
 func (p Porcelain) changes() []Change {
@@ -94,7 +100,8 @@ func (p Porcelain) changes() []Change {
 }
 
 func newChange(entry PorcelainEntry) Change {
-	switch folder, isFolder := strings.CutSuffix(string(entry.Path), "/"); {
+	folder, isFolder := strings.CutSuffix(string(entry.Path), "/")
+	switch {
 	case isFolder:
 		return Change{Path: Path(folder), Kind: Nested}
 	case entry.IsUntracked():
@@ -103,8 +110,11 @@ func newChange(entry PorcelainEntry) Change {
 		return Change{Path: entry.Path, Kind: Conflicted}
 	}
 	change := Change{
-		Path: entry.Path, OriginalPath: entry.OriginalPath, Kind: Modified,
-		Staged: entry.Letters[0] != '.', Unstaged: entry.Letters[1] != '.',
+		Path:         entry.Path,
+		OriginalPath: entry.OriginalPath,
+		Kind:         Modified,
+		Staged:       entry.Letters[0] != '.',
+		Unstaged:     entry.Letters[1] != '.',
 	}
 	switch {
 	case strings.Contains(entry.Letters, "D"):

@@ -47,7 +47,7 @@ func EachAwkward(t *testing.T, test func(t *testing.T, name string, repo Repo)) 
 	SomeAwkward(t, func(string) bool { return true }, test)
 }
 
-// SomeAwkward is [EachAwkward] for the repositories that are wanted.
+// SomeAwkward runs test in parallel on a fresh copy of each awkward repository that is wanted.
 func SomeAwkward(t *testing.T, wanted func(name string) bool, test func(t *testing.T, name string, repo Repo)) {
 	t.Helper()
 	for _, name := range AwkwardNames(t) {

@@ -19,7 +19,7 @@ func Check(t *testing.T, cases int, property func(*rapid.T)) {
 	CheckWith(t, cases, func(_ *testing.T, random *rapid.T) { property(random) })
 }
 
-// CheckWith is [Check] for a property that needs a test's own folders and context.
+// CheckWith also gives the property the subtest of each case, for its folders and context.
 func CheckWith(t *testing.T, cases int, property func(*testing.T, *rapid.T)) {
 	t.Helper()
 	for seed := range cases {

@@ -18,12 +18,16 @@ import (
 // Main runs a package's tests apart from the developer's own git settings.
 func Main(m *testing.M) {
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") || name == "EMAIL" {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "GIT_") || name == "EMAIL" {
 			_ = os.Unsetenv(name)
 		}
 	}
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "XDG_CONFIG_HOME": os.DevNull, "TERM": "xterm",
+		"GIT_CONFIG_GLOBAL":      os.DevNull,
+		"GIT_CONFIG_NOSYSTEM":    "1",
+		"XDG_CONFIG_HOME":        os.DevNull,
+		"TERM":                   "xterm",
 		"GIT_DEFAULT_REF_FORMAT": cmp.Or(os.Getenv("BELAY_TEST_REF_FORMAT"), "files"),
 	} {
 		_ = os.Setenv(name, value)
@@ -74,7 +78,9 @@ func (r Repo) Sh(script string) string {
 	r.T.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(r.T.Context(), "bash", "-euc", script)
-	cmd.Dir, cmd.Stderr, cmd.Env = r.Dir, &stderr, append(os.Environ(), "GIT_EDITOR=true")
+	cmd.Dir = r.Dir
+	cmd.Stderr = &stderr
+	cmd.Env = append(os.Environ(), "GIT_EDITOR=true")
 	out, err := cmd.Output()
 	if err != nil {
 		r.T.Fatalf("%s: %v\n%s%s", script, err, out, &stderr)

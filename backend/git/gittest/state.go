@@ -16,6 +16,11 @@ type State map[string]string
 
 const quietGit = "GIT_OPTIONAL_LOCKS=0 git -c core.fsmonitor=false -c core.hooksPath=/dev/null -c diff.orderFile=/dev/null "
 
+const (
+	listIndex  = quietGit + "ls-files --stage -v"
+	listStatus = quietGit + "status --porcelain=v2 --branch -uall"
+)
+
 var inProgressFile = regexp.MustCompile(`^(HEAD|(ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_.*|BELAY_.*|(rebase-.*|sequencer)/.*)$`)
 
 // State is all that an undo must bring back: files with their modes, the index,
@@ -24,14 +29,15 @@ func (r Repo) State() State {
 	r.T.Helper()
 	state := r.Files()
 	gitDir := r.Sh("git rev-parse --absolute-git-dir")
-	r.walk(gitDir, func(name string) bool { return name == "objects" || name == "belay" }, func(name, content string) {
+	isStore := func(name string) bool { return name == "objects" || name == "belay" }
+	r.walk(gitDir, isStore, func(name, content string) {
 		if inProgressFile.MatchString(name) {
 			state[".git/"+name] = content
 		}
 	})
 	for name, script := range map[string]string{
-		"index":   quietGit + "ls-files --stage -v",
-		"status":  quietGit + "status --porcelain=v2 --branch -uall",
+		"index":   listIndex,
+		"status":  listStatus,
 		"refs":    "git for-each-ref --format='%(refname) %(objectname)' refs/heads refs/tags refs/stash",
 		"stashes": "git stash list --no-show-signature --format='%H %gn %ge %gd %gs' --date=raw",
 		"pseudo":  "for name in {ORIG,CHERRY_PICK,REVERT,REBASE}_HEAD; do git rev-parse -q --verify $name || echo none; done",
@@ -44,10 +50,14 @@ func (r Repo) State() State {
 	state["git worktrees"] = worktrees
 	for line := range strings.Lines(worktrees) {
 		dir, isWorktree := strings.CutPrefix(strings.TrimSpace(line), "worktree ")
-		if _, err := os.Stat(dir); isWorktree && dir != r.Dir && err == nil {
-			other := Repo{T: r.T, Dir: dir}
-			state[dir] = fmt.Sprint(other.Files(), other.Sh(quietGit+"ls-files --stage -v; "+quietGit+"status --porcelain=v2 --branch -uall"))
+		if !isWorktree || dir == r.Dir {
+			continue
 		}
+		if _, err := os.Stat(dir); err != nil {
+			continue // its folder has gone
+		}
+		other := Repo{T: r.T, Dir: dir}
+		state[dir] = fmt.Sprint(other.Files(), other.Sh(listIndex+"; "+listStatus))
 	}
 	return state
 }
@@ -55,7 +65,8 @@ func (r Repo) State() State {
 // Files is the worktree's files, links and folders, ignored ones included.
 func (r Repo) Files() State {
 	state := State{}
-	r.walk(r.Dir, func(name string) bool { return name == ".git" }, func(name, content string) { state[name] = content })
+	isGitDir := func(name string) bool { return name == ".git" }
+	r.walk(r.Dir, isGitDir, func(name, content string) { state[name] = content })
 	return state
 }
 

@@ -3,7 +3,6 @@ package vault
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -33,15 +32,18 @@ func Bytes(content []byte) Source {
 // Put stores each source byte for byte, with no filter or conversion, and
 // returns the ids in the same order.
 func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
-	ids, sizes := make([]git.Hash, len(sources)), make([]int64, len(sources))
+	ids := make([]git.Hash, len(sources))
+	sizes := make([]int64, len(sources))
 	for i, source := range sources {
-		err := ctx.Err()
-		if err == nil {
-			ids[i], sizes[i], err = v.copyBlob(io.Discard, source)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
+		id, size, err := v.copyBlob(io.Discard, source)
 		if err != nil {
 			return nil, err
 		}
+		ids[i] = id
+		sizes[i] = size
 	}
 	missing, err := v.missing(ctx, ids)
 	if err != nil || len(missing) == 0 {
@@ -50,7 +52,8 @@ func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
 
 	// A file may have changed since it was hashed, so the id that counts is that of
 	// the bytes that are stored.
-	if len(missing) > maxLoose || slices.ContainsFunc(missing, func(i int) bool { return sizes[i] > maxLooseBytes }) {
+	hasLarge := slices.ContainsFunc(missing, func(i int) bool { return sizes[i] > maxLooseBytes })
+	if len(missing) > maxLoose || hasLarge {
 		return ids, v.putPacked(ctx, sources, missing, ids)
 	}
 	var writing errgroup.Group
@@ -87,6 +90,7 @@ func (v *Vault) putLoose(source Source) (git.Hash, error) {
 	return id, atomicwriter.WriteFile(file, compressed, 0o600)
 }
 
+// putPacked stores the sources at the positions in missing, and updates their ids.
 func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, ids []git.Hash) error {
 	input, feed := io.Pipe()
 	var feeding errgroup.Group
@@ -94,7 +98,8 @@ func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, 
 		defer feed.Close()
 		buffered := bufio.NewWriter(feed)
 		for _, i := range missing {
-			if ids[i], _, err = v.copyBlob(buffered, sources[i]); err != nil {
+			ids[i], _, err = v.copyBlob(buffered, sources[i])
+			if err != nil {
 				return err
 			}
 		}
@@ -102,11 +107,16 @@ func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, 
 		return buffered.Flush()
 	})
 	_, err := v.git.Run(ctx, run.Command{
-		Name: "fast-import", Flags: []string{"--quiet", "--done", "--depth=0"}, Stdin: input,
+		Name:   "fast-import",
+		Flags:  []string{"--quiet", "--done", "--depth=0"},
+		Stdin:  input,
 		Config: []string{"core.fsync=all", "core.fsyncMethod=batch", "core.compression=1"},
 	})
 	_ = input.CloseWithError(err) // if git stopped first, its error is the cause
-	return cmp.Or(feeding.Wait(), err)
+	if feedErr := feeding.Wait(); feedErr != nil {
+		return feedErr
+	}
+	return err
 }
 
 // copyBlob writes source as a fast-import command, and returns its id and size.
@@ -128,14 +138,17 @@ func (v *Vault) missing(ctx context.Context, ids []git.Hash) (positions []int, e
 	var unseen []git.Hash
 	for i, id := range ids {
 		if _, err := os.Lstat(id.FileIn(v.ObjectDir())); err != nil {
-			positions, unseen = append(positions, i), append(unseen, id)
+			positions = append(positions, i)
+			unseen = append(unseen, id)
 		}
 	}
 	if len(unseen) == 0 {
 		return nil, nil
 	}
 	out, err := v.git.Run(ctx, run.Command{
-		Name: "cat-file", Flags: []string{"--buffer", "--batch-check=%(objectname)"}, Stdin: run.Records(unseen, '\n'),
+		Name:  "cat-file",
+		Flags: []string{"--buffer", "--batch-check=%(objectname)"},
+		Stdin: run.Records(unseen, '\n'),
 	})
 	var absent []int
 	for i, line := range out.Records("\n") {
@@ -155,7 +168,10 @@ func (v *Vault) Read(ctx context.Context, ids []git.Hash, use func(i int, conten
 	var running errgroup.Group
 	running.Go(func() error {
 		_, err := v.git.Run(ctx, run.Command{
-			Name: "cat-file", Flags: []string{"--buffer", "--batch=%(objectsize)"}, Stdin: run.Records(ids, '\n'), Stdout: sink,
+			Name:   "cat-file",
+			Flags:  []string{"--buffer", "--batch=%(objectsize)"},
+			Stdin:  run.Records(ids, '\n'),
+			Stdout: sink,
 		})
 		return sink.CloseWithError(err)
 	})

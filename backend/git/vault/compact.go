@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,46 +36,70 @@ func (v *Vault) OwnSize(folders []string) (size int64, err error) {
 // that git has replaced. It removes nothing until the new files are in place.
 func (v *Vault) Compact(ctx context.Context, folders []string, needed []git.Hash) error {
 	next := At(v.dir+".next", v.format)
-	if err := errors.Join(os.RemoveAll(next.dir), next.Create(ctx), next.Hold(folders)); err != nil {
+	if err := os.RemoveAll(next.dir); err != nil {
+		return err
+	}
+	if err := next.Create(ctx); err != nil {
 		return err
 	}
 	defer os.RemoveAll(next.dir)
 
-	missing, err := next.missing(ctx, needed)
-	if err != nil {
+	if err := next.Hold(folders); err != nil {
 		return err
 	}
-	if len(missing) > 0 {
-		own := make([]git.Hash, len(missing))
-		for i, position := range missing {
-			own[i] = needed[position]
-		}
-		_, err := v.git.Run(ctx, run.Command{
-			Name: "pack-objects", Config: []string{"core.fsync=all", "pack.writeReverseIndex=false"},
-			Flags: []string{"--quiet", "--delta-base-offset"}, Stdin: run.Records(own, '\n'),
-			Operands: []string{filepath.Join(next.ObjectDir(), "pack", "pack")},
-		})
-		if err != nil {
-			return err
-		}
+	if err := v.packInto(ctx, next, needed); err != nil {
+		return err
 	}
 	if err := v.Hold([]string{next.ObjectDir()}); err != nil {
 		return err
 	}
+	return v.removeFilesNotIn(next)
+}
 
-	// In order of name, an index goes before its pack.
-	unwanted := map[string]bool{}
-	err = v.eachFile(func(name string, _ fs.DirEntry) error {
+// packInto gives next one pack of the needed objects that it lacks.
+func (v *Vault) packInto(ctx context.Context, next *Vault, needed []git.Hash) error {
+	missing, err := next.missing(ctx, needed)
+	if err != nil || len(missing) == 0 {
+		return err
+	}
+	ids := make([]git.Hash, len(missing))
+	for i, position := range missing {
+		ids[i] = needed[position]
+	}
+	_, err = v.git.Run(ctx, run.Command{
+		Name:     "pack-objects",
+		Config:   []string{"core.fsync=all", "pack.writeReverseIndex=false"},
+		Flags:    []string{"--quiet", "--delta-base-offset"},
+		Stdin:    run.Records(ids, '\n'),
+		Operands: []string{filepath.Join(next.ObjectDir(), "pack", "pack")},
+	})
+	return err
+}
+
+// removeFilesNotIn goes on past a file that it cannot remove.
+func (v *Vault) removeFilesNotIn(next *Vault) error {
+	var unwanted []string
+	err := v.eachFile(func(name string, _ fs.DirEntry) error {
 		_, err := os.Lstat(filepath.Join(next.ObjectDir(), name))
 		if errors.Is(err, fs.ErrNotExist) {
-			unwanted[name], err = true, nil
+			unwanted = append(unwanted, name)
+			return nil
 		}
 		return err
 	})
-	for _, name := range slices.Sorted(maps.Keys(unwanted)) {
-		err = errors.Join(err, os.Remove(filepath.Join(v.ObjectDir(), name)))
+	if err != nil {
+		return err
 	}
-	return err
+
+	// In order of name, an index goes before its pack.
+	slices.Sort(unwanted)
+	var failures []error
+	for _, name := range unwanted {
+		if err := os.Remove(filepath.Join(v.ObjectDir(), name)); err != nil {
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
 }
 
 func (v *Vault) eachFile(visit func(name string, entry fs.DirEntry) error) error {

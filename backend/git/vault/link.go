@@ -64,7 +64,9 @@ func looseObjectFiles(names []string) (files []string) {
 func packFiles(names []string) (files []string) {
 	present := setOf(names)
 	for _, name := range names {
-		if base, ok := strings.CutSuffix(name, ".idx"); ok && present[base+".pack"] && !strings.HasPrefix(name, ".") {
+		base, isIndex := strings.CutSuffix(name, ".idx")
+		isTemporary := strings.HasPrefix(name, ".")
+		if isIndex && !isTemporary && present[base+".pack"] {
 			files = append(files, base+".pack", name)
 		}
 	}
@@ -72,7 +74,8 @@ func packFiles(names []string) (files []string) {
 }
 
 func (v *Vault) holdFiles(objects, folder string, choose func(names []string) []string) error {
-	from, to := filepath.Join(objects, folder), filepath.Join(v.ObjectDir(), folder)
+	from := filepath.Join(objects, folder)
+	to := filepath.Join(v.ObjectDir(), folder)
 	offered, err := listNames(from)
 	if err != nil {
 		return err
@@ -103,7 +106,8 @@ func listNames(dir string) ([]string, error) {
 	folder, err := os.Open(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
@@ -120,7 +124,7 @@ func setOf(names []string) map[string]bool {
 
 // linkOrCopy copies where it cannot link: on exFAT, or from another disk.
 func linkOrCopy(from, to string) error {
-	if os.Link(from, to) == nil {
+	if err := os.Link(from, to); err == nil {
 		return nil
 	}
 	source, err := os.Open(from)
@@ -133,8 +137,10 @@ func linkOrCopy(from, to string) error {
 		return err
 	}
 	defer os.Remove(copied.Name())
-	_, err = io.Copy(copied, source)
-	if err := errors.Join(err, copied.Sync(), copied.Close()); err != nil {
+	_, copyErr := io.Copy(copied, source)
+	syncErr := copied.Sync()
+	closeErr := copied.Close()
+	if err := errors.Join(copyErr, syncErr, closeErr); err != nil {
 		return err
 	}
 	return os.Rename(copied.Name(), to)

@@ -47,8 +47,9 @@ func (v *Vault) Create(ctx context.Context) error {
 		return err
 	}
 	_, err := v.git.Run(ctx, run.Command{
-		Name: "init", Flags: []string{"--quiet", "--bare", "--template=", "--object-format=" + string(v.format)},
-		Env: []string{"GIT_DIR=" + unfinished},
+		Name:  "init",
+		Flags: []string{"--quiet", "--bare", "--template=", "--object-format=" + string(v.format)},
+		Env:   []string{"GIT_DIR=" + unfinished},
 	})
 	if err != nil {
 		return err

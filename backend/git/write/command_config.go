@@ -18,11 +18,14 @@ func SetAddress(key string, old, address git.Address) Command {
 	command := run.Command{Name: "config", Operands: []string{key}}
 	switch {
 	case old == "":
-		command.Flags, command.Text = []string{"--local", "--add"}, []string{string(address)}
+		command.Flags = []string{"--local", "--add"}
+		command.Text = []string{string(address)}
 	case address == "":
-		command.Flags, command.Text = []string{"--local", "--fixed-value", "--unset-all"}, []string{string(old)}
+		command.Flags = []string{"--local", "--fixed-value", "--unset-all"}
+		command.Text = []string{string(old)}
 	default:
-		command.Flags, command.Text = []string{"--local", "--fixed-value", "--replace-all"}, []string{string(address), string(old)}
+		command.Flags = []string{"--local", "--fixed-value", "--replace-all"}
+		command.Text = []string{string(address), string(old)}
 	}
 	return Command{command}
 }
@@ -30,20 +33,30 @@ func SetAddress(key string, old, address git.Address) Command {
 // BranchConfigCommands turn one section of a branch's or a remote's config into another.
 func BranchConfigCommands(branch git.RefName, from, to git.Config) []Command {
 	var commands []Command
-	if len(from) > len(to) || !slices.Equal(from, to[:len(from)]) {
-		from, commands = nil, []Command{{run.Command{
-			Name: "config", Flags: []string{"--local", "--remove-section"}, Operands: []string{branch.ConfigSection()},
-		}}}
-	}
-	for _, setting := range to[len(from):] {
+	additions := to
+	onlyGrows := len(from) <= len(to) && slices.Equal(from, to[:len(from)])
+	if onlyGrows {
+		additions = to[len(from):]
+	} else {
 		commands = append(commands, Command{run.Command{
-			Name: "config", Flags: []string{"--local", "--add"}, Operands: []string{string(setting.Key)}, Text: []string{string(setting.Value)},
+			Name:     "config",
+			Flags:    []string{"--local", "--remove-section"},
+			Operands: []string{branch.ConfigSection()},
+		}})
+	}
+	for _, setting := range additions {
+		commands = append(commands, Command{run.Command{
+			Name:     "config",
+			Flags:    []string{"--local", "--add"},
+			Operands: []string{string(setting.Key)},
+			Text:     []string{string(setting.Value)},
 		}})
 	}
 	return commands
 }
 
-// SetIdentity gives user.name or user.email one value in a config file, in place of all that it has.
+// SetIdentity gives user.name or user.email one value in a config file, in place of all
+// that it has.
 func SetIdentity(scope git.ConfigScope, setting git.Setting) Command {
 	return Command{run.Command{
 		Name:     "config",

@@ -29,37 +29,53 @@ const (
 
 // Reset moves the current branch to a commit.
 func Reset(mode ResetMode, to git.Hash) Command {
-	return Command{run.Command{Name: "reset", Flags: []string{"--" + string(mode)}, Operands: []string{string(to)}}}
+	return Command{run.Command{
+		Name:     "reset",
+		Flags:    []string{"--" + string(mode)},
+		Operands: []string{string(to)},
+	}}
 }
 
 // Merge makes a merge commit on branch. With no message, it only fast-forwards.
 func Merge(branch git.RefName, other git.Hash, message string) Command {
 	command := run.Command{
-		Name: "merge", Config: pinnedMerge, Operands: []string{string(other)},
-		Flags: []string{"--no-autostash", "--no-squash", "--ff-only"},
+		Name:     "merge",
+		Config:   pinnedMerge,
+		Operands: []string{string(other)},
+		Flags:    []string{"--no-autostash", "--no-squash", "--ff-only"},
 	}
 	if message != "" {
-		command.Flags = []string{"--no-autostash", "--no-squash", "--no-ff", "--commit", "--strategy=ort", "--no-edit", "--message=" + message}
+		command.Flags = []string{
+			"--no-autostash", "--no-squash", "--no-ff", "--commit", "--strategy=ort", "--no-edit", "--message=" + message,
+		}
 	}
 	if branch != "" {
-		command.Config = append([]string{"branch." + branch.Short() + ".mergeOptions="}, pinnedMerge...) // it beats flags
+		// A branch's own options would beat the flags.
+		command.Config = append([]string{"branch." + branch.Short() + ".mergeOptions="}, pinnedMerge...)
 	}
 	return Command{command}
 }
 
 // Rebase replays the current branch on a commit.
 func Rebase(onto git.Hash) Command {
-	return Command{run.Command{Name: "rebase", Config: pinnedPick, Operands: []string{string(onto)}, Flags: []string{
-		"--merge", "--strategy=ort", "--no-autosquash", "--no-autostash", "--no-update-refs", "--no-fork-point",
-		"--no-rebase-merges", "--empty=drop", "--keep-empty", "--no-reapply-cherry-picks",
-	}}}
+	return Command{run.Command{
+		Name:     "rebase",
+		Config:   pinnedPick,
+		Operands: []string{string(onto)},
+		Flags: []string{
+			"--merge", "--strategy=ort", "--no-autosquash", "--no-autostash", "--no-update-refs", "--no-fork-point",
+			"--no-rebase-merges", "--empty=drop", "--keep-empty", "--no-reapply-cherry-picks",
+		},
+	}}
 }
 
 // Pick is a cherry-pick or a revert. mainline is 0 unless the commit is a merge.
 func Pick(operation git.Operation, commit git.Hash, mainline int) Command {
 	command := run.Command{
-		Name: string(operation), Config: append([]string{"revert.reference=false"}, pinnedPick...),
-		Flags: []string{"--strategy=ort", "--no-edit"}, Operands: []string{string(commit)},
+		Name:     string(operation),
+		Config:   append([]string{"revert.reference=false"}, pinnedPick...),
+		Flags:    []string{"--strategy=ort", "--no-edit"},
+		Operands: []string{string(commit)},
 	}
 	if mainline > 0 {
 		command.Flags = append(command.Flags, "--mainline="+strconv.Itoa(mainline))
@@ -69,12 +85,17 @@ func Pick(operation git.Operation, commit git.Hash, mainline int) Command {
 
 // Switch checks out a branch or a commit. With create, the branch is new.
 func Switch(to git.Head, create bool) Command {
-	command := run.Command{Name: "switch", Flags: []string{"--detach"}, Operands: []string{string(to.Commit)}}
+	command := run.Command{
+		Name:     "switch",
+		Flags:    []string{"--detach"},
+		Operands: []string{string(to.Commit)},
+	}
 	switch {
 	case create:
 		command.Flags = []string{"--no-track", "--create=" + to.Branch.Short()}
 	case to.Branch != "":
-		command.Flags, command.Operands = []string{"--no-guess"}, []string{to.Branch.Short()}
+		command.Flags = []string{"--no-guess"}
+		command.Operands = []string{to.Branch.Short()}
 	}
 	if create && to.Commit == "" {
 		command.Operands = nil
@@ -87,9 +108,11 @@ func Switch(to git.Head, create bool) Command {
 // It keeps a commit that becomes empty, or a fixup after it would join another.
 func Rewrite(base git.Hash, todo git.Todo) Command {
 	command := Rebase(base).command
-	command.Flags = append(slices.DeleteFunc(command.Flags, func(flag string) bool { return flag == "--empty=drop" }), "--interactive", "--empty=keep")
+	command.Flags = slices.DeleteFunc(command.Flags, func(flag string) bool { return flag == "--empty=drop" })
+	command.Flags = append(command.Flags, "--interactive", "--empty=keep")
 	if base == "" {
-		command.Flags, command.Operands = append(command.Flags, "--root"), nil
+		command.Flags = append(command.Flags, "--root")
+		command.Operands = nil
 	}
 	// Git hands its editor to a shell. The list holds only verbs and ids.
 	command.Env = []string{"BELAY_TODO=" + todo.String(), `GIT_SEQUENCE_EDITOR=printf %s "$BELAY_TODO" >`}

@@ -17,7 +17,11 @@ const (
 
 // Resume continues or aborts the operation in progress, or skips its present commit.
 func Resume(operation git.Operation, how Resumption) Command {
-	command := run.Command{Name: string(operation), Config: pinnedPick, Flags: []string{"--" + string(how)}}
+	command := run.Command{
+		Name:   string(operation),
+		Config: pinnedPick,
+		Flags:  []string{"--" + string(how)},
+	}
 	if operation == git.Merging || operation == git.Reverting {
 		command.Config = pinnedMerge // git wrote that message, and its comments are git's to remove
 	}

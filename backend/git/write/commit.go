@@ -91,7 +91,8 @@ func (w *CommitWriter) Commit(ctx context.Context, c Commit) error {
 		return ErrCommitRejected.With().Detailed(string(out.Stdout) + out.Stderr)
 	}
 	// A commit that is cancelled during its post-commit hook exists all the same.
-	return errors.Join(commitErr, w.followCommit(context.WithoutCancel(ctx), parent, c))
+	followErr := w.followCommit(context.WithoutCancel(ctx), parent, c)
+	return errors.Join(commitErr, followErr)
 }
 
 // selectionOn leaves each file that was not chosen as parent has it. In a series, a
@@ -148,11 +149,15 @@ func (w *CommitWriter) CheckMessage(ctx context.Context, message string) (string
 		return "", err
 	}
 	out, err := w.git.Run(ctx, run.Command{
-		Name: "hook run", Flags: []string{"--ignore-missing"}, Operands: []string{"commit-msg"}, Text: []string{"--", file},
+		Name:     "hook run",
+		Flags:    []string{"--ignore-missing"},
+		Operands: []string{"commit-msg"},
+		Text:     []string{"--", file},
 	})
 	if errors.Is(err, git.ErrFailed) {
 		return "", ErrCommitRejected.With().Detailed(out.Stderr)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	checked, err := os.ReadFile(file)

@@ -16,7 +16,10 @@ const cloneTimeout = 24 * time.Hour
 func Clone(ctx context.Context, url, dir string, c Connection) error {
 	_, err := transfer(ctx, run.Writer(os.TempDir()), run.WithoutCredentials(url), c, run.Command{
 		// The setting is the one that --recurse-submodules leaves.
-		Name: "clone", Flags: []string{"--progress", "--config=submodule.active=."}, Operands: []string{url, dir}, Timeout: cloneTimeout,
+		Name:     "clone",
+		Flags:    []string{"--progress", "--config=submodule.active=."},
+		Operands: []string{url, dir},
+		Timeout:  cloneTimeout,
 	})
 	return err
 }

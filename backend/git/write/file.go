@@ -36,9 +36,10 @@ func (w *FileWriter) PutFiles(ctx context.Context, files git.Tree) error {
 
 	entries := git.Index{}
 	for path, object := range files {
-		if object.IsFile() {
+		switch {
+		case object.IsFile():
 			entries.Set(path, object)
-		} else if object.ID == "" {
+		case object.ID == "":
 			if err := removeFile(root, path); err != nil {
 				return err
 			}
@@ -65,13 +66,17 @@ func (w *FileWriter) ReplaceFile(path git.Path, content []byte) error {
 	}
 	defer root.Close()
 
-	name, perm := filepath.FromSlash(string(path)), fs.FileMode(0o644)
+	name := filepath.FromSlash(string(path))
+	perm := fs.FileMode(0o644)
 	if info, err := root.Lstat(name); err == nil && info.Mode().IsRegular() {
 		perm = info.Mode().Perm()
 	}
 	temporary := filepath.Join(filepath.Dir(name), ".belay-"+rand.Text())
 	defer func() { _ = root.Remove(temporary) }()
-	if err := errors.Join(root.WriteFile(temporary, content, perm), root.Chmod(temporary, perm)); err != nil {
+	if err := root.WriteFile(temporary, content, perm); err != nil {
+		return err
+	}
+	if err := root.Chmod(temporary, perm); err != nil { // the umask may have narrowed it
 		return err
 	}
 	return root.Rename(temporary, name)
@@ -83,18 +88,23 @@ func removeFile(root *os.Root, path git.Path) error {
 	folders := slices.Collect(path.Ancestors())
 	for _, step := range append(folders, path) {
 		info, err := root.Lstat(filepath.FromSlash(string(step)))
-		if errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() == (step == path) {
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
+		}
+		shouldBeFolder := step != path
+		if info.IsDir() != shouldBeFolder {
+			return nil // something else has taken its place
 		}
 	}
 	if err := root.Remove(filepath.FromSlash(string(path))); err != nil {
 		return err
 	}
 	for _, folder := range slices.Backward(folders) {
-		if root.Remove(filepath.FromSlash(string(folder))) != nil {
-			break
+		if err := root.Remove(filepath.FromSlash(string(folder))); err != nil {
+			break // it is not empty
 		}
 	}
 	return nil

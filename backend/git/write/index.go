@@ -22,7 +22,8 @@ type IndexWriter struct {
 // discards it.
 func (w *IndexWriter) NewDraft() (draft *git.IndexDraft, discard func()) {
 	file := filepath.Join(w.layout.GitDir(), "index.belay-"+rand.Text())
-	return git.NewIndexDraft(w.layout, w.git, file), func() { _ = os.Remove(file) }
+	discard = func() { _ = os.Remove(file) }
+	return git.NewIndexDraft(w.layout, w.git, file), discard
 }
 
 // ReplaceIndex makes draft the worktree's index, under git's own lock. A draft
@@ -33,15 +34,17 @@ func (w *IndexWriter) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) e
 		lock, err := os.OpenFile(index+".lock", os.O_CREATE|os.O_EXCL, 0o666)
 		if errors.Is(err, fs.ErrExist) {
 			return git.ErrLocked.With().Detailed(err.Error())
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		defer os.Remove(lock.Name())
 		defer lock.Close()
-		if err := os.Rename(draft.File(), index); !errors.Is(err, fs.ErrNotExist) {
-			return err
+		err = os.Rename(draft.File(), index)
+		if errors.Is(err, fs.ErrNotExist) {
+			return os.RemoveAll(index)
 		}
-		return os.RemoveAll(index)
+		return err
 	})
 }
 

@@ -40,7 +40,9 @@ func (w *ObjectWriter) ImportObjects(ctx context.Context, req Import) error {
 		flags = append(flags, "--indexed-objects")
 	}
 	needed, err := runner.Run(ctx, run.Command{
-		Name: "rev-list", Flags: append(flags, "--stdin", "--not", "--all"), Stdin: run.Records(req.Roots, '\n'),
+		Name:  "rev-list",
+		Flags: append(flags, "--stdin", "--not", "--all"),
+		Stdin: run.Records(req.Roots, '\n'),
 	})
 	if err != nil {
 		return err
@@ -63,7 +65,9 @@ func (w *ObjectWriter) ImportObjects(ctx context.Context, req Import) error {
 		return nil
 	}
 	_, err = runner.Run(ctx, run.Command{
-		Name: "pack-objects", Flags: []string{"--quiet"}, Stdin: run.Records(missing, '\n'),
+		Name:     "pack-objects",
+		Flags:    []string{"--quiet"},
+		Stdin:    run.Records(missing, '\n'),
 		Operands: []string{filepath.Join(w.layout.CommonDir(), "objects", "pack", "pack")},
 	})
 	return err

@@ -23,7 +23,11 @@ type RefUpdate struct {
 
 func (u RefUpdate) String() string {
 	if u.To == "" {
-		return run.Command{Name: "update-ref", Flags: []string{"-d"}, Operands: []string{string(u.Name)}}.String()
+		return run.Command{
+			Name:     "update-ref",
+			Flags:    []string{"-d"},
+			Operands: []string{string(u.Name)},
+		}.String()
 	}
 	return run.Command{Name: "update-ref", Operands: []string{string(u.Name), string(u.To)}}.String()
 }
@@ -40,7 +44,9 @@ func (w *RefWriter) UpdateRefs(ctx context.Context, reason string, updates []Ref
 	}
 	return outwaitLock(ctx, func() error {
 		_, err := w.git.Run(ctx, run.Command{
-			Name: "update-ref", Flags: []string{"-m" + reason, "--no-deref", "-z", "--stdin"}, Stdin: run.Records(lines, 0),
+			Name:  "update-ref",
+			Flags: []string{"-m" + reason, "--no-deref", "-z", "--stdin"},
+			Stdin: run.Records(lines, 0),
 		})
 		return err
 	})

@@ -51,7 +51,8 @@ var meter = regexp.MustCompile(`(\w+) (?:objects|deltas): +(\d+)%`)
 // Write reads git's progress meter.
 func (c Connection) Write(output []byte) (int, error) {
 	// Several lines can arrive at once, and the last need not be a meter.
-	if matches := meter.FindAllSubmatch(output, -1); len(matches) > 0 && c.Progress != nil {
+	matches := meter.FindAllSubmatch(output, -1)
+	if len(matches) > 0 && c.Progress != nil {
 		match := matches[len(matches)-1]
 		percent, _ := strconv.Atoi(string(match[2])) // the pattern admits only digits
 		c.Progress(Progress{Phase: string(match[1]), Percent: percent})
@@ -103,6 +104,7 @@ func transfer(ctx context.Context, runner run.Runner, remote string, c Connectio
 	return out, err
 }
 
+// explanation is the part of a transfer's output that is worth showing.
 func explanation(out run.Result) string {
 	return run.WithoutCredentials(chatter.ReplaceAllString(string(out.Stdout)+out.Stderr, ""))
 }

@@ -22,8 +22,9 @@ func (w *RemoteWriter) Fetch(ctx context.Context, f Fetch, c Connection) error {
 		return nil
 	}
 	command := run.Command{
-		Name: "fetch", Operands: append([]string{f.Remote}, f.Refspecs...),
-		Flags: []string{"--progress", "--no-prune-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="},
+		Name:     "fetch",
+		Operands: append([]string{f.Remote}, f.Refspecs...),
+		Flags:    []string{"--progress", "--no-prune-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap="},
 	}
 	if f.Asked {
 		command.Flags = append(command.Flags, "--prune")

@@ -28,16 +28,25 @@ type Push struct {
 }
 
 // Reversed is the push that takes this one back.
-func (p Push) Reversed() Push { return Push{Where: p.Where, From: p.To, To: p.From, Force: true} }
+func (p Push) Reversed() Push {
+	return Push{
+		Where: p.Where,
+		From:  p.To,
+		To:    p.From,
+		Force: true,
+	}
+}
 
 func (p Push) command() run.Command {
 	command := run.Command{
-		Name: "push", Config: []string{"remote." + p.Where.Remote + ".mirror=false"},
+		Name:     "push",
+		Config:   []string{"remote." + p.Where.Remote + ".mirror=false"},
 		Flags:    []string{"--porcelain", "--progress", "--no-follow-tags"},
 		Operands: []string{p.Where.Remote, string(p.To) + ":" + string(p.Where.Ref)},
 	}
 	if p.Force {
-		command.Flags = append(command.Flags, "--no-force-if-includes", "--force-with-lease="+string(p.Where.Ref)+":"+string(p.From))
+		lease := string(p.Where.Ref) + ":" + string(p.From)
+		command.Flags = append(command.Flags, "--no-force-if-includes", "--force-with-lease="+lease)
 	}
 	return command
 }
@@ -69,17 +78,20 @@ func (w *RemoteWriter) Push(ctx context.Context, p Push, c Connection) (*Push, e
 	if err != nil && p.mayHaveArrived(out, err) {
 		unconfirmed := ErrPushUnconfirmed.With("remote", p.Where.Remote).Detailed(explanation(out))
 		return &p, errors.Join(unconfirmed, ctx.Err())
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 
 	ctx = context.WithoutCancel(ctx) // the server has it
 	w.track(ctx, p)
 	report := pushReport.FindSubmatch(out.Stdout)
-	switch {
-	case report == nil, report[1][0] == '=':
+	wasUpToDate := report == nil || string(report[1]) == "="
+	if wasUpToDate {
 		return nil, nil
-	case !p.Force:
+	}
+	if !p.Force {
+		// With no lease, the server's ref may have moved on since the preview.
 		p.From, _ = w.objects.Resolve(ctx, git.Revision(report[2])) // a new ref has none
 	}
 	return &p, nil
@@ -103,7 +115,12 @@ func (p Push) mayHaveArrived(out run.Result, err error) bool {
 func (w *RemoteWriter) ConfirmPush(ctx context.Context, p Push, c Connection) bool {
 	// Unlike ls-remote, a dry run asks the addresses that are pushed to. Its lease
 	// holds only if the ref is already there.
-	command := Push{Where: p.Where, From: p.To, To: p.To, Force: true}.command()
+	command := Push{
+		Where: p.Where,
+		From:  p.To,
+		To:    p.To,
+		Force: true,
+	}.command()
 	command.Flags = append(command.Flags, "--dry-run", "--no-verify", "--no-signed", "--recurse-submodules=no")
 	if _, err := transfer(ctx, w.git, p.Where.Remote, c, command); err != nil {
 		return false
@@ -117,11 +134,15 @@ func (w *RemoteWriter) ConfirmPush(ctx context.Context, p Push, c Connection) bo
 // failure does not fail the push, in git or here: the next fetch mends it.
 func (w *RemoteWriter) track(ctx context.Context, p Push) {
 	remotes, err := w.remotes.Remotes(ctx)
-	tracking := remotes.Tracking(p.Where)
-	if err != nil || tracking == "" {
+	if err != nil {
 		return
 	}
-	if now, _ := w.objects.Resolve(ctx, git.Revision(tracking)); now != p.To { // it may not exist
+	tracking := remotes.Tracking(p.Where)
+	if tracking == "" {
+		return
+	}
+	now, _ := w.objects.Resolve(ctx, git.Revision(tracking)) // it may not exist
+	if now != p.To {
 		_ = w.refs.UpdateRefs(ctx, "update by push", []RefUpdate{{Name: tracking, From: now, To: p.To}})
 	}
 }

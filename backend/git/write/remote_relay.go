@@ -25,15 +25,20 @@ var pushHooks = []string{"pre-push", "reference-transaction"}
 // place of the id, and pass all else on.
 func (w *RemoteWriter) relayHooks(ctx context.Context, p Push) (env []string, remove func(), err error) {
 	remove = func() {}
+	if p.Local == "" {
+		return nil, remove, nil
+	}
 	unlogged := run.Writer(w.layout.Root()).Confined()
 	hook, err := unlogged.Run(ctx, run.Command{
-		Name: "rev-parse", Flags: []string{"--path-format=absolute", "--git-path"}, Operands: []string{"hooks/pre-push"},
+		Name:     "rev-parse",
+		Flags:    []string{"--path-format=absolute", "--git-path"},
+		Operands: []string{"hooks/pre-push"},
 	})
 	if err != nil {
 		return nil, remove, err
 	}
-	if _, err := os.Stat(hook.Line()); err != nil || p.Local == "" {
-		return nil, remove, nil
+	if _, err := os.Stat(hook.Line()); err != nil {
+		return nil, remove, nil // there is no hook to tell
 	}
 
 	dir, err := os.MkdirTemp(w.layout.GitDir(), "belay-hooks-") // the temporary folder often forbids programs
@@ -48,13 +53,17 @@ func (w *RemoteWriter) relayHooks(ctx context.Context, p Push) (env []string, re
 		}
 	}
 	env = []string{
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0=" + dir,
-		"BELAY_PUSHED_ID=" + string(p.To), "BELAY_PUSHED_REF=" + string(p.Local),
+		"GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=core.hooksPath",
+		"GIT_CONFIG_VALUE_0=" + dir,
+		"BELAY_PUSHED_ID=" + string(p.To),
+		"BELAY_PUSHED_REF=" + string(p.Local),
 	}
 
 	// Git passes over a hook that it may not run. The real one, shown an id, is
 	// better than none.
-	if _, err := unlogged.Run(ctx, run.Command{Name: "hook run", Operands: []string{"pre-push"}, Env: env}); err != nil {
+	trial := run.Command{Name: "hook run", Operands: []string{"pre-push"}, Env: env}
+	if _, err := unlogged.Run(ctx, trial); err != nil {
 		return nil, remove, ctx.Err()
 	}
 	return env, remove, nil

@@ -11,8 +11,10 @@ import (
 // cannot clone, and leaves the others with no files, which no later update mends.
 func submoduleUpdate(path git.Path, flags ...string) run.Command {
 	return run.Command{
-		Name: "submodule update", Flags: append([]string{"--init", "--recursive", "--progress"}, flags...),
-		Paths: []string{string(path)}, Timeout: cloneTimeout,
+		Name:    "submodule update",
+		Flags:   append([]string{"--init", "--recursive", "--progress"}, flags...),
+		Paths:   []string{string(path)},
+		Timeout: cloneTimeout,
 	}
 }
 

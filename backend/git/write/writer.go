@@ -32,8 +32,21 @@ func New(repo *git.Repository, log func(Record), env ...string) *Writer {
 	index := &IndexWriter{git: runner, layout: repo.Layout}
 	refs := &RefWriter{git: runner, format: repo.ObjectFormat()}
 	files := &FileWriter{git: runner, root: repo.Root(), index: index}
-	commits := &CommitWriter{git: runner, gitDir: repo.GitDir(), index: index, entries: repo.IndexReader, objects: repo.ObjectReader, refs: repo.RefReader}
-	remotes := &RemoteWriter{git: runner, layout: repo.Layout, refs: refs, objects: repo.ObjectReader, remotes: repo.RemoteReader}
+	commits := &CommitWriter{
+		git:     runner,
+		gitDir:  repo.GitDir(),
+		index:   index,
+		entries: repo.IndexReader,
+		objects: repo.ObjectReader,
+		refs:    repo.RefReader,
+	}
+	remotes := &RemoteWriter{
+		git:     runner,
+		layout:  repo.Layout,
+		refs:    refs,
+		objects: repo.ObjectReader,
+		remotes: repo.RemoteReader,
+	}
 	return &Writer{
 		CommitWriter:    commits,
 		FileWriter:      files,
@@ -59,7 +72,10 @@ func (w *Writer) Run(ctx context.Context, commands ...Command) error {
 // outwaitLock repeats step while another git holds a lock that it needs. An
 // editor's background `git status` holds the index's for a moment.
 func outwaitLock(ctx context.Context, step func() error) error {
-	const pause, attempts = 50 * time.Millisecond, 40
+	const (
+		pause    = 50 * time.Millisecond
+		attempts = 40
+	)
 	for attempt := 1; ; attempt++ {
 		err := step()
 		if !errors.Is(err, git.ErrLocked) || attempt == attempts {

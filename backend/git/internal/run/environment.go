@@ -19,7 +19,9 @@ var keptVariables = []string{
 func (r Runner) environment(c Command) []string {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		variable = strings.ToUpper(variable) // Windows ignores case
-		isKept := slices.ContainsFunc(keptVariables, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+		isKept := slices.ContainsFunc(keptVariables, func(prefix string) bool {
+			return strings.HasPrefix(variable, prefix)
+		})
 		return strings.HasPrefix(variable, "GIT_") && (r.sealed || !isKept)
 	})
 	if r.runsHooks {
@@ -27,5 +29,6 @@ func (r Runner) environment(c Command) []string {
 	}
 	// LANGUAGE keeps git's messages recognisable. LC_ALL=C would too, but it
 	// changes how the user's hooks read text.
-	return slices.Concat(inherited, []string{"LANGUAGE=en", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true"}, r.env, c.Env)
+	fixed := []string{"LANGUAGE=en", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true"}
+	return slices.Concat(inherited, fixed, r.env, c.Env)
 }

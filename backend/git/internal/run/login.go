@@ -18,7 +18,9 @@ var printedPath = regexp.MustCompile(`(?m)^BELAY_PATH\n(.+)$`)
 // A program started from a desktop launcher inherits a much shorter one.
 var loginEnvironment = sync.OnceValue(func() []string {
 	shell := os.Getenv("SHELL")
-	if term := os.Getenv("TERM"); shell == "" || term != "" && term != "dumb" && term != "linux" {
+	term := os.Getenv("TERM")
+	isFromTerminal := term != "" && term != "dumb" && term != "linux"
+	if shell == "" || isFromTerminal {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), loginTimeout)

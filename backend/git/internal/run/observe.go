@@ -26,8 +26,10 @@ const maxRecordBytes = 32 << 10
 func newRecord(started time.Time, c Command, result Result) Record {
 	output := string(result.Stdout) + result.Stderr
 	return Record{
-		Time: started, Command: WithoutCredentials(c.String()), ExitCode: result.ExitCode,
-		Output: WithoutCredentials(output[max(0, len(output)-maxRecordBytes):]),
+		Time:     started,
+		Command:  WithoutCredentials(c.String()),
+		ExitCode: result.ExitCode,
+		Output:   WithoutCredentials(output[max(0, len(output)-maxRecordBytes):]),
 	}
 }
 

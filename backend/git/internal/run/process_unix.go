@@ -64,7 +64,8 @@ func (g group) signal(sent syscall.Signal) error { return syscall.Kill(-int(g), 
 
 // endsWithin polls, since only a process's parent can wait for it.
 func (g group) endsWithin(limit time.Duration) bool {
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+	deadline := time.Now().Add(limit)
+	for time.Now().Before(deadline) {
 		time.Sleep(20 * time.Millisecond)
 		if g.signal(0) != nil || g.hasOnlyZombies() {
 			return true

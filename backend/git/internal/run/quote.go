@@ -5,16 +5,24 @@ import (
 	"strings"
 )
 
+// Each of escapedChars is written as a backslash and the letter at the same position.
+const (
+	escapedChars  = "\a\b\t\n\v\f\r\"\\"
+	escapeLetters = `abtnvfr"\`
+)
+
 // Quote writes name in git's C style, as under core.quotePath=false.
 func Quote(name string) string {
 	var quoted strings.Builder
 	quoted.WriteByte('"')
 	for _, char := range []byte(name) {
-		if i := strings.IndexByte("\a\b\t\n\v\f\r\"\\", char); i >= 0 {
-			quoted.Write([]byte{'\\', `abtnvfr"\`[i]})
-		} else if char < ' ' || char == 0x7f {
+		escape := strings.IndexByte(escapedChars, char)
+		switch {
+		case escape >= 0:
+			quoted.Write([]byte{'\\', escapeLetters[escape]})
+		case char < ' ' || char == 0x7f:
 			fmt.Fprintf(&quoted, `\%03o`, char)
-		} else {
+		default:
 			quoted.WriteByte(char)
 		}
 	}
@@ -24,7 +32,8 @@ func Quote(name string) string {
 
 // QuoteIfNeeded leaves a name bare where git would.
 func QuoteIfNeeded(name string) string {
-	if quoted := Quote(name); len(quoted) > len(name)+2 {
+	quoted := Quote(name)
+	if len(quoted) > len(name)+len(`""`) {
 		return quoted
 	}
 	return name

@@ -44,11 +44,16 @@ func Reader(dir string) Runner {
 	return Runner{
 		dir: dir,
 		config: []string{
-			"core.fsmonitor=false", "core.hooksPath=" + os.DevNull, "core.quotePath=false",
-			"diff.autoRefreshIndex=false", "diff.suppressBlankEmpty=false", "diff.orderFile=" + os.DevNull,
+			"core.fsmonitor=false",
+			"core.hooksPath=" + os.DevNull,
+			"core.quotePath=false",
+			"diff.autoRefreshIndex=false",
+			"diff.suppressBlankEmpty=false",
+			"diff.orderFile=" + os.DevNull,
 			// With these, even a temporary index leaves a file in the repository
 			// or fails on a file that git would only warn about.
-			"core.splitIndex=false", "core.safecrlf=false",
+			"core.splitIndex=false",
+			"core.safecrlf=false",
 		},
 		env:     []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"},
 		timeout: readTimeout,
@@ -58,7 +63,12 @@ func Reader(dir string) Runner {
 // Writer returns a runner whose commands behave as in the user's terminal, with
 // hooks and signing.
 func Writer(dir string) Runner {
-	return Runner{dir: dir, config: []string{"submodule.recurse=false"}, timeout: writeTimeout, runsHooks: true}
+	return Runner{
+		dir:       dir,
+		config:    []string{"submodule.recurse=false"},
+		timeout:   writeTimeout,
+		runsHooks: true,
+	}
 }
 
 // Confined stops git from finding a repository above the runner's folder, as it
@@ -138,7 +148,9 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 	cmd := exec.CommandContext(ctx, "git", append(configArguments(r.config), args...)...)
 	cmd.Dir = r.dir
 	cmd.Env = r.environment(c)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, stdout, tee(stderr, c.Stderr)
+	cmd.Stdin = c.Stdin
+	cmd.Stderr = tee(stderr, c.Stderr)
+	cmd.Stdout = stdout
 	if c.Stdout != nil {
 		cmd.Stdout = c.Stdout
 	}
@@ -147,7 +159,11 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 
 	started := time.Now()
 	err = cmd.Run()
-	result := Result{Stdout: stdout.data.Bytes(), Stderr: asShown(stderr.String()), ExitCode: cmd.ProcessState.ExitCode()}
+	result := Result{
+		Stdout:   stdout.data.Bytes(),
+		Stderr:   asShown(stderr.String()),
+		ExitCode: cmd.ProcessState.ExitCode(),
+	}
 	if r.observe != nil {
 		r.observe(newRecord(started, c, result))
 	}

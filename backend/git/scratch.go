@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -34,7 +35,9 @@ func (r *Repository) NewScratch() (*Scratch, error) {
 // For returns the same objects as seen from another worktree of the repository.
 // The two share an index, and must not be used at once.
 func (s *Scratch) For(worktree *Repository) *Scratch {
-	return newScratch(draftIn(s.dir, worktree.Layout, worktree.git), s.dir)
+	other := newScratch(draftIn(s.dir, worktree.Layout, worktree.git), s.dir)
+	other.mergeConfig = slices.Clone(s.mergeConfig)
+	return other
 }
 
 func newScratch(draft *IndexDraft, dir string) *Scratch {

@@ -134,7 +134,10 @@ func (s *Scratch) mergeFile(ctx context.Context, ours, base, theirs []byte, flag
 		Flags:    append(flags, "--stdout", "--quiet"),
 		Operands: files,
 	})
-	if out.ExitCode > 0 { // the number of conflicts, or 255 for a binary file
+	// Git exits with the number of conflicts, up to 127. With 128 it has failed.
+	hasConflicts := out.ExitCode > 0 && out.ExitCode < 128
+	isBinary := out.ExitCode == 255
+	if hasConflicts || isBinary {
 		return nil, false, ctx.Err()
 	}
 	return out.Stdout, err == nil, err

@@ -22,33 +22,36 @@ func (w *OperationWriter) SetMessage(operation git.Operation, message string) er
 		message += "\n"
 	}
 	// `git commit` reads the first, and `git rebase --continue` the second.
-	err := atomicwriter.WriteFile(w.stateFile("MERGE_MSG"), []byte(message), 0o644)
+	err := w.writeState("MERGE_MSG", message)
 	if err != nil || operation != git.Rebasing {
 		return err
 	}
-	return atomicwriter.WriteFile(w.stateFile("rebase-merge/message"), []byte(message), 0o644)
+	return w.writeState("rebase-merge/message", message)
 }
+
+const todoFile = "rebase-merge/git-rebase-todo"
+
+// fixupFiles are where git keeps a series of fixups, and its draft of their message.
+var fixupFiles = []string{"rebase-merge/current-fixups", "rebase-merge/message-fixup", "rebase-merge/message-squash"}
 
 // SetTodo replaces what a rebase has still to do. It also ends any series of
 // fixups, so that git starts the next from HEAD's message and not from its own draft.
 func (w *OperationWriter) SetTodo(todo git.Todo) error {
-	return errors.Join(
-		atomicwriter.WriteFile(w.stateFile("rebase-merge/git-rebase-todo"), []byte(todo.String()), 0o644),
-		os.RemoveAll(w.stateFile("rebase-merge/current-fixups")),
-		os.RemoveAll(w.stateFile("rebase-merge/message-fixup")),
-		os.RemoveAll(w.stateFile("rebase-merge/message-squash")),
-	)
-}
-
-// todoFiles are those that [OperationWriter.SetTodo] replaces or removes.
-var todoFiles = []string{
-	"rebase-merge/git-rebase-todo", "rebase-merge/current-fixups", "rebase-merge/message-fixup", "rebase-merge/message-squash",
+	if err := w.writeState(todoFile, todo.String()); err != nil {
+		return err
+	}
+	for _, name := range fixupFiles {
+		if err := os.RemoveAll(w.stateFile(name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // SaveTodo returns a function that takes back a later [OperationWriter.SetTodo].
 func (w *OperationWriter) SaveTodo() (restore func() error, _ error) {
-	saved := map[string][]byte{}
-	for _, name := range todoFiles {
+	saved := map[string]string{}
+	for _, name := range append([]string{todoFile}, fixupFiles...) {
 		content, err := os.ReadFile(w.stateFile(name))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -56,14 +59,22 @@ func (w *OperationWriter) SaveTodo() (restore func() error, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		saved[name] = content
+		saved[name] = string(content)
 	}
-	return func() (err error) {
+	restore = func() error {
+		var failures []error
 		for name, content := range saved {
-			err = errors.Join(err, atomicwriter.WriteFile(w.stateFile(name), content, 0o644))
+			if err := w.writeState(name, content); err != nil {
+				failures = append(failures, err)
+			}
 		}
-		return err
-	}, nil
+		return errors.Join(failures...)
+	}
+	return restore, nil
 }
 
 func (w *OperationWriter) stateFile(name string) string { return filepath.Join(w.gitDir, name) }
+
+func (w *OperationWriter) writeState(name, content string) error {
+	return atomicwriter.WriteFile(w.stateFile(name), []byte(content), 0o644)
+}

@@ -50,9 +50,18 @@ export function moveBy(view: EditorView, steps: number) {
   if (current) reveal(view, blocks.at((blocks.indexOf(current) + steps) % blocks.length));
 }
 
-export function textOf({ ours, theirs }: ConflictBlock, pick: Pick) {
-  if (pick !== "both") return { ours, theirs }[pick];
-  return ours && theirs && !ours.endsWith("\n") ? `${ours}\n${theirs}` : ours + theirs;
+/** A side that ends its file may have no final line feed, and needs one before more text. */
+const terminated = (text: string) => (text === "" || text.endsWith("\n") ? text : `${text}\n`);
+
+function textOf({ ours, theirs }: ConflictBlock, pick: Pick): string {
+  switch (pick) {
+    case "ours":
+      return ours;
+    case "theirs":
+      return theirs;
+    case "both":
+      return theirs ? terminated(ours) + theirs : ours;
+  }
 }
 
 /** Settles a block, by default the current one, with one side or both. */
@@ -61,13 +70,24 @@ export function take(view: EditorView, parts: ConflictPart[], pick: Pick, part =
   if (block) settle(view, part, textOf(block, pick));
 }
 
+/**
+ * The change that puts a text in a block's place. A block is drawn on lines of its own even after an edit has left other
+ * text on its token's line, so the text gets lines of its own too.
+ */
+function replacement(state: EditorState, open: OpenBlock, text: string) {
+  const startsLine = state.doc.lineAt(open.from).from === open.from;
+  const hasLineFeed = state.sliceDoc(open.to, open.to + 1) === "\n";
+  const to = hasLineFeed ? open.to + 1 : open.to;
+  const lines = to < state.doc.length ? terminated(text) : text;
+  return { from: open.from, to, insert: startsLine ? lines : `\n${lines}` };
+}
+
 /** Replaces a block with a text, and goes on to the next. */
 export function settle(view: EditorView, part: number, text: string) {
   const open = view.state.field(openBlocks).find((block) => block.part === part);
   if (!open) return;
-  const to = view.state.sliceDoc(open.to, open.to + 1) === "\n" ? open.to + 1 : open.to;
   view.dispatch({
-    changes: { from: open.from, to, insert: text },
+    changes: replacement(view.state, open, text),
     selection: { anchor: open.from },
     userEvent: "input.take",
   });

@@ -78,19 +78,17 @@ export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[],
 export const isCheckable = (change: Change) => change.kind !== "nested";
 
 /** The changes of the next commit, and the fields of a request that name them. */
+export function chosenOf({ unchecked, lines, staged }: Checks, changes: Change[] = []) {
+  if (staged) return { changes: changes.filter((change) => change.staged), content: { staged } };
+  const chosen = changes.filter((change) => isCheckable(change) && !unchecked.has(change.path));
+  const paths = chosen.map((change) => change.path);
+  return { changes: chosen, content: { paths, lines: paths.flatMap((path) => lines.get(path) ?? []) } };
+}
+
 export function useChosen() {
   const checks = useChecks();
   const changes = useStatus().data?.changes;
-  return useMemo(() => {
-    const { unchecked, lines, staged } = checks;
-    const chosen =
-      changes?.filter((change) => (staged ? change.staged : isCheckable(change) && !unchecked.has(change.path))) ?? [];
-    const paths = chosen.map((change) => change.path);
-    return {
-      changes: chosen,
-      content: staged ? { staged } : { paths, lines: paths.flatMap((path) => lines.get(path) ?? []) },
-    };
-  }, [checks, changes]);
+  return useMemo(() => chosenOf(checks, changes), [checks, changes]);
 }
 
 // What a commit left of a file was not checked, and stays so.

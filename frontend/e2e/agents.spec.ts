@@ -50,7 +50,6 @@ test("an agent learns that its plan was completed, declined, stale or conflicted
   await launch(repo.dir);
   await expect(ui.button("MCP on · 1 client")).toBeVisible();
   await agent.begin();
-  const notice = page.getByRole("complementary", { name: "New proposal" });
 
   await test.step("completed", async () => {
     const { commits } = await agent.call("get_commit_history");
@@ -59,8 +58,8 @@ test("an agent learns that its plan was completed, declined, stale or conflicted
     await ui.summary.fill("Half a mess");
     const plan = await agent.ask({ action: "reset_hard", target: commits[1].id, reason: "<b>Trust</b> me" });
     expect(plan.status).toBe("awaiting_approval");
-    await expect(notice).toContainText("Proposed by “Test Agent”");
-    await expect(notice).toContainText("In the agent’s words: <b>Trust</b> me");
+    await expect(ui.proposal).toContainText("Proposed by “Test Agent”");
+    await expect(ui.proposal).toContainText("In the agent’s words: <b>Trust</b> me");
     await expect(ui.summary).toBeFocused();
     await expectAccessible(page);
 

@@ -17,9 +17,8 @@ test("it follows what happens in a terminal", async ({ repo, launch, page, ui })
 
 test("a refused commit keeps its message and shows the hook's output", async ({ repo, launch, page, ui }) => {
   repo.addCommits(1);
-  repo.sh(`echo edit >1.txt
-    printf '#!/bin/sh\\nprintf "\\\\033[31m1.txt: <b>bad</b> style"; exit 1\\n' >.git/hooks/pre-commit
-    chmod +x .git/hooks/pre-commit`);
+  repo.sh("echo edit >1.txt");
+  repo.addHook("pre-commit", 'printf "\\033[31m1.txt: <b>bad</b> style"; exit 1');
   const before = repo.state();
   await launch(repo.dir);
   await ui.summary.fill("Keep me");
@@ -38,7 +37,8 @@ test("a refused commit keeps its message and shows the hook's output", async ({ 
 
 test("a slow hook shows progress and can be cancelled", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
-  repo.sh("echo edit >1.txt; printf '#!/bin/sh\\nsleep 600\\n' >.git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
+  repo.sh("echo edit >1.txt");
+  repo.addHook("pre-commit", "sleep 600");
   const before = repo.state();
   await launch(repo.dir);
   await ui.summary.fill("Too slow");

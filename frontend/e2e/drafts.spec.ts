@@ -2,8 +2,8 @@ import { expect, test } from "./support/fixtures";
 
 const tight = "First line\nsecond line\n\n# not a comment";
 const commitTight = `echo one >tight.txt; git add -A; git commit -qm '${tight}'`;
+const storedChecks = (program, repo) => program.storedView(`checks ${repo.dir}`);
 const amendBox = (page) => page.getByLabel("Amend last commit");
-const tick = (ui, name) => ui.changes.getByRole("checkbox", { name, exact: true });
 
 test("an untouched message keeps its lines through Amend, and through Uncommit and a restart", async ({
   repo,
@@ -66,8 +66,8 @@ test("Amend and its message stay with their commit", async ({ repo, launch, page
 
   await amendBox(page).check();
   await expect(ui.summary).toHaveValue("Commit 1");
-  await tick(ui, "loose.txt").uncheck();
-  await expect.poll(() => program.stored()).toContain("loose.txt");
+  await ui.file("loose.txt").uncheck();
+  await expect.poll(() => storedChecks(program, repo).unchecked).toEqual(["loose.txt"]);
   await launch(repo.dir);
   await expectBlankForm();
 
@@ -131,25 +131,25 @@ test("a tick ends with its change", async ({ repo, launch, program, ui }) => {
   repo.sh("for n in 1 2 3; do printf 'kept\\nleft out\\n' >>$n.txt; done; echo mine >mine.txt");
   await launch(repo.dir);
   await ui.line("Added line 3").click();
-  await expect(tick(ui, "1.txt")).toBeChecked({ indeterminate: true });
-  for (const name of ["2.txt", "3.txt", "mine.txt"]) await tick(ui, name).uncheck();
+  await expect(ui.file("1.txt")).toBeChecked({ indeterminate: true });
+  for (const name of ["2.txt", "3.txt", "mine.txt"]) await ui.file(name).uncheck();
 
   await test.step("committed in a terminal, and edited later", async () => {
     repo.sh("git commit -qm Outside 1.txt 2.txt");
     await expect(ui.changes.getByRole("row")).toHaveCount(2);
     repo.sh("echo later | tee -a 1.txt >>2.txt");
-    await expect(tick(ui, "1.txt")).toBeChecked();
-    await expect(tick(ui, "2.txt")).toBeChecked();
-    await expect(tick(ui, "3.txt")).not.toBeChecked();
+    await expect(ui.file("1.txt")).toBeChecked();
+    await expect(ui.file("2.txt")).toBeChecked();
+    await expect(ui.file("3.txt")).not.toBeChecked();
   });
 
   await test.step("committed and edited while Belay is closed", async () => {
-    await expect.poll(() => program.stored()).toContain(repo.sh("git rev-parse HEAD"));
+    await expect.poll(() => storedChecks(program, repo).head).toBe(repo.sh("git rev-parse HEAD"));
     await program.stop();
     repo.sh("git commit -qm Closed 3.txt; echo later >>3.txt");
     await launch(repo.dir);
-    await expect(tick(ui, "3.txt")).toBeChecked();
-    await expect(tick(ui, "mine.txt")).not.toBeChecked();
+    await expect(ui.file("3.txt")).toBeChecked();
+    await expect(ui.file("mine.txt")).not.toBeChecked();
   });
 });
 
@@ -158,7 +158,7 @@ test("a tick outlasts an operation that sets its change aside", async ({ repo, l
     git switch -qc other; sed -i 1s/1/one/ list.txt; echo theirs >both.txt; git commit -qam Theirs
     git switch -q main; echo ours >both.txt; git commit -qam Ours; echo debug >>list.txt`);
   await launch(repo.dir);
-  await tick(ui, "list.txt").uncheck();
+  await ui.file("list.txt").uncheck();
   await ui.commitMenu("Theirs", /^Merge/);
   await ui.approve();
   await expect(ui.pane("Conflicts")).toBeVisible();

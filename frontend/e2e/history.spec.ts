@@ -79,6 +79,7 @@ test("a preview that has gone stale runs nothing, and offers a fresh one", async
   repo.sh("echo 'typed since' >1.txt");
   const before = repo.state();
   await expect(ui.dialog).toContainText("The repository changed after this preview");
+  await expect(ui.button("Run")).toBeHidden();
   expect(repo.state()).toEqual(before);
 
   await ui.dialog.getByRole("button", { name: "Preview again" }).click();

@@ -9,7 +9,7 @@ test("the checked lines are committed, and the rest stay", async ({ repo, launch
   await launch(repo.dir);
   await ui.line("Hunk 2").uncheck();
   await ui.line("Added line 3").click();
-  await expect(ui.changes.getByRole("checkbox", { name: "n.txt" })).toBeChecked({ indeterminate: true });
+  await expect(ui.file("n.txt")).toBeChecked({ indeterminate: true });
   await ui.summary.fill("Only two");
   await ui.commitButton.click();
   await expect(ui.commit("Only two")).toBeVisible();
@@ -42,7 +42,7 @@ test("lines that were chosen in an older version are unchecked", async ({ repo, 
   await ui.line("Hunk 2").uncheck();
   repo.sh("sed -i '1i zero' n.txt");
   await expect(ui.diff).toContainText("The file changed after you chose its lines");
-  await expect(ui.changes.getByRole("checkbox", { name: "n.txt" })).not.toBeChecked();
+  await expect(ui.file("n.txt")).not.toBeChecked();
 });
 
 test("what a terminal staged is marked, and commits as staged", async ({ repo, launch, page, ui }) => {
@@ -84,7 +84,7 @@ test("a line is committed in its own row, without the mode, and what is staged s
     sed -i 2s/.*/staged/ n.txt; git add n.txt; { seq 20 | sed 2s/.*/later/; printf 'A\\nB\\nC\\n'; } >n.txt; chmod +x n.txt`);
   await launch(repo.dir);
   await expect(ui.diff).toContainText("committed only with the whole file");
-  await ui.changes.getByRole("checkbox", { name: "n.txt" }).uncheck();
+  await ui.file("n.txt").uncheck();
   await ui.line("Removed line 21").click();
   await ui.line("Added line 21").click();
   await ui.summary.fill("One line");

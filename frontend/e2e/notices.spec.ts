@@ -1,7 +1,6 @@
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
 
-const hook = (path, script) => `printf '#!/bin/sh\\n%s\\n' '${script}' >${path}; chmod +x ${path}`;
 const reason = "REASON: every commit needs the number of its ticket in the subject";
 const refusal = `seq 60; echo "${reason}"; exit 1`;
 
@@ -32,14 +31,10 @@ async function expectNoButtonCovered(page) {
   expect(covered).toEqual([]);
 }
 
-async function connect(agent, program) {
-  await agent.connect(program.bridge);
-  await agent.begin();
-}
-
 test("a hook's reason is in view at a readable width, until the repository moves", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
-  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", refusal)}`);
+  repo.sh("echo edit >1.txt");
+  repo.addHook("pre-commit", refusal);
   await launch(repo.dir);
   const { width } = await ui.changes.boundingBox();
   await ui.summary.fill("Refused");
@@ -55,53 +50,47 @@ test("a hook's reason is in view at a readable width, until the repository moves
   await expect.poll(async () => (await ui.changes.boundingBox()).width).toBeCloseTo(width, -1);
 });
 
-test("a server's reason is in view, and no notice covers a button", async ({
-  repo,
-  program,
-  agent,
-  launch,
-  page,
-  ui,
-}) => {
+test("a server's reason is in view, and no notice covers a button", async ({ repo, launchWithAgent, page, ui }) => {
   repo.addCommits(2);
   repo.addOrigin();
-  repo.sh(`git commit -q --allow-empty -m New; echo edit >1.txt; ${hook("../origin.git/hooks/pre-receive", refusal)}`);
-  program.writeSettings({ mcp: { enabled: true } });
+  repo.sh("git commit -q --allow-empty -m New; echo edit >1.txt");
+  repo.origin.addHook("pre-receive", refusal);
   await page.setViewportSize({ width: 1024, height: 700 });
-  await launch(repo.dir);
+  const agent = await launchWithAgent(repo.dir);
   await ui.button(/^Push/).click();
-  await expectReadable(page.getByRole("alert").locator("pre"));
-  await connect(agent, program);
+  await expectReadable(ui.alert.locator("pre"));
   await agent.ask({ action: "reset_hard", target: "HEAD~1", reason: "It is not needed." });
   await expect(ui.button("Decline")).toBeVisible();
   await expectNoButtonCovered(page);
   await expectAccessible(page);
 });
 
-test("a refusal goes when it stops being true", async ({ repo, launch, page, ui }) => {
+test("a refusal goes when it stops being true", async ({ repo, launch, ui }) => {
   repo.sh("git init -q --bare ../origin.git; git remote add origin ../origin.git");
   await launch(repo.dir);
   await expect(ui.button(/^(Fetch|Publish)/)).toBeVisible();
   await ui.command("Push");
-  await expect(page.getByRole("alert")).toContainText("This branch has no commits yet");
+  await expect(ui.alert).toContainText("This branch has no commits yet");
   repo.addCommits(1);
-  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(ui.alert).toBeHidden();
 });
 
-test("a refused push is no longer reported after one in a terminal", async ({ repo, launch, page, ui }) => {
+test("a refused push is no longer reported after one in a terminal", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
-  repo.sh(`git commit -q --allow-empty -m Mine; ${hook(".git/hooks/pre-push", "exit 1")}`);
+  repo.sh("git commit -q --allow-empty -m Mine");
+  repo.addHook("pre-push", "exit 1");
   await launch(repo.dir);
   await ui.button(/^Push/).click();
-  await expect(page.getByRole("alert")).toContainText("was refused");
+  await expect(ui.alert).toContainText("was refused");
   repo.sh("git push -q --no-verify");
-  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(ui.alert).toBeHidden();
 });
 
 test("a plan's card says how its result differs from the preview", async ({ repo, model, launch, ui }) => {
   repo.addCommits(1);
-  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", "echo formatted >1.txt; git add 1.txt")}`);
+  repo.sh("echo edit >1.txt");
+  repo.addHook("pre-commit", "echo formatted >1.txt; git add 1.txt");
   await launch(repo.dir);
   await ui.assistant.click();
   model.calls("create_operation_plan", { action: "commit", message: "Tidy" }).says("Ready.");
@@ -113,46 +102,36 @@ test("a plan's card says how its result differs from the preview", async ({ repo
   await expect(card).toContainText("The files in “Tidy” differ from the preview");
 });
 
-test("a result that is not the preview's is never called done, and can be undone", async ({
-  repo,
-  launch,
-  page,
-  ui,
-}) => {
+test("a result that is not the preview's is never called done, and can be undone", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
-  repo.sh(`echo edit >1.txt; ${hook(".git/hooks/pre-commit", "echo formatted >1.txt; git add 1.txt")}`);
+  repo.sh("echo edit >1.txt");
+  repo.addHook("pre-commit", "echo formatted >1.txt; git add 1.txt");
   const before = repo.state();
   await launch(repo.dir);
   await ui.summary.fill("Tidy");
   await ui.commitButton.click();
-  const alert = page.getByRole("alert");
-  await expect(alert).toContainText("Not as previewed · Commit “Tidy”");
+  await expect(ui.alert).toContainText("Not as previewed · Commit “Tidy”");
   await expect(ui.status).not.toContainText("Done");
-  await alert.getByRole("button", { name: "Go back" }).click();
+  await ui.alert.getByRole("button", { name: "Go back" }).click();
   await ui.approve();
-  await expect(alert).toBeHidden();
+  await expect(ui.alert).toBeHidden();
   expect(repo.state()).toEqual(before);
 });
 
 test("a double click declines one plan, and not the one that takes its place", async ({
   repo,
-  program,
-  agent,
-  launch,
+  launchWithAgent,
   page,
   ui,
 }) => {
   repo.addCommits(1);
-  program.writeSettings({ mcp: { enabled: true } });
-  await launch(repo.dir);
-  await connect(agent, program);
-  await agent.ask({ action: "branch_create", name: "first" });
+  const agent = await launchWithAgent(repo.dir);
+  const first = await agent.ask({ action: "branch_create", name: "first" });
   const second = await agent.ask({ action: "branch_create", name: "second" });
   await agent.ask({ action: "branch_create", name: "third" });
-  const notice = page.getByRole("complementary", { name: "New proposal" });
   await expect(ui.button("2 more")).toBeVisible();
   await ui.button("Decline").click();
-  await expect(notice).toContainText("second");
+  await expect(ui.proposal).toContainText("second");
   await ui.button("Decline").hover();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
@@ -160,14 +139,13 @@ test("a double click declines one plan, and not the one that takes its place", a
   await ui.button("Preview").click();
   await expect(ui.dialog).toContainText("second");
   await ui.approve();
+  expect(await agent.outcome(first)).toMatchObject({ status: "declined" });
   expect(await agent.outcome(second)).toMatchObject({ status: "completed" });
 });
 
-test("a preview with an edited message asks before it closes", async ({ repo, program, agent, launch, page, ui }) => {
+test("a preview with an edited message asks before it closes", async ({ repo, launchWithAgent, page, ui }) => {
   repo.sh("echo new >new.txt");
-  program.writeSettings({ mcp: { enabled: true } });
-  await launch(repo.dir);
-  await connect(agent, program);
+  const agent = await launchWithAgent(repo.dir);
   await agent.ask({ action: "commit", message: "Theirs", paths: ["new.txt"] });
   await ui.button("Preview").click();
   const message = page.getByLabel("Message of commit 1");
@@ -239,30 +217,20 @@ test("the status bar never takes a step of a stopped operation for its end", asy
     await expect(ui.commit("Merged")).toBeHidden();
     await mergeAndResolve();
     await ui.button("Continue").click();
-    await expect(ui.status).toContainText("Done · ");
+    await expect(ui.status).toContainText(/Done · (?!Resolve)/);
     await expect(ui.status).not.toContainText("Resolve");
   });
 });
 
-test("a card and an open preview say at once that they are out of date", async ({
-  repo,
-  program,
-  agent,
-  launch,
-  page,
-  ui,
-}) => {
+test("a card and an open preview say at once that they are out of date", async ({ repo, launchWithAgent, ui }) => {
   repo.addCommits(3);
-  program.writeSettings({ mcp: { enabled: true } });
-  await launch(repo.dir);
-  await connect(agent, program);
-  const notice = page.getByRole("complementary", { name: "New proposal" });
+  const agent = await launchWithAgent(repo.dir);
   await agent.ask({ action: "reset_hard", target: "HEAD~1" });
-  await expect(notice).toContainText("Needs you");
+  await expect(ui.proposal).toContainText("Needs you");
   repo.sh("git commit -q --allow-empty -m Later");
-  await expect(notice).toContainText("Out of date");
+  await expect(ui.proposal).toContainText("Out of date");
   await ui.button("Later").click();
-  await expect(notice).toBeEmpty();
+  await expect(ui.proposal).toBeEmpty();
 
   await agent.ask({ action: "reset_hard", target: "HEAD~1" });
   await ui.button("Preview").click();

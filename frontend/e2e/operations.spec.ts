@@ -160,11 +160,10 @@ test("the Timeline brings back what a shell destroyed, in part or whole", async 
   expect(repo.state()).toEqual(before);
 });
 
-test("after a crash in mid-rebase, the next start says so and goes back", async ({ repo, launch, page, ui }) => {
+test("after a crash in mid-rebase, the next start says so and goes back", async ({ repo, launch, ui }) => {
   repo.addCommits(2);
-  repo.sh(`git switch -qc topic HEAD~1; touch topic.txt; git add -A; git commit -qm Topic; echo precious >>1.txt
-    printf '#!/bin/sh\\necho $PPID >.git/pid; while kill -0 $PPID; do sleep 0.05; done' >.git/hooks/prepare-commit-msg
-    chmod +x .git/hooks/prepare-commit-msg`);
+  repo.sh("git switch -qc topic HEAD~1; touch topic.txt; git add -A; git commit -qm Topic; echo precious >>1.txt");
+  repo.addHook("prepare-commit-msg", "echo $PPID >.git/pid; while kill -0 $PPID; do sleep 0.05; done");
   const before = repo.state();
   await launch(repo.dir);
   await ui.commitMenu("Commit 2", "Rebase topic onto");
@@ -174,9 +173,9 @@ test("after a crash in mid-rebase, the next start says so and goes back", async 
 
   await launch(repo.dir);
   repo.sh("kill -KILL $(cat .git/pid)");
-  await expect(page.getByRole("alert")).toContainText("Rebase topic onto");
+  await expect(ui.alert).toContainText("Rebase topic onto");
   await ui.button("Go back to before it…").click();
   await ui.approve();
-  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(ui.alert).toBeHidden();
   expect(repo.state()).toEqual(before);
 });

@@ -85,18 +85,13 @@ test("two dirty worktrees are predicted to conflict, and a real merge agrees", a
 
 test("an agent proposes in its own worktree, whose deleted folder comes back", async ({
   repo,
-  program,
-  agent,
-  launch,
+  launchWithAgent,
   ui,
 }) => {
   repo.addCommits(2);
   repo.sh("git worktree add -q ../search; echo work >../search/new.txt");
-  program.writeSettings({ mcp: { enabled: true } });
-  await launch(repo.dir);
+  const agent = await launchWithAgent(repo.dir);
   await expect(ui.status).toContainText("2 worktrees protected");
-  await agent.connect(program.bridge);
-  await agent.begin();
   agent.repositoryId = (await agent.call("list_worktrees")).worktrees[1].repositoryId;
   const plan = await agent.ask({ action: "reset_soft", target: "HEAD~" });
   await ui.button("Preview").click();
@@ -149,11 +144,10 @@ test("a marked repository is protected while another is open, and the hook in Se
 test("what a cancelled hook had hidden is offered back, also after a restart", async ({ repo, launch, page, ui }) => {
   repo.addCommits(2);
   repo.sh("echo chosen >>1.txt; echo other >>2.txt");
-  repo.sh("printf '#!/bin/sh\\ngit checkout -q -- .; touch .git/hidden; sleep 600\\n' >.git/hooks/pre-commit");
-  repo.sh("chmod +x .git/hooks/pre-commit");
+  repo.addHook("pre-commit", "git checkout -q -- .; touch .git/hidden; sleep 600");
   const before = repo.state();
   await launch(repo.dir);
-  await ui.changes.getByRole("checkbox", { name: "2.txt" }).uncheck();
+  await ui.file("2.txt").uncheck();
   await ui.summary.fill("Only one");
   await ui.commitButton.click();
   await expect.poll(() => repo.sh("ls .git")).toContain("hidden");
@@ -189,7 +183,7 @@ test("an undo that fails midway offers the way back", async ({ repo, launch, pag
   await page.keyboard.press("Escape");
   repo.sh("rm .git/refs/heads/main.lock");
 
-  const banner = page.getByRole("alert").filter({ hasText: "failed midway" });
+  const banner = ui.alert.filter({ hasText: "failed midway" });
   await expect(banner).toBeVisible();
   await banner.getByRole("button", { name: "Go back to before it" }).click();
   await ui.approve();

@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
@@ -8,12 +6,18 @@ import { Repo } from "./support/repo";
 
 /** Makes the origin wait, before it serves a fetch or a push, until the test lets it go on. */
 function slowDown(repo, service: "upload-pack" | "receive-pack") {
-  const [waiting, goOn] = [join(repo.dir, ".git/waiting"), join(repo.dir, ".git/go-on")];
+  const waiting = join(repo.dir, ".git/waiting");
+  const goOn = join(repo.dir, ".git/go-on");
   const wait = `touch ${waiting}; while [ -e ${waiting} ] && [ ! -e ${goOn} ]; do sleep 0.05; done`;
   repo.sh(`git config remote.origin.${service.replace("-", "")} '${wait}; git ${service}'`);
+  const isReached = () => expect.poll(() => existsSync(waiting)).toBe(true);
   return {
-    isReached: () => expect.poll(() => existsSync(waiting)).toBe(true),
-    goOn: () => repo.sh(`touch ${goOn}`),
+    isReached,
+    async whileWaiting(act) {
+      await isReached();
+      await act();
+      repo.sh(`touch ${goOn}`);
+    },
   };
 }
 
@@ -25,34 +29,30 @@ function fallBehind(repo) {
   colleague.sh("git commit -q --allow-empty -m Theirs; git push -q");
 }
 
-const tips = "git log -1 --format=%s main; git log -1 --format=%s other";
+const tipsOf = (repo) => ({ main: repo.subjectOf("main"), other: repo.subjectOf("other") });
 
-test("a slow pull does not fast-forward the branch that is switched to", async ({ repo, launch, page, ui }) => {
+test("a slow pull does not fast-forward the branch that is switched to", async ({ repo, launch, ui }) => {
   fallBehind(repo);
   repo.sh("git fetch -q");
   const server = slowDown(repo, "upload-pack");
   await launch(repo.dir);
   await ui.button(/^Pull/).click();
-  await server.isReached();
-  repo.sh("git switch -q other");
-  server.goOn();
+  await server.whileWaiting(() => repo.sh("git switch -q other"));
 
-  await expect(page.getByRole("alert")).toContainText("This was asked for on main, but other is checked out now");
-  expect(repo.sh(tips)).toBe("Commit 1\nCommit 1");
+  await expect(ui.alert).toContainText("This was asked for on main, but other is checked out now");
+  expect(tipsOf(repo)).toEqual({ main: "Commit 1", other: "Commit 1" });
 });
 
-test("a rejected push does not fast-forward the branch that is switched to", async ({ repo, launch, page, ui }) => {
+test("a rejected push does not fast-forward the branch that is switched to", async ({ repo, launch, ui }) => {
   fallBehind(repo);
   repo.sh("git commit -q --allow-empty -m Mine");
   const server = slowDown(repo, "receive-pack");
   await launch(repo.dir);
   await ui.button(/^Push/).click();
-  await server.isReached();
-  repo.sh("git switch -q other");
-  server.goOn();
+  await server.whileWaiting(() => repo.sh("git switch -q other"));
 
-  await expect(page.getByRole("alert")).toContainText("so nothing was pushed");
-  expect(repo.sh(tips)).toBe("Mine\nCommit 1");
+  await expect(ui.alert).toContainText("so nothing was pushed");
+  expect(tipsOf(repo)).toEqual({ main: "Mine", other: "Commit 1" });
 });
 
 test("a slow pull neither holds up nor fast-forwards the repository that is opened", async ({
@@ -67,17 +67,18 @@ test("a slow pull neither holds up nor fast-forwards the repository that is open
   const second = new Repo(join(folder, "second"));
   const server = slowDown(repo, "upload-pack");
   await launch(second.dir);
+  await expect(page.getByTitle(second.dir)).toBeVisible();
   await launch(repo.dir);
   await ui.button(/^Pull/).click();
-  await server.isReached();
-  await page.getByTitle(repo.dir).click();
-  await page.getByRole("dialog").getByText("second", { exact: true }).click();
-  await expect(page.getByTitle(second.dir)).toBeVisible();
-  await expect(ui.button(/^Pull/)).toBeEnabled();
-  server.goOn();
+  await server.whileWaiting(async () => {
+    await page.getByTitle(repo.dir).click();
+    await ui.dialog.getByText("second", { exact: true }).click();
+    await expect(page.getByTitle(second.dir)).toBeVisible();
+    await expect(ui.button(/^Pull/)).toBeEnabled();
+  });
 
-  await expect(page.getByRole("alert")).toContainText("no longer open");
-  expect([repo, second].map((each) => each.sh("git log -1 --format=%s"))).toEqual(["Commit 1", "Commit 1"]);
+  await expect(ui.alert).toContainText("no longer open");
+  expect([repo.subjectOf(), second.subjectOf()]).toEqual(["Commit 1", "Commit 1"]);
 });
 
 test("a pull does not wait for a background fetch that hangs", async ({ repo, program, launch, ui }) => {
@@ -95,31 +96,32 @@ test("a pull does not wait for a background fetch that hangs", async ({ repo, pr
 test("a push that is cancelled after the server took it is done, and can be undone", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
-  repo.sh(`git commit -q --allow-empty -m Mine; cd ../origin.git
-    printf '#!/bin/sh\\nrm "$0"; touch taken; sleep 600' >hooks/post-receive; chmod +x hooks/post-receive`);
+  repo.sh("git commit -q --allow-empty -m Mine");
+  repo.origin.addHook("post-receive", 'rm "$0"; touch taken; sleep 600');
   await launch(repo.dir);
   await ui.button(/^Push/).click();
-  await expect.poll(() => existsSync(join(repo.dir, "../origin.git/taken"))).toBe(true);
+  await expect.poll(() => existsSync(join(repo.origin.dir, "taken"))).toBe(true);
   await ui.status.getByRole("button", { name: "Cancel" }).click();
 
   await expect(ui.status).toContainText("Done · Push main to origin/main");
   await expect(ui.button("Fetch")).toBeEnabled();
   await ui.undo.click();
   await ui.approve();
-  expect(repo.sh("git -C ../origin.git log -1 --format=%s; git log -1 --format=%s")).toBe("Commit 1\nMine");
+  expect(repo.origin.subjectOf()).toBe("Commit 1");
+  expect(repo.subjectOf()).toBe("Mine");
 });
 
-test("a failed fetch is no longer reported after one in a terminal", async ({ repo, launch, page, ui }) => {
+test("a failed fetch is no longer reported after one in a terminal", async ({ repo, launch, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
   repo.sh("mv ../origin.git ../away.git");
   await launch(repo.dir);
   await ui.button("Fetch").click();
   await expect(ui.button("Fetch failed")).toBeVisible();
-  await expect(page.getByRole("alert")).toContainText("origin was not found");
+  await expect(ui.alert).toContainText("origin was not found");
   repo.sh("mv ../away.git ../origin.git; git fetch -q");
   await expect(ui.button("Fetch failed")).toBeHidden();
-  await expect(page.getByRole("alert")).toBeHidden();
+  await expect(ui.alert).toBeHidden();
 });
 
 test("the ways out of a divergence close with their branch", async ({ repo, launch, ui }) => {
@@ -146,7 +148,7 @@ test("a refused overwrite is previewed again with the colleague's commit", async
   await ui.button("Preview again").click();
   await expect(ui.dialog).toContainText("That includes work by Ann Other.");
   await ui.approve();
-  expect(repo.sh("git -C ../origin.git log -1 --format=%s")).toBe("Amended");
+  expect(repo.origin.subjectOf()).toBe("Amended");
 });
 
 test("a repository with no remote is published from the toolbar", async ({ repo, launch, page, ui }) => {
@@ -174,7 +176,9 @@ test("editing a remote keeps its user and its token, and shows where it pushes",
   await expect(ui.dialog).not.toContainText("hunter2");
   await expectAccessible(page);
   await ui.button("Edit…").click();
-  for (const field of await page.getByRole("textbox", { name: /address/i }).all()) {
+  const addresses = page.getByRole("textbox", { name: /address/i });
+  await expect(addresses).toHaveCount(2);
+  for (const field of await addresses.all()) {
     await field.fill((await field.inputValue()).replace("old", "new"));
   }
   await ui.button("Save").click();
@@ -188,15 +192,15 @@ test("editing a remote keeps its user and its token, and shows where it pushes",
 test("a clone whose submodule is missing is opened, and says what it lacks", async ({
   repo,
   folder,
+  serve,
   launch,
   page,
   ui,
 }) => {
-  const server = createServer((_, response) => response.writeHead(404).end());
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const server = await serve((_, response) => response.writeHead(404).end());
   repo.addCommits(1);
   repo.sh(`git config -f .gitmodules submodule.lib.path lib
-    git config -f .gitmodules submodule.lib.url http://127.0.0.1:${server.address().port}/lib.git
+    git config -f .gitmodules submodule.lib.url ${server}/lib.git
     git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git add .gitmodules; git commit -qm Library`);
   await launch();
   await ui.button("Clone…").click();
@@ -206,8 +210,7 @@ test("a clone whose submodule is missing is opened, and says what it lacks", asy
   await ui.button("Clone").click();
 
   await expect(ui.commit("Library")).toBeVisible();
-  await expect(page.getByRole("alert")).toContainText(/was cloned, but .* lib was not found/);
-  server.close();
+  await expect(ui.alert).toContainText(/was cloned, but .* lib was not found/);
 });
 
 test("a passphrase that is asked for again says that the last was wrong", async ({ repo, launch, page, ui }) => {

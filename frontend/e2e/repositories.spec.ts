@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/fixtures";
 import { Repo } from "./support/repo";
@@ -116,7 +115,7 @@ test("the layout, the selection and a half-written message survive a restart", a
   const { width } = await ui.changes.boundingBox();
   expect(width).toBeGreaterThan(280);
   await ui.summary.fill("Half a thought");
-  await expect.poll(() => readFileSync(join(program.home, "state.json"), "utf8")).toContain("Half a thought");
+  await expect.poll(() => program.stored()).toContain("Half a thought");
 
   await launch();
   await expect(ui.summary).toHaveValue("Half a thought");

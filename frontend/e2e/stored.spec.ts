@@ -18,7 +18,7 @@ test("a draft and ticks of the first format come back", async ({ repo, program, 
 
   await launch(repo.dir);
   await expect(ui.summary).toHaveValue("Half a thought");
-  await expect(ui.changes.getByRole("checkbox", { name: "notes.txt", exact: true })).not.toBeChecked();
+  await expect(ui.file("notes.txt")).not.toBeChecked();
   await ui.summary.fill("A whole thought");
   await expect.poll(() => JSON.parse(program.stored()).version).toBe(2);
 });
@@ -30,5 +30,5 @@ test("an amend and ticks of the second format come back", async ({ repo, program
 
   await launch(repo.dir);
   await expect(ui.summary).toHaveValue("A better subject");
-  await expect(ui.changes.getByRole("checkbox", { name: "notes.txt", exact: true })).not.toBeChecked();
+  await expect(ui.file("notes.txt")).not.toBeChecked();
 });

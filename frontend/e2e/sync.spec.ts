@@ -1,7 +1,3 @@
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
 
@@ -73,7 +69,7 @@ test("a half-resolved file survives a restart", async ({ repo, program, launch, 
   await result.press("Alt+Digit1");
   await result.press("Control+End");
   await result.pressSequentially("typed\n");
-  const stored = () => readFileSync(join(program.home, "state.json"), "utf8");
+  const stored = () => program.stored();
   await expect.poll(() => stored().replaceAll("\\", "")).toContain('"typed",""');
 
   await launch(repo.dir);
@@ -147,20 +143,18 @@ test("one button fetches, pulls, pushes and publishes", async ({ repo, launch, p
 test("a password is asked for in the window, and never by a background fetch", async ({
   repo,
   program,
+  serve,
   launch,
   page,
   ui,
 }) => {
   const given = [];
-  const server = createServer(({ headers }, response) => {
+  const server = await serve(({ headers }, response) => {
     if (headers.authorization) given.push(atob(headers.authorization.split(" ")[1]));
     response.writeHead(401, { "WWW-Authenticate": 'Basic realm="test"' }).end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
   repo.addCommits(1);
-  repo.sh(
-    `git remote add origin http://127.0.0.1:${server.address().port}/shop.git; git config remote.origin.proxy ''`,
-  );
+  repo.sh(`git remote add origin ${server}/shop.git`);
   program.writeSettings({ fetch: { background: true } });
   await launch(repo.dir);
   await expect(ui.button("Fetch failed")).toBeVisible();
@@ -172,7 +166,6 @@ test("a password is asked for in the window, and never by a background fetch", a
   await expect(page.getByLabel(/^Password for/)).toHaveAttribute("type", "password");
   await page.getByLabel(/^Password for/).fill("open sesame");
   await ui.button("Continue").click();
-  await expect(page.getByRole("alert")).toContainText("origin did not accept your credentials");
+  await expect(ui.alert).toContainText("origin did not accept your credentials");
   expect(given).toEqual(["tester:open sesame"]);
-  server.close();
 });

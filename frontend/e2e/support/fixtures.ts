@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -40,6 +42,19 @@ export const test = base.extend({
     await agent.close();
   },
 
+  /** Starts an HTTP server on loopback for the length of the test, and returns its address. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  serve: async ({}, use) => {
+    const servers = [];
+    await use(async (answer) => {
+      const server = createServer(answer);
+      servers.push(server);
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      return `http://127.0.0.1:${server.address().port}`;
+    });
+    for (const server of servers) server.close();
+  },
+
   /** Starts the real backend, and shows its frontend in the browser. */
   launch: async ({ program, page }, use) => {
     const errors = [];
@@ -57,6 +72,16 @@ export const test = base.extend({
     expect(errors).toEqual([]);
   },
 
+  /** Launches with MCP on, and returns an agent that is connected and knows the repository. */
+  launchWithAgent: ({ program, launch, agent }, use) =>
+    use(async (path: string) => {
+      program.writeSettings({ mcp: { enabled: true } });
+      await launch(path);
+      await agent.connect(program.bridge);
+      await agent.begin();
+      return agent;
+    }),
+
   /** The parts of the window, by the accessible names that scripts may rely on. */
   ui: ({ page }, use) => {
     const pane = (name) => page.getByRole("region", { name, exact: true });
@@ -71,6 +96,8 @@ export const test = base.extend({
       chat: pane("Chat"),
       pane,
       dialog,
+      alert: page.getByRole("alert"),
+      proposal: page.getByRole("complementary", { name: "New proposal" }),
       commit,
       assistant: page.getByRole("button", { name: "Assistant", exact: true }),
       undo: page.getByRole("button", { name: "Undo" }),
@@ -89,6 +116,7 @@ export const test = base.extend({
         await expect(page.getByRole("option", { selected: true })).toContainText(name);
         await page.keyboard.press("Enter");
       },
+      file: (path) => pane("Changes").getByRole("checkbox", { name: path, exact: true }),
       line: (name) => pane("Diff").getByRole("checkbox", { name, exact: true }),
       async ask(question) {
         await composer.fill(question);

@@ -35,6 +35,12 @@ export class Program {
     return existsSync(path) ? readFileSync(path, "utf8") : "";
   }
 
+  /** One of the records in `stored`, such as "checks" and a worktree's path. It is empty until it has been written. */
+  storedView(key: string) {
+    const { views = {} } = JSON.parse(this.stored() || "{}");
+    return JSON.parse(views[key] ?? "{}");
+  }
+
   /** How a client starts this instance's bridge. */
   get bridge() {
     return { command: join(root, "build/bin/belay-cli"), args: ["mcp"], env: { BELAY_HOME: this.home } };
@@ -49,6 +55,7 @@ export class Program {
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.home, "no-bus")}`,
       TMPDIR: this.home,
       NO_AT_BRIDGE: "1",
+      no_proxy: "127.0.0.1", // the tests' own servers
       ...variables,
     };
     const child = spawn(resolve(root, binary), args, { env, stdio: ["ignore", "ignore", this.errors], detached: true });

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 /** Keeps git apart from the developer's own settings. */
 export const gitEnvironment = {
@@ -33,6 +33,21 @@ export class Repo {
     this.sh(`git init -q --bare -b main ../origin.git; git remote add origin ../origin.git; git push -qu origin main
       git clone -q ../origin.git ../colleague -c user.name='Test User' -c user.email=test@example.com`);
     return new Repo(join(this.dir, "../colleague"));
+  }
+
+  /** The bare repository that `addOrigin` makes. */
+  get origin() {
+    return new Repo(join(this.dir, "../origin.git"));
+  }
+
+  addHook(name: string, script: string) {
+    const path = resolve(this.dir, this.sh(`git rev-parse --git-path hooks/${name}`));
+    writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  /** The subject of a commit. */
+  subjectOf(revision = "HEAD") {
+    return this.sh(`git log -1 --format=%s ${revision} --`);
   }
 
   sh(script: string) {

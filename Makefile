@@ -111,7 +111,7 @@ test-cross: frontend/dist/index.html
 # The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend
 	go test $(addprefix ./backend/,agent/arguments agent/policy message plan platform/sensitive view/graph)
-	go test -run '^Fuzz' ./backend/recovery
+	go test ./backend/recovery/internal/...
 	build/smoke
 
 test-frontend: frontend/dist/index.html

@@ -28,7 +28,7 @@ type Points struct {
 // List has the newest first.
 func (t *Timeline) List(call Call, known Edition) (Points, error) {
 	return within(t.window, call, func(ctx context.Context, s *session) (points Points, err error) {
-		moments, err := s.Points.WholeTimeline()
+		moments, err := s.Points.Timeline.ListAll()
 		if err != nil {
 			return points, err
 		}
@@ -38,7 +38,7 @@ func (t *Timeline) List(call Call, known Edition) (Points, error) {
 		if points.Folders, err = foldersOf(ctx, s.Repo); err != nil {
 			return points, err
 		}
-		points.Bytes, err = s.Points.Size(ctx)
+		points.Bytes, err = s.Points.Upkeep.Size(ctx)
 		return points, err
 	})
 }
@@ -65,7 +65,7 @@ type Protection struct {
 // Protection is how things stand now.
 func (t *Timeline) Protection(call Call) (Protection, error) {
 	return within(t.window, call, func(ctx context.Context, s *session) (state Protection, err error) {
-		state = Protection{Status: s.saver.Status(), Points: s.Points.Coverage()}
+		state = Protection{Status: s.saver.Status(), Points: s.Points.Timeline.Coverage()}
 		if len(state.Points.Losses) > 0 {
 			state.Folders, err = foldersOf(ctx, s.Repo)
 		}

@@ -47,7 +47,7 @@ func listCommand(dir *folder) *cobra.Command {
 		if err := space.Pipeline.CatchUp(ctx); err != nil {
 			cmd.PrintErrln(err)
 		}
-		moments, err := space.Points.Timeline()
+		moments, err := space.Points.Timeline.List()
 		if err != nil {
 			return err
 		}

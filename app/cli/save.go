@@ -41,7 +41,7 @@ func saveCommand(dir *folder) *cobra.Command {
 			cmd.PrintErrln("The point is saved, but old ones were not tidied:", err)
 		}
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), space.Points.Describe(point))
+			return printJSON(cmd.OutOrStdout(), space.Points.Timeline.Describe(point))
 		}
 		if !*auto {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), point.ID)
@@ -60,7 +60,7 @@ func saveCommand(dir *folder) *cobra.Command {
 
 func tidy(ctx context.Context, space *workspace.Workspace) error {
 	home, err := settings.FindHome()
-	if err != nil || !space.Points.IsTidyDue() {
+	if err != nil || !space.Points.Upkeep.IsTidyDue() {
 		return err
 	}
 	return space.Pipeline.Tidy(ctx, home.Settings())

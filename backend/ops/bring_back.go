@@ -46,7 +46,7 @@ func (BringBack) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	}
 	p.Scope.Paths = sorted(p.Scope.Paths, layer.Index.Paths())
 	p.Run = func(ctx context.Context, w *write.Writer) error { return l.putBack(context.WithoutCancel(ctx), w) }
-	if entry, err := site.Points.Unfinished(""); err == nil && entry.Outcome == recovery.Stopped {
+	if entry, err := site.Points.Journal.Unfinished(""); err == nil && entry.Outcome == recovery.Stopped {
 		p.Continues = entry.Root()
 	}
 	return p, site.thenBringBack(ctx, p, site.Pending.SetAside[1:])
@@ -146,9 +146,9 @@ func (l *landing) putBack(ctx context.Context, w *write.Writer) error {
 	if err := l.apply(ctx, w, &pending, exact); err != nil {
 		return err
 	}
-	if err := s.Points.PutBack(ctx, layer, exact); err != nil {
+	if err := s.Points.Pending.PutBack(ctx, layer, exact); err != nil {
 		return err
 	}
 	pending.SetAside = pending.SetAside[1:]
-	return s.Points.SetPending(pending)
+	return s.Points.Pending.Write(pending)
 }

@@ -78,7 +78,7 @@ func (s *Site) travel(ctx context.Context, p *Prepared, j journey) error {
 		layers = append(slices.Clip(layers), layer)
 		before = inOrder(
 			func(ctx context.Context, _ *write.Writer) error {
-				return s.Points.SetAside(ctx, layer, s.scratch.ObjectDir())
+				return s.Points.Pending.SetAside(ctx, layer, s.scratch.ObjectDir())
 			},
 			j.from.clearing(aside))
 		p.Preview.SetAside = aside

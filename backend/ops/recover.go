@@ -9,6 +9,7 @@ import (
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 )
 
 const (
@@ -32,7 +33,7 @@ func (op Recover) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	if point.IsOfVanished() && point.Loss != nil && len(point.Loss.Files) > 0 {
 		return site.revive(ctx, point)
 	}
-	r, err := site.Points.Recover(ctx, point, site.scratch)
+	r, err := restore.Recover(ctx, site.Points, point, site.scratch)
 	if err != nil {
 		return nil, err
 	} else if r.IsEmpty() {
@@ -54,7 +55,7 @@ func (op Recover) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 
 // revive makes a worktree again whose folder has gone.
 func (s *Site) revive(ctx context.Context, point recovery.Point) (*Prepared, error) {
-	r, err := s.Points.Revive(ctx, point)
+	r, err := restore.Revive(ctx, s.Points, point)
 	if err != nil {
 		return nil, err
 	}

@@ -138,6 +138,6 @@ func leaveUncommitted(site *Site, landing *recovery.ApplyConflict, unsettled []g
 		if err := w.SetIndexEntries(ctx, wanted); err != nil || len(unsettled) > 0 {
 			return err
 		}
-		return site.Points.SetPending(recovery.Pending{SetAside: site.Pending.SetAside})
+		return site.Points.Pending.Write(recovery.Pending{SetAside: site.Pending.SetAside})
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/platform/disk"
-	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	noteIndexReturns    message.Key = "note.index_returns"
 )
 
-func (s *Site) prepareRestoration(ctx context.Context, r *recovery.Restoration) (*Prepared, error) {
+func (s *Site) prepareRestoration(ctx context.Context, r *restore.Restoration) (*Prepared, error) {
 	for _, update := range r.Refs {
 		if err := checkRoomFor(update.Name, s.Refs); err != nil && update.From == "" {
 			return nil, err
@@ -58,7 +58,7 @@ func (s *Site) prepareRestoration(ctx context.Context, r *recovery.Restoration) 
 }
 
 // showRestoredFiles returns the files whose present content is replaced.
-func (s *Site) showRestoredFiles(p *Prepared, changes []recovery.FileChange) (rewritten []git.Path, err error) {
+func (s *Site) showRestoredFiles(p *Prepared, changes []restore.FileChange) (rewritten []git.Path, err error) {
 	next := git.Tree{}
 	for _, change := range changes {
 		if change.From.Kind.HasContent() && (change.From.Content != change.To.Content || change.From.Kind != change.To.Kind) {
@@ -82,7 +82,7 @@ func (s *Site) showRestoredFiles(p *Prepared, changes []recovery.FileChange) (re
 }
 
 // describeShared says what happens that neither the graphs nor the files show.
-func (s *Site) describeShared(preview *plan.Preview, r *recovery.Restoration) {
+func (s *Site) describeShared(preview *plan.Preview, r *restore.Restoration) {
 	for _, update := range r.Refs {
 		if kind := update.Name.Kind(); kind != "" && update.Name != r.Head.Branch {
 			preview.Note(noteOn(update).With("kind", kind, "name", update.Name.Short(), "commit", update.To.Short()))
@@ -117,7 +117,7 @@ func noteOn(update write.RefUpdate) message.Key {
 
 // orphanedBy is the commits that only the refs which a restoration moves, other
 // than the current branch, now reach.
-func (s *Site) orphanedBy(r *recovery.Restoration) git.Range {
+func (s *Site) orphanedBy(r *restore.Restoration) git.Range {
 	moved, span := map[git.RefName]bool{}, git.Range{Exclude: []git.Hash{s.Head.Commit, r.Head.Commit}}
 	for _, update := range r.Refs {
 		if update.Name.Kind() != "" {
@@ -130,7 +130,7 @@ func (s *Site) orphanedBy(r *recovery.Restoration) git.Range {
 }
 
 // beginReturn describes HEAD and the other refs going back.
-func (s *Site) beginReturn(ctx context.Context, r *recovery.Restoration) (p *Prepared, err error) {
+func (s *Site) beginReturn(ctx context.Context, r *restore.Restoration) (p *Prepared, err error) {
 	switch {
 	case r.Head == s.Head:
 		p = s.begin()

@@ -8,6 +8,7 @@ import (
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 )
 
 const (
@@ -36,12 +37,12 @@ func (op Restore) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 	}
 	when := point.Time.Local().Format(time.DateTime)
 	title := titleRestore.With("time", when)
-	var r *recovery.Restoration
+	var r *restore.Restoration
 	if len(op.Paths) > 0 {
 		title = about(titleRestorePaths, op.Paths, "time", when)
-		r, err = site.Points.RestorePaths(ctx, point, op.Paths)
+		r, err = restore.Paths(ctx, site.Points, point, op.Paths)
 	} else {
-		r, err = site.Points.Restore(ctx, point, op.Choices)
+		r, err = restore.Worktree(ctx, site.Points, point, op.Choices)
 	}
 	if err != nil {
 		return nil, err

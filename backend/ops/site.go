@@ -72,7 +72,7 @@ func (s Site) again(ctx context.Context) (_ *Site, err error) {
 	if s.Stop, err = s.Repo.Stop(ctx); err != nil {
 		return nil, err
 	}
-	s.Pending, err = s.Points.Pending()
+	s.Pending, err = s.Points.Pending.Read()
 	return &s, err
 }
 

@@ -50,7 +50,7 @@ func (op ApplyStash) Prepare(ctx context.Context, site *Site) (*Prepared, error)
 		if err := l.apply(context.WithoutCancel(ctx), w, &pending, nil); err != nil {
 			return err
 		}
-		return site.Points.SetPending(pending)
+		return site.Points.Pending.Write(pending)
 	}
 
 	switch {

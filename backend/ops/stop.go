@@ -33,7 +33,7 @@ func (s *Site) unfinished() (recovery.Entry, error) {
 	if identity == "" {
 		return recovery.Entry{}, nil
 	}
-	return s.Points.Unfinished(identity)
+	return s.Points.Journal.Unfinished(identity)
 }
 
 // asStep makes an operation part of the one that has stopped.

@@ -9,6 +9,7 @@ import (
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 )
 
 // ErrNothingToUndo means that no operation is left whose effect is still there.
@@ -30,11 +31,11 @@ type Undo struct {
 
 // Prepare implements [Operation].
 func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
-	candidates := site.Points.Undoable()
+	candidates := site.Points.Journal.Undoable()
 	if op.Point != "" {
-		entry, err := site.Points.Entry(op.Point)
+		entry, err := site.Points.Journal.Entry(op.Point)
 		if err == nil && !site.isLatestCutShort(entry) {
-			entry, err = site.Points.Entry(entry.Root())
+			entry, err = site.Points.Journal.Entry(entry.Root())
 		}
 		candidates = func(yield func(recovery.Entry, error) bool) { yield(entry, err) }
 	}
@@ -42,7 +43,7 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 		if err != nil {
 			return nil, err
 		}
-		restoration, err := site.Points.Reverse(ctx, entry)
+		restoration, err := restore.Reverse(ctx, site.Points, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +77,7 @@ func (op Undo) Prepare(ctx context.Context, site *Site) (*Prepared, error) {
 // isLatestCutShort reports whether an entry is the newest, and was left half done. If it
 // is a step, going back returns to its stop, and keeps what was resolved before it.
 func (s *Site) isLatestCutShort(entry recovery.Entry) bool {
-	latest, _ := s.Points.Latest() // a damaged record is not this one
+	latest, _ := s.Points.Journal.Latest() // a damaged record is not this one
 	return latest.ID == entry.ID && (entry.Outcome == recovery.Interrupted || entry.HalfDone)
 }
 

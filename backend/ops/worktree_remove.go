@@ -118,7 +118,7 @@ func describeContents(ctx context.Context, p *Prepared, w git.Worktree) error {
 	if err != nil {
 		return err
 	}
-	pending, err := recovery.NewStore(repo).Pending()
+	pending, err := recovery.NewStore(repo).Pending.Read()
 	if err != nil {
 		return err
 	}

@@ -113,7 +113,7 @@ func TestGitNeverMeetsALockOfTheSavers(t *testing.T) {
 	u := workspacetest.Open(gittest.WithCommits(t, 1))
 	protected(u, 1)
 	// Git stays busy until the saver has saved beside it twice, however fast the machine is.
-	for n := 0; n < 100 || len(gittest.Must(u.Space.Points.Timeline())) < 3; n++ {
+	for n := 0; n < 100 || len(gittest.Must(u.Space.Points.Timeline.List())) < 3; n++ {
 		// Any failure ends the test.
 		u.Sh(fmt.Sprintf(`n=%d; echo $n >work.txt; git add -A; git status -s; git commit -qm $n; git branch b$n; git tag t$n
 			git switch -q b$n; git switch -q main; git branch -qd b$n; git tag -d t$n; git pack-refs --all`, n))
@@ -132,14 +132,14 @@ func TestOneSaverWorksAndTheNextTakesOver(t *testing.T) {
 	u.Sh("mkdir ignored; touch ignored/{1..200} 1.txt; git status -s")
 	stopFirst()
 	eventually(u, func() bool { return !second.Status().Elsewhere && second.Status().Worktrees == 1 })
-	points := gittest.Must(u.Space.Points.Timeline())
+	points := gittest.Must(u.Space.Points.Timeline.List())
 	if len(points) != 1 || !slices.Equal(points[0].Skipped, []git.Path{"huge.bin"}) {
 		t.Fatalf("got %+v", points)
 	}
 
 	u.Sh("echo edit >1.txt")
-	eventually(u, func() bool { return len(gittest.Must(u.Space.Points.Timeline())) == 2 })
-	if edits := gittest.Must(u.Space.Points.Timeline())[0].Edits; !slices.Equal(edits.Paths, []git.Path{"1.txt"}) {
+	eventually(u, func() bool { return len(gittest.Must(u.Space.Points.Timeline.List())) == 2 })
+	if edits := gittest.Must(u.Space.Points.Timeline.List())[0].Edits; !slices.Equal(edits.Paths, []git.Path{"1.txt"}) {
 		t.Errorf("got %+v", edits)
 	}
 }
@@ -153,6 +153,6 @@ func TestABranchMadeJustBeforeQuittingIsSaved(t *testing.T) {
 	u.Sh("git branch -qD last")
 	u.CollectGarbage()
 
-	u.Do(workspacetest.Restore(gittest.Must(u.Space.Points.Timeline())[0].ID))
+	u.Do(workspacetest.Restore(gittest.Must(u.Space.Points.Timeline.List())[0].ID))
 	u.Expect("git log -1 --format=%s last", "Last")
 }

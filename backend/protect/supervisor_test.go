@@ -82,7 +82,7 @@ func awaitWorktrees(s *Supervisor, repo gittest.Repo, count int) {
 }
 
 func momentsOf(repo gittest.Repo) []recovery.Moment {
-	return gittest.Must(recovery.NewStore(repo.Open()).Timeline())
+	return gittest.Must(recovery.NewStore(repo.Open()).Timeline.List())
 }
 
 // expectEditToBeSaved makes a new file, and waits for the point that has it.
@@ -91,7 +91,7 @@ func expectEditToBeSaved(repo gittest.Repo, file git.Path) {
 	store := recovery.NewStore(repo.Open())
 	repo.Write(string(file), "work")
 	gittest.Await(repo.T, "a point with "+string(file), func() bool {
-		return slices.ContainsFunc(gittest.Must(store.Timeline()), func(moment recovery.Moment) bool {
+		return slices.ContainsFunc(gittest.Must(store.Timeline.List()), func(moment recovery.Moment) bool {
 			return moment.Edits != nil && slices.Contains(moment.Edits.Paths, file)
 		})
 	})

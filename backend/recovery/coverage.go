@@ -9,29 +9,45 @@ import (
 // Coverage is what a worktree's points say of how it is protected.
 type Coverage struct {
 	// Latest is zero if it has no point.
-	Latest  time.Time  `json:"latest,omitzero" ts_type:"string"`
+	Latest time.Time `json:"latest,omitzero" ts_type:"string"`
+	// Skipped names the first few files that its latest point lacks.
 	Skipped []git.Path `json:"skipped,omitempty"`
 	// Losses are those of any worktree that the user has not dealt with. One that
 	// happened outside Belay is left out after a day.
 	Losses []Moment `json:"losses"`
 }
 
-// Coverage reads only the recent records.
-func (s *Store) Coverage() Coverage {
-	newest := s.newest(isOf(s.repo.WorktreeID()))
-	state := Coverage{Latest: newest.Time, Skipped: newest.Snapshot.Skipped, Losses: []Moment{}}
+// Coverage reads only the points of the last day, or the recent ones if those are more.
+func (t *Timeline) Coverage() Coverage {
+	newest := t.points.newest(onlyWorktree(t.worktree))
+	coverage := Coverage{Latest: newest.Time, Skipped: newest.Snapshot.Skipped, Losses: []Moment{}}
 	seen := 0
-	for point, err := range s.points.all() {
-		isOld := err == nil && time.Since(point.Time) > 24*time.Hour
-		if seen++; isOld && seen > recentPoints {
+	for point, err := range t.points.all() {
+		seen++
+		if err != nil {
+			continue
+		}
+		if point.isOverADayOld() && seen > recentPoints {
 			break
 		}
-		switch loss := point.Loss; {
-		case loss == nil, loss.Dismissed:
-		case isOld && loss.During == nil:
-		case !loss.Folder || point.IsOfVanished():
-			state.Losses = append(state.Losses, s.Describe(point))
+		if needsNotice(point) {
+			coverage.Losses = append(coverage.Losses, t.Describe(point))
 		}
 	}
-	return state
+	return coverage
 }
+
+// needsNotice reports whether a point has a loss that the user is still to be told of.
+func needsNotice(point Point) bool {
+	switch {
+	case point.Loss == nil, point.Loss.Dismissed:
+		return false
+	case point.Loss.During == nil && point.isOverADayOld():
+		return false
+	case point.Loss.Folder:
+		return point.IsOfVanished() // otherwise the folder is back
+	}
+	return true
+}
+
+func (p Point) isOverADayOld() bool { return time.Since(p.Time) > 24*time.Hour }

@@ -1,60 +1,76 @@
 package recovery
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
-
-	"belay/backend/fault"
 )
 
-// ErrPointInUse keeps the point of an operation that has not ended.
-const ErrPointInUse fault.Code = "point_in_use"
-
-// Delete removes points, each with all the steps of its operation, and frees their
+// Delete removes points, each with all the others of its operation, and frees their
 // space. The caller holds the queue.
-func (s *Store) Delete(ctx context.Context, ids []ID) error {
-	unlock, err := s.lock(ctx)
+func (u *Upkeep) Delete(ctx context.Context, ids []ID) error {
+	unlock, err := u.st.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
+	doomed := slices.Clone(ids)
 	var undone []ID
-	for _, id := range slices.Clone(ids) {
-		if _, err := s.points.read(id); errors.Is(err, ErrUnknownPoint) {
+	for _, id := range ids {
+		if _, err := u.points.read(id); errors.Is(err, ErrUnknownPoint) {
 			return err
 		}
-		entry, err := s.journal.read(id)
+		entry, err := u.journal.Entry(id)
 		if err != nil {
 			continue // it has no operation, or is damaged and goes as it is
 		}
-		steps, err := s.stepsOf(Entry{ID: entry.Root()})
+		entries, err := u.journal.entriesOf(Entry{ID: entry.Root()})
 		if err != nil {
 			return err
 		}
-		for _, step := range steps {
-			ids = append(ids, step.ID)
+		for _, other := range entries {
+			doomed = append(doomed, other.ID)
 		}
-		latest, err := s.latest(isOf(entry.Worktree))
-		if err != nil || latest.Root() == entry.Root() && slices.Contains([]Outcome{Running, Sending, Stopped}, latest.Outcome) {
-			return cmp.Or[error](err, ErrPointInUse)
+		if err := u.checkHasEnded(entry); err != nil {
+			return err
 		}
 		undone = append(undone, entry.Undoes)
 	}
-	for _, id := range ids {
-		err = errors.Join(err, s.remove(id))
+
+	var failures []error
+	for _, id := range doomed {
+		failures = append(failures, u.remove(id))
 	}
-	// With its undo forgotten, an operation would be offered to Undo again.
-	for entry, readErr := range s.journal.all() {
-		if readErr == nil && slices.Contains(undone, entry.Root()) {
-			err = errors.Join(err, os.Remove(s.journal.file(entry.ID)))
+	failures = append(failures, u.removeUndoneEntries(undone))
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	_, err = u.compact(ctx)
+	return err
+}
+
+// checkHasEnded refuses if an entry's operation is running, or waits for the user.
+func (u *Upkeep) checkHasEnded(entry Entry) error {
+	latest, err := u.journal.latest(onlyWorktree(entry.Worktree))
+	if err != nil {
+		return err
+	}
+	isUnderWay := latest.Outcome == Running || latest.Outcome == Sending || latest.Outcome == Stopped
+	if isUnderWay && latest.Root() == entry.Root() {
+		return ErrPointInUse
+	}
+	return nil
+}
+
+// removeUndoneEntries is for what the deleted undos took back. With its undo forgotten,
+// an operation would be offered to Undo again. Its points stay.
+func (u *Upkeep) removeUndoneEntries(undone []ID) error {
+	var failures []error
+	for entry, err := range u.journal.entries.all() {
+		if err == nil && slices.Contains(undone, entry.Root()) {
+			failures = append(failures, u.journal.entries.remove(entry.ID))
 		}
 	}
-	if err == nil {
-		_, err = s.compact(ctx)
-	}
-	return err
+	return errors.Join(failures...)
 }

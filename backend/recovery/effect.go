@@ -6,125 +6,173 @@ import (
 	"slices"
 
 	"belay/backend/git"
+	"belay/backend/recovery/internal/manifest"
+	"belay/backend/recovery/internal/snapshot"
 )
 
-// effect is what one operation changed, found by comparing the snapshots on
-// either side of it. It is why no operation needs undo code of its own.
-type effect struct {
-	before, after state
-	scope         Scope
-	// isOpenEnded is set if the operation's end was not recorded, so that after
-	// is the present.
-	isOpenEnded bool
+// Effect is what one operation changed within its scope, found by comparing the states
+// on either side of it. It is why no operation needs undo code of its own.
+type Effect struct {
+	// Before is the state that undoing returns to.
+	Before snapshot.State
+	// After is the present if the effect is open-ended.
+	After snapshot.State
+	// Scope is that of all the operation's entries, and Last is the newest of them.
+	Scope Scope
+	Last  Entry
 
-	// refs includes pseudo-refs, but not HEAD. configs are branches.
-	refs, configs          []git.RefName
-	index, gitFiles, files []git.Path
+	// Refs includes pseudo-refs, but not HEAD.
+	Refs []git.RefName
+	// Configs are the branches whose config changed.
+	Configs  []git.RefName
+	Index    []git.Path
+	GitFiles []git.Path
+	Files    []git.Path
 }
 
-func (e effect) movedHead() bool { return !e.scope.Apart && switches(e.before.Head, e.after.Head) }
-
-// switches reports whether HEAD itself must be written to get from one to the other.
-func switches(from, to git.Head) bool {
-	return from.Branch != to.Branch || from.Branch == "" && from != to
+// IsOpenEnded reports whether the operation's end was not recorded, or it may have gone
+// on in a terminal.
+func (e Effect) IsOpenEnded() bool {
+	return e.Last.After == nil || e.Last.Outcome == Stopped || e.Last.Outcome == Interrupted
 }
 
-// touchedWorktree reports whether the effect makes sense only on its own branch.
-func (e effect) touchedWorktree() bool {
-	return !e.scope.Apart && (e.movedHead() || len(e.index)+len(e.files) > 0 || slices.Contains(e.refs, e.after.Head.Branch))
+// SwitchedHead reports whether the operation wrote HEAD itself, and not only its branch.
+func (e Effect) SwitchedHead() bool {
+	return !e.Scope.Apart && snapshot.NeedsSwitch(e.Before.Head, e.After.Head)
 }
 
-func (e effect) changedStashes() bool {
-	return e.scope.Stashes && !slices.Equal(e.before.shared.Stashes, e.after.shared.Stashes)
-}
-
-func (e effect) isEmpty() bool {
-	// Git sets ORIG_HEAD before it finds that it cannot go on, and a hook runner that
-	// applies its own stash leaves AUTO_MERGE.
-	gitFiles := slices.DeleteFunc(slices.Clone(e.gitFiles), func(name git.Path) bool { return isLeftover(string(name)) })
-	refs := slices.DeleteFunc(slices.Clone(e.refs), func(name git.RefName) bool { return isLeftover(string(name)) })
-	return !e.touchedWorktree() && !e.changedStashes() && len(refs)+len(e.configs)+len(gitFiles) == 0 &&
-		(e.before.Linked == nil) == (e.after.Linked == nil) && !e.refilledLinked()
-}
-
-// refilledLinked reports whether a worktree that git still knew got its folder back.
-func (e effect) refilledLinked() bool {
-	return e.before.Linked != nil && len(e.before.Linked.Files) == 0 && e.after.Linked != nil && len(e.after.Linked.Files) > 0
-}
-
-// isLeftover matches the notes that git keeps of its last command.
-func isLeftover(name string) bool { return name == "ORIG_HEAD" || name == "AUTO_MERGE" }
-
-// effectOf takes an operation's steps, oldest first.
-func (s *Store) effectOf(ctx context.Context, steps []Entry) (e effect, err error) {
-	if e.before, e.scope, err = s.stateBefore(ctx, steps); err != nil {
-		return effect{}, err
+// TouchedWorktree reports whether the effect makes sense only on its own branch.
+func (e Effect) TouchedWorktree() bool {
+	if e.Scope.Apart {
+		return false
 	}
-	last := steps[len(steps)-1]
-	if e.isOpenEnded = last.After == nil || last.Outcome == Stopped || last.Outcome == Interrupted; e.isOpenEnded {
-		e.after, err = s.observe(ctx, e.before.files, e.scope)
+	movedBranch := slices.Contains(e.Refs, e.After.Head.Branch)
+	return e.SwitchedHead() || movedBranch || len(e.Index) > 0 || len(e.Files) > 0
+}
+
+// ChangedStashes reports whether the operation made or dropped a stash.
+func (e Effect) ChangedStashes() bool {
+	return e.Scope.Stashes && !slices.Equal(e.Before.Shared.Stashes, e.After.Shared.Stashes)
+}
+
+// MadeLinked reports whether the operation made a worktree, or gave one that git still
+// knew its folder back.
+func (e Effect) MadeLinked() bool {
+	switch {
+	case e.After.Linked == nil:
+		return false
+	case e.Before.Linked == nil:
+		return true
+	}
+	return len(e.Before.Linked.Files) == 0 && len(e.After.Linked.Files) > 0
+}
+
+// RemovedLinked reports whether the operation removed a worktree.
+func (e Effect) RemovedLinked() bool { return e.Before.Linked != nil && e.After.Linked == nil }
+
+func (e Effect) isEmpty() bool {
+	changedRefs := slices.ContainsFunc(e.Refs, func(name git.RefName) bool { return !snapshot.IsLeftover(name) })
+	changedGitFiles := slices.ContainsFunc(e.GitFiles, func(name git.Path) bool { return !snapshot.IsLeftover(name) })
+	changedShared := changedRefs || len(e.Configs) > 0 || e.ChangedStashes()
+	changedLinked := e.MadeLinked() || e.RemovedLinked()
+	return !e.TouchedWorktree() && !changedGitFiles && !changedShared && !changedLinked
+}
+
+// EffectOf takes the entry with which an operation began, and covers its later ones too.
+func (s *Store) EffectOf(ctx context.Context, first Entry) (Effect, error) {
+	entries, err := s.Journal.entriesOf(first)
+	if err != nil {
+		return Effect{}, err
+	}
+	return s.effectOfEntries(ctx, entries)
+}
+
+// effectOfEntries takes an operation's entries, oldest first.
+func (s *Store) effectOfEntries(ctx context.Context, entries []Entry) (Effect, error) {
+	before, scope, err := s.stateBefore(ctx, entries)
+	if err != nil {
+		return Effect{}, err
+	}
+	e := Effect{Before: before, Scope: scope, Last: entries[len(entries)-1]}
+	if e.IsOpenEnded() {
+		e.After, err = snapshot.Observe(ctx, s.st, before.Files, scope)
 	} else {
-		e.after, err = s.load(ctx, *last.After)
+		e.After, err = snapshot.Load(ctx, s.st, *e.Last.After)
 	}
 	if err != nil {
-		return effect{}, err
+		return Effect{}, err
 	}
 
-	before, after := e.before.shared, e.after.shared
-	for _, name := range union(before.Refs, after.Refs) {
-		isPseudoRef := name.Kind() == ""
-		if before.Refs[name] != after.Refs[name] && (isPseudoRef && !e.scope.Apart || slices.Contains(e.scope.Refs, name)) {
-			e.refs = append(e.refs, name)
+	for _, name := range before.Shared.RefDifferences(e.After.Shared) {
+		isOfWorktree := snapshot.IsPseudoRef(name) && !scope.Apart
+		if isOfWorktree || slices.Contains(scope.Refs, name) {
+			e.Refs = append(e.Refs, name)
 		}
 	}
-	for _, name := range union(before.Branches, after.Branches) {
-		if slices.Contains(slices.Concat(e.scope.Refs, e.scope.Configs), name) && !slices.Equal(before.Branches[name], after.Branches[name]) {
-			e.configs = append(e.configs, name)
+	for _, name := range before.Shared.ConfigDifferences(e.After.Shared) {
+		if slices.Contains(scope.Refs, name) || slices.Contains(scope.Configs, name) {
+			e.Configs = append(e.Configs, name)
 		}
 	}
-	e.files = e.scope.filter(e.before.files.differences(e.after.files), e.before.index)
-	if e.scope.Apart {
+	e.Files = scope.Filter(before.Files.Differences(e.After.Files), before.Index)
+	if scope.Apart {
 		return e, nil
 	}
-	e.gitFiles = e.before.gitFiles.differences(e.after.gitFiles)
-	e.index = e.before.index.Differences(e.after.index)
-	if len(steps) > 1 || last.Outcome == Stopped {
-		e.index = e.scope.filter(e.index, e.before.index) // the user had time to stage other files
+
+	e.GitFiles = before.GitFiles.Differences(e.After.GitFiles)
+	e.Index = before.Index.Differences(e.After.Index)
+	hasStopped := len(entries) > 1 || e.Last.Outcome == Stopped
+	if hasStopped {
+		e.Index = scope.Filter(e.Index, before.Index) // the user had time to stage other files
 	}
 	return e, nil
 }
 
-// stateBefore takes each file from the point of the first step that could write
-// it. So an edit that was made during a stop outlives the undo.
-func (s *Store) stateBefore(ctx context.Context, steps []Entry) (state, Scope, error) {
-	before, err := s.loadPoint(ctx, steps[0].ID)
+// stateBefore takes each file from the point of the first entry that could write it. So
+// an edit that was made during a stop outlives the undo. It also returns the scope of
+// all the entries.
+func (s *Store) stateBefore(ctx context.Context, entries []Entry) (snapshot.State, Scope, error) {
+	before, err := s.loadPoint(ctx, entries[0].ID)
 	if err != nil {
-		return state{}, Scope{}, err
+		return snapshot.State{}, Scope{}, err
 	}
-	scope := steps[0].Scope
-	for _, step := range steps[1:] {
-		known := git.NewPathSet(scope.Paths)
-		fresh := slices.DeleteFunc(slices.Clone(step.Scope.Paths), func(path git.Path) bool { return path.Within(known) })
-		isLinkedFresh := scope.Linked.Path == "" && step.Scope.Linked.Path != ""
-		scope = scope.Union(step.Scope)
-		if len(fresh) == 0 && !isLinkedFresh {
+	scope := entries[0].Scope
+	for _, entry := range entries[1:] {
+		earlier := git.NewPathSet(scope.Paths)
+		added := slices.DeleteFunc(slices.Clone(entry.Scope.Paths), func(path git.Path) bool { return path.Within(earlier) })
+		addsLinked := scope.Linked.Path == "" && entry.Scope.Linked.Path != ""
+		scope = scope.Union(entry.Scope)
+		if len(added) == 0 && !addsLinked {
 			continue
 		}
-		then, err := s.loadPoint(ctx, step.ID)
+
+		then, err := s.loadPoint(ctx, entry.ID)
 		if err != nil {
-			return state{}, Scope{}, err
+			return snapshot.State{}, Scope{}, err
 		}
-		if isLinkedFresh {
+		if addsLinked {
 			before.Linked = then.Linked
 		}
-		isFresh := git.NewPathSet(fresh)
-		isTaken := func(path git.Path) bool { return path.Within(isFresh) && !path.Within(known) }
-		maps.DeleteFunc(before.files, func(path git.Path, _ File) bool { return isTaken(path) })
-		for path := range then.files {
-			if isTaken(path) {
-				before.files.take(then.files, path)
-			}
-		}
+		replaceFiles(before.Files, then.Files, git.NewPathSet(added), earlier)
 	}
 	return before, scope, nil
+}
+
+// replaceFiles makes all that is within paths, but not within except, as source has it.
+func replaceFiles(files, source manifest.Manifest, paths, except git.PathSet) {
+	isReplaced := func(path git.Path) bool { return path.Within(paths) && !path.Within(except) }
+	maps.DeleteFunc(files, func(path git.Path, _ manifest.File) bool { return isReplaced(path) })
+	for path := range source {
+		if isReplaced(path) {
+			files.CopyFrom(source, path)
+		}
+	}
+}
+
+func (s *Store) loadPoint(ctx context.Context, id ID) (snapshot.State, error) {
+	point, err := s.points.read(id)
+	if err != nil {
+		return snapshot.State{}, err
+	}
+	return snapshot.Load(ctx, s.st, point.Snapshot)
 }

@@ -14,8 +14,8 @@ type PausedPlan struct {
 	Title message.Message `json:"title"`
 	// Origin is who proposed it. An agent's steps keep an agent's limits.
 	Origin string `json:"origin"`
-	// Stop identifies the stop, as in an [Entry]. It is empty once the user has concluded
-	// that in Belay, with steps still to run.
+	// Stop identifies the operation in progress that it waits for. It is empty once the
+	// user has concluded that in Belay, with steps still to run.
 	Stop string `json:"stop,omitempty"`
 	// AbortsTo is the commit that git returns to if the stopped operation is aborted.
 	AbortsTo git.Hash `json:"abortsTo,omitempty"`
@@ -37,7 +37,9 @@ type WaitingStep struct {
 func (p Pending) PlanAt(stop string, head git.Hash) *PausedPlan {
 	plan := p.Plan
 	switch {
-	case plan == nil, plan.Stop != "" && plan.Stop == stop:
+	case plan == nil:
+		return nil
+	case plan.Stop != "" && plan.Stop == stop:
 		return plan
 	case len(plan.Rest) == 0, plan.WasAborted(stop, head):
 		return nil

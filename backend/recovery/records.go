@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -15,30 +16,22 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"belay/backend/fault"
+	"belay/backend/recovery/internal/storage"
 )
 
-const (
-	// pointVersion is written into every point. Version 2 adds [Loss.During] and
-	// [Loss.RevertedTo]. A point of version 1 reads as one that has neither.
-	pointVersion = 2
-	// journalVersion is written into every entry. Version 2 adds [Entry.HalfDone].
-	// Version 3 adds [Entry.Steps], and has a list of pushes where there was one.
-	journalVersion = 3
-)
-
-// Failures to read a record.
-const (
-	ErrUnknownPoint fault.Code = "unknown_point"
-	ErrUnreadable   fault.Code = "recovery_unreadable"
-	ErrNewerFormat  fault.Code = "recovery_newer_format"
-)
-
-// ID names a point, and the journal entry of the operation that it was saved
-// for. Later ids sort after earlier ones.
+// ID names a point, and the journal entry of the operation that it was saved for. It is
+// a time in milliseconds, in base 36, so later ids sort after earlier ones.
 type ID string
 
+const idLength = 8
+
 var idPattern = regexp.MustCompile(`^[0-9a-z]{8}$`)
+
+func idAt(milliseconds int64) ID {
+	digits := strconv.FormatInt(milliseconds, 36)
+	padding := strings.Repeat("0", max(0, idLength-len(digits)))
+	return ID(padding + digits)
+}
 
 func (id ID) time() time.Time {
 	milliseconds, _ := strconv.ParseInt(string(id), 36, 64) // the pattern admits only base 36
@@ -63,62 +56,52 @@ func (r records[T]) ids() ([]ID, error) {
 	}
 	var ids []ID
 	for _, file := range slices.Backward(files) {
-		if id, ok := strings.CutSuffix(file.Name(), ".json"); ok && idPattern.MatchString(id) {
+		id, isJSON := strings.CutSuffix(file.Name(), ".json")
+		if isJSON && idPattern.MatchString(id) {
 			ids = append(ids, ID(id))
 		}
 	}
 	return ids, nil
 }
 
-// nextID is the time in milliseconds, in base 36, unless the clock went back.
+// nextID sorts after every other, even if the clock went back.
 func (r records[T]) nextID(now time.Time) (ID, error) {
 	ids, err := r.ids()
+	if err != nil {
+		return "", err
+	}
 	next := now.UnixMilli()
 	if len(ids) > 0 {
 		next = max(next, ids[0].time().UnixMilli()+1)
 	}
-	digits := strconv.FormatInt(next, 36)
-	return ID(strings.Repeat("0", max(0, 8-len(digits))) + digits), err
+	return idAt(next), nil
 }
 
-func (r records[T]) read(id ID) (record T, err error) {
+func (r records[T]) read(id ID) (T, error) {
+	var none T
 	if !idPattern.MatchString(string(id)) {
-		return record, ErrUnknownPoint.With("id", id)
+		return none, ErrUnknownPoint.With("id", id)
 	}
-	content, err := os.ReadFile(r.file(id))
+	record, err := readRecord[T](r.file(id), r.version)
 	if errors.Is(err, fs.ErrNotExist) {
-		return record, ErrUnknownPoint.With("id", id)
-	}
-	if record, err = decode[T](r.file(id), content, err, r.version); err == nil {
-		r.migrate(&record)
-	}
-	return record, err
-}
-
-// decode takes the result of reading a file, and the newest version that it may have.
-func decode[T any](file string, content []byte, err error, newest int) (record T, _ error) {
-	var header struct{ Version int }
-	if err == nil {
-		err = json.Unmarshal(content, &header)
-	}
-	if header.Version > newest {
-		return record, ErrNewerFormat.With("path", file)
-	}
-	if err == nil {
-		err = json.Unmarshal(content, &record)
+		return none, ErrUnknownPoint.With("id", id)
 	}
 	if err != nil {
-		return record, ErrUnreadable.With("path", file).Detailed(err.Error())
+		return none, err
 	}
+	r.migrate(&record)
 	return record, nil
 }
 
-// all yields the newest first.
+// all yields the newest first. A record that cannot be read is yielded as an error, and
+// the others follow.
 func (r records[T]) all() iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		ids, err := r.ids()
 		if err != nil {
-			yield(*new(T), err)
+			var none T
+			yield(none, err)
+			return
 		}
 		for _, id := range ids {
 			record, err := r.read(id)
@@ -133,12 +116,66 @@ func (r records[T]) all() iter.Seq2[T, error] {
 }
 
 func (r records[T]) write(id ID, record T) error {
+	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+		return err
+	}
+	return writeRecord(r.file(id), record)
+}
+
+// update takes the storage's lock, and changes a record that exists.
+func (r records[T]) update(ctx context.Context, st *storage.Storage, id ID, edit func(*T)) error {
+	unlock, err := st.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	record, err := r.read(id)
+	if err != nil {
+		return err
+	}
+	edit(&record)
+	return r.write(id, record)
+}
+
+// remove does nothing if there is no such record.
+func (r records[T]) remove(id ID) error { return os.RemoveAll(r.file(id)) }
+
+// readRecord reads a JSON file that has at most the given version. The error is
+// [fs.ErrNotExist] if there is no such file.
+func readRecord[T any](file string, newestVersion int) (T, error) {
+	var none T
+	unreadable := func(cause error) error { return ErrUnreadable.With("path", file).Detailed(cause.Error()) }
+
+	content, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return none, err
+	}
+	if err != nil {
+		return none, unreadable(err)
+	}
+
+	// The version is read by itself, since a newer record may not fit T.
+	var header struct{ Version int }
+	if err := json.Unmarshal(content, &header); err != nil {
+		return none, unreadable(err)
+	}
+	if header.Version > newestVersion {
+		return none, ErrNewerFormat.With("path", file)
+	}
+
+	var record T
+	if err := json.Unmarshal(content, &record); err != nil {
+		return none, unreadable(err)
+	}
+	return record, nil
+}
+
+// writeRecord replaces a file whole, so that no reader sees half of it.
+func writeRecord(file string, record any) error {
 	content, err := json.Marshal(record)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(r.dir, 0o700); err != nil {
-		return err
-	}
-	return atomicwriter.WriteFile(r.file(id), append(content, '\n'), 0o600)
+	return atomicwriter.WriteFile(file, append(content, '\n'), 0o600)
 }

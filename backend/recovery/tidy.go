@@ -1,14 +1,12 @@
 package recovery
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 )
 
@@ -20,172 +18,186 @@ type Retention struct {
 	Bytes int64
 }
 
-// slack is how much the store may grow before compacting it is worth the time.
-const slack = 1 << 20
-
-// Size returns the space that the store does not share with the repository.
-func (s *Store) Size(ctx context.Context) (int64, error) {
-	folders, err := s.repo.ObjectFolders(ctx)
+// IsTidyDue reports whether an hour has passed since the last time, or many points have
+// been saved since, or git has repacked.
+func (u *Upkeep) IsTidyDue() bool {
+	marker, err := os.Stat(u.tidiedFile())
 	if err != nil {
-		return 0, err
+		return true
 	}
-	return s.vault.OwnSize(folders)
+	tidied := marker.ModTime()
+	if time.Since(tidied) > time.Hour {
+		return true
+	}
+
+	const many = 250
+	ids, _ := u.points.ids() // tidying reports the error
+	if len(ids) > many && ids[many].time().After(tidied) {
+		return true
+	}
+
+	packs, err := os.Stat(filepath.Join(u.st.Repo.CommonDir(), "objects", "pack"))
+	return err == nil && !packs.ModTime().Before(tidied)
 }
+
+func (u *Upkeep) tidiedFile() string { return filepath.Join(u.st.Vault.Dir(), "tidied") }
 
 // Tidy removes expired points, and frees the space that no point needs. It
 // removes nothing while any record cannot be read. The caller holds the queue.
-func (s *Store) Tidy(ctx context.Context, keep Retention) error {
-	if _, err := os.Stat(s.vault.Dir()); errors.Is(err, fs.ErrNotExist) {
+func (u *Upkeep) Tidy(ctx context.Context, keep Retention) error {
+	if _, err := os.Stat(u.st.Vault.Dir()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	unlock, err := s.lock(ctx)
+	unlock, err := u.st.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := os.WriteFile(s.tidiedFile(), nil, 0o600); err != nil {
+	if err := os.WriteFile(u.tidiedFile(), nil, 0o600); err != nil {
 		return err
 	}
 
-	expendable, err := s.expendable(keep.Age)
+	expendable, err := u.expendable(keep.Age)
 	if err != nil {
 		return err
 	}
-	if expendable, err = s.thin(expendable, time.Now()); err != nil {
+	expendable, crowded := thin(expendable, time.Now())
+	if err := u.removePoints(crowded); err != nil {
 		return err
 	}
-	size, err := s.Size(ctx)
+	size, err := u.Size(ctx)
 	if err != nil {
 		return err
 	}
-	count := slices.IndexFunc(expendable, func(point Point) bool { return time.Since(point.Time) < keep.Age })
-	if count < 0 {
-		count = len(expendable)
-	}
-	if count == 0 && size <= 2*s.compactedSize()+slack && (size <= keep.Bytes || len(expendable) == 0) {
+
+	expired, young := splitByAge(expendable, keep.Age)
+	needsRoom := size > keep.Bytes && len(young) > 0
+	if len(expired) == 0 && !needsRoom && !u.isWorthCompacting(size) {
 		return nil
 	}
+	if err := u.removePoints(expired); err != nil {
+		return err
+	}
+	return u.compactTo(ctx, keep.Bytes, young)
+}
 
-	// Points share their content, so only compacting tells what removing one frees.
+// isWorthCompacting reports whether the store has more than doubled since the last time.
+func (u *Upkeep) isWorthCompacting(size int64) bool {
+	const slack = 1 << 20
+	return size > 2*u.compactedSize()+slack
+}
+
+// compactTo compacts, and removes as many of the expendable points as it takes to fit a
+// limit. Points share their content, so only compacting tells what removing some frees.
+func (u *Upkeep) compactTo(ctx context.Context, limit int64, expendable []Point) error {
+	expendable = automaticFirst(expendable)
 	for {
-		for _, point := range expendable[:count] {
-			if err := s.remove(point.ID); err != nil {
-				return err
-			}
-		}
-		expendable = expendable[count:]
-		if size, err = s.compact(ctx); err != nil || size <= keep.Bytes || len(expendable) == 0 {
+		size, err := u.compact(ctx)
+		if err != nil || size <= limit || len(expendable) == 0 {
 			return err
 		}
-		// For lack of space, automatic points go before those that someone has a use for.
-		slices.SortStableFunc(expendable, func(a, b Point) int { return cmp.Compare(a.rank(), b.rank()) })
-		count = max(1, len(expendable)/4)
+		count := max(1, len(expendable)/4)
+		if err := u.removePoints(expendable[:count]); err != nil {
+			return err
+		}
+		expendable = expendable[count:]
 	}
 }
 
-// IsTidyDue reports whether an hour has passed since the last time, or git has
-// repacked since, or many points have been saved.
-func (s *Store) IsTidyDue() bool {
-	tidied, err := os.Stat(s.tidiedFile())
-	if err != nil || time.Since(tidied.ModTime()) > time.Hour {
-		return true
+func (u *Upkeep) removePoints(points []Point) error {
+	for _, point := range points {
+		if err := u.remove(point.ID); err != nil {
+			return err
+		}
 	}
-	const many = 250
-	if ids, _ := s.points.ids(); len(ids) > many && ids[many].time().After(tidied.ModTime()) { // tidying reports an error
-		return true
-	}
-	packs, err := os.Stat(filepath.Join(s.repo.CommonDir(), "objects", "pack"))
-	return err == nil && !packs.ModTime().Before(tidied.ModTime())
+	return nil
 }
 
-func (s *Store) tidiedFile() string { return filepath.Join(s.vault.Dir(), "tidied") }
+// expendable lists the points that may expire, oldest first.
+func (u *Upkeep) expendable(age time.Duration) ([]Point, error) {
+	var points []Point
+	isKept := map[ID]bool{}
+	hasNewest := map[string]bool{}
+	for point, err := range u.points.all() {
+		if err != nil {
+			return nil, err
+		}
+		points = append(points, point)
+		if point.Pinned {
+			isKept[point.ID] = true
+		}
+		if point.Loss != nil || hasNewest[point.Worktree] {
+			continue
+		}
+		// A worktree's newest point expires only once the worktree has gone.
+		hasNewest[point.Worktree] = true
+		if !point.IsOfVanished() || time.Since(point.Time) < age {
+			isKept[point.ID] = true
+		}
+	}
 
-// thin removes automatic points as they age, and returns the others, oldest first.
+	// An operation's points stay or go together.
+	rootOf := map[ID]ID{}
+	for entry, err := range u.journal.entries.all() {
+		if err != nil {
+			return nil, err
+		}
+		rootOf[entry.ID] = entry.Root()
+		if isKept[entry.ID] {
+			isKept[entry.Root()] = true
+		}
+	}
+	slices.Reverse(points)
+	return slices.DeleteFunc(points, func(point Point) bool { return isKept[point.ID] || isKept[rootOf[point.ID]] }), nil
+}
+
+// thin picks out the automatic points that are too close to a newer point for their age.
 // All of the last hour stay, then one in each 10 minutes for a day, then one an hour.
-func (s *Store) thin(points []Point, now time.Time) (kept []Point, err error) {
+// It takes points oldest first, and keeps them so.
+func thin(points []Point, now time.Time) (kept, crowded []Point) {
 	type slot struct {
 		worktree string
 		start    time.Time
 	}
-	taken := map[slot]bool{}
+	isFilled := map[slot]bool{}
 	for _, point := range slices.Backward(points) {
-		age, in := now.Sub(point.Time), slot{point.Worktree, point.Time.Truncate(10 * time.Minute)}
+		age := now.Sub(point.Time)
+		width := 10 * time.Minute
 		if age > 24*time.Hour {
-			in.start = point.Time.Truncate(time.Hour)
+			width = time.Hour
 		}
-		if point.Automatic && age > time.Hour && taken[in] {
-			err = errors.Join(err, s.remove(point.ID))
+		in := slot{worktree: point.Worktree, start: point.Time.Truncate(width)}
+		if point.Automatic && age > time.Hour && isFilled[in] {
+			crowded = append(crowded, point)
 			continue
 		}
-		taken[in], kept = true, append(kept, point)
+		isFilled[in] = true
+		kept = append(kept, point)
 	}
 	slices.Reverse(kept)
-	return kept, err
+	return kept, crowded
 }
 
-// expendable lists the points that may expire, oldest first.
-func (s *Store) expendable(age time.Duration) ([]Point, error) {
-	var points []Point
-	kept, hasNewest := map[ID]bool{}, map[string]bool{}
-	for point, err := range s.points.all() {
-		if err != nil {
-			return nil, err
+// splitByAge takes points oldest first.
+func splitByAge(points []Point, age time.Duration) (expired, young []Point) {
+	for i, point := range points {
+		if time.Since(point.Time) < age {
+			return points[:i], points[i:]
 		}
-		if kept[point.ID] = point.Pinned; point.Loss == nil && !hasNewest[point.Worktree] {
-			kept[point.ID], hasNewest[point.Worktree] = point.Pinned || !point.IsOfVanished() || time.Since(point.Time) < age, true
-		}
-		points = append(points, point)
 	}
-
-	// An operation's steps stay or go together.
-	roots := map[ID]ID{}
-	for entry, err := range s.journal.all() {
-		if err != nil {
-			return nil, err
-		}
-		roots[entry.ID] = entry.Root()
-		kept[entry.Root()] = kept[entry.Root()] || kept[entry.ID]
-	}
-	slices.Reverse(points)
-	return slices.DeleteFunc(points, func(point Point) bool { return kept[point.ID] || kept[roots[point.ID]] }), nil
+	return points, nil
 }
 
-func (p Point) rank() int {
-	if p.Automatic {
-		return 0
-	}
-	return 1
-}
-
-func (s *Store) compact(ctx context.Context) (size int64, err error) {
-	needed, err := s.neededByAll(ctx)
-	if err != nil {
-		return 0, err
-	}
-	folders, err := s.repo.ObjectFolders(ctx)
-	if err != nil {
-		return 0, err
-	}
-	caches, _ := fs.Glob(os.DirFS(s.vault.Dir()), stampCachePrefix+"*") // the pattern is well formed
-	for _, cache := range caches {
-		if err := os.Remove(filepath.Join(s.vault.Dir(), cache)); err != nil {
-			return 0, err
+// automaticFirst is the order in which points go for lack of space: those that someone
+// has a use for go last.
+func automaticFirst(points []Point) []Point {
+	var automatic, others []Point
+	for _, point := range points {
+		if point.Automatic {
+			automatic = append(automatic, point)
+		} else {
+			others = append(others, point)
 		}
 	}
-	if err := s.vault.Compact(ctx, folders, needed); err != nil {
-		return 0, err
-	}
-	if size, err = s.vault.OwnSize(folders); err != nil {
-		return 0, err
-	}
-	return size, os.WriteFile(s.compactedSizeFile(), strconv.AppendInt(nil, size, 10), 0o600)
-}
-
-func (s *Store) compactedSizeFile() string { return filepath.Join(s.vault.Dir(), "compacted-size") }
-
-// compactedSize is zero if it is not known.
-func (s *Store) compactedSize() int64 {
-	text, _ := os.ReadFile(s.compactedSizeFile())
-	size, _ := strconv.ParseInt(string(text), 10, 64)
-	return size
+	return append(automatic, others...)
 }

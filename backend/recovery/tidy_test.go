@@ -23,10 +23,10 @@ func TestAutomaticPointsThinOutButNotALoss(t *testing.T) {
 	u.LossesAfter("echo last >1.txt")
 	old := time.Now().Add(-48 * time.Hour).UTC().Format(time.RFC3339)
 	u.Sh(`sed -i 's/"time":"[^"]*"/"time":"` + old + `"/' .git/belay/points/*`)
-	if err := u.Space.Points.Tidy(t.Context(), recovery.Retention{Age: 720 * time.Hour, Bytes: 1 << 30}); err != nil {
+	if err := u.Space.Points.Upkeep.Tidy(t.Context(), recovery.Retention{Age: 720 * time.Hour, Bytes: 1 << 30}); err != nil {
 		t.Fatal(err)
 	}
-	if left := gittest.Must(u.Space.Points.Timeline()); len(left) != 3 { // the newest, one for that hour, and the loss
+	if left := gittest.Must(u.Space.Points.Timeline.List()); len(left) != 3 { // the newest, one for that hour, and the loss
 		t.Errorf("%d points are left", len(left))
 	}
 	u.Do(workspacetest.Restore(loss.ID))
@@ -35,7 +35,7 @@ func TestAutomaticPointsThinOutButNotALoss(t *testing.T) {
 
 // labelsOf joins the labels of the points that are left, the newest first.
 func labelsOf(u workspacetest.User) (labels string) {
-	for _, moment := range gittest.Must(u.Space.Points.Timeline()) {
+	for _, moment := range gittest.Must(u.Space.Points.Timeline.List()) {
 		labels += moment.Label
 	}
 	return labels
@@ -111,8 +111,8 @@ func TestADamagedRecordIsNamedAndStopsExpiry(t *testing.T) {
 	u.Write("count.txt", "b\n")
 	u.SavePoint("b")
 	u.Write(".git/belay/points/"+string(damaged)+".json", "{")
-	u.ExpectError(u.Space.Points.Tidy(t.Context(), recovery.Retention{}), recovery.ErrUnreadable)
-	if moments := gittest.Must(u.Space.Points.Timeline()); len(moments) != 2 || moments[1].Problem == nil {
+	u.ExpectError(u.Space.Points.Upkeep.Tidy(t.Context(), recovery.Retention{}), recovery.ErrUnreadable)
+	if moments := gittest.Must(u.Space.Points.Timeline.List()); len(moments) != 2 || moments[1].Problem == nil {
 		t.Errorf("got %+v", moments)
 	}
 }

@@ -8,7 +8,15 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/message"
+	"belay/backend/recovery/loss"
 )
+
+// Timeline describes points for a person or an agent. It only reads.
+type Timeline struct {
+	worktree string
+	points   points
+	journal  *Journal
+}
 
 // Moment is a point as a list shows it.
 type Moment struct {
@@ -20,11 +28,11 @@ type Moment struct {
 	// Branch is empty if HEAD was detached.
 	Branch string `json:"branch"`
 	// Worktree is the name of a linked one, and empty for the main one.
-	Worktree  string `json:"worktree"`
-	Automatic bool   `json:"automatic"`
-	Edits     *Edits `json:"edits,omitempty"`
-	Loss      *Loss  `json:"loss,omitempty"`
-	// Skipped is as that of a [Snapshot].
+	Worktree  string      `json:"worktree"`
+	Automatic bool        `json:"automatic"`
+	Edits     *loss.Edits `json:"edits,omitempty"`
+	Loss      *loss.Loss  `json:"loss,omitempty"`
+	// Skipped names the first few files that were too large to save, or could not be read.
 	Skipped []git.Path `json:"skipped,omitempty"`
 	// Title says what a loss was.
 	Title *message.Message `json:"title,omitempty"`
@@ -41,58 +49,78 @@ type Summary struct {
 	Origin  string          `json:"origin"`
 	Client  string          `json:"client,omitempty"`
 	Outcome Outcome         `json:"outcome"`
-	// IsStep marks a later step of an operation, which is undone with it.
+	// IsStep marks a later entry of an operation, which is undone with it.
 	IsStep bool `json:"isStep"`
 }
 
-// Timeline lists this worktree's points, newest first, and those of worktrees that
+// List has this worktree's points, newest first, and the losses of other worktrees that
 // can be brought back from here.
-func (s *Store) Timeline() ([]Moment, error) {
-	moments, err := s.WholeTimeline()
-	return slices.DeleteFunc(moments, func(moment Moment) bool {
-		return moment.Worktree != s.repo.WorktreeID() && moment.Problem == nil && !moment.Loss.isShared()
-	}), err
+func (t *Timeline) List() ([]Moment, error) {
+	moments, err := t.ListAll()
+	return slices.DeleteFunc(moments, func(moment Moment) bool { return !t.belongsHere(moment) }), err
 }
 
-// WholeTimeline lists every worktree's points, newest first. A damaged record does
-// not hide the others.
-func (s *Store) WholeTimeline() ([]Moment, error) {
-	ids, err := s.points.ids()
+// belongsHere is true of a damaged record too, since its worktree is not known.
+func (t *Timeline) belongsHere(moment Moment) bool {
+	isSharedLoss := moment.Loss != nil && moment.Loss.IsShared()
+	return moment.Worktree == t.worktree || isSharedLoss || moment.Problem != nil
+}
+
+// ListAll has every worktree's points, newest first. A damaged record does not hide
+// the others.
+func (t *Timeline) ListAll() ([]Moment, error) {
+	ids, err := t.points.ids()
 	moments := []Moment{}
 	for _, id := range ids {
-		point, err := s.points.read(id)
+		point, err := t.points.read(id)
 		switch {
-		case errors.Is(err, ErrUnknownPoint): // it has just expired
+		case errors.Is(err, ErrUnknownPoint):
+			// It has just expired.
 		case err != nil:
 			moments = append(moments, Moment{ID: id, Time: id.time(), Problem: fault.From(err)})
 		default:
-			moments = append(moments, s.Describe(point))
+			moments = append(moments, t.Describe(point))
 		}
 	}
 	return moments, err
 }
 
 // Describe returns a point as a list shows it.
-func (s *Store) Describe(point Point) Moment {
+func (t *Timeline) Describe(point Point) Moment {
 	moment := Moment{
-		ID: point.ID, Time: point.Time, Label: point.Label, Pinned: point.Pinned, Branch: point.Snapshot.Head.Branch.Short(),
-		Worktree: point.Worktree, Automatic: point.Automatic, Edits: point.Edits, Loss: point.Loss, Skipped: point.Snapshot.Skipped,
+		ID:        point.ID,
+		Time:      point.Time,
+		Label:     point.Label,
+		Pinned:    point.Pinned,
+		Branch:    point.Snapshot.Head.Branch.Short(),
+		Worktree:  point.Worktree,
+		Automatic: point.Automatic,
+		Edits:     point.Edits,
+		Loss:      point.Loss,
+		Skipped:   point.Snapshot.Skipped,
 	}
 	if point.Loss != nil {
-		moment.Title = new(point.LossTitle())
+		moment.Title = new(point.Loss.Title(point.Snapshot))
 		moment.Label = moment.Title.String()
 	}
 	if point.Automatic {
+		return moment // it has no entry, which spares looking for one
+	}
+
+	entry, err := t.journal.Entry(point.ID)
+	if err != nil {
 		return moment
 	}
-	if entry, err := s.journal.read(point.ID); err == nil {
-		moment.Operation = &Summary{
-			Action: entry.Action, Title: entry.Title, Origin: entry.Origin, Client: entry.Client,
-			Outcome: entry.Outcome, IsStep: entry.Continues != "",
-		}
-		if moment.Label == "" {
-			moment.Label = entry.Title.String()
-		}
+	moment.Operation = &Summary{
+		Action:  entry.Action,
+		Title:   entry.Title,
+		Origin:  entry.Origin,
+		Client:  entry.Client,
+		Outcome: entry.Outcome,
+		IsStep:  entry.Continues != "",
+	}
+	if moment.Label == "" {
+		moment.Label = entry.Title.String()
 	}
 	return moment
 }

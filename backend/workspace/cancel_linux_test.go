@@ -215,7 +215,7 @@ func takeOffers(u workspacetest.User, ended plan.Plan) bool {
 		return false
 	}
 	// What goes during a push that arrives has its notice, and is no part of the push's result.
-	entry, _ := u.Space.Points.Entry(recovery.ID(ended.Result.RecoveryPoint))
+	entry, _ := u.Space.Points.Journal.Entry(recovery.ID(ended.Result.RecoveryPoint))
 	isPushed := ended.Status == plan.Completed && len(entry.Pushes) > 0
 	for _, loss := range losses {
 		if !isPushed && !strings.Contains(workspacetest.Explanation(ended), string(loss.ID)) {

@@ -64,7 +64,7 @@ func (h Host) Sibling(w git.Worktree) tools.Hosts {
 
 // RecoveryPoints lists this worktree's points, newest first.
 func (h Host) RecoveryPoints() ([]tools.Point, error) {
-	moments, err := h.pipeline.points.Timeline()
+	moments, err := h.pipeline.points.Timeline.List()
 	var points []tools.Point
 	for _, moment := range moments {
 		point := tools.Point{ID: string(moment.ID), Time: moment.Time, Label: moment.Label, Branch: moment.Branch, Pinned: moment.Pinned}

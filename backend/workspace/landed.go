@@ -10,7 +10,7 @@ import (
 // Landed has a key for each file that set-aside work or a stash put in conflict,
 // resolved or not. It is nil unless that is the present stop.
 func (w *Workspace) Landed(ctx context.Context) (git.Index, error) {
-	pending, err := w.Points.Pending()
+	pending, err := w.Points.Pending.Read()
 	if err != nil || pending.Conflict == nil {
 		return nil, err
 	}

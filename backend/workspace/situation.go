@@ -37,7 +37,7 @@ type Interrupted struct {
 
 // Situation only reads.
 func (w *Workspace) Situation(ctx context.Context) (Situation, error) {
-	pending, err := w.Points.Pending()
+	pending, err := w.Points.Pending.Read()
 	if err != nil {
 		return Situation{}, err
 	}
@@ -50,7 +50,7 @@ func (w *Workspace) Situation(ctx context.Context) (Situation, error) {
 		situation.SetAside = append(situation.SetAside,
 			SetAside{For: work.For, Branch: work.Branch.Short(), Files: files, From: work.Bundle.Base, To: work.Bundle.Work})
 	}
-	latest, _ := w.Points.Latest() // the Timeline names a damaged record
+	latest, _ := w.Points.Journal.Latest() // the Timeline names a damaged record
 	if (latest.Outcome == recovery.Interrupted || latest.HalfDone) && !latest.Dismissed {
 		situation.Interrupted = &Interrupted{Point: latest.ID, Title: latest.Title, Failed: latest.Outcome == recovery.Failed}
 	}

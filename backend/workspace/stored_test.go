@@ -33,7 +33,7 @@ func TestAStoreOfTheFirstFormatOpensWhole(t *testing.T) {
 	earlier := string(gittest.Must(os.ReadFile(audit)))
 
 	points := map[string]string{}
-	for _, moment := range gittest.Must(u.Space.Points.WholeTimeline()) {
+	for _, moment := range gittest.Must(u.Space.Points.Timeline.ListAll()) {
 		if points[moment.Label] = string(moment.ID); moment.Problem != nil {
 			t.Fatal(moment.Problem)
 		}

@@ -20,7 +20,7 @@ import (
 // Belay was not looking: a crash, or a stopped operation that was finished in a
 // terminal. It changes nothing in the repository, and never waits for the queue.
 func (p *Pipeline) CatchUp(ctx context.Context) error {
-	latest, err := p.points.Latest()
+	latest, err := p.points.Journal.Latest()
 	if err != nil || latest.Outcome != recovery.Running && latest.Outcome != recovery.Stopped {
 		return err
 	}
@@ -34,7 +34,7 @@ func (p *Pipeline) CatchUp(ctx context.Context) error {
 
 // recordCrash is called with the queue held, so nothing else can be running.
 func (p *Pipeline) recordCrash(ctx context.Context) error {
-	latest, err := p.points.Latest()
+	latest, err := p.points.Journal.Latest()
 	if err != nil || latest.Outcome != recovery.Running {
 		return nil // a damaged record must not keep the user from working
 	}
@@ -47,7 +47,7 @@ func (p *Pipeline) recordCrash(ctx context.Context) error {
 }
 
 func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
-	latest, err := p.points.Latest()
+	latest, err := p.points.Journal.Latest()
 	if err != nil || latest.Outcome != recovery.Stopped {
 		return err
 	}
@@ -66,7 +66,7 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 		return err
 	}
 	// Bringing work back is still to come, as the operation's last step.
-	if pending, err := p.points.Pending(); err != nil || len(pending.SetAside) > 0 {
+	if pending, err := p.points.Pending.Read(); err != nil || len(pending.SetAside) > 0 {
 		return err
 	}
 	latest.Outcome = recovery.Completed
@@ -81,7 +81,7 @@ func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Setting
 		return err
 	}
 	keep := recovery.Retention{Age: time.Duration(loaded.Recovery.Days) * 24 * time.Hour, Bytes: int64(loaded.Recovery.Megabytes) << 20}
-	return p.queue.IfFree(func() error { return p.points.Tidy(ctx, keep) })
+	return p.queue.IfFree(func() error { return p.points.Upkeep.Tidy(ctx, keep) })
 }
 
 // Saver returns what saves this repository's points continuously, and lets them expire.
@@ -91,7 +91,7 @@ func (w *Workspace) Saver(file settings.File[settings.Settings], onStatus func()
 		if err := w.Pipeline.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)
 		}
-		if !w.Points.IsTidyDue() {
+		if !w.Points.Upkeep.IsTidyDue() {
 			return
 		}
 		if err := w.Pipeline.Tidy(ctx, file); err != nil && ctx.Err() == nil {
@@ -107,7 +107,7 @@ func (p *Pipeline) DeletePoints(ctx context.Context, ids []recovery.ID) error {
 		return err
 	}
 	defer turn.Leave()
-	return p.points.Delete(ctx, ids)
+	return p.points.Upkeep.Delete(ctx, ids)
 }
 
 // Purge takes a path out of every point for good, and returns how many had it.
@@ -117,5 +117,5 @@ func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
 		return 0, err
 	}
 	defer turn.Leave()
-	return p.points.Purge(ctx, git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed))))))
+	return p.points.Upkeep.Purge(ctx, git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed))))))
 }

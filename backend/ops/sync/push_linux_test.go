@@ -226,7 +226,7 @@ func TestAPushCancelledBeforeItWasSentLeavesNoTrace(t *testing.T) {
 	if said := expectEnd(u, ended, plan.Cancelled).Result.Error.Error(); said != "Cancelled." {
 		t.Errorf("said %q", said)
 	}
-	if latest := gittest.Must(u.Space.Points.Latest()); latest.Action != "commit" {
+	if latest := gittest.Must(u.Space.Points.Journal.Latest()); latest.Action != "commit" {
 		t.Errorf("the journal ends with %+v", latest)
 	}
 	u.Expect(remoteSubjects, "Commit 2\nCommit 1")

@@ -28,7 +28,7 @@ func TestOtherOperationsRunWhileASubmoduleAsksForAPassword(t *testing.T) {
 	gittest.Receive(t, "the question", asking)
 
 	u.CatchUp()
-	if latest := gittest.Must(u.Space.Points.Latest()); latest.Outcome == recovery.Interrupted {
+	if latest := gittest.Must(u.Space.Points.Journal.Latest()); latest.Outcome == recovery.Interrupted {
 		t.Error("the update is taken for a crash")
 	}
 	u.Sh("touch mine; git update-index --cacheinfo 160000,$(git rev-parse HEAD~2),b")

@@ -25,6 +25,6 @@ func TestASubmoduleIsUpdatedOnlyIfNothingInItWouldBeLost(t *testing.T) {
 	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNothingToUndo)
 
 	inside := workspacetest.Open(lib)
-	inside.Do(workspacetest.Restore(gittest.Must(inside.Space.Points.Timeline())[0].ID))
+	inside.Do(workspacetest.Restore(gittest.Must(inside.Space.Points.Timeline.List())[0].ID))
 	lib.Expect("git log -1 --format=%s", "Mine")
 }

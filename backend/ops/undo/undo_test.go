@@ -9,6 +9,7 @@ import (
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -58,7 +59,7 @@ func TestUndoNeverPutsOneBranchsFilesOnAnother(t *testing.T) {
 	u := workspacetest.Edited(t)
 	u.Do(workspacetest.HardReset("HEAD~1"))
 	u.Sh("git switch -qc elsewhere HEAD~1")
-	u.ExpectRefusal(plan.NewRequest("undo", nil), recovery.ErrOtherBranch)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), restore.ErrOtherBranch)
 	u.ExpectRefusal(plan.NewRequest("undo", plan.Args{"target": "../../HEAD"}), recovery.ErrUnknownPoint)
 }
 
@@ -122,5 +123,5 @@ func TestAnOperationThatEndedElsewhereIsNotUndoneOnAnotherBranch(t *testing.T) {
 	u.CheckRun(plan.NewRequest("sync_merge", nil))
 	u.Sh("git commit -qam Markers; git switch -q other")
 	u.CatchUp()
-	u.ExpectRefusal(plan.NewRequest("undo", nil), recovery.ErrOtherBranch)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), restore.ErrOtherBranch)
 }

@@ -6,6 +6,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -48,7 +49,7 @@ func TestRestoringPathsTouchesOnlyThose(t *testing.T) {
 	u.Write("docs/a.md", "a\n")
 	point := u.SavePoint("")
 	u.Sh("git reset -q --hard HEAD~1; rm docs/a.md; touch docs/later.md other")
-	u.ExpectRefusal(workspacetest.Restore(point).With("paths", []git.Path{"nowhere"}), recovery.ErrNotInPoint)
+	u.ExpectRefusal(workspacetest.Restore(point).With("paths", []git.Path{"nowhere"}), restore.ErrNotInPoint)
 	u.Do(workspacetest.Restore(point).With("paths", []git.Path{"count.txt", "docs"}))
 	u.Expect("git status --porcelain -uall; git log -1 --format=%s", " M count.txt\n?? docs/a.md\n?? other\nCommit 2")
 }

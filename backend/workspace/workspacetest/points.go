@@ -16,14 +16,14 @@ func (u User) SavePoint(label string) recovery.ID {
 // Tidy lets the points expire that keep does not cover.
 func (u User) Tidy(keep recovery.Retention) {
 	u.T.Helper()
-	if err := u.Space.Points.Tidy(u.T.Context(), keep); err != nil {
+	if err := u.Space.Points.Upkeep.Tidy(u.T.Context(), keep); err != nil {
 		u.T.Fatalf("%#v", err)
 	}
 }
 
 // Losses lists the notices of lost work that the window shows.
 func (u User) Losses() []recovery.Moment {
-	return u.Space.Points.Coverage().Losses
+	return u.Space.Points.Timeline.Coverage().Losses
 }
 
 // LossesAfter saves a point on either side of a script, as a hook would, and

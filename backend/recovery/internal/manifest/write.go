@@ -1,0 +1,131 @@
+package manifest
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/platform/disk"
+	"belay/backend/recovery/internal/storage"
+)
+
+// WriteAll writes every saved path of a manifest under dir, which it makes if need be.
+func WriteAll(ctx context.Context, st *storage.Storage, dir string, files Manifest) error {
+	if len(files) == 0 {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	saved := maps.Clone(files)
+	maps.DeleteFunc(saved, func(_ git.Path, file File) bool { return file.Kind == disk.Opaque })
+	changes, err := Plan(st, dir, saved, saved.Paths())
+	if err != nil {
+		return err
+	}
+	return Apply(ctx, st, dir, changes)
+}
+
+// Apply makes the changes that [Plan] returned for dir.
+func Apply(ctx context.Context, st *storage.Storage, dir string, changes []Change) error {
+	// A root cannot be left through a link, whatever a manifest says.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+
+	// Going backward empties a folder before it is removed.
+	for _, change := range slices.Backward(changes) {
+		if err := makeRoom(root, change); err != nil {
+			return err
+		}
+	}
+
+	var files []Change
+	var blobs []git.Hash
+	for _, change := range changes {
+		switch change.To.Kind {
+		case disk.File:
+			files = append(files, change)
+			blobs = append(blobs, git.Hash(change.To.Content))
+		case disk.Link:
+			err = writeLink(root, change)
+		case disk.Folder:
+			err = writeFolder(root, change)
+		case disk.Opaque:
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return st.Vault.Read(ctx, blobs, func(i int, content io.Reader) error { return writeFile(root, files[i], content) })
+}
+
+// makeRoom removes what a rename cannot replace.
+func makeRoom(root *os.Root, change Change) error {
+	wasFolder := change.From.Kind == disk.Folder
+	isFolder := change.To.Kind == disk.Folder
+	isRemoved := !change.To.Exists()
+	switch {
+	case wasFolder && isRemoved:
+		_ = root.Remove(change.name()) // it stays if newer work is inside
+	case wasFolder && !isFolder:
+		return root.Remove(change.name())
+	case change.seen.Kind.HasContent() && (isRemoved || isFolder):
+		if err := CheckUnchanged(root.Name(), change); err != nil {
+			return err
+		}
+		if err := root.Remove(change.name()); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFolder(root *os.Root, change Change) error {
+	if err := root.MkdirAll(change.name(), 0o700); err != nil {
+		return err
+	}
+	return root.Chmod(change.name(), change.To.Perm)
+}
+
+func writeLink(root *os.Root, change Change) error {
+	return replace(root, change, func(name string) error { return root.Symlink(change.To.Content, name) })
+}
+
+func writeFile(root *os.Root, change Change, content io.Reader) error {
+	return replace(root, change, func(name string) error { return CreateFile(root, name, content, change.To.Perm) })
+}
+
+// replace creates the new version under another name, so that the path never
+// holds half of it.
+func replace(root *os.Root, change Change, create func(name string) error) error {
+	temporary := filepath.Join(filepath.Dir(change.name()), ".belay-"+rand.Text())
+	defer func() { _ = root.Remove(temporary) }()
+	if err := create(temporary); err != nil {
+		return err
+	}
+	if err := CheckUnchanged(root.Name(), change); err != nil {
+		return err
+	}
+	return root.Rename(temporary, change.name())
+}
+
+// CreateFile writes a file that must not exist yet. Its permissions are set outright,
+// so the umask has no say.
+func CreateFile(root *os.Root, name string, content io.Reader, perm fs.FileMode) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Chmod(perm), file.Close())
+}

@@ -1,0 +1,78 @@
+// Package snapshot is the whole state of a worktree at one moment: HEAD, refs, stashes,
+// the index, the operation in progress and the files.
+//
+// [Capture] stores one, [Load] reads one back as a [State], and [Observe] reads the
+// present as a State without storing anything.
+package snapshot
+
+import (
+	"context"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/recovery/internal/storage"
+)
+
+// Snapshot is a worktree's state as it is stored. Its bulky parts are blobs in the
+// vault, so snapshots share whatever they have in common.
+type Snapshot struct {
+	Head      git.Head      `json:"head"`
+	Operation git.Operation `json:"operation,omitempty"`
+	// Shared is a blob that holds a [Shared] as JSON.
+	Shared git.Hash `json:"refs"`
+	// Index is absent if the worktree had no index file.
+	Index IndexFile `json:"index,omitzero"`
+	// GitFiles are the pages of a manifest of the git directory's record of an
+	// operation in progress.
+	GitFiles []git.Hash `json:"gitFiles,omitempty"`
+	// Files are the pages of a manifest of the worktree.
+	Files []git.Hash `json:"files,omitempty"`
+	// Skipped names the first few files that were too large, or could not be read.
+	Skipped []git.Path `json:"skipped,omitempty"`
+	// Registration is absent for the main worktree.
+	Registration *Registration `json:"roots,omitempty"`
+	// Linked is the worktree that the operation makes or removes, if it existed.
+	Linked *Linked `json:"linked,omitempty"`
+}
+
+// AreSame reports whether nothing that a person could notice differs between two snapshots.
+func AreSame(ctx context.Context, st *storage.Storage, a, b Snapshot) bool {
+	return a.Shared == b.Shared && AreSameInWorktree(ctx, st, a, b)
+}
+
+// AreSameInWorktree leaves out the refs, stashes and config, which all worktrees share.
+// Snapshots that cannot be read count as different.
+func AreSameInWorktree(ctx context.Context, st *storage.Storage, a, b Snapshot) bool {
+	switch {
+	case a.Head != b.Head, !AreOfOneWorktree(a, b):
+		return false
+	case !slices.Equal(a.GitFiles, b.GitFiles), !slices.Equal(a.Files, b.Files):
+		return false
+	case a.Index.Blob == b.Index.Blob:
+		return true
+	}
+
+	// Even `git status` rewrites the index, to refresh its file times.
+	first, err := a.Index.Read(ctx, st)
+	if err != nil {
+		return false
+	}
+	second, err := b.Index.Read(ctx, st)
+	return err == nil && len(first.Differences(second)) == 0
+}
+
+// FirstFew sorts paths in place, and returns as many as a record lists by name.
+func FirstFew(paths []git.Path) []git.Path {
+	const few = 20
+	slices.Sort(paths)
+	return paths[:min(len(paths), few)]
+}
+
+// NeedsSwitch reports whether HEAD itself must be written to get from one to the other.
+// If both are on the same branch, moving that branch is enough.
+func NeedsSwitch(from, to git.Head) bool {
+	if from.Branch == "" {
+		return from != to
+	}
+	return from.Branch != to.Branch
+}

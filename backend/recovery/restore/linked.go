@@ -1,0 +1,137 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/recovery"
+	"belay/backend/recovery/internal/manifest"
+	"belay/backend/recovery/internal/snapshot"
+	"belay/backend/recovery/internal/storage"
+)
+
+// Revive plans making a worktree again as it was at a point, for which
+// [recovery.Point.IsOfVanished] must hold.
+func Revive(ctx context.Context, store *recovery.Store, point recovery.Point) (*Restoration, error) {
+	st := storage.Of(store.Worktree())
+	linked := asLinked(point)
+	now, err := snapshot.Observe(ctx, st, nil, snapshot.Scope{Linked: snapshot.LinkedScope{Path: linked.Path}})
+	if err != nil {
+		return nil, err
+	}
+	shared, err := snapshot.ReadShared(ctx, st, point.Snapshot)
+	if err != nil {
+		return nil, err
+	}
+
+	// The point is another worktree's, so this one takes nothing from it but what they share.
+	p := newPlanner(st, snapshot.State{Head: now.Head, Operation: now.Operation, Shared: shared}, now)
+	p.isApart = true
+	isStillRegistered := now.Linked != nil && now.Linked.Name == linked.Name
+	if isStillRegistered {
+		linked.GitFiles = nil
+		err = p.planFolderReturn(ctx, linked)
+	} else {
+		err = p.planWorktreeReturn(ctx, linked)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, recreated := range p.Refs {
+		p.planConfigs(recreated.Name)
+	}
+	return p.Restoration, nil
+}
+
+// asLinked is a point's own worktree, as another one sees it.
+func asLinked(point recovery.Point) *snapshot.Linked {
+	saved := point.Snapshot
+	return &snapshot.Linked{
+		Path:     saved.Registration.Path,
+		Name:     git.Path(point.Worktree),
+		Head:     saved.Head,
+		Index:    saved.Index,
+		GitFiles: slices.Concat(saved.GitFiles, saved.Registration.GitFiles),
+		Files:    slices.Concat(saved.Files, saved.Registration.Files),
+	}
+}
+
+// planWorktreeReturn adds bringing back a worktree that git no longer knows.
+func (p planner) planWorktreeReturn(ctx context.Context, linked *snapshot.Linked) error {
+	if err := recovery.CheckVacant(string(linked.Path)); err != nil {
+		return err
+	}
+	if err := recovery.CheckVacant(linked.GitDir(p.st.Repo)); err != nil {
+		return err
+	}
+	p.Returns = linked
+	return p.planBranchOf(ctx, linked)
+}
+
+// planFolderReturn adds bringing back a worktree whose git directory is still there.
+func (p planner) planFolderReturn(ctx context.Context, linked *snapshot.Linked) error {
+	if err := recovery.CheckVacant(string(linked.Path)); err != nil {
+		return err
+	}
+	p.Returns = linked
+	return p.planBranchOf(ctx, linked)
+}
+
+// planBranchOf makes a returning worktree's branch again if that has gone. It refuses
+// if another worktree is on it.
+func (p planner) planBranchOf(ctx context.Context, linked *snapshot.Linked) error {
+	branch := linked.Head.Branch
+	if branch == "" {
+		return nil
+	}
+	checkedOutIn, err := p.st.Repo.CheckedOutElsewhere(ctx)
+	if err != nil {
+		return err
+	}
+	checkedOutIn[p.Head.Branch] = git.Path(p.st.Repo.Root())
+	if folder := checkedOutIn[branch]; folder != "" && folder != linked.Path {
+		return recovery.ErrCheckedOut.With("branch", branch.Short(), "path", folder)
+	}
+
+	hasGone := p.now.Shared.Refs[branch] == "" && linked.Head.Commit != ""
+	isPlanned := slices.ContainsFunc(p.Refs, func(update write.RefUpdate) bool { return update.Name == branch })
+	if hasGone && !isPlanned {
+		p.Refs = append(p.Refs, write.RefUpdate{Name: branch, To: linked.Head.Commit})
+	}
+	return nil
+}
+
+// writeLinked makes a worktree again.
+func writeLinked(ctx context.Context, st *storage.Storage, w *write.Writer, linked *snapshot.Linked) error {
+	gitFiles, err := manifest.Read(ctx, st, linked.GitFiles)
+	if err != nil {
+		return err
+	}
+	files, err := manifest.Read(ctx, st, linked.Files)
+	if err != nil {
+		return err
+	}
+	mentions := snapshot.Mentions{IDs: []git.Hash{linked.Head.Commit}, Blobs: gitFiles.Blobs()}
+	if err := importFromVault(ctx, st, w, mentions, linked.Index); err != nil {
+		return err
+	}
+
+	// The user's files are worth having even if git's cannot be written.
+	gitDir := linked.GitDir(st.Repo)
+	gitErr := manifest.WriteAll(ctx, st, gitDir, gitFiles)
+	filesErr := manifest.WriteAll(ctx, st, string(linked.Path), files)
+	if err := errors.Join(gitErr, filesErr); err != nil {
+		return err
+	}
+
+	index := filepath.Join(gitDir, "index")
+	if _, err := os.Stat(index); err == nil {
+		return nil // only the folder had gone
+	}
+	return linked.Index.Extract(ctx, st, index)
+}

@@ -1,0 +1,110 @@
+package restore
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/recovery"
+)
+
+// ErrNotInPoint refuses to restore a path that there is nothing to do about.
+const ErrNotInPoint fault.Code = "not_in_point"
+
+// Worktree plans returning the worktree to a point. A ref or a stash that has vanished
+// comes back and one that has moved stays, unless choices says otherwise for its key.
+func Worktree(ctx context.Context, store *recovery.Store, point recovery.Point, choices map[git.Path]bool) (*Restoration, error) {
+	if point.Worktree != store.Worktree().WorktreeID() {
+		return nil, ErrOtherWorktree
+	}
+	p, err := plannerFor(ctx, store, point)
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.restorableFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.planFiles(p.withNewerFolders(files)); err != nil {
+		return nil, err
+	}
+
+	elsewhere, err := p.st.Repo.CheckedOutElsewhere(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.Head = p.saved.Head
+	if elsewhere[p.Head.Branch] != "" {
+		p.Head.Branch = "" // two worktrees cannot be on one branch
+	}
+	p.planChosenRefs(elsewhere, choices)
+	p.planChosenStashes(choices)
+	p.planIndex(p.saved.Index.Differences(p.now.Index)...)
+	if err := p.planGitFiles(p.saved.GitFiles.Differences(p.now.GitFiles)); err != nil {
+		return nil, err
+	}
+	return p.Restoration, nil
+}
+
+// Paths plans returning some files or folders to a point, and nothing else. The path "."
+// stands for all files.
+func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, paths []git.Path) (*Restoration, error) {
+	p, err := plannerFor(ctx, store, point)
+	if err != nil {
+		return nil, err
+	}
+	files, err := p.restorableFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	isKnown := git.PathSet{".": true}
+	named := git.NewPathSet(paths)
+	var chosen []git.Path
+	for _, file := range files {
+		isKnown[file] = true
+		for folder := range file.Ancestors() {
+			isKnown[folder] = true
+		}
+		if named["."] || file.Within(named) {
+			chosen = append(chosen, file)
+		}
+	}
+	if err := p.planFiles(p.withNewerFolders(chosen)); err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		if !isKnown[path] {
+			return nil, ErrNotInPoint.With("path", path)
+		}
+	}
+	return p.Restoration, nil
+}
+
+// restorableFiles lists the files that were saved, and those that restoring removes.
+func (p planner) restorableFiles(ctx context.Context) ([]git.Path, error) {
+	newer, err := madeSince(ctx, p.st, p.saved)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(p.saved.Files.PathsWithContent(), newer), nil
+}
+
+// withNewerFolders adds the folders that did not exist at the point, and sorts the
+// result. Each is removed if that leaves it empty.
+func (p planner) withNewerFolders(files []git.Path) []git.Path {
+	paths := git.NewPathSet(files)
+	for _, file := range files {
+		if p.saved.Files[file].Exists() {
+			continue
+		}
+		for folder := range file.Ancestors() {
+			if !p.saved.Files[folder].Exists() {
+				paths[folder] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(paths))
+}

@@ -81,6 +81,7 @@ linters:
           allow:
             - $gostd
             - github.com/spf13/cobra
+            - github.com/spf13/pflag
             - golang.org/x
             - belay/backend/agent
             - belay/backend/fault

@@ -28,7 +28,7 @@ func (c *Conflicts) Read(call Call, path git.Path, encoding string) (conflict.Fi
 // List returns the files of the present stop, resolved or not.
 func (c *Conflicts) List(call Call) ([]conflict.Entry, error) {
 	return within(c.window, call, func(ctx context.Context, s *session) ([]conflict.Entry, error) {
-		landed, err := s.Landed(ctx)
+		landed, err := s.AppliedConflicts(ctx)
 		if err != nil {
 			return nil, err
 		}

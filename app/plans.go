@@ -56,6 +56,11 @@ func (p *Plans) Approve(call Call, id plan.ID, acknowledged bool) (plan.Plan, er
 	})
 }
 
+// Batch previews several harmless plans together. Each plan that it returns runs those of one worktree.
+func (p *Plans) Batch(call Call, ids []plan.ID) ([]plan.Plan, error) {
+	return within(p.window, call, func(ctx context.Context, s *session) ([]plan.Plan, error) { return s.Batch(ctx, ids) })
+}
+
 // Decline ends a plan without running it. Its proposer can read the note.
 func (p *Plans) Decline(call Call, id plan.ID, note string) (plan.Plan, error) {
 	return within(p.window, call, func(_ context.Context, s *session) (plan.Plan, error) { return s.Plans.Decline(id, note) })

@@ -17,51 +17,44 @@ import (
 )
 
 func previewCommand(dir *folder) *cobra.Command {
-	var request plan.Request
-	var paths []string
-	var asJSON, withPatch bool
 	cmd := &cobra.Command{
-		Use:   "preview ACTION [TARGET]",
+		Use:   "preview (ACTION [TARGET] | --steps JSON)",
 		Short: "Print what an operation would do, and change nothing",
-		Long:  fmt.Sprintf("Print what an operation would do, and change nothing.\n\nActions: %v", ops.Actions()),
-		Args: cobra.MatchAll(cobra.RangeArgs(1, 2), func(_ *cobra.Command, args []string) error {
-			if !slices.Contains(ops.Actions(), plan.Action(args[0])) {
-				return ops.ErrUnknownAction.With("action", args[0], "known", ops.Actions())
-			}
-			return nil
-		}),
+		Long:  "Print what an operation would do, and change nothing.\n\nActions:" + actionsHelp(),
+		Args:  checkPreviewWords,
 	}
-	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
-		request.Action, request.Target = plan.Action(args[0]), strings.Join(args[1:], "")
-		for _, path := range paths {
-			request.Path, request.Paths = git.Path(path), append(request.Paths, git.Path(path))
-		}
-		// For these, the one thing that a person would type is not a revision.
-		if request.Action == plan.Discard && request.Target != "" {
-			request.Paths = append(request.Paths, git.Path(request.Target))
-		} else if request.Action == plan.BranchCreate && request.Name == "" {
-			request.Name, request.Target = request.Target, ""
+	asJSON := cmd.Flags().Bool("json", false, "print the preview object")
+	withPatch := cmd.Flags().BoolP("patch", "p", false, "print each file's diff too")
+	cmd.MarkFlagsMutuallyExclusive("json", "patch")
+	flags := addArgumentFlags(cmd.Flags())
+	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, words []string) error {
+		request, err := flags.request(words)
+		if err != nil {
+			return err
 		}
 		preview, err := space.Pipeline.Preview(ctx, plan.FromCommandLine, request)
 		if err != nil {
 			return err
 		}
-		if err := printPreview(cmd.OutOrStdout(), preview, asJSON); err != nil || !withPatch {
+		if err := printPreview(cmd.OutOrStdout(), preview, *asJSON); err != nil || !*withPatch {
 			return err
 		}
 		return printPatches(ctx, cmd.OutOrStdout(), space, request, preview)
 	})
-	flags := cmd.Flags()
-	flags.BoolVar(&asJSON, "json", false, "print the preview object")
-	flags.BoolVarP(&withPatch, "patch", "p", false, "print each file's diff too")
-	cmd.MarkFlagsMutuallyExclusive("json", "patch")
-	flags.IntVar(&request.Mainline, "mainline", 0, "the parent `N` of a merge to keep, counted from 1")
-	flags.StringVar(&request.Name, "name", "", "the `NAME` of a new branch or tag")
-	flags.StringVar(&request.Remote, "remote", "", "the `REMOTE` to push to")
-	flags.StringVarP(&request.Message, "message", "m", "", "the message of a commit, a tag or a stash")
-	flags.StringArrayVar(&paths, "path", nil, "a file or a worktree's folder, as a `PATH` from the repository's root; repeat for more")
-	flags.BoolVar(&request.IncludeUntracked, "include-untracked", false, "stash untracked files too")
 	return cmd
+}
+
+func checkPreviewWords(cmd *cobra.Command, words []string) error {
+	if len(words) == 0 && cmd.Flags().Changed("steps") {
+		return nil
+	}
+	if err := cobra.RangeArgs(1, 2)(cmd, words); err != nil {
+		return err
+	}
+	if !slices.Contains(plan.Actions(), plan.Action(words[0])) {
+		return ops.ErrUnknownAction.With("action", words[0], "known", plan.Actions())
+	}
+	return nil
 }
 
 func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
@@ -70,7 +63,10 @@ func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
 	}
 	var text strings.Builder
 	text.WriteString(printable(preview.Title.String()) + "\n")
+	section(&text, "Steps", numbered(preview.Steps), func(step string) string { return step })
 	section(&text, "Commits", moved(slices.Concat(preview.Before, preview.After)), describeRow)
+	section(&text, "Refs", preview.Refs, describeRefUpdate)
+	section(&text, "On servers", preview.RemoteEffects, describeRemoteEffect)
 	section(&text, "Conflicts", preview.Conflicts, git.Path.String)
 	section(&text, "Uncommitted work overwritten", preview.Overwrites, git.Path.String)
 	section(&text, "Uncommitted work set aside", preview.SetAside, git.Path.String)
@@ -119,6 +115,31 @@ func describeRow(row plan.GraphRow) string {
 		return fmt.Sprintf("%-9s and %d more", row.Fate, row.Omitted)
 	}
 	return fmt.Sprintf("%-9s %s", row.Fate, row.Commit.Subject)
+}
+
+func numbered(steps []plan.Preview) (lines []string) {
+	for i, step := range steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, step.Title))
+	}
+	return lines
+}
+
+func describeRefUpdate(update plan.RefUpdate) string {
+	return fmt.Sprintf("%s  %s → %s", update.Name, describeValue(update.From), describeValue(update.To))
+}
+
+func describeRemoteEffect(effect plan.RemoteEffect) string {
+	return fmt.Sprintf("%s %s  %s → %s", effect.Remote, effect.Name, describeValue(effect.From), describeValue(effect.To))
+}
+
+func describeValue(value plan.RefValue) string {
+	switch {
+	case value == "":
+		return "(none)"
+	case value.IsUnknown():
+		return "(new)"
+	}
+	return git.Hash(value).Short()
 }
 
 func describeOption(option plan.Option) string {

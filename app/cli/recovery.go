@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/ops"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
@@ -120,7 +121,7 @@ func restoreCommand(dir *folder) *cobra.Command {
 			return err
 		}
 		if *onlyLost {
-			request.Action = plan.Recover
+			request.Action = undo.Recover.Action()
 		}
 		proposed, err := space.Pipeline.Propose(ctx, plan.FromCommandLine, request)
 		if err != nil {
@@ -161,6 +162,7 @@ func unlessUnchanged(cmd *cobra.Command, err error, asJSON bool) error {
 }
 
 func (f *folder) restoreRequest(space *workspace.Workspace, args []string) (plan.Request, error) {
+	point := undo.PointArgs{Target: strings.TrimSpace(args[0])}
 	paths, err := f.inWorktree(space, args[1:])
-	return plan.Request{Action: plan.Restore, Target: strings.TrimSpace(args[0]), Paths: paths}, err
+	return undo.Restore.Request(undo.RestoreArgs{PointArgs: point, Paths: paths}), err
 }

@@ -44,7 +44,7 @@ func direct(ctx context.Context, dir string, call gitcall.Call) (gitcall.Result,
 		return gitcall.Result{}, err
 	}
 	defer space.Close()
-	if call.Action() == "" {
+	if !call.Writes() {
 		return call.Read(ctx, space.Repo, gitcall.Plain{})
 	}
 	req, err := call.Request(ctx, space.Repo)
@@ -70,7 +70,7 @@ func underGovernance(ctx context.Context, dir string, call gitcall.Call) (gitcal
 	if err != nil {
 		return gitcall.Result{}, err
 	}
-	if call.Action() != "" {
+	if call.Writes() {
 		socketDir, err := settings.SocketDir()
 		if err != nil {
 			return gitcall.Result{}, err

@@ -4,17 +4,32 @@ import (
 	"context"
 
 	"belay/backend/git"
-	"belay/backend/plan"
+	"belay/backend/ops/pathlist"
 	"belay/backend/recovery"
 )
 
-// Committing tells what a commit was previewed to record. It is nil for any other operation.
-func (p *Prepared) Committing() *recovery.Committing {
-	if p.Preview.Action != plan.Commit && p.Preview.Action != plan.Amend {
+// Committing tells what some operations that have run were previewed to commit. It is
+// nil if none of them commits chosen files.
+func Committing(operations []*Prepared) *recovery.Committing {
+	var scratch *git.Scratch
+	var committed, written []git.Path
+	var trees []string
+	for _, p := range operations {
+		if !p.IsCommit {
+			written = append(written, p.Scope.Paths...)
+			continue
+		}
+		scratch = p.state.Scratch
+		committed = append(committed, p.Scope.Paths...)
+		trees = append(trees, string(p.Preview.ResultTree))
+	}
+	if scratch == nil {
 		return nil
 	}
-	recorded := func(ctx context.Context, paths []git.Path) (map[git.Version]bool, error) {
-		return p.site.scratch.VersionsOf(ctx, paths, string(p.Preview.ResultTree))
+	return &recovery.Committing{
+		Paths: pathlist.Without(committed, written),
+		Recorded: func(ctx context.Context, paths []git.Path) (map[git.Version]bool, error) {
+			return scratch.VersionsOf(ctx, paths, trees...)
+		},
 	}
-	return &recovery.Committing{Paths: p.Scope.Paths, Recorded: recorded}
 }

@@ -2,20 +2,17 @@ package ops
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
+	"errors"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/ops/predict"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
-	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
-
-const noteDriverSkipped message.Key = "note.driver_skipped"
 
 // Prepared is an operation pinned to the state that it was prepared in.
 type Prepared struct {
@@ -25,39 +22,88 @@ type Prepared struct {
 	// Inputs are the paths that the run will read or write. A change to the
 	// bytes or the index entry of one makes the plan stale.
 	Inputs []git.Path
-	// Undoes is the journal entry that the run takes back, and Continues the one
-	// that it is a step of, if any.
-	Undoes, Continues recovery.ID
-	// Push, if set, is sent first, while the queue is free for others.
-	Push *write.Push
+	// Also is anything else whose change makes the plan stale. Elsewhere is the same, for
+	// what lies outside this worktree and so is not changed by an earlier step.
+	Also, Elsewhere any
+
+	// Pushes are sent first, while the queue is free for others.
+	Pushes []write.Push
 	// Transfer, if set, is any other work with a server.
 	Transfer func(context.Context, *write.Writer, write.Connection) error
-	Run      step
+	Run      Run
+	// Steps, if there are any, run in place of Pushes, Transfer and Run.
+	Steps []*Step
 
-	// ignored are those of a removed worktree's overwrites that git ignores.
-	ignored []git.Path
-	// forecast is what the result is compared with.
-	forecast forecast
-	// also is anything else whose change makes the plan stale.
-	also any
+	// Head is what will be checked out in the end, once any conflict is resolved.
+	Head git.Head
+	// Predict makes the rest of the next state: all but HEAD and the refs.
+	Predict Predict
+	// Forecast is what the result is compared with.
+	Forecast predict.Forecast
+
+	// Undoes is the journal entry that the run takes back, and Continues the one
+	// that it is a later part of, if any.
+	Undoes, Continues recovery.ID
+	// Restores is set if it returns to a saved state, which may be one with conflicts.
+	Restores bool
+	// Resumes is set if it has git go on from a stop.
+	Resumes bool
+	// ContinuesPlan is set if it runs the steps of the paused plan, and DropsPlan if it gives them up.
+	ContinuesPlan, DropsPlan bool
+	// IsCommit is set if it commits chosen files.
+	IsCommit bool
+
+	state      *state.State
+	refUpdates []write.RefUpdate
+	// pinnedTarget, if set, takes the place of the target in a later preview.
+	pinnedTarget string
 	// patch compares one of the preview's files before and after.
 	patch func(context.Context, git.Change) ([]byte, error)
-
-	site   *Site
-	inputs disk.Listing
+	// parts are what the preview's steps were prepared as.
+	parts []*Prepared
+	basis Basis
 }
 
-type step = func(context.Context, *write.Writer) error
+// Run is the part of an operation that writes.
+type Run = func(context.Context, *write.Writer) error
 
-func running(commands ...write.Command) step {
+// Predict changes the next state as a [Run] would change the worktree.
+type Predict = func(context.Context, state.Next) error
+
+// Begin starts an operation that changes nothing.
+func Begin(s *state.State) *Prepared {
+	return &Prepared{
+		Preview: plan.Preview{
+			Head:          s.Head.Commit,
+			ResultTree:    s.TreeID,
+			Conflicts:     []git.Path{},
+			Overwrites:    []git.Path{},
+			Notes:         []plan.Note{},
+			Files:         []git.FileChange{},
+			Commands:      []string{},
+			Before:        []plan.GraphRow{},
+			After:         []plan.GraphRow{},
+			Refs:          []plan.RefUpdate{},
+			RemoteEffects: []plan.RemoteEffect{},
+		},
+		Run:      InOrder(),
+		Head:     s.Head,
+		Predict:  func(context.Context, state.Next) error { return nil },
+		Forecast: predict.Forecast{Head: s.Head.Commit},
+		state:    s,
+	}
+}
+
+// Running runs git commands.
+func Running(commands ...write.Command) Run {
 	return func(ctx context.Context, w *write.Writer) error { return w.Run(ctx, commands...) }
 }
 
-// inOrder stops at the first step that fails.
-func inOrder(steps ...step) step {
+// InOrder stops at the first run that fails.
+func InOrder(runs ...Run) Run {
 	return func(ctx context.Context, w *write.Writer) error {
-		for _, next := range steps {
-			if err := next(ctx, w); err != nil {
+		for _, run := range runs {
+			if err := run(ctx, w); err != nil {
 				return err
 			}
 		}
@@ -65,47 +111,92 @@ func inOrder(steps ...step) step {
 	}
 }
 
-// seal digests all that a person approves: the place, the preview, and the exact
-// content of the inputs.
-func (p *Prepared) seal(s *Site) (err error) {
-	p.site = s
-	if s.scratch.SkippedMergeDriver() {
-		p.Preview.Warn(noteDriverSkipped.With())
-	}
-	p.Preview.Destructive = p.Preview.Destructive || p.Preview.Dropped+p.Preview.Rewritten+len(p.Preview.Overwrites) > 0
+// WasCutShort reports whether git was stopped before it could tidy up.
+func WasCutShort(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, git.ErrKilled) || errors.Is(err, git.ErrTimeout)
+}
 
-	// The graphs follow from the ids, except for labels of unrelated branches,
-	// which someone in another worktree may move at any time.
-	preview := p.Preview
-	preview.Before, preview.After = nil, nil
-	digest := sha256.New()
-	if err := json.NewEncoder(digest).Encode([]any{s.Head, s.Stop, s.Repo.MergeHeads(), s.Pending, p.Undoes, p.also, preview}); err != nil {
-		return err
-	}
-	if p.inputs, err = disk.Scan(s.Repo.Root(), p.Inputs, nil); err != nil {
-		return err
-	}
-	for _, path := range sorted(p.Inputs) {
-		entry := p.inputs[path]
-		var content git.Hash
-		if entry.Kind == disk.File {
-			if content, err = disk.Hash(s.Repo.Root(), path, s.Repo.ObjectFormat()); err != nil {
-				return err
-			}
+// AddCommands runs git commands after all that the operation does so far, and shows them.
+func (p *Prepared) AddCommands(commands ...write.Command) {
+	p.Preview.Commands = append(p.Preview.Commands, write.Describe(commands...)...)
+	p.Run = InOrder(p.Run, Running(commands...))
+}
+
+// AddPrediction adds to what the operation does to the next state.
+func (p *Prepared) AddPrediction(later Predict) {
+	earlier := p.Predict
+	p.Predict = func(ctx context.Context, next state.Next) error {
+		if err := earlier(ctx, next); err != nil {
+			return err
 		}
-		digest.Write(fmt.Appendf(nil, "%q %v %s %o %q %s\n", path, s.Index[path], entry.Kind, entry.Perm, entry.Target, content))
+		return later(ctx, next)
 	}
-	p.Preview.Fingerprint = hex.EncodeToString(digest.Sum(nil))
-	return nil
+}
+
+// Next returns the state that the operation leaves.
+func (p *Prepared) Next(ctx context.Context) (*state.State, error) {
+	if len(p.Steps) > 0 {
+		return p.Steps[len(p.Steps)-1].shown.Next(ctx)
+	}
+	next := p.state.Next()
+	if err := next.SetHead(ctx, p.Head); err != nil {
+		return nil, err
+	}
+	for _, update := range p.allRefUpdates() {
+		if update.Name.Kind() == "" {
+			continue // HEAD and the stash list are kept apart
+		}
+		if err := next.SetRef(ctx, update.Name, update.To); err != nil {
+			return nil, err
+		}
+	}
+	return next.State, p.Predict(ctx, next)
+}
+
+// JoinStop makes the operation a part of the one that has stopped, if one has.
+func (p *Prepared) JoinStop() error {
+	entry, err := p.state.Unfinished()
+	p.Continues = entry.Root()
+	p.Scope.Refs = append(p.Scope.Refs, p.state.FinalHead("").Ref())
+	return err
+}
+
+// Pin makes a later preview of the same request have this target. The newest stash
+// and the last operation are others tomorrow.
+func (p *Prepared) Pin(target string) { p.pinnedTarget = target }
+
+// PinIfRelative pins the preview's target if it was typed as HEAD~1 is. A branch may
+// move, and stays the one that was meant.
+func (p *Prepared) PinIfRelative(typed string) {
+	for _, ref := range p.state.Refs {
+		if ref.Name.Short() == typed {
+			return
+		}
+	}
+	if strings.ContainsAny(typed, "~^@") || strings.TrimSpace(typed) == string(git.HeadRef) {
+		p.Pin(string(p.Preview.Target))
+	}
+}
+
+// pinned returns a request that will still mean what this one means now.
+func (p *Prepared) pinned(request plan.Request) plan.Request {
+	request.Branch = git.Path(p.state.BranchName()).String()
+	if isPlan(request) {
+		request.Steps = nil
+		for _, part := range p.parts {
+			request.Steps = append(request.Steps, part.Preview.Pinned)
+		}
+	}
+	// A commit that an earlier step makes will have another id than its stand-in.
+	if p.pinnedTarget != "" && !p.state.Scratch.IsStandIn(p.Preview.Target) {
+		request = request.With("target", p.pinnedTarget)
+	}
+	return request
 }
 
 // Entry is what the journal is to say of the operation.
 func (p *Prepared) Entry(by plan.Proposer) recovery.Entry {
-	var pushes []write.Push
-	if p.Push != nil {
-		pushes = append(pushes, *p.Push)
-	}
-	return recovery.Entry{
+	entry := recovery.Entry{
 		Action:    string(p.Preview.Action),
 		Title:     p.Preview.Title,
 		Origin:    string(by.Origin),
@@ -113,29 +204,19 @@ func (p *Prepared) Entry(by plan.Proposer) recovery.Entry {
 		Undoes:    p.Undoes,
 		Continues: p.Continues,
 		Scope:     p.Scope,
-		Pushes:    pushes,
+		Pushes:    p.Pushes,
 	}
+	for _, step := range p.Steps {
+		entry.Steps = append(entry.Steps, step.shown.Preview.Title)
+	}
+	return entry
 }
 
-// CheckInputs fails if an input was written after it was prepared. Saving a
-// point takes time, and an edit made meanwhile may not be in it.
-func (p *Prepared) CheckInputs() error {
-	now, err := disk.Scan(p.site.Repo.Root(), p.Inputs, nil)
-	for _, path := range p.Inputs {
-		if err == nil && now[path] != p.inputs[path] {
-			return recovery.ErrChangedMeanwhile.With("path", path)
-		}
-	}
-	return err
-}
-
-// Patch compares one of the preview's files before and after.
-func (p *Prepared) Patch(ctx context.Context, file git.Change) ([]byte, error) {
-	if p.patch == nil {
-		return nil, git.ErrNotChanged.With("path", file.Path)
-	}
-	return p.patch(ctx, file)
+// CompareHistory says how the commits up to head differ from the preview's, and
+// returns nil if they do not. It must be called before the operation is closed.
+func (p *Prepared) CompareHistory(ctx context.Context, head git.Hash) (*message.Message, error) {
+	return p.Forecast.Compare(ctx, p.state.Scratch, head)
 }
 
 // Close discards what was computed for the preview.
-func (p *Prepared) Close() { p.site.scratch.Close() }
+func (p *Prepared) Close() { p.state.Close() }

@@ -2,64 +2,130 @@ package ops
 
 import (
 	"context"
-	"strings"
+	"slices"
 
-	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
+	"belay/backend/message"
+	"belay/backend/ops/state"
+	"belay/backend/plan"
 	"belay/backend/recovery"
 )
 
-// Reasons to refuse a change to a branch or a tag.
-const (
-	ErrNameTaken     fault.Code = "name_taken"
-	ErrNoSuchRef     fault.Code = "no_such_ref"
-	ErrCurrentBranch fault.Code = "current_branch"
-)
+const noteTracks message.Key = "note.tracks"
 
-func (s *Site) beginRefUpdate(update write.RefUpdate, reason string) *Prepared {
-	p := s.begin()
-	p.Preview.Commands, p.also = []string{update.String()}, update
+// BeginRefUpdate starts an operation that changes one ref, and neither HEAD nor any file.
+// reason goes into the reflog.
+func BeginRefUpdate(s *state.State, update write.RefUpdate, reason string) *Prepared {
+	p := Begin(s)
 	p.Scope = recovery.Scope{Refs: []git.RefName{update.Name}, Apart: true}
+	p.Preview.Commands = []string{update.String()}
 	p.Run = func(ctx context.Context, w *write.Writer) error {
 		return w.UpdateRefs(ctx, reason, []write.RefUpdate{update})
 	}
+	p.ExpectRefs(update)
 	return p
 }
 
-func (s *Site) existingRef(kind git.RefKind, typed string) (git.Ref, error) {
-	if strings.TrimSpace(typed) == "" {
-		return git.Ref{}, ErrNeedsTarget
-	}
-	ref := s.Refs.Find(refNamed(kind, typed))
-	if ref.Name == "" {
-		return ref, ErrNoSuchRef.With("kind", kind, "name", typed)
-	}
-	return ref, nil
+// ExpectRefs says what the run does to refs. The one that HEAD ends on need not be named.
+// Where an object is yet to be made, To is its stand-in.
+func (p *Prepared) ExpectRefs(updates ...write.RefUpdate) {
+	p.refUpdates = append(p.refUpdates, updates...)
 }
 
-func (s *Site) checkNewRef(ctx context.Context, name git.RefName) error {
-	if err := checkRoomFor(name, append(git.Refs{{Name: s.Head.Branch}}, s.Refs...)); err != nil {
+// ExpectStashes says what the run makes of the stash list.
+func (p *Prepared) ExpectStashes(before, after []git.Stash) {
+	newest := func(stashes []git.Stash) git.Hash {
+		if len(stashes) == 0 {
+			return ""
+		}
+		return stashes[0].ID
+	}
+	p.ExpectRefs(write.RefUpdate{Name: git.StashRef, From: newest(before), To: newest(after)})
+	p.AddPrediction(func(_ context.Context, next state.Next) error {
+		next.SetStashes(after)
+		return nil
+	})
+}
+
+// ExpectBranchConfig says what the run makes of a branch's section of the config.
+func (p *Prepared) ExpectBranchConfig(branch git.RefName, section git.Config) {
+	p.AddPrediction(func(_ context.Context, next state.Next) error {
+		next.SetBranchConfig(branch, section)
+		return nil
+	})
+}
+
+// AddUpstream makes a branch follow a remote one.
+func (p *Prepared) AddUpstream(ctx context.Context, branch git.RefName, upstream git.RemoteRef) error {
+	sections, err := p.state.BranchConfig(ctx)
+	if err != nil {
 		return err
 	}
-	return s.Repo.CheckName(ctx, name)
+	section := sections[branch].WithUpstream(branch, upstream)
+	p.AddCommands(write.BranchConfigCommands(branch, sections[branch], section)...)
+	p.ExpectBranchConfig(branch, section)
+	p.Preview.Note(noteTracks.With("branch", branch.Short(), "other", upstream))
+	return nil
 }
 
-func checkRoomFor(name git.RefName, others git.Refs) error {
-	for _, other := range others {
-		if name.Excludes(other.Name) {
-			return ErrNameTaken.With("name", name.Short(), "other", other.Name.Short())
-		}
+// allRefUpdates adds the move of the ref that HEAD ends on, and leaves out what changes nothing.
+func (p *Prepared) allRefUpdates() []write.RefUpdate {
+	s := p.state
+	head := write.RefUpdate{Name: p.Head.Ref(), From: s.Refs.Find(p.Head.Branch).ID, To: p.Head.Commit}
+	if p.Head.Branch == "" || p.Head.Branch == s.Head.Branch {
+		head.From = s.Head.Commit
+	}
+	updates := slices.Clone(p.refUpdates)
+	if !slices.ContainsFunc(updates, func(update write.RefUpdate) bool { return update.Name == head.Name }) {
+		updates = slices.Insert(updates, 0, head)
+	}
+	return slices.DeleteFunc(updates, func(update write.RefUpdate) bool { return update.From == update.To })
+}
+
+func (p *Prepared) showRefUpdates(ctx context.Context) error {
+	updates := p.allRefUpdates()
+	trees, err := p.treesOf(ctx, updates)
+	if err != nil {
+		return err
+	}
+	for _, update := range updates {
+		p.Preview.Refs = append(p.Preview.Refs, plan.RefUpdate{
+			Name: update.Name,
+			From: valueOf(p.state, update.From),
+			To:   valueOf(p.state, update.To),
+			Tree: trees[update.To],
+		})
 	}
 	return nil
 }
 
-// refNamed takes a name in full or short, whether or not the ref exists.
-func refNamed(kind git.RefKind, typed string) git.RefName {
-	var name git.RefName
-	_ = name.UnmarshalText([]byte(strings.TrimSpace(typed))) // any text is valid
-	if name.Kind() == kind {
-		return name
+func valueOf(s *state.State, id git.Hash) plan.RefValue {
+	if s.Scratch.IsStandIn(id) {
+		return plan.UnknownRefValue
 	}
-	return kind.Ref(string(name))
+	return plan.RefValue(id)
+}
+
+// treesOf returns the tree of each object that a ref is to point at.
+func (p *Prepared) treesOf(ctx context.Context, updates []write.RefUpdate) (map[git.Hash]git.Hash, error) {
+	scratch := p.state.Scratch
+	trees := map[git.Hash]git.Hash{}
+	var unknown []git.Hash
+	for _, update := range updates {
+		switch {
+		case update.To == "":
+		case update.To == p.Head.Commit:
+			trees[update.To] = p.Preview.ResultTree
+		case update.Name.Kind() == git.Tag:
+			trees[update.To], _ = scratch.TreeOf(ctx, update.To) // a tag may be of a blob
+		default:
+			unknown = append(unknown, update.To)
+		}
+	}
+	commits, err := scratch.Commits(ctx, unknown...)
+	for _, commit := range commits {
+		trees[commit.ID] = commit.Tree
+	}
+	return trees, err
 }

@@ -37,9 +37,18 @@ type auditLine struct {
 // renamed, in place of the one before it.
 func Audit(file string, p Plan) error {
 	line := auditLine{
-		Version: auditVersion, Time: time.Now().UTC(), Worktree: p.Worktree, Plan: p.ID, Proposer: p.Proposer,
-		Action: p.Preview.Action, Status: p.Status, Head: p.Preview.Head, Target: p.Preview.Target,
-		Destructive: p.Preview.Destructive, Overwrites: len(p.Preview.Overwrites), RecoveryPoint: p.Result.RecoveryPoint,
+		Version:       auditVersion,
+		Time:          time.Now().UTC(),
+		Worktree:      p.Worktree,
+		Plan:          p.ID,
+		Proposer:      p.Proposer,
+		Action:        p.Preview.Action,
+		Status:        p.Status,
+		Head:          p.Preview.Head,
+		Target:        p.Preview.Target,
+		Destructive:   p.Preview.Destructive,
+		Overwrites:    len(p.Preview.Overwrites),
+		RecoveryPoint: p.Result.RecoveryPoint,
 	}
 	if p.Result.Error != nil {
 		line.Error = p.Result.Error.Code

@@ -56,6 +56,8 @@ type Plan struct {
 	Request  Request  `json:"request"`
 	Preview  Preview  `json:"preview"`
 	Result   Result   `json:"result"`
+	// Members is set for a batch.
+	Members []Member `json:"members,omitempty"`
 	// WasShown is set once it has been put before the user.
 	WasShown bool `json:"wasShown"`
 	// Note is what the user wrote on declining it.
@@ -69,6 +71,8 @@ type Result struct {
 	// RecoveryPoint was saved just before it ran.
 	RecoveryPoint string       `json:"recoveryPointId,omitempty"`
 	Error         *fault.Error `json:"error,omitempty"`
+	// Step is the one at which a plan of several steps failed or stopped, from 1.
+	Step int `json:"step,omitempty"`
 	// Deviation says how the result differs from the preview, if it does, as when
 	// a hook has reformatted a file.
 	Deviation *message.Message `json:"deviation,omitempty"`

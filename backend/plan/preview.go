@@ -46,6 +46,13 @@ type Preview struct {
 	Commands     []string         `json:"commands"`
 	Before       []GraphRow       `json:"before"`
 	After        []GraphRow       `json:"after"`
+	// Refs are all that change here, and RemoteEffects all that changes on servers.
+	Refs          []RefUpdate    `json:"refs"`
+	RemoteEffects []RemoteEffect `json:"remoteEffects"`
+	// Steps are the previews of a plan's steps, each on the result of the one before.
+	Steps []Preview `json:"steps,omitempty"`
+	// Messages are those of the commits that the request makes, which the user can edit.
+	Messages []string `json:"messages,omitempty"`
 	// Options are what a restore can bring back as well.
 	Options []Option `json:"options,omitempty"`
 	// Pinned is the request to make for a later preview of the same thing.
@@ -69,7 +76,7 @@ func (p *Preview) IsHarmless() bool {
 
 // Option is a branch, a tag or a stash, with its check box.
 type Option struct {
-	// Key names it in [Request.Choices].
+	// Key names it in [Edits.Choices].
 	Key  git.Path `json:"key"`
 	Name string   `json:"name"`
 	Kind string   `json:"kind"`

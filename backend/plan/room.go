@@ -13,20 +13,30 @@ const (
 	maxAwaitingInAll = 60
 )
 
-// CheckRoom fails if a proposer may have no more plans in a waiting status.
-func (s *Store) CheckRoom(by Proposer, status Status) error {
+// CheckRoom fails if a plan's proposer may have no more in its status. A batch takes no
+// room, but its members must all be waiting.
+func (s *Store) CheckRoom(p Plan) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.checkRoom(by, status)
+	return s.admit(p)
+}
+
+func (s *Store) admit(p Plan) error {
+	if len(p.Members) > 0 {
+		return s.checkMembers(p)
+	}
+	return s.checkRoom(p.Proposer, p.Status)
 }
 
 func (s *Store) checkRoom(by Proposer, status Status) error {
-	counts, inAll := map[Status]int{}, map[Status]int{}
+	counts := map[Status]int{}
+	inAll := map[Status]int{}
 	for _, e := range s.plans {
-		if e.Origin != by.Origin || !time.Now().Before(e.ExpiresAt) {
+		if e.Origin != by.Origin || len(e.Members) > 0 || !time.Now().Before(e.ExpiresAt) {
 			continue
 		}
-		if inAll[e.Status]++; e.Client == by.Client {
+		inAll[e.Status]++
+		if e.Client == by.Client {
 			counts[e.Status]++
 		}
 	}

@@ -45,7 +45,7 @@ func NewStore(notify func(Plan)) *Store { return &Store{notify: notify} }
 func (s *Store) Add(p Plan) (Plan, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.checkRoom(p.Proposer, p.Status); err != nil {
+	if err := s.admit(p); err != nil {
 		return Plan{}, err
 	}
 	if i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.Status.IsFinal() }); i >= 0 && len(s.plans) >= maxKept {
@@ -53,7 +53,8 @@ func (s *Store) Add(p Plan) (Plan, error) {
 	}
 	id := ID(strings.ToLower(rand.Text()[:12]))
 	// UTC drops the monotonic reading, which stands still while a laptop sleeps.
-	p.ID, p.ExpiresAt = id, time.Now().Add(Lifetime).UTC()
+	p.ExpiresAt = time.Now().Add(Lifetime).UTC()
+	p.ID = id
 	p.WasShown = p.Status == AwaitingApproval
 	s.plans = append(s.plans, &entry{Plan: p, ended: make(chan struct{})})
 	time.AfterFunc(Lifetime, func() { _, _ = s.Get(id) })
@@ -80,7 +81,11 @@ func (s *Store) List() []Plan {
 // Wait returns a plan once it has stopped or ended, or as it is when ctx is done.
 func (s *Store) Wait(ctx context.Context, id ID) (Plan, error) {
 	var ended chan struct{}
-	if _, err := s.update(id, func(e *entry) error { ended = e.ended; return nil }); err != nil {
+	_, err := s.update(id, func(e *entry) error {
+		ended = e.ended
+		return nil
+	})
+	if err != nil {
 		return Plan{}, err
 	}
 	select {
@@ -112,7 +117,11 @@ func (s *Store) Start(id ID) (Plan, error) {
 		if e.Status != AwaitingApproval {
 			return ErrNotWaiting.With("status", e.Status)
 		}
+		if err := s.checkMembers(e.Plan); err != nil {
+			return err
+		}
 		s.set(e, Running)
+		s.setMembers(e.Plan)
 		return nil
 	})
 }
@@ -122,6 +131,7 @@ func (s *Store) Finish(id ID, status Status, result Result) (Plan, error) {
 	return s.update(id, func(e *entry) error {
 		e.Result = result
 		s.set(e, status)
+		s.setMembers(e.Plan)
 		return nil
 	})
 }
@@ -140,7 +150,8 @@ func (s *Store) Decline(id ID, note string) (Plan, error) {
 // Replace points from a plan to its fresh preview, and ends it if it still waits.
 func (s *Store) Replace(id, fresh ID) (Plan, error) {
 	return s.update(id, func(e *entry) error {
-		if e.ReplacedBy = fresh; e.Status.IsWaiting() {
+		e.ReplacedBy = fresh
+		if e.Status.IsWaiting() {
 			s.set(e, Stale)
 		} else {
 			e.Revision++
@@ -172,15 +183,18 @@ func (s *Store) WithdrawAll() {
 	}
 }
 
-// Settle ends each of a worktree's plans that needs attention, with the status that
-// judge gives it.
-func (s *Store) Settle(worktree git.Path, judge func(Plan) Status) {
+// Settle gives each of a worktree's plans that needs attention the status and the error
+// that judge finds for it. One that still needs attention stays as it is.
+func (s *Store) Settle(worktree git.Path, judge func(Plan) (Status, *fault.Error)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.plans {
-		if e.Status == NeedsAttention && e.Worktree == worktree {
-			e.Result.Error = nil
-			s.set(e, judge(e.Plan))
+		if e.Status != NeedsAttention || e.Worktree != worktree {
+			continue
+		}
+		if status, failure := judge(e.Plan); status != NeedsAttention {
+			e.Result.Error = failure
+			s.set(e, status)
 		}
 	}
 }
@@ -188,16 +202,25 @@ func (s *Store) Settle(worktree git.Path, judge func(Plan) Status) {
 func (s *Store) update(id ID, change func(*entry) error) (Plan, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	e, err := s.find(id)
+	if err != nil {
+		return Plan{}, err
+	}
+	err = change(e)
+	return e.Plan, err
+}
+
+// find first lets the plan expire, if its time has come.
+func (s *Store) find(id ID) (*entry, error) {
 	i := slices.IndexFunc(s.plans, func(e *entry) bool { return e.ID == id })
 	if i < 0 {
-		return Plan{}, ErrUnknown.With("id", id)
+		return nil, ErrUnknown.With("id", id)
 	}
 	e := s.plans[i]
 	if e.Status.IsWaiting() && !time.Now().Before(e.ExpiresAt) {
 		s.set(e, Expired)
 	}
-	err := change(e)
-	return e.Plan, err
+	return e, nil
 }
 
 func (s *Store) set(e *entry, status Status) {
@@ -210,4 +233,7 @@ func (s *Store) set(e *entry, status Status) {
 	e.Status = status
 	e.Revision++
 	s.notify(e.Plan)
+	if !status.IsWaiting() {
+		s.withdrawBatchesOf(e.ID)
+	}
 }

@@ -155,6 +155,10 @@ func (s *Store) stateBefore(ctx context.Context, entries []Entry) (snapshot.Stat
 		}
 		replaceFiles(before.Files, then.Files, git.NewPathSet(added), earlier)
 	}
+	// A plan's point also holds the worktree that a step which never ran was to remove.
+	if scope.Linked.Path == "" {
+		before.Linked = nil
+	}
 	return before, scope, nil
 }
 

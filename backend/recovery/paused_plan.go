@@ -25,6 +25,8 @@ type PausedPlan struct {
 
 // WaitingStep is a step that was approved, and has yet to run.
 type WaitingStep struct {
+	// Number is its place in the plan that was approved, from 1. It is zero if that had no list.
+	Number int `json:"number,omitempty"`
 	// Request is as agents send it, which is a form that every later release reads.
 	Request json.RawMessage `json:"request"`
 	Title   message.Message `json:"title"`

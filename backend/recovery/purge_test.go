@@ -6,7 +6,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace/workspacetest"
@@ -30,7 +30,7 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	u.ExpectError(err, recovery.ErrInNoPoint)
 
 	u.ExpectError(u.Pipeline.DeletePoints(t.Context(), []recovery.ID{recovery.ID(done.Result.RecoveryPoint)}), nil)
-	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNothingToUndo)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), undo.ErrNothingToUndo)
 	u.Sh("mkdir -p keys; echo new >keys/a")
 	u.Do(workspacetest.Restore(first))
 	u.Expect("cat 1.txt keys/a", "kept\nnew")

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/workspace/workspacetest"
@@ -94,7 +95,7 @@ func TestTidyingKeepsWhatIsSetAsideAndWhatUndoNeeds(t *testing.T) {
 	u.CheckRun(plan.NewRequest("sync_rebase", nil))
 	u.CollectGarbage()
 	u.Tidy(recovery.Retention{Age: time.Hour})
-	u.CheckRun(workspacetest.Resolve("notes.txt", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("notes.txt", resolve.TakeTheirs))
 	u.Sh("head -c 2000000 /dev/urandom >.git/noise; git hash-object -w .git/noise")
 	u.Do(plan.NewRequest("continue", nil))
 	u.CollectGarbage()

@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/history"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -18,7 +19,7 @@ func TestGoingBackFromACancelledStepReturnsToItsStop(t *testing.T) {
 		u.Sh("echo edit >>five")
 		before := u.State()
 		u.CheckRun(u.RewriteRequest("drop two", "reword three New", "pick four", "pick five"))
-		u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+		u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 		u.Hook("post-commit", "rm $0; touch .git/in-hook; sleep 600")
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() {
@@ -26,7 +27,7 @@ func TestGoingBackFromACancelledStepReturnsToItsStop(t *testing.T) {
 			cancel()
 		}()
 		gittest.Must(u.Pipeline.Approve(ctx, u.Propose(resume).ID, true))
-		u.ExpectRefusal(resume, ops.ErrWasInterrupted)
+		u.ExpectRefusal(resume, history.ErrWasInterrupted)
 
 		back := u.Do(plan.NewRequest("undo", plan.Args{"target": string(u.Situation().Interrupted.Point)}))
 		u.ExpectSentence(back.Preview.Title, "Undo: Continue the rebase")

@@ -10,6 +10,8 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/view/compare"
 )
@@ -69,49 +71,74 @@ func (c *checked) paths(status git.Status) (paths []git.Path) {
 	return paths
 }
 
-// narrow fits an agent's commit to the user's choice. An agent can name only whole
-// files, so a file that is checked in part stands for that part, and no file at all
-// for all that is checked. The request then holds the choice, so that a later tick
-// cannot change what was previewed.
-func (c *checked) narrow(req plan.Request, status git.Status) (plan.Request, error) {
-	if len(req.Commits) == 1 && len(req.Paths) == 0 {
-		req.Message, req.Paths = req.Commits[0].Message, req.Commits[0].Paths
-		req.Commits = nil // a series of one can take what is staged
+// narrowCommits fits each commit of an agent's request to the user's choice. The request
+// then holds the choice, so that a later tick cannot change what was previewed.
+func (c *checked) narrowCommits(ctx context.Context, repo *git.Repository, req plan.Request) (plan.Request, error) {
+	taken := git.PathSet{}
+	return ops.Edit(req, func(args *commit.Args) error {
+		status, err := repo.Status(ctx)
+		if err != nil {
+			return err
+		}
+		// What an earlier step commits is no longer there to take.
+		untaken := slices.DeleteFunc(c.paths(status), func(path git.Path) bool { return taken[path] })
+		if err := c.narrow(args, status, untaken); err != nil {
+			return err
+		}
+		maps.Copy(taken, filesOf(args))
+		return nil
+	})
+}
+
+// narrow fits one commit, or one series. An agent can name only whole files, so a file that
+// is checked in part stands for that part, and no file at all for all that is checked
+// and untaken.
+func (c *checked) narrow(args *commit.Args, status git.Status, untaken []git.Path) error {
+	// A series of one can take what is staged.
+	if len(args.Commits) == 1 && len(args.Paths) == 0 {
+		args.Message = args.Commits[0].Message
+		args.Paths = args.Commits[0].Paths
+		args.Commits = nil
 	}
-	if len(req.Commits) == 0 && len(req.Paths) == 0 {
-		req.Paths = c.paths(status)
+	if len(args.Commits) == 0 && len(args.Paths) == 0 {
+		args.Paths = untaken
 	}
-	named := git.NewPathSet(req.Paths)
-	for _, part := range req.Commits {
-		maps.Copy(named, git.NewPathSet(part.Paths))
-	}
+	named := filesOf(args)
 	if c.Staged {
-		return c.narrowToStaged(req, named, status)
+		return c.narrowToStaged(args, named, status)
 	}
 	// Lines that the request came with were checked when its message was written.
-	picked := slices.Concat(c.Lines, req.Lines)
-	req.Lines = nil
+	picked := slices.Concat(c.Lines, args.Lines)
+	args.Lines = nil
 	for _, lines := range picked {
 		if named[lines.Path] {
-			req.Lines = append(req.Lines, lines)
+			args.Lines = append(args.Lines, lines)
 			delete(named, lines.Path)
 		}
 	}
-	return req, nil
+	return nil
 }
 
 // narrowToStaged has only the whole index to offer, as `git commit` does.
-func (c *checked) narrowToStaged(req plan.Request, named git.PathSet, status git.Status) (plan.Request, error) {
-	if len(req.Commits) == 0 && maps.Equal(named, git.NewPathSet(c.paths(status))) {
-		req.Paths, req.Lines, req.Staged = nil, nil, true
-		return req, nil
+func (c *checked) narrowToStaged(args *commit.Args, named git.PathSet, status git.Status) error {
+	if len(args.Commits) == 0 && maps.Equal(named, git.NewPathSet(c.paths(status))) {
+		args.Content = commit.Content{Staged: true}
+		return nil
 	}
 	for _, change := range status.Changes {
 		if named[change.Path] && c.checkOf(change) == tools.CheckedInPart {
-			return req, ErrOnlyStaged.With("path", change.Path)
+			return ErrOnlyStaged.With("path", change.Path)
 		}
 	}
-	return req, nil
+	return nil
+}
+
+func filesOf(args *commit.Args) git.PathSet {
+	files := git.NewPathSet(args.Paths)
+	for _, part := range args.Commits {
+		maps.Copy(files, git.NewPathSet(part.Paths))
+	}
+	return files
 }
 
 func (c *Checked) candidate(ctx context.Context, repo *git.Repository) (_ git.Candidate, err error) {

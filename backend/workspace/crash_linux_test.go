@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/history"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -46,7 +47,7 @@ func expectNothingLost(u workspacetest.User, before gittest.State) {
 	if _, err := u.Pipeline.Preview(u.T.Context(), plan.FromUser, req); err == nil {
 		u.Do(req)
 	} else {
-		u.ExpectError(err, ops.ErrNothingToUndo)
+		u.ExpectError(err, undo.ErrNothingToUndo)
 	}
 	u.ExpectState("after going back", withoutGitsNotes(before), workState(u))
 }
@@ -101,7 +102,7 @@ func TestGitIsKilledInMidPick(t *testing.T) {
 	if now := u.Situation(); now.Interrupted == nil || len(now.SetAside) != 1 {
 		t.Fatalf("got %+v", now)
 	}
-	u.ExpectRefusal(plan.NewRequest("continue", nil), ops.ErrWasInterrupted)
+	u.ExpectRefusal(plan.NewRequest("continue", nil), history.ErrWasInterrupted)
 	expectNothingLost(u, before)
 }
 

@@ -11,7 +11,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/write"
-	"belay/backend/ops"
+	"belay/backend/ops/sync"
 	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
@@ -34,7 +34,7 @@ const ErrCloneIncomplete fault.Code = "clone_incomplete"
 func Clone(ctx context.Context, url, parent, name string, options Options) (string, error) {
 	url = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(url), "git clone "))
 	if url == "" {
-		return "", ops.ErrNeedsURL
+		return "", sync.ErrNeedsURL
 	}
 	parent, err := typedFolder(parent)
 	if err != nil {

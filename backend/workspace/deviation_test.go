@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -22,7 +23,7 @@ func TestAResultThatDiffersFromItsPreviewSaysHow(t *testing.T) {
 			t.Parallel()
 			u := workspacetest.Stacked(t)
 			u.CheckRun(u.RewriteRequest("drop two", "pick three", "drop four", "drop five"))
-			u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+			u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 			u.Hook("post-commit", "rm $0; unset GIT_INDEX_FILE GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE; "+meddling)
 			deviation := u.Do(plan.NewRequest("continue", nil)).Result.Deviation
 			if deviation == nil {
@@ -63,7 +64,7 @@ func TestAMessageInAnotherEncodingIsNoDeviation(t *testing.T) {
 	u.Sh(`git config i18n.commitEncoding ISO-8859-1
 		git switch -qc topic origin/main; echo topic >f; git commit -qam "$(printf 'caf\351')"; git switch -q main`)
 	u.CheckRun(plan.NewRequest("cherry_pick", plan.Args{"target": "topic"}))
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 	u.CheckRun(plan.NewRequest("continue", nil))
 	u.Expect("git log -1 --encoding=UTF-8 --format=%s", "café")
 }

@@ -11,7 +11,7 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/git/write"
-	"belay/backend/ops"
+	"belay/backend/ops/worktree"
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
@@ -69,7 +69,7 @@ func (w *Workspace) Sibling(ctx context.Context, path git.Path) (*Workspace, err
 	if err != nil {
 		return nil, err
 	} else if repo.CommonDir() != w.Repo.CommonDir() {
-		return nil, ops.ErrNoSuchWorktree.With("path", path)
+		return nil, worktree.ErrNoSuchWorktree.With("path", path)
 	}
 	return w.family.member(repo), nil
 }

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"slices"
 
 	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
@@ -67,10 +66,19 @@ func (h Host) RecoveryPoints() ([]tools.Point, error) {
 	moments, err := h.pipeline.points.Timeline.List()
 	var points []tools.Point
 	for _, moment := range moments {
-		point := tools.Point{ID: string(moment.ID), Time: moment.Time, Label: moment.Label, Branch: moment.Branch, Pinned: moment.Pinned}
-		point.Automatic, point.Loss = moment.Automatic, moment.Loss != nil
+		point := tools.Point{
+			ID:        string(moment.ID),
+			Time:      moment.Time,
+			Label:     moment.Label,
+			Branch:    moment.Branch,
+			Pinned:    moment.Pinned,
+			Automatic: moment.Automatic,
+			Loss:      moment.Loss != nil,
+		}
 		if operation := moment.Operation; operation != nil {
-			point.SavedBefore, point.Origin, point.Outcome = operation.Action, operation.Origin, string(operation.Outcome)
+			point.SavedBefore = operation.Action
+			point.Origin = operation.Origin
+			point.Outcome = string(operation.Outcome)
 		}
 		if moment.Problem == nil {
 			points = append(points, point)
@@ -82,17 +90,12 @@ func (h Host) RecoveryPoints() ([]tools.Point, error) {
 // Propose makes a plan. An MCP client's stays out of sight until it asks for
 // approval; small models forget that second call, so other agents' do not.
 func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
-	if !slices.Contains(plan.AgentActions(), req.Action) {
-		return plan.Plan{}, ops.ErrUnknownAction.With("action", req.Action, "known", plan.AgentActions())
+	if err := ops.CheckForAgents(req); err != nil {
+		return plan.Plan{}, err
 	}
-	if req.Action == plan.Commit {
-		status, err := h.pipeline.repo.Status(ctx)
-		if err != nil {
-			return plan.Plan{}, err
-		}
-		if req, err = h.checked.now().narrow(req, status); err != nil {
-			return plan.Plan{}, err
-		}
+	req, err := h.checked.now().narrowCommits(ctx, h.pipeline.repo, req)
+	if err != nil {
+		return plan.Plan{}, err
 	}
 	draft := plan.Plan{Status: plan.AwaitingApproval, Proposer: h.proposer, Request: req}
 	if h.proposer.Origin == plan.FromMCP {

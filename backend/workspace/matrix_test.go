@@ -9,7 +9,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -55,7 +55,7 @@ func (s scenario) check(u workspacetest.User) error {
 
 func TestEveryActionHasAScenario(t *testing.T) {
 	t.Parallel()
-	for _, action := range ops.Actions() {
+	for _, action := range plan.Actions() {
 		if !slices.ContainsFunc(scenarios, func(s scenario) bool { return s.base.Action == action }) {
 			t.Errorf("%s has no scenario", action)
 		}

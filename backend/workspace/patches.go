@@ -37,20 +37,26 @@ func (l *lastPreview) close() {
 	if l.prepared != nil {
 		l.prepared.Close()
 	}
-	l.prepared, l.closed = nil, true
+	l.prepared = nil
+	l.closed = true
 }
 
 func (l *lastPreview) patch(ctx context.Context, fingerprint string, file git.Change) (patch []byte, isKept bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.prepared == nil || l.prepared.Preview.Fingerprint != fingerprint {
+	if l.prepared == nil {
 		return nil, false, nil
 	}
-	patch, err = l.prepared.Patch(ctx, file)
+	shown := l.prepared.Find(fingerprint)
+	if shown == nil {
+		return nil, false, nil
+	}
+	patch, err = shown.Patch(ctx, file)
 	return patch, true, err
 }
 
-// Patch compares one file before and after the preview that has this fingerprint.
+// Patch compares one file before and after the preview that has this fingerprint, which
+// is the request's own or that of one of its steps.
 func (p *Pipeline) Patch(ctx context.Context, origin plan.Origin, req plan.Request, fingerprint string, file git.Change) ([]byte, error) {
 	if patch, isKept, err := p.last.patch(ctx, fingerprint, file); isKept {
 		return patch, err
@@ -60,8 +66,9 @@ func (p *Pipeline) Patch(ctx context.Context, origin plan.Origin, req plan.Reque
 		return nil, err
 	}
 	defer p.last.keep(prepared)
-	if prepared.Preview.Fingerprint != fingerprint {
+	shown := prepared.Find(fingerprint)
+	if shown == nil {
 		return nil, ErrPreviewOutdated
 	}
-	return prepared.Patch(ctx, file)
+	return shown.Patch(ctx, file)
 }

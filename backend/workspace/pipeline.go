@@ -8,6 +8,8 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/ops"
+	_ "belay/backend/ops/all" // so that every operation can be asked for
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
@@ -71,10 +73,10 @@ func (p *Pipeline) add(ctx context.Context, draft plan.Plan) (plan.Plan, error) 
 // admit previews a plan that there is room for. An agent's sync fetches first; the
 // window has fetched for the user's, where it can ask for a password.
 func (p *Pipeline) admit(ctx context.Context, draft plan.Plan) (plan.Plan, error) {
-	if err := p.plans.CheckRoom(draft.Proposer, draft.Status); err != nil {
+	if err := p.plans.CheckRoom(draft); err != nil {
 		return plan.Plan{}, err
 	}
-	if draft.Origin.IsAgent() && ops.NeedsFetch(draft.Request.Action) {
+	if draft.Origin.IsAgent() && ops.NeedsFetch(draft.Request) {
 		if err := p.network.FetchQuietly(ctx, CurrentRemotes); err != nil {
 			return plan.Plan{}, err
 		}
@@ -92,9 +94,13 @@ func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, edits plan.Edits) (p
 	if err := p.network.fetchIfRefused(ctx, old); err != nil {
 		return plan.Plan{}, err
 	}
-	fresh, err := p.admit(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: old.Preview.Pinned.Edited(edits)})
+	request, err := ops.Edited(old.Preview.Pinned, edits)
 	if err != nil {
-		isFinal := ctx.Err() == nil && !isBreakdown(err) && !errors.Is(err, ops.ErrNoMessage) // the user can still write one
+		return plan.Plan{}, err
+	}
+	fresh, err := p.admit(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: request, Members: old.Members})
+	if err != nil {
+		isFinal := ctx.Err() == nil && !isBreakdown(err) && !errors.Is(err, commit.ErrNoMessage) // the user can still write one
 		if isFinal {
 			_, _ = p.plans.Withdraw(id, plan.Stale) // it was just found
 		}
@@ -127,7 +133,8 @@ func (p *Pipeline) Perform(ctx context.Context, req plan.Request) (plan.Plan, er
 func (p *Pipeline) RunUnattended(ctx context.Context, req plan.Request) (ended plan.Plan, err error) {
 	const tries = 5
 	for range tries {
-		if ended, err = p.Propose(ctx, plan.FromCommandLine, req); err == nil {
+		ended, err = p.Propose(ctx, plan.FromCommandLine, req)
+		if err == nil {
 			ended, err = p.Approve(ctx, ended.ID, true)
 		}
 		if err != nil || ended.Status != plan.Stale {
@@ -138,8 +145,8 @@ func (p *Pipeline) RunUnattended(ctx context.Context, req plan.Request) (ended p
 }
 
 // Approve runs a plan, if the state is still the one that was previewed. Only a
-// person's act, or their own program, may lead here. How the plan ended is in its status; an error
-// means that it was left as it was.
+// person's act, or their own program, may lead here. How the plan ended is in its
+// status; an error means that it was left as it was.
 func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (plan.Plan, error) {
 	turn, err := p.queue.Enter(ctx)
 	if err != nil {
@@ -172,7 +179,7 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 		return started, err
 	}
 
-	result, outcome, err := p.run(ctx, turn, approved.Proposer, prepared)
+	result, outcome, err := p.execute(ctx, turn, approved.Proposer, prepared)
 	result.Error = fault.From(err)
 	switch {
 	case outcome == recovery.Stopped:

@@ -6,43 +6,50 @@ import (
 	"slices"
 
 	"belay/backend/git"
-	"belay/backend/ops"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
+	"belay/backend/recovery"
 )
 
 // position is what an operation's outcome is judged by.
 type position struct {
 	head git.Hash
-	// stop identifies the operation that waits for the user, if any.
+	// stop identifies the operation that waits for the user, if any, and abortsTo is the
+	// commit that aborting it returns to.
 	stop      string
+	abortsTo  git.Hash
 	conflicts []git.Path
+	pending   recovery.Pending
+	// plan is the one that is paused, if any.
+	plan *recovery.PausedPlan
 }
 
 func (p *Pipeline) position(ctx context.Context) (position, error) {
 	head, headErr := p.repo.Head(ctx)
 	stop, stopErr := p.repo.Stop(ctx)
-	conflicts, err := p.repo.Conflicts(ctx)
-	return position{
-		head: head.Commit, stop: ops.StopIdentity(stop, head.Commit, len(conflicts) > 0), conflicts: conflicts.Paths(),
-	}, errors.Join(headErr, stopErr, err)
+	conflicts, conflictsErr := p.repo.Conflicts(ctx)
+	pending, pendingErr := p.points.Pending.Read()
+	identity := state.StopIdentity(stop, head.Commit, len(conflicts) > 0)
+	now := position{
+		head:      head.Commit,
+		stop:      identity,
+		abortsTo:  stop.Origin,
+		conflicts: conflicts.Paths(),
+		pending:   pending,
+		plan:      pending.PlanAt(identity, head.Commit),
+	}
+	return now, errors.Join(headErr, stopErr, conflictsErr, pendingErr)
 }
 
-func (after position) newConflicts(before position) []git.Path {
-	if after.head != before.head || after.stop != before.stop {
-		return after.conflicts
+func (at position) newConflicts(before position) []git.Path {
+	if at.head != before.head || at.stop != before.stop {
+		return at.conflicts
 	}
 	old := git.NewPathSet(before.conflicts)
-	return slices.DeleteFunc(slices.Clone(after.conflicts), func(path git.Path) bool { return old[path] })
+	return slices.DeleteFunc(slices.Clone(at.conflicts), func(path git.Path) bool { return old[path] })
 }
 
-// settle ends the plans that waited at a stop which an operation has left.
-func (p *Pipeline) settle(op *ops.Prepared, before, after position) {
-	if after.stop != before.stop {
-		p.plans.Settle(p.root(), func(plan.Plan) plan.Status {
-			if op.Continues != "" {
-				return plan.Completed
-			}
-			return plan.Cancelled
-		})
-	}
+// holdsUp reports whether a plan is the one that is paused here.
+func (at position) holdsUp(stopped plan.Plan) bool {
+	return at.plan != nil && string(at.plan.Root) == stopped.Result.RecoveryPoint
 }

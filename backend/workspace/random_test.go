@@ -12,7 +12,8 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/resolve"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -89,7 +90,7 @@ func (w *wanderer) operate() {
 	for stop := w.Situation().Stop; stop != nil; stop = w.Situation().Stop {
 		step := plan.NewRequest("continue", nil)
 		if len(stop.Conflicts) > 0 {
-			step = workspacetest.Resolve(stop.Conflicts[0], pick(w, plan.TakeOurs, plan.TakeTheirs))
+			step = workspacetest.Resolve(stop.Conflicts[0], pick(w, resolve.TakeOurs, resolve.TakeTheirs))
 			keepsAll = keepsAll && stop.Kind != "set_aside" && stop.Kind != "stash"
 		}
 		if stop.Kind == "rebase" && pick(w, false, false, false, true) {
@@ -109,7 +110,7 @@ func (w *wanderer) operate() {
 
 	w.CollectGarbage()
 	if _, err := w.Pipeline.Preview(w.T.Context(), plan.FromUser, workspacetest.UndoOf(done)); err != nil {
-		w.ExpectError(err, ops.ErrNothingToUndo)
+		w.ExpectError(err, undo.ErrNothingToUndo)
 		w.Expect("git rev-parse HEAD", string(done.Preview.Head)) // every conflict was resolved as it was
 		w.ExpectState("with nothing to undo", gittest.State{"status": before["git status"]}, gittest.State{"status": after["git status"]})
 		return

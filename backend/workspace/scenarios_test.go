@@ -3,6 +3,9 @@ package workspace_test
 import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/ops/commit"
+	"belay/backend/ops/history"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -130,7 +133,7 @@ var scenarios = []scenario{
 
 	{
 		name: "identity-set",
-		base: plan.NewRequest("identity_set", plan.Args{"identity": plan.Identity{Name: "Ada", Email: "ada@example.com"}}),
+		base: plan.NewRequest("identity_set", plan.Args{"identity": commit.Identity{Name: "Ada", Email: "ada@example.com"}}),
 		only: oddRefs,
 	},
 	{
@@ -179,7 +182,7 @@ var scenarios = []scenario{
 	{
 		name:     "resolve",
 		setup:    stopInTerminal,
-		base:     plan.NewRequest("resolve", plan.Args{"resolution": &plan.Resolution{Take: plan.TakeTheirs}}),
+		base:     plan.NewRequest("resolve", plan.Args{"resolution": resolve.Resolution{Take: resolve.TakeTheirs}}),
 		complete: chooseFirstConflict,
 	},
 	{name: "unresolve", setup: stopInTerminal, base: plan.NewRequest("unresolve", nil), complete: chooseAResolvedFile},
@@ -233,9 +236,9 @@ func chooseAllChanges(u workspacetest.User, req plan.Request) plan.Request {
 }
 
 func rewordTheLastButOne(u workspacetest.User, req plan.Request) plan.Request {
-	return req.With("steps", []plan.Step{
-		{Verb: plan.Reword, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD~1 || true")), Message: "Reworded"},
-		{Verb: plan.Pick, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD || true"))},
+	return req.With("steps", []history.TodoItem{
+		{Verb: history.Reword, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD~1 || true")), Message: "Reworded"},
+		{Verb: history.Pick, Commit: git.Hash(u.Sh("git rev-parse -q --verify HEAD || true"))},
 	})
 }
 

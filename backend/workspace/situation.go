@@ -5,6 +5,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/message"
+	"belay/backend/ops/undo"
 	"belay/backend/recovery"
 )
 
@@ -14,6 +15,17 @@ type Situation struct {
 	Stop        *Stop        `json:"stop,omitempty"`
 	SetAside    []SetAside   `json:"setAside"`
 	Interrupted *Interrupted `json:"interrupted,omitempty"`
+	Plan        *PausedPlan  `json:"plan,omitempty"`
+}
+
+// PausedPlan is a plan of several steps that waits for Continue or Abort.
+type PausedPlan struct {
+	Title message.Message `json:"title"`
+	// Rest are the titles of the steps that have not begun.
+	Rest []message.Message `json:"rest"`
+	// IsBehindStop is set while some other operation has stopped. Continue and Abort
+	// are then about that one.
+	IsBehindStop bool `json:"isBehindStop"`
 }
 
 // SetAside is uncommitted work that is waiting to come back.
@@ -54,6 +66,26 @@ func (w *Workspace) Situation(ctx context.Context) (Situation, error) {
 	if (latest.Outcome == recovery.Interrupted || latest.HalfDone) && !latest.Dismissed {
 		situation.Interrupted = &Interrupted{Point: latest.ID, Title: latest.Title, Failed: latest.Outcome == recovery.Failed}
 	}
-	situation.Stop, err = w.readStop(ctx, pending)
+	if situation.Stop, err = w.readStop(ctx, pending); err != nil || pending.Plan == nil {
+		return situation, err
+	}
+	situation.Plan, err = w.readPausedPlan(ctx)
 	return situation, err
+}
+
+func (w *Workspace) readPausedPlan(ctx context.Context) (*PausedPlan, error) {
+	now, err := w.Pipeline.position(ctx)
+	if err != nil || now.plan == nil {
+		return nil, err
+	}
+	paused := &PausedPlan{Title: now.plan.Title, Rest: []message.Message{}, IsBehindStop: now.stop != "" && now.stop != now.plan.Stop}
+	for _, step := range now.plan.Rest {
+		paused.Rest = append(paused.Rest, step.Title)
+	}
+	return paused, nil
+}
+
+// NextUndo is the title of what Undo would take back, or nil.
+func (w *Workspace) NextUndo(ctx context.Context) (*message.Message, error) {
+	return undo.Next(ctx, w.Repo, w.Points)
 }

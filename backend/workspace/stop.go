@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"belay/backend/git"
@@ -62,9 +63,11 @@ func (w *Workspace) readStop(ctx context.Context, pending recovery.Pending) (*St
 		Steps:     state.Steps,
 		Conflicts: append([]git.Path{}, conflicts.Paths()...),
 	}
-	if landing := pending.ConflictAt(head.Commit, state, stop.Conflicts); landing != nil && landing.Stash != "" {
-		stop.Kind, stop.Theirs.Commit = "stash", landing.Stash
-	} else if landing != nil {
+	applied := pending.ConflictAt(head.Commit, state, stop.Conflicts)
+	if applied != nil && applied.Stash != "" {
+		stop.Kind = "stash"
+		stop.Theirs.Commit = applied.Stash
+	} else if applied != nil {
 		stop.Kind = "set_aside"
 	}
 	for _, side := range []*Side{&stop.Ours, &stop.Theirs} {
@@ -95,4 +98,23 @@ func (w *Workspace) describeRebase(ctx context.Context, stop *Stop, state git.St
 		stop.Ours.Subject, _, _ = strings.Cut(message, "\n")
 	}
 	return err
+}
+
+// AppliedConflicts has a key for each file that set-aside work or a stash put in
+// conflict, resolved or not. It is nil unless that is the present stop.
+func (w *Workspace) AppliedConflicts(ctx context.Context) (git.Index, error) {
+	pending, err := w.Points.Pending.Read()
+	if err != nil || pending.Conflict == nil {
+		return nil, err
+	}
+	head, headErr := w.Repo.Head(ctx)
+	stop, stopErr := w.Repo.Stop(ctx)
+	conflicts, err := w.Repo.Conflicts(ctx)
+	if err := errors.Join(headErr, stopErr, err); err != nil {
+		return nil, err
+	}
+	if applied := pending.ConflictAt(head.Commit, stop, conflicts.Paths()); applied != nil {
+		return applied.Index, nil
+	}
+	return nil, nil
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"belay/backend/git"
@@ -10,47 +11,56 @@ import (
 	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/platform/askpass"
-	"belay/backend/queue"
 	"belay/backend/recovery"
 )
 
 // confirmTimeout is how long a user who has cancelled a push waits to learn its outcome.
 const confirmTimeout = 10 * time.Second
 
-// transfer does an operation's work with a server, if it has any. It leaves the queue
-// for as long as the server, or a password, takes.
-func (p *Pipeline) transfer(ctx context.Context, turn *queue.Turn, op *ops.Prepared, entry *recovery.Entry) error {
-	switch {
-	case op.Push != nil:
-		return turn.Without(func() error {
-			sent, err := p.network.push(ctx, op)
-			entry.Pushes = nil
+// transfer does an operation's work with servers, if it has any.
+func (e *execution) transfer(ctx context.Context, op *ops.Prepared) error {
+	network := e.pipeline.network
+	for _, push := range op.Pushes {
+		// After a crash, the journal must know what the server may have taken.
+		e.entry.Pushes = append(slices.Clip(e.sent), push)
+		err := e.withoutQueue(ctx, func() error {
+			sent, err := network.push(ctx, op, push)
 			if sent != nil {
-				entry.Pushes = append(entry.Pushes, *sent)
+				e.sent = append(e.sent, *sent)
 			}
 			return err
 		})
-	case op.Transfer != nil:
-		entry.Outcome = recovery.Sending
-		entry.LeftQueue = true
-		if err := p.points.Update(ctx, *entry); err != nil {
+		e.entry.Pushes = e.sent
+		if err != nil {
 			return err
 		}
-		return turn.Without(func() error {
-			return p.network.options.connect(ctx, func(c write.Connection) error { return op.Transfer(ctx, p.network.writer, c) })
-		})
 	}
-	return nil
+	if op.Transfer == nil {
+		return nil
+	}
+	return e.withoutQueue(ctx, func() error {
+		return network.options.connect(ctx, func(c write.Connection) error { return op.Transfer(ctx, network.writer, c) })
+	})
+}
+
+// withoutQueue leaves the queue for as long as a server, or a password, takes.
+func (e *execution) withoutQueue(ctx context.Context, transfer func() error) error {
+	e.entry.Outcome = recovery.Sending
+	e.entry.LeftQueue = true
+	if err := e.pipeline.points.Update(ctx, e.entry); err != nil {
+		return err
+	}
+	return e.turn.Without(transfer)
 }
 
 // push returns what the journal is to say of the server. A push that was cut off after
 // it had been sent is a success if the server turns out to have it.
-func (n *Network) push(ctx context.Context, op *ops.Prepared) (sent *write.Push, err error) {
+func (n *Network) push(ctx context.Context, op *ops.Prepared, push write.Push) (sent *write.Push, err error) {
 	var answers askpass.Memory
 	options := n.options
 	options.Ask = answers.Recording(options.Ask)
 	err = options.connect(ctx, func(c write.Connection) error {
-		sent, err = op.Send(ctx, n.writer, c)
+		sent, err = op.Send(ctx, n.writer, push, c)
 		return err
 	})
 	if errors.Is(err, write.ErrPushUnconfirmed) && n.confirm(ctx, *sent, answers.Recalling()) {
@@ -58,8 +68,8 @@ func (n *Network) push(ctx context.Context, op *ops.Prepared) (sent *write.Push,
 	}
 	switch {
 	case err == nil:
-		n.fetchers.of(op.Push.Where.Remote).forgetFailure()
-	case op.Push.Where.Ref.Kind() == git.Tag:
+		n.fetchers.of(push.Where.Remote).forgetFailure()
+	case push.Where.Ref.Kind() == git.Tag:
 		// A branch's push may be undone once a fetch shows that it arrived. No fetch
 		// shows that of a tag.
 		sent = nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
@@ -21,11 +22,18 @@ import (
 // terminal. It changes nothing in the repository, and never waits for the queue.
 func (p *Pipeline) CatchUp(ctx context.Context) error {
 	latest, err := p.points.Journal.Latest()
-	if err != nil || latest.Outcome != recovery.Running && latest.Outcome != recovery.Stopped {
+	if err != nil {
 		return err
+	}
+	pending, _ := p.points.Pending.Read() // an operation reports a damaged record
+	if latest.Outcome != recovery.Running && latest.Outcome != recovery.Stopped && pending.Plan == nil {
+		return nil
 	}
 	return p.queue.IfFree(func() error {
 		if err := p.recordCrash(ctx); err != nil {
+			return err
+		}
+		if err := p.forgetEndedPlan(ctx); err != nil {
 			return err
 		}
 		return p.recordOutsideEnd(ctx)
@@ -46,6 +54,26 @@ func (p *Pipeline) recordCrash(ctx context.Context) error {
 	return p.points.MarkCrashed(ctx, latest)
 }
 
+// forgetEndedPlan drops a paused plan whose stop was ended in a terminal, unless that was
+// concluded with steps still to run. After an abort there, they must not.
+func (p *Pipeline) forgetEndedPlan(ctx context.Context) error {
+	if pending, err := p.points.Pending.Read(); err != nil || pending.Plan == nil {
+		return err
+	}
+	now, err := p.position(ctx)
+	ended := now.pending.Plan
+	if err != nil || ended == nil || now.plan != nil {
+		return err
+	}
+	p.plans.Settle(p.root(), func(plan.Plan) (plan.Status, *fault.Error) {
+		if ended.WasAborted(now.stop, now.head) {
+			return plan.Cancelled, nil
+		}
+		return plan.Completed, nil
+	})
+	return storePlan(p.points, nil)
+}
+
 func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 	latest, err := p.points.Journal.Latest()
 	if err != nil || latest.Outcome != recovery.Stopped {
@@ -55,19 +83,22 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 	if err != nil || now.stop == latest.Stop {
 		return err
 	}
-	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Status {
-		if stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head {
-			return plan.Cancelled
+	p.plans.Settle(p.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+		switch {
+		case now.holdsUp(stopped):
+			return plan.NeedsAttention, nil
+		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head:
+			return plan.Cancelled, nil
 		}
-		return plan.Completed
+		return plan.Completed, nil
 	})
 	// By now the user may be on another branch, which was no part of it.
 	if head, err := p.repo.Head(ctx); err != nil || !slices.Contains(latest.Scope.Refs, head.Ref()) {
 		return err
 	}
-	// Bringing work back is still to come, as the operation's last step.
-	if pending, err := p.points.Pending.Read(); err != nil || len(pending.SetAside) > 0 {
-		return err
+	// Bringing work back, or the rest of a plan, is still to come as a part of the operation.
+	if len(now.pending.SetAside) > 0 || now.plan != nil && now.plan.Root == latest.Root() {
+		return nil
 	}
 	latest.Outcome = recovery.Completed
 	return p.points.Finish(ctx, latest)

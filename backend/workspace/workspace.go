@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"belay/backend/git"
-	"belay/backend/ops"
+	rewrite "belay/backend/ops/history"
 	"belay/backend/plan"
 	"belay/backend/platform/askpass"
 	"belay/backend/platform/settings"
@@ -88,7 +88,7 @@ func (w *Workspace) Rewritable(ctx context.Context, oldest git.Revision) ([]git.
 	if err != nil {
 		return nil, err
 	}
-	return ops.Rewritable(ctx, w.Repo, commit, head.Commit)
+	return rewrite.Rewritable(ctx, w.Repo, commit, head.Commit)
 }
 
 // Close makes the plans that still wait stale, in its siblings too. One that is

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,8 +34,11 @@ type Form struct {
 }
 
 // For derives a form from the fields of T. It panics on a mistake in that struct.
-func For[T any](choices Choices) Form {
-	schema, err := jsonschema.For[T](nil)
+func For[T any](choices Choices) Form { return ForType(reflect.TypeFor[T](), choices) }
+
+// ForType derives a form from a struct that is known only as the program runs.
+func ForType(t reflect.Type, choices Choices) Form {
+	schema, err := jsonschema.ForType(t, nil)
 	if err != nil {
 		panic(err)
 	}
@@ -100,13 +104,7 @@ func Parse(text []byte) (Fields, error) {
 
 // Decode refuses an argument that the form lacks.
 func (f Form) Decode(fields Fields, into any) error {
-	typed := make(map[string]any, len(fields))
-	for name, value := range fields {
-		if property := f.Schema.Properties[name]; property != nil {
-			value = asType(value, property.Type)
-		}
-		typed[name] = value
-	}
+	typed := forgive(map[string]any(fields), f.Schema)
 	if err := f.resolved.Validate(typed); err != nil {
 		return ErrInvalid.With("cause", schemaJargon.Replace(err.Error()))
 	}
@@ -122,6 +120,31 @@ var schemaJargon = strings.NewReplacer(
 	"validating /properties/", "",
 	"unexpected additional properties", "there is no argument",
 )
+
+// forgive mends, at any depth, the slips that models often make in a value of this schema.
+func forgive(value any, schema *jsonschema.Schema) any {
+	if schema == nil {
+		return value
+	}
+	value = asType(value, schema.Type)
+	switch given := value.(type) {
+	case []any:
+		items := make([]any, len(given))
+		for i, item := range given {
+			items[i] = forgive(item, schema.Items)
+		}
+		return items
+	case map[string]any:
+		fields := map[string]any{}
+		for name, field := range given {
+			if field != nil {
+				fields[name] = forgive(field, schema.Properties[name])
+			}
+		}
+		return fields
+	}
+	return value
+}
 
 // asType forgives quotes that were added to a value, or left off a number.
 func asType(value any, want string) any {

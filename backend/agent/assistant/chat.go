@@ -147,7 +147,7 @@ func (e *exchange) outcomeOf(ctx context.Context, id plan.ID) string {
 	if err != nil {
 		return ""
 	}
-	outcome := fmt.Sprintf("Your %s plan %s is now: %s.", current.Request.Action, id, current.Status)
+	outcome := fmt.Sprintf("Your %s plan %s is now: %s.", current.Preview.Action, id, current.Status)
 	if current.Result.Error != nil {
 		outcome += " " + e.redactor.Redact(current.Result.Error.Error())
 	}

@@ -41,11 +41,7 @@ func (e *exchange) split(ctx context.Context) error {
 	if ungrouped > 0 {
 		e.output.notify(noticeUngrouped)
 	}
-	proposed, err := e.host.Propose(ctx, plan.Request{
-		Action:  plan.Commit,
-		Commits: commits,
-		Lines:   checked.Lines,
-	})
+	proposed, err := e.host.Propose(ctx, plan.NewRequest("commit", plan.Args{"commits": commits, "lines": checked.Lines}))
 	e.showPlan(proposed.ID)
 	return err
 }

@@ -10,7 +10,6 @@ import (
 
 	"belay/backend/agent/arguments"
 	"belay/backend/fault"
-	"belay/backend/plan"
 )
 
 // Refusals of a call whose fields do not go together.
@@ -116,21 +115,6 @@ func (c Call) missingField() string {
 		return "subcommand"
 	case c.Subcommand == "create" && c.Path == "", c.Subcommand == "remove" && c.Name+c.Path == "":
 		return "path"
-	}
-	return ""
-}
-
-// Action is the operation that a checked call asks for. It is empty for a read.
-func (c Call) Action() plan.Action {
-	switch {
-	case c.Command == "checkout", c.Command == "branch" && c.Name != "":
-		return plan.Checkout
-	case c.Command == "stash" && (c.Message != "" || c.IncludeUntracked != nil):
-		return plan.StashPush
-	case c.Subcommand == "create":
-		return plan.WorktreeCreate
-	case c.Subcommand == "remove":
-		return plan.WorktreeRemove
 	}
 	return ""
 }

@@ -19,34 +19,60 @@ const (
 	textNote     message.Key = "outcome.note"
 )
 
+// Writes reports whether a checked call asks for an operation, and not for a read.
+func (c Call) Writes() bool {
+	return c.switches() || c.stashes() || c.Subcommand == "create" || c.Subcommand == "remove"
+}
+
+func (c Call) switches() bool {
+	return c.Command == "checkout" || c.Command == "branch" && c.Name != ""
+}
+
+func (c Call) stashes() bool {
+	return c.Command == "stash" && (c.Message != "" || c.IncludeUntracked != nil)
+}
+
 // Request is what a call that writes asks of the pipeline.
 func (c Call) Request(ctx context.Context, repo *git.Repository) (plan.Request, error) {
-	req := plan.Request{
-		Action: c.Action(), Target: cmp.Or(c.Ref, c.Base), Name: c.Name, Message: c.Message,
-		IncludeUntracked: c.IncludeUntracked != nil && *c.IncludeUntracked, IfUncommitted: plan.Refuse,
-	}
-	_ = req.Path.UnmarshalText([]byte(c.Path)) // any text is valid
+	target := cmp.Or(c.Ref, c.Base)
+	ifUncommitted := plan.Refuse
 	if c.Force {
-		req.IfUncommitted = plan.Overwrite
+		ifUncommitted = plan.Overwrite
 	}
-	if c.NewBranch && req.Action == plan.WorktreeCreate {
-		req.Target = string(git.HeadRef) // with a start, the branch must be new
+	var folder git.Path
+	_ = folder.UnmarshalText([]byte(c.Path)) // any text is valid
+
+	switch {
+	case c.switches():
+		return plan.NewRequest("checkout", plan.Args{"target": target, "name": c.Name, "ifUncommitted": ifUncommitted}), nil
+	case c.stashes():
+		includeUntracked := c.IncludeUntracked != nil && *c.IncludeUntracked
+		return plan.NewRequest("stash_push", plan.Args{"message": c.Message, "includeUntracked": includeUntracked}), nil
+	case c.Subcommand == "create":
+		if c.NewBranch {
+			target = string(git.HeadRef) // with a start, the branch must be new
+		}
+		return plan.NewRequest("worktree_create", plan.Args{"path": folder, "name": c.Name, "target": target}), nil
+	case folder != "":
+		return plan.NewRequest("worktree_remove", plan.Args{"path": folder, "name": c.Name, "ifUncommitted": ifUncommitted}), nil
 	}
-	if req.Action != plan.WorktreeRemove || c.Path != "" {
-		return req, nil
-	}
-	req.Name = "" // it only leads to the folder
+	folder, err := folderOf(ctx, repo, c.Name)
+	return plan.NewRequest("worktree_remove", plan.Args{"path": folder, "ifUncommitted": ifUncommitted}), err
+}
+
+// folderOf finds a worktree by its branch, or else by the name of its folder.
+func folderOf(ctx context.Context, repo *git.Repository, name string) (git.Path, error) {
 	worktrees, err := repo.Worktrees(ctx)
-	req.Path = git.Path(c.Name)
+	folder := git.Path(name)
 	for _, w := range worktrees {
-		if w.Branch.Short() == c.Name {
-			req.Path = w.Path
-			break
-		} else if filepath.Base(string(w.Path)) == c.Name {
-			req.Path = w.Path
+		if w.Branch.Short() == name {
+			return w.Path, nil
+		}
+		if filepath.Base(string(w.Path)) == name {
+			folder = w.Path
 		}
 	}
-	return req, err
+	return folder, err
 }
 
 // Describe says how a plan stands. It leaves out git's and hooks' own output.
@@ -57,7 +83,8 @@ func Describe(p plan.Plan, view View) Result {
 	case p.Status == plan.Completed:
 		result.ExitCode = 0
 	case p.Status.IsWaiting(), p.Status == plan.Running:
-		result.ExitCode, lines = 0, append(lines, textAwaiting.With().String())
+		result.ExitCode = 0
+		lines = append(lines, textAwaiting.With().String())
 	case p.Result.Error != nil:
 		lines = append(lines, p.Result.Error.Error())
 	case p.Status == plan.NeedsAttention:
@@ -68,7 +95,8 @@ func Describe(p plan.Plan, view View) Result {
 	if p.Result.Deviation != nil {
 		lines = append(lines, p.Result.Deviation.String())
 	}
-	if result.Output = view.Text(strings.Join(lines, "\n")) + "\n"; p.Note != "" {
+	result.Output = view.Text(strings.Join(lines, "\n")) + "\n"
+	if p.Note != "" {
 		result.Output += textNote.With("note", p.Note).String() + "\n"
 	}
 	return result

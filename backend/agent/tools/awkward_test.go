@@ -50,7 +50,7 @@ func everyCall(files []git.Path) map[string][]string {
 		if arguments == nil {
 			arguments = []any{"target", "other"}
 		}
-		if !ops.NeedsFetch(action) {
+		if !ops.NeedsFetch(plan.NewRequest(action, nil)) {
 			calls["create_operation_plan"] = append(calls["create_operation_plan"], object(append(arguments, "action", action)...))
 		}
 	}

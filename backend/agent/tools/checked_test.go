@@ -7,7 +7,7 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/view/compare"
 	"belay/backend/view/diff"
@@ -101,5 +101,5 @@ func TestACommitThatCannotKeepToTheChoiceIsRefused(t *testing.T) {
 	a.expectError("create_operation_plan", request, compare.ErrLinesMoved)
 
 	a.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"1.txt", "2.txt", "long.txt"}})
-	a.expectError("create_operation_plan", `{"action":"commit","message":"Save"}`, ops.ErrNoFiles)
+	a.expectError("create_operation_plan", `{"action":"commit","message":"Save"}`, commit.ErrNoFiles)
 }

@@ -23,7 +23,7 @@ func callGit(ctx context.Context, t Table, call gitcall.Call) (gitcall.Result, e
 	switch {
 	case err != nil:
 		return gitcall.Result{}, err
-	case call.Action() == "":
+	case !call.Writes():
 		return call.Read(ctx, t.repo(), view)
 	case t.Rules.ReadOnly:
 		return gitcall.Result{}, ErrReadOnly

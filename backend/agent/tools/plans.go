@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 	"unicode/utf8"
 
@@ -20,18 +21,6 @@ const (
 	maxWaitSeconds  = 50
 	maxReasonLength = 1000
 )
-
-type createPlanArgs struct {
-	Action   plan.Action       `json:"action"`
-	Target   string            `json:"target,omitempty" jsonschema:"the commit, branch or stash to act on, such as HEAD~2. restore, recover, undo: a recoveryPointId; undo with none takes back the last operation"`
-	Mainline int               `json:"mainline,omitempty" jsonschema:"revert or cherry_pick of a merge: the parent to keep, from 1"`
-	Name     string            `json:"name,omitempty" jsonschema:"branch_create, checkout, worktree_create: the new branch"`
-	Path     git.Path          `json:"path,omitempty" jsonschema:"worktree_create, worktree_remove: its folder"`
-	Message  string            `json:"message,omitempty" jsonschema:"commit, stash_push: the message"`
-	Paths    []git.Path        `json:"paths,omitempty" jsonschema:"commit, discard, stash_push, restore: the files"`
-	Commits  []plan.CommitPart `json:"commits,omitempty" jsonschema:"commit: several commits in order, instead of message and paths"`
-	Reason   string            `json:"reason,omitempty" jsonschema:"one sentence for the user"`
-}
 
 // planResult is a plan as a model sees it.
 type planResult struct {
@@ -51,26 +40,34 @@ type planResult struct {
 
 // planPreview holds paths and counts, never a patch.
 type planPreview struct {
-	Action           plan.Action `json:"action"`
-	Title            string      `json:"title"`
-	Head             git.Hash    `json:"head"`
-	Target           git.Hash    `json:"target"`
-	ResultTree       git.Hash    `json:"resultTree,omitempty"`
-	Conflicts        []git.Path  `json:"conflicts"`
-	Overwrites       []git.Path  `json:"overwrites"`
-	Destructive      bool        `json:"destructive"`
-	DroppedCommits   int         `json:"droppedCommits"`
-	RewrittenCommits int         `json:"rewrittenCommits"`
-	AddedCommits     int         `json:"addedCommits"`
-	ChangedFiles     int         `json:"changedFiles"`
-	Notes            []string    `json:"notes"`
-	Commands         []string    `json:"commands"`
-	Truncated        bool        `json:"truncated"`
+	Action           plan.Action         `json:"action"`
+	Title            string              `json:"title"`
+	Head             git.Hash            `json:"head"`
+	Target           git.Hash            `json:"target"`
+	ResultTree       git.Hash            `json:"resultTree,omitempty"`
+	Conflicts        []git.Path          `json:"conflicts"`
+	Overwrites       []git.Path          `json:"overwrites"`
+	Destructive      bool                `json:"destructive"`
+	DroppedCommits   int                 `json:"droppedCommits"`
+	RewrittenCommits int                 `json:"rewrittenCommits"`
+	AddedCommits     int                 `json:"addedCommits"`
+	ChangedFiles     int                 `json:"changedFiles"`
+	Notes            []string            `json:"notes"`
+	Commands         []string            `json:"commands"`
+	Refs             []plan.RefUpdate    `json:"refs"`
+	RemoteEffects    []plan.RemoteEffect `json:"remoteEffects"`
+	Steps            []*planPreview      `json:"steps,omitempty"`
+	Truncated        bool                `json:"truncated"`
 }
 
 func (t Table) describePlan(p plan.Plan) planResult {
 	result := planResult{
-		PlanID: p.ID, Status: p.Status, ExpiresAt: p.ExpiresAt, RecoveryPointID: p.Result.RecoveryPoint, Note: p.Note, ReplacedBy: p.ReplacedBy,
+		PlanID:          p.ID,
+		Status:          p.Status,
+		ExpiresAt:       p.ExpiresAt,
+		RecoveryPointID: p.Result.RecoveryPoint,
+		Note:            p.Note,
+		ReplacedBy:      p.ReplacedBy,
 	}
 	if p.Result.Error != nil {
 		result.Error = t.shareable(p.Result.Error.Error())
@@ -83,12 +80,22 @@ func (t Table) describePlan(p plan.Plan) planResult {
 
 func (t Table) describePreview(p plan.Preview) *planPreview {
 	preview := &planPreview{
-		Action: p.Action, Title: t.shareable(p.Title.String()), Head: p.Head, Target: p.Target, ResultTree: p.ResultTree,
-		Destructive: p.Destructive, DroppedCommits: p.Dropped, RewrittenCommits: p.Rewritten, AddedCommits: p.Added,
-		ChangedFiles: len(p.Files), Notes: []string{},
+		Action:           p.Action,
+		Title:            t.shareable(p.Title.String()),
+		Head:             p.Head,
+		Target:           p.Target,
+		ResultTree:       p.ResultTree,
+		Destructive:      p.Destructive,
+		DroppedCommits:   p.Dropped,
+		RewrittenCommits: p.Rewritten,
+		AddedCommits:     p.Added,
+		ChangedFiles:     len(p.Files),
+		Notes:            []string{},
 	}
 	preview.Conflicts = clip(p.Conflicts, &preview.Truncated)
 	preview.Overwrites = clip(p.Overwrites, &preview.Truncated)
+	preview.Refs = clip(p.Refs, &preview.Truncated)
+	preview.RemoteEffects = clip(p.RemoteEffects, &preview.Truncated)
 	preview.Commands = clip(p.Commands, &preview.Truncated)
 	for i, command := range preview.Commands {
 		preview.Commands[i] = t.shareable(command)
@@ -96,53 +103,64 @@ func (t Table) describePreview(p plan.Preview) *planPreview {
 	for _, note := range p.Notes {
 		preview.Notes = append(preview.Notes, t.shareable(note.Text.String()))
 	}
+	for _, step := range p.Steps {
+		preview.Steps = append(preview.Steps, t.describePreview(step))
+	}
 	return preview
 }
 
 func createPlanTool() Tool {
-	var actions []any
-	for _, action := range plan.AgentActions() {
-		actions = append(actions, string(action))
-	}
-	tool := defineWith("create_operation_plan",
-		"Proposes an operation and returns its exact preview. Nothing changes until the user approves it. "+
-			"commit with no paths takes what the user has checked; it never takes lines that they unchecked in a partly checked file. "+
-			"reset_soft drops commits and keeps their changes staged; reset_mixed keeps them unstaged; "+
-			"reset_hard throws them away, along with uncommitted edits. "+
-			"sync fetches, then fast-forwards or pushes; if the branch has diverged, choose sync_merge, sync_rebase, "+
-			"sync_remote (take the remote's version) or sync_local (overwrite the remote).",
-		arguments.Choices{"action": actions}, createPlan)
-	tool.aboutPlans, tool.Proposes, tool.Fetches = true, true, true
+	description := "Proposes an operation, or several as steps, and returns its exact preview. " +
+		"Nothing changes until the user approves it. " + hints()
+	tool := defineOn("create_operation_plan", description, planForm(), createPlan)
+	tool.aboutPlans = true
+	tool.Proposes = true
+	tool.Fetches = true
 	return tool
 }
 
-func createPlan(ctx context.Context, t Table, args createPlanArgs) (planResult, error) {
-	if utf8.RuneCountInString(args.Reason) > maxReasonLength {
-		return planResult{}, ErrLongReason.With("limit", maxReasonLength)
+func createPlan(ctx context.Context, t Table, request plan.Request) (planResult, error) {
+	if request.Action == "" && len(request.Steps) == 0 {
+		return planResult{}, arguments.ErrInvalid.With("cause", "give an action, or steps")
 	}
-	lists := [][]git.Path{args.Paths}
-	for _, part := range args.Commits {
-		lists = append(lists, part.Paths)
-	}
-	for _, paths := range lists {
-		for i, typed := range paths {
-			clean, err := policy.CleanPath(typed)
-			if err != nil {
-				return planResult{}, err
-			}
-			paths[i] = cmp.Or(clean, ".")
+	for _, step := range append([]plan.Request{request}, request.Steps...) {
+		if utf8.RuneCountInString(step.Reason) > maxReasonLength {
+			return planResult{}, ErrLongReason.With("limit", maxReasonLength)
+		}
+		if err := cleanPaths(map[string]any(step.Args)); err != nil {
+			return planResult{}, err
 		}
 	}
-	proposed, err := t.Host.Propose(ctx, plan.Request{
-		Action: args.Action, Target: args.Target, Mainline: args.Mainline, Name: args.Name, Path: args.Path,
-		Message: args.Message, Paths: args.Paths, Commits: args.Commits, Reason: args.Reason,
-	})
+	proposed, err := t.Host.Propose(ctx, request)
 	if err != nil {
 		return planResult{}, err
 	}
 	result := t.describePlan(proposed)
 	result.Preview = t.describePreview(proposed.Preview)
 	return result, nil
+}
+
+// cleanPaths gives each list named "paths", at any depth of decoded JSON, the form that git uses.
+func cleanPaths(value any) (err error) {
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			err = cmp.Or(err, cleanPaths(item))
+		}
+	case map[string]any:
+		for _, field := range value {
+			err = cmp.Or(err, cleanPaths(field))
+		}
+		paths, _ := value["paths"].([]any)
+		for i, typed := range paths {
+			var path git.Path
+			_ = path.UnmarshalText(fmt.Append(nil, typed)) // any text is valid
+			clean, cleanErr := policy.CleanPath(path)
+			paths[i] = cmp.Or(clean, ".")
+			err = cmp.Or(err, cleanErr)
+		}
+	}
+	return err
 }
 
 type planArgs struct {
@@ -155,7 +173,8 @@ func applyPlanTool() Tool {
 			waiting, err := t.Host.RequestApproval(args.PlanID)
 			return t.describePlan(waiting), err
 		})
-	tool.aboutPlans, tool.Proposes = true, true
+	tool.aboutPlans = true
+	tool.Proposes = true
 	return tool
 }
 

@@ -130,7 +130,11 @@ func define[Args, Result any](name, description string, run func(context.Context
 }
 
 func defineWith[Args, Result any](name, description string, choices arguments.Choices, run func(context.Context, Table, Args) (Result, error)) Tool {
-	form := arguments.For[Args](choices)
+	return defineOn(name, description, arguments.For[Args](choices), run)
+}
+
+// defineOn takes a form whose values fit Args.
+func defineOn[Args, Result any](name, description string, form arguments.Form, run func(context.Context, Table, Args) (Result, error)) Tool {
 	return Tool{
 		Name:        name,
 		Description: description,

@@ -5,7 +5,8 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/branch"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -15,12 +16,12 @@ func TestNamesAreChecked(t *testing.T) {
 	u := workspacetest.Open(gittest.Awkward(t, "worktrees"))
 	for name, want := range map[string]error{
 		"": git.ErrBadName, "--force": git.ErrBadName, "two words": git.ErrBadName, "HEAD": git.ErrBadName, "a..b": git.ErrBadName,
-		"other": ops.ErrNameTaken, "other/inner": ops.ErrNameTaken,
+		"other": state.ErrNameTaken, "other/inner": state.ErrNameTaken,
 	} {
 		u.ExpectRefusal(plan.NewRequest("branch_create", plan.Args{"name": name}), want)
 	}
-	u.ExpectRefusal(plan.NewRequest("branch_delete", plan.Args{"target": "main"}), ops.ErrCurrentBranch)
-	u.ExpectRefusal(plan.NewRequest("branch_delete", plan.Args{"target": "nowhere"}), ops.ErrNoSuchRef)
+	u.ExpectRefusal(plan.NewRequest("branch_delete", plan.Args{"target": "main"}), branch.ErrCurrentBranch)
+	u.ExpectRefusal(plan.NewRequest("branch_delete", plan.Args{"target": "nowhere"}), state.ErrNoSuchRef)
 }
 
 func TestABranchWhoseNameIsNotUTF8ComesBack(t *testing.T) {

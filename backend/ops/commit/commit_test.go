@@ -6,7 +6,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -65,8 +65,8 @@ func TestASeriesIsOneUndo(t *testing.T) {
 func TestACommitThatCannotBeMadeSaysWhy(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Edited(t)
-	u.ExpectRefusal(workspacetest.Commit(" \n", "count.txt"), ops.ErrNoMessage)
-	u.ExpectRefusal(workspacetest.Commit("No files"), ops.ErrNoFiles)
+	u.ExpectRefusal(workspacetest.Commit(" \n", "count.txt"), commit.ErrNoMessage)
+	u.ExpectRefusal(workspacetest.Commit("No files"), commit.ErrNoFiles)
 	u.ExpectRefusal(workspacetest.Commit("Unchanged", "1.txt"), git.ErrNotChanged)
 	u.ExpectRefusal(workspacetest.Commit("Outside", "../count.txt"), git.ErrNotChanged)
 	u.Sh("git config user.useConfigOnly true; git config --unset user.email")
@@ -77,7 +77,7 @@ func TestAMergeIsCommittedWholeOrNotAtAll(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Open(gittest.Awkward(t, "diverged"))
 	u.Sh("git merge -q --no-commit origin/main")
-	u.ExpectRefusal(workspacetest.Commit("Half", "theirs.txt"), ops.ErrPartialCommit)
+	u.ExpectRefusal(workspacetest.Commit("Half", "theirs.txt"), commit.ErrPartialCommit)
 	if err := u.CheckRoundTrip(workspacetest.Commit("Merge", "notes.txt", "theirs.txt")); err != nil {
 		t.Fatal(err)
 	}

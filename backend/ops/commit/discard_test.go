@@ -5,7 +5,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -15,7 +15,7 @@ func TestDiscardTouchesOnlyTheNamedFiles(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Sh(`set -- '[id].tsx' i.tsx '*.json' foo.json; echo one | tee "$@"; git add -A; git commit -qm One; echo two | tee "$@" new`)
 	u := workspacetest.Open(repo)
-	u.ExpectRefusal(plan.NewRequest("discard", nil), ops.ErrNoFiles)
+	u.ExpectRefusal(plan.NewRequest("discard", nil), commit.ErrNoFiles)
 	done := u.Do(plan.NewRequest("discard", plan.Args{"paths": []git.Path{"[id].tsx", "*.json", "new"}}))
 	u.ExpectPaths("listed apart", done.Preview.Untracked, "new")
 	u.Expect("git status --porcelain", " M foo.json\n M i.tsx")

@@ -8,7 +8,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/git/write"
-	"belay/backend/ops"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -22,7 +22,7 @@ func TestARefusingHookLeavesAllAsItWasAndShowsItsOutput(t *testing.T) {
 		t.Errorf("got %#v", failure)
 	}
 	u.ExpectState("after the hook refused", before, u.State())
-	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNothingToUndo)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), undo.ErrNothingToUndo)
 
 	u.Do(workspacetest.Commit("Harmless", "README.md"))
 	u.Expect("git log -1 --format=%s; git status --porcelain", "[TICKET-1] Harmless\nM  notes.txt")

@@ -9,6 +9,8 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
+	"belay/backend/ops/commit"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -16,7 +18,7 @@ import (
 const lastAuthor = "git log -1 --format='%an <%ae>'"
 
 func setIdentity(name, email string, global bool) plan.Request {
-	return plan.NewRequest("identity_set", plan.Args{"identity": &plan.Identity{Name: name, Email: email, Global: global}})
+	return plan.NewRequest("identity_set", plan.Args{"identity": commit.Identity{Name: name, Email: email, Global: global}})
 }
 
 // anonymous has an edit to commit, and no name to commit it under.
@@ -83,7 +85,7 @@ func TestUndoPassesOverAnIdentityAsItsPreviewSays(t *testing.T) {
 	if !done.Preview.Irreversible {
 		t.Error("the preview promises an undo")
 	}
-	u.ExpectRefusal(workspacetest.UndoOf(done), ops.ErrNothingToUndo)
+	u.ExpectRefusal(workspacetest.UndoOf(done), undo.ErrNothingToUndo)
 	u.Undo()
 	u.Expect("git log -1 --format=%s; git config --get-all user.name", "Commit 2\nAda")
 }
@@ -127,9 +129,9 @@ func TestAnIdentitySetInATerminalMeanwhileIsKept(t *testing.T) {
 func TestAnIdentityThatNoCommitCanHoldIsRefused(t *testing.T) {
 	t.Parallel()
 	u := anonymous(t)
-	u.ExpectRefusal(plan.NewRequest("identity_set", nil), ops.ErrNeedsIdentity)
-	u.ExpectRefusal(setIdentity("Ada", " ", false), ops.ErrNeedsIdentity)
+	u.ExpectRefusal(plan.NewRequest("identity_set", nil), commit.ErrNeedsIdentity)
+	u.ExpectRefusal(setIdentity("Ada", " ", false), commit.ErrNeedsIdentity)
 	for _, name := range []string{"Ada <ada@example.com>", "Ada\n[core]", "Ada\x00", "..."} {
-		u.ExpectRefusal(setIdentity(name, "ada@example.com", false), ops.ErrBadIdentity)
+		u.ExpectRefusal(setIdentity(name, "ada@example.com", false), commit.ErrBadIdentity)
 	}
 }

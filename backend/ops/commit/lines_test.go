@@ -8,7 +8,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/view/compare"
 	"belay/backend/workspace/workspacetest"
@@ -114,8 +114,8 @@ func TestLinesThatCannotBeTakenExactlyAreRefused(t *testing.T) {
 	u.ExpectRefusal(workspacetest.CommitLines(git.Lines{Path: "plain", Versions: hidden.Versions, Added: []int{4}}), compare.ErrOnlyWhole)
 
 	lines = u.PickLines("plain", workspacetest.Containing("4"))
-	u.ExpectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines, {Path: "wide"}}}), ops.ErrLinesOfOneFile)
-	u.ExpectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines}, "paths": []git.Path{"plain", "wide"}}), ops.ErrLinesOfOneFile)
+	u.ExpectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines, {Path: "wide"}}}), commit.ErrLinesOfOneFile)
+	u.ExpectRefusal(plan.NewRequest("discard", plan.Args{"lines": []git.Lines{lines}, "paths": []git.Path{"plain", "wide"}}), commit.ErrLinesOfOneFile)
 	u.Sh("sed -i 1i0 plain")
 	u.ExpectRefusal(workspacetest.CommitLines(lines), compare.ErrLinesMoved)
 	u.ExpectRefusal(discardLines(lines), compare.ErrLinesMoved)

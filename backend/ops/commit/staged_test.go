@@ -5,7 +5,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/commit"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -92,5 +92,5 @@ func TestAMergeIsNotCommittedWithoutSomeOfItsLines(t *testing.T) {
 	t.Parallel()
 	u := withNumbers(t, `git switch -qc other; put 2 theirs; put 28 too; git commit -qam Other
 		git switch -q main; git merge -q --no-ff --no-commit other`)
-	u.ExpectRefusal(workspacetest.CommitLines(line28(u, "n")), ops.ErrPartialCommit)
+	u.ExpectRefusal(workspacetest.CommitLines(line28(u, "n")), commit.ErrPartialCommit)
 }

@@ -6,7 +6,9 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/history"
+	"belay/backend/ops/predict"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -24,7 +26,7 @@ const (
 // leavingOut are the ways to end a stop with no commit.
 var leavingOut = map[string]func(workspacetest.User) plan.Plan{
 	"left side": func(u workspacetest.User) plan.Plan {
-		u.CheckRun(workspacetest.Resolve("f", plan.TakeOurs))
+		u.CheckRun(workspacetest.Resolve("f", resolve.TakeOurs))
 		return u.CheckRun(goOn)
 	},
 	"skip": func(u workspacetest.User) plan.Plan { return u.CheckRun(skip) },
@@ -79,7 +81,7 @@ func TestAResolutionThatWasCommittedInATerminalKeepsItsFixups(t *testing.T) {
 	u := workspacetest.Stacked(t)
 	u.CheckRun(u.RewriteRequest("drop two", "reword three New", "fixup four", "pick five"))
 	u.Sh("echo mine >f; git commit -qa --no-edit")
-	u.ExpectRefusal(skip, ops.ErrNothingToSkip)
+	u.ExpectRefusal(skip, history.ErrNothingToSkip)
 	if done := u.CheckRun(goOn); !done.Preview.IsHarmless() {
 		t.Errorf("got the notes %v", done.Preview.Notes)
 	}
@@ -90,7 +92,7 @@ func TestAFailedContinueAddsNoSecondPause(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Stacked(t)
 	u.RebaseInTerminal("", "drop two", "reword three", "pick four")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 	u.Hook("prepare-commit-msg", "rm $0; exit 1")
 	if failed := u.Approve(u.Propose(goOn), plan.NeedsAttention); failed.Result.Error == nil {
 		t.Fatal("it did not fail")
@@ -129,7 +131,7 @@ func TestAMessageKeepsItsBytesThroughAConflict(t *testing.T) {
 					git commit -qa --allow-empty-message --cleanup=verbatim -F .git/text --author='Other <o@example.com>' --date=@1000000000
 					git switch -qc extra; touch extra; git add extra; git commit -qm Extra; git switch -q main; git config ` + config)
 				start(u)
-				u.CheckRun(workspacetest.Resolve("count.txt", plan.TakeTheirs))
+				u.CheckRun(workspacetest.Resolve("count.txt", resolve.TakeTheirs))
 				u.CheckRun(goOn)
 				const show = "git log -1 --format='%an %at %B|' "
 				u.Expect(show+"HEAD --author=Other; git status -s", u.Sh(show+"extra~"))
@@ -142,7 +144,7 @@ func TestARewordFromATerminalPausesForItsMessage(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Stacked(t)
 	u.RebaseInTerminal("", "drop two", "reword three", "reword four", "squash five")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 	for _, subject := range []string{"three", "four"} {
 		u.ExpectNote(u.CheckRun(goOn).Preview, "It will pause after “"+subject+"”, so that you can amend that commit or its message.")
 		if stop := u.Situation().Stop; stop == nil || !stop.IsPaused {
@@ -161,7 +163,7 @@ func TestWhatIsStagedAtAPauseIsAmendedOrRefused(t *testing.T) {
 	u.Sh("echo more >more; git add more")
 	u.CheckRun(goOn)
 	u.Sh("echo again >more; git add more")
-	u.ExpectRefusal(goOn, ops.ErrStagedAtPause)
+	u.ExpectRefusal(goOn, history.ErrStagedAtPause)
 	u.Sh("git reset -q --hard")
 	u.CheckRun(goOn)
 	u.Expect(subjects+"; git show main~:more", "three|two|one\nmore")
@@ -189,7 +191,7 @@ func TestAnEmptiedCommitIsLeftOutWithAWord(t *testing.T) {
 			u := workspacetest.Stacked(t)
 			u.Sh("(" + start + ") >/dev/null 2>&1 || true")
 			u.ExpectSentence(u.Propose(skip).Preview.Title, "Skip “three”")
-			u.CheckRun(workspacetest.Resolve("f", plan.TakeOurs))
+			u.CheckRun(workspacetest.Resolve("f", resolve.TakeOurs))
 			done := u.CheckRun(goOn)
 			u.ExpectNote(done.Preview, "“three” has no changes left, and is left out.")
 			if done.Preview.IsHarmless() {
@@ -210,7 +212,7 @@ func TestALaterCommitThatIsEmptiedIsNotFoldedOver(t *testing.T) {
 
 	u = workspacetest.Stacked(t)
 	u.RebaseInTerminal("--empty=drop", "break", "pick four", "pick four", "fixup five")
-	u.ExpectRefusal(goOn, ops.ErrJoinsEmptied)
+	u.ExpectRefusal(goOn, predict.ErrJoinsEmptied)
 }
 
 func TestContinueNeverAmendsTheCommitThatARebaseStandsOn(t *testing.T) {
@@ -218,8 +220,8 @@ func TestContinueNeverAmendsTheCommitThatARebaseStandsOn(t *testing.T) {
 	u := workspacetest.Stacked(t)
 	u.RebaseInTerminal("", "pick three", "fixup three")
 	u.Sh("git rebase --skip >/dev/null 2>&1 || true")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
-	u.ExpectRefusal(goOn, ops.ErrOutsideRebase)
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
+	u.ExpectRefusal(goOn, history.ErrOutsideRebase)
 }
 
 func TestAPickThatGitCouldNotBeginIsMadeOnce(t *testing.T) {
@@ -238,7 +240,7 @@ func TestAResolutionThatChangesNothingEndsACherryPick(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Conflicting(t)
 	stopped := u.CheckRun(plan.NewRequest("cherry_pick", plan.Args{"target": "origin/main"}))
-	u.CheckRun(workspacetest.Resolve("notes.txt", plan.TakeOurs))
+	u.CheckRun(workspacetest.Resolve("notes.txt", resolve.TakeOurs))
 	u.Do(plan.NewRequest("continue", nil))
 	u.Expect("git rev-parse HEAD", string(stopped.Preview.Head))
 }
@@ -248,7 +250,7 @@ func TestARebaseAndASeriesFromATerminalAreFinishedAsPreviewed(t *testing.T) {
 	for name, path := range map[string]git.Path{"mid-rebase": "notes.txt", "mid-cherry-pick": "src/app.txt"} {
 		u := workspacetest.Open(gittest.Awkward(t, name))
 		before := u.State()
-		u.CheckRun(workspacetest.Resolve(path, plan.TakeTheirs))
+		u.CheckRun(workspacetest.Resolve(path, resolve.TakeTheirs))
 		if done := u.CheckRun(plan.NewRequest("continue", nil)); done.Status != plan.Completed {
 			t.Errorf("%s: got %s", name, done.Status)
 		}

@@ -14,6 +14,8 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
+	"belay/backend/ops/history"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -30,12 +32,12 @@ type modelCommit struct {
 
 // modelStep is a step of a rewrite, with the commit that it takes and that one's parent.
 type modelStep struct {
-	plan.Step
+	history.TodoItem
 	commit modelCommit
 	below  modelTree
 }
 
-func (s modelStep) joins() bool { return s.Verb == plan.Squash || s.Verb == plan.Fixup }
+func (s modelStep) joins() bool { return s.Verb == history.Squash || s.Verb == history.Fixup }
 
 // Git would tidy each of these if it took them for a draft.
 var awkwardMessages = []string{
@@ -61,7 +63,7 @@ func drawHistory(random *rapid.T, u workspacetest.User) (steps []modelStep) {
 		id := u.Sh(fmt.Sprintf(`git add -A
 			git commit -q --allow-empty --cleanup=verbatim --author='%s <a@example.com>' -F .git/message
 			git rev-parse HEAD`, commit.Author))
-		steps = append(steps, modelStep{Step: plan.Step{Commit: git.Hash(id)}, commit: commit, below: below})
+		steps = append(steps, modelStep{TodoItem: history.TodoItem{Commit: git.Hash(id)}, commit: commit, below: below})
 		below = commit.Files
 	}
 	u.Sh("git update-ref refs/remotes/origin/main " + string(steps[0].Commit))
@@ -70,14 +72,14 @@ func drawHistory(random *rapid.T, u workspacetest.User) (steps []modelStep) {
 
 func drawVerbs(random *rapid.T, steps []modelStep) []modelStep {
 	steps = rapid.Permutation(steps).Draw(random, "order")
-	verbs := []plan.Verb{plan.Pick, plan.Reword, plan.Drop}
+	verbs := []history.Verb{history.Pick, history.Reword, history.Drop}
 	for i := range steps {
 		steps[i].Verb = rapid.SampledFrom(verbs).Draw(random, "verb")
-		if steps[i].Verb == plan.Reword {
+		if steps[i].Verb == history.Reword {
 			steps[i].Message = drawMessage(random, 100+i)
 		}
-		if steps[i].Verb != plan.Drop {
-			verbs = []plan.Verb{plan.Fixup, plan.Squash, plan.Reword, plan.Pick, plan.Drop}
+		if steps[i].Verb != history.Drop {
+			verbs = []history.Verb{history.Fixup, history.Squash, history.Reword, history.Pick, history.Drop}
 		}
 	}
 	return steps
@@ -87,7 +89,7 @@ func drawVerbs(random *rapid.T, steps []modelStep) []modelStep {
 func groupsOf(steps []modelStep) (groups [][]modelStep) {
 	for _, step := range steps {
 		switch {
-		case step.Verb == plan.Drop:
+		case step.Verb == history.Drop:
 		case step.joins():
 			groups[len(groups)-1] = append(groups[len(groups)-1], step)
 		default:
@@ -101,11 +103,11 @@ func groupsOf(steps []modelStep) (groups [][]modelStep) {
 func newMessageOf(group []modelStep) string {
 	parts := []string{group[0].commit.Message}
 	for _, step := range group {
-		if step.Verb == plan.Squash {
+		if step.Verb == history.Squash {
 			parts = append(parts, step.commit.Message)
 		}
 	}
-	if group[0].Verb == plan.Reword || len(parts) == 1 {
+	if group[0].Verb == history.Reword || len(parts) == 1 {
 		return group[0].Message
 	}
 	return strings.Join(parts, "\n\n")
@@ -183,11 +185,11 @@ func (r *rebaseRun) answer(conflicts []git.Path, step modelStep, result modelTre
 		return
 	}
 	for _, path := range conflicts {
-		side := rapid.SampledFrom([]plan.Take{plan.TakeOurs, plan.TakeTheirs, plan.TakeFile}).Draw(r.random, "side")
+		side := rapid.SampledFrom([]resolve.Take{resolve.TakeOurs, resolve.TakeTheirs, resolve.TakeFile}).Draw(r.random, "side")
 		switch name := string(path); side {
-		case plan.TakeTheirs:
+		case resolve.TakeTheirs:
 			result[name] = step.commit.Files[name]
-		case plan.TakeFile:
+		case resolve.TakeFile:
 			result[name] = name + " by hand for " + step.commit.Author
 			r.Write(name, result[name]+"\n")
 		default:
@@ -243,22 +245,22 @@ func TestAnyRewriteWithAnyAnswersEndsAsTheModelDoes(t *testing.T) {
 		}
 		keepsRoot := len(run.history) > 0
 		steps = drawVerbs(random, steps)
-		var todo []plan.Step
+		var todo []history.TodoItem
 		for _, step := range steps {
-			todo = append(todo, step.Step)
+			todo = append(todo, step.TodoItem)
 		}
 		run.pending = plan.NewRequest("rewrite", plan.Args{"steps": todo})
 		run.Sh("echo loose >loose")
 		original, before := readHistory(run.User), run.State()
 
 		_, err := run.Pipeline.Preview(t.Context(), plan.FromUser, run.pending)
-		if errors.Is(err, ops.ErrNothingToDo) || errors.Is(err, ops.ErrCancelsOut) || errors.Is(err, ops.ErrDropsAll) {
+		if errors.Is(err, ops.ErrNothingToDo) || errors.Is(err, history.ErrCancelsOut) || errors.Is(err, history.ErrDropsAll) {
 			run.ExpectState("after the refusal", before, run.State())
 			return
 		}
 		isFinished := run.follow(steps)
 		if isFinished && len(run.history) == 0 {
-			run.ExpectRefusal(run.pending, ops.ErrDropsAll)
+			run.ExpectRefusal(run.pending, history.ErrDropsAll)
 			run.pending, isFinished = plan.NewRequest("abort", nil), false
 		}
 		if !isFinished {

@@ -9,6 +9,9 @@ import (
 	"belay/backend/git/gittest"
 	"belay/backend/git/write"
 	"belay/backend/ops"
+	"belay/backend/ops/commit"
+	"belay/backend/ops/history"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -51,16 +54,16 @@ func TestARewriteStopsWhereItSaidAndKeepsANewMessageThroughARestart(t *testing.T
 	u := workspacetest.Open(gittest.WithCommits(t, 3))
 	u.Sh("git commit -q --allow-empty -m Empty")
 	before, ids := u.State(), strings.Fields(u.Sh("git rev-list HEAD"))
-	proposed := u.Propose(plan.NewRequest("rewrite", plan.Args{"steps": []plan.Step{
-		{Commit: git.Hash(ids[2]), Verb: plan.Drop}, {Commit: git.Hash(ids[1]), Verb: plan.Reword, Message: "Third"},
-		{Commit: git.Hash(ids[0]), Verb: plan.Reword, Message: "Still empty"},
+	proposed := u.Propose(plan.NewRequest("rewrite", plan.Args{"steps": []history.TodoItem{
+		{Commit: git.Hash(ids[2]), Verb: history.Drop}, {Commit: git.Hash(ids[1]), Verb: history.Reword, Message: "Third"},
+		{Commit: git.Hash(ids[0]), Verb: history.Reword, Message: "Still empty"},
 	}}))
 	if p := proposed.Preview; p.StopsAt != git.Hash(ids[1]) || fmt.Sprint(p.Conflicts) != "[count.txt]" || p.Dropped != 1 || p.Rewritten != 2 {
 		t.Fatalf("got %+v", p)
 	}
 	u.Approve(proposed, plan.NeedsAttention)
 	u = workspacetest.Open(u.Repo)
-	u.Approve(u.Propose(workspacetest.Resolve("count.txt", plan.TakeTheirs)), plan.NeedsAttention)
+	u.Approve(u.Propose(workspacetest.Resolve("count.txt", resolve.TakeTheirs)), plan.NeedsAttention)
 	u.Do(plan.NewRequest("continue", nil))
 	u.Expect("git log --format=%s", "Still empty\nThird\nCommit 1")
 	u.Undo()
@@ -71,15 +74,15 @@ func TestARewriteThatCannotWorkSaysWhy(t *testing.T) {
 	t.Parallel()
 	u := separate(t)
 	u.ExpectRefusal(u.RewriteRequest("pick C", "pick D"), ops.ErrNothingToDo)
-	u.ExpectRefusal(u.RewriteRequest("drop C", "fixup D"), ops.ErrNothingToJoin)
-	u.ExpectRefusal(u.RewriteRequest("pick B", "pick D"), ops.ErrStepsOutdated)
-	u.ExpectRefusal(u.RewriteRequest("pick D", "pick D"), ops.ErrStepsOutdated)
-	u.ExpectRefusal(u.RewriteRequest("reword D"), ops.ErrNoMessage)
-	u.ExpectRefusal(u.RewriteRequest("drop A", "drop B", "drop C", "drop D"), ops.ErrDropsAll)
+	u.ExpectRefusal(u.RewriteRequest("drop C", "fixup D"), history.ErrNothingToJoin)
+	u.ExpectRefusal(u.RewriteRequest("pick B", "pick D"), history.ErrTodoOutdated)
+	u.ExpectRefusal(u.RewriteRequest("pick D", "pick D"), history.ErrTodoOutdated)
+	u.ExpectRefusal(u.RewriteRequest("reword D"), commit.ErrNoMessage)
+	u.ExpectRefusal(u.RewriteRequest("drop A", "drop B", "drop C", "drop D"), history.ErrDropsAll)
 	u.Sh("git stash -q; git rm -q D; git commit -qm Undone")
-	u.ExpectRefusal(u.RewriteRequest("pick D", "fixup Undone"), ops.ErrCancelsOut)
+	u.ExpectRefusal(u.RewriteRequest("pick D", "fixup Undone"), history.ErrCancelsOut)
 	u.Sh("git switch -qc side HEAD~3; git commit -q --allow-empty -m Side; git switch -q main; git merge -q side")
-	u.ExpectRefusal(plan.NewRequest("amend_into", plan.Args{"target": "HEAD~2"}), ops.ErrRewriteMerge)
+	u.ExpectRefusal(plan.NewRequest("amend_into", plan.Args{"target": "HEAD~2"}), history.ErrRewriteMerge)
 }
 
 func TestANewMessageGoesBeforeTheCommitMsgHook(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -17,7 +18,7 @@ func TestAFailedSkipKeepsWhatWasToFollow(t *testing.T) {
 		t.Fatal("it did not fail")
 	}
 	u.Sh("rm .git/index.lock")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 	u.CheckRun(goOn)
 	u.Expect(subjects, "five|New|one")
 }

@@ -7,7 +7,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/view/conflict"
 	"belay/backend/workspace/workspacetest"
@@ -17,7 +17,7 @@ func reopen(path git.Path) plan.Request { return plan.NewRequest("unresolve", pl
 
 func expectListed(u workspacetest.User, want ...conflict.Entry) {
 	u.T.Helper()
-	got := gittest.Must(conflict.List(u.T.Context(), u.Space.Repo, gittest.Must(u.Space.Landed(u.T.Context()))))
+	got := gittest.Must(conflict.List(u.T.Context(), u.Space.Repo, gittest.Must(u.Space.AppliedConflicts(u.T.Context()))))
 	if !slices.Equal(got, want) {
 		u.T.Errorf("got %+v, want %+v", got, want)
 	}
@@ -38,13 +38,13 @@ func TestAFileThatClashesWithAFolderIsResolvedUnderItsOwnName(t *testing.T) {
 	for name, test := range map[string]struct {
 		ours, theirs string
 		action       plan.Action
-		take         plan.Take
+		take         resolve.Take
 		want         string
 	}{
-		"our file":           {file, folder, "merge", plan.TakeOurs, "a~b"},
-		"their file":         {folder, file, "merge", plan.TakeTheirs, "a~b"},
-		"our folder":         {folder, file, "merge", plan.TakeOurs, "a~b/inner"},
-		"the file of a pick": {folder, file, "cherry_pick", plan.TakeTheirs, "a~b"},
+		"our file":           {file, folder, "merge", resolve.TakeOurs, "a~b"},
+		"their file":         {folder, file, "merge", resolve.TakeTheirs, "a~b"},
+		"our folder":         {folder, file, "merge", resolve.TakeOurs, "a~b/inner"},
+		"the file of a pick": {folder, file, "cherry_pick", resolve.TakeTheirs, "a~b"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -60,7 +60,7 @@ func TestAFileThatClashesWithAFolderIsResolvedUnderItsOwnName(t *testing.T) {
 			}
 			u.CheckPlan(proposed)
 			if keepsFile {
-				u.ExpectRefusal(reopen(path), ops.ErrNotResolved)
+				u.ExpectRefusal(reopen(path), resolve.ErrNotResolved)
 			}
 			u.CheckRun(plan.NewRequest("continue", nil))
 			u.Expect("git ls-files 'a*'; git status -s", test.want)
@@ -75,7 +75,7 @@ func TestReplacingAFolderNamesTheWorkInIt(t *testing.T) {
 	u := withSides(t, "", "mkdir thing; touch thing/clean thing/edited", "echo file >thing")
 	u.Sh("! git merge -q other; echo work | tee thing/edited >thing/loose")
 	before := u.State()
-	proposed := u.Propose(workspacetest.Resolve("thing~other", plan.TakeTheirs))
+	proposed := u.Propose(workspacetest.Resolve("thing~other", resolve.TakeTheirs))
 	if !slices.Equal(proposed.Preview.Overwrites, []git.Path{"thing/edited", "thing/loose"}) {
 		t.Errorf("got %v", proposed.Preview.Overwrites)
 	}
@@ -100,7 +100,7 @@ func TestAStashedFileThatReplacesAFolderStaysUncommitted(t *testing.T) {
 	u := workspacetest.Open(gittest.WithCommits(t, 1))
 	u.Sh("echo file >thing; git stash -qu; mkdir thing; touch thing/inner; git add -A; git commit -qm Folder")
 	u.Approve(u.Propose(plan.NewRequest("stash_apply", nil)), plan.NeedsAttention)
-	u.CheckRun(workspacetest.Resolve(u.Situation().Stop.Conflicts[0], plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve(u.Situation().Stop.Conflicts[0], resolve.TakeTheirs))
 	u.Expect("git diff --cached --name-only; git ls-files -d; git ls-files -o; cat thing", "thing/inner\nthing\nfile")
 }
 
@@ -135,7 +135,7 @@ func TestEveryKindOfConflictFromATerminalCanBeResolved(t *testing.T) {
 	kinds := map[git.Path]conflict.Kind{}
 	for _, path := range stop.Conflicts {
 		kinds[path] = gittest.Must(conflict.Read(t.Context(), u.Space.Repo, path, "")).Kind
-		u.CheckRun(workspacetest.Resolve(path, plan.TakeTheirs))
+		u.CheckRun(workspacetest.Resolve(path, resolve.TakeTheirs))
 	}
 	if !maps.Equal(kinds, map[git.Path]conflict.Kind{
 		"notes.txt": conflict.Text, "both-added.txt": conflict.Text, "image.bin": conflict.Binary,
@@ -162,7 +162,7 @@ func TestLinksAndSubmodulesAreResolvedByTakingASide(t *testing.T) {
 		if file := gittest.Must(conflict.Read(t.Context(), u.Space.Repo, path, "")); file.Kind != want || file.Theirs.Text == "" {
 			t.Errorf("got %+v", file)
 		}
-		u.CheckRun(workspacetest.Resolve(path, plan.TakeTheirs))
+		u.CheckRun(workspacetest.Resolve(path, resolve.TakeTheirs))
 	}
 	u.CheckRun(plan.NewRequest("continue", nil))
 	u.Expect("readlink link; git diff other HEAD", "two")
@@ -174,12 +174,12 @@ func TestAnEditedResultIsRefusedIfTheFileChangedMeanwhile(t *testing.T) {
 	seen := gittest.Must(conflict.Read(t.Context(), u.Space.Repo, "notes.txt", "")).Seen
 	req := plan.NewRequest("resolve", plan.Args{
 		"path":       "notes.txt",
-		"resolution": plan.Resolution{Take: plan.TakeText, Text: "mine\n", Seen: seen},
+		"resolution": resolve.Resolution{Take: resolve.TakeText, Text: "mine\n", Seen: seen},
 	})
 	u.Sh("cp notes.txt .git/was; echo from an editor >>notes.txt")
 	u.ExpectRefusal(req, conflict.ErrEdited)
 	u.Sh("cp .git/was notes.txt")
-	if gittest.Must(u.Pipeline.Perform(t.Context(), workspacetest.Resolve("notes.txt", plan.TakeFile))).Status != plan.AwaitingApproval {
+	if gittest.Must(u.Pipeline.Perform(t.Context(), workspacetest.Resolve("notes.txt", resolve.TakeFile))).Status != plan.AwaitingApproval {
 		t.Error("a file with markers was staged with no warning")
 	}
 	u.CheckRun(req)

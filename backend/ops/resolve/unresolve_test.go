@@ -6,7 +6,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/view/conflict"
 	"belay/backend/workspace/workspacetest"
@@ -18,8 +18,8 @@ func TestEveryKindOfConflictCanBeReopened(t *testing.T) {
 	const state = "git ls-files -s; git status -s; grep -av '^[<|>]\\{7\\}' notes.txt both-added.txt image.bin deleted-by-*; ls"
 	before, paths := u.Sh(state), u.Situation().Stop.Conflicts
 	for _, path := range paths {
-		u.ExpectRefusal(reopen(path), ops.ErrNotResolved)
-		u.CheckRun(workspacetest.Resolve(path, plan.TakeTheirs))
+		u.ExpectRefusal(reopen(path), resolve.ErrNotResolved)
+		u.CheckRun(workspacetest.Resolve(path, resolve.TakeTheirs))
 	}
 	for _, path := range paths {
 		proposed := u.Propose(reopen(path))
@@ -48,9 +48,9 @@ func TestReopeningWarnsOfEditsAndIsAStepOfTheOperation(t *testing.T) {
 	}
 	u.CheckPlan(proposed)
 	u.Expect("cut -c1-7 f; test -x f", "<<<<<<<\nours\n=======\ntheirs\n>>>>>>>")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeOurs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeOurs))
 	u.CheckRun(plan.NewRequest("continue", nil))
-	u.ExpectRefusal(reopen("f"), ops.ErrNotResolved)
+	u.ExpectRefusal(reopen("f"), resolve.ErrNotResolved)
 	u.Undo()
 	u.ExpectState("after the undo", before, u.State())
 }
@@ -59,10 +59,10 @@ func TestAConflictOfAnEarlierCommitCannotBeReopened(t *testing.T) {
 	t.Parallel()
 	u := withSides(t, "", "echo ours >f; save First; echo ours >g", "echo theirs | tee f >g")
 	u.CheckRun(plan.NewRequest("rebase", plan.Args{"target": "other"}))
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeOurs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeOurs))
 	u.CheckRun(plan.NewRequest("continue", nil))
 	expectListed(u, conflict.Entry{Path: "g"})
-	u.ExpectRefusal(reopen("f"), ops.ErrNotResolved)
+	u.ExpectRefusal(reopen("f"), resolve.ErrNotResolved)
 }
 
 func TestAConflictWithAStashIsReopenedAndStaysUncommitted(t *testing.T) {
@@ -71,10 +71,10 @@ func TestAConflictWithAStashIsReopenedAndStaysUncommitted(t *testing.T) {
 	u.Sh(`! git merge -q other; git checkout -q --ours old; git commit -qam Merged
 		echo stashed | tee f >g; git add f g; git stash -q; echo later | tee f >g; git commit -qam Later`)
 	u.CheckRun(plan.NewRequest("stash_apply", nil))
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeOurs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeOurs))
 	expectListed(u, conflict.Entry{Path: "f", Resolved: true}, conflict.Entry{Path: "g"})
 	u.CheckRun(reopen("f"))
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
-	u.CheckRun(workspacetest.Resolve("g", plan.TakeOurs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("g", resolve.TakeOurs))
 	u.Expect("git status -s; cat f", " M f\nstashed")
 }

@@ -6,7 +6,8 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/resolve"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -30,10 +31,10 @@ func TestWorkIsSetAsideThroughAConflictAndOneUndoTakesAllBack(t *testing.T) {
 				t.Fatalf("got %+v", now)
 			}
 			u.Expect("git stash list | wc -l; cat README.md", "1\n# Example")
-			u.ExpectRefusal(plan.NewRequest("continue", nil), ops.ErrUnresolved)
+			u.ExpectRefusal(plan.NewRequest("continue", nil), state.ErrUnresolved)
 
 			u.Sh("sed -i.bak '/^[<=>]/d' notes.txt; rm notes.txt.bak")
-			u.CheckRun(workspacetest.Resolve("notes.txt", plan.TakeFile))
+			u.CheckRun(workspacetest.Resolve("notes.txt", resolve.TakeFile))
 			u.ExpectStatus(stopped, plan.NeedsAttention)
 			u.CollectGarbage()
 			u.CheckRun(plan.NewRequest("continue", nil))
@@ -72,7 +73,7 @@ func TestCommittingAMergeFromTheFormBringsWorkBack(t *testing.T) {
 	u := workspacetest.Conflicting(t)
 	before, work := u.State(), u.Sh(workspacetest.ShowUncommitted)
 	u.CheckRun(plan.NewRequest("sync_merge", nil))
-	u.CheckRun(workspacetest.Resolve("notes.txt", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("notes.txt", resolve.TakeTheirs))
 	u.Do(workspacetest.Commit("My own words", "notes.txt"))
 	u.Expect(workspacetest.ShowUncommitted, work)
 	u.Undo()
@@ -84,7 +85,7 @@ func TestEditsMadeDuringAStopOutliveBothTheOperationAndItsUndo(t *testing.T) {
 	for _, ending := range []plan.Action{"continue", "skip", "abort"} {
 		u := workspacetest.Conflicting(t)
 		stopped := u.CheckRun(plan.NewRequest("sync_rebase", nil))
-		u.CheckRun(workspacetest.Resolve("notes.txt", plan.TakeTheirs))
+		u.CheckRun(workspacetest.Resolve("notes.txt", resolve.TakeTheirs))
 		u.Sh("echo meanwhile >new.txt; git show main:README.md | sed 1iMeanwhile >README.md")
 		u.Do(plan.NewRequest(ending, nil))
 		u.Expect("cat new.txt README.md", "meanwhile\nMeanwhile\n# Example\nstaged\nunstaged")
@@ -108,7 +109,7 @@ func TestWorkThatNoLongerAppliesIsAConflictAndStaysUncommitted(t *testing.T) {
 	u.ExpectState("after the abort", before, u.State())
 
 	stopped := u.CheckRun(plan.NewRequest("sync_rebase", nil))
-	u.Do(workspacetest.Resolve("notes.txt", plan.TakeTheirs))
+	u.Do(workspacetest.Resolve("notes.txt", resolve.TakeTheirs))
 	u.ExpectStatus(stopped, plan.Completed)
 	u.Expect("git status --porcelain; sed -n 2p notes.txt; ls .git | grep BELAY || true", " M notes.txt\nmine")
 }

@@ -8,6 +8,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
+	"belay/backend/ops/sync"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -45,8 +46,8 @@ func TestEachChangeToARemoteIsUndoneWithItsBranches(t *testing.T) {
 		u.Expect(remotes, listed)
 		u.ExpectState("after the undo", before, u.State())
 	}
-	u.ExpectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "origin", "url": "a"}), ops.ErrRemoteExists)
-	u.ExpectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "a b", "url": "a"}), ops.ErrBadRemoteName)
+	u.ExpectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "origin", "url": "a"}), sync.ErrRemoteExists)
+	u.ExpectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "a b", "url": "a"}), sync.ErrBadRemoteName)
 	u.ExpectRefusal(plan.NewRequest("remote_add", plan.Args{"name": "a", "url": "--upload-pack=x"}), git.ErrUnsafeValue)
 }
 
@@ -75,5 +76,5 @@ func TestEditingARemoteKeepsItsCredentialsAndReachesItsPushAddress(t *testing.T)
 	u.Expect(addresses, "https://me:hunter/2@example.com/old.git\n../mirror")
 
 	u.Sh("git config --unset remote.origin.pushurl; git config include.path more; git config -f .git/more remote.origin.pushurl ../far")
-	u.ExpectRefusal(edit("").With("pushUrl", "../near"), ops.ErrAddressElsewhere)
+	u.ExpectRefusal(edit("").With("pushUrl", "../near"), sync.ErrAddressElsewhere)
 }

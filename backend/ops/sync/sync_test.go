@@ -5,7 +5,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/sync"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -19,7 +19,7 @@ func TestSyncTakesTheNextSensibleStep(t *testing.T) {
 	mine, theirs := workspacetest.Team(t)
 	u := workspacetest.Open(mine)
 	u.ExpectSyncStep(git.Fetch)
-	u.ExpectRefusal(nextStep, ops.ErrInSync)
+	u.ExpectRefusal(nextStep, sync.ErrInSync)
 
 	theirs.Sh(workspacetest.CommitFile("theirs") + "git push -q")
 	u.Fetch()
@@ -44,7 +44,7 @@ func TestEachWayOutOfADivergence(t *testing.T) {
 		u := workspacetest.Open(gittest.Awkward(t, "diverged"))
 		u.Sh("echo edit >>README.md; git add README.md")
 		u.ExpectSyncStep(git.Diverged)
-		u.ExpectRefusal(nextStep, ops.ErrDiverged)
+		u.ExpectRefusal(nextStep, sync.ErrDiverged)
 		if err := u.CheckRoundTrip(plan.NewRequest(action, nil)); err != nil {
 			t.Fatal(err)
 		}
@@ -66,7 +66,7 @@ func TestAForkPullsFromOneRemoteAndPushesToAnother(t *testing.T) {
 	u.Expect("git rev-parse --abbrev-ref @{u}", "origin/main")
 
 	u.Sh("git config --unset remote.pushDefault; git remote rename origin upstream; git switch -qc topic")
-	u.ExpectRefusal(nextStep, ops.ErrChooseRemote)
+	u.ExpectRefusal(nextStep, sync.ErrChooseRemote)
 	u.Do(plan.NewRequest("push", plan.Args{"remote": "fork"}))
 	u.Expect("git rev-parse --abbrev-ref @{u}", "fork/topic")
 }

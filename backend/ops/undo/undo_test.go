@@ -6,7 +6,8 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/resolve"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/recovery/restore"
@@ -25,7 +26,7 @@ func TestEachUndoGoesFurtherBack(t *testing.T) {
 	u.ExpectState("after one undo", second, u.State())
 	u.Undo()
 	u.ExpectState("after two", first, u.State())
-	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNothingToUndo)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), undo.ErrNothingToUndo)
 }
 
 func TestUndoKeepsLaterWorkOnOtherFiles(t *testing.T) {
@@ -93,7 +94,7 @@ func TestUndoIsNamedForAllThatItTakesBack(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Stacked(t)
 	u.RebaseInTerminal("", "pick three")
-	u.CheckRun(workspacetest.Resolve("f", plan.TakeTheirs))
+	u.CheckRun(workspacetest.Resolve("f", resolve.TakeTheirs))
 	u.CheckRun(plan.NewRequest("continue", nil))
 	undone := u.Undo()
 	u.ExpectSentence(undone.Preview.Title, "Undo: Your steps in the rebase")

@@ -6,7 +6,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/worktree"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -33,6 +33,6 @@ func TestAWorktreeWhoseFolderHasGoneShowsAsMissingAndCanBeRemoved(t *testing.T) 
 	if err := u.CheckRoundTrip(plan.NewRequest("worktree_remove", plan.Args{"path": missing.Path})); err != nil {
 		t.Error(err)
 	}
-	u.ExpectRefusal(plan.NewRequest("worktree_remove", plan.Args{"path": "../.support/worktrees/locked"}), ops.ErrWorktreeLocked)
-	u.ExpectRefusal(plan.NewRequest("worktree_remove", plan.Args{"path": "."}), ops.ErrWorktreeInUse)
+	u.ExpectRefusal(plan.NewRequest("worktree_remove", plan.Args{"path": "../.support/worktrees/locked"}), worktree.ErrWorktreeLocked)
+	u.ExpectRefusal(plan.NewRequest("worktree_remove", plan.Args{"path": "."}), worktree.ErrWorktreeInUse)
 }

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
 	"belay/backend/platform/sensitive"
 	"belay/backend/workspace/workspacetest"
@@ -56,5 +56,5 @@ func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
 
 	u.Do(plan.NewRequest("branch_delete", plan.Args{"target": "b"}))
 	u.Sh("git branch b/other")
-	u.ExpectRefusal(plan.NewRequest("undo", nil), ops.ErrNameTaken)
+	u.ExpectRefusal(plan.NewRequest("undo", nil), state.ErrNameTaken)
 }

@@ -7,7 +7,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
+	"belay/backend/ops/undo"
 	"belay/backend/plan"
 )
 
@@ -64,7 +64,7 @@ func (u User) CheckRoundTripFrom(start gittest.State, req plan.Request) error {
 	u.checkOverwrites(proposed.Preview, work)
 	if proposed.Preview.Irreversible {
 		_, err := u.Pipeline.Preview(u.T.Context(), plan.FromUser, UndoOf(done))
-		u.ExpectError(err, ops.ErrNothingToUndo)
+		u.ExpectError(err, undo.ErrNothingToUndo)
 		return nil
 	}
 

@@ -6,6 +6,8 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/ops/history"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/view/compare"
@@ -28,8 +30,8 @@ func HardReset(target string) plan.Request {
 }
 
 // Resolve asks to settle one file's conflict.
-func Resolve(path git.Path, take plan.Take) plan.Request {
-	return plan.NewRequest("resolve", plan.Args{"path": path, "resolution": plan.Resolution{Take: take}})
+func Resolve(path git.Path, take resolve.Take) plan.Request {
+	return plan.NewRequest("resolve", plan.Args{"path": path, "resolution": resolve.Resolution{Take: take}})
 }
 
 // UndoOf asks to take back a plan that has run, whether or not it is the latest.
@@ -50,12 +52,12 @@ func Recover(loss recovery.ID) plan.Request {
 // RewriteRequest asks for a rewrite whose steps are written as "VERB SUBJECT [MESSAGE]".
 func (u User) RewriteRequest(lines ...string) plan.Request {
 	u.T.Helper()
-	var steps []plan.Step
+	var steps []history.TodoItem
 	for _, line := range lines {
 		verb, rest, _ := strings.Cut(line, " ")
 		subject, message, _ := strings.Cut(rest, " ")
-		steps = append(steps, plan.Step{
-			Verb:    plan.Verb(verb),
+		steps = append(steps, history.TodoItem{
+			Verb:    history.Verb(verb),
 			Commit:  git.Hash(u.findCommit(subject)),
 			Message: message,
 		})

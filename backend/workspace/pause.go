@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"reflect"
+	"slices"
+
+	"belay/backend/fault"
+	"belay/backend/plan"
+	"belay/backend/recovery"
+)
+
+// recordPause stores what is left of a plan, now that the operation has ended. While a
+// plan waits, each of its entries counts as stopped.
+func (e *execution) recordPause() error {
+	if e.leavesPlanAlone() {
+		return nil
+	}
+	paused, err := e.pausedPlan()
+	if err != nil {
+		return err
+	}
+	if err := storePlan(e.pipeline.points, paused); err != nil {
+		return err
+	}
+	e.now.plan = paused
+	if paused != nil && paused.Root == e.entry.Root() && e.entry.Outcome == recovery.Completed {
+		e.entry.Outcome = recovery.Stopped
+	}
+	return nil
+}
+
+func (e *execution) leavesPlanAlone() bool {
+	hasProgressed := e.completed > 0 || e.entry.Outcome == recovery.Completed || e.entry.Outcome == recovery.Stopped
+	// A recovery point holds the record, and so a way back brings its own.
+	return e.op.Restores || e.op.DropsPlan || !hasProgressed
+}
+
+// pausedPlan returns the plan that waits after the operation, if any.
+func (e *execution) pausedPlan() (*recovery.PausedPlan, error) {
+	waiting := e.before.plan
+	var paused recovery.PausedPlan
+	switch {
+	case waiting == nil && e.isPaused:
+		paused = recovery.PausedPlan{Title: e.entry.Title, Origin: e.entry.Origin}
+	case waiting == nil, e.op.ContinuesPlan && !e.isPaused:
+		return nil, nil
+	case e.op.ContinuesPlan:
+		paused = recovery.PausedPlan{Title: waiting.Title, Origin: waiting.Origin}
+	case e.op.Continues == waiting.Root:
+		paused = *waiting
+	case waiting.Stop != "" && waiting.Stop == e.before.stop && waiting.Stop != e.now.stop:
+		return nil, nil // something else, such as a reset, has given up its stop
+	default:
+		return waiting, nil
+	}
+
+	var own []recovery.WaitingStep
+	for _, step := range e.rest {
+		stored, err := step.Waiting()
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, stored)
+	}
+	paused.Root = e.entry.Root()
+	paused.Rest = slices.Concat(own, paused.Rest)
+	// A stop that was ended in a terminal stays on record, so that Continue warns of it.
+	if e.now.stop != "" || paused.Stop == e.before.stop {
+		paused.Stop = e.now.stop
+		paused.AbortsTo = e.now.abortsTo
+	}
+	if e.now.stop == "" && len(paused.Rest) == 0 {
+		return nil, nil
+	}
+	return &paused, nil
+}
+
+// storePlan replaces the worktree's paused plan. The caller holds the queue.
+func storePlan(points *recovery.Store, paused *recovery.PausedPlan) error {
+	pending, err := points.Pending.Read()
+	if err != nil || reflect.DeepEqual(pending.Plan, paused) {
+		return err
+	}
+	pending.Plan = paused
+	return points.Pending.Write(pending)
+}
+
+// settle ends the plans that waited at a stop which the operation has left, or for steps
+// that it has run or given up.
+func (e *execution) settle(err error) {
+	hasEndedPlan := e.before.plan != nil && e.now.plan == nil
+	if e.now.stop == e.before.stop && !hasEndedPlan {
+		return
+	}
+	e.pipeline.plans.Settle(e.pipeline.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+		switch {
+		case e.now.holdsUp(stopped):
+			return plan.NeedsAttention, nil
+		case e.op.Continues == "", e.op.DropsPlan:
+			return plan.Cancelled, nil
+		case e.op.ContinuesPlan && err != nil:
+			return plan.Failed, fault.From(err)
+		}
+		return plan.Completed, nil
+	})
+}

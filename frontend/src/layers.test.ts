@@ -12,6 +12,7 @@ const modules = {
   api: "src/api/plans",
   locales: "src/locales/i18n",
   ui: "src/ui/diff/rows",
+  model: "src/ui/listSelection",
   state: "src/state/layout",
   commands: "src/commands/operate",
   components: "src/components/Dialog",
@@ -21,8 +22,8 @@ const modules = {
 
 /** What a file in each folder may not import. */
 const forbidden = {
-  "src/api": ["ui", "state", "commands", "components", "feature", "shell"],
-  "src/locales": ["bindings", "ui", "state", "commands", "components", "feature", "shell"],
+  "src/api": ["ui", "model", "state", "commands", "components", "feature", "shell"],
+  "src/locales": ["bindings", "ui", "model", "state", "commands", "components", "feature", "shell"],
   "src/ui": ["bindings", "api", "state", "commands", "components", "feature", "shell"],
   "src/ui/diff": ["bindings", "api", "state", "commands", "components", "feature", "shell"],
   "src/state": ["bindings", "ui", "commands", "components", "feature", "shell"],

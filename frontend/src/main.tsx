@@ -7,7 +7,7 @@ import "./locales/i18n";
 import { cache } from "./api/cache";
 import { launch, onFolderGiven } from "./api/repositories";
 import { loadStored } from "./api/stored";
-import { open } from "./commands/repositories";
+import { open } from "./commands/repositoryList";
 import { App } from "./shell/App";
 import { guardDoubleClicks } from "./shell/guardDoubleClicks";
 import { guardNavigation } from "./shell/guardNavigation";

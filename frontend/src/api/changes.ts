@@ -44,8 +44,9 @@ export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to">;
 
 function diffQuery({ file, from, to, worktree }: Comparison, options: DiffOptions) {
   const request = { ...options, file: changeOf(file), from, to };
+  const onDisk = worktree ? "points" : "files";
   return queryOptions({
-    queryKey: [to ? "objects" : worktree ? "points" : "files", "diff", request, worktree],
+    queryKey: [to ? "objects" : onDisk, "diff", request, worktree],
     queryFn: ({ signal }) => call((c) => Diff(c, request), signal, worktree),
     // A diff can be megabytes, and comparing it with the last one costs more than drawing it.
     structuralSharing: false,

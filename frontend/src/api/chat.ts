@@ -5,7 +5,7 @@ import { onLeaveRepository } from "./call";
 import { choiceShared } from "./choice";
 import { faultOf } from "./fault";
 import { latestOf, usePlans } from "./plans";
-import type { Answer, Question } from "./types";
+import type { Answer, Plan, Question } from "./types";
 
 export interface Turn {
   question: Question;
@@ -24,6 +24,8 @@ interface Chat {
 
 /** The chat outlives the sidebar, which can be hidden in mid-answer. */
 export const useChat = create<Chat>(() => ({ turns: [], draft: "" }));
+
+export const hasBegun = ({ turns, restarted }: Chat) => turns.length > 0 || Boolean(restarted);
 
 export type Asked = Pick<Question, "kind"> & Partial<Question>;
 
@@ -79,12 +81,9 @@ onLeaveRepository(clear);
 onChatEnded(() => {
   const { turns, draft } = useChat.getState();
   const plans = usePlans.getState();
-  const by = turns
-    .flatMap(({ answer }) => answer.parts.map((part) => latestOf(plans, part.planId)))
-    .findLast(
-      (plan) =>
-        plan && (plan.status === "running" || (plan === plans.lastRun && switching.includes(plan.request.action))),
-    );
+  const hasSwitched = (plan: Plan) => plan === plans.lastRun && switching.includes(plan.request.action);
+  const proposed = turns.flatMap(({ answer }) => answer.parts.flatMap((part) => latestOf(plans, part.planId) ?? []));
+  const by = proposed.findLast((plan) => plan.status === "running" || hasSwitched(plan));
   // A question that got no answer goes back to where it can be sent again.
   const last = turns.at(-1);
   const isUnanswered = last && (!last.answer.done || last.answer.error?.code === "cancelled");

@@ -39,7 +39,8 @@ export function useHistory(onlyHead: boolean, first: number, last: number) {
 
   const [extent, setExtent] = useState({ edition: -1, known: 0 });
   const newest = pages.reduce((best, { data }) => {
-    const isNewer = data && (data.edition - best.edition || data.known - best.known) > 0;
+    if (!data) return best;
+    const isNewer = data.edition === best.edition ? data.known > best.known : data.edition > best.edition;
     return isNewer ? { edition: data.edition, known: data.known } : best;
   }, extent);
   if (newest !== extent) setExtent(newest);
@@ -55,8 +56,43 @@ export function useHistory(onlyHead: boolean, first: number, last: number) {
     failed: pages.find((page) => page.isError),
     rowAt: (index: number): HistoryRow | undefined =>
       pages[Math.floor(index / pageSize) - firstPage]?.data?.rows[index % pageSize],
+    /** As `rowOf`, but it asks the backend only about a commit that is not in these pages. */
+    async rowOf(id: string) {
+      for (const [offset, page] of pages.entries()) {
+        const row = page.data?.rows.findIndex((other) => other.id === id) ?? -1;
+        if (row >= 0) return (firstPage + offset) * pageSize + row;
+      }
+      return rowOf(onlyHead, id);
+    },
   };
 }
+
+/** The ids of the rows from `first` to `last`, or to the end of the history if that comes sooner. */
+export async function readIds(onlyHead: boolean, first: number, last: number) {
+  const firstPage = Math.floor(first / pageSize);
+  const lastPage = Math.floor(last / pageSize);
+  const ids: string[] = [];
+  for (let number = firstPage; number <= lastPage; number++) {
+    const { rows } = await cache.ensureQueryData(pageQuery(onlyHead, number));
+    ids.push(...rows.map((row) => row.id));
+    if (rows.length < pageSize) break;
+  }
+  const skipped = firstPage * pageSize;
+  return ids.slice(first - skipped, last - skipped + 1);
+}
+
+/** Those of the commits that are still in the history. */
+export const useReachable = (onlyHead: boolean, ids: readonly string[]) =>
+  useQuery({
+    queryKey: ["refs", "reachable", onlyHead, ids],
+    async queryFn({ signal }) {
+      // Any search will do but one by id, which also finds a commit that no ref has.
+      const rows = await call((c) => Refresh(c, onlyHead, { by: "message", text: "" }, [...ids]), signal);
+      return rows.map((row) => row.id);
+    },
+    enabled: ids.length > 0,
+    gcTime: 0,
+  });
 
 const commitQuery = (id: string) =>
   queryOptions({ queryKey: ["objects", "commit", id], queryFn: ({ signal }) => call((c) => Details(c, id), signal) });

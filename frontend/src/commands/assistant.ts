@@ -1,39 +1,67 @@
 import { t } from "i18next";
-import { useTranslation } from "react-i18next";
-import { askAssistant } from "../api/chat";
-import { useSync } from "../api/sync";
-import { useChosen } from "../state/checks";
-import { useSelectedFile, useSelection } from "../state/selection";
-import type { MenuItem } from "../ui/Menu";
+import { askAssistant, startNewChat } from "../api/chat";
+import { attempt } from "../state/activity";
+import type { Chosen } from "../state/checks";
+import type { Command, WhyDisabled } from "../ui/command";
+import type { CommandContext } from "./context";
+import { whyNoRemote, whyNothingChosen, whyNotOneFile } from "./reasons";
 
-export const explainCommit = (commit: string): MenuItem => ({
-  label: t("assistant.actions.explain_commit"),
-  run: () => askAssistant({ kind: "explain_commit", commit }),
+const kinds = ["commit_message", "split_commits", "explain_commit", "explain_diff", "analyse_sync"] as const;
+
+type QuickAction = (typeof kinds)[number];
+
+export const isQuickAction = (id: string) => kinds.some((kind) => id === `assistant.${kind}`);
+
+const ask = (kind: QuickAction, about: { commit?: string; path?: string }, whyDisabled?: WhyDisabled): Command => ({
+  id: `assistant.${kind}`,
+  label: t(`assistant.actions.${kind}`),
+  whyDisabled,
+  run: () => askAssistant({ kind, ...about }),
 });
+
+export const explainCommit = (commit: string) => ask("explain_commit", { commit });
 
 /** Without a commit, the change is uncommitted. */
-export const explainDiff = ({ commit, path }: { commit?: string; path?: string }): MenuItem => ({
-  label: t("assistant.actions.explain_diff"),
-  disabled: !path,
-  run: () => askAssistant({ kind: "explain_diff", commit, path }),
-});
+export const explainDiff = (paths: string[], commit?: string) =>
+  ask("explain_diff", { commit, path: paths[0] }, whyNotOneFile(paths));
 
-export function useQuickActions(): MenuItem[] {
-  const { t } = useTranslation();
-  const { commit, base } = useSelection();
-  const path = useSelectedFile().comparison?.file.path;
-  const { changes, content } = useChosen();
-  const hasRemote = Boolean(useSync().data?.sync.remotes.length);
-  const actions = [
-    ["commit_message", changes.length > 0],
-    ["split_commits", changes.length > 1 && !content.staged],
-    ["explain_commit", commit && !base],
-    ["explain_diff", path && !base],
-    ["analyse_sync", hasRemote],
-  ] as const;
-  return actions.map(([kind, applies]) => ({
-    label: t(`assistant.actions.${kind}`),
-    disabled: !applies,
-    run: () => askAssistant({ kind, commit, path }),
-  }));
+function whyNotSplit({ changes, content }: Chosen): WhyDisabled {
+  if (content.staged) return t("why.asStaged");
+  return changes.length < 2 && t("why.fewChecked");
 }
+
+function whyNotOneCommit({ selection }: CommandContext): WhyDisabled {
+  if (selection.base) return t("why.comparing");
+  if (selection.commits) return t("why.severalCommits");
+  return !selection.commit && t("why.noCommitSelected");
+}
+
+function whyNotOneDiff({ selection, path }: CommandContext): WhyDisabled {
+  if (selection.base) return t("why.comparing");
+  if (selection.commits) return t("why.severalCommits");
+  if (selection.files) return t("why.severalFiles");
+  return !path && t("why.noFileSelected");
+}
+
+/** The questions that need no typing. */
+function quickActions(context: CommandContext): Command[] {
+  const { selection, path, chosen, sync } = context;
+  const about = { commit: selection.commit, path };
+  return [
+    ask("commit_message", about, whyNothingChosen(chosen)),
+    ask("split_commits", about, whyNotSplit(chosen)),
+    ask("explain_commit", about, whyNotOneCommit(context)),
+    ask("explain_diff", about, whyNotOneDiff(context)),
+    ask("analyse_sync", about, whyNoRemote(sync)),
+  ];
+}
+
+export const assistantCommands = (context: CommandContext): Command[] => [
+  ...quickActions(context),
+  {
+    id: "assistant.newChat",
+    label: t("assistant.newChat"),
+    whyDisabled: !context.hasChat && t("why.emptyChat"),
+    run: () => attempt(t("assistant.newChat"), startNewChat),
+  },
+];

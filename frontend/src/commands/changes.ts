@@ -1,12 +1,19 @@
 import { t } from "i18next";
 import { perform } from "../api/plans";
-import type { Change, Request } from "../api/types";
+import type { Change } from "../api/types";
+import type { Checks } from "../state/checks";
+import { checkOf, isCheckable, setChecked } from "../state/checks";
+import { startAmend } from "../state/commitDraft";
 import { askFor } from "../state/form";
+import { focusOn, show } from "../state/layout";
+import type { Command, WhyDisabled } from "../ui/command";
+import { disableAll } from "../ui/command";
 import { splitPath } from "../ui/File";
-import type { MenuItem } from "../ui/Menu";
 import { explainDiff } from "./assistant";
-import { fileItems } from "./files";
+import type { CommandContext } from "./context";
+import { fileMenu } from "./files";
 import { operate, preview } from "./operate";
+import { whyNoCommits } from "./reasons";
 
 const pathsOf = (changes: Change[]) => changes.map((change) => change.path);
 
@@ -25,37 +32,162 @@ function stash(changes: Change[]) {
   });
 }
 
-function ignoreItems(changes: Change[]): MenuItem[] {
-  const ignore = (label: string, what: Partial<Request>) => ({
-    label,
-    run: () => operate({ action: "ignore", ...what }),
-  });
-  const { folder, name } = splitPath(changes[0]?.path ?? "");
+/** Which changes a command takes. */
+type Scope = "selected" | "checked" | "all";
+
+const noChangeIn = {
+  selected: "why.noChangeSelected",
+  checked: "why.noneWhollyChecked",
+  all: "why.noChanges",
+} as const;
+
+const whyEmpty = (scope: Scope, changes: Change[]): WhyDisabled => changes.length === 0 && t(noChangeIn[scope]);
+
+function whyConflicted(changes: Change[]): WhyDisabled {
+  const conflicted = changes.find((change) => change.kind === "conflicted");
+  return conflicted && t("why.conflicted", { path: conflicted.path });
+}
+
+function whyNested(changes: Change[]): WhyDisabled {
+  const nested = changes.find((change) => !isCheckable(change));
+  return nested && t("why.nested", { path: nested.path });
+}
+
+const wordingOf = (scope: Scope, changes: Change[]) => (scope === "selected" && changes.length < 2 ? "file" : scope);
+
+const stashCommand = (scope: Scope, changes: Change[]): Command => ({
+  id: `changes.stash.${scope}`,
+  label: t(`changes.stash.${wordingOf(scope, changes)}`),
+  whyDisabled: whyEmpty(scope, changes) || whyConflicted(changes) || whyNested(changes),
+  run: () => stash(changes),
+});
+
+/** Its preview names any repository among the changes, which it leaves alone. */
+export const discardCommand = (scope: Scope, changes: Change[]): Command => ({
+  id: `changes.discard.${scope}`,
+  label: t(`changes.discard.${wordingOf(scope, changes)}`),
+  whyDisabled: whyEmpty(scope, changes) || whyConflicted(changes) || (!changes.some(isCheckable) && whyNested(changes)),
+  dangerous: true,
+  run: () => preview({ action: "discard", paths: pathsOf(changes) }),
+});
+
+/** Stashing and discarding take whole files. */
+export const clearingCommands = (scope: Scope, changes: Change[]) => [
+  stashCommand(scope, changes),
+  discardCommand(scope, changes),
+];
+
+function ignoreCommands(changes: Change[]): Command[] {
+  const commands: Command[] = [
+    {
+      id: "changes.ignore.selected",
+      label: t("changes.ignore", { count: Math.max(1, changes.length) }),
+      whyDisabled: whyEmpty("selected", changes),
+      run: () => operate({ action: "ignore", paths: pathsOf(changes) }),
+    },
+  ];
+  const [change] = changes;
+  if (!change || changes.length > 1) return commands;
+
+  const { folder, name } = splitPath(change.path);
   const extension = /(?!^)\.[^.]+$/.exec(name)?.[0];
+  if (extension) {
+    commands.push({
+      id: "changes.ignore.type",
+      label: t("changes.ignoreType", { extension }),
+      run: () => operate({ action: "ignore", name: extension }),
+    });
+  }
+  if (folder) {
+    commands.push({
+      id: "changes.ignore.folder",
+      label: t("changes.ignoreFolder", { folder }),
+      run: () => operate({ action: "ignore", paths: [folder] }),
+    });
+  }
+  return commands;
+}
+
+/** Checks the selected changes, or unchecks them if all are checked. A repository among them has no box to tick. */
+export function checkCommand(changes: Change[], checks: Checks): Command {
+  const paths = pathsOf(changes.filter(isCheckable));
+  const areChecked = paths.length > 0 && paths.every((path) => checkOf(checks, path) === true);
+  const whyNoBox = paths.length === 0 && whyNested(changes);
+  return {
+    id: "changes.check.selected",
+    label: t(areChecked ? "changes.uncheck" : "changes.check", { count: Math.max(1, paths.length) }),
+    whyDisabled: whyEmpty("selected", changes) || whyNoBox || (checks.staged && t("why.asStaged")),
+    run: () => setChecked(paths, !areChecked),
+  };
+}
+
+export function selectedChangesMenu(changes: Change[], checks: Checks): Command[][] {
+  if (changes.length === 0) return [];
+  const paths = pathsOf(changes);
   return [
-    ignore(t("changes.ignore", { count: changes.length }), { paths: pathsOf(changes) }),
-    ...(changes.length === 1 && extension ? [ignore(t("changes.ignoreType", { extension }), { name: extension })] : []),
-    ...(changes.length === 1 && folder ? [ignore(t("changes.ignoreFolder", { folder }), { paths: [folder] })] : []),
+    [checkCommand(changes, checks), ...clearingCommands("selected", changes)],
+    ignoreCommands(changes),
+    [explainDiff(paths)],
+    ...fileMenu(paths),
   ];
 }
 
-export function selectionMenu(changes: Change[]): MenuItem[][] {
-  const [first, second] = changes;
-  if (!first) return [];
-  const shared = [changeItems(second ? "selected" : "file", changes), ignoreItems(changes)];
-  return second ? shared : [...shared, [explainDiff({ path: first.path })], ...fileItems(first.path)];
+function selectedChanges({ status, selection, path }: CommandContext) {
+  if (!status || selection.commit) return [];
+  const paths = new Set(selection.files?.keys ?? [path]);
+  return status.changes.filter((change) => paths.has(change.path));
 }
 
-/** Stashing and discarding take whole files. */
-export function changeItems(which: "file" | "selected" | "checked" | "all", changes: Change[]): MenuItem[] {
-  const disabled = changes.length === 0;
+export function changeCommands(context: CommandContext): Command[] {
+  const { status, checks, nextCommit } = context;
+  const all = status?.changes.filter(isCheckable) ?? [];
+  const selected = selectedChanges(context);
+  const whyUnread = !status && t("why.notRead");
+  const whyNoBoxes = whyUnread || whyEmpty("all", all) || (checks.staged && t("why.asStaged"));
   return [
-    { label: t(`changes.stash.${which}`), disabled, run: () => stash(changes) },
     {
-      label: t(`changes.discard.${which}`),
-      disabled,
-      dangerous: true,
-      run: () => preview({ action: "discard", paths: pathsOf(changes) }),
+      id: "changes.writeMessage",
+      label: t("commands.writeMessage"),
+      keys: "Mod+L",
+      run: () => focusOn("summary"),
+    },
+    {
+      id: "changes.commit",
+      label: t("commands.commit"),
+      keys: "Mod+Enter",
+      whyDisabled: nextCommit.obstacle && t(`why.${nextCommit.obstacle}`),
+      run: () => nextCommit.request && operate(nextCommit.request),
+    },
+    {
+      id: "changes.amend",
+      label: t("commit.amend"),
+      whyDisabled: whyNoCommits(status),
+      run: () => status && startAmend(status),
+    },
+    {
+      id: "changes.check.all",
+      label: t("changes.checkAll"),
+      whyDisabled: whyNoBoxes,
+      run: () => setChecked(pathsOf(all), true),
+    },
+    {
+      id: "changes.uncheck.all",
+      label: t("commands.uncheckAll"),
+      whyDisabled: whyNoBoxes,
+      run: () => setChecked(pathsOf(all), false),
+    },
+    {
+      id: "changes.filter",
+      label: t("changes.filter"),
+      run: () => focusOn("filter", { view: "work", filtering: true }),
+    },
+    ...disableAll(clearingCommands("all", all), whyUnread),
+    ...clearingCommands("selected", selected),
+    ...ignoreCommands(selected),
+    {
+      id: "stashes.show",
+      label: `${t("stashes.title")}…`,
+      run: () => show({ dialog: "stashes" }),
     },
   ];
 }

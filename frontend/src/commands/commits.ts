@@ -1,22 +1,22 @@
 import { t } from "i18next";
-import { useMemo } from "react";
-import { useTranslation } from "react-i18next";
-import { useStatus } from "../api/changes";
 import { copyText } from "../api/desktop";
 import { readCommit } from "../api/history";
 import { propose } from "../api/plans";
 import type { NamedRef } from "../api/refs";
-import { useSync } from "../api/sync";
 import type { HistoryRow } from "../api/types";
 import { attempt } from "../state/activity";
-import { useChosen } from "../state/checks";
+import type { Chosen } from "../state/checks";
 import { askFor } from "../state/form";
 import { startRebase } from "../state/rebasing";
-import { browse } from "../state/selection";
-import type { MenuItem } from "../ui/Menu";
+import { browse, commitsOf } from "../state/selection";
+import type { Command, MenuItem } from "../ui/command";
+import { disableAll } from "../ui/command";
+import { only } from "../ui/listSelection";
 import { explainCommit } from "./assistant";
+import type { CommandContext } from "./context";
 import { preview } from "./operate";
-import { compareWithHead, joinItems, newBranch, newTag, refMenu } from "./refs";
+import { whyNothingChosen } from "./reasons";
+import { compareWithHead, joinCommands, newBranch, newTag, refMenu } from "./refs";
 
 /** A merge has a change against each of its parents, so the user must say which is meant. */
 const pick = (action: "revert" | "cherry_pick", target: string) =>
@@ -34,58 +34,118 @@ const pick = (action: "revert" | "cherry_pick", target: string) =>
     });
   });
 
-const shownRefs = 5;
-
-type Subject = Pick<HistoryRow, "id" | "isHead" | "labels">;
-
-export function useCommitMenu(row: Subject | undefined): MenuItem[][] {
-  const branch = useStatus().data?.branch || "HEAD";
-  const remotes = useSync().data?.sync.remotes;
-  const chosen = useChosen();
-  const { language } = useTranslation().i18n;
-  return useMemo(
-    () => (row ? menuOf(row, branch, remotes ?? [], chosen) : []),
-    [row, branch, remotes, chosen, language],
-  );
+/** What a commit's commands need to know of the repository. */
+interface Surroundings {
+  branch: string;
+  chosen: Chosen;
 }
 
-function menuOf(row: Subject, branch: string, remotes: string[], chosen: ReturnType<typeof useChosen>): MenuItem[][] {
-  const target = row.id;
+export const copyIds = (ids: readonly string[]): Command => ({
+  id: "commit.copyId",
+  label: ids.length > 1 ? t("history.copyIds", { count: ids.length }) : t("history.copyId"),
+  run: () => copyText(ids.join("\n")),
+});
+
+const reset = (mode: "soft" | "mixed" | "hard", target: string, branch: string): Command => ({
+  id: `commit.reset.${mode}`,
+  label: t(`history.reset.${mode}`, { branch }),
+  hint: t(`history.reset.${mode}Hint`),
+  dangerous: mode === "hard",
+  run: () => preview({ action: `reset_${mode}`, target }),
+});
+
+/** The commands that take exactly one commit. */
+function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surroundings): Command[][] {
   const start = { target, name: target.slice(0, 7) };
-  const reset = (mode: "soft" | "mixed" | "hard"): MenuItem => ({
-    label: t(`history.reset.${mode}`, { branch }),
-    hint: t(`history.reset.${mode}Hint`),
-    dangerous: mode === "hard",
-    run: () => preview({ action: `reset_${mode}`, target }),
-  });
-  const revert = { label: t("history.revert"), run: () => pick("revert", target) };
+  const revert: Command = {
+    id: "commit.revert",
+    label: t("history.revert"),
+    run: () => pick("revert", target),
+  };
+  const ofHead: Command[] = [
+    {
+      id: "commit.uncommit",
+      label: t("history.uncommit"),
+      run: () => preview({ action: "uncommit" }),
+    },
+    revert,
+  ];
+  const ofAnother: Command[] = [
+    {
+      id: "commit.cherryPick",
+      label: t("history.cherryPick", { branch }),
+      run: () => pick("cherry_pick", target),
+    },
+    revert,
+    ...joinCommands(start, branch),
+    {
+      id: "commit.checkout",
+      label: t("history.checkout"),
+      run: () => preview({ action: "checkout", target }),
+    },
+  ];
   return [
-    row.labels.slice(0, shownRefs).map((ref) => ({ label: ref.name, menu: refMenu(ref as NamedRef, branch, remotes) })),
-    row.isHead
-      ? [{ label: t("history.uncommit"), run: () => preview({ action: "uncommit" }) }, revert]
-      : [
-          { label: t("history.cherryPick", { branch }), run: () => pick("cherry_pick", target) },
-          revert,
-          ...joinItems(start, branch),
-          { label: t("history.checkout"), run: () => preview({ action: "checkout", target }) },
-        ],
+    isHead ? ofHead : ofAnother,
     [
-      { label: `${t("branches.new")}…`, run: () => newBranch(start) },
-      { label: `${t("branches.newTag")}…`, run: () => newTag(start) },
+      { id: "commit.newBranch", label: `${t("branches.new")}…`, run: () => newBranch(start) },
+      { id: "commit.newTag", label: `${t("branches.newTag")}…`, run: () => newTag(start) },
     ],
     [
-      { label: t("rebase.fromHere"), keys: "Mod+Shift+R", run: () => startRebase(target) },
       {
+        id: "commit.rebaseFrom",
+        label: t("rebase.fromHere"),
+        keys: "Mod+Shift+R",
+        run: () => startRebase(target),
+      },
+      {
+        id: "commit.amendInto",
         label: t("history.amendInto"),
-        disabled: chosen.changes.length === 0,
+        whyDisabled: whyNothingChosen(chosen),
         run: () => preview({ action: "amend_into", target, ...chosen.content }),
       },
     ],
     [
-      { label: t("history.compare.with", { branch }), disabled: row.isHead, run: () => compareWithHead(target) },
-      { label: t("files.browse"), run: () => browse(target) },
+      {
+        id: "commit.compare",
+        label: t("history.compare.with", { branch }),
+        whyDisabled: isHead && t("why.isHead"),
+        run: () => compareWithHead(target),
+      },
+      {
+        id: "commit.browse",
+        label: t("files.browse"),
+        run: () => browse(target),
+      },
     ],
-    [reset("soft"), reset("mixed"), reset("hard")],
-    [explainCommit(target), { label: t("history.copyId"), run: () => copyText(target) }],
+    [reset("soft", target, branch), reset("mixed", target, branch), reset("hard", target, branch)],
+    [{ ...explainCommit(target), id: "commit.explain" }],
   ];
+}
+
+const shownRefs = 5;
+
+/** The menu of one row of History. */
+export function commitMenu(row: HistoryRow, remotes: string[], surroundings: Surroundings): MenuItem[][] {
+  const refs = row.labels.slice(0, shownRefs).map((ref) => ({
+    id: `ref.${ref.kind}.${ref.name}`,
+    label: ref.name,
+    menu: refMenu(ref as NamedRef, surroundings.branch, remotes),
+  }));
+  return [refs, ...oneCommitMenu(row.id, row.isHead, surroundings), [copyIds([row.id])]];
+}
+
+/** The commands on what is selected in History, or with nothing selected there, on HEAD. */
+export function selectedCommitGroup({ status, selection, chosen }: CommandContext) {
+  const selected = commitsOf(selection) ?? (status?.head ? only(status.head) : undefined);
+  if (!selected) return { title: "", commands: [] };
+
+  const { current, keys } = selected;
+  const hasSeveral = keys.length > 1;
+  const menu = oneCommitMenu(current, current === status?.head, { branch: status?.branch || "HEAD", chosen });
+  return {
+    title: hasSeveral
+      ? t("count.commits", { count: keys.length })
+      : t("commands.commitGroup", { id: current.slice(0, 7) }),
+    commands: [...disableAll(menu.flat(), hasSeveral && t("why.severalCommits")), copyIds(keys)],
+  };
 }

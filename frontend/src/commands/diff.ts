@@ -1,21 +1,25 @@
-import { useTranslation } from "react-i18next";
+import { t } from "i18next";
+import type { DiffDisplay } from "../state/diffOptions";
 import { useDiffOptions } from "../state/diffOptions";
 import { focusOn, useLayout } from "../state/layout";
-import type { MenuItem } from "../ui/Menu";
+import type { Command } from "../ui/command";
 
-export function useDiffCommands(): MenuItem[] {
-  const { t } = useTranslation();
-  const options = useDiffOptions();
-  const view = useLayout((layout) => (layout.view === "files" ? "files" : "work"));
-  const toggle = (option: keyof typeof options, keys: string) => ({
-    label: t(`diff.options.${option}.${options[option] ? "off" : "on"}`),
+function find() {
+  const view = useLayout.getState().view === "files" ? "files" : "work";
+  focusOn("find", { view, finding: true });
+}
+
+export function diffCommands(display: DiffDisplay): Command[] {
+  const toggle = (option: keyof DiffDisplay, keys: string): Command => ({
+    id: `diff.${option}`,
+    label: t(`diff.options.${option}.${display[option] ? "off" : "on"}`),
     keys,
-    run: () => useDiffOptions.setState({ [option]: !options[option] }),
+    run: () => useDiffOptions.setState({ [option]: !display[option] }),
   });
   return [
     toggle("sideBySide", "Mod+Shift+D"),
-    { ...toggle("wrap", "Mod+Shift+L"), disabled: options.sideBySide },
+    { ...toggle("wrap", "Mod+Shift+L"), whyDisabled: display.sideBySide && t("why.sideBySide") },
     toggle("ignoreSpace", "Mod+Shift+W"),
-    { label: t("diff.find"), keys: "Mod+F", run: () => focusOn("find", { view, finding: true }) },
+    { id: "diff.find", label: t("diff.find"), keys: "Mod+F", run: find },
   ];
 }

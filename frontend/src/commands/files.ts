@@ -3,19 +3,38 @@ import { openIn } from "../api/changes";
 import { copyText } from "../api/desktop";
 import { attempt } from "../state/activity";
 import { browse } from "../state/selection";
-import type { MenuItem } from "../ui/Menu";
+import type { Command } from "../ui/command";
+import { disableAll } from "../ui/command";
+import { whyNotOneFile } from "./reasons";
 
-/** With no path, they open the worktree. */
-export const openItems = (path?: string): MenuItem[] =>
-  (["editor", "terminal", "folder"] as const).map((tool) => ({
-    label: t(`open.${tool}`),
-    run: () => attempt(t("welcome.opening"), () => openIn(tool, path)),
-  }));
+/** With no path, it opens the worktree. */
+export const openCommand = (tool: "editor" | "terminal" | "folder", path?: string): Command => ({
+  id: `open.${tool}`,
+  label: t(`open.${tool}`),
+  run: () => attempt(t("welcome.opening"), () => openIn(tool, path)),
+});
 
-export const fileItems = (path: string, commit?: string): MenuItem[][] => [
-  openItems(path),
-  [
-    { label: t("files.historyAndBlame"), run: () => browse(commit, path) },
-    { label: t("files.copyPath"), run: () => copyText(path) },
-  ],
+export function openCommands(paths: string[]): Command[] {
+  const [path] = paths;
+  const commands = [openCommand("editor", path), openCommand("terminal", path), openCommand("folder", path)];
+  return disableAll(commands, whyNotOneFile(paths));
+}
+
+export const copyPaths = (paths: string[]): Command => ({
+  id: "file.copyPath",
+  label: paths.length > 1 ? t("files.copyPaths", { count: paths.length }) : t("files.copyPath"),
+  run: () => copyText(paths.join("\n")),
+});
+
+const showHistory = (paths: string[], commit?: string): Command => ({
+  id: "file.history",
+  label: t("files.historyAndBlame"),
+  whyDisabled: whyNotOneFile(paths),
+  run: () => browse(commit, paths[0]),
+});
+
+/** What can be done with any files, of a commit or on disk. */
+export const fileMenu = (paths: string[], commit?: string): Command[][] => [
+  openCommands(paths),
+  [showHistory(paths, commit), copyPaths(paths)],
 ];

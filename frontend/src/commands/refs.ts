@@ -3,11 +3,15 @@ import { hasMovedOn } from "../api/call";
 import { perform, propose } from "../api/plans";
 import { fullName, type NamedRef, readIgnoredFiles } from "../api/refs";
 import { openRepository } from "../api/repositories";
+import type { Worktree } from "../api/types";
 import { attempt } from "../state/activity";
 import { askFor } from "../state/form";
+import { show } from "../state/layout";
 import { compare } from "../state/selection";
-import type { MenuItem } from "../ui/Menu";
+import type { Command } from "../ui/command";
+import type { CommandContext } from "./context";
 import { operate, preview } from "./operate";
+import { whyNoBranch } from "./reasons";
 
 /** A commit to start from, and what to call it. An empty target is HEAD. */
 export interface Start {
@@ -40,9 +44,12 @@ export const newTag = ({ target, name: from }: Start) =>
 
 const offeredFiles = 50;
 
+const depthOf = (path: string) => path.split("/").length;
+
 export const newWorktree = (branch = "") =>
   attempt(t("common.loading"), async (reading) => {
-    const ignored = (await readIgnoredFiles(reading)).sort((a, b) => a.split("/").length - b.split("/").length);
+    const ignored = await readIgnoredFiles(reading);
+    ignored.sort((a, b) => depthOf(a) - depthOf(b));
     if (hasMovedOn(reading)) return;
     askFor({
       title: t("branches.newWorktree"),
@@ -62,10 +69,23 @@ export const newWorktree = (branch = "") =>
 
 export const openWorktree = (path: string) => attempt(t("welcome.opening"), (signal) => openRepository(path, signal));
 
-export const newRefItems = (branch: string, typed = ""): MenuItem[] => [
-  { label: `${t("branches.new")}…`, keys: "Mod+Shift+N", run: () => newBranch({ target: "", name: branch }, typed) },
-  { label: `${t("branches.newTag")}…`, run: () => newTag({ target: "", name: branch }) },
-  { label: `${t("branches.newWorktree")}…`, run: () => newWorktree() },
+export const newRefCommands = (branch: string, typed = ""): Command[] => [
+  {
+    id: "branch.new",
+    label: `${t("branches.new")}…`,
+    keys: "Mod+Shift+N",
+    run: () => newBranch({ target: "", name: branch }, typed),
+  },
+  {
+    id: "tag.new",
+    label: `${t("branches.newTag")}…`,
+    run: () => newTag({ target: "", name: branch }),
+  },
+  {
+    id: "worktree.new",
+    label: `${t("branches.newWorktree")}…`,
+    run: () => newWorktree(),
+  },
 ];
 
 const rename = (ref: NamedRef) =>
@@ -77,13 +97,16 @@ const rename = (ref: NamedRef) =>
     submit: ([name], _, signal) => perform({ action: "branch_rename", target: fullName(ref), name }, signal),
   });
 
-export const switchTo = (ref: NamedRef) =>
-  (ref.kind === "tag" ? preview : operate)({ action: "checkout", target: fullName(ref) });
+/** A tag leaves HEAD on no branch, so that is always previewed. */
+export function switchTo(ref: NamedRef) {
+  const start = ref.kind === "tag" ? preview : operate;
+  return start({ action: "checkout", target: fullName(ref) });
+}
 
 export const compareWithHead = (target: string) =>
   attempt(t("common.loading"), (signal) => compare("HEAD", target, signal));
 
-export const askWhatToCompare = (from: string) =>
+const askWhatToCompare = (from: string) =>
   askFor({
     title: t("history.compare.title"),
     description: t("history.compare.text"),
@@ -96,46 +119,118 @@ export const askWhatToCompare = (from: string) =>
   });
 
 /** Merging and rebasing, as seen from the current branch. */
-export const joinItems = ({ target, name }: Start, branch: string): MenuItem[] => [
-  { label: t("branches.merge", { name, branch }), run: () => preview({ action: "merge", target }) },
-  { label: t("branches.rebase", { name, branch }), run: () => preview({ action: "rebase", target }) },
+export const joinCommands = ({ target, name }: Start, branch: string): Command[] => [
+  {
+    id: "branch.merge",
+    label: t("branches.merge", { name, branch }),
+    run: () => preview({ action: "merge", target }),
+  },
+  {
+    id: "branch.rebase",
+    label: t("branches.rebase", { name, branch }),
+    run: () => preview({ action: "rebase", target }),
+  },
+];
+
+const renameCommand = (ref: NamedRef): Command => ({
+  id: "branch.rename",
+  label: t("branches.rename", { name: ref.name }),
+  run: () => rename(ref),
+});
+
+/** For a local branch that is not the current one. */
+const otherBranchCommands = (ref: NamedRef): Command[] => [
+  renameCommand(ref),
+  {
+    id: "branch.inWorktree",
+    label: t("branches.inWorktree"),
+    run: () => newWorktree(ref.name),
+  },
+  {
+    id: "branch.delete",
+    label: t("branches.delete", { name: ref.name }),
+    dangerous: true,
+    run: () => preview({ action: "branch_delete", target: fullName(ref) }),
+  },
+];
+
+const tagCommands = (ref: NamedRef, remotes: string[]): Command[] => [
+  ...remotes.map((remote) => ({
+    id: `tag.push.${remote}`,
+    label: t("branches.pushTag", { name: ref.name, remote }),
+    run: () => preview({ action: "tag_push", target: fullName(ref), remote }),
+  })),
+  {
+    id: "tag.delete",
+    label: t("branches.delete", { name: ref.name }),
+    dangerous: true,
+    run: () => preview({ action: "tag_delete", target: fullName(ref) }),
+  },
 ];
 
 /** All that can be done with a branch or a tag. */
-export function refMenu(ref: NamedRef, branch: string, remotes: string[]): MenuItem[][] {
-  const target = fullName(ref);
-  const start = { target, name: ref.name };
-  const isCurrent = ref.kind === "branch" && ref.name === branch;
-  const remove = (action: string) => ({
-    label: t("branches.delete", { name: ref.name }),
-    dangerous: true,
-    run: () => preview({ action, target }),
-  });
-  const own: Record<NamedRef["kind"], MenuItem[]> = {
-    branch: [
-      { label: t("branches.rename", { name: ref.name }), run: () => rename(ref) },
-      ...(isCurrent
-        ? []
-        : [{ label: t("branches.inWorktree"), run: () => newWorktree(ref.name) }, remove("branch_delete")]),
-    ],
-    remote: [],
-    tag: [
-      ...remotes.map((remote) => ({
-        label: t("branches.pushTag", { name: ref.name, remote }),
-        run: () => preview({ action: "tag_push", target, remote }),
-      })),
-      remove("tag_delete"),
-    ],
+export function refMenu(ref: NamedRef, branch: string, remotes: string[]): Command[][] {
+  const start = { target: fullName(ref), name: ref.name };
+  const branchFrom: Command = {
+    id: "ref.newBranch",
+    label: t("branches.newFrom", { name: ref.name }),
+    run: () => newBranch(start),
   };
+  if (ref.kind === "branch" && ref.name === branch) return [[branchFrom], [renameCommand(ref)]];
+
+  const towards: Command[] = [
+    {
+      id: "ref.switch",
+      label: t("branches.switch", { name: ref.name }),
+      run: () => switchTo(ref),
+    },
+    ...joinCommands(start, branch),
+    {
+      id: "ref.compare",
+      label: t("history.compare.with", { branch }),
+      run: () => compareWithHead(start.target),
+    },
+  ];
+  const menu = [towards, [branchFrom]];
+  if (ref.kind === "branch") menu.push(otherBranchCommands(ref));
+  if (ref.kind === "tag") menu.push(tagCommands(ref, remotes));
+  return menu;
+}
+
+/** For a worktree that is not the open one. */
+export function worktreeMenu({ path, missing, main }: Worktree): Command[][] {
+  const open: Command = {
+    id: "worktree.open",
+    label: t("branches.openWorktree"),
+    whyDisabled: missing && t("why.missingFolder"),
+    run: () => openWorktree(path),
+  };
+  const remove: Command = {
+    id: "worktree.remove",
+    label: t("branches.removeWorktree"),
+    whyDisabled: main && t("why.mainWorktree"),
+    dangerous: true,
+    run: () => preview({ action: "worktree_remove", path }),
+  };
+  return [[open], [remove]];
+}
+
+/** The commands that start from the current branch. */
+export function branchCommands({ status }: CommandContext): Command[] {
+  const branch = status?.branch || "HEAD";
   return [
-    isCurrent
-      ? []
-      : [
-          { label: t("branches.switch", { name: ref.name }), run: () => switchTo(ref) },
-          ...joinItems(start, branch),
-          { label: t("history.compare.with", { branch }), run: () => compareWithHead(target) },
-        ],
-    [{ label: t("branches.newFrom", { name: ref.name }), run: () => newBranch(start) }],
-    own[ref.kind],
+    {
+      id: "branch.switch",
+      label: t("commands.switchBranch"),
+      keys: "Mod+B",
+      run: () => show({ dialog: "branches" }),
+    },
+    ...newRefCommands(branch),
+    { ...renameCommand({ kind: "branch", name: branch }), whyDisabled: whyNoBranch(status) },
+    {
+      id: "history.compare",
+      label: `${t("history.compare.title")}…`,
+      run: () => askWhatToCompare(status?.upstream ?? ""),
+    },
   ];
 }

@@ -7,7 +7,11 @@ import type { Sync } from "../api/types";
 import { named } from "../locales/i18n";
 import { attempt } from "../state/activity";
 import { askFor } from "../state/form";
+import { show } from "../state/layout";
 import { useSyncing } from "../state/syncing";
+import type { Command, WhyDisabled } from "../ui/command";
+import type { CommandContext } from "./context";
+import { whyNoBranch, whyNoCommits, whyNoRemote } from "./reasons";
 
 /** Keeps the sync button busy, but only in the worktree that the work was started in. */
 function transfer(label: string, work: (signal: AbortSignal) => Promise<unknown>) {
@@ -77,24 +81,84 @@ const askForFirstRemote = ({ branch }: Sync) =>
     },
   });
 
-/** The next sensible step, and a menu of the others. Each is for the branch that `sync` describes, and no other. */
-export function syncActions(sync: Sync) {
-  if (sync.step === "none") return { next: () => askForFirstRemote(sync), menu: [] };
+const fetchAll = () => transfer(t("sync.fetching"), (signal) => fetchRemotes(true, signal));
 
-  const { branch, source, destination } = sync;
-  const fetchAll = () => transfer(t("sync.fetching"), (signal) => fetchRemotes(true, signal));
-  const pull = () => transfer(t("sync.fetching"), (signal) => take(branch, signal));
-  const push = () => (destination.where.remote ? pushTo(branch) : askWhichRemote(sync));
+const pull = ({ branch }: Sync) => transfer(t("sync.fetching"), (signal) => take(branch, signal));
 
-  const steps: Record<string, () => void> = { fetch: fetchAll, pull, diverged: pull, push, publish: push };
-  const others = sync.remotes.filter((remote) => remote !== destination.where.remote);
-  const menu = [
-    [
-      { label: t("sync.fetchAll"), run: fetchAll },
-      { label: t("sync.pull"), hint: source.tip && source.name, disabled: !source.tip, run: pull },
-      { label: t("sync.push"), hint: destination.where.remote && destination.name, run: push },
-    ],
-    others.map((remote) => ({ label: t("sync.pushTo", { remote }), run: () => pushTo(branch, remote) })),
-  ];
-  return { next: steps[sync.step], menu };
+const push = (sync: Sync) => (sync.destination.where.remote ? pushTo(sync.branch) : askWhichRemote(sync));
+
+/** Each is for the branch that `sync` describes, and no other. */
+const steps: Record<string, (sync: Sync) => void> = {
+  none: askForFirstRemote,
+  fetch: fetchAll,
+  pull,
+  diverged: pull,
+  push,
+  publish: push,
+};
+
+type SyncContext = Pick<CommandContext, "sync" | "status" | "isSyncing">;
+
+const whyBusy = ({ isSyncing }: SyncContext): WhyDisabled => isSyncing && t("why.syncing");
+
+/** With no remote, the next step is to publish the branch to a first one. */
+function whyNoStep({ sync, status }: SyncContext): WhyDisabled {
+  if (!sync) return t("why.notRead");
+  return sync.step === "none" && (whyNoBranch(status) || whyNoCommits(status));
 }
+
+/** The next sensible step. */
+export const syncCommand = (context: SyncContext): Command => ({
+  id: "sync.next",
+  label: t("commands.sync"),
+  keys: "Mod+Shift+S",
+  whyDisabled: whyBusy(context) || whyNoStep(context),
+  run: () => context.sync && steps[context.sync.step]?.(context.sync),
+});
+
+/** The steps to choose by hand. */
+export function transferMenu(context: SyncContext): Command[][] {
+  const { sync, status } = context;
+  const whyNoFetch = whyBusy(context) || whyNoRemote(sync);
+  // In a rebase the status names a branch, though none is checked out.
+  const whyNoPull = whyNoFetch || (sync?.branch === "HEAD" && t("why.noBranch"));
+  const whyNoPush = whyNoPull || whyNoCommits(status);
+  const usual: Command[] = [
+    {
+      id: "sync.fetch",
+      label: t("sync.fetchAll"),
+      whyDisabled: whyNoFetch,
+      run: fetchAll,
+    },
+    {
+      id: "sync.pull",
+      label: t("sync.pull"),
+      hint: sync?.source.tip && sync.source.name,
+      whyDisabled: whyNoPull || (!sync?.source.tip && t("why.noRemoteBranch")),
+      run: () => sync && pull(sync),
+    },
+    {
+      id: "sync.push",
+      label: t("sync.push"),
+      hint: sync?.destination.where.remote && sync.destination.name,
+      whyDisabled: whyNoPush,
+      run: () => sync && push(sync),
+    },
+  ];
+  if (!sync) return [usual];
+
+  const others = sync.remotes.filter((remote) => remote !== sync.destination.where.remote);
+  const toOthers = others.map((remote) => ({
+    id: `sync.push.${remote}`,
+    label: t("sync.pushTo", { remote }),
+    whyDisabled: whyNoPush,
+    run: () => pushTo(sync.branch, remote),
+  }));
+  return [usual, toOthers];
+}
+
+export const manageRemotes = (): Command => ({
+  id: "remotes.manage",
+  label: t("remotes.manage"),
+  run: () => show({ dialog: "remotes" }),
+});

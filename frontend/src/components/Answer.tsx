@@ -49,6 +49,12 @@ export function AnswerState({ answer: { leftOut = [], notices = [], done, error 
   );
 }
 
+/** Indents JSON, and breaks the lines inside its strings too. */
+function laidOut(json: string) {
+  const indented = JSON.stringify(JSON.parse(json), null, 2);
+  return indented.replace(/(\\\\)|\\n/g, (_, backslash) => backslash ?? "\n");
+}
+
 /** Opens the body of each request that an answer made. */
 export function SentButton({ answer: { sent = [] } }: { answer: Answer }) {
   const { t } = useTranslation();
@@ -71,13 +77,7 @@ export function SentButton({ answer: { sent = [] } }: { answer: Answer }) {
               <summary>
                 {t("assistant.sent.request", { number: index + 1, size: body.length.toLocaleString() })}
               </summary>
-              <Output
-                text={JSON.stringify(JSON.parse(body), null, 2).replace(
-                  /(\\\\)|\\n/g,
-                  (_, backslash) => backslash ?? "\n",
-                )}
-                tall
-              />
+              <Output text={laidOut(body)} tall />
               <CopyButton text={body} />
             </details>
           ))}

@@ -1,8 +1,9 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import type { Comparison } from "../api/types";
 import { FileLabel } from "../ui/File";
 import { List } from "../ui/List";
+import { useListSelection } from "../ui/useListSelection";
 import styles from "./ComparedFiles.module.css";
 import { ComparisonDiff } from "./StoredDiff";
 
@@ -16,17 +17,19 @@ interface Props<Item> {
 /** A list of files beside the chosen one's diff, for a dialog. */
 export function FilesAndDiff<Item extends Pick<Comparison, "file">>({ items, initial, renderDiff }: Props<Item>) {
   const { t } = useTranslation();
-  const [chosen, setChosen] = useState(() => items.findIndex((item) => item.file.path === initial));
-  const selected = items[chosen] ? chosen : 0;
-  const item = items[selected];
+  const selection = useListSelection(items, {
+    // A stash can have one path twice, as deleted and as untracked.
+    keyOf: ({ file }) => `${file.kind} ${file.path}`,
+    fallback: items.find(({ file }) => file.path === initial) ?? items[0],
+  });
+  const item = selection.current;
   return (
     <div className={styles.frame}>
       <div className={styles.files}>
         <List
           label={t("approval.changedFiles")}
           count={items.length}
-          selected={selected}
-          onSelect={setChosen}
+          selection={selection}
           renderRow={(index) => items[index] && <FileLabel file={items[index].file} />}
         />
       </div>

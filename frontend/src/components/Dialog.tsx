@@ -4,6 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useActivity } from "../state/activity";
 import { Button, IconButton } from "../ui/Button";
+import { narrowsSelection } from "../ui/List";
 import { ActivityFault } from "./ActivityFault";
 import styles from "./Dialog.module.css";
 
@@ -56,7 +57,7 @@ export function Dialog({ title, description, width, onClose, hasEdits, footer, c
               key === "Tab" && shiftKey && target === currentTarget && currentTarget.querySelector("button")?.focus()
             }
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-            onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
+            onEscapeKeyDown={(event) => (event.isComposing || narrowsSelection(event)) && event.preventDefault()}
             onInteractOutside={(event) => event.preventDefault()}
           >
             <header>

@@ -46,7 +46,9 @@ export function dayName(time: number, now: number): string {
 }
 
 export function byteSize(bytes: number) {
-  const [unit, size] = bytes < 2 ** 20 ? ["kilobyte", 2 ** 10] : ["megabyte", 2 ** 20];
+  const isSmall = bytes < 2 ** 20;
+  const unit = isSmall ? "kilobyte" : "megabyte";
+  const size = isSmall ? 2 ** 10 : 2 ** 20;
   return format(
     unit,
     Math.ceil((10 * bytes) / size) / 10,

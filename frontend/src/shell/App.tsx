@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
 import { isWaiting, review, useProposals } from "../api/plans";
+import { RepositoryCommands, WelcomeCommands } from "../commands/useCommand";
 import { ActivityFault } from "../components/ActivityFault";
 import { FormDialog } from "../components/FormDialog";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
@@ -51,27 +52,31 @@ export function App() {
   }, [repository, waiting, t]);
 
   if (!launched) return null;
+  const CommandTable = repository ? RepositoryCommands : WelcomeCommands;
   return (
     <div className={styles.app} key={repository?.id}>
-      <Toolbar repository={repository} />
-      <ErrorBoundary>{repository ? <MainView /> : <Welcome />}</ErrorBoundary>
-      <div className={styles.notices}>
-        {repository && <LossNotice />}
-        <ProposalNotice />
-        <Deviation />
-        <ActivityFault />
-      </div>
-      <StatusBar />
-      <ErrorBoundary onRetry={closeDialogs}>
-        {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
-        {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
-        {dialog === "remotes" && <RemotesDialog />}
-        <RebaseDialog />
-        <FormDialog />
-        <IdentityDialog />
-        <ApprovalDialog />
-      </ErrorBoundary>
-      <PromptDialog />
+      <CommandTable>
+        {" "}
+        <Toolbar repository={repository} />
+        <ErrorBoundary>{repository ? <MainView /> : <Welcome />}</ErrorBoundary>
+        <div className={styles.notices}>
+          {repository && <LossNotice />}
+          <ProposalNotice />
+          <Deviation />
+          <ActivityFault />
+        </div>
+        <StatusBar />
+        <ErrorBoundary onRetry={closeDialogs}>
+          {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
+          {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
+          {dialog === "remotes" && <RemotesDialog />}
+          <RebaseDialog />
+          <FormDialog />
+          <IdentityDialog />
+          <ApprovalDialog />
+        </ErrorBoundary>
+        <PromptDialog />
+      </CommandTable>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { useStatus } from "../api/changes";
 import { useSituation } from "../api/conflicts";
 import { faultOf } from "../api/fault";
-import { isHere, usePlans } from "../api/plans";
+import { isRunningHere, usePlans } from "../api/plans";
 import { dismissNotice } from "../api/timeline";
 import type { SetAside } from "../api/types";
 import { operate, preview } from "../commands/operate";
@@ -20,9 +20,7 @@ export function Banners() {
   const { t } = useTranslation();
   const { data: situation, error } = useSituation();
   const branch = useStatus().data?.branch;
-  const isRunning = usePlans(({ byId }) =>
-    Object.values(byId).some((plan) => plan.status === "running" && isHere(plan)),
-  );
+  const isRunning = usePlans(isRunningHere);
   if (error) return <Banner alarming>{say(faultOf(error).message)}</Banner>;
   if (!situation) return null;
   const { interrupted, setAside, stop } = situation;
@@ -72,6 +70,8 @@ function Banner({ alarming, actions, children }: { alarming?: boolean; actions?:
   );
 }
 
+const bringBack = () => operate({ action: "bring_back" });
+
 /** Long enough for a command that is still running in a terminal to show itself. */
 const settleTime = 1000;
 
@@ -86,7 +86,6 @@ function SetAsideBanner({
 }) {
   const { t } = useTranslation();
   const [isShown, setShown] = useState(false);
-  const bringBack = () => operate({ action: "bring_back" });
 
   // The operation ended in a terminal. Writing files while the user is still at work there could get in their way, so
   // the work comes back when they do.
@@ -95,7 +94,7 @@ function SetAsideBanner({
     const timer = setInterval(() => {
       if (!document.hasFocus()) return;
       clearInterval(timer);
-      void operate({ action: "bring_back" });
+      void bringBack();
     }, settleTime);
     return () => clearInterval(timer);
   }, [isNext, returnsByItself]);

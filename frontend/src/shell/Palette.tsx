@@ -1,25 +1,28 @@
-import { Command } from "cmdk";
+import { Command as Cmdk } from "cmdk";
 import { Dialog } from "radix-ui";
 import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
+import type { CommandGroup } from "../commands/table";
 import { closeDialog } from "../state/layout";
+import type { Command } from "../ui/command";
 import { shownKeys } from "../ui/keys";
-import type { MenuItem } from "../ui/Menu";
 import { ranked } from "../ui/ranking";
 import styles from "./Palette.module.css";
-import type { CommandGroup } from "./useCommands";
 
-export function Palette({ groups }: { groups: CommandGroup[] }) {
+export function Palette({ table }: { table: CommandGroup[] }) {
   const { t } = useTranslation();
   const opener = useRef(document.activeElement);
-  const chosen = useRef<MenuItem>(undefined);
+  const chosen = useRef<Command>(undefined);
   const [typed, setTyped] = useState("");
-  const commands = groups.flatMap(({ title, items }) => items.map((item) => ({ item, name: item.label, hint: title })));
+  const entries = table.flatMap(({ title, commands }) =>
+    commands.map((command) => ({ command, name: command.label, hint: title })),
+  );
+
   // A command may move the focus, so it runs once the palette has given that back.
   function onClosed(event: Event) {
     event.preventDefault();
     if (opener.current instanceof HTMLElement) opener.current.focus();
-    chosen.current?.run?.();
+    chosen.current?.run();
   }
   return (
     <Dialog.Root open onOpenChange={closeDialog}>
@@ -31,27 +34,33 @@ export function Palette({ groups }: { groups: CommandGroup[] }) {
           onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
         >
           <Dialog.Title hidden>{t("commands.palette")}</Dialog.Title>
-          <Command label={t("commands.palette")} shouldFilter={false} loop>
-            <Command.Input placeholder={t("commands.palette")} value={typed} onValueChange={setTyped} />
-            <Command.List label={t("commands.menu")}>
-              <Command.Empty>{t("common.noMatch")}</Command.Empty>
-              {ranked(commands, typed).map(({ item, hint: title }) => (
-                <Command.Item
-                  key={`${item.label} ${title}`}
-                  value={`${item.label} ${title}`}
-                  disabled={item.disabled}
+          <Cmdk label={t("commands.palette")} shouldFilter={false} loop>
+            <Cmdk.Input placeholder={t("commands.palette")} value={typed} onValueChange={setTyped} />
+            <Cmdk.List label={t("commands.menu")}>
+              <Cmdk.Empty>{t("common.noMatch")}</Cmdk.Empty>
+              {ranked(entries, typed).map(({ command, hint: title }) => (
+                <Cmdk.Item
+                  key={command.id}
+                  value={command.id}
+                  disabled={Boolean(command.whyDisabled)}
+                  aria-description={command.whyDisabled || undefined}
                   onSelect={() => {
-                    chosen.current = item;
+                    chosen.current = command;
                     closeDialog();
                   }}
                 >
-                  <span className="clip">{item.label}</span>
-                  <span className="fill muted small">{title}</span>
-                  {item.keys && <span className="muted small">{shownKeys(item.keys)}</span>}
-                </Command.Item>
+                  <span className={`clip ${styles.label}`}>{command.label}</span>
+                  <span className={`fill muted small ${styles.label}`}>{title}</span>
+                  {command.whyDisabled && (
+                    <span className="clip muted small" aria-hidden>
+                      {command.whyDisabled}
+                    </span>
+                  )}
+                  {command.keys && <span className="muted small">{shownKeys(command.keys)}</span>}
+                </Cmdk.Item>
               ))}
-            </Command.List>
-          </Command>
+            </Cmdk.List>
+          </Cmdk>
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

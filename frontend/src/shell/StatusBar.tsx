@@ -9,13 +9,15 @@ import { useSettings } from "../api/settings";
 import { useSync } from "../api/sync";
 import type { Plan } from "../api/types";
 import { openWorktree } from "../commands/refs";
+import { CommandButton } from "../components/CommandButton";
 import { titleOf } from "../components/PlanCard";
 import { Progress } from "../components/Progress";
 import { ProtectionStatus } from "../features/timeline/ProtectionStatus";
 import { say } from "../locales/i18n";
 import { shortAge } from "../locales/time";
-import { dismissFault, useActivity } from "../state/activity";
-import { show, showSettings, useLayout } from "../state/layout";
+import { dismissFault, showFault, useActivity } from "../state/activity";
+import { showSettings, useLayout } from "../state/layout";
+import { useRefusal } from "../state/refusal";
 import { Button } from "../ui/Button";
 import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
@@ -39,12 +41,20 @@ export function StatusBar() {
   const last = usePlans(({ byId, lastStarted = "" }) => byId[lastStarted]);
   const problem = useSettings().data?.problem;
   const isOpen = useSession((session) => Boolean(session.repository));
+  const refusal = useRefusal((state) => state.reason);
+
+  function news() {
+    if (refusal) return <span className="strong">{t("shell.refused", { reason: refusal })}</span>;
+    if (problem) return say(problem.message);
+    return last && outcomeOf(t, last);
+  }
+
   return (
     <footer className={styles.statusBar}>
       {isOpen && <ProtectionStatus />}
       {problem && <TriangleAlert size={14} className={styles.alarm} />}
       <span className="fill" role="status">
-        {problem ? say(problem.message) : last && outcomeOf(t, last)}
+        {news()}
       </span>
       {last?.status === "needs_attention" && !isHere(last) && (
         <Button onClick={() => openWorktree(last.worktree)}>{t("branches.openWorktree")}</Button>
@@ -57,10 +67,27 @@ export function StatusBar() {
 
 function RepositoryStatus() {
   const { t } = useTranslation();
-  const now = useNow();
   const agents = useAgentStatus().data;
-  const fetched = useSync().data?.fetched;
   const gitLog = useLayout((layout) => layout.gitLog);
+  return (
+    <>
+      <FetchStatus />
+      <Button look="quiet" onClick={() => showSettings("agents")}>
+        <Plug size={14} />
+        {agents?.enabled ? t("agents.on", { count: agents.clients.length }) : t("agents.off")}
+      </Button>
+      <CommandButton command="view.gitLog" look="quiet" aria-expanded={gitLog}>
+        <Terminal size={14} />
+        {t("log.title")}
+      </CommandButton>
+    </>
+  );
+}
+
+function FetchStatus() {
+  const { t } = useTranslation();
+  const now = useNow();
+  const fetched = useSync().data?.fetched;
   // The notice of a failed fetch ends with the failure.
   const failure = fetched?.error?.code;
   useEffect(() => {
@@ -68,29 +95,17 @@ function RepositoryStatus() {
       if (failure && useActivity.getState().fault?.code === failure) dismissFault();
     };
   }, [failure]);
-  return (
-    <>
-      {fetched?.error ? (
-        <Button look="quiet" className={styles.alarm} onClick={() => useActivity.setState({ fault: fetched.error })}>
-          <TriangleAlert size={14} />
-          {t("sync.fetchFailed")}
-        </Button>
-      ) : (
-        fetched &&
-        fetched.time > 0 && (
-          <span>
-            {now - fetched.time < 60 ? t("sync.fetchedNow") : t("sync.fetched", { age: shortAge(fetched.time, now) })}
-          </span>
-        )
-      )}
-      <Button look="quiet" onClick={() => showSettings("agents")}>
-        <Plug size={14} />
-        {agents?.enabled ? t("agents.on", { count: agents.clients.length }) : t("agents.off")}
+
+  if (!fetched) return null;
+  const { error, time } = fetched;
+  if (error) {
+    return (
+      <Button look="quiet" className={styles.alarm} onClick={() => showFault(error)}>
+        <TriangleAlert size={14} />
+        {t("sync.fetchFailed")}
       </Button>
-      <Button look="quiet" aria-expanded={gitLog} onClick={() => show({ gitLog: !gitLog })}>
-        <Terminal size={14} />
-        {t("log.title")}
-      </Button>
-    </>
-  );
+    );
+  }
+  if (time <= 0) return null;
+  return <span>{now - time < 60 ? t("sync.fetchedNow") : t("sync.fetched", { age: shortAge(time, now) })}</span>;
 }

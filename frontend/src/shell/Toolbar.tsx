@@ -3,16 +3,16 @@ import { useTranslation } from "react-i18next";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
-import { preview } from "../commands/operate";
+import { CommandButton, CommandIconButton } from "../components/CommandButton";
 import { BranchPicker } from "../features/branches/BranchPicker";
 import { Inbox } from "../features/inbox/Inbox";
 import { RepositoryPicker } from "../features/repositories/RepositoryPicker";
 import { SyncButton } from "../features/sync/SyncButton";
 import { named, say } from "../locales/i18n";
-import { focusOn, show, showSettings, useLayout, type View } from "../state/layout";
-import { Button, IconButton } from "../ui/Button";
+import { show, useLayout, type View } from "../state/layout";
+import { Button } from "../ui/Button";
 import { Badge } from "../ui/Feedback";
-import { RepositoryCommands, WelcomeCommands } from "./Commands";
+import { Commands } from "./Commands";
 import styles from "./Shell.module.css";
 
 export function Toolbar({ repository }: { repository?: Repository }) {
@@ -31,21 +31,17 @@ export function Toolbar({ repository }: { repository?: Repository }) {
       </div>
       {repository && <Views />}
       <div className={styles.end}>
-        {repository ? <RepositoryCommands /> : <WelcomeCommands />}
+        <Commands />
         {repository && <UndoButton />}
         {repository && <Inbox />}
-        <IconButton label={t("settings.title")} onClick={() => showSettings("general")}>
+        <CommandIconButton command="app.settings" label={t("settings.title")}>
           <Settings />
-        </IconButton>
+        </CommandIconButton>
         {repository && (
-          <Button
-            look="quiet"
-            aria-expanded={assistant}
-            onClick={() => (assistant ? show({ assistant: false }) : focusOn("assistant", { assistant: true }))}
-          >
+          <CommandButton command="view.assistant" look="quiet" aria-expanded={assistant}>
             <Sparkles />
             {t("assistant.title")}
-          </Button>
+          </CommandButton>
         )}
       </div>
     </header>
@@ -79,17 +75,15 @@ function Views() {
 
 function UndoButton() {
   const { t } = useTranslation();
-  // If the journal cannot be read the button stays on, and pressing it says why.
-  const { data: next, isError } = useNextUndo();
+  const next = useNextUndo().data;
   return (
-    <Button
+    <CommandButton
+      command="operation.undo"
       look="quiet"
-      disabled={!next && !isError}
-      title={next ? t("shell.undoWhat", { what: say(next) }) : t("shell.nothingToUndo")}
-      onClick={() => preview({ action: "undo" })}
+      title={next ? t("shell.undoWhat", { what: say(next) }) : undefined}
     >
       <Undo2 />
       {t("shell.undo")}
-    </Button>
+    </CommandButton>
   );
 }

@@ -20,10 +20,13 @@ export const dismissFault = () => useActivity.setState({ fault: undefined });
 
 onLeaveRepository(dismissFault);
 
+/** Shows a failure that has been known for a while, or that did not stop the work. */
+export const showFault = (fault: Fault) => useActivity.setState({ fault });
+
 /** Shows a failure until the repository moves on. */
 async function report(fault: Fault) {
   await onNextMove(() => useActivity.getState().fault === fault && dismissFault());
-  useActivity.setState({ fault });
+  showFault(fault);
 }
 
 /** Runs work that has no form of its own, such as a menu's. The shell shows its progress and its failure. */

@@ -9,7 +9,7 @@ import { rememberPerWorktree } from "../api/stored";
 import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";
 
 /** A change is checked until the user unchecks it. Checking never touches the index. */
-interface Checks {
+export interface Checks {
   unchecked: ReadonlySet<string>;
   /** The files that are checked in part. */
   lines: ReadonlyMap<string, Lines>;
@@ -37,7 +37,8 @@ rememberPerWorktree(useChecks, "checks", (checks) => ({ ...choiceOf(checks), hea
 useChecks.subscribe((checks) => useSession.getState().repository && shareChoice(choiceOf(checks)));
 
 export function setChecked(paths: string[], checked: boolean) {
-  const [unchecked, lines] = [new Set(useChecks.getState().unchecked), new Map(useChecks.getState().lines)];
+  const unchecked = new Set(useChecks.getState().unchecked);
+  const lines = new Map(useChecks.getState().lines);
   for (const path of paths) {
     lines.delete(path);
     if (checked) unchecked.delete(path);
@@ -57,15 +58,17 @@ export const linesOf = (path: string, { versions = "" }: DiffFile, picked: DiffL
 });
 
 /** Returns the test of whether a changed line of a file is checked. */
-export function checkedLines(checks: Checks, path: string) {
+export function checkedLines(checks: Checks, path: string): (line: DiffLine) => boolean {
   const partial = checks.lines.get(path);
-  const [removed, added] = [new Set(partial?.removed), new Set(partial?.added)];
-  return (line: DiffLine) =>
-    partial ? (line.new ? added.has(line.new) : removed.has(line.old ?? 0)) : !checks.unchecked.has(path);
+  if (!partial) return () => !checks.unchecked.has(path);
+  const removed = new Set(partial.removed);
+  const added = new Set(partial.added);
+  return (line) => (line.new ? added.has(line.new) : removed.has(line.old ?? 0));
 }
 
 export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[], checked: boolean) {
-  const [wasChecked, isSet] = [checkedLines(useChecks.getState(), path), new Set(lines)];
+  const wasChecked = checkedLines(useChecks.getState(), path);
+  const isSet = new Set(lines);
   const all = diff.hunks.flatMap((hunk) => hunk.lines.filter(isChanged));
   const picked = all.filter((line) => (isSet.has(line) ? checked : wasChecked(line)));
   setChecked([path], picked.length > 0);
@@ -76,6 +79,8 @@ export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[],
 
 /** A repository inside this one cannot be committed. */
 export const isCheckable = (change: Change) => change.kind !== "nested";
+
+export type Chosen = ReturnType<typeof useChosen>;
 
 /** The changes of the next commit, and the fields of a request that name them. */
 export function chosenOf({ unchecked, lines, staged }: Checks, changes: Change[] = []) {

@@ -2,7 +2,13 @@ import { create } from "zustand";
 import { remember, rememberPerWorktree } from "../api/stored";
 
 /** How every diff is shown. */
-export const useDiffOptions = create(() => ({ sideBySide: false, wrap: false, ignoreSpace: false }));
+export interface DiffDisplay {
+  sideBySide: boolean;
+  wrap: boolean;
+  ignoreSpace: boolean;
+}
+
+export const useDiffOptions = create<DiffDisplay>(() => ({ sideBySide: false, wrap: false, ignoreSpace: false }));
 
 remember(useDiffOptions, "diff", (options) => options);
 

@@ -10,7 +10,7 @@ export const settingsPages = ["general", "recovery", "assistant", "agents", "sec
 
 export type SettingsPage = (typeof settingsPages)[number];
 
-interface Layout {
+export interface Layout {
   view: View;
   assistant: boolean;
   gitLog: boolean;

@@ -5,6 +5,8 @@ import { lastChangeOf, readCommit, rowOf, useCommit, useFilesBetween } from "../
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Comparison, Preview } from "../api/types";
+import type { ListSelection } from "../ui/listSelection";
+import { only } from "../ui/listSelection";
 import { attempt } from "./activity";
 import { show, useLayout } from "./layout";
 
@@ -15,6 +17,10 @@ export interface Selection {
   base?: string;
   /** Absent for the first file. */
   path?: string;
+  /** The rows of History, while several are selected there. */
+  commits?: ListSelection;
+  /** The rows of the list that has `path`, while several are selected there. */
+  files?: ListSelection;
   /** Set when it was made from outside the panes, which must then bring it into view. */
   revealed?: { row: number };
 }
@@ -23,8 +29,20 @@ export const useSelection = create<Selection>(() => ({}));
 
 export const select = (selection: Selection) => useSelection.setState(selection, true);
 
-/** Another file of the same commit or comparison. */
-export const selectFile = (path?: string) => useSelection.setState({ path, revealed: undefined });
+const ifSeveral = (rows: ListSelection) => (rows.keys.length > 1 ? rows : undefined);
+
+export const selectChanges = (files: ListSelection) => select({ path: files.current, files: ifSeveral(files) });
+
+/** Other files of the same commit or comparison. */
+export const selectFiles = (files: ListSelection) =>
+  useSelection.setState({ path: files.current, files: ifSeveral(files), revealed: undefined });
+
+/** The selected rows of History. Both ends of a comparison are selected, however it was asked for. */
+export function commitsOf({ commit, base, commits }: Selection): ListSelection | undefined {
+  if (commits) return commits;
+  if (!commit) return undefined;
+  return base && base !== commit ? { ...only(commit), keys: [commit, base] } : only(commit);
+}
 
 rememberPerWorktree(
   useSelection,
@@ -45,13 +63,17 @@ export function useFileOf({ commit, base, path }: Selection): { comparison?: Com
   const status = useStatus();
   const details = useCommit(commit);
   const between = useFilesBetween(base, commit);
-  const files: Comparison["file"][] = (base ? between.data : commit ? details.data?.files : status.data?.changes) ?? [];
+
+  function changesToShow() {
+    if (base) return { files: between.data, from: base, isLoading: between.isPending };
+    if (commit)
+      return { files: details.data?.files, from: details.data?.commit.parents[0], isLoading: details.isPending };
+    return { files: status.data?.changes, from: status.data?.head, isLoading: status.isPending };
+  }
+
+  const { files = [], from = "", isLoading } = changesToShow();
   const file = files.find((changed) => changed.path === path) ?? files[0];
-  const from = base ?? (commit ? details.data?.commit.parents[0] : status.data?.head) ?? "";
-  return {
-    comparison: file && { file, from, to: commit ?? "" },
-    isLoading: (base ? between : commit ? details : status).isPending,
-  };
+  return { comparison: file && { file, from, to: commit ?? "" }, isLoading };
 }
 
 export const useSelectedFile = () => useFileOf(useSelection());
@@ -74,7 +96,8 @@ export const revealFile = (path: string) =>
 
 /** Takes any two names of commits. */
 export async function compare(from: string, to: string, signal: AbortSignal) {
-  const [base, commit] = [await readCommit(from.trim(), signal), await readCommit(to.trim(), signal)];
+  const base = await readCommit(from.trim(), signal);
+  const commit = await readCommit(to.trim(), signal);
   await reveal({ base: base.id, commit: commit.id }, signal);
 }
 

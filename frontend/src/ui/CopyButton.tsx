@@ -7,7 +7,9 @@ import { Button, IconButton } from "./Button";
 export function CopyButton({ text, iconOnly }: { text: string; iconOnly?: boolean }) {
   const { t } = useTranslation();
   const [copied, setCopied] = useState<string>();
-  const [Icon, label] = copied === text ? [Check, t("common.copied")] : [Copy, t("common.copy")];
+  const isCopied = copied === text;
+  const Icon = isCopied ? Check : Copy;
+  const label = t(isCopied ? "common.copied" : "common.copy");
   const handlers = {
     onClick: () => copyText(text).then(() => setCopied(text)),
     onPointerLeave: () => setCopied(undefined),

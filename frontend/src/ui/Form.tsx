@@ -99,8 +99,12 @@ export function Options({ label, options, value, onChange }: OptionsProps) {
 
 export function Checks({ label, names, value, onChange }: Omit<OptionsProps, "options"> & { names: string[] }) {
   const ticked = value.split("\0");
-  const toggle = (name: string, on: boolean) =>
-    onChange(names.flatMap((other) => ((other === name ? on : ticked.includes(other)) ? `${other}\0` : [])).join(""));
+
+  function toggle(name: string, on: boolean) {
+    const next = names.filter((other) => (other === name ? on : ticked.includes(other)));
+    onChange(next.map((other) => `${other}\0`).join(""));
+  }
+
   return (
     <fieldset className={styles.options} hidden={names.length === 0}>
       <legend>{label}</legend>

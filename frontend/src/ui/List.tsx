@@ -1,45 +1,54 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { isMac } from "../api/desktop";
+import type { MenuItem } from "./command";
+import { keysOf } from "./keys";
 import styles from "./List.module.css";
-import { ContextMenu, type MenuItem } from "./Menu";
+import type { Gesture } from "./listSelection";
+import { ContextMenu } from "./Menu";
+import type { SelectionControl } from "./useListSelection";
 
 export const rowHeight = 28;
 const overscan = 4;
 
-/** Shift extends a selection, Ctrl or ⌘ adds to it, and a menu keeps it. */
-export type Gesture = "replace" | "extend" | "toggle" | "menu";
+function gestureOf(event: MouseEvent): Gesture {
+  if (event.button === 2 || (isMac && event.ctrlKey)) return "menu";
+  if (event.shiftKey) return "extend";
+  return event.ctrlKey || event.metaKey ? "toggle" : "replace";
+}
 
-const gestureOf = (event: MouseEvent): Gesture =>
-  event.button === 2 ? "menu" : event.shiftKey ? "extend" : event.ctrlKey || event.metaKey ? "toggle" : "replace";
+/** Any other click on a row only selects. */
+export const isPlainClick = (event: MouseEvent) => event.button === 0 && gestureOf(event) === "replace";
+
+/** Whether Escape here narrows a list's selection, and so must not close the dialog around it. */
+export const narrowsSelection = ({ target }: Event) =>
+  target instanceof Element && target.closest("[data-several=true]") !== null;
 
 interface Props {
   label: string;
   count: number;
   height?: number;
-  /** The position of the selected row, or -1. */
-  selected: number;
-  onSelect: (index: number, how: Gesture) => void;
-  /** The rows that are selected along with it. */
-  isAlsoSelected?: (index: number) => boolean;
+  selection: SelectionControl;
   /** Sees each key that the list itself has no use for, and returns whether it had one. */
   onKey?: (event: KeyboardEvent) => boolean;
-  /** The space bar, on the selected row. */
-  onToggle?: (index: number) => void;
-  /** The Enter key, on the selected row. */
-  onActivate?: (index: number) => void;
+  /** The space bar, on the selection. */
+  onToggle?: () => void;
+  /** The Enter key, on the selection. */
+  onActivate?: () => void;
   onRange?: (first: number, last: number) => void;
   renderRow: (index: number) => ReactNode;
-  /** Each new value scrolls to the selected row. */
+  /** Each new value scrolls to the current row. */
   reveal?: object;
   /** Makes it the first to have the focus in a dialog. */
   isFirstField?: boolean;
-  /** The menu of the selected row. */
+  /** The menu of the selection. */
   menu?: MenuItem[][];
 }
 
 /** A list of any length that draws only the rows in view. It is one stop for Tab, and the arrows move within it. */
-export function List({ label, count, height = rowHeight, selected, ...props }: Props) {
-  const { onSelect, onToggle, onActivate, onRange, renderRow, menu } = props;
+export function List({ label, count, height = rowHeight, selection, ...props }: Props) {
+  const { onToggle, onActivate, onRange, renderRow, menu } = props;
+  const current = selection.index;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   // A row that leaves the view gives its elements to one that enters it, so scrolling makes no garbage.
@@ -57,10 +66,10 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
   const rows = virtualizer.getVirtualItems();
   const { startIndex: first = 0, endIndex: last = 0 } = virtualizer.range ?? {};
   useEffect(() => onRange?.(first, last), [first, last]);
-  const isThere = selected >= 0 && selected < count;
+  const isThere = current >= 0 && current < count;
   // A row that merely moves must not pull the view along.
   useEffect(() => {
-    if (props.reveal && isThere) virtualizer.scrollToIndex(selected, { align: "auto" });
+    if (props.reveal && isThere) virtualizer.scrollToIndex(current, { align: "auto" });
   }, [props.reveal, isThere]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -68,13 +77,17 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
     const page = Math.floor(event.currentTarget.clientHeight / height);
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count };
     if (event.key in steps && !event.altKey) {
-      const next = Math.max(0, Math.min(count - 1, selected + steps[event.key as keyof typeof steps]));
+      const next = Math.max(0, Math.min(count - 1, current + steps[event.key as keyof typeof steps]));
       virtualizer.scrollToIndex(next);
-      onSelect(next, event.shiftKey ? "extend" : "replace");
-    } else if (event.key === " " && onToggle && selected >= 0) {
-      onToggle(selected);
-    } else if (event.key === "Enter" && onActivate && selected >= 0) {
-      onActivate(selected);
+      selection.choose(next, event.shiftKey ? "extend" : "replace");
+    } else if (keysOf(event) === "Mod+A" && selection.isMultiselectable) {
+      selection.selectAll();
+    } else if (event.key === "Escape" && selection.hasSeveral) {
+      selection.narrow();
+    } else if (event.key === " " && onToggle && current >= 0) {
+      onToggle();
+    } else if (event.key === "Enter" && onActivate && current >= 0) {
+      onActivate();
     } else if (!props.onKey?.(event)) {
       return;
     }
@@ -93,8 +106,9 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
       aria-label={label}
       data-first-field={props.isFirstField}
       aria-rowcount={count}
-      aria-multiselectable={Boolean(props.isAlsoSelected)}
-      aria-activedescendant={rows.some((row) => row.index === selected) ? `${id}-${selected}` : undefined}
+      aria-multiselectable={selection.isMultiselectable}
+      data-several={selection.hasSeveral}
+      aria-activedescendant={rows.some((row) => row.index === current) ? `${id}-${current}` : undefined}
       onKeyDown={onKeyDown}
       // A menu below the last row would act on a row that was not clicked.
       onContextMenu={(event) => event.button === 2 && event.target === scroller.current && event.preventDefault()}
@@ -106,9 +120,10 @@ export function List({ label, count, height = rowHeight, selected, ...props }: P
             id={`${id}-${index}`}
             role="row"
             aria-rowindex={index + 1}
-            aria-selected={index === selected || Boolean(props.isAlsoSelected?.(index))}
+            aria-selected={selection.isSelected(index)}
+            data-current={index === current}
             style={{ top: start, height }}
-            onMouseDown={(event) => onSelect(index, gestureOf(event))}
+            onMouseDown={(event) => selection.choose(index, gestureOf(event))}
           >
             <div role="gridcell">{renderRow(index)}</div>
           </div>

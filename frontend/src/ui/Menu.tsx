@@ -1,20 +1,9 @@
 import { ChevronRight } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown } from "radix-ui";
 import type { ReactNode } from "react";
+import type { Command, MenuItem, Submenu } from "./command";
 import { shownKeys } from "./keys";
 import styles from "./Menu.module.css";
-
-export interface MenuItem {
-  label: string;
-  hint?: string;
-  /** Its shortcut, such as "Mod+Shift+F". */
-  keys?: string;
-  run?: () => void;
-  /** Opens beside it, in place of `run`. */
-  menu?: MenuItem[][];
-  disabled?: boolean;
-  dangerous?: boolean;
-}
 
 interface Props {
   /** Lines are drawn between the groups. */
@@ -22,40 +11,61 @@ interface Props {
   children: ReactNode;
 }
 
+type MenuKind = typeof Context | typeof Dropdown;
+
 /** A component, so that a closed menu costs nothing to draw. */
-function Items({ Kind, groups }: { Kind: typeof Context | typeof Dropdown; groups: MenuItem[][] }): ReactNode {
+function Items({ Kind, groups }: { Kind: MenuKind; groups: MenuItem[][] }): ReactNode {
   return groups
     .filter((group) => group.length > 0)
     .map((group) => (
-      <Kind.Group key={group[0]?.label} className={styles.group}>
+      <Kind.Group key={group[0]?.id} className={styles.group}>
         {group.map((item) =>
-          item.menu ? (
-            <Kind.Sub key={item.label}>
-              <Kind.SubTrigger className={styles.item}>
-                <span className="fill">{item.label}</span>
-                <ChevronRight size={14} className="muted" />
-              </Kind.SubTrigger>
-              <Kind.Portal>
-                <Kind.SubContent className={styles.menu} collisionPadding={8}>
-                  <Items Kind={Kind} groups={item.menu} />
-                </Kind.SubContent>
-              </Kind.Portal>
-            </Kind.Sub>
+          "menu" in item ? (
+            <SubmenuItem key={item.id} Kind={Kind} submenu={item} />
           ) : (
-            <Kind.Item
-              key={`${item.label} ${item.hint}`}
-              className={styles.item}
-              data-dangerous={item.dangerous || undefined}
-              disabled={item.disabled}
-              onSelect={item.run}
-            >
-              <span className="clip">{item.label}</span>
-              <span className={`fill muted small ${styles.hint}`}>{item.keys ? shownKeys(item.keys) : item.hint}</span>
-            </Kind.Item>
+            <CommandItem key={item.id} Kind={Kind} command={item} />
           ),
         )}
       </Kind.Group>
     ));
+}
+
+function SubmenuItem({ Kind, submenu }: { Kind: MenuKind; submenu: Submenu }) {
+  return (
+    <Kind.Sub>
+      <Kind.SubTrigger className={styles.item}>
+        <span className="fill">{submenu.label}</span>
+        <ChevronRight size={14} className="muted" />
+      </Kind.SubTrigger>
+      <Kind.Portal>
+        <Kind.SubContent className={styles.menu} collisionPadding={8}>
+          <Items Kind={Kind} groups={submenu.menu} />
+        </Kind.SubContent>
+      </Kind.Portal>
+    </Kind.Sub>
+  );
+}
+
+function CommandItem({ Kind, command }: { Kind: MenuKind; command: Command }) {
+  const { label, hint, keys, whyDisabled, dangerous, run } = command;
+  const aside = keys ? shownKeys(keys) : hint;
+  return (
+    <Kind.Item
+      className={styles.item}
+      data-dangerous={dangerous || undefined}
+      disabled={Boolean(whyDisabled)}
+      aria-description={whyDisabled || undefined}
+      onSelect={() => run()}
+    >
+      <span className={`clip ${styles.label}`}>{label}</span>
+      {whyDisabled && (
+        <span className={`clip muted small ${styles.reason}`} aria-hidden>
+          {whyDisabled}
+        </span>
+      )}
+      {aside && <span className={`clip muted small ${styles.aside}`}>{aside}</span>}
+    </Kind.Item>
+  );
 }
 
 /** The menu of a right click, or of the keyboard's menu key, anywhere in its one child. */

@@ -1,4 +1,4 @@
-import type { MenuItem } from "./Menu";
+import type { MenuItem } from "./command";
 
 const encodings = [
   "UTF-8",
@@ -14,4 +14,4 @@ const encodings = [
 ];
 
 export const encodingItems = (choose: (name: string) => void, ...more: string[]): MenuItem[] =>
-  [...encodings, ...more].map((name) => ({ label: name, run: () => choose(name) }));
+  [...encodings, ...more].map((name) => ({ id: `encoding.${name}`, label: name, run: () => choose(name) }));

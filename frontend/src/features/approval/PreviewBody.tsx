@@ -13,6 +13,7 @@ import { LineCounts, totalLines } from "../../ui/File";
 import { Choice, TextArea } from "../../ui/Form";
 import { List } from "../../ui/List";
 import { PreviewGraph } from "../../ui/PreviewGraph";
+import { useListSelection } from "../../ui/useListSelection";
 import styles from "./Approval.module.css";
 
 interface Props {
@@ -179,7 +180,7 @@ const pathHeight = 22;
 
 /** A warning about some paths, if there are any. */
 function Paths({ paths, label, children }: { paths: string[]; label: string; children: ReactNode }) {
-  const [selected, setSelected] = useState(-1);
+  const selection = useListSelection(paths, { keyOf: (path) => path });
   if (paths.length === 0) return null;
   return (
     <Notice tone="warning">
@@ -189,8 +190,7 @@ function Paths({ paths, label, children }: { paths: string[]; label: string; chi
           label={label}
           count={paths.length}
           height={pathHeight}
-          selected={selected}
-          onSelect={setSelected}
+          selection={selection}
           renderRow={(index) => <span className="clip strong">{paths[index]}</span>}
         />
       </div>

@@ -63,9 +63,10 @@ const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: 
 });
 
 function ToolUseLine({ use: { tool, subject, done, error } }: { use: ToolUse }) {
+  const progress = done ? <Check size={14} /> : <Spinner />;
   return (
     <div className={styles.step} data-failed={Boolean(error)}>
-      {error ? <X size={14} /> : done ? <Check size={14} /> : <Spinner />}
+      {error ? <X size={14} /> : progress}
       <span>
         {named("step", tool, { subject })}
         {error && ` — ${say(error.message)}`}

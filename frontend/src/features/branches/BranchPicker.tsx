@@ -1,11 +1,10 @@
 import { Check, Cloud, FolderGit2, GitBranch, Tag } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
-import { useRefs, useWorktrees } from "../../api/refs";
+import { fullName, useRefs, useWorktrees } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { Worktree } from "../../api/types";
-import { preview } from "../../commands/operate";
-import { newBranch, newRefItems, openWorktree, refMenu, switchTo } from "../../commands/refs";
+import { newBranch, newRefCommands, openWorktree, refMenu, switchTo, worktreeMenu } from "../../commands/refs";
 import { Picker, PickerButton, type PickerRow } from "../../components/Picker";
 import { shortAge } from "../../locales/time";
 import { splitPath } from "../../ui/File";
@@ -35,6 +34,7 @@ function useRows(branch: string) {
   function ofRef(ref: NonNullable<typeof refs.data>[number]): PickerRow {
     const isCurrent = ref.kind === "branch" && ref.name === branch;
     return {
+      key: fullName(ref),
       icon: isCurrent ? <Check /> : icons[ref.kind],
       name: ref.name,
       facts: [
@@ -53,18 +53,15 @@ function useRows(branch: string) {
     };
   }
 
-  function ofWorktree({ path, missing, main }: Worktree): PickerRow {
-    const open = () => openWorktree(path);
-    const remove = () => preview({ action: "worktree_remove", path });
+  function ofWorktree(worktree: Worktree): PickerRow {
+    const { folder, name } = splitPath(worktree.path);
     return {
+      key: worktree.path,
       icon: <FolderGit2 />,
-      name: splitPath(path).name,
-      hint: missing ? t("branches.missing") : splitPath(path).folder,
-      open,
-      menu: [
-        [{ label: t("branches.openWorktree"), disabled: missing, run: open }],
-        main ? [] : [{ label: t("branches.removeWorktree"), dangerous: true, run: remove }],
-      ],
+      name,
+      hint: worktree.missing ? t("branches.missing") : folder,
+      open: () => openWorktree(worktree.path),
+      menu: worktreeMenu(worktree),
     };
   }
 
@@ -83,7 +80,7 @@ function Choices({ branch }: { branch: string }) {
       prompt={t("branches.filter")}
       none={t("branches.none")}
       onNone={(typed) => newBranch({ target: "", name: branch }, typed)}
-      actions={(typed) => newRefItems(branch, typed)}
+      actions={(typed) => newRefCommands(branch, typed)}
       {...useRows(branch)}
     />
   );

@@ -1,16 +1,20 @@
 import type { TFunction } from "i18next";
 import { Sparkles } from "lucide-react";
+import type { KeyboardEvent } from "react";
 import { useTranslation } from "react-i18next";
-import { askAssistant } from "../../api/chat";
 import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
+import { runOrRefuse } from "../../commands/run";
+import { useCommand } from "../../commands/useCommand";
+import { CommandIconButton } from "../../components/CommandButton";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
 import { useChecks, useChosen } from "../../state/checks";
 import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../state/commitDraft";
-import { useCommitRequest } from "../../state/commitRequest";
+import { useNextCommit } from "../../state/nextCommit";
+
 import { useOperation } from "../../state/useOperation";
-import { Button, IconButton } from "../../ui/Button";
+import { Button } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { DismissButton, Notice } from "../../ui/Feedback";
 import { Choice, Input, isEnter, TextArea } from "../../ui/Form";
@@ -28,9 +32,9 @@ export function CommitForm({ status }: { status?: Status }) {
   const { summary, description, amend, edit } = useCommitMessage();
   const checked = useChosen().changes;
   const staged = useChecks((checks) => checks.staged);
-  const request = useCommitRequest();
+  const { request } = useNextCommit();
+  const { whyDisabled, keys } = useCommand("changes.commit");
   const commit = useOperation(async (signal) => request && perform(request, signal));
-  const isReady = Boolean(request) && !commit.isRunning;
   const isNextStep = !status?.operation || (amend && status.operation === "rebase");
 
   function onType(change: Parameters<typeof edit>[0]) {
@@ -38,11 +42,14 @@ export function CommitForm({ status }: { status?: Status }) {
     edit(change);
   }
 
+  function onKeyDown(event: KeyboardEvent) {
+    if (!isEnter(event) || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault(); // or the window's own shortcut would commit too
+    if (!commit.isRunning) runOrRefuse({ whyDisabled, run: commit.start });
+  }
+
   return (
-    <fieldset
-      className={`stack ${styles.form}`}
-      onKeyDown={(event) => isEnter(event) && (event.ctrlKey || event.metaKey) && isReady && commit.start()}
-    >
+    <fieldset className={`stack ${styles.form}`} onKeyDown={onKeyDown}>
       {commit.fault && <FaultNotice fault={commit.fault} action={<DismissButton onClick={commit.reset} />} />}
       <WaitingAmends />
       <div className={styles.summary}>
@@ -54,13 +61,9 @@ export function CommitForm({ status }: { status?: Status }) {
           readOnly={commit.isRunning}
           onChange={(text) => onType({ summary: text })}
         />
-        <IconButton
-          label={t("commit.draft")}
-          disabled={checked.length === 0}
-          onClick={() => askAssistant({ kind: "commit_message" })}
-        >
+        <CommandIconButton command="assistant.commit_message" label={t("commit.draft")}>
           <Sparkles size={14} />
-        </IconButton>
+        </CommandIconButton>
       </div>
       <TextArea
         aria-label={t("commit.description")}
@@ -86,9 +89,10 @@ export function CommitForm({ status }: { status?: Status }) {
       </span>
       <Button
         look={isNextStep ? "primary" : "plain"}
-        disabled={!isReady}
+        disabled={commit.isRunning}
+        whyDisabled={whyDisabled}
         onClick={commit.start}
-        title={shownKeys("Mod+Enter")}
+        title={keys && shownKeys(keys)}
       >
         <span className="clip">{buttonText(t, status, amend, checked.length)}</span>
       </Button>

@@ -1,11 +1,10 @@
 import { useTranslation } from "react-i18next";
 import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
-import { preview } from "../../commands/operate";
+import { CommandButton } from "../../components/CommandButton";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
 import { named } from "../../locales/i18n";
-import { useCommitMessage } from "../../state/commitDraft";
 import { show } from "../../state/layout";
 import { useOperation } from "../../state/useOperation";
 import { Button } from "../../ui/Button";
@@ -16,8 +15,6 @@ import styles from "./CommitForm.module.css";
 export function Paused({ status: { operation, changes } }: { status: Status }) {
   const { t } = useTranslation();
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
-  // Continue would go past the commit, and leave its new message behind.
-  const isAmending = useCommitMessage().amend && operation === "rebase";
   const conflicts = changes.filter((change) => change.kind === "conflicted").length;
   return (
     <div className={`stack ${styles.form}`}>
@@ -35,13 +32,13 @@ export function Paused({ status: { operation, changes } }: { status: Status }) {
             {t("commit.showConflicts")}
           </Button>
         ) : (
-          <Button look="primary" disabled={isAmending || resume.isRunning} onClick={resume.start}>
+          <CommandButton command="operation.continue" look="primary" disabled={resume.isRunning} onClick={resume.start}>
             {t("common.continue")}
-          </Button>
+          </CommandButton>
         )}
-        <Button disabled={resume.isRunning} onClick={() => preview({ action: "abort" })}>
+        <CommandButton command="operation.abort" disabled={resume.isRunning}>
           {t("conflicts.abort")}
-        </Button>
+        </CommandButton>
       </div>
     </div>
   );

@@ -31,9 +31,11 @@ export function ConflictPane({ path, clash, sides }: Props) {
   const resolve = (take: string) => operate({ action: "resolve", path, resolution: { take } });
   const chooseEncoding = [encodingItems(setEncoding)];
   const whole = (["ours", "theirs"] as const).map((side) => ({
+    id: `conflict.take.${side}`,
     label: t("conflicts.takeWhole", { name: sides[side].name }),
     run: () => resolve(side),
   }));
+  const asOnDisk = { id: "conflict.take.file", label: t("conflicts.takeFile"), run: () => resolve("file") };
 
   const header = (
     <>
@@ -43,26 +45,32 @@ export function ConflictPane({ path, clash, sides }: Props) {
           <Button>{encoding || t("conflicts.chooseEncoding")}</Button>
         </DropdownMenu>
       )}
-      <DropdownMenu groups={[whole, [{ label: t("conflicts.takeFile"), run: () => resolve("file") }]]}>
+      <DropdownMenu groups={[whole, [asOnDisk]]}>
         <IconButton label={t("conflicts.wholeFile")}>
           <Ellipsis />
         </IconButton>
       </DropdownMenu>
     </>
   );
-  // It was resolved a moment ago, and the list is about to say so.
-  const isResolved = query.error && faultOf(query.error).code === "no_conflict";
+
+  function renderContent() {
+    // It was resolved a moment ago, and the list is about to say so.
+    const isResolved = query.error && faultOf(query.error).code === "no_conflict";
+    if (isResolved) return <Unloaded />;
+    if (!file || query.isError) return <Unloaded query={query} />;
+    if (file.kind !== "text") {
+      return <WholeConflict path={path} file={file} isClash={Boolean(clash)} sides={sides} onTake={resolve} />;
+    }
+    return (
+      <Suspense fallback={<Unloaded />}>
+        <TextConflict path={path} file={file} sides={sides} encoding={encoding} />
+      </Suspense>
+    );
+  }
+
   return (
     <Pane label={t("conflicts.file")} header={header}>
-      {!file || query.isError ? (
-        <Unloaded query={isResolved ? undefined : query} />
-      ) : file.kind === "text" ? (
-        <Suspense fallback={<Unloaded />}>
-          <TextConflict path={path} file={file} sides={sides} encoding={encoding} />
-        </Suspense>
-      ) : (
-        <WholeConflict path={path} file={file} isClash={Boolean(clash)} sides={sides} onTake={resolve} />
-      )}
+      {renderContent()}
     </Pane>
   );
 }

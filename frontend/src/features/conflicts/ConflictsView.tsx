@@ -5,17 +5,19 @@ import { Group, Panel } from "react-resizable-panels";
 import { useConflictList } from "../../api/conflicts";
 import { perform } from "../../api/plans";
 import type { Stop } from "../../api/types";
-import { preview } from "../../commands/operate";
+import { CommandButton } from "../../components/CommandButton";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
 import { named } from "../../locales/i18n";
 import { useOperation } from "../../state/useOperation";
-import { Button } from "../../ui/Button";
 import { DismissButton, Placeholder } from "../../ui/Feedback";
 import { FileLabel } from "../../ui/File";
 import { List } from "../../ui/List";
+import type { ListSelection } from "../../ui/listSelection";
+import { only } from "../../ui/listSelection";
 import { Divider, Pane } from "../../ui/Pane";
 import { SidePanel } from "../../ui/SidePanel";
+import { useListSelection } from "../../ui/useListSelection";
 import { ConflictPane } from "./ConflictPane";
 import styles from "./Conflicts.module.css";
 import { ResolvedFiles } from "./ResolvedFiles";
@@ -27,11 +29,17 @@ const withoutOperation = ["set_aside", "stash", "other"];
 
 export function ConflictsView({ stop }: { stop: Stop }) {
   const { t } = useTranslation();
-  const [chosen, setChosen] = useState("");
+  const [chosen, setChosen] = useState<ListSelection>();
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
   const { conflicts, kind, step, steps, isPaused } = stop;
   const sides = sidesOf(stop);
-  const path = conflicts.find((other) => other >= chosen) ?? conflicts[0];
+  const selection = useListSelection(conflicts, {
+    keyOf: (file) => file,
+    // Once a file is resolved, the next one follows.
+    fallback: conflicts.find((file) => file >= (chosen?.current ?? "")) ?? conflicts[0],
+    held: { value: chosen, onChange: setChosen },
+  });
+  const path = selection.current;
   const canContinue = !withoutOperation.includes(kind);
   const entries = useConflictList().data ?? [];
   const clashes = new Map(entries.map((entry) => [entry.path, entry.clash]));
@@ -63,29 +71,35 @@ export function ConflictsView({ stop }: { stop: Stop }) {
           <List
             label={t("conflicts.files")}
             count={conflicts.length}
-            selected={path ? conflicts.indexOf(path) : -1}
-            onSelect={(index) => setChosen(conflicts[index] ?? "")}
+            selection={selection}
             renderRow={(index) => <FileLabel file={{ path: nameOf(conflicts[index] ?? ""), kind: "conflicted" }} />}
           />
-          {resolved.length > 0 && <ResolvedFiles paths={resolved} nameOf={nameOf} onReopen={setChosen} />}
+          {resolved.length > 0 && (
+            <ResolvedFiles paths={resolved} nameOf={nameOf} onReopen={(file) => setChosen(only(file))} />
+          )}
           <div className={`stack ${styles.actions}`}>
             {resume.fault && <FaultNotice fault={resume.fault} action={<DismissButton onClick={resume.reset} />} />}
             {resume.isRunning && <Progress label={t("approval.running")} onCancel={resume.cancel} />}
             {canContinue && (
-              <Button look="primary" disabled={conflicts.length > 0 || resume.isRunning} onClick={resume.start}>
+              <CommandButton
+                command="operation.continue"
+                look="primary"
+                disabled={resume.isRunning}
+                onClick={resume.start}
+              >
                 {t("common.continue")}
-              </Button>
+              </CommandButton>
             )}
             <div className="row">
               {canContinue && kind !== "merge" && !isPaused && (
-                <Button disabled={resume.isRunning} onClick={() => preview({ action: "skip" })}>
+                <CommandButton command="operation.skip" disabled={resume.isRunning}>
                   {t("conflicts.skip")}
-                </Button>
+                </CommandButton>
               )}
               {kind !== "other" && (
-                <Button disabled={resume.isRunning} onClick={() => preview({ action: "abort" })}>
+                <CommandButton command="operation.abort" disabled={resume.isRunning}>
                   {t("conflicts.abort")}
-                </Button>
+                </CommandButton>
               )}
             </div>
           </div>
@@ -95,16 +109,26 @@ export function ConflictsView({ stop }: { stop: Stop }) {
       <Panel id="conflict" minSize={400} className="stack">
         {path ? (
           <ConflictPane key={`${stop.theirs.commit} ${path}`} path={path} clash={clashes.get(path)} sides={sides} />
-        ) : isPaused ? (
-          <Placeholder icon={<CirclePause />} title={t("conflicts.pausedAfter", { subject: stop.ours.subject })}>
-            <p>{t("conflicts.pausedText")}</p>
-          </Placeholder>
         ) : (
-          <Placeholder icon={<CircleCheck />} title={t("conflicts.done.title")}>
-            <p>{t("conflicts.done.text")}</p>
-          </Placeholder>
+          <NoConflicts stop={stop} />
         )}
       </Panel>
     </Group>
+  );
+}
+
+function NoConflicts({ stop }: { stop: Stop }) {
+  const { t } = useTranslation();
+  if (stop.isPaused) {
+    return (
+      <Placeholder icon={<CirclePause />} title={t("conflicts.pausedAfter", { subject: stop.ours.subject })}>
+        <p>{t("conflicts.pausedText")}</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <Placeholder icon={<CircleCheck />} title={t("conflicts.done.title")}>
+      <p>{t("conflicts.done.text")}</p>
+    </Placeholder>
   );
 }

@@ -1,9 +1,11 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { operate } from "../../commands/operate";
+import { whyNotOneFile } from "../../commands/reasons";
+import { runOrRefuse } from "../../commands/run";
 import { Button } from "../../ui/Button";
 import { FileName } from "../../ui/File";
 import { List, rowHeight } from "../../ui/List";
+import { useListSelection } from "../../ui/useListSelection";
 import styles from "./Conflicts.module.css";
 
 interface Props {
@@ -17,7 +19,7 @@ const maxRows = 6;
 /** The files that have been resolved at this stop, each of which can be put back in conflict. */
 export function ResolvedFiles({ paths, nameOf, onReopen }: Props) {
   const { t } = useTranslation();
-  const [selected, setSelected] = useState(-1);
+  const selection = useListSelection(paths, { keyOf: (path) => path });
 
   function reopen(index: number) {
     const path = paths[index] ?? "";
@@ -44,9 +46,10 @@ export function ResolvedFiles({ paths, nameOf, onReopen }: Props) {
         <List
           label={t("conflicts.resolvedFiles")}
           count={paths.length}
-          selected={selected}
-          onSelect={setSelected}
-          onActivate={reopen}
+          selection={selection}
+          onActivate={() =>
+            runOrRefuse({ whyDisabled: whyNotOneFile(selection.items), run: () => reopen(selection.index) })
+          }
           renderRow={renderRow}
         />
       </div>

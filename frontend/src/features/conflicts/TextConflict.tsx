@@ -7,6 +7,7 @@ import type { Asked } from "../../api/chat";
 import { isMac } from "../../api/desktop";
 import { perform } from "../../api/plans";
 import type { ConflictFile } from "../../api/types";
+import { runOrRefuse } from "../../commands/run";
 import { FaultNotice } from "../../components/FaultNotice";
 import { useTask } from "../../state/useTask";
 import { Button, IconButton } from "../../ui/Button";
@@ -31,6 +32,12 @@ interface Props {
 }
 
 const contextLines = 3;
+
+const lastLines = (text: string) =>
+  text
+    .split("\n")
+    .slice(-contextLines - 1)
+    .join("\n");
 
 export default function TextConflict({ path, file, sides, encoding }: Props) {
   const { t } = useTranslation();
@@ -68,6 +75,7 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
   }, [draft, sides.ours.name, sides.theirs.name, t]);
 
   const left = draft.state.field(openBlocks).length;
+  const whyUnfinished = left > 0 && t("conflicts.left", { count: left });
   const save = useTask(async (signal) => {
     const resolution = { take: "text", text: draft.state.doc.toString(), encoding, seen: file.seen };
     await perform({ action: "resolve", path, resolution }, signal);
@@ -85,29 +93,25 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
     };
     // On a Mac, Alt with a digit types a character on some keyboards, so Control is wanted too.
     const isShortcut = event.altKey && event.ctrlKey === (isMac && event.code.startsWith("Digit"));
-    if (isShortcut && withAlt[event.code]) withAlt[event.code]?.();
-    else if (isEnter(event) && (event.ctrlKey || event.metaKey) && left === 0) save.start();
-    else return;
-    event.preventDefault();
+    const shortcut = isShortcut ? withAlt[event.code] : undefined;
+    if (shortcut) {
+      event.preventDefault();
+      shortcut();
+    } else if (isEnter(event) && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      runOrRefuse({ whyDisabled: whyUnfinished, run: save.start });
+    }
   }
 
   const part = currentBlock(draft.state)?.part;
   const block = part === undefined ? undefined : parts[part]?.block;
-  const before =
-    part === undefined
-      ? undefined
-      : (parts[part - 1]?.text ?? "")
-          .split("\n")
-          .slice(-contextLines - 1)
-          .join("\n");
+  const before = part === undefined ? undefined : lastLines(parts[part - 1]?.text ?? "");
   const base = { name: t("conflicts.base"), detail: t(file.base.exists ? "conflicts.baseText" : "conflicts.noBase") };
   function suggest() {
     if (part === undefined || !block) return;
     const around = { before: parts[part - 1]?.text ?? "", after: parts[part + 1]?.text ?? "", base: file.base.text };
-    const [ours, theirs] = [
-      { name: sides.ours.name, text: block.ours },
-      { name: sides.theirs.name, text: block.theirs },
-    ];
+    const ours = { name: sides.ours.name, text: block.ours };
+    const theirs = { name: sides.theirs.name, text: block.theirs };
     setSuggesting({ part, question: { kind: "suggest", path, block: { ...around, ours, theirs } } });
   }
   const reload = () => {
@@ -153,7 +157,8 @@ export default function TextConflict({ path, file, sides, encoding }: Props) {
           </Button>
           <Button
             look="primary"
-            disabled={left > 0 || save.isRunning}
+            disabled={save.isRunning}
+            whyDisabled={whyUnfinished}
             onClick={save.start}
             title={shownKeys("Mod+Enter")}
           >

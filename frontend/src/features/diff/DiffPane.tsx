@@ -4,9 +4,10 @@ import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import type { Comparison } from "../../api/types";
 import { explainDiff } from "../../commands/assistant";
-import { useDiffCommands } from "../../commands/diff";
-import { fileItems } from "../../commands/files";
+import { diffCommands } from "../../commands/diff";
+import { fileMenu } from "../../commands/files";
 import { preview } from "../../commands/operate";
+import { CommandIconButton } from "../../components/CommandButton";
 import { StoredDiff } from "../../components/StoredDiff";
 import { Unloaded } from "../../components/Unloaded";
 import { checkedLines, linesOf, setChecked, setLinesChecked, useChecks } from "../../state/checks";
@@ -28,13 +29,12 @@ import styles from "./DiffPane.module.css";
 export function DiffPane() {
   const { comparison, isLoading } = useFileOf(useShown());
   const { t } = useTranslation();
-  if (comparison)
-    return (
-      <Compared
-        key={`${comparison.to && comparison.from} ${comparison.to} ${comparison.file.path}`}
-        comparison={comparison}
-      />
-    );
+  if (comparison) {
+    const { file, from, to } = comparison;
+    // An uncommitted change is the same one on a new commit.
+    const key = to ? `${from} ${to} ${file.path}` : file.path;
+    return <Compared key={key} comparison={comparison} />;
+  }
   return (
     <Pane label={t("diff.title")} header={<h2>{t("diff.title")}</h2>}>
       {isLoading ? (
@@ -53,7 +53,8 @@ function Compared({ comparison }: { comparison: Comparison }) {
   const { file, to } = comparison;
   const { path } = file;
   const checks = useChecks();
-  const { sideBySide, ignoreSpace } = useDiffOptions();
+  const display = useDiffOptions();
+  const { sideBySide, ignoreSpace } = display;
   const finding = useLayout((layout) => layout.finding);
   const isOfTwoCommits = useShown((selection) => Boolean(selection.base));
   const change = useStatus().data?.changes.find((changed) => !to && changed.path === path);
@@ -79,12 +80,13 @@ function Compared({ comparison }: { comparison: Comparison }) {
           discard: (lines) => preview({ action: "discard", lines: [linesOf(path, diff, lines)] }),
         }
       : undefined;
-  const explain = isOfTwoCommits ? [] : [explainDiff({ commit: to, path })];
+  const explain = isOfTwoCommits ? [] : [explainDiff([path], to)];
   const encodings = {
+    id: "diff.encoding",
     label: t("diff.encoding"),
     menu: [encodingItems((name) => chooseEncoding(path, name), "UTF-16LE", "UTF-16BE")],
   };
-  const menu = [[...useDiffCommands(), encodings], explain, ...fileItems(path, to || undefined)];
+  const menu = [[...diffCommands(display), encodings], explain, ...fileMenu([path], to || undefined)];
   const header = (
     <>
       <PathTitle path={path} />
@@ -96,13 +98,9 @@ function Compared({ comparison }: { comparison: Comparison }) {
         </div>
       )}
       {diff && <LineCounts {...diff} />}
-      <IconButton
-        label={t("diff.options.sideBySide.on")}
-        aria-pressed={sideBySide}
-        onClick={() => useDiffOptions.setState({ sideBySide: !sideBySide })}
-      >
+      <CommandIconButton command="diff.sideBySide" label={t("diff.options.sideBySide.on")} aria-pressed={sideBySide}>
         <Columns2 />
-      </IconButton>
+      </CommandIconButton>
       <DropdownMenu groups={menu}>
         <IconButton label={t("diff.more")}>
           <Ellipsis />

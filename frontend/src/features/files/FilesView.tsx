@@ -4,15 +4,19 @@ import { useTranslation } from "react-i18next";
 import { Panel } from "react-resizable-panels";
 import { useStatus } from "../../api/changes";
 import { useFileHistory } from "../../api/files";
+import { copyIds } from "../../commands/commits";
+import { runOrRefuse } from "../../commands/run";
 import { ListAndDetail } from "../../components/ListAndDetail";
 import { Split } from "../../components/Split";
 import { Unloaded } from "../../components/Unloaded";
 import { fullDate, shortAge } from "../../locales/time";
 import { revealCommit, useBrowsing } from "../../state/selection";
 import { Button } from "../../ui/Button";
+import type { Command } from "../../ui/command";
 import { Placeholder } from "../../ui/Feedback";
 import { List } from "../../ui/List";
 import { Bar, Divider, keepsItsSize, Pane } from "../../ui/Pane";
+import { useListSelection } from "../../ui/useListSelection";
 import { useNow } from "../../ui/useNow";
 import styles from "./Files.module.css";
 import { TreePane } from "./TreePane";
@@ -49,9 +53,15 @@ function File({ commit, path }: { commit: string; path: string }) {
   const [limit, setLimit] = useState(firstLimit);
   const query = useFileHistory(commit, path, limit);
   const versions = query.data ?? [];
-  const [selected, setSelected] = useState(0);
-  const version = versions[selected];
-  const showInHistory = () => version && revealCommit(version.commit.id, version.change.path);
+  const selection = useListSelection(versions, { keyOf: (version) => version.commit.id, fallback: versions[0] });
+  const version = selection.current;
+  const showInHistory: Command = {
+    id: "file.showInHistory",
+    label: t("files.showInHistory"),
+    whyDisabled: selection.hasSeveral && t("why.severalCommits"),
+    run: () => version && revealCommit(version.commit.id, version.change.path),
+  };
+  const selectedIds = selection.items.map((item) => item.commit.id);
 
   function renderRow(index: number) {
     const { commit: changed, change, copiedFrom } = versions[index] ?? {};
@@ -72,24 +82,26 @@ function File({ commit, path }: { commit: string; path: string }) {
       )
     );
   }
+
+  function renderVersions() {
+    if (!query.data) return <Unloaded query={query} />;
+    if (versions.length === 0) return <Placeholder>{t("files.uncommitted")}</Placeholder>;
+    return (
+      <List
+        label={t("files.history")}
+        count={versions.length}
+        height={versionHeight}
+        selection={selection}
+        menu={[[showInHistory, copyIds(selectedIds)]]}
+        onActivate={() => runOrRefuse(showInHistory)}
+        renderRow={renderRow}
+      />
+    );
+  }
+
   const list = (
     <Pane label={t("files.history")} header={<h2>{t("files.history")}</h2>}>
-      {!query.data ? (
-        <Unloaded query={query} />
-      ) : versions.length === 0 ? (
-        <Placeholder>{t("files.uncommitted")}</Placeholder>
-      ) : (
-        <List
-          label={t("files.history")}
-          count={versions.length}
-          height={versionHeight}
-          selected={selected}
-          menu={[[{ label: t("files.showInHistory"), run: showInHistory }]]}
-          onSelect={setSelected}
-          onActivate={showInHistory}
-          renderRow={renderRow}
-        />
-      )}
+      {renderVersions()}
       {versions.length === limit && (
         <Bar>
           <Button onClick={() => setLimit(5 * limit)}>{t("common.more")}</Button>
@@ -98,7 +110,8 @@ function File({ commit, path }: { commit: string; path: string }) {
     </Pane>
   );
   // The newest is shown while its history is still being read.
-  const at = selected > 0 && version ? { commit: version.commit.id, path: version.change.path } : { commit, path };
+  const at =
+    selection.index > 0 && version ? { commit: version.commit.id, path: version.change.path } : { commit, path };
   const detail = query.data?.length !== 0 && <VersionPane at={at} version={version} />;
   return <ListAndDetail name="versions" listWidth={280} list={list} detail={detail} />;
 }

@@ -1,15 +1,17 @@
 import { ChevronDown, ChevronRight, X } from "lucide-react";
-import { useMemo, useState } from "react";
+import { type KeyboardEvent, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useTree } from "../../api/files";
-import { fileItems } from "../../commands/files";
+import { copyPaths, openCommands } from "../../commands/files";
 import { Unloaded } from "../../components/Unloaded";
 import { useBrowsing } from "../../state/selection";
 import { Button } from "../../ui/Button";
 import { Placeholder } from "../../ui/Feedback";
-import { List } from "../../ui/List";
+import { isPlainClick, List } from "../../ui/List";
+import type { ListSelection } from "../../ui/listSelection";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
+import { useListSelection } from "../../ui/useListSelection";
 import { nodesOf } from "./tree";
 
 export function TreePane({ commit }: { commit: string }) {
@@ -18,7 +20,7 @@ export function TreePane({ commit }: { commit: string }) {
   const query = useTree(commit);
   const [filter, setFilter] = useState("");
   const [toggled, setToggled] = useState(new Map<string, boolean>());
-  const [cursor, setCursor] = useState<string>();
+  const [chosen, setChosen] = useState<ListSelection>();
   const wanted = filter.trim().toLowerCase();
   const isOpen = (folder: string) =>
     wanted !== "" || (toggled.get(folder) ?? Boolean(browsing.path?.startsWith(`${folder}/`)));
@@ -26,22 +28,39 @@ export function TreePane({ commit }: { commit: string }) {
     () => nodesOf(query.data?.filter((path) => path.toLowerCase().includes(wanted)) ?? [], isOpen),
     [query.data, wanted, toggled, browsing.path],
   );
-  const selected = nodes.findIndex((node) => node.path === (cursor ?? browsing.path));
-  const current = nodes[selected];
-  const toggle = (folder: string, open = !isOpen(folder)) => setToggled(new Map(toggled).set(folder, open));
+  const selection = useListSelection(nodes, {
+    keyOf: (node) => node.path,
+    fallback: nodes.find((node) => node.path === browsing.path),
+    held: { value: chosen, onChange: choose },
+  });
+  const paths = selection.items.map((node) => node.path);
+  const selectedFolders = selection.items.filter((node) => node.isFolder).map((node) => node.path);
 
-  function onSelect(index: number) {
-    const node = nodes[index];
-    setCursor(node?.isFolder ? node.path : undefined);
+  function setOpen(folders: string[], open: boolean) {
+    const next = new Map(toggled);
+    for (const folder of folders) next.set(folder, open);
+    setToggled(next);
+  }
+
+  function choose(next: ListSelection) {
+    setChosen(next);
+    const node = nodes.find(({ path }) => path === next.current);
     if (!node || node.isFolder) return;
     // The folders that were open for the last file stay so, or the rows would move.
-    setToggled(
-      new Map([
-        ...toggled,
-        ...nodes.filter((other) => other.isFolder && !wanted).map((other) => [other.path, isOpen(other.path)] as const),
-      ]),
-    );
+    if (!wanted) {
+      const kept = new Map(toggled);
+      for (const { path, isFolder } of nodes) {
+        if (isFolder) kept.set(path, isOpen(path));
+      }
+      setToggled(kept);
+    }
     useBrowsing.setState({ path: node.path });
+  }
+
+  function onKey({ key }: KeyboardEvent) {
+    if (key !== "ArrowRight" && key !== "ArrowLeft") return false;
+    setOpen(selectedFolders, key === "ArrowRight");
+    return true;
   }
 
   function renderRow(index: number) {
@@ -53,11 +72,28 @@ export function TreePane({ commit }: { commit: string }) {
       <span
         className="row fill"
         style={{ paddingLeft: 14 * node.depth, gap: 4, height: "100%" }}
-        onMouseUp={({ button }) => node.isFolder && button === 0 && toggle(node.path)}
+        onMouseUp={(event) => node.isFolder && isPlainClick(event) && setOpen([node.path], !isOpen(node.path))}
       >
         <Chevron size={14} className="muted" visibility={node.isFolder ? "visible" : "hidden"} />
         <bdi className="clip">{node.name}</bdi>
       </span>
+    );
+  }
+
+  function renderTree() {
+    if (!query.data) return <Unloaded query={query} />;
+    if (nodes.length === 0) return <Placeholder>{t("common.noMatch")}</Placeholder>;
+    return (
+      <List
+        label={t("files.title")}
+        count={nodes.length}
+        selection={selection}
+        reveal={browsing}
+        menu={paths.length > 0 ? [openCommands(paths), [copyPaths(paths)]] : []}
+        onActivate={() => setOpen(selectedFolders, !selectedFolders.every(isOpen))}
+        onKey={onKey}
+        renderRow={renderRow}
+      />
     );
   }
 
@@ -75,31 +111,7 @@ export function TreePane({ commit }: { commit: string }) {
   return (
     <Pane label={t("files.title")} header={header} shaded>
       <SearchField name="files" label={t("files.find")} value={filter} onChange={setFilter} />
-      {!query.data ? (
-        <Unloaded query={query} />
-      ) : nodes.length === 0 ? (
-        <Placeholder>{t("common.noMatch")}</Placeholder>
-      ) : (
-        <List
-          label={t("files.title")}
-          count={nodes.length}
-          selected={selected}
-          reveal={browsing}
-          menu={
-            current
-              ? fileItems(current.path, browsing.commit).map((group, i) => (i === 1 ? group.slice(1) : group))
-              : []
-          }
-          onSelect={onSelect}
-          onActivate={() => current?.isFolder && toggle(current.path)}
-          onKey={({ key }) => {
-            const open = { ArrowRight: true, ArrowLeft: false }[key];
-            if (open !== undefined && current?.isFolder) toggle(current.path, open);
-            return open !== undefined;
-          }}
-          renderRow={renderRow}
-        />
-      )}
+      {renderTree()}
     </Pane>
   );
 }

@@ -11,9 +11,14 @@ export function nodesOf(paths: string[], isOpen: (folder: string) => boolean, pr
   const files: Node[] = [];
   for (const path of paths) {
     const end = path.indexOf("/", prefix.length);
+    if (end < 0) {
+      files.push({ path, name: path.slice(prefix.length), depth, isFolder: false });
+      continue;
+    }
     const folder = path.slice(0, end);
-    if (end < 0) files.push({ path, name: path.slice(prefix.length), depth, isFolder: false });
-    else if (!folders.get(folder)?.push(path)) folders.set(folder, [path]);
+    const inside = folders.get(folder) ?? [];
+    inside.push(path);
+    folders.set(folder, inside);
   }
   const above = [...folders].flatMap(([path, inside]) => [
     { path, name: path.slice(prefix.length), depth, isFolder: true },

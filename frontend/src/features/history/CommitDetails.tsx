@@ -3,15 +3,17 @@ import { useTranslation } from "react-i18next";
 import { useCommit, useFilesBetween } from "../../api/history";
 import type { FileChange } from "../../api/types";
 import { explainDiff } from "../../commands/assistant";
-import { fileItems } from "../../commands/files";
+import { fileMenu } from "../../commands/files";
 import { Unloaded } from "../../components/Unloaded";
 import { fullDate } from "../../locales/time";
 import { focusOn } from "../../state/layout";
-import { select, selectFile } from "../../state/selection";
+import { select, selectFiles } from "../../state/selection";
 import { useShown } from "../../state/shown";
 import { IconButton } from "../../ui/Button";
 import { FileLabel, LineCounts, totalLines } from "../../ui/File";
 import { List } from "../../ui/List";
+import { only } from "../../ui/listSelection";
+import { useListSelection } from "../../ui/useListSelection";
 import styles from "./History.module.css";
 
 export function CommitDetails({ id }: { id: string }) {
@@ -65,12 +67,13 @@ export function ComparisonDetails({ from, to }: { from: string; to: string }) {
 
 function Files({ files, summary }: { files: FileChange[]; summary: string }) {
   const { t } = useTranslation();
-  const { commit, base, path } = useShown();
-  const selected = Math.max(
-    0,
-    files.findIndex((file) => file.path === path),
-  );
-  const current = files[selected]?.path ?? "";
+  const { commit, base, path, files: several } = useShown();
+  const selection = useListSelection(files, {
+    keyOf: (file) => file.path,
+    fallback: files[0],
+    held: { value: several ?? (path ? only(path) : undefined), onChange: selectFiles },
+  });
+  const paths = selection.items.map((file) => file.path);
   return (
     <>
       <div className={`row muted small ${styles.summary}`}>
@@ -82,9 +85,8 @@ function Files({ files, summary }: { files: FileChange[]; summary: string }) {
           key={commit}
           label={t("history.files")}
           count={files.length}
-          selected={selected}
-          menu={[base ? [] : [explainDiff({ commit, path: current })], ...fileItems(current, commit)]}
-          onSelect={(index) => selectFile(files[index]?.path)}
+          selection={selection}
+          menu={[base ? [] : [explainDiff(paths, commit)], ...fileMenu(paths, commit)]}
           onActivate={() => focusOn("diff")}
           renderRow={(index) => files[index] && <FileLabel file={files[index]} />}
         />

@@ -1,12 +1,13 @@
 import { GitCommitHorizontal } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { useHistory } from "../../api/history";
+import { readIds, useHistory } from "../../api/history";
 import { Unloaded } from "../../components/Unloaded";
-import { select, useSelection } from "../../state/selection";
+import { commitsOf, select, useSelection } from "../../state/selection";
 import { Placeholder } from "../../ui/Feedback";
 import { CommitRows } from "./CommitRows";
 import styles from "./History.module.css";
+import type { CommitSource } from "./useCommitSelection";
 
 interface Props {
   onlyHead: boolean;
@@ -15,7 +16,9 @@ interface Props {
 }
 
 export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
-  const { commit: selected, revealed } = useSelection();
+  const selection = useSelection();
+  const { revealed } = selection;
+  const selected = commitsOf(selection)?.current;
   const { t } = useTranslation();
   const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
   const history = useHistory(onlyHead, first, last);
@@ -63,10 +66,11 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
     setFirstLane((now) => (selectedLane >= now && selectedLane < now + laneCount ? now : centred));
   }, [selectedLane, laneCount]);
   function pan(by: number) {
+    if (by === 0) return false;
     const inView = Array.from({ length: last - first + 1 }, (_, i) => history.rowAt(first + i)?.graph);
     const widest = Math.max(...inView.map((graph) => Math.max(graph?.through.length ?? 0, (graph?.lane ?? 0) + 1)));
-    if (by !== 0) setFirstLane(Math.max(0, Math.min(widest - laneCount, firstLane + by)));
-    return by !== 0;
+    setFirstLane(Math.max(0, Math.min(widest - laneCount, firstLane + by)));
+    return true;
   }
 
   if (history.isPending || history.failed) return <Unloaded query={history.failed} />;
@@ -77,6 +81,16 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
       </Placeholder>
     );
   }
+
+  const source: CommitSource = {
+    onlyHead,
+    index: selectedIndex,
+    rowAt: history.rowAt,
+    rowOf: history.rowOf,
+    readIds: (from, to) => readIds(onlyHead, from, to),
+    selectRow: moveTo,
+    onMove: (index) => setCursor({ index, pending: false }),
+  };
   return (
     <div
       className={styles.part}
@@ -84,9 +98,7 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
     >
       <CommitRows
         count={history.count}
-        rowAt={history.rowAt}
-        selected={selectedIndex}
-        onSelect={moveTo}
+        source={source}
         onRange={(from, to) => setRange({ first: from, last: to })}
         onKey={({ key }) => pan({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0)}
         reveal={revealed}

@@ -1,19 +1,21 @@
-import { type KeyboardEvent, memo } from "react";
+import { type KeyboardEvent, memo, useMemo } from "react";
 import { useTranslation } from "react-i18next";
+import { useStatus } from "../../api/changes";
+import { useSync } from "../../api/sync";
 import type { HistoryRow } from "../../api/types";
-import { useCommitMenu } from "../../commands/commits";
+import { commitMenu, copyIds } from "../../commands/commits";
 import { fullDate, shortAge } from "../../locales/time";
-import { select, useSelection } from "../../state/selection";
+import { useChosen } from "../../state/checks";
 import { CommitLine, type Lanes } from "../../ui/CommitLine";
-import { type Gesture, List } from "../../ui/List";
+import { List } from "../../ui/List";
 import { useNow } from "../../ui/useNow";
 import styles from "./History.module.css";
+import type { CommitSource } from "./useCommitSelection";
+import { useCommitSelection } from "./useCommitSelection";
 
 interface Props {
   count: number;
-  rowAt: (index: number) => HistoryRow | undefined;
-  selected: number;
-  onSelect: (index: number) => void;
+  source: CommitSource;
   showsAuthors: boolean;
   lanes?: Lanes;
   reveal?: object;
@@ -21,47 +23,49 @@ interface Props {
   onKey?: (event: KeyboardEvent) => boolean;
 }
 
-/** A list of commits. Ctrl or ⌘ and a click on a second one compares the two. */
-export function CommitRows({ rowAt, onSelect, showsAuthors, lanes, ...list }: Props) {
+function useCommitMenu(row: HistoryRow | undefined) {
+  const branch = useStatus().data?.branch || "HEAD";
+  const remotes = useSync().data?.sync.remotes;
+  const chosen = useChosen();
+  const { language } = useTranslation().i18n;
+  // Scrolling draws the list again and again.
+  return useMemo(
+    () => (row ? commitMenu(row, remotes ?? [], { branch, chosen }) : []),
+    [row, branch, remotes, chosen, language],
+  );
+}
+
+/** A list of commits. Selecting two compares them. */
+export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
   const { t, i18n } = useTranslation();
   const now = useNow();
-  const { commit, base } = useSelection();
-  const menu = useCommitMenu(rowAt(list.selected));
-
-  function choose(index: number, how: Gesture) {
-    const other = rowAt(index)?.id;
-    if (how !== "toggle" || !commit || !other || other === commit) onSelect(index);
-    else select(index > list.selected ? { commit, base: other } : { commit: other, base: commit });
-  }
+  const selection = useCommitSelection(source);
+  const menuOfOne = useCommitMenu(source.rowAt(source.index));
 
   function renderRow(index: number) {
-    const row = rowAt(index);
-    return row ? (
-      <Row key={i18n.language} {...{ row, lanes, showsAuthors, now }} />
-    ) : (
-      <span className={styles.unread} />
-    );
+    const row = source.rowAt(index);
+    if (!row) return <span className={styles.unread} />;
+    return <Row key={i18n.language} row={row} lanes={lanes} showsAuthors={showsAuthors} now={now} />;
   }
 
   return (
     <List
       label={t("history.commits")}
-      isAlsoSelected={(index) => Boolean(base) && rowAt(index)?.id === base}
-      onSelect={choose}
+      selection={selection}
       renderRow={renderRow}
-      menu={menu}
+      menu={selection.hasSeveral ? [[copyIds(selection.ids)]] : menuOfOne}
       {...list}
     />
   );
 }
 
+interface RowProps extends Pick<Props, "lanes" | "showsAuthors"> {
+  row: HistoryRow;
+  now: number;
+}
+
 /** Drawn once for as long as it stays in view. */
-const Row = memo(function Row({
-  row,
-  lanes,
-  showsAuthors,
-  now,
-}: Pick<Props, "lanes" | "showsAuthors"> & { row: HistoryRow; now: number }) {
+const Row = memo(function Row({ row, lanes, showsAuthors, now }: RowProps) {
   return (
     <>
       <CommitLine row={row} lanes={lanes} />

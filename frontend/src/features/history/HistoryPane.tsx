@@ -42,12 +42,19 @@ export function HistoryPane() {
   }, [typed]);
 
   const scopeOf = (only: boolean) => t(only ? "history.currentBranch" : "history.allBranches");
+  const scopes = [
+    { id: "history.allBranches", label: scopeOf(false), run: () => show({ onlyHead: false }) },
+    { id: "history.currentBranch", label: scopeOf(true), run: () => show({ onlyHead: true }) },
+  ];
+  const searchWays = ways.map((way) => ({
+    id: `history.by.${way}`,
+    label: t(`history.by.${way}`),
+    run: () => setBy(way),
+  }));
   const header = (
     <>
       <h2 className="fill">{t("history.title")}</h2>
-      <DropdownMenu
-        groups={[[false, true].map((only) => ({ label: scopeOf(only), run: () => show({ onlyHead: only }) }))]}
-      >
+      <DropdownMenu groups={[scopes]}>
         <Button look="quiet" className="muted small">
           {scopeOf(onlyHead)}
           <ChevronDown size={14} />
@@ -67,7 +74,7 @@ export function HistoryPane() {
     <Pane label={t("history.title")} header={header} ref={measure} data-focus="history">
       {searching && (
         <SearchField name="search" label={t("history.search")} value={typed} onChange={setTyped} onClose={endSearch}>
-          <DropdownMenu groups={[ways.map((way) => ({ label: t(`history.by.${way}`), run: () => setBy(way) }))]}>
+          <DropdownMenu groups={[searchWays]}>
             <Button>
               {t(`history.by.${by}`)}
               <ChevronDown size={14} />

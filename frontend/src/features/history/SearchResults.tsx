@@ -4,38 +4,41 @@ import { useSearch } from "../../api/history";
 import type { Search } from "../../api/types";
 import { Progress } from "../../components/Progress";
 import { Unloaded } from "../../components/Unloaded";
-import { select, useSelection } from "../../state/selection";
+import { commitsOf, select, useSelection } from "../../state/selection";
 import { Button } from "../../ui/Button";
 import { Placeholder } from "../../ui/Feedback";
 import { Bar } from "../../ui/Pane";
 import { CommitRows } from "./CommitRows";
+import type { CommitSource } from "./useCommitSelection";
 
 const firstLimit = 100;
 
-export function SearchResults({
-  onlyHead,
-  search,
-  showsAuthors,
-}: {
+interface Props {
   onlyHead: boolean;
   search: Search;
   showsAuthors: boolean;
-}) {
+}
+
+export function SearchResults({ onlyHead, search, showsAuthors }: Props) {
   const { t } = useTranslation();
   const [limit, setLimit] = useState(firstLimit);
   const { query, rows, hasMore } = useSearch(onlyHead, search, limit);
-  const selected = useSelection((selection) => selection.commit);
+  const selected = useSelection((selection) => commitsOf(selection)?.current);
   if (!rows || query.isError) return <Unloaded query={query} />;
   if (rows.length === 0) return <Placeholder>{t("common.noMatch")}</Placeholder>;
+
+  const ids = rows.map((row) => row.id);
+  const source: CommitSource = {
+    onlyHead,
+    index: ids.indexOf(selected ?? ""),
+    rowAt: (index) => rows[index],
+    rowOf: async (id) => ids.indexOf(id),
+    readIds: async (first, last) => ids.slice(first, last + 1),
+    selectRow: (index) => select({ commit: ids[index] }),
+  };
   return (
     <>
-      <CommitRows
-        count={rows.length}
-        rowAt={(index) => rows[index]}
-        selected={rows.findIndex((row) => row.id === selected)}
-        onSelect={(index) => select({ commit: rows[index]?.id })}
-        showsAuthors={showsAuthors}
-      />
+      <CommitRows count={rows.length} source={source} showsAuthors={showsAuthors} />
       {(query.isFetching || hasMore) && (
         <Bar>
           {query.isFetching ? (

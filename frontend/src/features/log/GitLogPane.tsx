@@ -19,15 +19,16 @@ export function GitLogPane({ onClose }: { onClose: () => void }) {
       </IconButton>
     </>
   );
+
+  function renderLog() {
+    if (!query.data) return <Unloaded query={query} />;
+    if (query.data.length === 0) return <Placeholder icon={<Terminal />}>{t("log.none")}</Placeholder>;
+    return <Commands commands={query.data} />;
+  }
+
   return (
     <Pane label={t("log.title")} header={header} shaded>
-      {!query.data ? (
-        <Unloaded query={query} />
-      ) : query.data.length === 0 ? (
-        <Placeholder icon={<Terminal />}>{t("log.none")}</Placeholder>
-      ) : (
-        <Commands commands={query.data} />
-      )}
+      {renderLog()}
     </Pane>
   );
 }

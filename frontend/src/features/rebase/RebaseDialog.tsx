@@ -15,8 +15,10 @@ import { Button } from "../../ui/Button";
 import { Badge, Notice } from "../../ui/Feedback";
 import { TextArea } from "../../ui/Form";
 import { keysOf } from "../../ui/keys";
-import { List, rowHeight } from "../../ui/List";
+import { isPlainClick, List, rowHeight } from "../../ui/List";
+import { useListSelection } from "../../ui/useListSelection";
 import styles from "./Rebase.module.css";
+import { shifted } from "./shifted";
 import { type Item, leaderOf, messageOf, moved, stepsOf, verbs } from "./steps";
 
 const visibleRows = 12;
@@ -41,7 +43,10 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
   const { t } = useTranslation();
   const isReviewing = usePlans((plans) => Boolean(plans.reviewing));
   const [items, setItems] = useState(() => commits.map((commit): Item => ({ commit, verb: "pick" })).reverse());
-  const [selected, setSelected] = useState(0);
+  const selection = useListSelection(items, {
+    keyOf: (item) => item.commit.id,
+    fallback: items.find((item) => item.commit === commits.at(-1)),
+  });
   const [settled, setSettled] = useState(items);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(items), typingPause);
@@ -56,32 +61,32 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
     setItems(items.map((item, i) => (i === index ? { ...item, ...change } : item)));
 
   const messageBox = useRef<HTMLTextAreaElement>(null);
-  function setVerb(index: number, verb: Item["verb"]) {
-    flushSync(() => {
-      edit(index, { verb });
-      setSelected(index);
-    });
+  function setVerb(chosen: Item[], verb: Item["verb"]) {
+    flushSync(() => setItems(items.map((item) => (chosen.includes(item) ? { ...item, verb } : item))));
     // The next keys are the new subject. On the list, each would be a verb.
     if (verb === "reword" && messageBox.current) selectSubject(messageBox.current);
+  }
+
+  function setVerbOfRow(index: number, verb: Item["verb"]) {
+    selection.choose(index, "replace");
+    setVerb(items.slice(index, index + 1), verb);
   }
 
   function move(from: number, wanted: number) {
     const to = Math.max(0, Math.min(items.length - 1, wanted));
     setItems((now) => moved(now, from, to));
-    setSelected(to);
     return to;
   }
 
   function onKey(event: KeyboardEvent) {
     const keys = keysOf(event);
-    const [by, verb] = [
-      { "Alt+ArrowUp": -1, "Alt+ArrowDown": 1 }[keys],
-      verbs.find((name) => name[0] === keys.toLowerCase()),
-    ];
-    if (by) move(selected, selected + by);
-    else if (verb) setVerb(selected, verb);
+    const verb = verbs.find((name) => name[0] === keys.toLowerCase());
+    if (verb) setVerb(selection.items, verb);
+    else if (keys === "Alt+ArrowUp") setItems(shifted(items, selection.items, -1));
+    else if (keys === "Alt+ArrowDown") setItems(shifted(items, selection.items, 1));
     else if (keys === "Mod+Enter") review.start();
-    return Boolean(by ?? verb);
+    else return false;
+    return true;
   }
 
   function drag(event: PointerEvent<HTMLElement>, index: number) {
@@ -106,7 +111,7 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
           tabIndex={-1}
           aria-label={commit.subject}
           value={verb}
-          onChange={({ target }) => setVerb(index, target.value as Item["verb"])}
+          onChange={({ target }) => setVerbOfRow(index, target.value as Item["verb"])}
         >
           {verbs.map((name) => (
             <option key={name} value={name}>
@@ -118,7 +123,7 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
         <span
           className={`row ${styles.commit}`}
           data-verb={verb}
-          onPointerDown={(event) => event.button === 0 && drag(event, index)}
+          onPointerDown={(event) => isPlainClick(event) && drag(event, index)}
         >
           {verb === "squash" || verb === "fixup" ? <CornerRightDown size={14} /> : <GripVertical size={14} />}
           <span className="fill">
@@ -135,9 +140,18 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
   const hasEdits = items.some(
     ({ commit, verb, message }, i) => commit !== commits.at(-1 - i) || verb !== "pick" || message !== undefined,
   );
-  const leader = leaderOf(items, selected);
+  const leader = leaderOf(items, selection.index);
   const message = messageOf(items, leader);
   const stop = prediction?.notes.find((note) => note.text.key === "note.stops_at");
+
+  function renderPrediction() {
+    if (problem?.code === "nothing_to_do") return <Notice tone="info">{t("rebase.unchanged")}</Notice>;
+    if (fault) return <FaultNotice fault={fault} />;
+    if (!prediction) return <Progress label={t("common.previewing")} />;
+    if (stop) return <Notice tone="warning">{say(stop.text)}</Notice>;
+    return <Notice tone="good">{t("sync.noConflicts")}</Notice>;
+  }
+
   const footer = (
     <>
       <span className="fill muted small">{t("rebase.keys")}</span>
@@ -161,9 +175,8 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
         <List
           label={t("history.commits")}
           count={items.length}
-          selected={selected}
+          selection={selection}
           reveal={items}
-          onSelect={setSelected}
           onKey={onKey}
           renderRow={renderRow}
           isFirstField
@@ -180,15 +193,7 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
         onKeyDown={(event) => keysOf(event) === "Mod+Enter" && review.start()}
       />
       <div className={styles.prediction} role="status">
-        {problem?.code === "nothing_to_do" ? (
-          <Notice tone="info">{t("rebase.unchanged")}</Notice>
-        ) : fault ? (
-          <FaultNotice fault={fault} />
-        ) : !prediction ? (
-          <Progress label={t("common.previewing")} />
-        ) : (
-          <Notice tone={stop ? "warning" : "good"}>{stop ? say(stop.text) : t("sync.noConflicts")}</Notice>
-        )}
+        {renderPrediction()}
       </div>
     </Dialog>
   );

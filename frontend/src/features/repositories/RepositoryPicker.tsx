@@ -1,9 +1,10 @@
+import { t } from "i18next";
 import { Check, FolderGit2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { useRecentRepositories } from "../../api/repositories";
-import type { Repository } from "../../api/types";
-import { addingItems, entryMenu, nameOf, open, relocate } from "../../commands/repositories";
+import type { KnownRepository, Repository } from "../../api/types";
+import { addingCommands, entryMenu, nameOf, open, relocate } from "../../commands/repositoryList";
 import { Picker, PickerButton } from "../../components/Picker";
 import { splitPath } from "../../ui/File";
 
@@ -18,19 +19,22 @@ export function RepositoryPicker({ current }: { current: Repository }) {
   );
 }
 
+function factsOf(known: KnownRepository) {
+  if (known.missing) return t("branches.missing");
+  if (!known.protected) return "";
+  return t(known.failing ? "repositories.failing" : "repositories.protected");
+}
+
 export function RepositoryList() {
   const { t } = useTranslation();
   const query = useRecentRepositories();
   const current = useSession((session) => session.repository?.path);
   const rows = query.data?.map((known) => ({
+    key: known.path,
     icon: known.path === current ? <Check /> : <FolderGit2 />,
     name: nameOf(known),
     hint: known.name ? known.path : splitPath(known.path).folder,
-    facts: known.missing
-      ? t("branches.missing")
-      : known.protected
-        ? t(known.failing ? "repositories.failing" : "repositories.protected")
-        : "",
+    facts: factsOf(known),
     open: () => (known.missing ? relocate(known) : open(known.path)),
     menu: entryMenu(known),
   }));
@@ -42,7 +46,7 @@ export function RepositoryList() {
       query={query}
       rows={rows}
       none={none}
-      actions={addingItems}
+      actions={addingCommands}
     />
   );
 }

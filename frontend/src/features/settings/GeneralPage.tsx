@@ -17,7 +17,8 @@ export function GeneralPage({ settings }: { settings: Settings }) {
   const saving = useRef(Promise.resolve());
   function editTools(next: typeof tools) {
     setTyped(next);
-    saving.current = saving.current.then(() => save(() => setTools(next.editor, next.terminal))); // in order, so that the last stands
+    // In order, so that the last stands.
+    saving.current = saving.current.then(() => save(() => setTools(next.editor, next.terminal)));
   }
   return (
     <>

@@ -1,5 +1,4 @@
 import { Archive } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStashedFiles, useStashes } from "../../api/refs";
 import { operate, preview } from "../../commands/operate";
@@ -10,6 +9,7 @@ import { shortAge } from "../../locales/time";
 import { Button } from "../../ui/Button";
 import { Placeholder } from "../../ui/Feedback";
 import { List, rowHeight } from "../../ui/List";
+import { useListSelection } from "../../ui/useListSelection";
 import { useNow } from "../../ui/useNow";
 
 const visibleRows = 5.5;
@@ -18,9 +18,10 @@ export function StashesDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
   const now = useNow();
   const query = useStashes();
-  const [chosen, setChosen] = useState<string>();
   const stashes = query.data ?? [];
-  const stash = stashes.find(({ id }) => id === chosen) ?? stashes[0];
+  const selection = useListSelection(stashes, { keyOf: ({ id }) => id, fallback: stashes[0] });
+  const stash = selection.current;
+  const whyDisabled = selection.hasSeveral && t("why.severalStashes");
 
   const act = (start: typeof operate, action: string) => () => {
     onClose();
@@ -28,16 +29,49 @@ export function StashesDialog({ onClose }: { onClose: () => void }) {
   };
   const footer = stash && (
     <>
-      <Button onClick={act(preview, "stash_drop")}>{t("stashes.drop")}</Button>
+      <Button whyDisabled={whyDisabled} onClick={act(preview, "stash_drop")}>
+        {t("stashes.drop")}
+      </Button>
       <span className="fill" />
-      <Button onClick={act(operate, "stash_apply")} title={t("stashes.applyHint")}>
+      <Button whyDisabled={whyDisabled} onClick={act(operate, "stash_apply")} title={t("stashes.applyHint")}>
         {t("stashes.apply")}
       </Button>
-      <Button look="primary" onClick={act(operate, "stash_pop")} title={t("stashes.popHint")}>
+      <Button look="primary" whyDisabled={whyDisabled} onClick={act(operate, "stash_pop")} title={t("stashes.popHint")}>
         {t("stashes.pop")}
       </Button>
     </>
   );
+
+  function renderRow(index: number) {
+    const row = stashes[index];
+    if (!row) return null;
+    return (
+      <>
+        <span className="fill">{row.message}</span>
+        <time className="muted small">{shortAge(row.time, now)}</time>
+      </>
+    );
+  }
+
+  function renderContent() {
+    if (!query.data) return <Unloaded query={query} />;
+    if (!stash) {
+      return (
+        <Placeholder icon={<Archive />} title={t("stashes.none.title")}>
+          <p>{t("stashes.none.text")}</p>
+        </Placeholder>
+      );
+    }
+    return (
+      <>
+        <div className="stack" style={{ height: Math.min(stashes.length, visibleRows) * rowHeight }}>
+          <List label={t("stashes.title")} count={stashes.length} selection={selection} renderRow={renderRow} />
+        </div>
+        <Contents key={stash.id} id={stash.id} />
+      </>
+    );
+  }
+
   return (
     <Dialog
       title={t("stashes.title")}
@@ -46,31 +80,7 @@ export function StashesDialog({ onClose }: { onClose: () => void }) {
       onClose={onClose}
       footer={footer}
     >
-      {!query.data ? (
-        <Unloaded query={query} />
-      ) : !stash ? (
-        <Placeholder icon={<Archive />} title={t("stashes.none.title")}>
-          <p>{t("stashes.none.text")}</p>
-        </Placeholder>
-      ) : (
-        <>
-          <div className="stack" style={{ height: Math.min(stashes.length, visibleRows) * rowHeight }}>
-            <List
-              label={t("stashes.title")}
-              count={stashes.length}
-              selected={stashes.indexOf(stash)}
-              onSelect={(index) => setChosen(stashes[index]?.id)}
-              renderRow={(index) => (
-                <>
-                  <span className="fill">{stashes[index]?.message}</span>
-                  <time className="muted small">{shortAge(stashes[index]?.time ?? now, now)}</time>
-                </>
-              )}
-            />
-          </div>
-          <Contents key={stash.id} id={stash.id} />
-        </>
-      )}
+      {renderContent()}
     </Dialog>
   );
 }

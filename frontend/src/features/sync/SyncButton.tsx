@@ -2,9 +2,10 @@ import { ArrowDown, ArrowUp, ChevronDown, CloudUpload, RefreshCw } from "lucide-
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useSync } from "../../api/sync";
-import { syncActions } from "../../commands/sync";
+import { manageRemotes, transferMenu } from "../../commands/sync";
+import { CommandButton } from "../../components/CommandButton";
+
 import { named } from "../../locales/i18n";
-import { show } from "../../state/layout";
 import { useSyncing } from "../../state/syncing";
 import { Button } from "../../ui/Button";
 import { Spinner } from "../../ui/Feedback";
@@ -23,15 +24,14 @@ export function SyncButton() {
   const canPublish = Boolean(status?.branch && status.head);
   if (!sync || (sync.step === "none" && !canPublish)) return null;
 
-  const { next, menu } = syncActions(sync);
+  const menu = [...transferMenu({ sync, status, isSyncing: isBusy }), [manageRemotes()]];
   const step = sync.step === "none" ? "publish" : sync.step;
   const Icon = icons[step] ?? RefreshCw;
   const { ahead, behind, name } = sync.step === "push" ? sync.destination : sync.source;
   return (
     <div className={styles.split}>
-      <Button
-        disabled={isBusy}
-        onClick={next}
+      <CommandButton
+        command="sync.next"
         title={ahead + behind > 0 ? t("shell.aheadBehind", { ahead, behind, upstream: name }) : undefined}
       >
         {isBusy ? <Spinner /> : <Icon />}
@@ -41,9 +41,9 @@ export function SyncButton() {
             {ahead > 0 && `↑${ahead}`} {behind > 0 && `↓${behind}`}
           </span>
         )}
-      </Button>
-      <DropdownMenu groups={[...menu, [{ label: t("remotes.manage"), run: () => show({ dialog: "remotes" }) }]]}>
-        <Button aria-label={t("sync.more")} disabled={isBusy}>
+      </CommandButton>
+      <DropdownMenu groups={menu}>
+        <Button aria-label={t("sync.more")} whyDisabled={isBusy && t("why.syncing")}>
           <ChevronDown size={14} className="muted" />
         </Button>
       </DropdownMenu>

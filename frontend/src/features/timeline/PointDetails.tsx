@@ -7,7 +7,7 @@ import { type Previewed, usePreview, usePreviewDiff } from "../../api/plans";
 import { pinPoint } from "../../api/timeline";
 import type { FileChange, Moment, Preview } from "../../api/types";
 import { preview as openPreview } from "../../commands/operate";
-import { purgeItem } from "../../commands/timeline";
+import { purgeCommand } from "../../commands/timeline";
 import { LoadedDiff } from "../../components/LoadedDiff";
 import { Unloaded } from "../../components/Unloaded";
 import { say } from "../../locales/i18n";
@@ -19,6 +19,7 @@ import { FileLabel, PathTitle } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { List } from "../../ui/List";
 import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
+import { useListSelection } from "../../ui/useListSelection";
 import styles from "./Timeline.module.css";
 
 /** What restoring a point would change, and the ways to do it. */
@@ -28,22 +29,36 @@ export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: 
   const isLoss = Boolean(moment.loss && !moment.loss.dismissed);
   const shown = isLoss ? { ...request, action: "recover" } : request;
   const query = usePreview(shown, worktree);
-  const [chosen, setChosen] = useState<string>();
   const [unchecked, setUnchecked] = useState<ReadonlySet<string>>(new Set());
   const preview = query.isError ? undefined : query.data;
   const files = preview?.files ?? [];
-  const file = files.find(({ path }) => path === chosen) ?? files[0];
-  const checked = files.map(({ path }) => path).filter((path) => !unchecked.has(path));
+  const selection = useListSelection(files, { keyOf: ({ path }) => path, fallback: files[0] });
+  const file = selection.current;
+  const selectedPaths = selection.items.map(({ path }) => path);
+  const paths = files.map(({ path }) => path);
+  const checked = paths.filter((path) => !unchecked.has(path));
   const isWhole = checked.length === files.length;
   const time = clockTime(secondsOf(moment.time));
 
   const restoreLabel = t(moment.operation || moment.loss ? "timeline.restoreBefore" : "timeline.restore", { time });
 
-  function toggle(index: number) {
+  function check(chosen: string[], on: boolean) {
     const next = new Set(unchecked);
-    const path = files[index]?.path ?? "";
-    if (!next.delete(path)) next.add(path);
+    for (const path of chosen) {
+      if (on) next.delete(path);
+      else next.add(path);
+    }
     setUnchecked(next);
+  }
+
+  function toggleSelected() {
+    const isAnyUnchecked = selectedPaths.some((path) => unchecked.has(path));
+    check(selectedPaths, isAnyUnchecked);
+  }
+
+  function mainLabel() {
+    if (!isWhole) return t("timeline.restoreFiles", { count: checked.length });
+    return isLoss ? t("loss.bringBack") : restoreLabel;
   }
 
   const header = (
@@ -52,7 +67,7 @@ export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: 
         aria-label={t("changes.checkAll")}
         disabled={files.length === 0}
         checked={checked.length > 0 && (isWhole || "mixed")}
-        onChange={(all) => setUnchecked(new Set(all ? [] : files.map(({ path }) => path)))}
+        onChange={(on) => check(paths, on)}
       />
       <h2 className="fill">{t("timeline.comesBack")}</h2>
       <IconButton
@@ -64,52 +79,57 @@ export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: 
       </IconButton>
     </>
   );
-  const renderRow = (index: number) =>
-    files[index] && (
+
+  function renderRow(index: number) {
+    const row = files[index];
+    if (!row) return null;
+    const isSelected = selection.isSelected(index);
+    return (
       <>
         <Checkbox
           tabIndex={-1}
-          aria-label={files[index].path}
-          checked={!unchecked.has(files[index].path)}
-          onChange={() => toggle(index)}
+          aria-label={row.path}
+          checked={!unchecked.has(row.path)}
+          onMouseDown={(event) => isSelected && event.stopPropagation()}
+          onChange={(on) => check(isSelected ? selectedPaths : [row.path], on)}
         />
-        <FileLabel file={files[index]} />
+        <FileLabel file={row} />
       </>
     );
+  }
+
+  function renderFiles() {
+    const isSame = query.error && faultOf(query.error).code === "nothing_to_do";
+    if (isSame) return <Placeholder icon={<CircleCheck />}>{t("timeline.same")}</Placeholder>;
+    if (!preview) return <Unloaded query={query} />;
+    return (
+      <>
+        {isWhole && <RefChanges preview={preview} />}
+        <List
+          label={t("approval.changedFiles")}
+          count={files.length}
+          selection={selection}
+          onToggle={toggleSelected}
+          menu={[[purgeCommand(selectedPaths)]]}
+          renderRow={renderRow}
+        />
+      </>
+    );
+  }
 
   return (
     <Group>
       <Panel id="returning" defaultSize={290} minSize={200} {...keepsItsSize}>
         <Pane label={t("timeline.comesBack")} header={header}>
-          {preview ? (
-            <>
-              {isWhole && <RefChanges preview={preview} />}
-              <List
-                label={t("approval.changedFiles")}
-                count={files.length}
-                selected={file ? files.indexOf(file) : -1}
-                onSelect={(index) => setChosen(files[index]?.path)}
-                onToggle={toggle}
-                menu={[[purgeItem(file?.path)]]}
-                renderRow={renderRow}
-              />
-            </>
-          ) : query.error && faultOf(query.error).code === "nothing_to_do" ? (
-            <Placeholder icon={<CircleCheck />}>{t("timeline.same")}</Placeholder>
-          ) : (
-            <Unloaded query={query} />
-          )}
+          {renderFiles()}
           <div className={`stack ${styles.footer}`}>
             <Button
               look="primary"
-              disabled={!preview || (!isWhole && checked.length === 0)}
+              disabled={!preview}
+              whyDisabled={!isWhole && checked.length === 0 && t("why.nothingChecked")}
               onClick={() => openPreview(isWhole ? shown : { ...request, paths: checked }, worktree)}
             >
-              {!isWhole
-                ? t("timeline.restoreFiles", { count: checked.length })
-                : isLoss
-                  ? t("loss.bringBack")
-                  : restoreLabel}
+              {mainLabel()}
             </Button>
             {isLoss && <Button onClick={() => openPreview(request, worktree)}>{restoreLabel}</Button>}
             {moment.operation && (

@@ -63,7 +63,9 @@ export function describe({ moment, run }: Row) {
 
   const { paths, count } = editedIn(run);
   const what = t("timeline.edited", { count });
-  const [to, from] = [moment, run.at(-1) ?? moment].map(({ time }) => clockTime(secondsOf(time)));
+  const oldest = run.at(-1) ?? moment;
+  const from = clockTime(secondsOf(oldest.time));
+  const to = clockTime(secondsOf(moment.time));
   return {
     Icon: Pencil,
     title: run.length > 1 ? t("timeline.times", { what, count: run.length }) : what,

@@ -4,22 +4,29 @@ import { useTranslation } from "react-i18next";
 import { useSettings } from "../../api/settings";
 import { usePoints } from "../../api/timeline";
 import type { Moment } from "../../api/types";
-import { askToSavePoint, deleteItem, purgeItem } from "../../commands/timeline";
+import { deletePointsCommand, purgeCommand } from "../../commands/timeline";
+import { CommandIconButton } from "../../components/CommandButton";
 import { Unloaded } from "../../components/Unloaded";
 import { byteSize, dayName, secondsOf } from "../../locales/time";
 import { focusOn, show, useLayout } from "../../state/layout";
 import { Button, IconButton } from "../../ui/Button";
 import { Placeholder } from "../../ui/Feedback";
 import { List } from "../../ui/List";
+import type { ListSelection } from "../../ui/listSelection";
+import { only } from "../../ui/listSelection";
 import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
+import { useListSelection } from "../../ui/useListSelection";
 import { useNow } from "../../ui/useNow";
 import { describe, PointRow } from "./PointRow";
 import { keyOf, type Row, rowsOf } from "./runs";
 import styles from "./Timeline.module.css";
 
 const pointHeight = 52;
+
+/** The last row inside a run has the point that the run itself is known by. */
+const rowKeyOf = (row: Row) => (row.isInside ? `inside ${row.moment.id}` : keyOf(row));
 
 function mentions(moment: Moment, text: string) {
   const { title, facts } = describe({ moment, run: [moment] });
@@ -29,11 +36,14 @@ function mentions(moment: Moment, text: string) {
 interface Props {
   moments: Moment[];
   selected?: Moment;
+  /** The rows, while several are selected. */
+  several?: ListSelection;
+  onSelect: (point: string | undefined, rows: ListSelection) => void;
   onlyOwn: boolean;
   onScope: (onlyOwn: boolean) => void;
 }
 
-export function PointsPane({ moments, selected, onlyOwn, onScope }: Props) {
+export function PointsPane({ moments, selected, several, onSelect, onlyOwn, onScope }: Props) {
   const { t } = useTranslation();
   const now = useNow();
   const query = usePoints();
@@ -47,27 +57,76 @@ export function PointsPane({ moments, selected, onlyOwn, onScope }: Props) {
     () => rowsOf(sought ? moments.filter((moment) => mentions(moment, sought)) : moments, unfolded),
     [moments, sought, unfolded],
   );
-  const index = rows.findLastIndex(({ run }) => run.some(({ id }) => id === selected?.id));
+  const shownRow = rows.findLast(({ run }) => run.some(({ id }) => id === selected?.id));
+  const selection = useListSelection(rows, {
+    keyOf: rowKeyOf,
+    held: {
+      value: several ?? (shownRow && only(rowKeyOf(shownRow))),
+      onChange: (next) => onSelect(rows.find((row) => rowKeyOf(row) === next.current)?.moment.id, next),
+    },
+  });
   const topDay = dayName(secondsOf((rows[first] ?? rows[0])?.moment.time ?? ""), now);
-  const erasing = [deleteItem(rows[index]?.run ?? []), purgeItem()];
+  // The first row of an unfolded run still stands for all of it.
+  const selectedPoints = [...new Set(selection.items.flatMap((row) => row.run))];
+  const erasing = [deletePointsCommand(selectedPoints), purgeCommand()];
 
-  function toggleFold(row?: Row) {
+  function toggleFolds(chosen: Row[]) {
+    const runs = chosen.map(keyOf);
+    const areUnfolded = runs.every((run) => unfolded.has(run));
     const next = new Set(unfolded);
-    if (row && !next.delete(keyOf(row))) next.add(keyOf(row));
+    for (const run of runs) {
+      if (areUnfolded) next.delete(run);
+      else next.add(run);
+    }
     setUnfolded(next);
   }
 
   function renderRow(at: number) {
     const row = rows[at];
     const isUnfolded = Boolean(row && unfolded.has(keyOf(row)));
-    return row && <PointRow {...{ row, topDay, now, isUnfolded }} onFold={() => toggleFold(row)} />;
+    return (
+      row && <PointRow row={row} topDay={topDay} now={now} isUnfolded={isUnfolded} onFold={() => toggleFolds([row])} />
+    );
   }
 
-  const scopeOf = (only: boolean) => t(only ? "timeline.own" : "timeline.all");
+  function renderPoints() {
+    if (!query.data) return <Unloaded query={query} />;
+    if (moments.length === 0) {
+      return (
+        <Placeholder icon={<History />} title={t("timeline.none.title")}>
+          <p>{t("timeline.none.text")}</p>
+        </Placeholder>
+      );
+    }
+    return (
+      <>
+        <h3 className={styles.day}>{topDay || t("common.noMatch")}</h3>
+        <List
+          label={t("timeline.points")}
+          count={rows.length}
+          height={pointHeight}
+          selection={selection}
+          menu={[erasing]}
+          onActivate={() => toggleFolds(selection.items)}
+          onRange={setFirst}
+          renderRow={renderRow}
+        />
+        <p className={`muted small ${styles.footer}`}>
+          {t("timeline.summary", { count: query.data.moments.length, size: byteSize(query.data.bytes), days })}
+        </p>
+      </>
+    );
+  }
+
+  const scopeOf = (own: boolean) => t(own ? "timeline.own" : "timeline.all");
+  const scopes = [
+    { id: "timeline.all", label: scopeOf(false), run: () => onScope(false) },
+    { id: "timeline.own", label: scopeOf(true), run: () => onScope(true) },
+  ];
   const header = (
     <>
       <h2 className="fill">{t("timeline.title")}</h2>
-      <DropdownMenu groups={[[false, true].map((only) => ({ label: scopeOf(only), run: () => onScope(only) }))]}>
+      <DropdownMenu groups={[scopes]}>
         <Button look="quiet" className="muted small">
           {scopeOf(onlyOwn)}
           <ChevronDown size={14} />
@@ -80,9 +139,9 @@ export function PointsPane({ moments, selected, onlyOwn, onScope }: Props) {
       >
         <Search />
       </IconButton>
-      <IconButton label={t("timeline.save")} onClick={askToSavePoint}>
+      <CommandIconButton command="timeline.save" label={t("timeline.save")}>
         <Plus />
-      </IconButton>
+      </CommandIconButton>
       <DropdownMenu groups={[erasing]}>
         <IconButton label={t("timeline.more")}>
           <Ellipsis />
@@ -101,31 +160,7 @@ export function PointsPane({ moments, selected, onlyOwn, onScope }: Props) {
           onClose={() => show({ searching: false })}
         />
       )}
-      {!query.data ? (
-        <Unloaded query={query} />
-      ) : moments.length === 0 ? (
-        <Placeholder icon={<History />} title={t("timeline.none.title")}>
-          <p>{t("timeline.none.text")}</p>
-        </Placeholder>
-      ) : (
-        <>
-          <h3 className={styles.day}>{topDay || t("common.noMatch")}</h3>
-          <List
-            label={t("timeline.points")}
-            count={rows.length}
-            height={pointHeight}
-            selected={index}
-            menu={[erasing]}
-            onSelect={(at) => show({ point: rows[at]?.moment.id })}
-            onActivate={(at) => toggleFold(rows[at])}
-            onRange={setFirst}
-            renderRow={renderRow}
-          />
-          <p className={`muted small ${styles.footer}`}>
-            {t("timeline.summary", { count: query.data.moments.length, size: byteSize(query.data.bytes), days })}
-          </p>
-        </>
-      )}
+      {renderPoints()}
     </Pane>
   );
 }

@@ -2,7 +2,7 @@ import { Shield, ShieldAlert, ShieldCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useProtection } from "../../api/timeline";
 import { secondsOf, shortAge } from "../../locales/time";
-import { useActivity } from "../../state/activity";
+import { showFault } from "../../state/activity";
 import { show } from "../../state/layout";
 import { Button } from "../../ui/Button";
 import { useNow } from "../../ui/useNow";
@@ -25,23 +25,25 @@ export function ProtectionStatus() {
     latest && (age === t("time.now") ? t("protection.latestNow") : t("protection.latest", { age })),
   ];
   const isPartial = Boolean(problem) || polling || skipped.length > 0;
-  const Icon = isPartial ? ShieldAlert : worktrees > 0 ? ShieldCheck : Shield;
+  const Whole = worktrees > 0 ? ShieldCheck : Shield;
+  const Icon = isPartial ? ShieldAlert : Whole;
+
+  function summary() {
+    if (problem) return t("protection.failing");
+    if (worktrees === 0) return t("protection.starting");
+    return facts.filter(Boolean).join(" · ");
+  }
+
   return (
     <Button
       look="quiet"
       className={styles.protection}
       data-partial={isPartial}
       title={skipped.length > 0 ? [t("protection.skippedWhy"), ...skipped].join("\n") : undefined}
-      onClick={() => (problem ? useActivity.setState({ fault: problem }) : show({ view: "timeline" }))}
+      onClick={() => (problem ? showFault(problem) : show({ view: "timeline" }))}
     >
       <Icon size={14} />
-      <span className="clip">
-        {problem
-          ? t("protection.failing")
-          : worktrees === 0
-            ? t("protection.starting")
-            : facts.filter(Boolean).join(" · ")}
-      </span>
+      <span className="clip">{summary()}</span>
     </Button>
   );
 }

@@ -1,8 +1,8 @@
 import { CircleCheck } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { usePoints } from "../../api/timeline";
 import type { WorktreeState } from "../../api/types";
+import { copyPaths } from "../../commands/files";
 import { preview } from "../../commands/operate";
 import { openWorktree } from "../../commands/refs";
 import { FaultNotice } from "../../components/FaultNotice";
@@ -13,6 +13,7 @@ import { Badge, Notice, Placeholder } from "../../ui/Feedback";
 import { FileLabel, PathTitle } from "../../ui/File";
 import { List } from "../../ui/List";
 import { Pane } from "../../ui/Pane";
+import { useListSelection } from "../../ui/useListSelection";
 import { nameOf } from "./names";
 import styles from "./Worktrees.module.css";
 
@@ -29,9 +30,12 @@ const namedPaths = 8;
 export function Review({ worktree, all, main }: Props) {
   const { t } = useTranslation();
   const { files, conflicts, problem, missing } = worktree;
-  const [chosen, setChosen] = useState<string>();
   const conflicting = new Set(conflicts.flatMap(({ paths }) => paths));
-  const file = files.find(({ path }) => path === chosen) ?? files.find(({ path }) => conflicting.has(path)) ?? files[0];
+  const selection = useListSelection(files, {
+    keyOf: ({ path }) => path,
+    fallback: files.find(({ path }) => conflicting.has(path)) ?? files[0],
+  });
+  const file = selection.current;
   const listOf = (paths: string[]) =>
     [...paths.slice(0, namedPaths), ...(paths.length > namedPaths ? ["…"] : [])].join(t("common.listSeparator"));
 
@@ -58,8 +62,8 @@ export function Review({ worktree, all, main }: Props) {
         <List
           label={t("approval.changedFiles")}
           count={files.length}
-          selected={files.indexOf(file)}
-          onSelect={(index) => setChosen(files[index]?.path)}
+          selection={selection}
+          menu={[[copyPaths(selection.items.map(({ path }) => path))]]}
           renderRow={renderRow}
         />
       ) : (
@@ -80,6 +84,7 @@ export function Review({ worktree, all, main }: Props) {
 function Actions({ worktree, all, main }: Props) {
   const { t } = useTranslation();
   const { path, branch, head, missing, current, ahead, uncommitted } = worktree;
+  const whyOpen = current && t("why.openWorktree");
   // A merge needs a folder to happen in.
   const into = all.find((other) => other.branch === main && !other.missing) ?? all.find((other) => other.current);
   const merge = () => preview({ action: "merge", target: branch || head.commit }, into?.path);
@@ -87,16 +92,19 @@ function Actions({ worktree, all, main }: Props) {
     <div className={`stack ${styles.footer}`}>
       {missing && <BringBack id={worktree.id} />}
       {into && into !== worktree && branch !== main && (
-        <Button look={missing ? undefined : "primary"} disabled={ahead === 0} onClick={merge}>
+        <Button look={missing ? undefined : "primary"} whyDisabled={ahead === 0 && t("why.notAhead")} onClick={merge}>
           <span className="clip">{t("worktrees.merge", { branch: nameOf(into) })}</span>
         </Button>
       )}
       {branch !== main && uncommitted > 0 && <p className="muted small">{t("worktrees.commitsOnly")}</p>}
       <div className="row">
-        <Button disabled={missing || current} onClick={() => openWorktree(path)}>
+        <Button whyDisabled={whyOpen || (missing && t("why.missingFolder"))} onClick={() => openWorktree(path)}>
           {t("worktrees.open")}
         </Button>
-        <Button disabled={worktree.main || current} onClick={() => preview({ action: "worktree_remove", path })}>
+        <Button
+          whyDisabled={(worktree.main && t("why.mainWorktree")) || whyOpen}
+          onClick={() => preview({ action: "worktree_remove", path })}
+        >
           {t("worktrees.remove")}
         </Button>
       </div>

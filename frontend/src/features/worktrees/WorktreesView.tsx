@@ -1,18 +1,19 @@
 import { FolderGit2, Plus } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Panel } from "react-resizable-panels";
 import { useSurvey } from "../../api/refs";
 import type { WorktreeState } from "../../api/types";
-import { newWorktree, openWorktree } from "../../commands/refs";
+import { openWorktree } from "../../commands/refs";
+import { runOrRefuse } from "../../commands/run";
+import { CommandButton } from "../../components/CommandButton";
 import { Split } from "../../components/Split";
 import { Unloaded } from "../../components/Unloaded";
 import { shortAge } from "../../locales/time";
-import { Button } from "../../ui/Button";
-import { Badge } from "../../ui/Feedback";
+import { Badge, Placeholder } from "../../ui/Feedback";
 import { splitPath } from "../../ui/File";
 import { List } from "../../ui/List";
 import { Divider, keepsItsSize, Pane } from "../../ui/Pane";
+import { useListSelection } from "../../ui/useListSelection";
 import { useNow } from "../../ui/useNow";
 import { nameOf } from "./names";
 import { Review } from "./Review";
@@ -23,17 +24,26 @@ const worktreeHeight = 56;
 export function WorktreesView() {
   const { t } = useTranslation();
   const query = useSurvey();
-  const [chosen, setChosen] = useState<string>();
   const all = query.data?.worktrees ?? [];
   const main = query.data?.mainBranch ?? "";
-  const selected = all.find(({ path }) => path === chosen) ?? all.find(({ branch }) => branch !== main) ?? all[0];
+  const selection = useListSelection(all, {
+    keyOf: ({ path }) => path,
+    fallback: all.find(({ branch }) => branch !== main) ?? all[0],
+  });
+  const selected = selection.current;
+
+  function open({ path, missing }: WorktreeState) {
+    const whyDisabled = (selection.hasSeveral && t("why.severalWorktrees")) || (missing && t("why.missingFolder"));
+    runOrRefuse({ whyDisabled, run: () => openWorktree(path) });
+  }
+
   const header = (
     <>
       <h2 className="fill">{t("worktrees.title")}</h2>
-      <Button look="quiet" onClick={() => newWorktree()}>
+      <CommandButton command="worktree.new" look="quiet">
         <Plus />
         {t("branches.newWorktree")}
-      </Button>
+      </CommandButton>
     </>
   );
   return (
@@ -45,9 +55,8 @@ export function WorktreesView() {
               label={t("worktrees.title")}
               count={all.length}
               height={worktreeHeight}
-              selected={all.indexOf(selected)}
-              onSelect={(index) => setChosen(all[index]?.path)}
-              onActivate={() => selected.missing || openWorktree(selected.path)}
+              selection={selection}
+              onActivate={() => open(selected)}
               renderRow={(index) => all[index] && <WorktreeRow worktree={all[index]} main={main} />}
             />
           ) : (
@@ -57,8 +66,12 @@ export function WorktreesView() {
         </Pane>
       </Panel>
       <Divider />
-      <Panel id="review" minSize={380}>
-        {selected && <Review key={selected.path} worktree={selected} all={all} main={main} />}
+      <Panel id="review" minSize={380} className="stack">
+        {selection.hasSeveral ? (
+          <Placeholder>{t("worktrees.several")}</Placeholder>
+        ) : (
+          selected && <Review key={selected.path} worktree={selected} all={all} main={main} />
+        )}
       </Panel>
     </Split>
   );

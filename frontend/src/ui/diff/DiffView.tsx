@@ -11,7 +11,8 @@ import { useTranslation } from "react-i18next";
 import { copyText } from "../../api/desktop";
 import { isChanged } from "../../api/diffLine";
 import type { DiffFile, DiffLine } from "../../api/types";
-import { ContextMenu, type MenuItem } from "../Menu";
+import type { MenuItem } from "../command";
+import { ContextMenu } from "../Menu";
 import { Code } from "./Code";
 import { selectedText } from "./copy";
 import styles from "./DiffView.module.css";
@@ -140,19 +141,26 @@ export function DiffView({
   }
 
   function discardItems({ discard }: Picking): MenuItem[] {
-    const item = (label: string, lines: DiffLine[]) => ({
-      label,
-      dangerous: true,
-      disabled: lines.length === 0,
-      run: () => discard(lines),
-    });
+    const hunk = hunkAt(rows, cursor.head).filter(isChanged);
     return [
-      item(t("diff.discardLines", { count: cursor.lines.length }), cursor.lines),
-      item(t("diff.discardHunk"), hunkAt(rows, cursor.head).filter(isChanged)),
+      {
+        id: "diff.discardLines",
+        label: t("diff.discardLines", { count: cursor.lines.length }),
+        whyDisabled: cursor.lines.length === 0 && t("why.noLines"),
+        dangerous: true,
+        run: () => discard(cursor.lines),
+      },
+      {
+        id: "diff.discardHunk",
+        label: t("diff.discardHunk"),
+        whyDisabled: hunk.length === 0 && t("why.noHunk"),
+        dangerous: true,
+        run: () => discard(hunk),
+      },
     ];
   }
 
-  const copyItem = { label: t("common.copy"), run: () => copyText(selectedText(rows) ?? "") };
+  const copyItem = { id: "diff.copy", label: t("common.copy"), run: () => copyText(selectedText(rows) ?? "") };
   const items = virtualizer.getVirtualItems();
   const size: CSSProperties & { "--digits": number } = { "--digits": digits, minHeight: virtualizer.getTotalSize() };
   return (

@@ -11,10 +11,10 @@ import {
   renameRepository,
 } from "../api/repositories";
 import type { KnownRepository } from "../api/types";
-import { attempt, useActivity } from "../state/activity";
+import { attempt, showFault } from "../state/activity";
 import { askFor } from "../state/form";
+import type { Command } from "../ui/command";
 import { splitPath } from "../ui/File";
-import type { MenuItem } from "../ui/Menu";
 
 export const nameOf = ({ name, path }: Pick<KnownRepository, "name" | "path">) => name || splitPath(path).name;
 
@@ -40,7 +40,7 @@ const clone = () =>
     async submit([url = "", parent = "", name = ""], _, signal) {
       const { path, problem } = await cloneRepository(url, parent, name, signal);
       await openRepository(path);
-      if (problem) useActivity.setState({ fault: problem });
+      if (problem) showFault(problem);
     },
   });
 
@@ -53,10 +53,10 @@ const init = () =>
     submit: async ([folder = ""]) => openRepository(await initRepository(folder)),
   });
 
-export const addingItems = (): MenuItem[] => [
-  { label: t("welcome.open"), keys: "Mod+O", run: add },
-  { label: t("repositories.clone"), keys: "Mod+Shift+O", run: clone },
-  { label: t("repositories.init"), keys: "Mod+N", run: init },
+export const addingCommands = (): Command[] => [
+  { id: "repositories.open", label: t("welcome.open"), keys: "Mod+O", run: add },
+  { id: "repositories.clone", label: t("repositories.clone"), keys: "Mod+Shift+O", run: clone },
+  { id: "repositories.init", label: t("repositories.init"), keys: "Mod+N", run: init },
 ];
 
 const rename = (known: KnownRepository) =>
@@ -77,14 +77,21 @@ export const relocate = (known: KnownRepository) =>
     submit: ([folder = ""]) => relocateRepository(known.path, folder.trim()),
   });
 
-export const entryMenu = (known: KnownRepository): MenuItem[][] => [
+export const entryMenu = (known: KnownRepository): Command[][] => [
   [
-    { label: t("repositories.rename"), run: () => rename(known) },
-    { label: t("repositories.relocate"), run: () => relocate(known) },
+    { id: "repositories.rename", label: t("repositories.rename"), run: () => rename(known) },
+    { id: "repositories.relocate", label: t("repositories.relocate"), run: () => relocate(known) },
     {
+      id: "repositories.protect",
       label: t(known.protected ? "repositories.unprotect" : "repositories.protect"),
       run: () => attempt(t("settings.saving"), () => protectRepository(known.path, !known.protected)),
     },
   ],
-  [{ label: t("repositories.forget"), run: () => attempt(t("settings.saving"), () => forgetRepository(known.path)) }],
+  [
+    {
+      id: "repositories.forget",
+      label: t("repositories.forget"),
+      run: () => attempt(t("settings.saving"), () => forgetRepository(known.path)),
+    },
+  ],
 ];

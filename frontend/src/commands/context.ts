@@ -1,0 +1,63 @@
+import { useStatus } from "../api/changes";
+import { hasBegun, useChat } from "../api/chat";
+import { useSituation } from "../api/conflicts";
+import { useNextUndo } from "../api/plans";
+import { useSync } from "../api/sync";
+import type { Status, Stop, Sync } from "../api/types";
+import type { Checks, Chosen } from "../state/checks";
+import { useChecks, useChosen } from "../state/checks";
+import { useCommitMessage } from "../state/commitDraft";
+import type { DiffDisplay } from "../state/diffOptions";
+import { useDiffOptions } from "../state/diffOptions";
+import type { Layout } from "../state/layout";
+import { useLayout } from "../state/layout";
+import type { NextCommit } from "../state/nextCommit";
+import { useNextCommit } from "../state/nextCommit";
+import type { Selection } from "../state/selection";
+import { useSelectedFile, useSelection } from "../state/selection";
+import { useSyncing } from "../state/syncing";
+
+/** All that the table of commands depends on. What has not been read yet is undefined. */
+export interface CommandContext {
+  status?: Status;
+  stop?: Stop;
+  sync?: Sync;
+  isSyncing: boolean;
+  canUndo?: boolean;
+  layout: Layout;
+  diffDisplay: DiffDisplay;
+  selection: Selection;
+  /** The file whose diff is shown. */
+  path?: string;
+  checks: Checks;
+  chosen: Chosen;
+  nextCommit: NextCommit;
+  isAmending: boolean;
+  hasChat: boolean;
+}
+
+function useCanUndo() {
+  const { data, isPending, isError } = useNextUndo();
+  if (isPending) return undefined;
+  // If the journal cannot be read Undo stays on, and running it says why.
+  return isError || Boolean(data);
+}
+
+export function useCommandContext(): CommandContext {
+  return {
+    status: useStatus().data,
+    stop: useSituation().data?.stop,
+    sync: useSync().data?.sync,
+    isSyncing: useSyncing((syncing) => syncing.isBusy),
+    canUndo: useCanUndo(),
+    layout: useLayout(),
+    diffDisplay: useDiffOptions(),
+    selection: useSelection(),
+    path: useSelectedFile().comparison?.file.path,
+    checks: useChecks(),
+    chosen: useChosen(),
+    nextCommit: useNextCommit(),
+    isAmending: useCommitMessage().amend,
+    hasChat: useChat(hasBegun),
+  };
+}

@@ -121,6 +121,12 @@ var scenarios = []scenario{
 		base:  plan.NewRequest("branch_delete", plan.Args{"target": "other"}),
 	},
 	{name: "branch-rename", base: plan.NewRequest("branch_rename", plan.Args{"name": "renamed"})},
+	{
+		name:  "branch-update",
+		setup: "git branch behind HEAD~1; git branch leader; git branch -u leader behind; " + edits,
+		base:  plan.NewRequest("branch_update", plan.Args{"target": "behind"}),
+		only:  oddRefs,
+	},
 	{name: "tag-create", base: plan.NewRequest("tag_create", plan.Args{"name": "v1", "message": "One"})},
 	{name: "tag-delete", setup: "git tag -am One v1", base: plan.NewRequest("tag_delete", plan.Args{"target": "v1"})},
 

@@ -15,8 +15,11 @@ import (
 	"belay/backend/plan"
 )
 
-// ErrNotJSON refuses the value of a flag that takes JSON.
-const ErrNotJSON fault.Code = "flag_not_json"
+// Reasons to refuse the value of a flag.
+const (
+	ErrNotJSON fault.Code = "flag_not_json"
+	ErrNoSteps fault.Code = "no_steps"
+)
 
 // The flag --path stands for either of these arguments, whichever its action takes.
 const (
@@ -156,16 +159,21 @@ func planOf(args plan.Args) (request plan.Request, _ error) {
 	if err != nil {
 		return plan.Request{}, ErrNotJSON.With("flag", "steps", "cause", err)
 	}
+	if len(request.Steps) == 0 {
+		return plan.Request{}, ErrNoSteps
+	}
 	return request, nil
 }
 
-// placePaths gives the last --path to an action that takes one path, and all to any other.
+// placePaths gives every --path to an action that takes only a list, and the last to any other.
 func placePaths(args plan.Args, signature plan.Signature) {
 	typed, isGiven := args[pathArgument].([]git.Path)
 	if !isGiven {
 		return
 	}
-	if _, takesOne := signature.Parameter(pathArgument); takesOne {
+	_, takesOne := signature.Parameter(pathArgument)
+	_, takesList := signature.Parameter(pathsArgument)
+	if takesOne || !takesList {
 		args[pathArgument] = typed[len(typed)-1]
 		return
 	}

@@ -90,6 +90,12 @@ var scenarios = []scenario{
 		base:  plan.NewRequest("amend_into", plan.Args{"target": "HEAD", "paths": []git.Path{"whole.txt"}}),
 	},
 	{
+		name:  "fixup",
+		setup: "printf whole >whole.txt; git add whole.txt; git -c core.hooksPath=/dev/null commit -m Whole whole.txt; " + edits,
+		base:  plan.NewRequest("fixup", plan.Args{"target": "HEAD~1"}),
+		only:  oddFiles,
+	},
+	{
 		name:  "commit-staged",
 		setup: edits + "; rm -f .git/hooks/pre-commit",
 		base:  plan.NewRequest("commit", plan.Args{"message": "Staged", "staged": true}),
@@ -222,6 +228,24 @@ var scenarios = []scenario{
 		continues: true,
 	},
 
+	{
+		name:  "plan",
+		setup: edits + mendHook + "; printf whole >whole.txt",
+		base: plan.Request{Steps: []plan.Request{
+			plan.NewRequest("checkout", plan.Args{"name": "topic/new"}),
+			workspacetest.Commit("Whole", "whole.txt"),
+			plan.NewRequest("merge", plan.Args{"target": "other"}),
+		}},
+	},
+	{
+		name:      "drop-steps",
+		setup:     rivalBranch + edits,
+		base:      plan.NewRequest("drop_steps", nil),
+		complete:  pauseAPlan,
+		continues: true,
+		only:      oddFiles,
+	},
+
 	{name: "undo", setup: edits, base: plan.NewRequest("undo", nil), complete: resetFirst},
 	{name: "restore", base: plan.NewRequest("restore", nil), complete: chooseAPointBeforeAMess},
 	{name: "recover", setup: edits, base: plan.NewRequest("recover", nil), complete: chooseALoss},
@@ -263,6 +287,15 @@ func chooseAResolvedFile(u workspacetest.User, req plan.Request) plan.Request {
 
 func stopInRebase(u workspacetest.User, req plan.Request) plan.Request {
 	u.CheckRun(plan.NewRequest("rebase", plan.Args{"target": "rival"}))
+	return req
+}
+
+func pauseAPlan(u workspacetest.User, req plan.Request) plan.Request {
+	steps := []plan.Request{
+		plan.NewRequest("merge", plan.Args{"target": "rival"}),
+		plan.NewRequest("branch_delete", plan.Args{"target": "rival"}),
+	}
+	u.Approve(u.Propose(plan.Request{Steps: steps}), plan.NeedsAttention)
 	return req
 }
 

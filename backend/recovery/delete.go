@@ -16,7 +16,7 @@ func (u *Upkeep) Delete(ctx context.Context, ids []ID) error {
 	defer unlock()
 
 	doomed := slices.Clone(ids)
-	var undone []ID
+	undone := undoneEntries{}
 	for _, id := range ids {
 		if _, err := u.points.read(id); errors.Is(err, ErrUnknownPoint) {
 			return err
@@ -25,17 +25,17 @@ func (u *Upkeep) Delete(ctx context.Context, ids []ID) error {
 		if err != nil {
 			continue // it has no operation, or is damaged and goes as it is
 		}
-		entries, err := u.journal.entriesOf(Entry{ID: entry.Root()})
+		others, err := u.journal.everyIDOf(entry.Root())
 		if err != nil {
 			return err
 		}
-		for _, other := range entries {
-			doomed = append(doomed, other.ID)
-		}
+		doomed = append(doomed, others...)
 		if err := u.checkHasEnded(entry); err != nil {
 			return err
 		}
-		undone = append(undone, entry.Undoes)
+		if entry.Undoes != "" {
+			undone.note(entry)
+		}
 	}
 
 	var failures []error
@@ -65,10 +65,10 @@ func (u *Upkeep) checkHasEnded(entry Entry) error {
 
 // removeUndoneEntries is for what the deleted undos took back. With its undo forgotten,
 // an operation would be offered to Undo again. Its points stay.
-func (u *Upkeep) removeUndoneEntries(undone []ID) error {
+func (u *Upkeep) removeUndoneEntries(undone undoneEntries) error {
 	var failures []error
 	for entry, err := range u.journal.entries.all() {
-		if err == nil && slices.Contains(undone, entry.Root()) {
+		if err == nil && undone.covers(entry) {
 			failures = append(failures, u.journal.entries.remove(entry.ID))
 		}
 	}

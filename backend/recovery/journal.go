@@ -97,7 +97,7 @@ func (j *Journal) notUndone() iter.Seq2[Entry, error] {
 				yield(Entry{}, err)
 				return
 			}
-			if entry.Worktree != j.worktree || undone[entry.Root()] || undone[entry.ID] {
+			if entry.Worktree != j.worktree || undone.covers(entry) {
 				continue
 			}
 			if entry.Undoes != "" {
@@ -137,8 +137,27 @@ func (j *Journal) entriesOf(first Entry) ([]Entry, error) {
 	return entries, nil
 }
 
-// undoneEntries is filled while the journal is read from its newest entry on, and so
-// knows of an undo before it meets what that took back.
+// everyIDOf lists the ids of all an operation's entries, undone or not, oldest first.
+func (j *Journal) everyIDOf(root ID) ([]ID, error) {
+	var ids []ID
+	for entry, err := range j.entries.all() {
+		if err != nil {
+			return nil, err
+		}
+		if entry.ID <= root {
+			break
+		}
+		if entry.Continues == root {
+			ids = append(ids, entry.ID)
+		}
+	}
+	ids = append(ids, root)
+	slices.Reverse(ids)
+	return ids, nil
+}
+
+// undoneEntries is what some undos took back. The journal is read from its newest entry
+// on, so an undo is noted before its target is met.
 type undoneEntries map[ID]bool
 
 // note counts only an undo that completed.
@@ -147,3 +166,6 @@ func (u undoneEntries) note(undo Entry) {
 		u[undo.Undoes] = true
 	}
 }
+
+// covers reports whether an entry was undone, by itself or with its whole operation.
+func (u undoneEntries) covers(entry Entry) bool { return u[entry.ID] || u[entry.Root()] }

@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -124,6 +125,9 @@ func (r lossRecorder) findBefore(ctx context.Context, now Point, newest newestPo
 
 // recordDuring compares the end of an operation with its start, and returns the point
 // for the work that has gone. That is nil if none has.
+//
+// What it finds is recorded even if some of the comparison fails. The operation's end is
+// the next baseline, so no later save would find it.
 func (r lossRecorder) recordDuring(ctx context.Context, entry Entry, committing *Committing) (*Point, error) {
 	start, err := r.points.read(entry.ID)
 	if err != nil {
@@ -135,7 +139,7 @@ func (r lossRecorder) recordDuring(ctx context.Context, entry Entry, committing 
 		before, _ = r.lastBaselineOf(entry.Worktree)
 	}
 
-	lost, err := loss.During(ctx, r.st, loss.Operation{
+	lost, compareErr := loss.During(ctx, r.st, loss.Operation{
 		Title:       entry.Title,
 		Before:      before.Baseline,
 		After:       *entry.After,
@@ -145,14 +149,14 @@ func (r lossRecorder) recordDuring(ctx context.Context, entry Entry, committing 
 		Committing:  committing,
 		SetAside:    r.pending.setAsideVersions,
 	})
-	if err != nil || lost.IsEmpty() {
-		return nil, err
+	if lost.IsEmpty() {
+		return nil, compareErr
 	}
 	added, err := r.add(finding{before: before, lost: lost}, entry.Ended)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(compareErr, err)
 	}
-	return &added, nil
+	return &added, compareErr
 }
 
 func (r lossRecorder) recordVanished(ctx context.Context, worktree string) error {

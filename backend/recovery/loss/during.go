@@ -2,6 +2,7 @@ package loss
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -37,20 +38,14 @@ type Committing struct {
 	Recorded func(context.Context, []git.Path) (map[git.Version]bool, error)
 }
 
-// During finds the work that disappeared, unasked, while an operation ran. The caller
-// holds the storage's lock.
+// During finds the work that disappeared, unasked, while an operation ran. If it cannot
+// check everything, it returns what it has found with the error. The caller holds the
+// storage's lock.
 func During(ctx context.Context, st *storage.Storage, op Operation) (Loss, error) {
-	lost, err := refsLostDuring(ctx, st, op)
-	if err != nil {
-		return Loss{}, err
-	}
+	lost, refsErr := refsLostDuring(ctx, st, op)
 	lost.During = &op.Title
-
-	audit := fileAudit{st: st, op: op}
-	if err := audit.addLostFiles(ctx, &lost); err != nil {
-		return Loss{}, err
-	}
-	return lost, nil
+	filesErr := fileAudit{st: st, op: op}.addLostFiles(ctx, &lost)
+	return lost, errors.Join(refsErr, filesErr)
 }
 
 // refsLostDuring leaves out what an operation that ran to its end was meant to remove.

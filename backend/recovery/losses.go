@@ -52,9 +52,19 @@ func (r lossRecorder) lastBaseline(newest Point, isWanted worktreeFilter) (last 
 	return last, last.id != "" && entry.Outcome != Running
 }
 
-func (r lossRecorder) lastBaselineOf(worktree string) (last baseline, isKnown bool) {
-	isWanted := onlyWorktree(worktree)
-	return r.lastBaseline(r.points.newest(isWanted), isWanted)
+// lastComparedSince is the newest point of start's worktree that was checked for losses,
+// or start if no later one was. A point that is saved while an operation is running is
+// not checked, and so has no edits.
+func (r lossRecorder) lastComparedSince(start Point) Point {
+	for point, err := range r.points.all() {
+		if err != nil || point.ID <= start.ID {
+			break
+		}
+		if point.Worktree == start.Worktree && point.Edits != nil {
+			return point
+		}
+	}
+	return start
 }
 
 // finding is a loss, and the state that still has the work.
@@ -136,7 +146,7 @@ func (r lossRecorder) recordDuring(ctx context.Context, entry Entry, committing 
 	before := baselineOf(start)
 	if entry.LeftQueue {
 		// Other operations, and saves, have recorded all that was lost before them.
-		before, _ = r.lastBaselineOf(entry.Worktree)
+		before, _ = r.lastBaseline(r.lastComparedSince(start), onlyWorktree(entry.Worktree))
 	}
 
 	lost, compareErr := loss.During(ctx, r.st, loss.Operation{
@@ -160,7 +170,8 @@ func (r lossRecorder) recordDuring(ctx context.Context, entry Entry, committing 
 }
 
 func (r lossRecorder) recordVanished(ctx context.Context, worktree string) error {
-	last, isKnown := r.lastBaselineOf(worktree)
+	isWanted := onlyWorktree(worktree)
+	last, isKnown := r.lastBaseline(r.points.newest(isWanted), isWanted)
 	if !isKnown || !last.Snapshot.Registration.HasVanished() {
 		return nil
 	}

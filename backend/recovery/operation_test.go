@@ -3,6 +3,7 @@ package recovery_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 
 	"belay/backend/git"
@@ -54,5 +55,34 @@ func TestALostBranchIsRecordedEvenIfTheFilesCannotBeChecked(t *testing.T) {
 	notices := store.Timeline.Coverage().Losses
 	if left.Loss == nil || len(notices) != 1 || notices[0].Loss.Names() != "topic" {
 		t.Errorf("got %+v, and the notices %+v", left, notices)
+	}
+}
+
+func TestWorkThatGoesAfterATransferIsNoticedDespiteALaterPoint(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 1)
+	repo.Sh("echo first idea >during.txt; echo second idea >after.txt")
+	store := recovery.NewStore(repo.Open())
+	entry := gittest.Must(store.Begin(t.Context(), recovery.Entry{}))
+	entry.LeftQueue = true
+	loseWhile := func(outcome recovery.Outcome, file string) {
+		entry.Outcome = outcome
+		if err := store.Update(t.Context(), entry); err != nil {
+			t.Fatal(err)
+		}
+		repo.Sh("rm " + file)
+		gittest.Must(store.SaveAutomatically(t.Context()))
+	}
+	loseWhile(recovery.Sending, "during.txt")
+	loseWhile(recovery.Running, "after.txt")
+	entry.Outcome = recovery.Completed
+	gittest.Must(store.End(t.Context(), entry, nil))
+
+	var names []string
+	for _, notice := range store.Timeline.Coverage().Losses {
+		names = append(names, notice.Loss.Names())
+	}
+	if !slices.Equal(names, []string{"after.txt", "during.txt"}) {
+		t.Errorf("the notices name %q", names)
 	}
 }

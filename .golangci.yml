@@ -94,6 +94,13 @@ linters:
             - belay/backend/recovery
             - belay/backend/view
             - belay/backend/workspace
+        request-types:
+          list-mode: strict
+          files: ["**/app/request-types/**", "!$test"]
+          allow:
+            - $gostd
+            - belay/backend/ops/all$
+            - belay/backend/plan
         gittool:
           list-mode: strict
           files: ["**/backend/gittool/**", "**/backend/workspace/governed/**", "!$test"]

@@ -136,7 +136,11 @@ frontend/wailsjs/go/models.ts: go.mod $(shell find app backend -name '*.go' ! -n
 	BELAY_HOME='$(CURDIR)/build/.cache/home' tsoutputtype=interfaces go run -tags bindings . >/dev/null
 	@touch $@
 
-frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wailsjs/go/models.ts \
+# It comes after the bindings, whose folder it shares and whose sources it has.
+frontend/wailsjs/requests.ts: frontend/wailsjs/go/models.ts
+	go run ./app/request-types $@
+
+frontend/dist/index.html: frontend/node_modules/.package-lock.json frontend/wailsjs/requests.ts \
 		frontend/index.html frontend/vite.config.ts $(wildcard backend/message/*.json) $(shell find frontend/src -type f)
 	$(NPM_RUN) build -- --logLevel warn
 

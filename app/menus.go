@@ -22,22 +22,23 @@ type Menu struct {
 
 // Command is one item. Keys are such as "Mod+Shift+P".
 type Command struct {
+	ID       string `json:"id"`
 	Label    string `json:"label"`
 	Keys     string `json:"keys"`
 	Disabled bool   `json:"disabled"`
 }
 
-// Set replaces the bar. Choosing an item sends an event with its label.
+// Set replaces the bar. Choosing an item sends an event with its id.
 func (m *Menus) Set(menus []Menu) {
 	wails := m.window.wails.Load()
 	if wails == nil || goruntime.GOOS != "darwin" {
 		return
 	}
-	bar := menuBar(menus, func(label string) { m.window.emit(eventCommand, label) })
+	bar := menuBar(menus, func(id string) { m.window.emit(eventCommand, id) })
 	runtime.MenuSetApplicationMenu(*wails, bar)
 }
 
-func menuBar(menus []Menu, choose func(label string)) *menu.Menu {
+func menuBar(menus []Menu, choose func(id string)) *menu.Menu {
 	bar := menu.NewMenuFromItems(menu.AppMenu())
 	for i, m := range menus {
 		items := bar.AddSubmenu(m.Title)
@@ -46,7 +47,7 @@ func menuBar(menus []Menu, choose func(label string)) *menu.Menu {
 			if err != nil || command.Keys == "" {
 				shortcut = nil
 			}
-			item := items.AddText(command.Label, shortcut, func(*menu.CallbackData) { choose(command.Label) })
+			item := items.AddText(command.Label, shortcut, func(*menu.CallbackData) { choose(command.ID) })
 			item.Disabled = command.Disabled
 		}
 		if i == 0 {

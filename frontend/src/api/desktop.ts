@@ -15,17 +15,8 @@ export function openWebPage(url: string) {
 export const isMac = navigator.platform.startsWith("Mac");
 export const quit = Quit;
 
-export interface MenuBarGroup {
-  title: string;
-  commands: (NativeMenu["commands"][number] & { id: string })[];
-}
-
 /** Fills a Mac's menu bar, and returns what stops `choose` from being called with an item's id. */
-export function setMenuBar(menus: MenuBarGroup[], choose: (id: string) => void) {
+export function setMenuBar(menus: NativeMenu[], choose: (id: string) => void) {
   void SetMenus(menus);
-  // The backend names the chosen item by its label.
-  return EventsOn("command", (label: string) => {
-    const chosen = menus.flatMap((menu) => menu.commands).find((command) => command.label === label);
-    if (chosen) choose(chosen.id);
-  });
+  return EventsOn("command", choose);
 }

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
-import type { MenuBarGroup } from "../api/desktop";
 import { isMac, setMenuBar } from "../api/desktop";
+import type { NativeMenu } from "../api/types";
 import { runOrRefuse } from "../commands/run";
 import type { CommandGroup } from "../commands/table";
 import { commandsOf } from "../commands/table";
@@ -31,7 +31,7 @@ export function useShortcuts(table: CommandGroup[]) {
   }, []);
 }
 
-const menuBarOf = (table: CommandGroup[]): MenuBarGroup[] =>
+const menuBarOf = (table: CommandGroup[]): NativeMenu[] =>
   table.map(({ title, commands }) => ({
     title,
     commands: commands.map(({ id, label, keys = "", whyDisabled }) => ({

@@ -91,7 +91,12 @@ func Compose(ctx context.Context, s *state.State, requests ...plan.Request) (*Pr
 			return nil, err
 		}
 	}
-	return steps.combine(ctx)
+	p, err := steps.combine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.IsComposed = true
+	return p, nil
 }
 
 // checkNoPausedPlan refuses steps that could pause while other steps wait, unless they are

@@ -57,6 +57,8 @@ func prepareOn(ctx context.Context, s *state.State, request plan.Request) (*Prep
 		return nil, err
 	}
 	p.Preview.Action = operation.Action
+	p.Preview.RunsAlone = !operation.InPlans && !isPlan(request)
+	p.Preview.WithinStop = operation.AtStop && s.StopIdentity() != "" && !p.Resumes && !p.ContinuesPlan
 	for _, field := range ignored {
 		p.Preview.Note(noteIgnoredField.With("field", field, "action", operation.Action))
 	}

@@ -91,6 +91,7 @@ func describeSent(ctx context.Context, s *state.State, preview *plan.Preview, pu
 	preview.Added = max(preview.Added, count)
 	if push.To == "" {
 		preview.Destructive = true
+		preview.GivesUp = plan.ForfeitRemoteRef
 		preview.Warn(noteDeletesRemote.With("name", push.Where.Ref.Short(), "remote", push.Where.Remote))
 	}
 	if push.Force {

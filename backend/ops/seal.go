@@ -33,6 +33,7 @@ func (p *Prepared) seal(ctx context.Context) error {
 			return err
 		}
 	}
+	p.Preview.Switches = p.Head.Branch != s.Head.Branch
 	if p.Preview.Dropped+p.Preview.Rewritten+len(p.Preview.Overwrites) > 0 {
 		p.Preview.Destructive = true
 	}

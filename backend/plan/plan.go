@@ -73,6 +73,9 @@ type Result struct {
 	Error         *fault.Error `json:"error,omitempty"`
 	// Step is the one at which a plan of several steps failed or stopped, from 1.
 	Step int `json:"step,omitempty"`
+	// StepsRun counts the preview's innermost steps that ran without an error. An operation
+	// that has none counts as one. It is zero for a member of a batch.
+	StepsRun int `json:"stepsRun,omitempty"`
 	// Deviation says how the result differs from the preview, if it does, as when
 	// a hook has reformatted a file.
 	Deviation *message.Message `json:"deviation,omitempty"`

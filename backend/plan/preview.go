@@ -39,6 +39,8 @@ type Preview struct {
 	Added     int `json:"added"`
 	// Destructive is set if commits are dropped or rewritten, or anything is overwritten.
 	Destructive bool `json:"destructive"`
+	// GivesUp is what it destroys that is neither a commit nor a file, if anything.
+	GivesUp Forfeit `json:"givesUp,omitempty"`
 	// Irreversible is set if Undo cannot take the operation back.
 	Irreversible bool             `json:"irreversible,omitempty"`
 	Notes        []Note           `json:"notes"`
@@ -51,6 +53,16 @@ type Preview struct {
 	RemoteEffects []RemoteEffect `json:"remoteEffects"`
 	// Steps are the previews of a plan's steps, each on the result of the one before.
 	Steps []Preview `json:"steps,omitempty"`
+	// IsComposed is set if the steps were not asked for, but are how one action is carried out.
+	IsComposed bool `json:"isComposed,omitempty"`
+	// RunsAlone is set if it cannot be one of several steps.
+	RunsAlone bool `json:"runsAlone,omitempty"`
+	// Switches is set if it ends on another branch, or on none.
+	Switches bool `json:"switches,omitempty"`
+	// WithinStop is set if it does all that it says, though the operation that has stopped may still wait.
+	WithinStop bool `json:"withinStop,omitempty"`
+	// Commit is set if it commits chosen changes.
+	Commit *Commit `json:"commit,omitempty"`
 	// Messages are those of the commits that the request makes, which the user can edit.
 	Messages []string `json:"messages,omitempty"`
 	// Options are what a restore can bring back as well.
@@ -72,6 +84,26 @@ func (p *Preview) Warn(text message.Message) {
 // IsHarmless reports whether a person's own click can run without a dialog.
 func (p *Preview) IsHarmless() bool {
 	return !p.Destructive && len(p.SetAside) == 0 && !slices.ContainsFunc(p.Notes, func(note Note) bool { return note.Warning })
+}
+
+// Forfeit is something that an operation gives up for good, unless it is undone.
+type Forfeit string
+
+// What can be given up.
+const (
+	ForfeitOperation Forfeit = "operation"
+	ForfeitStash     Forfeit = "stash"
+	ForfeitRemoteRef Forfeit = "remote_ref"
+)
+
+// Commit says how a commit takes its changes.
+type Commit struct {
+	// Amends is set if it replaces the last commit.
+	Amends bool `json:"amends,omitempty"`
+	// Staged is set if it takes what is staged, in place of files.
+	Staged bool `json:"staged,omitempty"`
+	// InPart are the files of which it takes only some lines.
+	InPart []git.Path `json:"inPart,omitempty"`
 }
 
 // Option is a branch, a tag or a stash, with its check box.

@@ -44,11 +44,12 @@ type Moment struct {
 
 // Summary is a journal entry as a list shows it.
 type Summary struct {
-	Action  string          `json:"action"`
-	Title   message.Message `json:"title"`
-	Origin  string          `json:"origin"`
-	Client  string          `json:"client,omitempty"`
-	Outcome Outcome         `json:"outcome"`
+	Action   string          `json:"action"`
+	Title    message.Message `json:"title"`
+	Origin   string          `json:"origin"`
+	Client   string          `json:"client,omitempty"`
+	Outcome  Outcome         `json:"outcome"`
+	Category Category        `json:"category"`
 	// IsStep marks a later entry of an operation, which is undone with it.
 	IsStep bool `json:"isStep"`
 }
@@ -112,12 +113,13 @@ func (t *Timeline) Describe(point Point) Moment {
 		return moment
 	}
 	moment.Operation = &Summary{
-		Action:  entry.Action,
-		Title:   entry.Title,
-		Origin:  entry.Origin,
-		Client:  entry.Client,
-		Outcome: entry.Outcome,
-		IsStep:  entry.Continues != "",
+		Action:   entry.Action,
+		Title:    entry.Title,
+		Origin:   entry.Origin,
+		Client:   entry.Client,
+		Outcome:  entry.Outcome,
+		Category: categoryOf(entry),
+		IsStep:   entry.Continues != "",
 	}
 	if moment.Label == "" {
 		moment.Label = entry.Title.String()

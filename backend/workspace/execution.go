@@ -124,6 +124,9 @@ func (e *execution) run(ctx context.Context, op *ops.Prepared) (recovery.Outcome
 	after, readErr := e.pipeline.position(ctx)
 	e.now = after
 	outcome, err := judge(op, before, after, errors.Join(err, readErr))
+	if err == nil {
+		e.result.StepsRun++
+	}
 	if op.Scope.Apart {
 		return outcome, err
 	}

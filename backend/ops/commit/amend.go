@@ -24,6 +24,14 @@ type AmendArgs struct {
 	Content
 }
 
+// Messages implements [ops.WithMessages].
+func (a *AmendArgs) Messages() []*string {
+	if isBlank(a.Message) {
+		return nil
+	}
+	return []*string{&a.Message}
+}
+
 func prepareAmend(ctx context.Context, s *state.State, args AmendArgs) (*ops.Prepared, error) {
 	last, err := lastCommit(ctx, s)
 	if err != nil {
@@ -47,6 +55,8 @@ func prepareAmend(ctx context.Context, s *state.State, args AmendArgs) (*ops.Pre
 	p.Forecast.Head = tip
 	p.Preview.Title = titleAmend.With("subject", last.Subject)
 	p.Preview.ResultTree = tree
+	p.Preview.Commit = args.describe()
+	p.Preview.Commit.Amends = true
 	replaced := git.Between(tip, last.ID)
 	if p.Preview.Rewritten, err = describe.Rewritten(ctx, s, &p.Preview, replaced); err != nil {
 		return nil, err

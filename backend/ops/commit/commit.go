@@ -123,6 +123,7 @@ func prepareOne(ctx context.Context, s *state.State, text string, content Conten
 		return nil, err
 	}
 	p.Preview.Title = titleCommit.With("subject", predict.SubjectOf(text))
+	p.Preview.Commit = content.describe()
 	if err := addCommit(ctx, s, p, commit); err != nil {
 		return nil, err
 	}

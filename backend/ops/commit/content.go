@@ -2,6 +2,7 @@ package commit
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"belay/backend/fault"
@@ -12,6 +13,7 @@ import (
 	"belay/backend/ops/describe"
 	"belay/backend/ops/pathlist"
 	"belay/backend/ops/state"
+	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/view/compare"
 )
@@ -44,6 +46,16 @@ func (c Content) Overridden() []string {
 }
 
 func (c Content) isEmpty() bool { return len(c.Paths) == 0 && !c.Staged }
+
+func (c Content) describe() *plan.Commit {
+	described := &plan.Commit{Staged: c.Staged}
+	for _, lines := range c.Lines {
+		if slices.Contains(c.Paths, lines.Path) {
+			described.InPart = append(described.InPart, lines.Path)
+		}
+	}
+	return described
+}
 
 // commit returns the command that records the content. It leaves it to git to tidy
 // the message, as in a terminal.

@@ -39,6 +39,7 @@ func prepareAbort(ctx context.Context, s *state.State, _ ops.NoArgs) (*ops.Prepa
 	p.Preview.Title = titleAbort.With("operation", stop.Operation)
 	p.Preview.Target = stop.Origin
 	p.Preview.Destructive = true
+	p.Preview.GivesUp = plan.ForfeitOperation
 	p.Scope.Refs = []git.RefName{next.Ref()}
 	p.Scope.AllTracked = stop.Unforeseeable
 

@@ -6,6 +6,7 @@ import (
 	"belay/backend/message"
 	"belay/backend/ops"
 	"belay/backend/ops/state"
+	"belay/backend/plan"
 )
 
 const titleDropStash message.Key = "title.drop_stash"
@@ -25,6 +26,7 @@ func prepareDrop(ctx context.Context, s *state.State, args Args) (*ops.Prepared,
 	p := stash.begin(s)
 	p.Preview.Title = titleDropStash.With("name", stash.Message)
 	p.Preview.Destructive = true
+	p.Preview.GivesUp = plan.ForfeitStash
 	p.Scope.Apart = true
 	stash.addDrop(s, p)
 	return p, p.ShowChanges(ctx, bundle.Base, bundle.Work)

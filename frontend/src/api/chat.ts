@@ -5,6 +5,7 @@ import { onLeaveRepository } from "./call";
 import { choiceShared } from "./choice";
 import { faultOf } from "./fault";
 import { latestOf, usePlans } from "./plans";
+import { stepsRun } from "./steps";
 import type { Answer, Plan, Question } from "./types";
 
 export interface Turn {
@@ -81,7 +82,7 @@ onLeaveRepository(clear);
 onChatEnded(() => {
   const { turns, draft } = useChat.getState();
   const plans = usePlans.getState();
-  const hasSwitched = (plan: Plan) => plan === plans.lastRun && switching.includes(plan.request.action);
+  const hasSwitched = (plan: Plan) => plan === plans.lastRun && stepsRun(plan).some((step) => step.switches);
   const proposed = turns.flatMap(({ answer }) => answer.parts.flatMap((part) => latestOf(plans, part.planId) ?? []));
   const by = proposed.findLast((plan) => plan.status === "running" || hasSwitched(plan));
   // A question that got no answer goes back to where it can be sent again.
@@ -90,5 +91,3 @@ onChatEnded(() => {
   if (isUnanswered && !by && draft === "") useChat.setState({ draft: last.question.text });
   if (turns.length > 0) clear({ by: by?.planId });
 });
-
-const switching = ["checkout", "restore", "undo"];

@@ -7,8 +7,9 @@ import { call, hasMovedOn, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
 import { FaultError } from "./fault";
 import { withoutOldPlans } from "./kept";
+import { stepsRun } from "./steps";
 import { clearProgress } from "./sync";
-import type { Comparison, Edits, Plan, Request } from "./types";
+import type { Comparison, Edits, Plan, Preview as PlanPreview, Request } from "./types";
 
 interface Plans {
   byId: Record<string, Plan>;
@@ -16,7 +17,7 @@ interface Plans {
   reviewing?: string;
   /** The id of the latest to have started, in any worktree, until a stop of its own is ended from outside. */
   lastStarted?: string;
-  /** The latest to have completed or stopped in the open worktree. */
+  /** The latest to have completed or stopped in the open worktree, or to have failed there after some of its steps. */
   lastRun?: Plan;
   /** The latest to have run, in any worktree, if it did not end as its preview showed. */
   deviated?: Plan;
@@ -38,12 +39,13 @@ function progressOf(plan: Plan, known: Plan | undefined, { lastStarted }: Plans)
   const progress: Partial<Plans> = {};
   if (hasStarted(plan) && !(known && hasStarted(known))) progress.lastStarted = plan.planId;
   if (hasRun(plan)) progress.deviated = plan.result.deviation && plan;
-  if (hasRun(plan) && isHere(plan)) progress.lastRun = plan;
+  const hasRunSteps = Boolean(plan.result.stepsRun) && !known?.result.stepsRun;
+  if ((hasRun(plan) || hasRunSteps) && isHere(plan)) progress.lastRun = plan;
   return progress;
 }
 
 /** Results and events race, so the higher revision wins. */
-function remember(plan: Plan): Plan {
+export function remember(plan: Plan): Plan {
   const plans = usePlans.getState();
   const known = plans.byId[plan.planId];
   if (known && known.revision >= plan.revision) return known;
@@ -75,7 +77,7 @@ export const useProposals = () =>
   usePlans(
     useShallow(({ byId }) =>
       Object.values(byId)
-        .filter((plan) => plan.origin !== "user" && plan.wasShown && !plan.replacedBy)
+        .filter((plan) => plan.origin !== "user" && plan.wasShown && !plan.replacedBy && !plan.members)
         .sort((a, b) => Date.parse(a.expiresAt) - Date.parse(b.expiresAt)),
     ),
   );
@@ -89,7 +91,26 @@ function reviewFor(job: AbortSignal | undefined, plan: Plan) {
 
 /** Opens the approval dialog for one of the user's own operations. */
 export async function propose(request: Request, signal?: AbortSignal, worktree?: string) {
-  reviewFor(signal, await call((c) => Propose(c, request), signal, worktree));
+  const plan = await call((c) => Propose(c, request), signal, worktree);
+  reviewFor(signal, plan);
+  return plan;
+}
+
+/** Calls `followUp` once a plan, or a fresh preview of it, has run. That may be long after the click, or never. */
+export function afterRun({ planId }: Plan, followUp: (plan: Plan) => void) {
+  const stopWatching = usePlans.subscribe((plans) => {
+    const plan = latestOf(plans, planId);
+    if (!plan || plan.status === "declined" || hasRun(plan)) stopWatching();
+    if (plan && hasRun(plan)) followUp(plan);
+  });
+}
+
+/** Calls `listener` with each step that has run in the open worktree, whoever proposed it. */
+export function onStepRun(listener: (step: PlanPreview, plan: Plan) => void) {
+  usePlans.subscribe(({ lastRun }, before) => {
+    if (!lastRun || lastRun === before.lastRun) return;
+    for (const step of stepsRun(lastRun)) listener(step, lastRun);
+  });
 }
 
 /** Runs a harmless operation at once, and opens the approval dialog for any other. It throws if the run fails. */

@@ -16,6 +16,8 @@ import type {
   worktrees,
 } from "../../wailsjs/go/models";
 
+export type { Action, Identity, Request, Resolution, TodoItem } from "../../wailsjs/requests";
+
 // Wails names these in the bindings, but does not declare them.
 declare module "../../wailsjs/go/models" {
   namespace git {
@@ -40,7 +42,6 @@ export type DiffRequest = compare.Request;
 export type KnownRepository = app.Known;
 export type Lines = git.Lines;
 export type NativeMenu = app.Menu;
-export type RebaseStep = plan.Step;
 export type Search = git.Search;
 export type Change = git.Change;
 export type Commit = git.Commit;
@@ -70,7 +71,6 @@ export type PreviewRow = plan.GraphRow;
 export type Prompt = app.Prompt;
 export type Question = assistant.Question;
 export type Repository = app.Repository;
-export type Request = plan.Request;
 export type Settings = settings.Settings;
 export type SetAside = workspace.SetAside;
 export type Side = workspace.Side;

@@ -95,7 +95,7 @@ function ignoreCommands(changes: Change[]): Command[] {
     commands.push({
       id: "changes.ignore.type",
       label: t("changes.ignoreType", { extension }),
-      run: () => operate({ action: "ignore", name: extension }),
+      run: () => operate({ action: "ignore", extension }),
     });
   }
   if (folder) {

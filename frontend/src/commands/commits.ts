@@ -1,11 +1,12 @@
 import { t } from "i18next";
 import { copyText } from "../api/desktop";
 import { readCommit } from "../api/history";
-import { propose } from "../api/plans";
+import { afterRun, propose } from "../api/plans";
 import type { NamedRef } from "../api/refs";
 import type { HistoryRow } from "../api/types";
 import { attempt } from "../state/activity";
 import type { Chosen } from "../state/checks";
+import { takeBackMessage } from "../state/commitDraft";
 import { askFor } from "../state/form";
 import { startRebase } from "../state/rebasing";
 import { browse, commitsOf } from "../state/selection";
@@ -17,6 +18,12 @@ import type { CommandContext } from "./context";
 import { preview } from "./operate";
 import { whyNothingChosen } from "./reasons";
 import { compareWithHead, joinCommands, newBranch, newTag, refMenu } from "./refs";
+
+const uncommit = () =>
+  attempt(t("common.previewing"), async (signal) => {
+    const plan = await propose({ action: "uncommit" }, signal);
+    afterRun(plan, ({ preview, result }) => result.error || takeBackMessage(preview.head));
+  });
 
 /** A merge has a change against each of its parents, so the user must say which is meant. */
 const pick = (action: "revert" | "cherry_pick", target: string) =>
@@ -66,7 +73,7 @@ function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surr
     {
       id: "commit.uncommit",
       label: t("history.uncommit"),
-      run: () => preview({ action: "uncommit" }),
+      run: uncommit,
     },
     revert,
   ];

@@ -6,6 +6,7 @@ import { useAgentStatus } from "../api/agents";
 import { useSession } from "../api/call";
 import { hasRun, isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
+import { innermostSteps } from "../api/steps";
 import { useSync } from "../api/sync";
 import type { Plan } from "../api/types";
 import { openWorktree } from "../commands/refs";
@@ -22,15 +23,13 @@ import { Button } from "../ui/Button";
 import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
 
-/** These do all that they say, even though the merge or the rebase around them is still stopped. */
-const stepsOfAStop = ["resolve", "unresolve", "commit", "amend"];
-
 /** How the last operation stands. One that failed or was cancelled has its own notice. */
 function outcomeOf(t: TFunction, plan: Plan) {
   if (!hasRun(plan)) return undefined;
   const what = titleOf(plan);
   const { error, deviation } = plan.result;
-  const hasEnded = plan.status === "completed" || (stepsOfAStop.includes(plan.request.action) && !error);
+  const isWithinStop = innermostSteps(plan.preview).every((step) => step.withinStop);
+  const hasEnded = plan.status === "completed" || (isWithinStop && !error);
   if (!hasEnded) return t("shell.stopped", { what });
   return t(deviation ? "shell.notAsPreviewed" : "shell.done", { what });
 }

@@ -158,31 +158,39 @@ describe("the next commit", () => {
 });
 
 describe("after an operation", () => {
-  const run = (request) => usePlans.setState({ lastRun: { request } });
+  const run = (preview, stepsRun = 1) => usePlans.setState({ lastRun: { preview, result: { stepsRun } } });
 
-  test.each(["commit", "amend"])("what %s left of a file is unchecked", (action) => {
+  test.each([false, true])("what a commit left of a file is unchecked (amends: %s)", (amends) => {
     setLinesChecked("part", diff, [appended], false);
-    run({ action, ...contentOf(modified("part"), modified("whole")) });
+    run({ commit: { amends, inPart: ["part"] } });
     expect(["part", "whole"].map(check)).toEqual([false, true]);
+  });
+
+  test("only the steps of a plan that have run uncheck anything", () => {
+    setLinesChecked("early", diff, [appended], false);
+    setLinesChecked("late", diff, [appended], false);
+    const composed = { steps: [{ commit: { inPart: ["early"] } }, {}] };
+    run({ steps: [{}, composed, { commit: { inPart: ["late"] } }] }, 3);
+    expect(["early", "late"].map(check)).toEqual([false, "mixed"]);
   });
 
   test("a file that is checked again stays so while other plans come and go", () => {
     setLinesChecked("part", diff, [appended], false);
-    run({ action: "commit", ...contentOf(modified("part")) });
+    run({ commit: { inPart: ["part"] } });
     setChecked(["part"], true);
     usePlans.setState({ reviewing: "another" });
     expect(check("part")).toBe(true);
   });
 
   test("discarding lines does not uncheck their file", () => {
-    run({ action: "discard", lines: [linesOf("a", diff, [removed])] });
+    run({ overwrites: ["a"] });
     expect(check("a")).toBe(true);
   });
 
   test("a commit of what is staged goes back to the checks as they were", () => {
     setChecked(["a"], false);
     useChecks.setState({ staged: true });
-    run({ action: "commit", staged: true });
+    run({ commit: { staged: true } });
     expect(contentOf(modified("a"), modified("b"))).toEqual({ paths: ["b"], lines: [] });
   });
 });

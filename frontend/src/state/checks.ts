@@ -4,7 +4,7 @@ import { useSession } from "../api/call";
 import { useStatus } from "../api/changes";
 import { shareChoice } from "../api/choice";
 import { isChanged } from "../api/diffLine";
-import { usePlans } from "../api/plans";
+import { onStepRun } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Change, Choice, DiffFile, DiffLine, Lines } from "../api/types";
 
@@ -97,12 +97,7 @@ export function useChosen() {
 }
 
 // What a commit left of a file was not checked, and stays so.
-usePlans.subscribe(({ lastRun }, before) => {
-  const { action = "", lines = [], staged } = lastRun?.request ?? {};
-  if (lastRun === before.lastRun || !/^(commit|amend)/.test(action)) return;
-  if (staged) useChecks.setState({ staged: false });
-  setChecked(
-    lines.map((picked) => picked.path),
-    false,
-  );
+onStepRun(({ commit }) => {
+  if (commit?.staged) useChecks.setState({ staged: false });
+  if (commit?.inPart) setChecked(commit.inPart, false);
 });

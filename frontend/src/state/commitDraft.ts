@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { hasMovedOn } from "../api/call";
 import { onStatus, useStatus } from "../api/changes";
 import { readMessage } from "../api/history";
-import { usePlans } from "../api/plans";
+import { onStepRun } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Plan, Status } from "../api/types";
 import { attempt } from "./activity";
@@ -151,16 +151,12 @@ onStatus(({ head }) => {
 const isSpent = (amend: Amend, { request, preview }: Plan) =>
   amend.head === preview.head && (request.branch === amend.branch || request.branch === "HEAD");
 
-function afterRun(plan: Plan) {
-  const { origin, request, preview } = plan;
-  if (request.message === messageOf(useDraft.getState().text)) useDraft.setState({ text: blank });
-  if (request.action === "amend" && origin === "user") keepAmends((amend) => !isSpent(amend, plan));
-  if (request.action === "uncommit") {
-    void borrow(preview.head, (text) => isBlank(useDraft.getState().text) && useDraft.setState({ text }));
-  }
-}
-
 // A commit may run long after the click, by way of the approval dialog.
-usePlans.subscribe(({ lastRun }, before) => {
-  if (lastRun && lastRun !== before.lastRun && !lastRun.result.error) afterRun(lastRun);
+onStepRun(({ commit, messages }, plan) => {
+  if (messages?.includes(messageOf(useDraft.getState().text))) useDraft.setState({ text: blank });
+  if (commit?.amends && plan.origin === "user") keepAmends((amend) => !isSpent(amend, plan));
 });
+
+/** Puts the message of a commit that was taken back in the form, unless the user has typed one. */
+export const takeBackMessage = (commit: string) =>
+  borrow(commit, (text) => isBlank(useDraft.getState().text) && useDraft.setState({ text }));

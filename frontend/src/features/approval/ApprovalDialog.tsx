@@ -14,6 +14,7 @@ import {
   usePlan,
   usePlans,
 } from "../../api/plans";
+import { innermostSteps } from "../../api/steps";
 import type { Plan, Preview } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
@@ -36,20 +37,23 @@ export function ApprovalDialog() {
 }
 
 /** The words beside the box that a destructive plan needs ticked. */
-function consequence(t: TFunction, { action, dropped, rewritten, overwrites }: Preview) {
-  const parts = [
+function consequence(t: TFunction, preview: Preview) {
+  const { dropped, rewritten, overwrites } = preview;
+  const parts: string[] = [
     rewritten > 0 && t("approval.rewrite", { count: rewritten }),
     dropped > 0 && t("approval.drop", { count: dropped }),
     overwrites.length > 0 && t("approval.overwrite", { count: overwrites.length }),
   ].filter((part) => part !== false);
-  const text = parts.join(t("common.listSeparator")) || named("consequence", action);
+  // For one action, the commits and the files are what it gives up.
+  if (parts.length === 0 || preview.steps) {
+    const forfeits = new Set(innermostSteps(preview).flatMap((step) => step.givesUp ?? []));
+    parts.push(...[...forfeits].map((forfeit) => named("consequence", forfeit)));
+  }
+  const text = parts.join(t("common.listSeparator"));
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-function messagesOf({ request: { action, commits, message } }: Plan) {
-  const messages = commits?.map((commit) => commit.message) ?? (message && action !== "stash_push" ? [message] : []);
-  return messages.map((text) => text.trim());
-}
+const messagesOf = ({ preview }: Plan) => preview.messages?.map((text) => text.trim()) ?? [];
 
 /** The user may have scrolled far down a long preview. */
 function scrollIntoView(notice: HTMLElement | null) {

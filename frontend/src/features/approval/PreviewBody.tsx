@@ -2,6 +2,7 @@ import { Archive, ChevronRight, Cloud, Info } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { isWaiting, previewAgain, usePreviewDiff } from "../../api/plans";
+import { stepsWithMessages } from "../../api/steps";
 import type { FileChange, Plan } from "../../api/types";
 import { FilesAndDiff } from "../../components/ComparedFiles";
 import { LoadedDiff } from "../../components/LoadedDiff";
@@ -27,7 +28,7 @@ interface Props {
 /** All that an operation will do, the gravest first. */
 export function PreviewBody({ plan, messages, onEdit }: Props) {
   const { t } = useTranslation();
-  const { preview, request } = plan;
+  const { preview } = plan;
   const { files, notes, commands, untracked = [] } = preview;
   const isUntracked = new Set(untracked);
   const overwrites = preview.overwrites.filter((path) => !isUntracked.has(path));
@@ -44,7 +45,7 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
           <PreviewGraph
             title={t("approval.now")}
             rows={preview.before}
-            namesAuthors={preview.action === "sync_local"}
+            namesAuthors={preview.remoteEffects.some((effect) => effect.forced)}
           />
           <PreviewGraph title={t("approval.after")} rows={preview.after} />
         </div>
@@ -85,7 +86,10 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
                     onChange={(text) => onEdit?.(messages.with(index, text))}
                   />
                   <p className="muted small selectable">
-                    {request.commits?.[index]?.paths.join(t("common.listSeparator"))}
+                    {preview.steps &&
+                      stepsWithMessages(preview)
+                        [index]?.files.map((file) => file.path)
+                        .join(t("common.listSeparator"))}
                   </p>
                 </div>
               ))}
@@ -134,16 +138,18 @@ function PreviewDiff({ plan, file }: { plan: Plan; file: FileChange }) {
 /** Ticking one makes a new plan, so that what is approved is always what was previewed. */
 function RestoreOptions({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
+  const { options = [] } = plan.preview;
+  const choices = Object.fromEntries(options.map(({ key, chosen }) => [key, chosen]));
   return (
     <div className={`stack ${styles.options}`}>
-      {plan.preview.options?.map(({ key, name, kind, moved, chosen }) => (
+      {options.map(({ key, name, kind, moved, chosen }) => (
         <Choice
           key={key}
           checked={chosen}
           disabled={!isWaiting(plan)}
           onChange={(on) =>
             attempt(t("common.previewing"), (signal) =>
-              previewAgain(plan, signal, { choices: { ...plan.request.choices, [key]: on } }),
+              previewAgain(plan, signal, { choices: { ...choices, [key]: on } }),
             )
           }
         >

@@ -3,7 +3,7 @@ import { type KeyboardEvent, type PointerEvent, useEffect, useRef, useState } fr
 import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
-import { propose, usePlans, usePreview } from "../../api/plans";
+import { afterRun, propose, usePlans, usePreview } from "../../api/plans";
 import type { WrittenCommit } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
@@ -23,11 +23,6 @@ import { type Item, leaderOf, messageOf, moved, stepsOf, verbs } from "./steps";
 
 const visibleRows = 12;
 const typingPause = 200;
-
-// The list stays under its preview, so that declining that loses no edit.
-usePlans.subscribe(
-  ({ lastRun }, before) => lastRun !== before.lastRun && lastRun?.request.action === "rewrite" && endRebase(),
-);
 
 export function RebaseDialog() {
   const { commits } = useRebasing();
@@ -55,7 +50,11 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
   const query = usePreview({ action: "rewrite", steps: stepsOf(settled) });
   const prediction = settled === items && !query.isError ? query.data : undefined;
   const problem = settled === items && query.error ? faultOf(query.error) : undefined;
-  const review = useTask((signal) => propose({ action: "rewrite", steps: stepsOf(items) }, signal));
+  const review = useTask(async (signal) => {
+    const plan = await propose({ action: "rewrite", steps: stepsOf(items) }, signal);
+    // The list stays under its preview, so that declining that loses no edit.
+    afterRun(plan, endRebase);
+  });
 
   const edit = (index: number, change: Partial<Item>) =>
     setItems(items.map((item, i) => (i === index ? { ...item, ...change } : item)));

@@ -1,4 +1,4 @@
-import type { RebaseStep, WrittenCommit } from "../../api/types";
+import type { TodoItem, WrittenCommit } from "../../api/types";
 
 export const verbs = ["pick", "reword", "squash", "fixup", "drop"] as const;
 
@@ -24,7 +24,7 @@ export function messageOf(items: Item[], leader: number) {
 }
 
 /** A message that the user has not touched is not sent, so that it keeps its bytes. */
-function stepOf(item: Item, index: number, items: Item[]): RebaseStep {
+function stepOf(item: Item, index: number, items: Item[]): TodoItem {
   const commit = item.commit.id;
   if (leaderOf(items, index) !== index) return { commit, verb: item.verb };
   const isTyped = item.message !== undefined && messageOf(items, index) !== undefined;

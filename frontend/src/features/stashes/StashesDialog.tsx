@@ -23,7 +23,7 @@ export function StashesDialog({ onClose }: { onClose: () => void }) {
   const stash = selection.current;
   const whyDisabled = selection.hasSeveral && t("why.severalStashes");
 
-  const act = (start: typeof operate, action: string) => () => {
+  const act = (start: typeof operate, action: "stash_apply" | "stash_pop" | "stash_drop") => () => {
     onClose();
     void start({ action, target: stash?.id });
   };

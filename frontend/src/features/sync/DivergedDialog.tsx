@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
 import { usePreview } from "../../api/plans";
-import type { Sync } from "../../api/types";
+import type { Request, Sync } from "../../api/types";
 import { preview } from "../../commands/operate";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
@@ -46,7 +46,7 @@ export function DivergedDialog({ branch, sync }: { branch: string; sync: Sync })
 
 function Way({ way, branch }: { way: (typeof ways)[number]; branch: string }) {
   const { t } = useTranslation();
-  const request = { action: `sync_${way}`, branch };
+  const request: Request = { action: `sync_${way}`, branch };
   const { data, error } = usePreview(request);
   const title = t(`sync.ways.${way}.title`);
   return (

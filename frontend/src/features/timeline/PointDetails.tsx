@@ -5,7 +5,7 @@ import { Group, Panel } from "react-resizable-panels";
 import { faultOf } from "../../api/fault";
 import { type Previewed, usePreview, usePreviewDiff } from "../../api/plans";
 import { pinPoint } from "../../api/timeline";
-import type { FileChange, Moment, Preview } from "../../api/types";
+import type { FileChange, Moment, Preview, Request } from "../../api/types";
 import { preview as openPreview } from "../../commands/operate";
 import { purgeCommand } from "../../commands/timeline";
 import { LoadedDiff } from "../../components/LoadedDiff";
@@ -25,9 +25,9 @@ import styles from "./Timeline.module.css";
 /** What restoring a point would change, and the ways to do it. */
 export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: string }) {
   const { t } = useTranslation();
-  const request = { action: "restore", target: moment.id };
+  const request = { action: "restore", target: moment.id } as const;
   const isLoss = Boolean(moment.loss && !moment.loss.dismissed);
-  const shown = isLoss ? { ...request, action: "recover" } : request;
+  const shown: Request = isLoss ? { ...request, action: "recover" } : request;
   const query = usePreview(shown, worktree);
   const [unchecked, setUnchecked] = useState<ReadonlySet<string>>(new Set());
   const preview = query.isError ? undefined : query.data;
@@ -134,7 +134,7 @@ export function PointDetails({ moment, worktree }: { moment: Moment; worktree?: 
             {isLoss && <Button onClick={() => openPreview(request, worktree)}>{restoreLabel}</Button>}
             {moment.operation && (
               <Button onClick={() => openPreview({ action: "undo", target: moment.id }, worktree)}>
-                {t(moment.operation.action === "undo" ? "timeline.redo" : "timeline.undo")}
+                {t(moment.operation.category === "undo" ? "timeline.redo" : "timeline.undo")}
               </Button>
             )}
             <p className="muted small">{t(isLoss && isWhole ? "loss.keepsLater" : "timeline.savedFirst")}</p>

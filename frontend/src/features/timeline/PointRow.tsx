@@ -2,19 +2,19 @@ import { t } from "i18next";
 import {
   Archive,
   ArrowUp,
-  Check,
   ChevronDown,
   ChevronRight,
+  FileDiff,
+  FolderGit2,
   GitBranch,
   GitCommitHorizontal,
-  GitMerge,
+  ListOrdered,
+  type LucideIcon,
   Pencil,
   Pin,
-  RotateCcw,
   ShieldCheck,
   Tag,
   Terminal,
-  Trash2,
   TriangleAlert,
   Undo2,
 } from "lucide-react";
@@ -24,18 +24,17 @@ import { IconButton } from "../../ui/Button";
 import { editedIn, type Row } from "./runs";
 import styles from "./Timeline.module.css";
 
-const icons: [RegExp, typeof Pin][] = [
-  [/^undo|^abort/, Undo2],
-  [/^restore|^reset|^uncommit/, RotateCcw],
-  [/^discard|delete$|drop$|remove$/, Trash2],
-  [/^stash|^bring_back/, Archive],
-  [/^push|^tag_push|^sync_local/, ArrowUp],
-  [/^tag/, Tag],
-  [/^branch|^checkout|^worktree/, GitBranch],
-  [/^resolve/, Check],
-  [/^commit|^amend|^revert|^cherry_pick/, GitCommitHorizontal],
-  [/./, GitMerge],
-];
+const icons: Record<string, LucideIcon> = {
+  undo: Undo2,
+  push: ArrowUp,
+  steps: ListOrdered,
+  worktree: FolderGit2,
+  stash: Archive,
+  tag: Tag,
+  branch: GitBranch,
+  commits: GitCommitHorizontal,
+  files: FileDiff,
+};
 
 /** What a row says happened, and the facts below that. */
 export function describe({ moment, run }: Row) {
@@ -46,10 +45,10 @@ export function describe({ moment, run }: Row) {
     return { Icon: TriangleAlert, title: say(moment.title), facts: [where, loss.move], isAlarming: true };
   }
   if (operation) {
-    const { action, origin, client = "", outcome, isStep } = operation;
+    const { category, origin, client = "", outcome, isStep } = operation;
     const isAlarming = outcome === "interrupted";
     return {
-      Icon: isAlarming ? TriangleAlert : (icons.find(([pattern]) => pattern.test(action))?.[1] ?? ShieldCheck),
+      Icon: isAlarming ? TriangleAlert : (icons[category] ?? ShieldCheck),
       title: say(operation.title),
       facts: [named("author", origin, { client }), outcome !== "completed" && !isStep && named("outcome", outcome)],
       isAlarming,

@@ -28,6 +28,9 @@ type Effect struct {
 	Index    []git.Path
 	GitFiles []git.Path
 	Files    []git.Path
+
+	// MadeStashes and DroppedStashes leave out what the user stashed or dropped at a stop.
+	MadeStashes, DroppedStashes []git.Stash
 }
 
 // IsOpenEnded reports whether the operation's end was not recorded, or it may have gone
@@ -51,9 +54,7 @@ func (e Effect) TouchedWorktree() bool {
 }
 
 // ChangedStashes reports whether the operation made or dropped a stash.
-func (e Effect) ChangedStashes() bool {
-	return e.Scope.Stashes && !slices.Equal(e.Before.Shared.Stashes, e.After.Shared.Stashes)
-}
+func (e Effect) ChangedStashes() bool { return len(e.MadeStashes)+len(e.DroppedStashes) > 0 }
 
 // MadeLinked reports whether the operation made a worktree, or gave one that git still
 // knew its folder back.
@@ -114,6 +115,11 @@ func (s *Store) effectOfEntries(ctx context.Context, entries []Entry) (Effect, e
 			e.Configs = append(e.Configs, name)
 		}
 	}
+	for _, entry := range entries {
+		if err := s.addStashes(ctx, &e, entry); err != nil {
+			return Effect{}, err
+		}
+	}
 	e.Files = scope.Filter(before.Files.Differences(e.After.Files), before.Index)
 	if scope.Apart {
 		return e, nil
@@ -126,6 +132,34 @@ func (s *Store) effectOfEntries(ctx context.Context, entries []Entry) (Effect, e
 		e.Index = scope.Filter(e.Index, before.Index) // the user had time to stage other files
 	}
 	return e, nil
+}
+
+// addStashes adds what one entry did to the stash list.
+func (s *Store) addStashes(ctx context.Context, e *Effect, entry Entry) error {
+	if !entry.Scope.Stashes {
+		return nil
+	}
+	point, err := s.points.read(entry.ID)
+	if err != nil {
+		return err
+	}
+	before, err := snapshot.ReadShared(ctx, s.st, point.Snapshot)
+	if err != nil {
+		return err
+	}
+	after := e.After.Shared
+	if entry.After != nil && entry.Outcome != Interrupted { // else git may have outlived Belay
+		if after, err = snapshot.ReadShared(ctx, s.st, *entry.After); err != nil {
+			return err
+		}
+	}
+
+	dropped := snapshot.StashesNotIn(before.Stashes, after.Stashes)
+	made := snapshot.StashesNotIn(after.Stashes, before.Stashes)
+	// A stash that one entry made and a later one dropped is no part of the effect.
+	e.DroppedStashes = append(e.DroppedStashes, snapshot.StashesNotIn(dropped, e.MadeStashes)...)
+	e.MadeStashes = append(snapshot.StashesNotIn(e.MadeStashes, dropped), made...)
+	return nil
 }
 
 // stateBefore takes each file from the point of the first entry that could write it. So

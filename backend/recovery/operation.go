@@ -48,6 +48,24 @@ func (s *Store) Update(ctx context.Context, entry Entry) error {
 	return s.Journal.entries.update(ctx, s.st, entry.ID, func(stored *Entry) { *stored = entry })
 }
 
+// Checkpoint answers for the steps of a plan that have completed, before it leaves the queue.
+// Points are saved meanwhile, and would take what those steps were meant to remove for a
+// loss. It fills in the state so far, and returns the point of any work that did go unasked.
+func (s *Store) Checkpoint(ctx context.Context, entry *Entry, committing *Committing) (*Point, error) {
+	unlock, err := s.st.Lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	if err := s.captureEnd(ctx, entry); err != nil {
+		return nil, err
+	}
+	soFar := *entry
+	soFar.Outcome = Completed
+	return s.losses.recordDuring(ctx, soFar, committing)
+}
+
 // Abandon takes an operation that never started out of the journal.
 func (s *Store) Abandon(entry Entry) error { return s.Journal.entries.remove(entry.ID) }
 

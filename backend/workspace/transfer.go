@@ -45,6 +45,15 @@ func (e *execution) transfer(ctx context.Context, op *ops.Prepared) error {
 
 // withoutQueue leaves the queue for as long as a server, or a password, takes.
 func (e *execution) withoutQueue(ctx context.Context, transfer func() error) error {
+	if e.completed > 0 {
+		lost, err := e.pipeline.points.Checkpoint(ctx, &e.entry, ops.Committing(e.ran))
+		if err != nil {
+			return err
+		}
+		if lost != nil {
+			e.result.Deviation = withLossNote(e.result.Deviation, *lost)
+		}
+	}
 	e.entry.Outcome = recovery.Sending
 	e.entry.LeftQueue = true
 	if err := e.pipeline.points.Update(ctx, e.entry); err != nil {

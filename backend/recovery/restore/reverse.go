@@ -46,9 +46,7 @@ func Reverse(ctx context.Context, store *recovery.Store, entry recovery.Entry) (
 	p.planConfigs(effect.Configs...)
 	p.planIndex(effect.Index...)
 	if effect.ChangedStashes() {
-		dropped := snapshot.StashesNotIn(effect.Before.Shared.Stashes, effect.After.Shared.Stashes)
-		made := snapshot.StashesNotIn(effect.After.Shared.Stashes, effect.Before.Shared.Stashes)
-		p.planStashes(dropped, made)
+		p.planStashes(effect.DroppedStashes, effect.MadeStashes)
 	}
 	if err := p.planLinked(ctx, effect); err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func preparePush(ctx context.Context, s *state.State, args PushArgs) (*ops.Prepa
 		return w.AddStash(ctx, stash)
 	}
 	commit.AddDiscard(s, p, paths)
-	if err := expectStash(ctx, s, p, all, stash.Message); err != nil {
+	if err := expectStash(ctx, s, p, stash); err != nil {
 		return nil, err
 	}
 	return p, p.ShowChanges(ctx, all.Base, all.Work)
@@ -123,19 +123,25 @@ func splitUntracked(ctx context.Context, s *state.State, all recovery.Bundle) (w
 }
 
 // expectStash puts a stand-in on top of the list, which a later step can apply.
-func expectStash(ctx context.Context, s *state.State, p *ops.Prepared, all recovery.Bundle, text string) error {
+func expectStash(ctx context.Context, s *state.State, p *ops.Prepared, stash write.NewStash) error {
 	list, err := s.Stashes(ctx)
 	if err != nil {
 		return err
 	}
-	staged, err := s.Scratch.CommitTree(all.Staged, "index", s.Head.Commit)
+	staged, err := s.Scratch.CommitTree(stash.Staged, "index", s.Head.Commit)
 	if err != nil {
 		return err
 	}
-	id, err := s.Scratch.CommitTree(all.Work, text, s.Head.Commit, staged)
+	var untracked git.Hash
+	if stash.Untracked != "" {
+		if untracked, err = s.Scratch.CommitTree(stash.Untracked, "untracked files"); err != nil {
+			return err
+		}
+	}
+	id, err := s.Scratch.CommitTree(stash.Work, stash.Message, s.Head.Commit, staged, untracked)
 	if err != nil {
 		return err
 	}
-	p.ExpectStashes(list, slices.Concat([]git.Stash{{ID: id, Message: git.RawText(text)}}, list))
+	p.ExpectStashes(list, slices.Concat([]git.Stash{{ID: id, Message: git.RawText(stash.Message)}}, list))
 	return nil
 }

@@ -39,46 +39,91 @@ func (s *State) predictChanges(ctx context.Context, present git.Status) ([]git.C
 	}
 	isDiffering := git.NewPathSet(differing)
 
-	var changes []git.Change
+	versions := map[git.Path]*pathVersions{}
 	for _, path := range paths {
 		now, _ := present.Find(path) // it need not be changed now
-		change := s.changeAt(path, now, listing[path].Kind.HasContent(), isDiffering[path])
-		if change.Kind != "" {
+		versions[path] = &pathVersions{
+			now:              now,
+			committed:        s.Tree[path],
+			exists:           listing[path].Kind.HasContent(),
+			differsFromIndex: isDiffering[path],
+		}
+	}
+	if err := s.findStagedRenames(ctx, versions); err != nil {
+		return nil, err
+	}
+	if err := s.findUnstagedRenames(ctx, versions); err != nil {
+		return nil, err
+	}
+
+	var changes []git.Change
+	for _, path := range paths {
+		if change := s.changeAt(path, *versions[path]); change.Kind != "" {
 			changes = append(changes, change)
 		}
 	}
-	return s.withRenames(ctx, changes)
+	return s.withoutIgnored(ctx, changes)
 }
 
-// changeAt returns a change with no kind if there is none. now is the path's present change.
-func (s *State) changeAt(path git.Path, now git.Change, exists, differsFromIndex bool) git.Change {
-	isCommitted := s.Tree[path].ID != ""
-	if len(s.Index[path]) == 0 {
+// pathVersions is what a path's change follows from, beside the index.
+type pathVersions struct {
+	// now is its change before the first step.
+	now       git.Change
+	committed git.Object
+	// exists and differsFromIndex are about its file.
+	exists, differsFromIndex bool
+	// original is the path that it was renamed from, if any.
+	original git.Path
+}
+
+// withoutIgnored leaves out the untracked files that the present rules ignore, such as one
+// that a step has taken out of the index.
+func (s *State) withoutIgnored(ctx context.Context, changes []git.Change) ([]git.Change, error) {
+	var untracked []git.Path
+	for _, change := range changes {
+		if change.Kind == git.Untracked {
+			untracked = append(untracked, change.Path)
+		}
+	}
+	ignored, err := s.Repo.Ignored(ctx, untracked)
+	isIgnored := git.NewPathSet(ignored)
+	return slices.DeleteFunc(changes, func(change git.Change) bool { return isIgnored[change.Path] }), err
+}
+
+// changeAt returns a change with no kind if there is none.
+func (s *State) changeAt(path git.Path, v pathVersions) git.Change {
+	isCommitted := v.committed.ID != ""
+	if !s.IsTracked(path) {
 		switch {
 		case isCommitted:
 			return git.Change{Path: path, Kind: git.Deleted, Staged: true}
-		case exists:
+		case v.exists:
 			return git.Change{Path: path, Kind: git.Untracked}
-		case now.Kind == git.Nested:
-			return now
+		case v.now.Kind == git.Nested:
+			return v.now
 		}
 		return git.Change{}
 	}
 
 	staged := s.Index.Staged(path)
-	change := git.Change{Path: path, Kind: git.Modified, Staged: staged != s.Tree[path]}
-	if !isCommitted {
+	change := git.Change{Path: path, OriginalPath: v.original, Kind: git.Modified, Staged: staged != v.committed}
+	switch {
+	case isCommitted && staged.ID == "": // only the intent to add it is left
+		change.Kind = git.Deleted
+	case v.original != "":
+		change.Kind = git.Renamed
+	case !isCommitted:
 		change.Kind = git.Added
 	}
 	switch {
 	case staged.Mode == git.SubmoduleMode:
-		change.Unstaged = now.Unstaged
+		change.Unstaged = v.now.Unstaged
 	case s.Index.IsHidden(path):
-	case !exists:
+	case !v.exists:
 		change.Kind = git.Deleted
 		change.Unstaged = true
 	default:
-		change.Unstaged = differsFromIndex
+		change.Unstaged = v.differsFromIndex
 	}
 	if !change.Staged && !change.Unstaged {
 		return git.Change{}
@@ -86,36 +131,61 @@ func (s *State) changeAt(path git.Path, now git.Change, exists, differsFromIndex
 	return change
 }
 
-// withRenames joins the two ends of each staged rename, as git's status does.
-func (s *State) withRenames(ctx context.Context, changes []git.Change) ([]git.Change, error) {
-	hasStagedDeletion := slices.ContainsFunc(changes, func(change git.Change) bool { return change.Staged && change.Kind == git.Deleted })
-	if !hasStagedDeletion {
-		return changes, nil
+// findStagedRenames joins the two ends of each, as git's status does. The old path then
+// counts as one that was never committed.
+func (s *State) findStagedRenames(ctx context.Context, versions map[git.Path]*pathVersions) error {
+	isDeleted := func(path git.Path) bool { return s.Index.Staged(path).ID == "" && s.Tree[path].ID != "" }
+	if !slices.ContainsFunc(s.StagedPaths(), isDeleted) {
+		return nil
 	}
 	index, err := s.IndexBase(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	files, err := s.Scratch.DifferingFiles(ctx, s.TreeID, index.ID)
-	if err != nil {
-		return nil, err
-	}
-	originalOf := map[git.Path]git.Path{}
-	isOriginal := git.PathSet{}
 	for _, file := range files {
 		if file.OriginalPath != "" {
-			originalOf[file.Path] = file.OriginalPath
-			isOriginal[file.OriginalPath] = true
+			versions[file.Path].original = file.OriginalPath
+			versions[file.OriginalPath].committed = git.Object{}
 		}
 	}
-	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return isOriginal[change.Path] })
-	for i, change := range changes {
-		changes[i].OriginalPath = originalOf[change.Path]
-		if originalOf[change.Path] != "" && change.Kind == git.Added {
-			changes[i].Kind = git.Renamed
+	return err
+}
+
+// findUnstagedRenames pairs deleted files with those that the user intends to add, as git's
+// status does. The old path's file then counts as unchanged.
+func (s *State) findUnstagedRenames(ctx context.Context, versions map[git.Path]*pathVersions) error {
+	deleted := git.Tree{}
+	var intended []git.Path
+	for path, v := range versions {
+		switch {
+		case !s.IsTracked(path), s.Index.IsHidden(path):
+		case v.exists && s.Index[path][0].IntentToAdd:
+			intended = append(intended, path)
+		case !v.exists && s.Index.Staged(path).IsFile():
+			deleted[path] = s.Index.Staged(path)
 		}
 	}
-	return changes, nil
+	if len(deleted) == 0 || len(intended) == 0 {
+		return nil
+	}
+	from, err := s.EditTree(ctx, "", git.Selection{Entries: deleted.Index()})
+	if err != nil {
+		return err
+	}
+	to, err := s.EditTree(ctx, "", git.Selection{Files: intended})
+	if err != nil {
+		return err
+	}
+	files, err := s.Scratch.DifferingFiles(ctx, from, to)
+	for _, file := range files {
+		if file.OriginalPath != "" {
+			versions[file.Path].original = file.OriginalPath
+			versions[file.OriginalPath].exists = true
+			versions[file.OriginalPath].differsFromIndex = false
+		}
+	}
+	return err
 }
 
 // Work is the uncommitted paths, by where they differ. A path that is in conflict counts as staged.

@@ -99,6 +99,7 @@ func (s *Store) effectOfEntries(ctx context.Context, entries []Entry) (Effect, e
 		e.After, err = snapshot.Observe(ctx, s.st, before.Files, scope)
 	} else {
 		e.After, err = snapshot.Load(ctx, s.st, *e.Last.After)
+		e.After.Linked = linkedAfter(entries)
 	}
 	if err != nil {
 		return Effect{}, err
@@ -159,6 +160,17 @@ func (s *Store) addStashes(ctx context.Context, e *Effect, entry Entry) error {
 	// A stash that one entry made and a later one dropped is no part of the effect.
 	e.DroppedStashes = append(e.DroppedStashes, snapshot.StashesNotIn(dropped, e.MadeStashes)...)
 	e.MadeStashes = append(snapshot.StashesNotIn(e.MadeStashes, dropped), made...)
+	return nil
+}
+
+// linkedAfter is the other worktree as an operation has left it. Only the entry that could
+// make or remove it has saved it, and that need not be the last.
+func linkedAfter(entries []Entry) *snapshot.Linked {
+	for _, entry := range slices.Backward(entries) {
+		if entry.Scope.Linked.Path != "" && entry.After != nil {
+			return entry.After.Linked
+		}
+	}
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"belay/backend/git"
 	"belay/backend/message"
@@ -65,33 +64,19 @@ func shownInPlan(part *Prepared, isPastStop bool) plan.Preview {
 func withoutStandIns(part *Prepared) plan.Preview {
 	s := part.state
 	preview := part.Preview
-	ids := []git.Hash{preview.Head, preview.Target}
-	for _, push := range part.Pushes {
-		ids = append(ids, push.From, push.To)
+	if s.Scratch.IsStandIn(preview.Head) {
+		preview.Head = ""
 	}
-	var pairs []string
-	for _, id := range ids {
-		if s.Scratch.IsStandIn(id) {
-			pairs = append(pairs, string(id), newCommit, id.Short(), newCommit)
-		}
+	if s.Scratch.IsStandIn(preview.Target) {
+		preview.Target = ""
 	}
-	replacer := strings.NewReplacer(pairs...)
-	known := func(id git.Hash) git.Hash {
-		if s.Scratch.IsStandIn(id) {
-			return ""
-		}
-		return id
-	}
-
-	preview.Head = known(preview.Head)
-	preview.Target = known(preview.Target)
 	preview.Commands = slices.Clone(preview.Commands)
 	for i, command := range preview.Commands {
-		preview.Commands[i] = replacer.Replace(command)
+		preview.Commands[i] = s.ReplaceStandIns(command, newCommit)
 	}
 	preview.Title.Values = maps.Clone(preview.Title.Values)
 	for name, value := range preview.Title.Values {
-		preview.Title.Values[name] = replacer.Replace(value)
+		preview.Title.Values[name] = s.ReplaceStandIns(value, newCommit)
 	}
 	return preview
 }

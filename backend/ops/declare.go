@@ -100,8 +100,12 @@ func NeedsFetch(request plan.Request) bool {
 	return registry[request.Action].Fetches
 }
 
-// CheckForAgents refuses a request with an action that an agent may not propose.
+// CheckForAgents refuses a request with an action that an agent may not propose, or
+// with too many steps. It reads nothing, so it can come before all other work.
 func CheckForAgents(request plan.Request) error {
+	if err := checkLength(request.Steps); err != nil {
+		return err
+	}
 	for i, step := range request.Steps {
 		if err := CheckForAgents(step); err != nil {
 			return inStep(err, i+1, step.Action)

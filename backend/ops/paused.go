@@ -55,9 +55,16 @@ func ContinuePlan(ctx context.Context, s *state.State, paused *recovery.PausedPl
 	}
 	rest := steps.parts[len(steps.parts)-len(paused.Rest):]
 	for i, waiting := range paused.Rest {
-		if waiting.Target != "" && waiting.Target != rest[i].Preview.Target {
+		if hasOtherTarget(waiting, rest[i]) {
 			p.Preview.Warn(noteTargetMoved.With().About(waiting.Title))
 		}
 	}
 	return p, nil
+}
+
+func hasOtherTarget(waiting recovery.WaitingStep, now *Prepared) bool {
+	if waiting.Target != "" {
+		return waiting.Target != now.Preview.Target
+	}
+	return waiting.Elsewhere != now.digestElsewhere()
 }

@@ -44,8 +44,8 @@ func planOf(requests []plan.Request) declared {
 }
 
 func preparePlan(ctx context.Context, s *state.State, requests []plan.Request) (*Prepared, error) {
-	if len(requests) > MaxSteps {
-		return nil, ErrTooManySteps.With("count", len(requests), "limit", MaxSteps)
+	if err := checkLength(requests); err != nil {
+		return nil, err
 	}
 	for i, request := range requests {
 		operation, isKnown := registry[request.Action]
@@ -78,6 +78,13 @@ func preparePlan(ctx context.Context, s *state.State, requests []plan.Request) (
 		p.Preview.Title = titlePlan.With("count", len(requests)-1).About(p.Preview.Title)
 	}
 	return p, nil
+}
+
+func checkLength(steps []plan.Request) error {
+	if len(steps) > MaxSteps {
+		return ErrTooManySteps.With("count", len(steps), "limit", MaxSteps)
+	}
+	return nil
 }
 
 // Compose prepares an operation that consists of other ones. The caller gives it a title.

@@ -23,7 +23,7 @@ type Prepared struct {
 	// bytes or the index entry of one makes the plan stale.
 	Inputs []git.Path
 	// Also is anything else whose change makes the plan stale. Elsewhere is the same, for
-	// what lies outside this worktree and so is not changed by an earlier step.
+	// what lies outside this worktree. It must not depend on the id of a new commit.
 	Also, Elsewhere any
 
 	// Pushes are sent first, while the queue is free for others.

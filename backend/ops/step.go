@@ -2,6 +2,8 @@ package ops
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"slices"
 
@@ -66,8 +68,20 @@ func contentOf(ctx context.Context, s *state.State, paths []git.Path) (map[git.P
 	return contents, nil
 }
 
-// Prepare returns the operation to run now. saved is the scope of the plan's recovery point.
-func (step *Step) Prepare(ctx context.Context, saved recovery.Scope) (*Prepared, error) {
+// Progress is what each step of a running plan is checked against.
+type Progress struct {
+	// Saved is the scope of the plan's recovery point.
+	Saved recovery.Scope
+	// Head is the commit at which the plan's own steps have left HEAD. Others can move
+	// it while a step waits for a server.
+	Head git.Hash
+	// hasOtherFiles is set once a commit has other content than was shown, as a hook may
+	// leave. That is reported afterwards, as for any operation, but never sent to a server.
+	hasOtherFiles bool
+}
+
+// Prepare returns the operation to run now.
+func (step *Step) Prepare(ctx context.Context, progress *Progress) (*Prepared, error) {
 	shown := step.shown
 	if !shown.state.IsPredicted() {
 		return shown, nil
@@ -75,6 +89,12 @@ func (step *Step) Prepare(ctx context.Context, saved recovery.Scope) (*Prepared,
 	s, err := shown.state.Reread(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if s.Head.Commit != progress.Head {
+		return nil, ErrStepChanged
+	}
+	if s.TreeID != shown.state.TreeID {
+		progress.hasOtherFiles = true
 	}
 	now, err := prepareOn(ctx, s, shown.Preview.Pinned)
 	if err != nil {
@@ -89,7 +109,8 @@ func (step *Step) Prepare(ctx context.Context, saved recovery.Scope) (*Prepared,
 			return nil, recovery.ErrChangedMeanwhile.With("path", path)
 		}
 	}
-	if !isWithin(now, saved) || !doesAsShown(now, shown) {
+	sendsUnseen := len(now.Pushes) > 0 && progress.hasOtherFiles
+	if sendsUnseen || !isWithin(now, progress.Saved) || !doesAsShown(now, shown) {
 		return nil, ErrStepChanged
 	}
 	return now, nil
@@ -111,8 +132,7 @@ func isWithin(p *Prepared, saved recovery.Scope) bool {
 	return true
 }
 
-// doesAsShown allows for other content in the commits, as a hook may leave. That is reported
-// afterwards, as for any operation. But it is never sent to a server.
+// doesAsShown allows for other content in the commits.
 func doesAsShown(now, shown *Prepared) bool {
 	isKnown := !shown.state.Scratch.IsStandIn(shown.Preview.Target)
 	switch {
@@ -120,17 +140,20 @@ func doesAsShown(now, shown *Prepared) bool {
 		return false
 	case now.Preview.Dropped > shown.Preview.Dropped, now.Preview.Added > shown.Preview.Added:
 		return false
-	case len(now.Pushes) > 0 && now.Preview.ResultTree != shown.Preview.ResultTree:
-		return false
-	case asJSON(now.Elsewhere) != asJSON(shown.Elsewhere):
+	case now.digestElsewhere() != shown.digestElsewhere():
 		return false
 	}
 	return slices.EqualFunc(now.Pushes, shown.Pushes, func(a, b write.Push) bool { return a.Where == b.Where && a.Force == b.Force })
 }
 
-func asJSON(value any) string {
-	text, _ := json.Marshal(value) // sealing has encoded it already
-	return string(text)
+// digestElsewhere is empty if the operation rests on nothing outside the worktree.
+func (p *Prepared) digestElsewhere() string {
+	if p.Elsewhere == nil {
+		return ""
+	}
+	text, _ := json.Marshal(p.Elsewhere) // sealing has encoded it already
+	digest := sha256.Sum256(text)
+	return hex.EncodeToString(digest[:])
 }
 
 // Deviation says so if the operation that runs for the step has another result than was shown.
@@ -151,7 +174,13 @@ func (step *Step) Number() int { return step.number }
 func (step *Step) Waiting() (recovery.WaitingStep, error) {
 	preview := withoutStandIns(step.shown)
 	request, err := json.Marshal(preview.Pinned)
-	return recovery.WaitingStep{Number: step.number, Request: request, Title: preview.Title, Target: preview.Target}, err
+	return recovery.WaitingStep{
+		Number:    step.number,
+		Request:   request,
+		Title:     preview.Title,
+		Target:    preview.Target,
+		Elsewhere: step.shown.digestElsewhere(),
+	}, err
 }
 
 // ScopeInPlan adds the paths whose index entries alone change. Undo takes back any change

@@ -32,6 +32,8 @@ type WaitingStep struct {
 	Title   message.Message `json:"title"`
 	// Target is the commit that the approved preview showed, if it existed by then.
 	Target git.Hash `json:"target,omitempty"`
+	// Elsewhere digests what else it acts on, such as a stash that an earlier step made.
+	Elsewhere string `json:"elsewhere,omitempty"`
 }
 
 // PlanAt returns the plan that waits in a worktree which is at this stop, or at none.

@@ -68,10 +68,11 @@ func (p *Pipeline) execute(ctx context.Context, turn *queue.Turn, by plan.Propos
 
 // runSteps goes on until a step fails or stops, and returns the outcome of the last that ran.
 func (e *execution) runSteps(ctx context.Context) (outcome recovery.Outcome, err error) {
+	progress := &ops.Progress{Saved: e.op.Scope, Head: e.before.head}
 	for i, step := range e.op.Steps {
 		e.result.Step = step.Number()
 		before := e.now
-		op, err := e.prepareStep(ctx, step)
+		op, err := e.prepareStep(ctx, step, progress)
 		if err != nil {
 			return outcomeOf(err), step.Name(err)
 		}
@@ -89,12 +90,15 @@ func (e *execution) runSteps(ctx context.Context) (outcome recovery.Outcome, err
 			return outcome, step.Name(err)
 		}
 		e.completed++
+		if !op.Scope.Apart {
+			progress.Head = e.now.head
+		}
 	}
 	e.result.Step = 0
 	return outcome, nil
 }
 
-func (e *execution) prepareStep(ctx context.Context, step *ops.Step) (*ops.Prepared, error) {
+func (e *execution) prepareStep(ctx context.Context, step *ops.Step, progress *ops.Progress) (*ops.Prepared, error) {
 	points := e.pipeline.points
 	// After a crash from here on, the steps that were waiting must not run a second time.
 	if e.op.ContinuesPlan && e.completed == 1 {
@@ -108,7 +112,7 @@ func (e *execution) prepareStep(ctx context.Context, step *ops.Step) (*ops.Prepa
 			return nil, err
 		}
 	}
-	return step.Prepare(ctx, e.op.Scope)
+	return step.Prepare(ctx, progress)
 }
 
 // run runs one operation that has no steps, and compares its result with its preview.

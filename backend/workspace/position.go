@@ -49,7 +49,11 @@ func (at position) newConflicts(before position) []git.Path {
 	return slices.DeleteFunc(slices.Clone(at.conflicts), func(path git.Path) bool { return old[path] })
 }
 
-// holdsUp reports whether a plan is the one that is paused here.
+// holdsUp reports whether a plan is the one that is paused here, or has continued that
+// one and stopped in its turn.
 func (at position) holdsUp(stopped plan.Plan) bool {
-	return at.plan != nil && string(at.plan.Root) == stopped.Result.RecoveryPoint
+	if at.plan == nil {
+		return false
+	}
+	return string(at.plan.Root) == stopped.Result.RecoveryPoint || len(stopped.Preview.Steps) > 0
 }

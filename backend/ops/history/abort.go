@@ -24,7 +24,10 @@ var Abort = ops.Declare(ops.Declaration{Action: "abort"}, prepareAbort)
 
 func prepareAbort(ctx context.Context, s *state.State, _ ops.NoArgs) (*ops.Prepared, error) {
 	if paused := s.PausedPlan(); paused != nil {
-		return undo.Prepare(ctx, s, paused.Root)
+		// If the plan's point has been deleted, only its stop can be given up.
+		if _, err := s.Points.Journal.Entry(paused.Root); err == nil {
+			return undo.Prepare(ctx, s, paused.Root)
+		}
 	}
 	if s.Stop.Operation == "" {
 		return abortApplying(ctx, s)

@@ -58,6 +58,8 @@ func (e entry) begin(s *state.State) *ops.Prepared {
 	p := ops.Begin(s)
 	p.Preview.Target = e.ID
 	p.Pin(string(e.ID))
+	// A stash that an earlier step makes has no id yet, so it is known by its place from the bottom.
+	p.Elsewhere = len(e.list) - slices.Index(e.list, e.Stash)
 	return p
 }
 

@@ -45,6 +45,9 @@ func (s *Store) setMembers(batch Plan) {
 			s.set(e, Cancelled)
 		default:
 			e.Result.Error = batch.Result.Error
+			if ended >= first && len(e.Request.Steps) > 0 {
+				e.Result.Step = ended - first + 1
+			}
 			s.set(e, batch.Status)
 		}
 	}

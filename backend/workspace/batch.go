@@ -67,6 +67,9 @@ func (w *Workspace) groupByWorktree(ids []plan.ID) (groups [][]plan.Plan, _ erro
 func (p *Pipeline) batch(ctx context.Context, members []plan.Plan) (plan.Plan, error) {
 	draft := plan.Plan{Status: plan.AwaitingApproval, Proposer: proposerOf(members)}
 	for _, member := range members {
+		if err := p.checkUpToDate(ctx, member); err != nil {
+			return plan.Plan{}, err
+		}
 		steps := member.Preview.Pinned.Steps
 		if len(steps) == 0 {
 			steps = []plan.Request{member.Preview.Pinned}
@@ -85,6 +88,21 @@ func (p *Pipeline) batch(ctx context.Context, members []plan.Plan) (plan.Plan, e
 		return plan.Plan{}, ErrNotHarmlessTogether
 	}
 	return p.plans.Add(previewed)
+}
+
+// checkUpToDate makes an outdated member stale. A batch previews its request afresh, and
+// would otherwise report as done something else than its proposer was shown.
+func (p *Pipeline) checkUpToDate(ctx context.Context, member plan.Plan) error {
+	prepared, err := p.recheck(ctx, member)
+	if err != nil {
+		return err
+	}
+	if prepared == nil {
+		_, _ = p.plans.Withdraw(member.ID, plan.Stale) // it was just listed
+		return plan.ErrNotWaiting.With("status", plan.Stale)
+	}
+	prepared.Close()
+	return nil
 }
 
 // proposerOf names every client. If any member is an agent's, all get an agent's limits.

@@ -18,13 +18,21 @@ import (
 // kills that process in place of its nth command. It returns the number of
 // commands from the approval on.
 func runElsewhere(u workspacetest.User, req plan.Request, nth int) int {
-	u.Sh(fmt.Sprintf(`mkdir -p .git/bin; : >.git/calls; cat >.git/bin/git <<-END
-		#!/bin/sh
-		if [ -e $PWD/.git/approving ]; then echo >>$PWD/.git/calls; fi
-		if [ \$(wc -l <$PWD/.git/calls) = %d ]; then kill -KILL \$PPID; exit 1; fi
-		exec $(command -v git) "\$@"
+	u.Write(".git/calls", "")
+	runWithGit(u, req, fmt.Sprintf(`if [ -e $top/.git/approving ]; then echo >>$top/.git/calls; fi
+		if [ $(wc -l <$top/.git/calls) = %d ]; then kill -KILL $PPID; exit 1; fi`, nth))
+	return gittest.Must(strconv.Atoi(u.Sh("wc -l <.git/calls")))
+}
+
+// runWithGit approves a request in another process, which runs a script before each of
+// its git commands. In that, $top is the worktree and $git is the real git.
+func runWithGit(u workspacetest.User, req plan.Request, script string) {
+	u.Sh(`mkdir -p .git/bin; printf '#!/bin/sh\ntop=%q git=%q\n' "$PWD" "$(command -v git)" >.git/bin/git
+		cat >>.git/bin/git <<-'END'
+		` + script + `
+		exec "$git" "$@"
 		END
-		chmod +x .git/bin/git`, nth))
+		chmod +x .git/bin/git`)
 	cmd := exec.CommandContext(u.T.Context(), os.Args[0])
 	cmd.Dir = u.Dir
 	cmd.Env = append(os.Environ(),
@@ -33,7 +41,6 @@ func runElsewhere(u workspacetest.User, req plan.Request, nth int) int {
 		requestVariable+"="+workspacetest.Describe(req),
 	)
 	_ = cmd.Run() // it is meant to die
-	return gittest.Must(strconv.Atoi(u.Sh("wc -l <.git/calls")))
 }
 
 // expectNothingLost starts Belay again, and takes what it offers.

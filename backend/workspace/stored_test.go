@@ -8,10 +8,14 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
+	"belay/backend/ops/resolve"
 	"belay/backend/plan"
 	"belay/backend/workspace"
 	"belay/backend/workspace/workspacetest"
 )
+
+// showServer prints the subject of the newest commit on the server.
+const showServer = "git -C ../origin.git log -1 --format=%s"
 
 func unpack(t *testing.T, sample string) gittest.Repo {
 	t.Helper()
@@ -74,6 +78,48 @@ func TestAStoreOfTheSecondFormatOpensWhole(t *testing.T) {
 	u.Expect("git status -s", "M  1.txt")
 	u.Do(plan.NewRequest("recover", plan.Args{"target": string(losses[0].ID)}))
 	u.Expect("git status -s; cat 1.txt", "MM 1.txt\n1\npicked\nrest")
+}
+
+func TestAStopOfTheFirstFormatIsContinuedAndUndone(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(unpack(t, "store-v1.tar.gz").At("shop"))
+	u.CheckRun(workspacetest.Resolve("count.txt", resolve.TakeOurs))
+	u.Do(plan.NewRequest("continue", nil))
+	u.Expect("git log -1 --format=%s HEAD^2; git status -s; cat count.txt", "Theirs\n M count.txt\nset aside")
+	u.CollectGarbage()
+	u.Undo()
+	u.Expect("git log --format=%s; git status -s; cat count.txt", "Commit 2\nCommit 1\n M count.txt\nset aside")
+}
+
+// The sample has a commit, "Sent", and then its push, from when an entry could have only one.
+func TestAPushOfAnEarlierFormatIsUndone(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(unpack(t, "store-v1-push.tar.gz").At("shop"))
+	u.Expect(showServer, "Sent")
+	u.Undo()
+	u.Expect("git log -1 --format=%s; "+showServer, "Sent\nCommit 2")
+	u.Undo()
+	u.Expect("git log -1 --format=%s; git status -s", "Commit 2\n M 1.txt")
+}
+
+// The sample has one plan. It has stashed 2.txt, committed "Sent", pushed that and a tag,
+// and stopped in a merge with loose.txt set aside. It has yet to pop the stash and commit it.
+func TestAPausedPlanOfTheThirdFormatIsContinuedAndUndone(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(unpack(t, "store-v3.tar.gz").At("shop"))
+	u.CatchUp()
+	if paused := u.Situation().Plan; paused == nil || len(paused.Rest) != 2 {
+		t.Fatalf("got %+v", paused)
+	}
+	u.CheckRun(workspacetest.Resolve("count.txt", resolve.TakeTheirs))
+	if continued := u.Do(plan.NewRequest("continue", nil)); workspacetest.HasWarning(continued.Preview, "note.target_moved") {
+		t.Errorf("got %+v", continued.Preview.Notes)
+	}
+	const show = "git log -1 --format=%s; git status -s; git stash list; git -C ../origin.git tag; " + showServer
+	u.Expect(show, "Last\nA  loose.txt\nv1\nSent")
+	u.CollectGarbage()
+	u.Undo()
+	u.Expect(show, "Commit 2\n M 1.txt\n M 2.txt\nA  loose.txt\nCommit 2")
 }
 
 func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {

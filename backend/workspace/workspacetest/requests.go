@@ -112,3 +112,16 @@ func decode[T any](text []byte) T {
 	err := json.Unmarshal(text, &value)
 	return gittest.Must(value, err)
 }
+
+// Steps asks for a plan of several steps.
+func Steps(steps ...plan.Request) plan.Request { return plan.Request{Steps: steps} }
+
+// On asks for an action whose only argument is its target.
+func On(action plan.Action, target string) plan.Request {
+	return plan.NewRequest(action, plan.Args{"target": target})
+}
+
+// NewBranch asks for a branch at HEAD.
+func NewBranch(name string) plan.Request {
+	return plan.NewRequest("branch_create", plan.Args{"name": name})
+}

@@ -26,7 +26,7 @@ func TestTheTimelineSortsAnOperationByWhatItDid(t *testing.T) {
 	} {
 		done := u.Do(c.request)
 		var got recovery.Category
-		for _, moment := range gittest.Must(u.Points.Timeline.List()) {
+		for _, moment := range gittest.Must(u.Space.Points.Timeline.List()) {
 			if string(moment.ID) == done.Result.RecoveryPoint {
 				got = moment.Operation.Category
 			}

@@ -15,6 +15,8 @@ interface Plans {
   byId: Record<string, Plan>;
   /** The plan that the approval dialog shows. */
   reviewing?: string;
+  /** The batches that their dialog shows. */
+  batches?: string[];
   /** The id of the latest to have started, in any worktree, until a stop of its own is ended from outside. */
   lastStarted?: string;
   /** The latest to have completed or stopped in the open worktree, or to have failed there after some of its steps. */
@@ -81,6 +83,8 @@ export const useProposals = () =>
         .sort((a, b) => Date.parse(a.expiresAt) - Date.parse(b.expiresAt)),
     ),
   );
+
+export const useIsReviewing = () => usePlans(({ reviewing, batches }) => Boolean(reviewing ?? batches));
 
 export const review = (id: string | undefined) => usePlans.setState({ reviewing: id });
 

@@ -3,7 +3,7 @@ import { hasBegun, useChat } from "../api/chat";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import { useSync } from "../api/sync";
-import type { Status, Stop, Sync } from "../api/types";
+import type { PausedPlan, Status, Stop, Sync } from "../api/types";
 import type { Checks, Chosen } from "../state/checks";
 import { useChecks, useChosen } from "../state/checks";
 import { useCommitMessage } from "../state/commitDraft";
@@ -21,6 +21,7 @@ import { useSyncing } from "../state/syncing";
 export interface CommandContext {
   status?: Status;
   stop?: Stop;
+  pausedPlan?: PausedPlan;
   sync?: Sync;
   isSyncing: boolean;
   canUndo?: boolean;
@@ -47,6 +48,7 @@ export function useCommandContext(): CommandContext {
   return {
     status: useStatus().data,
     stop: useSituation().data?.stop,
+    pausedPlan: useSituation().data?.plan,
     sync: useSync().data?.sync,
     isSyncing: useSyncing((syncing) => syncing.isBusy),
     canUndo: useCanUndo(),

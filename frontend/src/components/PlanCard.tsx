@@ -3,6 +3,7 @@ import { GitPullRequestArrow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { decline, isHere, isOutdated, isWaiting, previewAgain, review, usePlan } from "../api/plans";
+import { askedSteps } from "../api/steps";
 import type { Plan } from "../api/types";
 import { named, say } from "../locales/i18n";
 import { secondsOf } from "../locales/time";
@@ -32,6 +33,8 @@ function toneOf(plan: Plan): Tone {
   if (isWaiting(plan) || plan.status === "needs_attention" || plan.result.deviation) return "warning";
   return plan.status === "completed" ? "good" : "info";
 }
+
+export const StatusBadge = ({ plan }: { plan: Plan }) => <Badge tone={toneOf(plan)}>{statusOf(plan)}</Badge>;
 
 export function DeviationNotice({ plan: { result } }: { plan: Plan }) {
   return result.deviation && <Notice tone="warning">{say(result.deviation)}</Notice>;
@@ -65,9 +68,11 @@ export function PlanCard({ id, withProposer, wide, children }: Props) {
   if (!plan) return null;
   const { planId, preview } = plan;
   const minutesLeft = Math.max(1, Math.floor((secondsOf(plan.expiresAt) - now) / 60));
+  const steps = askedSteps(preview).length;
   const facts = [
     withProposer && proposerOf(plan),
     !isHere(plan) && placeOf(plan),
+    steps > 1 && t("plan.steps", { count: steps }),
     preview.dropped > 0 && t("plan.dropped", { count: preview.dropped }),
     preview.rewritten > 0 && t("plan.rewritten", { count: preview.rewritten }),
     preview.conflicts.length > 0 && t("plan.conflicts", { count: preview.conflicts.length }),
@@ -80,7 +85,7 @@ export function PlanCard({ id, withProposer, wide, children }: Props) {
       <header>
         <GitPullRequestArrow />
         <h3>{say(preview.title)}</h3>
-        <Badge tone={toneOf(plan)}>{statusOf(plan)}</Badge>
+        <StatusBadge plan={plan} />
       </header>
       <p className="muted small">{facts.filter(Boolean).join(" · ")}</p>
       {withProposer && <Reason plan={plan} />}

@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
+import { closeBatches } from "../api/batch";
 import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
 import { isWaiting, review, useProposals } from "../api/plans";
@@ -7,6 +8,7 @@ import { RepositoryCommands, WelcomeCommands } from "../commands/useCommand";
 import { ActivityFault } from "../components/ActivityFault";
 import { FormDialog } from "../components/FormDialog";
 import { ApprovalDialog } from "../features/approval/ApprovalDialog";
+import { BatchDialog } from "../features/approval/BatchDialog";
 import { IdentityDialog } from "../features/identity/IdentityDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
@@ -36,6 +38,7 @@ function closeDialogs() {
   closeIdentityDialog();
   endRebase();
   review(undefined);
+  closeBatches().catch(() => {}); // they expire by themselves
 }
 
 export function App() {
@@ -56,7 +59,6 @@ export function App() {
   return (
     <div className={styles.app} key={repository?.id}>
       <CommandTable>
-        {" "}
         <Toolbar repository={repository} />
         <ErrorBoundary>{repository ? <MainView /> : <Welcome />}</ErrorBoundary>
         <div className={styles.notices}>
@@ -73,6 +75,7 @@ export function App() {
           <RebaseDialog />
           <FormDialog />
           <IdentityDialog />
+          <BatchDialog />
           <ApprovalDialog />
         </ErrorBoundary>
         <PromptDialog />

@@ -1,5 +1,4 @@
-import { Archive, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../api/changes";
 import { useSituation } from "../api/conflicts";
@@ -13,7 +12,8 @@ import { Dialog } from "../components/Dialog";
 import { say } from "../locales/i18n";
 import { attempt } from "../state/activity";
 import { Button } from "../ui/Button";
-import styles from "./Shell.module.css";
+import { Banner } from "./Banner";
+import { PausedPlanBanner } from "./PausedPlanBanner";
 
 /** What stays in sight in every view until it is dealt with. */
 export function Banners() {
@@ -23,7 +23,7 @@ export function Banners() {
   const isRunning = usePlans(isRunningHere);
   if (error) return <Banner alarming>{say(faultOf(error).message)}</Banner>;
   if (!situation) return null;
-  const { interrupted, setAside, stop } = situation;
+  const { interrupted, setAside, stop, plan } = situation;
   // An operation that runs straight through has its work set aside only for a moment.
   const waiting = isRunning && !stop ? [] : setAside;
   return (
@@ -48,6 +48,7 @@ export function Banners() {
           {t(interrupted.failed ? "shell.halfDone" : "shell.interrupted", { what: say(interrupted.title) })}
         </Banner>
       )}
+      {plan && <PausedPlanBanner plan={plan} hasStop={Boolean(stop)} />}
       {waiting.map((work, index) => (
         <SetAsideBanner
           key={work.to}
@@ -57,16 +58,6 @@ export function Banners() {
         />
       ))}
     </>
-  );
-}
-
-function Banner({ alarming, actions, children }: { alarming?: boolean; actions?: ReactNode; children: ReactNode }) {
-  return (
-    <div className={styles.banner} data-alarming={alarming} role={alarming ? "alert" : "status"}>
-      {alarming ? <TriangleAlert /> : <Archive />}
-      <span className="fill">{children}</span>
-      {actions}
-    </div>
   );
 }
 

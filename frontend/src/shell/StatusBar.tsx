@@ -4,6 +4,7 @@ import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 import { useAgentStatus } from "../api/agents";
 import { useSession } from "../api/call";
+import { useSituation } from "../api/conflicts";
 import { hasRun, isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
 import { innermostSteps } from "../api/steps";
@@ -24,14 +25,22 @@ import { useNow } from "../ui/useNow";
 import styles from "./Shell.module.css";
 
 /** How the last operation stands. One that failed or was cancelled has its own notice. */
-function outcomeOf(t: TFunction, plan: Plan) {
+function outcomeOf(t: TFunction, plan: Plan, waitingSteps: number) {
   if (!hasRun(plan)) return undefined;
   const what = titleOf(plan);
   const { error, deviation } = plan.result;
   const isWithinStop = innermostSteps(plan.preview).every((step) => step.withinStop);
   const hasEnded = plan.status === "completed" || (isWithinStop && !error);
   if (!hasEnded) return t("shell.stopped", { what });
-  return t(deviation ? "shell.notAsPreviewed" : "shell.done", { what });
+  if (deviation) return t("shell.notAsPreviewed", { what });
+  if (waitingSteps > 0) return t("shell.stepsWait", { what, count: waitingSteps });
+  return t("shell.done", { what });
+}
+
+function Outcome({ plan }: { plan: Plan }) {
+  const { t } = useTranslation();
+  const waitingSteps = useSituation().data?.plan?.rest.length ?? 0;
+  return outcomeOf(t, plan, waitingSteps);
 }
 
 export function StatusBar() {
@@ -45,7 +54,7 @@ export function StatusBar() {
   function news() {
     if (refusal) return <span className="strong">{t("shell.refused", { reason: refusal })}</span>;
     if (problem) return say(problem.message);
-    return last && outcomeOf(t, last);
+    return last && <Outcome plan={last} />;
   }
 
   return (

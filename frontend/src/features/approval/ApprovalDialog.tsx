@@ -1,5 +1,4 @@
 import type { TFunction } from "i18next";
-import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import {
@@ -26,7 +25,9 @@ import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Feedback";
 import { Choice, Input } from "../../ui/Form";
 import styles from "./Approval.module.css";
-import { PreviewBody } from "./PreviewBody";
+import { InView } from "./InView";
+import { messagesOf, PreviewBody } from "./PreviewBody";
+import { UndoPromise } from "./UndoPromise";
 
 const maxNoteLength = 2000;
 
@@ -51,13 +52,6 @@ function consequence(t: TFunction, preview: Preview) {
   }
   const text = parts.join(t("common.listSeparator"));
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-const messagesOf = ({ preview }: Plan) => preview.messages?.map((text) => text.trim()) ?? [];
-
-/** The user may have scrolled far down a long preview. */
-function scrollIntoView(notice: HTMLElement | null) {
-  notice?.scrollIntoView({ block: "nearest" });
 }
 
 function Approval({ plan }: { plan: Plan }) {
@@ -94,13 +88,7 @@ function Approval({ plan }: { plan: Plan }) {
         ) : refresh.isRunning ? (
           <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
         ) : (
-          isOpen &&
-          !preview.irreversible && (
-            <>
-              <ShieldCheck className={styles.shield} />
-              {t("approval.promise")}
-            </>
-          )
+          isOpen && <UndoPromise previews={[preview]} />
         )}
       </div>
       {isOpen && !edited ? (
@@ -140,15 +128,15 @@ function Approval({ plan }: { plan: Plan }) {
       footer={footer}
     >
       {isOutdated(plan) && (
-        <div ref={scrollIntoView}>
+        <InView>
           <Notice tone="error">{named("outdated", plan.status)}</Notice>
-        </div>
+        </InView>
       )}
       {!isHere(plan) && <Notice tone="info">{t("approval.elsewhere", { path: plan.worktree })}</Notice>}
       {fault && (
-        <div ref={scrollIntoView}>
+        <InView>
           <FaultNotice fault={fault} />
-        </div>
+        </InView>
       )}
       <DeviationNotice plan={plan} />
       <Reason plan={plan} />

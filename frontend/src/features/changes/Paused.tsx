@@ -1,6 +1,8 @@
 import { useTranslation } from "react-i18next";
+import { useSituation } from "../../api/conflicts";
 import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
+import { abortLabel, continueLabel } from "../../commands/paused";
 import { CommandButton } from "../../components/CommandButton";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
@@ -15,6 +17,7 @@ import styles from "./CommitForm.module.css";
 export function Paused({ status: { operation, changes } }: { status: Status }) {
   const { t } = useTranslation();
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
+  const plan = useSituation().data?.plan;
   const conflicts = changes.filter((change) => change.kind === "conflicted").length;
   return (
     <div className={`stack ${styles.form}`}>
@@ -33,11 +36,11 @@ export function Paused({ status: { operation, changes } }: { status: Status }) {
           </Button>
         ) : (
           <CommandButton command="operation.continue" look="primary" disabled={resume.isRunning} onClick={resume.start}>
-            {t("common.continue")}
+            {continueLabel(plan)}
           </CommandButton>
         )}
         <CommandButton command="operation.abort" disabled={resume.isRunning}>
-          {t("conflicts.abort")}
+          {abortLabel(plan)}
         </CommandButton>
       </div>
     </div>

@@ -2,9 +2,10 @@ import { CircleCheck, CirclePause } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Group, Panel } from "react-resizable-panels";
-import { useConflictList } from "../../api/conflicts";
+import { useConflictList, useSituation } from "../../api/conflicts";
 import { perform } from "../../api/plans";
 import type { Stop } from "../../api/types";
+import { abortLabel, continueLabel, isAboutPlan } from "../../commands/paused";
 import { CommandButton } from "../../components/CommandButton";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
@@ -32,6 +33,7 @@ export function ConflictsView({ stop }: { stop: Stop }) {
   const [chosen, setChosen] = useState<ListSelection>();
   const resume = useOperation((signal) => perform({ action: "continue" }, signal));
   const { conflicts, kind, step, steps, isPaused } = stop;
+  const plan = useSituation().data?.plan;
   const sides = sidesOf(stop);
   const selection = useListSelection(conflicts, {
     keyOf: (file) => file,
@@ -87,7 +89,7 @@ export function ConflictsView({ stop }: { stop: Stop }) {
                 disabled={resume.isRunning}
                 onClick={resume.start}
               >
-                {t("common.continue")}
+                {continueLabel(plan)}
               </CommandButton>
             )}
             <div className="row">
@@ -96,9 +98,9 @@ export function ConflictsView({ stop }: { stop: Stop }) {
                   {t("conflicts.skip")}
                 </CommandButton>
               )}
-              {kind !== "other" && (
+              {(kind !== "other" || isAboutPlan(plan)) && (
                 <CommandButton command="operation.abort" disabled={resume.isRunning}>
-                  {t("conflicts.abort")}
+                  {abortLabel(plan)}
                 </CommandButton>
               )}
             </div>

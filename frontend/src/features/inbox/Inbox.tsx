@@ -2,23 +2,32 @@ import { Inbox as InboxIcon } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
-import { decline, isWaiting, usePlans, useProposals } from "../../api/plans";
+import { isWaiting, useIsReviewing, useProposals } from "../../api/plans";
 import { PlanCard } from "../../components/PlanCard";
-import { attempt } from "../../state/activity";
 import { showInbox, useInbox } from "../../state/inbox";
 import { Button } from "../../ui/Button";
 import { Badge, Placeholder } from "../../ui/Feedback";
+import { narrowsSelection } from "../../ui/List";
 import styles from "./Inbox.module.css";
+import { WaitingPlans } from "./WaitingPlans";
 
 const endedShown = 10;
+
+/** The keys then select at once, and a stray Enter presses no button. */
+function focusList(event: Event) {
+  const list = event.target instanceof Element && event.target.querySelector<HTMLElement>("[data-first-field]");
+  if (!list) return;
+  event.preventDefault();
+  list.focus();
+}
 
 export function Inbox() {
   const { t } = useTranslation();
   const { isOpen } = useInbox();
-  const reviewing = usePlans((plans) => plans.reviewing);
+  const isReviewing = useIsReviewing();
   useEffect(() => {
-    if (reviewing) showInbox(false);
-  }, [reviewing]);
+    if (isReviewing) showInbox(false);
+  }, [isReviewing]);
 
   const proposals = useProposals();
   const waiting = proposals.filter(isWaiting);
@@ -27,8 +36,8 @@ export function Inbox() {
     .slice(-endedShown)
     .reverse();
   const label = t("inbox.button", { count: waiting.length });
-  const declineAll = () =>
-    attempt(t("inbox.declineAll"), () => Promise.all(waiting.map((plan) => decline(plan.planId))));
+  const hasList = waiting.length > 1;
+  const cards = hasList ? ended : [...waiting, ...ended];
   return (
     <Popover.Root open={isOpen} onOpenChange={showInbox}>
       <Popover.Trigger asChild>
@@ -44,12 +53,14 @@ export function Inbox() {
           align="end"
           sideOffset={4}
           collisionPadding={8}
-          onCloseAutoFocus={(event) => reviewing && event.preventDefault()}
+          onCloseAutoFocus={(event) => isReviewing && event.preventDefault()}
+          onEscapeKeyDown={(event) => narrowsSelection(event) && event.preventDefault()}
+          onOpenAutoFocus={focusList}
         >
-          {[...waiting, ...ended].map((plan) => (
+          {hasList && <WaitingPlans plans={waiting} />}
+          {cards.map((plan) => (
             <PlanCard key={plan.planId} id={plan.planId} withProposer />
           ))}
-          {waiting.length > 1 && <Button onClick={declineAll}>{t("inbox.declineAll")}</Button>}
           {proposals.length === 0 && (
             <Placeholder icon={<InboxIcon />} title={t("inbox.empty.title")}>
               <p>{t("inbox.empty.text")}</p>

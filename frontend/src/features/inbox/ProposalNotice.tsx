@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { isOutdated, isWaiting, usePlans, useProposals } from "../../api/plans";
+import { isOutdated, isWaiting, useIsReviewing, useProposals } from "../../api/plans";
 import { PlanCard } from "../../components/PlanCard";
 import { showInbox, useInbox } from "../../state/inbox";
 import { Button } from "../../ui/Button";
@@ -14,7 +14,7 @@ export function ProposalNotice() {
   const [putOff, setPutOff] = useState<string[]>([]);
   const [announced, setAnnounced] = useState<string>();
   const isInboxOpen = useInbox((inbox) => inbox.isOpen);
-  const isReviewing = usePlans((plans) => Boolean(plans.reviewing));
+  const isReviewing = useIsReviewing();
   const proposals = useProposals().filter((plan) => plan.origin !== "assistant" && !putOff.includes(plan.planId));
   const [oldest, ...others] = proposals.filter(isWaiting);
   const outdated = proposals.find((plan) => plan.planId === announced && isOutdated(plan));

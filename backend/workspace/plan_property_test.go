@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/ops"
 	"belay/backend/ops/resolve"
 	"belay/backend/ops/undo"
 	"belay/backend/plan"
@@ -39,6 +41,30 @@ func TestAPlanGivesWhatItsStepsGiveOneByOne(t *testing.T) {
 		}
 		trial.runAsPlan()
 	})
+}
+
+// drawnActions are in groups, so that the many ways to sync do not crowd out the others.
+var drawnActions = [][]plan.Action{
+	{"commit", "commit", "commit", "amend", "amend_into", "discard"},
+	{"commit", "stash_push", "stash_push", "stash_apply", "stash_pop", "stash_pop", "stash_drop"},
+	{"merge", "merge", "rebase", "cherry_pick", "revert", "rewrite", "fixup"},
+	{"checkout", "checkout", "reset_hard", "reset_mixed", "reset_soft", "uncommit"},
+	{"branch_create", "branch_delete", "branch_rename", "branch_update", "tag_create", "tag_delete", "worktree_create", "worktree_remove"},
+	{"sync", "pull", "push", "sync_merge", "sync_rebase", "sync_remote", "sync_local", "tag_push"},
+}
+
+func TestEveryActionThatCanBeAStepIsDrawn(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Edited(t)
+	for _, action := range plan.Actions() {
+		if slices.Contains(slices.Concat(drawnActions...), action) {
+			continue
+		}
+		_, err := u.Pipeline.Preview(t.Context(), plan.FromUser, workspacetest.Steps(plan.NewRequest(action, nil)))
+		if !errors.Is(err, ops.ErrRunsAlone) {
+			t.Errorf("%s is missing from drawnActions", action)
+		}
+	}
 }
 
 // planTrial is a repository and its twin, each with a server and a second worktree.
@@ -71,6 +97,7 @@ func newPlanTrial(t *testing.T, random *rapid.T) *planTrial {
 		w.try(fmt.Sprintf("git add -A; GIT_COMMITTER_DATE='170000001%d +0000' git commit -m 'Commit %[1]d'", n))
 	}
 	w.try("git push origin " + pick(w, "main", "main~1", "one", "first") + ":refs/heads/main two; git branch -u origin/main main")
+	w.try("git switch one; git branch -u origin/two two; git branch -f " + pick(w, "main main~1", "two two~1", "two two~1", "two two"))
 	w.try("git switch " + pick(w, "main", "main", "one", "two"))
 	w.edit()
 	w.try("git stash -u")
@@ -96,14 +123,7 @@ func (p *planTrial) draw(name string) plan.Request {
 		targets = append(targets, "HEAD", "HEAD~1", "HEAD~1")
 	}
 	target := pick(w, targets...)
-	action := pick(w, pick(w,
-		[]plan.Action{"commit", "commit", "commit", "amend", "amend_into", "discard"},
-		[]plan.Action{"commit", "stash_push", "stash_push", "stash_apply", "stash_pop", "stash_pop", "stash_drop"},
-		[]plan.Action{"merge", "merge", "rebase", "cherry_pick", "revert", "rewrite", "fixup"},
-		[]plan.Action{"checkout", "checkout", "reset_hard", "reset_mixed", "reset_soft", "uncommit"},
-		[]plan.Action{"branch_create", "branch_delete", "branch_rename", "tag_create", "tag_delete", "worktree_create", "worktree_remove"},
-		[]plan.Action{"sync", "pull", "push", "sync_merge", "sync_rebase", "sync_remote", "sync_local", "tag_push"},
-	)...)
+	action := pick(w, pick(w, drawnActions...)...)
 
 	step := plan.NewRequest(action, nil)
 	switch action {
@@ -111,7 +131,11 @@ func (p *planTrial) draw(name string) plan.Request {
 		if pick(w, false, false, false, true) {
 			return step.With("message", name).With("staged", true)
 		}
-		return step.With("message", name).With("paths", p.someChanges())
+		paths := p.someChanges()
+		if action == "commit" && len(paths) > 1 && pick(w, false, true) {
+			return step.With("commits", []plan.CommitPart{{Message: name, Paths: paths[:1]}, {Message: name + " too", Paths: paths[1:]}})
+		}
+		return step.With("message", name).With("paths", paths)
 	case "amend_into":
 		return step.With("target", pick(w, target, "HEAD")).With("paths", p.someChanges())
 	case "discard":
@@ -128,6 +152,8 @@ func (p *planTrial) draw(name string) plan.Request {
 		return step.With("name", name).With("target", target).With("message", pick(w, "", name))
 	case "cherry_pick", "revert":
 		return step.With("target", target).With("mainline", 1)
+	case "branch_update":
+		return step.With("target", pick(w, "main", "two"))
 	case "tag_delete", "tag_push":
 		return step.With("target", pick(w, append(strings.Fields(w.Sh("git tag")), "absent")...))
 	case "merge", "rebase", "fixup", "reset_hard", "reset_mixed", "reset_soft", "branch_delete":

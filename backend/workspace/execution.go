@@ -24,8 +24,10 @@ type execution struct {
 
 	entry  recovery.Entry
 	result plan.Result
-	// before is where it began, and now where the last step has left it.
+	// before is where it began, or last came back to the queue. now is where the last step has left it.
 	before, now position
+	// continued is the paused plan whose steps it runs, if any.
+	continued *recovery.PausedPlan
 	// ran are the operations that have begun, and completed is how many of them have ended well.
 	ran       []*ops.Prepared
 	completed int
@@ -55,6 +57,10 @@ func (p *Pipeline) execute(ctx context.Context, turn *queue.Turn, by plan.Propos
 	}
 
 	e.now = e.before
+	p.settleEndedOutside(e.before)
+	if op.ContinuesPlan {
+		e.continued = e.before.plan
+	}
 	var outcome recovery.Outcome
 	if len(op.Steps) > 0 {
 		outcome, err = e.runSteps(ctx)
@@ -101,7 +107,7 @@ func (e *execution) runSteps(ctx context.Context) (outcome recovery.Outcome, err
 func (e *execution) prepareStep(ctx context.Context, step *ops.Step, progress *ops.Progress) (*ops.Prepared, error) {
 	points := e.pipeline.points
 	// After a crash from here on, the steps that were waiting must not run a second time.
-	if e.op.ContinuesPlan && e.completed == 1 {
+	if e.continued != nil && e.completed == 1 {
 		if err := storePlan(points, nil); err != nil {
 			return nil, err
 		}
@@ -110,6 +116,10 @@ func (e *execution) prepareStep(ctx context.Context, step *ops.Step, progress *o
 		e.entry.Outcome = recovery.Running
 		if err := points.Update(ctx, e.entry); err != nil {
 			return nil, err
+		}
+		// Another plan may have paused while the queue was free, and only one can wait.
+		if e.waitingPlan() != nil {
+			return nil, ops.ErrPlanPaused
 		}
 	}
 	return step.Prepare(ctx, progress)

@@ -274,3 +274,56 @@ func TestUndoLeavesAloneAWorktreeWhoseStepNeverRan(t *testing.T) {
 		})
 	}
 }
+
+// duringAPush holds a push up in its hook, for as long as something else is done.
+func duringAPush(u workspacetest.User, meanwhile func()) {
+	u.T.Helper()
+	u.Sh("git init -q --bare .git/server; git config remote.origin.url .git/server; git tag sent main~1")
+	u.Hook("pre-push", workspacetest.WaitForGoOn)
+	ended := u.ApproveInBackground(u.T.Context(), u.Propose(workspacetest.On("tag_push", "sent").With("remote", "origin")))
+	u.AwaitFile(".git/waiting")
+	meanwhile()
+	u.Write(".git/go-on", "")
+	if pushed := gittest.Receive(u.T, "the push to end", ended); pushed.Status != plan.Completed {
+		u.T.Fatalf("got %s: %s", pushed.Status, workspacetest.Explanation(pushed))
+	}
+}
+
+func TestAPlanThatPausesDuringAPushStaysPaused(t *testing.T) {
+	t.Parallel()
+	u := withRivals(t)
+	var p pausedTrial
+	duringAPush(u, func() { p = pauseIn(u, workspacetest.On("merge", "left"), workspacetest.NewBranch("done")) })
+	p.expectWaiting(1)
+}
+
+func TestAPlanThatEndsDuringAPushDoesNotWaitAgain(t *testing.T) {
+	t.Parallel()
+	p := pausedAt(t, "merge")
+	p.resolve()
+	p.CheckRun(plan.NewRequest("commit", plan.Args{"message": "By hand", "staged": true}))
+	duringAPush(p.User, func() { p.ask("continue") })
+	p.expectEnded(plan.Completed)
+}
+
+func TestAPlanPushesOnEitherSideOfAPause(t *testing.T) {
+	t.Parallel()
+	for ending, want := range map[plan.Action]plan.Status{"continue": plan.Completed, "abort": plan.Cancelled} {
+		t.Run(string(ending), func(t *testing.T) {
+			t.Parallel()
+			u, _ := withServer(t)
+			u.Sh("git stash -q; git switch -qc left main~1; echo left >count.txt; git commit -qam left; git switch -q main; git stash pop -q")
+			before := u.StateWithServer()
+			syncing := plan.NewRequest("sync", nil)
+			p := pauseIn(u, workspacetest.Commit("First", "1.txt"), syncing, workspacetest.On("merge", "left"), syncing, workspacetest.NewBranch("done"))
+			p.resolve()
+			p.Do(plan.NewRequest(ending, nil))
+			p.expectEnded(want)
+			if ending == "continue" {
+				p.Expect(showServer, "Merge branch 'left'")
+				p.Undo()
+			}
+			p.ExpectState("after going back", before, p.StateWithServer())
+		})
+	}
+}

@@ -37,15 +37,15 @@ func (e *execution) leavesPlanAlone() bool {
 
 // pausedPlan returns the plan that waits after the operation, if any.
 func (e *execution) pausedPlan() (*recovery.PausedPlan, error) {
-	waiting := e.before.plan
+	waiting := e.waitingPlan()
 	var paused recovery.PausedPlan
 	switch {
+	case e.continued != nil && e.isPaused:
+		paused = recovery.PausedPlan{Title: e.continued.Title, Origin: e.continued.Origin}
 	case waiting == nil && e.isPaused:
 		paused = recovery.PausedPlan{Title: e.entry.Title, Origin: e.entry.Origin}
-	case waiting == nil, e.op.ContinuesPlan && !e.isPaused:
+	case waiting == nil:
 		return nil, nil
-	case e.op.ContinuesPlan:
-		paused = recovery.PausedPlan{Title: waiting.Title, Origin: waiting.Origin}
 	case e.op.Continues == waiting.Root:
 		paused = *waiting
 	case waiting.Stop != "" && waiting.Stop == e.before.stop && waiting.Stop != e.now.stop:
@@ -75,6 +75,15 @@ func (e *execution) pausedPlan() (*recovery.PausedPlan, error) {
 	return &paused, nil
 }
 
+// waitingPlan returns the plan that is paused, unless its steps are the operation's own.
+func (e *execution) waitingPlan() *recovery.PausedPlan {
+	waiting := e.before.plan
+	if waiting != nil && e.continued != nil && waiting.Root == e.continued.Root {
+		return nil
+	}
+	return waiting
+}
+
 // storePlan replaces the worktree's paused plan. The caller holds the queue.
 func storePlan(points *recovery.Store, paused *recovery.PausedPlan) error {
 	pending, err := points.Pending.Read()
@@ -89,18 +98,41 @@ func storePlan(points *recovery.Store, paused *recovery.PausedPlan) error {
 // that it has run or given up.
 func (e *execution) settle(err error) {
 	hasEndedPlan := e.before.plan != nil && e.now.plan == nil
-	if e.now.stop == e.before.stop && !hasEndedPlan {
+	if e.now.stop == e.before.stop && !hasEndedPlan && e.continued == nil {
 		return
 	}
 	e.pipeline.plans.Settle(e.pipeline.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
 		switch {
 		case e.now.holdsUp(stopped):
 			return plan.NeedsAttention, nil
-		case e.op.Continues == "", e.op.DropsPlan:
+		case e.op.DropsPlan, !e.pipeline.isPartOf(stopped, e.op.Continues):
 			return plan.Cancelled, nil
-		case e.op.ContinuesPlan && err != nil:
+		case e.continued != nil && err != nil:
 			return plan.Failed, fault.From(err)
 		}
 		return plan.Completed, nil
 	})
+}
+
+// isPartOf reports whether a plan ran as a part of the operation that began with root. Any
+// other that still needs attention was given up, perhaps by another process.
+func (p *Pipeline) isPartOf(stopped plan.Plan, root recovery.ID) bool {
+	entry, err := p.points.Journal.Entry(recovery.ID(stopped.Result.RecoveryPoint))
+	return err == nil && entry.Root() == root
+}
+
+// settleEndedOutside ends the plans that waited with a paused one whose stop was ended in
+// a terminal. It reports whether there is such a one.
+func (p *Pipeline) settleEndedOutside(now position) bool {
+	ended := now.pending.Plan
+	if ended == nil || now.plan != nil {
+		return false
+	}
+	p.plans.Settle(p.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+		if ended.WasAborted(now.stop, now.head) || !p.isPartOf(stopped, ended.Root) {
+			return plan.Cancelled, nil
+		}
+		return plan.Completed, nil
+	})
+	return true
 }

@@ -416,3 +416,21 @@ func TestUndoRemovesAWorktreeThatWasMadeBeforeThePause(t *testing.T) {
 	p.ask("continue")
 	p.expectOneUndo()
 }
+
+func TestAPlanThatWasGivenUpUnnoticedNeverCountsAsCompleted(t *testing.T) {
+	t.Parallel()
+	for name, giveUp := range map[string]func(pausedTrial){
+		"in a terminal":      func(p pausedTrial) { p.Sh("git merge --abort") },
+		"in another process": func(p pausedTrial) { workspacetest.Open(p.Repo).Undo() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := pausedAt(t, "merge")
+			giveUp(p)
+			p.Sh("git stash -q; git cherry-pick right || true")
+			p.resolve()
+			p.ask("continue")
+			p.expectEnded(plan.Cancelled)
+		})
+	}
+}

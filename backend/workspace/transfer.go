@@ -59,7 +59,16 @@ func (e *execution) withoutQueue(ctx context.Context, transfer func() error) err
 	if err := e.pipeline.points.Update(ctx, e.entry); err != nil {
 		return err
 	}
-	return e.turn.Without(transfer)
+	err := e.turn.Without(transfer)
+
+	// Others may have stopped, paused or continued something meanwhile. That is none of its doing.
+	now, readErr := e.pipeline.position(context.WithoutCancel(ctx))
+	if readErr != nil {
+		return errors.Join(err, readErr)
+	}
+	e.before = now
+	e.now = now
+	return err
 }
 
 // push returns what the journal is to say of the server. A push that was cut off after

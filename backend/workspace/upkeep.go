@@ -61,16 +61,9 @@ func (p *Pipeline) forgetEndedPlan(ctx context.Context) error {
 		return err
 	}
 	now, err := p.position(ctx)
-	ended := now.pending.Plan
-	if err != nil || ended == nil || now.plan != nil {
+	if err != nil || !p.settleEndedOutside(now) {
 		return err
 	}
-	p.plans.Settle(p.root(), func(plan.Plan) (plan.Status, *fault.Error) {
-		if ended.WasAborted(now.stop, now.head) {
-			return plan.Cancelled, nil
-		}
-		return plan.Completed, nil
-	})
 	return storePlan(p.points, nil)
 }
 
@@ -87,7 +80,7 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 		switch {
 		case now.holdsUp(stopped):
 			return plan.NeedsAttention, nil
-		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head:
+		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head, !p.isPartOf(stopped, latest.Root()):
 			return plan.Cancelled, nil
 		}
 		return plan.Completed, nil

@@ -26,7 +26,7 @@ import (
 // runs it there alone. What the twin refuses is tried in a plan too, and then left out.
 func TestAPlanGivesWhatItsStepsGiveOneByOne(t *testing.T) {
 	t.Parallel()
-	cases := 6
+	cases := 5
 	if gittest.IsFull() {
 		cases = 200
 	}

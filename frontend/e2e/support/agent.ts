@@ -3,8 +3,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 /** An outside agent: the official MCP client, over the bridge's real standard streams. */
 export class Agent {
-  private client = new Client({ name: "Test Agent", version: "1" });
+  private client: Client;
   repositoryId = undefined;
+
+  constructor(name = "Test Agent") {
+    this.client = new Client({ name, version: "1" });
+  }
 
   connect(server) {
     return this.client.connect(new StdioClientTransport(server));

@@ -42,6 +42,17 @@ export const test = base.extend({
     await agent.close();
   },
 
+  /** Connects a second agent, once Belay is running. */
+  connectOther: async ({ program }, use) => {
+    const other = new Agent("Other Agent");
+    await use(async () => {
+      await other.connect(program.bridge);
+      await other.begin();
+      return other;
+    });
+    await other.close();
+  },
+
   /** Starts an HTTP server on loopback for the length of the test, and returns its address. */
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   serve: async ({}, use) => {

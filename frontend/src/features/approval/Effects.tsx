@@ -52,7 +52,7 @@ export function RemoteEffects({ effects }: { effects: RemoteEffect[] }) {
           <Ref key={`${effect.remote} ${effect.name}`} icon={<Cloud />} name={name} update={effect}>
             {effect.forced && <Badge tone="warning">{t("approval.forced")}</Badge>}
             {effect.reversible ? (
-              <span className={`muted small ${styles.undo}`}>{t("approval.reversible")}</span>
+              <span className="muted small">{t("approval.reversible")}</span>
             ) : (
               <Badge tone="error">{t("approval.irreversible")}</Badge>
             )}
@@ -88,7 +88,7 @@ function Ref({ icon, name, update, children }: RefProps) {
       <span className={`muted ${styles.ids}`}>
         {ids.map((id) => id?.slice(0, 7) ?? t("approval.unknownId")).join(" → ")}
       </span>
-      {children}
+      <span className={`row ${styles.undo}`}>{children}</span>
     </li>
   );
 }

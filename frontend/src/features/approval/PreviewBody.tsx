@@ -10,7 +10,7 @@ import { PreviewGraph } from "../../ui/PreviewGraph";
 import styles from "./Approval.module.css";
 import { Disclosure } from "./Disclosure";
 import { RefUpdates, RemoteEffects } from "./Effects";
-import { isAllInGraphs } from "./refChanges";
+import { areRefsObvious } from "./refChanges";
 import { Commands, Facts, Files, Warnings } from "./Sections";
 import { MemberSteps, Steps } from "./Steps";
 
@@ -36,15 +36,15 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
       <Graphs preview={preview} />
       <Warnings preview={preview} onShowFiles={() => setShowsFiles(true)} />
       {preview.options && <RestoreOptions plan={plan} />}
+      <RemoteEffects effects={preview.remoteEffects} />
       {listsSteps && (
         <div className={styles.frame}>
           {plan.members ? <MemberSteps batch={plan} /> : <Steps plan={plan} steps={steps} />}
         </div>
       )}
       <div>
-        <RemoteEffects effects={preview.remoteEffects} />
         <Facts notes={listsSteps ? notesBeside(steps, preview) : preview.notes} />
-        {!isAllInGraphs(preview) && <RefUpdates updates={preview.refs} open={listsSteps} />}
+        {!areRefsObvious(preview) && <RefUpdates updates={preview.refs} open={listsSteps} />}
         <Messages preview={preview} messages={messages} onEdit={onEdit} />
         {preview.isComposed && preview.steps && (
           <Disclosure summary={t("plan.steps", { count: preview.steps.length })}>
@@ -58,9 +58,10 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
   );
 }
 
-/** A plan's notes include those of its steps, which show them for themselves. */
+/** A plan's notes include those of its steps, which show them for themselves. But work that is set aside is always in sight. */
 function notesBeside(steps: Preview[], { notes }: Preview): Note[] {
-  const inSteps = new Set(steps.flatMap((step) => step.notes.map((note) => say(note.text))));
+  const quiet = steps.filter((step) => !step.setAside?.length);
+  const inSteps = new Set(quiet.flatMap((step) => step.notes.map((note) => say(note.text))));
   return notes.filter((note) => !inSteps.has(say(note.text)));
 }
 

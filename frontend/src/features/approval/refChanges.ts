@@ -8,9 +8,15 @@ export function changeOf({ from, to }: Pick<RefUpdate, "from" | "to">): (typeof 
   return from === null ? "new" : "moved";
 }
 
-/** Whether the graphs show all that happens to the refs: one action moves what is checked out, and nothing else. */
-export function isAllInGraphs({ refs, head, after, steps, isComposed, switches }: Preview) {
-  const [update, ...others] = refs;
-  if (!update || others.length > 0 || after.length === 0 || switches || (steps && !isComposed)) return false;
+/**
+ * Whether the dialog of one action shows all that happens to the refs without a list of them. The graphs show the move
+ * of what is checked out, and a remote effect stands for the ref that mirrors it.
+ */
+export function areRefsObvious({ refs, remoteEffects, head, after, steps, isComposed, switches }: Preview) {
+  if (steps && !isComposed) return false;
+  const mirrors = remoteEffects.map(({ remote, name }) => name.replace("refs/heads/", `refs/remotes/${remote}/`));
+  const [update, ...others] = refs.filter(({ name }) => !mirrors.includes(name));
+  if (!update) return true;
+  if (others.length > 0 || after.length === 0 || switches) return false;
   return update.from === (head || null) && update.to !== null;
 }

@@ -14,6 +14,9 @@ type RefSummary struct {
 	Name RefName `json:"name"`
 	// Time is that of its commit or tag, in seconds since the Unix epoch.
 	Time int64 `json:"time"`
+	// IsCheckedOut is set if any worktree is on it.
+	IsCheckedOut bool `json:"isCheckedOut"`
+	HasUpstream  bool `json:"hasUpstream"`
 	// Ahead and Behind compare a branch with its upstream, as of the last fetch.
 	Ahead        int  `json:"ahead"`
 	Behind       int  `json:"behind"`
@@ -27,16 +30,22 @@ func (r *RefReader) RefSummaries(ctx context.Context) ([]RefSummary, error) {
 		Operands: visibleRefPatterns,
 		Flags: []string{
 			"--sort=-creatordate",
-			"--format=%(refname)%00%(symref)%00%(creatordate:unix)%00%(upstream:track,nobracket)",
+			"--format=%(refname)%00%(symref)%00%(creatordate:unix)%00%(upstream:track,nobracket)" +
+				"%00%(upstream)%00%(if)%(worktreepath)%(then)checked out%(end)",
 		},
 	})
 	summaries := []RefSummary{}
 	for _, line := range out.Records("\n") {
 		fields := strings.Split(line, "\x00")
-		if len(fields) != 4 || fields[1] != "" {
+		if len(fields) != 6 || fields[1] != "" {
 			continue
 		}
-		summary := RefSummary{Name: RefName(fields[0]), UpstreamGone: fields[3] == "gone"}
+		summary := RefSummary{
+			Name:         RefName(fields[0]),
+			UpstreamGone: fields[3] == "gone",
+			HasUpstream:  fields[4] != "",
+			IsCheckedOut: fields[5] != "",
+		}
 		summary.Time, _ = strconv.ParseInt(fields[2], 10, 64) // a tag of a blob has none
 		for part := range strings.SplitSeq(fields[3], ", ") {
 			_, _ = fmt.Sscanf(part, "ahead %d", &summary.Ahead) // it is one or the other

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { IgnoredFiles, List, Remotes, StashedFiles, Stashes, Survey, Worktrees } from "../../wailsjs/go/app/Refs";
-import type { app } from "../../wailsjs/go/models";
+import type { app, git } from "../../wailsjs/go/models";
 import { call } from "./call";
 
 export type RefKind = "branch" | "remote" | "tag";
@@ -17,13 +17,17 @@ export interface NamedRef {
   name: string;
 }
 
+/** A ref with what the list of refs says of it, once that has been read. */
+export type ListedRef = NamedRef & Partial<Omit<git.RefSummary, "name">>;
+
 /** Only a full name is safe to act on: a tag beats a branch of the same short name. */
 export const fullName = ({ kind, name }: NamedRef) => refPrefixes[kind] + name;
 
 const kinds = Object.keys(refPrefixes) as RefKind[];
 
-export const useRefs = () =>
+export const useRefs = (enabled = true) =>
   useQuery({
+    enabled,
     queryKey: ["refs", "list"],
     queryFn: async ({ signal }) =>
       (await call(List, signal)).flatMap(({ name, ...facts }) =>

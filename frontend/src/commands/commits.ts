@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { copyText } from "../api/desktop";
 import { readCommit } from "../api/history";
 import { afterRun, propose } from "../api/plans";
-import type { NamedRef } from "../api/refs";
+import type { ListedRef, NamedRef } from "../api/refs";
 import type { HistoryRow } from "../api/types";
 import { attempt } from "../state/activity";
 import type { Chosen } from "../state/checks";
@@ -45,6 +45,7 @@ const pick = (action: "revert" | "cherry_pick", target: string) =>
 interface Surroundings {
   branch: string;
   chosen: Chosen;
+  refs?: ListedRef[];
 }
 
 export const copyIds = (ids: readonly string[]): Command => ({
@@ -133,10 +134,12 @@ const shownRefs = 5;
 
 /** The menu of one row of History. */
 export function commitMenu(row: HistoryRow, remotes: string[], surroundings: Surroundings): MenuItem[][] {
+  const listed = (label: NamedRef) =>
+    surroundings.refs?.find(({ kind, name }) => kind === label.kind && name === label.name) ?? label;
   const refs = row.labels.slice(0, shownRefs).map((ref) => ({
     id: `ref.${ref.kind}.${ref.name}`,
     label: ref.name,
-    menu: refMenu(ref as NamedRef, surroundings.branch, remotes),
+    menu: refMenu(listed(ref as NamedRef), surroundings.branch, remotes),
   }));
   return [refs, ...oneCommitMenu(row.id, row.isHead, surroundings), [copyIds([row.id])]];
 }

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { hasMovedOn } from "../api/call";
 import { perform, propose } from "../api/plans";
-import { fullName, type NamedRef, readIgnoredFiles } from "../api/refs";
+import { fullName, type ListedRef, type NamedRef, readIgnoredFiles } from "../api/refs";
 import { openRepository } from "../api/repositories";
 import type { Worktree } from "../api/types";
 import { attempt } from "../state/activity";
@@ -139,7 +139,7 @@ const renameCommand = (ref: NamedRef): Command => ({
 });
 
 /** For a local branch that is not the current one. */
-const otherBranchCommands = (ref: NamedRef): Command[] => [
+const otherBranchCommands = (ref: ListedRef): Command[] => [
   renameCommand(ref),
   {
     id: "branch.inWorktree",
@@ -169,7 +169,7 @@ const tagCommands = (ref: NamedRef, remotes: string[]): Command[] => [
 ];
 
 /** All that can be done with a branch or a tag. */
-export function refMenu(ref: NamedRef, branch: string, remotes: string[]): Command[][] {
+export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Command[][] {
   const start = { target: fullName(ref), name: ref.name };
   const branchFrom: Command = {
     id: "ref.newBranch",

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, memo, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
+import { useRefs } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { HistoryRow } from "../../api/types";
 import { commitMenu, copyIds } from "../../commands/commits";
@@ -27,11 +28,14 @@ function useCommitMenu(row: HistoryRow | undefined) {
   const branch = useStatus().data?.branch || "HEAD";
   const remotes = useSync().data?.sync.remotes;
   const chosen = useChosen();
+  // There can be thousands of refs, and only the menu of another branch needs their list.
+  const hasOtherBranch = row?.labels.some(({ kind, name }) => kind === "branch" && name !== branch) ?? false;
+  const refs = useRefs(hasOtherBranch).data;
   const { language } = useTranslation().i18n;
   // Scrolling draws the list again and again.
   return useMemo(
-    () => (row ? commitMenu(row, remotes ?? [], { branch, chosen }) : []),
-    [row, branch, remotes, chosen, language],
+    () => (row ? commitMenu(row, remotes ?? [], { branch, chosen, refs }) : []),
+    [row, branch, remotes, chosen, refs, language],
   );
 }
 

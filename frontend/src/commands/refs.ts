@@ -8,7 +8,7 @@ import { attempt } from "../state/activity";
 import { askFor } from "../state/form";
 import { show } from "../state/layout";
 import { compare } from "../state/selection";
-import type { Command } from "../ui/command";
+import type { Command, WhyDisabled } from "../ui/command";
 import type { CommandContext } from "./context";
 import { operate, preview } from "./operate";
 import { whyNoBranch } from "./reasons";
@@ -138,8 +138,25 @@ const renameCommand = (ref: NamedRef): Command => ({
   run: () => rename(ref),
 });
 
+function whyNotUpdate(ref: ListedRef): WhyDisabled {
+  if (ref.isCheckedOut) return t("why.checkedOut");
+  if (ref.hasUpstream === undefined) return t("why.notRead");
+  if (!ref.hasUpstream) return t("why.noUpstream");
+  if (ref.upstreamGone) return t("why.upstreamGone");
+  if (!ref.behind) return t("why.notBehind");
+  return Boolean(ref.ahead) && t("why.diverged");
+}
+
+const updateCommand = (ref: ListedRef): Command => ({
+  id: "branch.update",
+  label: t("branches.update"),
+  whyDisabled: whyNotUpdate(ref),
+  run: () => operate({ action: "branch_update", target: fullName(ref) }),
+});
+
 /** For a local branch that is not the current one. */
 const otherBranchCommands = (ref: ListedRef): Command[] => [
+  updateCommand(ref),
   renameCommand(ref),
   {
     id: "branch.inWorktree",
@@ -176,7 +193,8 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
     label: t("branches.newFrom", { name: ref.name }),
     run: () => newBranch(start),
   };
-  if (ref.kind === "branch" && ref.name === branch) return [[branchFrom], [renameCommand(ref)]];
+  if (ref.kind === "branch" && ref.name === branch)
+    return [[branchFrom], [updateCommand({ ...ref, isCheckedOut: true }), renameCommand(ref)]];
 
   const towards: Command[] = [
     {

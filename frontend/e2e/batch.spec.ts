@@ -91,7 +91,6 @@ test("when a member goes out of date, nothing runs until the rest is previewed a
 test("a failure in one worktree holds back the next, and each plan ends as its own steps did", async ({
   repo,
   launchWithAgent,
-  page,
   ui,
 }) => {
   repo.addCommits(1);

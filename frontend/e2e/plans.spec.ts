@@ -76,7 +76,7 @@ test("a plan of three steps is previewed to the exact tree, approved once and un
   expect(repo.state()).toEqual(before);
 });
 
-test("a plan of fifty steps has a line for each, and folds its refs", async ({ repo, launchWithAgent, page, ui }) => {
+test("a plan of fifty steps has a line for each, and folds its refs", async ({ repo, launchWithAgent, ui }) => {
   repo.addCommits(1);
   const agent = await launchWithAgent(repo.dir);
   await agent.ask({ steps: Array.from({ length: 50 }, (_, i) => ({ action: "branch_create", name: `b${i}` })) });
@@ -89,12 +89,7 @@ test("a plan of fifty steps has a line for each, and folds its refs", async ({ r
   await expect(refs.getByRole("listitem")).toHaveCount(50);
 });
 
-test("a plan says what it does on a remote, and that Undo can take it back", async ({
-  repo,
-  launchWithAgent,
-  page,
-  ui,
-}) => {
+test("a plan says what it does on a remote, and that Undo can take it back", async ({ repo, launchWithAgent, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
   repo.sh("echo fixed >1.txt");

@@ -8,6 +8,7 @@ package ops
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"belay/backend/ops/state"
 	"belay/backend/plan"
@@ -92,12 +93,7 @@ func IsPartOfStop(action plan.Action) bool { return registry[action].AtStop }
 
 // NeedsFetch reports whether a request's preview depends on a server.
 func NeedsFetch(request plan.Request) bool {
-	for _, step := range request.Steps {
-		if NeedsFetch(step) {
-			return true
-		}
-	}
-	return registry[request.Action].Fetches
+	return registry[request.Action].Fetches || slices.ContainsFunc(request.Steps, NeedsFetch)
 }
 
 // CheckForAgents refuses a request with an action that an agent may not propose, or

@@ -128,14 +128,7 @@ func (p *planTrial) draw(name string) plan.Request {
 	step := plan.NewRequest(action, nil)
 	switch action {
 	case "commit", "amend":
-		if pick(w, false, false, false, true) {
-			return step.With("message", name).With("staged", true)
-		}
-		paths := p.someChanges()
-		if action == "commit" && len(paths) > 1 && pick(w, false, true) {
-			return step.With("commits", []plan.CommitPart{{Message: name, Paths: paths[:1]}, {Message: name + " too", Paths: paths[1:]}})
-		}
-		return step.With("message", name).With("paths", paths)
+		return p.withContent(step, name)
 	case "amend_into":
 		return step.With("target", pick(w, target, "HEAD")).With("paths", p.someChanges())
 	case "discard":
@@ -171,6 +164,18 @@ func (p *planTrial) draw(name string) plan.Request {
 		return step.With("path", pick(w, "../side", "../"+name))
 	}
 	return step
+}
+
+// withContent makes a commit take what is staged or some files, which it may split in two.
+func (p *planTrial) withContent(step plan.Request, message string) plan.Request {
+	if pick(p.twin, false, false, false, true) {
+		return step.With("message", message).With("staged", true)
+	}
+	paths := p.someChanges()
+	if step.Action == "commit" && len(paths) > 1 && pick(p.twin, false, true) {
+		return step.With("commits", []plan.CommitPart{{Message: message, Paths: paths[:1]}, {Message: message + " too", Paths: paths[1:]}})
+	}
+	return step.With("message", message).With("paths", paths)
 }
 
 func (p *planTrial) someChanges() []git.Path {
@@ -359,7 +364,7 @@ func historyOf(repo gittest.Repo, script string) string {
 		for parent := range strings.FieldsSeq(fields[1]) {
 			facts = append(facts, described[parent])
 		}
-		described[fields[0]] = fmt.Sprintf("%s %.4x", subject, sha256.Sum256([]byte(fmt.Sprint(facts))))
+		described[fields[0]] = fmt.Sprintf("%s %.4x", subject, sha256.Sum256(fmt.Append(nil, facts)))
 	}
 	var text strings.Builder
 	for line := range strings.Lines(repo.Sh(script)) {

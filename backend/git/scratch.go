@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,3 +121,17 @@ func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) 
 
 // ObjectDir is the folder that holds the new objects.
 func (s *Scratch) ObjectDir() string { return s.dir }
+
+var objectID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
+
+// ReplaceStandIns puts a word in the place of each id in a text, full or short, that
+// names an object which was made here.
+func (s *Scratch) ReplaceStandIns(text, word string) string {
+	return objectID.ReplaceAllStringFunc(text, func(id string) string {
+		files, _ := os.ReadDir(filepath.Join(s.ObjectDir(), id[:2])) // most such folders do not exist
+		if slices.ContainsFunc(files, func(file os.DirEntry) bool { return strings.HasPrefix(file.Name(), id[2:]) }) {
+			return word
+		}
+		return id
+	})
+}

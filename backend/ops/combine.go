@@ -72,11 +72,11 @@ func withoutStandIns(part *Prepared) plan.Preview {
 	}
 	preview.Commands = slices.Clone(preview.Commands)
 	for i, command := range preview.Commands {
-		preview.Commands[i] = s.ReplaceStandIns(command, newCommit)
+		preview.Commands[i] = s.Scratch.ReplaceStandIns(command, newCommit)
 	}
 	preview.Title.Values = maps.Clone(preview.Title.Values)
 	for name, value := range preview.Title.Values {
-		preview.Title.Values[name] = s.ReplaceStandIns(value, newCommit)
+		preview.Title.Values[name] = s.Scratch.ReplaceStandIns(value, newCommit)
 	}
 	return preview
 }

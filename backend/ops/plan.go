@@ -25,10 +25,7 @@ const (
 	ErrPlanPaused   fault.Code = "plan_paused"
 )
 
-const (
-	titlePlan  message.Key = "title.plan"
-	textInStep message.Key = "plan.in_step"
-)
+const titlePlan message.Key = "title.plan"
 
 func isPlan(request plan.Request) bool { return request.Action == "" && len(request.Steps) > 0 }
 
@@ -176,7 +173,7 @@ func inStep(err error, number int, action plan.Action) error {
 	}
 	cause := fault.From(err)
 	named := *cause
-	named.Message = textInStep.With("number", number, "step", action).About(cause.Message)
+	named.Message = plan.TextInStep.With("number", number, "step", action).About(cause.Message)
 	values := maps.Clone(cause.Message.Values)
 	if values != nil {
 		maps.Copy(values, named.Message.Values)

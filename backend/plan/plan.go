@@ -13,6 +13,9 @@ import (
 // Lifetime is how long a plan waits.
 const Lifetime = 15 * time.Minute
 
+// TextInStep puts the number of a step before the error that arose in it.
+const TextInStep message.Key = "plan.in_step"
+
 // ID names a plan.
 type ID string
 
@@ -58,6 +61,8 @@ type Plan struct {
 	Result   Result   `json:"result"`
 	// Members is set for a batch.
 	Members []Member `json:"members,omitempty"`
+	// Batch is the one that runs it as a member, once that has begun.
+	Batch ID `json:"batchId,omitempty"`
 	// WasShown is set once it has been put before the user.
 	WasShown bool `json:"wasShown"`
 	// Note is what the user wrote on declining it.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"slices"
@@ -183,19 +184,31 @@ func (s *Store) WithdrawAll() {
 	}
 }
 
-// Settle gives each of a worktree's plans that needs attention the status and the error
-// that judge finds for it. One that still needs attention stays as it is.
-func (s *Store) Settle(worktree git.Path, judge func(Plan) (Status, *fault.Error)) {
+// Settlement is what has become of a plan that needed attention.
+type Settlement struct {
+	Status Status
+	Error  *fault.Error
+	// Step is the later one at which it has stopped or failed, or else zero.
+	Step int
+}
+
+// Settle asks judge about each of a worktree's plans that needs attention. The members
+// of a batch follow that batch.
+func (s *Store) Settle(worktree git.Path, judge func(Plan) Settlement) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range s.plans {
-		if e.Status != NeedsAttention || e.Worktree != worktree {
+		if e.Status != NeedsAttention || e.Worktree != worktree || e.Batch != "" {
 			continue
 		}
-		if status, failure := judge(e.Plan); status != NeedsAttention {
-			e.Result.Error = failure
-			s.set(e, status)
+		settled := judge(e.Plan)
+		if settled.Status == NeedsAttention && settled.Step == 0 {
+			continue
 		}
+		e.Result.Error = settled.Error
+		e.Result.Step = cmp.Or(settled.Step, e.Result.Step)
+		s.set(e, settled.Status)
+		s.setMembers(e.Plan)
 	}
 }
 

@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"belay/backend/git"
@@ -129,6 +130,58 @@ func TestEachMemberOfABatchThatFailsEndsAsItsOwnStepsDid(t *testing.T) {
 	u.ExpectStatus(third, plan.Cancelled)
 	if result := gittest.Must(u.Space.Plans.Get(second.ID)).Result; result.Step != 2 || result.Error == nil {
 		t.Errorf("got %+v", result)
+	}
+	expectTold(u, second, "Step 2 (commit): The commit was refused")
+	expectTold(u, third, plan.ErrBatchEnded.Error())
+}
+
+// expectTold checks how the error that a plan's proposer reads begins.
+func expectTold(u workspacetest.User, member plan.Plan, want string) {
+	u.T.Helper()
+	told := gittest.Must(u.Space.Plans.Get(member.ID)).Result.Error
+	if told == nil || !strings.HasPrefix(told.Error(), want) {
+		u.T.Errorf("got %v, want %q", told, want)
+	}
+}
+
+func TestEachMemberOfABatchThatPausesEndsAsItsOwnStepsDid(t *testing.T) {
+	t.Parallel()
+	for name, ending := range map[string]struct {
+		action    plan.Action
+		commitMsg string
+		want      []plan.Status
+	}{
+		"continued":    {"continue", "exit 0", []plan.Status{plan.Completed, plan.Completed, plan.Completed}},
+		"then failing": {"continue", `! grep -q Work "$1"`, []plan.Status{plan.Completed, plan.Failed, plan.Cancelled}},
+		"aborted":      {"abort", "exit 0", []plan.Status{plan.Cancelled, plan.Cancelled, plan.Cancelled}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := withRivals(t)
+			u.Sh("git restore .")
+			u.Hook("pre-merge-commit", "exit 1")
+			members := []plan.Plan{
+				proposeAs(u, "a", workspacetest.On("merge", "aside")),
+				proposeAs(u, "b", workspacetest.Commit("Work", "loose.txt")),
+				proposeAs(u, "c", workspacetest.NewBranch("done")),
+			}
+			u.Approve(batchOf(u, members...), plan.NeedsAttention)
+			u.ExpectStatus(members[1], plan.NeedsAttention)
+			expectTold(u, members[1], plan.ErrBatchStopped.Error())
+
+			u.Hook("commit-msg", ending.commitMsg)
+			gittest.Must(u.Pipeline.Approve(t.Context(), u.Propose(plan.NewRequest(ending.action, nil)).ID, true))
+			for i, want := range ending.want {
+				u.ExpectStatus(members[i], want)
+				if want == plan.Failed {
+					expectTold(u, members[i], "The commit was refused")
+				}
+				told := gittest.Must(u.Space.Plans.Get(members[i].ID)).Result.Error
+				if want == plan.Completed && told != nil {
+					t.Errorf("member %d has completed, but is told: %v", i, told)
+				}
+			}
+		})
 	}
 }
 

@@ -101,16 +101,20 @@ func (e *execution) settle(err error) {
 	if e.now.stop == e.before.stop && !hasEndedPlan && e.continued == nil {
 		return
 	}
-	e.pipeline.plans.Settle(e.pipeline.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+	reached := 0
+	if e.continued != nil {
+		reached = e.result.Step
+	}
+	e.pipeline.plans.Settle(e.pipeline.root(), func(stopped plan.Plan) plan.Settlement {
 		switch {
 		case e.now.holdsUp(stopped):
-			return plan.NeedsAttention, nil
+			return plan.Settlement{Status: plan.NeedsAttention, Error: fault.From(err), Step: reached}
 		case e.op.DropsPlan, !e.pipeline.isPartOf(stopped, e.op.Continues):
-			return plan.Cancelled, nil
+			return plan.Settlement{Status: plan.Cancelled}
 		case e.continued != nil && err != nil:
-			return plan.Failed, fault.From(err)
+			return plan.Settlement{Status: plan.Failed, Error: fault.From(err), Step: reached}
 		}
-		return plan.Completed, nil
+		return plan.Settlement{Status: plan.Completed}
 	})
 }
 
@@ -128,11 +132,11 @@ func (p *Pipeline) settleEndedOutside(now position) bool {
 	if ended == nil || now.plan != nil {
 		return false
 	}
-	p.plans.Settle(p.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Settlement {
 		if ended.WasAborted(now.stop, now.head) || !p.isPartOf(stopped, ended.Root) {
-			return plan.Cancelled, nil
+			return plan.Settlement{Status: plan.Cancelled}
 		}
-		return plan.Completed, nil
+		return plan.Settlement{Status: plan.Completed}
 	})
 	return true
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
@@ -76,14 +75,14 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 	if err != nil || now.stop == latest.Stop {
 		return err
 	}
-	p.plans.Settle(p.root(), func(stopped plan.Plan) (plan.Status, *fault.Error) {
+	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Settlement {
 		switch {
 		case now.holdsUp(stopped):
-			return plan.NeedsAttention, nil
+			return plan.Settlement{Status: plan.NeedsAttention}
 		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head, !p.isPartOf(stopped, latest.Root()):
-			return plan.Cancelled, nil
+			return plan.Settlement{Status: plan.Cancelled}
 		}
-		return plan.Completed, nil
+		return plan.Settlement{Status: plan.Completed}
 	})
 	// By now the user may be on another branch, which was no part of it.
 	if head, err := p.repo.Head(ctx); err != nil || !slices.Contains(latest.Scope.Refs, head.Ref()) {

@@ -19,6 +19,8 @@ type PausedPlan struct {
 	Stop string `json:"stop,omitempty"`
 	// AbortsTo is the commit that git returns to if the stopped operation is aborted.
 	AbortsTo git.Hash `json:"abortsTo,omitempty"`
+	// Branch is the one that the stopped operation is to move, if any.
+	Branch git.RefName `json:"branch,omitempty"`
 	// Rest are the steps that have not begun.
 	Rest []WaitingStep `json:"rest,omitempty"`
 }
@@ -51,7 +53,8 @@ func (p Pending) PlanAt(stop string, head git.Hash) *PausedPlan {
 	return plan
 }
 
-// WasAborted reports whether the operation that stopped the plan has been aborted in a terminal.
-func (p *PausedPlan) WasAborted(stop string, head git.Hash) bool {
-	return p.Stop != "" && p.Stop != stop && p.AbortsTo != "" && p.AbortsTo == head
+// WasAborted reports whether the operation that stopped the plan has been aborted in a
+// terminal, going by the commit that it has left its branch at.
+func (p *PausedPlan) WasAborted(stop string, tip git.Hash) bool {
+	return p.Stop != "" && p.Stop != stop && p.AbortsTo != "" && p.AbortsTo == tip
 }

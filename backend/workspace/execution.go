@@ -50,6 +50,9 @@ func (p *Pipeline) execute(ctx context.Context, turn *queue.Turn, by plan.Propos
 	e.result.RecoveryPoint = string(entry.ID)
 	e.before, err = p.position(ctx)
 	if err == nil {
+		_, err = p.settleEndedOutside(ctx, e.before)
+	}
+	if err == nil {
 		err = op.CheckInputs()
 	}
 	if err != nil {
@@ -57,7 +60,6 @@ func (p *Pipeline) execute(ctx context.Context, turn *queue.Turn, by plan.Propos
 	}
 
 	e.now = e.before
-	p.settleEndedOutside(e.before)
 	if op.ContinuesPlan {
 		e.continued = e.before.plan
 	}

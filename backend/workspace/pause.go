@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"reflect"
 	"slices"
 
@@ -68,6 +69,7 @@ func (e *execution) pausedPlan() (*recovery.PausedPlan, error) {
 	if e.now.stop != "" || paused.Stop == e.before.stop {
 		paused.Stop = e.now.stop
 		paused.AbortsTo = e.now.abortsTo
+		paused.Branch = e.now.branch
 	}
 	if e.now.stop == "" && len(paused.Rest) == 0 {
 		return nil, nil
@@ -127,16 +129,21 @@ func (p *Pipeline) isPartOf(stopped plan.Plan, root recovery.ID) bool {
 
 // settleEndedOutside ends the plans that waited with a paused one whose stop was ended in
 // a terminal. It reports whether there is such a one.
-func (p *Pipeline) settleEndedOutside(now position) bool {
+func (p *Pipeline) settleEndedOutside(ctx context.Context, now position) (bool, error) {
 	ended := now.pending.Plan
 	if ended == nil || now.plan != nil {
-		return false
+		return false, nil
 	}
+	refs, err := p.repo.Refs(ctx)
+	if err != nil {
+		return false, err
+	}
+	wasAborted := ended.WasAborted(now.stop, now.tipOf(ended.Branch, refs))
 	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Settlement {
-		if ended.WasAborted(now.stop, now.head) || !p.isPartOf(stopped, ended.Root) {
+		if wasAborted || !p.isPartOf(stopped, ended.Root) {
 			return plan.Settlement{Status: plan.Cancelled}
 		}
 		return plan.Settlement{Status: plan.Completed}
 	})
-	return true
+	return true, nil
 }

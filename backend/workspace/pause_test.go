@@ -239,6 +239,29 @@ func TestTheRestNeverRunsAfterAnAbortInATerminal(t *testing.T) {
 	}
 }
 
+func TestAStopThatEndedInATerminalIsJudgedByItsOwnBranch(t *testing.T) {
+	t.Parallel()
+	merge := workspacetest.On("merge", "left")
+	for name, request := range map[string]plan.Request{
+		"alone":         merge,
+		"the last step": workspacetest.Steps(workspacetest.NewBranch("first"), merge),
+	} {
+		for script, want := range map[string]plan.Status{
+			"git merge --abort; git switch -q aside":         plan.Cancelled,
+			"git commit -qam Merged; git switch -qc old @~1": plan.Completed,
+		} {
+			t.Run(name+": "+script, func(t *testing.T) {
+				t.Parallel()
+				u := withRivals(t)
+				stopped := u.Approve(u.Propose(request), plan.NeedsAttention)
+				u.Sh(script)
+				u.CatchUp()
+				u.ExpectStatus(stopped, want)
+			})
+		}
+	}
+}
+
 func TestAResetAtTheStopEndsThePlan(t *testing.T) {
 	t.Parallel()
 	p := pausedAt(t, "merge")

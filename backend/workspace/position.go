@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,6 +15,8 @@ import (
 // position is what an operation's outcome is judged by.
 type position struct {
 	head git.Hash
+	// branch is the one that is checked out, or being rebased.
+	branch git.RefName
 	// stop identifies the operation that waits for the user, if any, and abortsTo is the
 	// commit that aborting it returns to.
 	stop      string
@@ -32,6 +35,7 @@ func (p *Pipeline) position(ctx context.Context) (position, error) {
 	identity := state.StopIdentity(stop, head.Commit, len(conflicts) > 0)
 	now := position{
 		head:      head.Commit,
+		branch:    cmp.Or(stop.Branch, head.Branch),
 		stop:      identity,
 		abortsTo:  stop.Origin,
 		conflicts: conflicts.Paths(),
@@ -39,6 +43,12 @@ func (p *Pipeline) position(ctx context.Context) (position, error) {
 		plan:      pending.PlanAt(identity, head.Commit),
 	}
 	return now, errors.Join(headErr, stopErr, conflictsErr, pendingErr)
+}
+
+// tipOf returns where a branch is, which the user may have left by now. If there is no
+// such branch, it returns HEAD.
+func (at position) tipOf(branch git.RefName, refs git.Refs) git.Hash {
+	return cmp.Or(refs.Find(branch).Commit, at.head)
 }
 
 func (at position) newConflicts(before position) []git.Path {

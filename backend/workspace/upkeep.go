@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/ops/state"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
 	"belay/backend/protect"
@@ -60,7 +61,11 @@ func (p *Pipeline) forgetEndedPlan(ctx context.Context) error {
 		return err
 	}
 	now, err := p.position(ctx)
-	if err != nil || !p.settleEndedOutside(now) {
+	if err != nil {
+		return err
+	}
+	hasEnded, err := p.settleEndedOutside(ctx, now)
+	if err != nil || !hasEnded {
 		return err
 	}
 	return storePlan(p.points, nil)
@@ -75,11 +80,16 @@ func (p *Pipeline) recordOutsideEnd(ctx context.Context) error {
 	if err != nil || now.stop == latest.Stop {
 		return err
 	}
+	refs, err := p.repo.Refs(ctx)
+	if err != nil {
+		return err
+	}
 	p.plans.Settle(p.root(), func(stopped plan.Plan) plan.Settlement {
+		tip := now.tipOf(state.RefNamed(git.Branch, stopped.Preview.Pinned.Branch), refs)
 		switch {
 		case now.holdsUp(stopped):
 			return plan.Settlement{Status: plan.NeedsAttention}
-		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == now.head, !p.isPartOf(stopped, latest.Root()):
+		case stopped.Preview.ResultTree == "" && stopped.Preview.Head == tip, !p.isPartOf(stopped, latest.Root()):
 			return plan.Settlement{Status: plan.Cancelled}
 		}
 		return plan.Settlement{Status: plan.Completed}

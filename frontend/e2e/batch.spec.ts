@@ -58,6 +58,7 @@ test("the harmless plans of two clients are approved at once, and undone at once
   await previewHarmless(ui, { waiting: 3, harmless: 2 });
   await ui.button("Run all 2").dblclick();
   await expect(ui.dialog).toBeHidden();
+  await expect(ui.status).toContainText(/Done · .*backup.*, and 2 more steps/);
   expect([await statusOf(agent, first), await statusOf(other, second)]).toEqual(["completed", "completed"]);
   expect([repo.subjectOf("backup"), repo.subjectOf("fixed")]).toEqual(["Commit 2", "Fix it"]);
 

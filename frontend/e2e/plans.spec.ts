@@ -132,12 +132,61 @@ test("aborting a paused plan takes back all of its steps", async ({ repo, launch
   const before = repo.state();
   const agent = await launchWithAgent(repo.dir);
   const { plan, banner } = await runToPause({ agent, ui, page });
+  await ui.button("Work").click();
+  await expect(ui.changes.getByRole("button", { name: "Abort all steps…" })).toBeInViewport({ ratio: 1 });
+  await ui.button("Show conflicts").click();
   await ui.button("Abort all steps…").click();
   await expect(ui.dialog).toBeVisible();
   await ui.approve();
   await expect(banner).toBeHidden();
   expect(repo.state()).toEqual(before);
   expect(await agent.outcome(plan)).toMatchObject({ status: "cancelled" });
+});
+
+test("a plan that fails midway says why, and which steps ran", async ({ repo, launchWithAgent, page, ui }) => {
+  addConflict(repo);
+  repo.sh("echo fixed >1.txt");
+  repo.addHook("commit-msg", 'if grep -q Fix "$1"; then echo Not today; exit 1; fi');
+  const before = repo.state();
+  const agent = await launchWithAgent(repo.dir);
+  const [first, merge, last] = aroundConflict;
+  const rejected = { action: "commit", message: "Fix it", paths: ["1.txt"] };
+
+  await test.step("if nothing ran it can be previewed again, and a refusal of that is shown", async () => {
+    await agent.ask({ steps: [rejected, last] });
+    await ui.button("Preview").click();
+    await ui.button("Run").click();
+    await expect(ui.dialog).toContainText("Not today");
+    repo.sh("git branch after");
+    await ui.button("Preview again").click();
+    await expect(ui.dialog).toContainText("Step 2 (branch_create)");
+    await page.keyboard.press("Escape");
+    repo.sh("git branch -D after");
+  });
+
+  await test.step("its dialog offers the way back, not a second run", async () => {
+    await agent.ask({ steps: [first, rejected, last] });
+    await ui.button("Preview").click();
+    await ui.button("Run").click();
+    await expect(stepsIn(ui.dialog)).toHaveText([/before.*ran$/, /Fix it.*not done$/, /after.*not done$/]);
+    await expect(ui.button("Preview again")).toBeHidden();
+    await ui.dialog.getByRole("button", { name: "Go back to before it…" }).click();
+    await ui.approve();
+    expect(repo.state()).toEqual(before);
+  });
+
+  await test.step("the reason outlasts the conflict view", async () => {
+    await agent.ask({ steps: [merge, rejected] });
+    await ui.button("Preview").click();
+    await ui.approve();
+    await ui.button("Take other").click();
+    await ui.button("Mark resolved").click();
+    await ui.button("Continue the plan").click();
+    await expect(page.getByText("failed midway")).toBeVisible();
+    await expect(ui.history).toBeVisible();
+    await expect(page.getByText("Not today")).toBeVisible();
+    await expect(ui.status).not.toContainText("Done");
+  });
 });
 
 for (const [way, branches] of [

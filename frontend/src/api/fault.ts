@@ -7,6 +7,9 @@ export class FaultError extends Error {
   }
 }
 
+/** The failure of a step, after earlier ones have run. */
+export class HalfDoneError extends FaultError {}
+
 /** Reads the backend's description of an error, which travels as JSON in the error's text. */
 export function faultOf(error: unknown): Fault {
   const text = error instanceof Error ? error.message : String(error);

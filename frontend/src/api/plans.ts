@@ -5,9 +5,9 @@ import { Approve, Decline, Diff, List, NextUndo, Perform, Preview, Propose, Refr
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call, hasMovedOn, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
-import { FaultError } from "./fault";
+import { FaultError, HalfDoneError } from "./fault";
 import { withoutOldPlans } from "./kept";
-import { stepsRun } from "./steps";
+import { isHalfDone, stepsRun } from "./steps";
 import { clearProgress } from "./sync";
 import type { Comparison, Edits, Plan, Preview as PlanPreview, Request } from "./types";
 
@@ -33,6 +33,8 @@ onLeaveRepository(() => usePlans.setState(none, true));
 
 /** What a plan's new status changes, besides the plan itself. */
 function progressOf(plan: Plan, known: Plan | undefined, { lastStarted }: Plans): Partial<Plans> {
+  // What a member does, its batch has done.
+  if (plan.batchId) return {};
   // Every step of a stopped operation is completed when that ends, and none of them has run again.
   if (known && hasRun(known)) {
     const isSettled = plan.status !== known.status;
@@ -121,7 +123,8 @@ export function onStepRun(listener: (step: PlanPreview, plan: Plan) => void) {
 export async function perform(request: Request, signal?: AbortSignal) {
   const answer = await call((c) => Perform(c, request), signal);
   const plan = hasMovedOn(signal) ? answer : remember(answer);
-  if (plan.result.error) throw new FaultError(plan.result.error);
+  const { error } = plan.result;
+  if (error) throw isHalfDone(plan) ? new HalfDoneError(error) : new FaultError(error);
   if (!hasRun(plan)) reviewFor(signal, plan);
   return plan;
 }

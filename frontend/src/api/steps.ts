@@ -9,6 +9,15 @@ export const innermostSteps = (preview: Preview): Preview[] => preview.steps?.fl
 /** Leaves out the steps that failed, or that wait behind a stop. */
 export const stepsRun = ({ preview, result }: Plan) => innermostSteps(preview).slice(0, result.stepsRun ?? 0);
 
+/** Whether a step has failed, or was cancelled, after earlier ones had run. */
+export const isHalfDone = ({ result }: Plan) => Boolean(result.error && result.stepsRun);
+
+/** Whether all of one of a plan's steps has run. */
+export function hasStepRun(plan: Plan, step: Preview) {
+  const run = stepsRun(plan);
+  return innermostSteps(step).every((inner) => run.includes(inner));
+}
+
 /** The step that each of a preview's messages belongs to. */
 export function stepsWithMessages(preview: Preview): Preview[] {
   if (!preview.messages) return [];

@@ -1,6 +1,6 @@
 import { useTranslation } from "react-i18next";
 import { dismissDeviation, usePlans } from "../api/plans";
-import { preview } from "../commands/operate";
+import { goBackBefore } from "../commands/operate";
 import { titleOf } from "../components/PlanCard";
 import { say } from "../locales/i18n";
 import { Button } from "../ui/Button";
@@ -13,9 +13,7 @@ export function Deviation() {
   if (!plan?.result.deviation) return null;
   const actions = (
     <>
-      <Button onClick={() => preview({ action: "undo", target: plan.result.recoveryPointId }, plan.worktree)}>
-        {t("shell.goBack")}
-      </Button>
+      <Button onClick={() => goBackBefore(plan)}>{t("shell.goBack")}</Button>
       <DismissButton onClick={dismissDeviation} />
     </>
   );

@@ -24,7 +24,7 @@ onLeaveRepository(dismissFault);
 export const showFault = (fault: Fault) => useActivity.setState({ fault });
 
 /** Shows a failure until the repository moves on. */
-async function report(fault: Fault) {
+export async function report(fault: Fault) {
   await onNextMove(() => useActivity.getState().fault === fault && dismissFault());
   showFault(fault);
 }

@@ -13,8 +13,9 @@ import {
   usePlan,
   usePlans,
 } from "../../api/plans";
-import { innermostSteps } from "../../api/steps";
+import { innermostSteps, isHalfDone } from "../../api/steps";
 import type { Plan, Preview } from "../../api/types";
+import { goBackBefore } from "../../commands/operate";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
 import { DeviationNotice, placeOf, proposerOf, Reason, statusOf } from "../../components/PlanCard";
@@ -75,23 +76,14 @@ function Approval({ plan }: { plan: Plan }) {
   const refuse = useTask(() => decline(planId, note).then(() => review(undefined)));
   // An agent's plan keeps waiting on its card. The user's own has no other place to wait.
   const close = isOwn ? refuse.start : () => review(undefined);
-  const fault = plan.result.error ?? refresh.fault ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
+  const fault = refresh.fault ?? plan.result.error ?? refuse.fault ?? (isOutdated(plan) ? undefined : run.fault);
   const isOpen = isWaiting(plan) || plan.status === "running";
   // The plan's end can be heard of before the call returns.
   const isRunning = run.isRunning && isOpen;
 
-  const footer = (
-    <>
-      <div className={`row muted ${styles.promise}`}>
-        {isRunning ? (
-          <Progress label={t("approval.running")} onCancel={run.cancel} />
-        ) : refresh.isRunning ? (
-          <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
-        ) : (
-          isOpen && <UndoPromise previews={[preview]} />
-        )}
-      </div>
-      {isOpen && !edited ? (
+  function renderButtons() {
+    if (isOpen && !edited) {
+      return (
         <>
           {preview.destructive && (
             <Choice checked={acknowledged} onChange={setAcknowledged} disabled={isRunning}>
@@ -105,15 +97,38 @@ function Approval({ plan }: { plan: Plan }) {
             {t("approval.run")}
           </Button>
         </>
-      ) : hasRun(plan) ? (
-        <Button look="primary" onClick={() => review(undefined)}>
-          {t("common.close")}
-        </Button>
-      ) : (
-        <Button look="primary" onClick={refresh.start} disabled={refresh.isRunning}>
-          {t(edited ? "approval.previewEdits" : "approval.previewAgain")}
-        </Button>
-      )}
+      );
+    }
+    // A fresh preview would repeat the steps that have run.
+    if (hasRun(plan) || isHalfDone(plan)) {
+      return (
+        <>
+          {!hasRun(plan) && <Button onClick={() => goBackBefore(plan)}>{t("shell.goBack")}</Button>}
+          <Button look="primary" onClick={() => review(undefined)}>
+            {t("common.close")}
+          </Button>
+        </>
+      );
+    }
+    return (
+      <Button look="primary" onClick={refresh.start} disabled={refresh.isRunning}>
+        {t(edited ? "approval.previewEdits" : "approval.previewAgain")}
+      </Button>
+    );
+  }
+
+  const footer = (
+    <>
+      <div className={`row muted ${styles.promise}`}>
+        {isRunning ? (
+          <Progress label={t("approval.running")} onCancel={run.cancel} />
+        ) : refresh.isRunning ? (
+          <Progress label={t("common.previewing")} onCancel={refresh.cancel} />
+        ) : (
+          isOpen && <UndoPromise previews={[preview]} />
+        )}
+      </div>
+      {renderButtons()}
     </>
   );
 

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { isWaiting, previewAgain } from "../../api/plans";
-import { askedSteps, stepsWithMessages } from "../../api/steps";
+import { askedSteps, isHalfDone, stepsWithMessages } from "../../api/steps";
 import type { Note, Plan, Preview } from "../../api/types";
 import { named, say } from "../../locales/i18n";
 import { attempt } from "../../state/activity";
@@ -33,7 +33,8 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
   const listsSteps = steps.length > 1 || Boolean(plan.members);
   return (
     <>
-      <Graphs preview={preview} />
+      {/* Neither graph is true of a plan that is half done. */}
+      {!isHalfDone(plan) && <Graphs preview={preview} />}
       <Warnings preview={preview} onShowFiles={() => setShowsFiles(true)} />
       {preview.options && <RestoreOptions plan={plan} />}
       <RemoteEffects effects={preview.remoteEffects} />
@@ -47,7 +48,7 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
         {!areRefsObvious(preview) && <RefUpdates updates={preview.refs} open={listsSteps} />}
         <Messages preview={preview} messages={messages} onEdit={onEdit} />
         {preview.isComposed && preview.steps && (
-          <Disclosure summary={t("plan.steps", { count: preview.steps.length })}>
+          <Disclosure summary={t("plan.steps", { count: preview.steps.length })} open={isHalfDone(plan)}>
             <Steps plan={plan} steps={preview.steps} />
           </Disclosure>
         )}

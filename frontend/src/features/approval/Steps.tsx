@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { usePlans } from "../../api/plans";
-import { askedSteps } from "../../api/steps";
+import { askedSteps, hasStepRun, isHalfDone } from "../../api/steps";
 import type { Plan, Preview } from "../../api/types";
 import { proposerOf, Reason, StatusBadge } from "../../components/PlanCard";
 import { named, say } from "../../locales/i18n";
@@ -36,7 +36,7 @@ function Step({ plan, step, number }: { plan: Plan; step: Preview; number: numbe
     <span className={styles.step}>
       <span className={`muted ${styles.number}`}>{number}</span>
       <span className={styles.title}>{say(step.title)}</span>
-      <Caution step={step} />
+      {isHalfDone(plan) ? <Outcome hasRun={hasStepRun(plan, step)} /> : <Caution step={step} />}
     </span>
   );
   return (
@@ -55,6 +55,11 @@ function Step({ plan, step, number }: { plan: Plan; step: Preview; number: numbe
       </Disclosure>
     </li>
   );
+}
+
+function Outcome({ hasRun }: { hasRun: boolean }) {
+  const { t } = useTranslation();
+  return <Badge tone={hasRun ? "info" : "warning"}>{t(hasRun ? "approval.stepRan" : "approval.stepUnfinished")}</Badge>;
 }
 
 /** Marks the steps that the plan's warnings come from. */

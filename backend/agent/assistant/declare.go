@@ -1,6 +1,7 @@
 package assistant
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -8,14 +9,17 @@ import (
 	"belay/backend/agent/tools"
 )
 
-// declare describes tools to a model. When terse, it keeps every tool and argument,
-// but explains only what a name does not, so that they fit in 4,096 tokens.
+// declare describes tools to a model. When terse, it keeps every tool, but leaves out
+// their extras and explains only what a name does not, so that they fit in 4,096 tokens.
 func declare(offered []tools.Tool, terse bool) (declarations []declaration) {
 	for _, tool := range offered {
 		d := declaration{Type: "function"}
 		d.Function.Name = tool.Name
 		d.Function.Description = tool.Description
 		d.Function.Parameters = parameters(tool.Schema, terse)
+		if terse {
+			leaveOut(d.Function.Parameters, tool.Extras)
+		}
 		first, _, isLong := strings.Cut(tool.Description, ". ")
 		if terse && isLong {
 			d.Function.Description = first + "."
@@ -23,6 +27,14 @@ func declare(offered []tools.Tool, terse bool) (declarations []declaration) {
 		declarations = append(declarations, d)
 	}
 	return declarations
+}
+
+func leaveOut(schema *jsonschema.Schema, names []string) {
+	isLeftOut := func(name string) bool { return slices.Contains(names, name) }
+	schema.PropertyOrder = slices.DeleteFunc(slices.Clone(schema.PropertyOrder), isLeftOut)
+	for _, name := range names {
+		delete(schema.Properties, name)
+	}
 }
 
 // parameters keeps to the keywords that every server accepts.

@@ -110,9 +110,10 @@ func (t Table) describePreview(p plan.Preview) *planPreview {
 }
 
 func createPlanTool() Tool {
-	description := "Proposes an operation, or several as steps, and returns its exact preview. " +
+	description := "Proposes an operation and returns its exact preview. " +
 		"Nothing changes until the user approves it. " + hints()
 	tool := defineOn("create_operation_plan", description, planForm(), createPlan)
+	tool.Extras = []string{"steps"}
 	tool.aboutPlans = true
 	tool.Proposes = true
 	tool.Fetches = true

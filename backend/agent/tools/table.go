@@ -28,6 +28,8 @@ type Tool struct {
 	Name        string
 	Description string
 	Schema      *jsonschema.Schema
+	// Extras are the arguments that need not be offered to a model with little room.
+	Extras []string
 	// Proposes is set if it can make or show a plan, and Fetches if it can reach a
 	// server. With neither, it only reads.
 	Proposes, Fetches bool

@@ -66,12 +66,13 @@ test("a server's reason is in view, and no notice covers a button", async ({ rep
 });
 
 test("a refusal goes when it stops being true", async ({ repo, launch, ui }) => {
-  repo.sh("git init -q --bare ../origin.git; git remote add origin ../origin.git");
-  await launch(repo.dir);
-  await expect(ui.button(/^(Fetch|Publish)/)).toBeVisible();
-  await ui.command("Push");
-  await expect(ui.alert).toContainText("This branch has no commits yet");
   repo.addCommits(1);
+  repo.addOrigin();
+  await launch(repo.dir);
+  await expect(ui.button(/^Fetch/)).toBeVisible();
+  await ui.command("Push");
+  await expect(ui.alert).toContainText("This would change nothing");
+  repo.sh("git commit -q --allow-empty -m Mine");
   await expect(ui.alert).toBeHidden();
 });
 

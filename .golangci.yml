@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [realmodel, system]
+  build-tags: [folding, realmodel, system]
 
 formatters:
   enable: [gofmt, goimports]
@@ -41,9 +41,9 @@ linters:
       rules:
         only-run-starts-programs:
           list-mode: lax
-          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/git/gittest/**", "!**/backend/platform/desktop/**"]
+          files: ["!$test", "!**/backend/git/internal/run/**", "!**/backend/git/gittest/**", "!**/backend/platform/{desktop,login}/**"]
           deny:
-            - { pkg: os/exec, desc: "only git/internal/run starts git, and desktop the user's tools" }
+            - { pkg: os/exec, desc: "only git/internal/run starts git, desktop the user's tools, and login their shell" }
         only-mcp-speaks-mcp:
           list-mode: lax
           files: ["!**/backend/agent/mcp/**"]
@@ -160,6 +160,7 @@ linters:
             - belay/backend/plan
             - belay/backend/platform/disk
             - belay/backend/platform/sensitive
+            - belay/backend/platform/spelling
             - belay/backend/recovery
             - belay/backend/view
         protect:
@@ -168,10 +169,10 @@ linters:
           allow:
             - $gostd
             - github.com/gofrs/flock
-            - github.com/moby/sys/atomicwriter
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/platform/settings
+            - belay/backend/platform/sharing
             - belay/backend/platform/watch
             - belay/backend/recovery
         recovery:
@@ -180,17 +181,24 @@ linters:
           allow:
             - $gostd
             - github.com/gofrs/flock
-            - github.com/moby/sys/atomicwriter
             - golang.org/x/sync
             - belay/backend/fault
             - belay/backend/git
             - belay/backend/message
             - belay/backend/platform/disk
+            - belay/backend/platform/sharing
             - belay/backend/recovery
         git:
           list-mode: strict
           files: ["**/backend/git/**", "!**/backend/git/gittest/**", "!$test"]
-          allow: [$gostd, golang.org/x, github.com/moby/sys/atomicwriter, belay/backend/fault, belay/backend/git]
+          allow:
+            - $gostd
+            - golang.org/x
+            - belay/backend/fault
+            - belay/backend/git
+            - belay/backend/platform/login
+            - belay/backend/platform/sharing
+            - belay/backend/platform/spelling
         agent:
           list-mode: strict
           files: ["**/backend/agent/**", "!$test"]
@@ -207,6 +215,7 @@ linters:
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/plan
+            - belay/backend/platform/proxy
             - belay/backend/platform/sensitive
             - belay/backend/view/diff
             - belay/backend/view/probe
@@ -219,8 +228,10 @@ linters:
             - github.com/Microsoft/go-winio
             - github.com/anmitsu/go-shlex
             - github.com/bmatcuk/doublestar
+            - github.com/ebitengine/purego
             - github.com/fsnotify/fsnotify
             - github.com/gofrs/flock
+            - github.com/mattn/go-ieproxy
             - github.com/moby/sys/atomicwriter
             - github.com/sergi/go-diff
             - github.com/zalando/go-keyring
@@ -229,7 +240,10 @@ linters:
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/platform/disk
+            - belay/backend/platform/login
             - belay/backend/platform/sensitive
+            - belay/backend/platform/sharing
+            - belay/backend/platform/spelling
             - belay/backend/view
         pure:
           list-mode: strict

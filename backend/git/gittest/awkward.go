@@ -27,7 +27,7 @@ func runAwkward(t testing.TB, args ...string) string {
 // Awkward builds one of the repositories that `awkward-repos --list` describes.
 func Awkward(t testing.TB, name string) Repo {
 	t.Helper()
-	dir := tempDir(t)
+	dir := TempDir(t)
 	runAwkward(t, dir, name)
 	return Repo{T: t, Dir: filepath.Join(dir, name)}
 }

@@ -24,7 +24,7 @@ func Main(m *testing.M) {
 		}
 	}
 	for name, value := range map[string]string{
-		"GIT_CONFIG_GLOBAL":      os.DevNull,
+		"GIT_CONFIG_GLOBAL":      "/dev/null",
 		"GIT_CONFIG_NOSYSTEM":    "1",
 		"XDG_CONFIG_HOME":        os.DevNull,
 		"TERM":                   "xterm",
@@ -44,7 +44,7 @@ type Repo struct {
 // New returns a repository with no commits.
 func New(t testing.TB) Repo {
 	t.Helper()
-	repo := Repo{T: t, Dir: tempDir(t)}
+	repo := Repo{T: t, Dir: TempDir(t)}
 	// Maintenance would run in the background, under the test.
 	repo.Sh(`git init -q -b main --template=; git config maintenance.auto false
 		git config user.name 'Test User'; git config user.email test@example.com`)
@@ -60,7 +60,8 @@ func WithCommits(t testing.TB, count int) Repo {
 	return repo
 }
 
-func tempDir(t testing.TB) string {
+// TempDir returns a new folder, by the path that git would give it.
+func TempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

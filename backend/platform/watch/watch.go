@@ -1,27 +1,22 @@
 // Package watch notices when a worktree or its repository changes.
+//
+// Each system has its own [source] of events. A [scope] says which of them matter, a
+// [burst] gathers those, and all who listen to one worktree share a [feed].
 package watch
 
 import (
 	"context"
-	"errors"
-	"log/slog"
-	"path/filepath"
-	"strings"
-	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"belay/backend/git"
 )
 
-const (
-	// A burst of events is reported once it pauses for quietTime, and at least
-	// every maxDelay while it lasts.
-	quietTime = 40 * time.Millisecond
-	maxDelay  = 500 * time.Millisecond
-	// pollInterval applies when the system cannot deliver events.
-	pollInterval = 2 * time.Second
-)
+// Worktree is what is watched. A [git.Repository] is one.
+type Worktree interface {
+	Root() string
+	GitDir() string
+	CommonDir() string
+	IgnoredFolders(ctx context.Context) ([]git.Path, error)
+}
 
 // Change says what may have changed.
 type Change struct {
@@ -37,100 +32,28 @@ type Change struct {
 
 var anything = Change{Own: true, Refs: true, Points: true}
 
-// Run calls notify after each burst of changes, until ctx is done. It also calls
-// it once it is watching, for whatever happened before.
-func Run(ctx context.Context, repo *git.Repository, notify func(Change)) {
-	err := follow(ctx, repo, notify)
-	if err == nil || ctx.Err() != nil {
-		return
+// followedBy is one change that stands for both.
+func (c Change) followedBy(later Change) Change {
+	return Change{
+		Own:    c.Own || later.Own,
+		Refs:   c.Refs || later.Refs,
+		Points: c.Points || later.Points,
+		Polled: later.Polled,
 	}
-	if !errors.Is(err, git.ErrFolderMissing) {
-		slog.Warn("cannot watch for changes; polling instead", "error", err)
-	}
-	poll(ctx, notify)
 }
 
-func poll(ctx context.Context, notify func(Change)) {
-	guess := anything
-	guess.Polled = true
-	ticks := time.Tick(pollInterval)
+// Run calls notify after each burst of changes, until ctx is done. It also calls it once
+// it is watching, for whatever happened before. What happens while notify runs is joined
+// into its next call, so a slow listener holds up neither the system nor another listener.
+func Run(ctx context.Context, tree Worktree, notify func(Change)) {
+	changes, leave := feeds.join(tree)
+	defer leave()
 	for {
-		notify(guess)
 		select {
-		case <-ticks:
+		case change := <-changes:
+			notify(change)
 		case <-ctx.Done():
 			return
 		}
 	}
-}
-
-func follow(ctx context.Context, repo *git.Repository, notify func(Change)) error {
-	events, err := fsnotify.NewWatcher()
-	if err != nil {
-		return err
-	}
-	defer events.Close()
-
-	pending := burst{change: anything, foldersChanged: true, started: time.Now()}
-	flush := time.NewTimer(0)
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case event := <-events.Events:
-			if pending.add(repo, event) {
-				flush.Reset(min(quietTime, maxDelay-time.Since(pending.started)))
-			}
-		case err := <-events.Errors:
-			slog.Warn("events were dropped, so anything may have changed", "error", err)
-			pending.change = anything
-			pending.foldersChanged = true
-			flush.Reset(quietTime)
-		case <-flush.C:
-			if pending.foldersChanged {
-				if err := watchFolders(ctx, repo, events); err != nil {
-					return err
-				}
-			}
-			notify(pending.change)
-			pending = burst{}
-		}
-	}
-}
-
-// burst is the events since the last report.
-type burst struct {
-	change         Change
-	foldersChanged bool
-	started        time.Time
-}
-
-// add reports whether the event matters.
-func (b *burst) add(repo *git.Repository, event fsnotify.Event) bool {
-	name := filepath.Base(event.Name)
-	inner, isGits := strings.CutPrefix(filepath.ToSlash(event.Name), filepath.ToSlash(repo.CommonDir())+"/")
-	switch {
-	case !isGits:
-		b.change.Own = true
-	case strings.HasSuffix(name, ".lock"), event.Op == fsnotify.Chmod:
-		return false // git writes under a lock's name and then renames, which is the event to wait for
-	case strings.HasPrefix(inner, "belay") && !strings.HasPrefix(inner, "belay/journal"):
-		b.change.Points = true
-	default:
-		folder := filepath.Dir(event.Name)
-		if folder == repo.GitDir() || folder == filepath.Join(repo.GitDir(), "reftable") || name == "exclude" {
-			b.change.Own = true
-		}
-		if !strings.HasPrefix(name, "index") {
-			b.change.Refs = true
-		}
-	}
-	decidesWhatIsWatched := name == ".gitignore" || name == ".git" || name == "exclude"
-	if decidesWhatIsWatched || event.Has(fsnotify.Create) && isFolder(event.Name) {
-		b.foldersChanged = true
-	}
-	if b.started.IsZero() {
-		b.started = time.Now()
-	}
-	return true
 }

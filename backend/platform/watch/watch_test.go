@@ -2,62 +2,97 @@ package watch
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
-
-	"github.com/fsnotify/fsnotify"
-
-	"belay/backend/git/gittest"
 )
 
-func TestMain(m *testing.M) { gittest.Main(m) }
-
-func TestChangesFromATerminalAreNoticed(t *testing.T) {
+func TestEachKindOfChangeIsToldApart(t *testing.T) {
 	t.Parallel()
-	for script, want := range map[string]Change{
-		"echo edit >deep/er/file":                {Own: true},
-		"git add deep":                           {Own: true},
-		"git branch topic/new":                   {Refs: true},
-		"git symbolic-ref HEAD refs/heads/other": {Own: true, Refs: true},
+	f, changes := newWatchedFolder(t)
+	for path, want := range map[string]Change{
+		"src/deep/file":            {Own: true},
+		"src/née 中文.txt":           {Own: true},
+		".git/index":               {Own: true},
+		".git/HEAD":                {Own: true, Refs: true},
+		".git/refs/heads/topic":    {Refs: true},
+		".git/belay/points/a.json": {Points: true},
 	} {
-		t.Run(script, func(t *testing.T) {
-			t.Parallel()
-			repo := gittest.WithCommits(t, 1)
-			repo.Write("deep/er/file", "")
-			changes := make(chan Change, 100)
-			go Run(t.Context(), repo.Open(), func(change Change) { changes <- change })
-			if first := gittest.Receive(t, "the watcher to start", changes); first.Polled {
-				t.Fatal("it polls, and would report a change whether or not there is one")
-			}
-
-			repo.Sh(script)
-			// One command can be reported in several bursts.
-			for missing := want; missing != (Change{}); {
-				got := gittest.Receive(t, fmt.Sprintf("a change of %+v", missing), changes)
-				missing.Own = missing.Own && !got.Own
-				missing.Refs = missing.Refs && !got.Refs
-			}
-		})
+		changes.settle(f)
+		f.Write(path, "edited")
+		got := changes.await(want)
+		got.Points = want.Points // the marker may be reported once more
+		if got != want {
+			t.Errorf("%s: got %+v, want %+v", path, got, want)
+		}
 	}
 }
 
-func TestIgnoredFoldersAndOtherRepositoriesAreNotWatched(t *testing.T) {
+func TestWhatCannotMatterIsNotReported(t *testing.T) {
 	t.Parallel()
-	repo := gittest.New(t)
-	repo.Sh(`printf 'node_modules\n*.log\n' >.gitignore; mkdir -p node_modules/a logs inner/src; touch node_modules/a/x logs/a.log; git init -q inner`)
-	events := gittest.Must(fsnotify.NewWatcher())
-	defer events.Close()
-	if err := watchFolders(t.Context(), repo.Open(), events); err != nil {
-		t.Fatal(err)
+	f, changes := newWatchedFolder(t)
+	noise := []string{
+		"node_modules/a/x.js",
+		"inner/src/file",
+		"inner/.git/index",
+		".git/objects/ab/cdef",
+		".git/logs/HEAD",
+		".git/index.lock",
+		".git/worktrees/other/index",
+		".git/belay/vault.git/objects/ab/cdef",
 	}
-	var watched []string
-	for _, folder := range events.WatchList() {
-		if name := strings.TrimPrefix(folder, repo.Dir); !strings.HasPrefix(name, "/.git") {
-			watched = append(watched, name)
-		}
+	for _, path := range noise {
+		f.Write(path, "")
 	}
-	if slices.Sort(watched); !slices.Equal(watched, []string{"", "/inner", "/logs"}) {
-		t.Errorf("got %q", watched)
+	changes.settle(f)
+
+	for _, path := range noise {
+		f.Write(path, "edited")
+		f.Write(path+".new.lock", "")
 	}
+	f.Write(".git/belay/points/last.json", "saved")
+	if got := changes.await(Change{Points: true}); got != (Change{Points: true}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestABurstOfNewFoldersLeavesEveryOneWatched(t *testing.T) {
+	t.Parallel()
+	f, changes := newWatchedFolder(t)
+	const folders, files = 300, 10
+	for i := range folders * files {
+		f.Write(fmt.Sprintf("new/%d/%d", i/files, i%files), "made")
+	}
+	changes.await(Change{Own: true})
+
+	for _, path := range []string{"new/0/0", "new/150/5", "new/299/9"} {
+		changes.settle(f)
+		f.Write(path, "edited")
+		changes.await(Change{Own: true})
+	}
+}
+
+func TestAFolderWithSubfoldersCanBeRenamedAndStaysWatched(t *testing.T) {
+	t.Parallel()
+	f, changes := newWatchedFolder(t)
+	f.rename("src", "lib")
+	f.Write("src/deep/file", "another")
+	changes.await(Change{Own: true})
+
+	for _, path := range []string{"lib/deep/file", "src/deep/file"} {
+		changes.settle(f)
+		f.Write(path, "edited")
+		changes.await(Change{Own: true})
+	}
+}
+
+func TestAFolderThatTakesTheRootsPlaceIsWatched(t *testing.T) {
+	t.Parallel()
+	f, changes := newWatchedFolder(t)
+	f.rename(".", "../moved")
+	f.Write("README", "")
+	changes.await(anything)
+
+	f.fill()
+	changes.settle(f)
+	f.Write("src/deep/file", "edited")
+	changes.await(Change{Own: true})
 }

@@ -128,14 +128,3 @@ func (*Agents) Hook() (mcp.Recipe, error) {
 	program, err := commandLineProgram()
 	return mcp.HookRecipe(program), err
 }
-
-// commandLineProgram prefers the one without a window, which starts faster, and has a
-// console on Windows.
-func commandLineProgram() (string, error) {
-	program, err := os.Executable()
-	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
-	if _, statErr := os.Stat(light); statErr == nil {
-		program = light
-	}
-	return program, err
-}

@@ -10,8 +10,10 @@ import (
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
 
 	"belay/backend/fault"
+	"belay/backend/platform/login"
 	"belay/backend/platform/secrets"
 	"belay/backend/platform/settings"
 )
@@ -41,6 +43,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	}
 	stopLog := startLog(home.LogFile())
 	defer stopLog()
+	login.Start()
 
 	w := newWindow(home)
 	models := &Models{window: w, settings: home.Settings(), keys: new(secrets.Store)}
@@ -51,6 +54,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 		startState = options.Maximised
 	}
 	agents := newAgents(w, version)
+	repositories := newRepositories(w, home.Repositories(), path)
 	serving, stopServing := context.WithCancel(context.Background())
 	defer stopServing()
 	restoreEnvironment := tuneEngine()
@@ -62,6 +66,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 		MinHeight:        560,
 		WindowStartState: startState,
 		DragAndDrop:      &options.DragAndDrop{EnableFileDrop: true},
+		Mac:              &mac.Options{}, // without it, the green button is disabled
 		OnBeforeClose: func(ctx context.Context) bool {
 			preferences.rememberSize(ctx)
 			return false
@@ -81,12 +86,13 @@ func Run(frontend fs.FS, version, path string) (err error) {
 		// Text fields need cut and paste. The frontend suppresses it elsewhere.
 		EnableDefaultContextMenu: true,
 		Bind: []any{
-			newRepositories(w, home.Repositories(), path),
+			repositories,
 			&Calls{w},
 			&Changes{w},
 			&Conflicts{w},
 			&Files{w},
 			&History{w},
+			&Installation{repositories},
 			&Menus{w},
 			&Plans{w},
 			&Refs{w},

@@ -36,7 +36,7 @@ func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, erro
 // OpenIn shows a file, or with no path the worktree, in the "editor", a "terminal"
 // or the file manager's "folder".
 func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
-	return doWithin(c.window, call, func(_ context.Context, s *session) error {
+	return doWithin(c.window, call, func(ctx context.Context, s *session) error {
 		loaded, _ := c.window.home.Settings().Load() // the status bar names a problem
 		var chosen string
 		switch desktop.Tool(tool) {
@@ -45,6 +45,6 @@ func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
 		case desktop.Terminal:
 			chosen = loaded.Terminal
 		}
-		return desktop.Open(desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
+		return desktop.Open(ctx, desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
 	})
 }

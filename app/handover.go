@@ -52,6 +52,8 @@ func (h handover) Serve(_ context.Context, conn net.Conn) {
 		return
 	}
 	h.window.emit(eventHandedOver, path)
-	runtime.WindowUnminimise(*wails)
+	if runtime.WindowIsMinimised(*wails) { // on Windows, this would also shrink one that is maximised
+		runtime.WindowUnminimise(*wails)
+	}
 	runtime.WindowShow(*wails)
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
@@ -23,24 +24,36 @@ type Launch struct {
 
 // preload is the work that git does while the window is starting.
 type preload struct {
-	// open opens the repository named on the command line, or else the last one, once.
-	open   func() error
+	// first opens the repository named on the command line, or else the last one.
+	first func() error
+	// attempt calls first once, and remembers how that went.
+	attempt atomic.Pointer[func() error]
+
 	rows   atomic.Pointer[history.Page]
 	status atomic.Pointer[git.Status]
 }
+
+func (p *preload) open() error { return (*p.attempt.Load())() }
+
+// retry makes the next open a new attempt.
+func (p *preload) retry() { p.attempt.Store(new(sync.OnceValue(p.first))) }
 
 func newRepositories(w *window, list settings.File[settings.Repositories], path string) *Repositories {
 	ctx := context.Background()
 	r := &Repositories{window: w, list: list}
 	known, _ := list.Load() // the frontend reports a problem
-	r.preload.open = sync.OnceValue(func() (err error) {
+	r.preload.first = func() (err error) {
+		if w.workspace() != nil {
+			return nil
+		}
 		if path != "" {
 			_, err = r.open(ctx, path)
 		} else if len(known.Recent) > 0 {
 			_, _ = r.open(ctx, string(known.Recent[0].Path)) // the list shows one that is missing
 		}
 		return err
-	})
+	}
+	r.preload.retry()
 	w.supervisor.Follow(known)
 	go r.readAhead(ctx)
 	return r
@@ -77,4 +90,7 @@ func (r *Repositories) Launch() Launch {
 }
 
 // Shown says that the first frame is on the screen, so background work can begin.
-func (r *Repositories) Shown() { r.window.markShown() }
+func (r *Repositories) Shown() {
+	slog.Info("the first frame is shown")
+	r.window.markShown()
+}

@@ -69,6 +69,9 @@ func (p *Preferences) SaveViews(views map[string]string) error {
 
 // rememberSize keeps the last size that was not the whole screen.
 func (p *Preferences) rememberSize(wails context.Context) {
+	if runtime.WindowIsMinimised(wails) || runtime.WindowIsFullscreen(wails) {
+		return
+	}
 	isMaximised := runtime.WindowIsMaximised(wails)
 	width, height := runtime.WindowGetSize(wails)
 	_, _ = p.state.Update(func(s *settings.State) { // the size is not worth keeping the window open for

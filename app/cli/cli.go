@@ -33,6 +33,7 @@ func Version() string { return version }
 // is nil in a program that has no window; its path is empty if none was given.
 func Run(name string, openWindow func(path string) error) int {
 	askpass.ExitIfAsked()
+	cobra.MousetrapHelpText = "" // with it, cobra exits if Explorer or the Start menu started the program
 	root := &cobra.Command{
 		Use:           name + " [PATH]",
 		Short:         "A Git client for people who work beside AI",
@@ -62,6 +63,7 @@ func Run(name string, openWindow func(path string) error) int {
 		snapshotCommand(&dir),
 		gitCommand(&dir),
 	)
+	root.AddCommand(installerCommands()...)
 
 	cmd, err := root.ExecuteC()
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
+	"belay/backend/platform/login"
 	"belay/backend/platform/settings"
 	"belay/backend/platform/socket"
 	"belay/backend/workspace"
@@ -23,6 +24,7 @@ func mcpCommand(dir *folder) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		stdio := mcp.Stdio{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Version: version}
 		if *readOnly {
+			login.Start() // its client may have come from a desktop launcher
 			serve := dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
 				return serveReadOnly(ctx, stdio, space)
 			})

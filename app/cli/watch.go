@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/platform/login"
 	"belay/backend/platform/settings"
 	"belay/backend/protect"
 	"belay/backend/workspace"
@@ -18,6 +19,7 @@ func watchCommand(dir *folder) *cobra.Command {
 		Short: "Save recovery points continuously, for every worktree, until interrupted",
 		Args:  cobra.NoArgs,
 	}
+	cmd.PreRun = func(*cobra.Command, []string) { login.Start() } // a service has a poor environment too
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
 		home, err := settings.FindHome()
 		if err != nil {

@@ -2,11 +2,11 @@ package git
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
+	"belay/backend/platform/login"
 )
 
 // The settings that name the author and the committer.
@@ -74,7 +74,7 @@ func (r *ConfigReader) IdentityOverrides(ctx context.Context, scope ConfigScope)
 		}
 	}
 	for _, name := range []string{"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"} {
-		if value, isSet := os.LookupEnv(name); isSet {
+		if value, isSet := login.LookupEnv(name); isSet {
 			overrides = append(overrides, Setting{Key: RawText(name), Value: RawText(value)})
 		}
 	}

@@ -5,15 +5,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"belay/backend/git/internal/run"
+	"belay/backend/platform/login"
 )
 
 // Open finds the worktree that holds path, which may be any file or folder in it.
 func Open(ctx context.Context, path string) (*Repository, error) {
+	isEarly := login.IsPending()
+	repo, err := open(ctx, path)
+	if err != nil && isEarly {
+		login.Wait(ctx) // the git and the config that the user has in a terminal may do better
+		return open(ctx, path)
+	}
+	return repo, err
+}
+
+func open(ctx context.Context, path string) (*Repository, error) {
 	dir, err := nearestFolder(path)
 	if err != nil {
 		return nil, err
@@ -36,7 +46,7 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 	switch {
 	case len(answers) == 4 && answers[0] == "false" && filepath.Base(answers[2]) == ".git":
 		// The path is inside the git directory.
-		return Open(ctx, filepath.Dir(answers[2]))
+		return open(ctx, filepath.Dir(answers[2]))
 	case len(answers) == 4:
 		return nil, ErrBare.With("path", dir)
 	case err != nil:
@@ -66,23 +76,4 @@ func nearestFolder(path string) (string, error) {
 		return filepath.Dir(absolute), nil
 	}
 	return absolute, nil
-}
-
-var minimumVersion = []int{2, 39}
-
-func checkVersion(ctx context.Context, runner run.Runner) error {
-	out, err := runner.Run(ctx, run.Command{Name: "version"})
-	if err != nil {
-		return err
-	}
-	var major, minor int
-	if _, err := fmt.Sscanf(out.Line(), "git version %d.%d", &major, &minor); err != nil {
-		return fmt.Errorf("git version: unexpected output %q", out.Stdout)
-	}
-	if slices.Compare([]int{major, minor}, minimumVersion) < 0 {
-		found := fmt.Sprintf("%d.%d", major, minor)
-		needed := fmt.Sprintf("%d.%d", minimumVersion[0], minimumVersion[1])
-		return ErrTooOld.With("found", found, "needed", needed)
-	}
-	return nil
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/openai/openai-go/v3/packages/ssestream"
+
+	"belay/backend/platform/proxy"
 )
 
 // maxResponseBytes stops a server that streams for ever.
@@ -108,7 +110,14 @@ func (m Model) send(ctx context.Context, method, path string, body []byte) (*htt
 // httpClient follows no redirect, so a key goes only to the address that it was
 // saved for.
 var httpClient = &http.Client{
+	Transport:     newTransport(),
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+func newTransport() *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.Proxy = proxy.For
+	return transport
 }
 
 // receive reads a stream, or the plain answer of a server that does not stream.

@@ -2,6 +2,9 @@ package mcp
 
 import (
 	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -32,21 +35,30 @@ func Recipes(program string, env map[string]string, goos string) []Recipe {
 	for name, value := range env {
 		toml = append(toml, "env."+name+" = "+indented(value))
 	}
-	var desktopFolder string
-	switch goos {
-	case "darwin":
-		desktopFolder = "~/Library/Application Support/Claude/"
-	case "windows":
-		desktopFolder = `%AppData%\Claude\`
-	}
 	return []Recipe{
 		{"Claude Code", ".mcp.json", common},
-		{"Claude Desktop", desktopFolder + "claude_desktop_config.json", common},
+		{"Claude Desktop", claudeDesktopFolder(goos) + "claude_desktop_config.json", common},
 		{"Cursor", "~/.cursor/mcp.json", common},
 		{"VS Code", ".vscode/mcp.json", vsCode},
 		{"Codex", "~/.codex/config.toml", strings.Join(toml, "\n")},
 		{"OpenCode", "opencode.json", openCode},
 	}
+}
+
+// claudeDesktopFolder is empty, or ends in a separator.
+func claudeDesktopFolder(goos string) string {
+	switch goos {
+	case "darwin":
+		return "~/Library/Application Support/Claude/"
+	case "windows":
+		// Windows gives a packaged application, as from the Store, an AppData of its own.
+		packages, _ := fs.Glob(os.DirFS(os.Getenv("LOCALAPPDATA")), "Packages/Claude_*") // the pattern is well formed
+		if len(packages) > 0 {
+			return `%LocalAppData%\Packages\` + path.Base(packages[0]) + `\LocalCache\Roaming\Claude\`
+		}
+		return `%AppData%\Claude\`
+	}
+	return ""
 }
 
 // HookRecipe makes Claude Code save a point before each of its shell commands.

@@ -3,6 +3,7 @@
 package desktop
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,13 +14,13 @@ import (
 	"github.com/anmitsu/go-shlex"
 
 	"belay/backend/fault"
+	"belay/backend/platform/login"
 )
 
 // Failures to start a tool.
 const (
-	ErrNoTool   fault.Code = "no_desktop_tool"
-	ErrNoFile   fault.Code = "nothing_to_open"
-	ErrBatchArg fault.Code = "unsafe_for_batch"
+	ErrNoTool fault.Code = "no_desktop_tool"
+	ErrNoFile fault.Code = "nothing_to_open"
 )
 
 // Tool is a kind of program.
@@ -50,7 +51,7 @@ var usual = map[Tool]map[string][]string{
 
 // Open starts the command that the user chose, or else the first usual one that is
 // installed. path is absolute, so it cannot be read as an option.
-func Open(tool Tool, chosen, path string) error {
+func Open(ctx context.Context, tool Tool, chosen, path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
 		return ErrNoFile.With("path", path)
@@ -64,46 +65,43 @@ func Open(tool Tool, chosen, path string) error {
 	if chosen != "" {
 		candidates = []string{chosen}
 	}
+	login.Wait(ctx)
 	for _, candidate := range candidates {
 		cmd := command(candidate)
 		if cmd == nil {
 			continue
 		}
 		cmd.Dir = folder
+		cmd.Env = append(login.Environ(), "PWD="+folder)
 		switch {
 		case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
 			cmd.Args = append(cmd.Args, path)
 		case tool == Folder:
 			cmd.Args = append(cmd.Args, folder)
 		}
-		return start(cmd, path)
+		return start(cmd)
 	}
 	return ErrNoTool.With("tried", candidates)
 }
 
 // command is nil if the program is not installed. Its path may have spaces, quoted or not.
 func command(typed string) *exec.Cmd {
-	if program, err := exec.LookPath(strings.Trim(typed, `"`)); err == nil {
+	if program, err := login.LookPath(strings.Trim(typed, `"`)); err == nil {
 		return exec.Command(program)
 	}
 	words, _ := shlex.Split(typed, runtime.GOOS != "windows") // what it cannot read names no program
 	if len(words) == 0 {
 		return nil
 	}
-	program, err := exec.LookPath(strings.Trim(words[0], `"`))
+	program, err := login.LookPath(strings.Trim(words[0], `"`))
 	if err != nil {
 		return nil
 	}
 	return exec.Command(program, words[1:]...)
 }
 
-func start(cmd *exec.Cmd, path string) error {
-	// Windows passes a batch file's arguments through its shell.
-	extension := strings.ToLower(filepath.Ext(cmd.Path))
-	isBatch := extension == ".cmd" || extension == ".bat"
-	if isBatch && strings.ContainsAny(path, `&|<>^%!"()`) {
-		return ErrBatchArg.With("path", path, "program", cmd.Path)
-	}
+func start(cmd *exec.Cmd) error {
+	quoteForBatch(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -54,6 +54,7 @@ export class Program {
       XDG_DATA_HOME: join(this.home, "data"),
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.home, "no-bus")}`,
       TMPDIR: this.home,
+      SHELL: "", // or it would read the developer's own profile
       NO_AT_BRIDGE: "1",
       no_proxy: "127.0.0.1", // the tests' own servers
       ...variables,

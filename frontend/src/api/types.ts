@@ -56,6 +56,7 @@ export type Edits = plan.Edits;
 export type Fault = fault.Error;
 export type FileChange = git.FileChange;
 export type FileVersion = git.FileVersion;
+export type GitProblem = app.GitProblem;
 export type GraphLine = graph.Line;
 export type GraphRow = graph.Row;
 export type HistoryPage = history.Page;

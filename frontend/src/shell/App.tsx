@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { closeBatches } from "../api/batch";
 import { useSession } from "../api/call";
 import { setWindowTitle } from "../api/desktop";
+import { useGitProblem } from "../api/installation";
 import { isWaiting, review, useProposals } from "../api/plans";
 import { RepositoryCommands, WelcomeCommands } from "../commands/useCommand";
 import { ActivityFault } from "../components/ActivityFault";
@@ -12,6 +13,7 @@ import { BatchDialog } from "../features/approval/BatchDialog";
 import { IdentityDialog } from "../features/identity/IdentityDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
+import { InstallGit } from "../features/repositories/InstallGit";
 import { Welcome } from "../features/repositories/Welcome";
 import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
@@ -46,6 +48,7 @@ export function App() {
   const { launched, repository } = useSession();
   const { dialog, settingsPage } = useLayout();
   const waiting = useProposals().filter(isWaiting).length;
+  const gitProblem = useGitProblem();
   useLanguage();
   useTheme();
   useEffect(() => {
@@ -55,12 +58,13 @@ export function App() {
   }, [repository, waiting, t]);
 
   if (!launched) return null;
+  const view = repository ? <MainView /> : <Welcome />;
   const CommandTable = repository ? RepositoryCommands : WelcomeCommands;
   return (
     <div className={styles.app} key={repository?.id}>
       <CommandTable>
         <Toolbar repository={repository} />
-        <ErrorBoundary>{repository ? <MainView /> : <Welcome />}</ErrorBoundary>
+        <ErrorBoundary>{gitProblem ? <InstallGit problem={gitProblem} /> : view}</ErrorBoundary>
         <div className={styles.notices}>
           {repository && <LossNotice />}
           <ProposalNotice />

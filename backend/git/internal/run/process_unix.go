@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// interruptGrace is how long hooks have to put things back after an interrupt.
-const interruptGrace = 10 * time.Second
+// systemConfig is what every command needs on this system.
+var systemConfig []string
 
 // isolate gives git a session of its own: nothing in it can wait on Belay's
 // terminal, and one signal reaches git, its hooks and their children.

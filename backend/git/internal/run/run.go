@@ -22,6 +22,8 @@ const (
 	writeTimeout = time.Hour
 	// stopGrace is how long git has to remove its lock files once asked to stop.
 	stopGrace = 2 * time.Second
+	// interruptGrace is how long hooks have to put things back after an interrupt.
+	interruptGrace = 10 * time.Second
 )
 
 // Runner starts git in one folder. It is a value: the With methods return a
@@ -135,6 +137,10 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	program, err := r.findGit(ctx, c)
+	if err != nil {
+		return Result{}, err
+	}
 	timeout := cmp.Or(c.Timeout, r.timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, ErrTimeout.With("command", c.Name, "limit", timeout))
 	defer cancel()
@@ -145,7 +151,8 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 	stdout.overflow = func() { abort(ErrOutputTooLarge.With("command", c.Name, "limit", stdout.limit)) }
 	stderr := &tailBuffer{limit: maxStderr}
 
-	cmd := exec.CommandContext(ctx, "git", append(configArguments(r.config), args...)...)
+	config := configArguments(slices.Concat(systemConfig, r.config))
+	cmd := exec.CommandContext(ctx, program, slices.Concat(config, args)...)
 	cmd.Dir = r.dir
 	cmd.Env = r.environment(c)
 	cmd.Stdin = c.Stdin
@@ -177,8 +184,6 @@ func (r Runner) Run(ctx context.Context, c Command) (Result, error) {
 		return result, nil // git succeeded; a hook left a background process holding its pipes
 	case exited:
 		return result, classify(c.Name, r.dir, result)
-	case errors.Is(err, exec.ErrNotFound):
-		return result, ErrNotInstalled
 	}
 	if _, statErr := os.Stat(r.dir); statErr != nil {
 		return result, ErrFolderMissing.With("path", r.dir)

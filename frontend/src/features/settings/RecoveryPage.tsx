@@ -1,20 +1,26 @@
 import { useTranslation } from "react-i18next";
 import { useHookRecipe } from "../../api/agents";
+import { useCommandLine } from "../../api/installation";
 import { Unloaded } from "../../components/Unloaded";
+import { Snippet } from "../../ui/Snippet";
 import { Recipe } from "./Recipe";
 import styles from "./Settings.module.css";
 
 export function RecoveryPage() {
   const { t } = useTranslation();
   const query = useHookRecipe();
+  const program = useCommandLine().data;
   return (
     <>
-      <p className={styles.section}>{t("recovery.text")}</p>
+      <section className={`stack ${styles.section}`}>
+        <p>{t("recovery.text")}</p>
+        {program && <Snippet label={t("recovery.noWindow")} text={`${program} watch`} />}
+      </section>
       <section className={`stack ${styles.section}`}>
         <h3>{t("recovery.hook")}</h3>
         <p className="muted small">{t("recovery.hookText")}</p>
         {query.data ? <Recipe {...query.data} /> : <Unloaded query={query} />}
-        <p className="muted small selectable">{t("recovery.others")}</p>
+        {program && <Snippet label={t("recovery.others")} text={`${program} recovery save --auto`} />}
       </section>
     </>
   );

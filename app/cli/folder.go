@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"belay/backend/git"
+	"belay/backend/platform/spelling"
 	"belay/backend/workspace"
 )
 
@@ -45,6 +46,7 @@ func (f *folder) inWorktree(space *workspace.Workspace, args []string) ([]git.Pa
 	if err != nil {
 		return nil, err
 	}
+	here = spelling.Absolute(here) // a shell keeps the case that was typed after cd
 	var paths []git.Path
 	for _, typed := range args {
 		path := typed

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"belay/backend/git/internal/run"
+	"belay/backend/platform/sharing"
 )
 
 // IndexDraft is an index file other than the worktree's own. A preview and the
@@ -55,7 +56,7 @@ func (d *IndexDraft) CopyIndex() error {
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(d.layout.IndexFile())
+	content, err := sharing.ReadFile(d.layout.IndexFile())
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,13 @@ type Change struct {
 	Kind         ChangeKind `json:"kind"`
 	Staged       bool       `json:"staged"`
 	Unstaged     bool       `json:"unstaged"`
+	// CollidesWith is another tracked path that is the same file on this disk, and whose
+	// content that file has. So this path only seems to be edited.
+	CollidesWith Path `json:"collidesWith,omitempty"`
 }
+
+// CanBeCommitted is false for a change that has no file of its own to record.
+func (c Change) CanBeCommitted() bool { return c.Kind != Nested && c.CollidesWith == "" }
 
 // Paths returns the change's path, and for a rename its original one too.
 func (c Change) Paths() []Path {
@@ -80,6 +86,9 @@ func (r *WorktreeReader) Status(ctx context.Context) (Status, error) {
 		Ahead:    raw.Ahead,
 		Behind:   raw.Behind,
 		Changes:  raw.changes(),
+	}
+	if err := r.markCollisions(ctx, status.Changes); err != nil {
+		return Status{}, err
 	}
 	status.Operation, err = r.operation.OperationInProgress(ctx)
 	return status, err

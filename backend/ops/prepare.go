@@ -56,6 +56,9 @@ func prepareOn(ctx context.Context, s *state.State, request plan.Request) (*Prep
 	if err != nil {
 		return nil, err
 	}
+	if err := s.CheckHeadSpelling(p.Scope.Refs); err != nil {
+		return nil, err
+	}
 	p.Preview.Action = operation.Action
 	p.Preview.RunsAlone = !operation.InPlans && !isPlan(request)
 	p.Preview.WithinStop = operation.AtStop && s.StopIdentity() != "" && !p.Resumes && !p.ContinuesPlan

@@ -38,6 +38,9 @@ func (p *Prepared) seal(ctx context.Context) error {
 		p.Preview.Destructive = true
 	}
 
+	// A point has each file under git's name for it, and undoing it must find that in scope.
+	p.Scope.Paths = append(slices.Clip(p.Scope.Paths), pathlist.Without(s.AsGitNames(p.Scope.Paths), p.Scope.Paths)...)
+
 	files, err := disk.Scan(s.Repo.Root(), p.Inputs, nil)
 	if err != nil {
 		return err

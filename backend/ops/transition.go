@@ -8,6 +8,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
+	"belay/backend/ops/describe"
 	"belay/backend/ops/pathlist"
 	"belay/backend/ops/predict"
 	"belay/backend/ops/setaside"
@@ -123,6 +124,7 @@ func (p *Prepared) AddTransition(ctx context.Context, t Transition) error {
 	if err := p.ShowChanges(ctx, t.From.ID, t.Result); err != nil {
 		return err
 	}
+	describe.Lookalikes(&p.Preview, t.From.Tree)
 	return p.ThenBringBack(ctx, waiting)
 }
 

@@ -2,13 +2,11 @@ package protect
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"reflect"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"belay/backend/fault"
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery"
 )
 
@@ -35,7 +33,7 @@ func (s *Saver) Status() (status Status) {
 		status = *own
 	}
 	if status.Elsewhere {
-		content, _ := os.ReadFile(s.statusFile()) // without it, nothing is claimed
+		content, _ := sharing.ReadFile(s.statusFile()) // without it, nothing is claimed
 		_ = json.Unmarshal(content, &status)
 		status.Elsewhere = true
 	}
@@ -59,7 +57,7 @@ func (s *Saver) publish(status Status) {
 		return
 	}
 	content, _ := json.Marshal(status) // it holds only strings, numbers and booleans
-	if err := atomicwriter.WriteFile(s.statusFile(), content, 0o600); err != nil {
-		_ = os.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
+	if err := sharing.WriteFile(s.statusFile(), content, 0o600); err != nil {
+		_ = sharing.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
 	}
 }

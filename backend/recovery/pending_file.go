@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/internal/storage"
@@ -31,7 +32,7 @@ func (f *PendingFile) Read() (Pending, error) {
 // Write replaces the worktree's record. The caller holds the queue.
 func (f *PendingFile) Write(pending Pending) error {
 	if pending.isEmpty() {
-		return os.RemoveAll(f.path())
+		return sharing.Remove(f.path())
 	}
 	pending.Version = pendingVersion
 	return writeRecord(f.path(), pending)

@@ -14,8 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -139,7 +138,7 @@ func (r records[T]) update(ctx context.Context, st *storage.Storage, id ID, edit
 }
 
 // remove does nothing if there is no such record.
-func (r records[T]) remove(id ID) error { return os.RemoveAll(r.file(id)) }
+func (r records[T]) remove(id ID) error { return sharing.Remove(r.file(id)) }
 
 // readRecord reads a JSON file that has at most the given version. The error is
 // [fs.ErrNotExist] if there is no such file.
@@ -147,7 +146,7 @@ func readRecord[T any](file string, newestVersion int) (T, error) {
 	var none T
 	unreadable := func(cause error) error { return ErrUnreadable.With("path", file).Detailed(cause.Error()) }
 
-	content, err := os.ReadFile(file)
+	content, err := sharing.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return none, err
 	}
@@ -177,5 +176,5 @@ func writeRecord(file string, record any) error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(file, append(content, '\n'), 0o600)
+	return sharing.WriteFile(file, append(content, '\n'), 0o600)
 }

@@ -53,7 +53,7 @@ func (c *checked) checkOf(change git.Change) tools.Check {
 		return tools.CheckedInPart
 	case c.Staged:
 		return tools.CheckedWhole
-	case change.Kind == git.Nested, c.isUnchecked[change.Path]:
+	case !change.CanBeCommitted(), c.isUnchecked[change.Path]:
 		return tools.Unchecked
 	case slices.ContainsFunc(c.Lines, func(lines git.Lines) bool { return lines.Path == change.Path }):
 		return tools.CheckedInPart

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"belay/backend/platform/sharing"
 )
 
 var (
@@ -127,7 +129,7 @@ func linkOrCopy(from, to string) error {
 	if err := os.Link(from, to); err == nil {
 		return nil
 	}
-	source, err := os.Open(from)
+	source, err := sharing.Open(from)
 	if err != nil {
 		return err
 	}
@@ -143,5 +145,5 @@ func linkOrCopy(from, to string) error {
 	if err := errors.Join(copyErr, syncErr, closeErr); err != nil {
 		return err
 	}
-	return os.Rename(copied.Name(), to)
+	return sharing.Rename(copied.Name(), to)
 }

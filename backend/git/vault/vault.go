@@ -13,6 +13,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
+	"belay/backend/platform/sharing"
 )
 
 // Vault is a store of git objects. Reads need no lock; the caller serialises
@@ -25,8 +26,9 @@ type Vault struct {
 
 // At returns the vault in dir, which need not exist yet.
 func At(dir string, format git.ObjectFormat) *Vault {
+	// Every Git for Windows takes /dev/null for no file, and some fail on NUL.
 	runner := run.Reader(filepath.Dir(dir)).WithTimeout(time.Hour).
-		WithEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+		WithEnv("GIT_DIR="+dir, "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1")
 	return &Vault{dir: dir, format: format, git: runner}
 }
 
@@ -54,5 +56,5 @@ func (v *Vault) Create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(unfinished, v.dir)
+	return sharing.Rename(unfinished, v.dir)
 }

@@ -10,6 +10,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
+	"belay/backend/platform/sharing"
 )
 
 // IndexWriter changes the worktree's index, and makes drafts of it.
@@ -22,7 +23,7 @@ type IndexWriter struct {
 // discards it.
 func (w *IndexWriter) NewDraft() (draft *git.IndexDraft, discard func()) {
 	file := filepath.Join(w.layout.GitDir(), "index.belay-"+rand.Text())
-	discard = func() { _ = os.Remove(file) }
+	discard = func() { _ = sharing.Remove(file) }
 	return git.NewIndexDraft(w.layout, w.git, file), discard
 }
 
@@ -38,13 +39,13 @@ func (w *IndexWriter) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) e
 		if err != nil {
 			return err
 		}
-		defer os.Remove(lock.Name())
-		defer lock.Close()
-		err = os.Rename(draft.File(), index)
+		_ = lock.Close() // git goes by whether it exists
+
+		err = sharing.Rename(draft.File(), index)
 		if errors.Is(err, fs.ErrNotExist) {
-			return os.RemoveAll(index)
+			err = sharing.Remove(index)
 		}
-		return err
+		return errors.Join(err, sharing.Remove(lock.Name()))
 	})
 }
 

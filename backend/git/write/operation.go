@@ -6,9 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"belay/backend/git"
+	"belay/backend/platform/sharing"
 )
 
 // OperationWriter edits git's record of the operation in progress. It starts no git.
@@ -41,7 +40,7 @@ func (w *OperationWriter) SetTodo(todo git.Todo) error {
 		return err
 	}
 	for _, name := range fixupFiles {
-		if err := os.RemoveAll(w.stateFile(name)); err != nil {
+		if err := sharing.Remove(w.stateFile(name)); err != nil {
 			return err
 		}
 	}
@@ -76,5 +75,5 @@ func (w *OperationWriter) SaveTodo() (restore func() error, _ error) {
 func (w *OperationWriter) stateFile(name string) string { return filepath.Join(w.gitDir, name) }
 
 func (w *OperationWriter) writeState(name, content string) error {
-	return atomicwriter.WriteFile(w.stateFile(name), []byte(content), 0o644)
+	return sharing.WriteFile(w.stateFile(name), []byte(content), 0o644)
 }

@@ -89,6 +89,9 @@ func (c Content) choose(ctx context.Context, s *state.State, commit *write.Commi
 	if change.Kind == git.Nested {
 		return ErrCommitNested.With("path", change.Path)
 	}
+	if err := state.CheckOwnFile(change); err != nil {
+		return err
+	}
 	for _, lines := range c.Lines {
 		if _, isWritten := s.Written(lines.Path); isWritten && lines.Path == change.Path {
 			return compare.ErrLinesMoved.With("path", change.Path)
@@ -150,6 +153,7 @@ func addCommit(ctx context.Context, s *state.State, p *ops.Prepared, commit writ
 	if err := p.ShowChanges(ctx, s.Head.Commit, p.Head.Commit); err != nil {
 		return err
 	}
+	describe.Lookalikes(&p.Preview, s.Tree)
 	var recorded []git.Path
 	for _, file := range p.Preview.Files {
 		if file.Kind != git.Deleted {

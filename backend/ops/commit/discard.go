@@ -95,6 +95,8 @@ func ChooseChanges(ctx context.Context, s *state.State, preview *plan.Preview, c
 			return nil, err
 		case change.Kind == git.Conflicted:
 			return nil, state.ErrUnresolved.With("path", path, "count", 1)
+		case change.CollidesWith != "":
+			return nil, state.CheckOwnFile(change)
 		case change.Kind == git.Nested, !change.Staged && s.Tree[path].Mode == git.SubmoduleMode:
 			repositories = append(repositories, path)
 		default:

@@ -48,6 +48,9 @@ func prepareDiscardLines(ctx context.Context, s *state.State, args DiscardArgs) 
 	if err != nil {
 		return nil, err
 	}
+	if err := state.CheckOwnFile(change); err != nil {
+		return nil, err
+	}
 	if change.Kind == git.Deleted || change.Kind == git.Conflicted {
 		return nil, compare.ErrOnlyWhole.With("path", path)
 	}

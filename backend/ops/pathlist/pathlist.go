@@ -25,6 +25,12 @@ func Without(paths, others []git.Path) []git.Path {
 	return Where(paths, func(path git.Path) bool { return !isOther[path] })
 }
 
+// Common returns the paths that are also among others.
+func Common(paths, others []git.Path) []git.Path {
+	isOther := git.NewPathSet(others)
+	return Where(paths, func(path git.Path) bool { return isOther[path] })
+}
+
 // Where returns the paths that keep passes.
 func Where(paths []git.Path, keep func(git.Path) bool) []git.Path {
 	return slices.DeleteFunc(slices.Clone(paths), func(path git.Path) bool { return !keep(path) })

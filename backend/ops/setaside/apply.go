@@ -99,8 +99,11 @@ func Plan(ctx context.Context, s *state.State, bundle recovery.Bundle) (*Applica
 	if err != nil {
 		return nil, err
 	}
-	a.Overwrites = pathlist.Where(pathlist.Without(inTheWay, local), func(path git.Path) bool {
-		return !s.IsTracked(path) || s.Index.IsHidden(path)
+	// The merge knows nothing of a file that is in the way under another spelling.
+	merged := pathlist.Where(local, collidesWith(a.files))
+	isEdited := git.NewPathSet(work.Unstaged)
+	a.Overwrites = pathlist.Where(pathlist.Without(inTheWay, merged), func(path git.Path) bool {
+		return !s.IsTracked(path) || s.Index.IsHidden(path) || isEdited[path]
 	})
 	return a, nil
 }

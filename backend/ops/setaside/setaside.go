@@ -64,8 +64,7 @@ func Choose(ctx context.Context, s *state.State, command Command) (Choice, error
 		return isIntended || s.Index.Staged(path) != command.From.Tree[path]
 	})
 	edited := pathlist.Union(staged, work.Unstaged)
-	isUntracked := git.NewPathSet(work.Untracked)
-	untracked := pathlist.Where(inTheWay, func(path git.Path) bool { return isUntracked[path] })
+	untracked := pathlist.Common(inTheWay, work.Untracked)
 
 	colliding := pathlist.Where(edited, collidesWith(command.Written))
 	hidden := pathlist.Where(inTheWay, s.Index.IsHidden)
@@ -87,6 +86,13 @@ func Choose(ctx context.Context, s *state.State, command Command) (Choice, error
 		return Choice{}, err
 	}
 	paths = pathlist.Without(paths, command.Discarded)
+	if err := command.checkCollisions(work.Collisions, paths); err != nil {
+		return Choice{}, err
+	}
+	kept := pathlist.Without(slices.Concat(edited, untracked), command.Discarded)
+	if err := command.checkWayBack(pathlist.Common(inTheWay, kept), edited); err != nil {
+		return Choice{}, err
+	}
 
 	notInIndex := pathlist.Where(inTheWay, func(path git.Path) bool { return !s.IsTracked(path) })
 	return Choice{Paths: paths, Untracked: untracked, Ignored: pathlist.Without(notInIndex, paths)}, nil

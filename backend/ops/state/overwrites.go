@@ -57,7 +57,7 @@ func (b Base) CheckOut(ctx context.Context, w *write.Writer, paths []git.Path) e
 
 // InTheWay lists the files and links that git destroys when it makes the written
 // paths as they are in target: those at the paths, those inside a folder that
-// must become a file, and those where a folder must go.
+// must become a file, and those where a folder must go. Each is named as git knows it.
 func (s *State) InTheWay(written []git.Path, target git.Tree) ([]git.Path, error) {
 	isWritten := git.NewPathSet(written)
 	var becomeFiles []git.Path
@@ -89,7 +89,7 @@ func (s *State) InTheWay(written []git.Path, target git.Tree) ([]git.Path, error
 			inTheWay = append(inTheWay, path)
 		}
 	}
-	return inTheWay, nil
+	return s.AsGitNames(inTheWay), nil
 }
 
 // WithObstacles adds to paths the files that checking them out from base would destroy,

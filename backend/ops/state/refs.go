@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ const (
 	ErrNeedsTarget   fault.Code = "needs_target"
 	ErrNoCommits     fault.Code = "no_commits"
 	ErrNameTaken     fault.Code = "name_taken"
+	ErrNameAlike     fault.Code = "name_alike"
 	ErrNoSuchRef     fault.Code = "no_such_ref"
 	ErrUnpredictable fault.Code = "revision_unpredictable"
 )
@@ -137,17 +139,28 @@ func (s *State) ExistingRef(kind git.RefKind, typed string) (git.Ref, error) {
 // CheckNewRef refuses a name that is taken, or that git does not allow.
 func (s *State) CheckNewRef(ctx context.Context, name git.RefName) error {
 	unborn := git.Refs{{Name: s.Head.Branch}}
-	if err := CheckRoomFor(name, append(unborn, s.Refs...)); err != nil {
+	others := slices.Concat(unborn, s.Refs)
+	if err := s.CheckRoomFor(name, others); err != nil {
 		return err
+	}
+	spelling := s.Repo.RefSpelling()
+	for _, other := range others {
+		if spelling.ShareAFolder(name, other.Name) {
+			return ErrNameAlike.With("name", name.Short(), "other", other.Name.Short())
+		}
 	}
 	return s.Repo.CheckName(ctx, name)
 }
 
 // CheckRoomFor refuses a name that cannot exist beside others.
-func CheckRoomFor(name git.RefName, others git.Refs) error {
+func (s *State) CheckRoomFor(name git.RefName, others git.Refs) error {
+	spelling := s.Repo.RefSpelling()
 	for _, other := range others {
-		if name.Excludes(other.Name) {
+		switch {
+		case name.Excludes(other.Name):
 			return ErrNameTaken.With("name", name.Short(), "other", other.Name.Short())
+		case spelling.Excludes(name, other.Name):
+			return ErrNameAlike.With("name", name.Short(), "other", other.Name.Short())
 		}
 	}
 	return nil

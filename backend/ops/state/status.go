@@ -124,6 +124,9 @@ func (s *State) changeAt(path git.Path, v pathVersions) git.Change {
 		change.Unstaged = true
 	default:
 		change.Unstaged = v.differsFromIndex
+		if _, isWritten := s.Written(path); !isWritten {
+			change.CollidesWith = v.now.CollidesWith
+		}
 	}
 	if !change.Staged && !change.Unstaged {
 		return git.Change{}
@@ -189,7 +192,11 @@ func (s *State) findUnstagedRenames(ctx context.Context, versions map[git.Path]*
 }
 
 // Work is the uncommitted paths, by where they differ. A path that is in conflict counts as staged.
-type Work struct{ Staged, Unstaged, Untracked []git.Path }
+type Work struct {
+	Staged, Unstaged, Untracked []git.Path
+	// Collisions only seem edited, so they are not among Unstaged. See [git.Change.CollidesWith].
+	Collisions []git.Change
+}
 
 // Work leaves out what is inside submodules and nested repositories.
 func (s *State) Work(ctx context.Context) (Work, error) {
@@ -200,6 +207,8 @@ func (s *State) Work(ctx context.Context) (Work, error) {
 	work := Work{Staged: s.StagedPaths()}
 	for _, change := range status.Changes {
 		switch {
+		case change.CollidesWith != "":
+			work.Collisions = append(work.Collisions, change)
 		case change.Kind == git.Untracked:
 			work.Untracked = append(work.Untracked, change.Path)
 		case change.Unstaged && s.Index.Staged(change.Path).Mode != git.SubmoduleMode:

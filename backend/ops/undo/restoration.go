@@ -37,7 +37,7 @@ func prepareRestoration(ctx context.Context, s *state.State, r *restore.Restorat
 		if update.From != "" {
 			continue
 		}
-		if err := state.CheckRoomFor(update.Name, s.Refs); err != nil {
+		if err := s.CheckRoomFor(update.Name, s.Refs); err != nil {
 			return nil, err
 		}
 	}

@@ -2,10 +2,10 @@ package disk
 
 import (
 	"io"
-	"os"
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/platform/sharing"
 )
 
 // Stamp is the metadata by which a changed file is told from an unchanged one.
@@ -26,7 +26,7 @@ func (s Stamp) SettledBy(moment time.Time) bool {
 
 // Open returns a file's content and size.
 func Open(root string, path git.Path) (io.ReadCloser, int64, error) {
-	file, err := os.Open(Join(root, path))
+	file, err := sharing.Open(Join(root, path))
 	if err != nil {
 		return nil, 0, err
 	}

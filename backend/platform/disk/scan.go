@@ -54,7 +54,8 @@ type Listing map[git.Path]Entry
 func (l Listing) Paths() []git.Path { return slices.Sorted(maps.Keys(l)) }
 
 // Scan lists paths under root, and with each of deep, all that is inside it. It
-// never looks through a link: below a link or a file, nothing exists.
+// never looks through a link: below a link or a file, nothing exists. A file that several
+// of the paths lead to is listed under only one, as [Aliases] chooses.
 func Scan(root string, paths, deep []git.Path) (Listing, error) {
 	s := newScanner(root, len(paths))
 	if err := s.lookAtAll(slices.Concat(paths, deep)); err != nil {
@@ -65,6 +66,7 @@ func Scan(root string, paths, deep []git.Path) (Listing, error) {
 			return nil, err
 		}
 	}
+	s.found.dropAliases(root)
 	return s.found, nil
 }
 
@@ -181,13 +183,13 @@ func Stat(root string, path git.Path) (Entry, error) {
 		return Entry{Kind: Opaque}, nil
 	case err != nil:
 		return Entry{}, err
-	case info.Mode().IsRegular():
+	case info.Mode().IsRegular(), isPlaceholder(info):
 		return Entry{Kind: File, Perm: info.Mode().Perm(), Stamp: stampOf(info)}, nil
 	case info.IsDir():
 		return Entry{Kind: Folder, Perm: info.Mode().Perm()}, nil
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := os.Readlink(name)
-		return Entry{Kind: Link, Target: target}, err
+		return Entry{Kind: Link, Target: filepath.ToSlash(target)}, err
 	}
 	return Entry{Kind: Opaque}, nil
 }

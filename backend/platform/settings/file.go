@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"belay/backend/fault"
 	"belay/backend/platform/sensitive"
+	"belay/backend/platform/sharing"
 )
 
 // A file that fails in one of these ways is left as it is.
@@ -44,7 +44,7 @@ func (f File[T]) Load() (T, error) {
 }
 
 func (f File[T]) read() (value T, content []byte, err error) {
-	content, err = os.ReadFile(f.path)
+	content, err = sharing.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f.defaults(), nil, nil
 	}
@@ -119,7 +119,7 @@ func (f File[T]) Update(change func(*T)) (T, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // the file may be a link into the user's dotfiles
 	}
-	return value, atomicwriter.WriteFile(path, append(content, '\n'), 0o600)
+	return value, sharing.WriteFile(path, append(content, '\n'), 0o600)
 }
 
 // merge lays newer over older, key by key wherever both are objects.

@@ -62,6 +62,7 @@ func (a fileAudit) changedPaths(was, is manifest.Manifest) []git.Path {
 			hasArrived[is[path].Content] = true
 		}
 	}
+	kindOnDisk := onDisk(a.st.Repo.Root(), paths)
 	return slices.DeleteFunc(paths, func(path git.Path) bool {
 		switch {
 		case isTemporary(path):
@@ -71,8 +72,7 @@ func (a fileAudit) changedPaths(was, is manifest.Manifest) []git.Path {
 		case !was[path].Kind.HasContent(), hasArrived[was[path].Content]:
 			return true
 		}
-		onDisk, _ := disk.Stat(a.st.Repo.Root(), path) // what cannot be seen is taken for gone
-		return onDisk.Kind.HasContent()
+		return kindOnDisk(path).HasContent()
 	})
 }
 

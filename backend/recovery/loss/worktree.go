@@ -77,17 +77,18 @@ func classifyChanges(repo *git.Repository, was, is manifest.Manifest, changed []
 		hasArrived[is[path].Content] = true
 	}
 	empty := string(repo.ObjectFormat().EmptyBlob())
+	kindOnDisk := onDisk(repo.Root(), changed)
 
 	for _, path := range changed {
 		wasMoved := hasArrived[was[path].Content]
 		if !was[path].Kind.HasContent() || wasMoved || isTemporary(path) {
 			continue
 		}
-		onDisk, _ := disk.Stat(repo.Root(), path) // what cannot be seen is taken for gone
+		kind := kindOnDisk(path)
 		switch {
-		case !onDisk.Kind.HasContent(), is[path].Content == empty:
+		case !kind.HasContent(), is[path].Content == empty:
 			gone = append(gone, path)
-		case is[path].Kind == disk.File && onDisk.Kind == disk.File:
+		case is[path].Kind == disk.File && kind == disk.File:
 			rewritten = append(rewritten, path)
 		}
 	}

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,12 +12,13 @@ import (
 
 // isNameTaken reports whether a ref of this name cannot be made.
 func (p planner) isNameTaken(name git.RefName) bool {
+	spelling := p.st.Repo.RefSpelling()
 	for other := range p.now.Shared.Refs {
-		if name.Excludes(other) {
+		if spelling.Excludes(name, other) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.Refs, func(planned write.RefUpdate) bool { return name.Excludes(planned.Name) })
+	return slices.ContainsFunc(p.Refs, func(planned write.RefUpdate) bool { return spelling.Excludes(name, planned.Name) })
 }
 
 // recoveredName is for a ref that cannot come back under its own name.
@@ -24,10 +26,8 @@ func (p planner) recoveredName(name git.RefName) git.RefName {
 	kind := name.Kind()
 	stem := name.Short()
 	// A ref named "a" leaves no room for any name that begins with "a/".
-	for folder := range git.Path(stem).Ancestors() {
-		if p.now.Shared.Refs[kind.Ref(string(folder))] != "" {
-			stem = strings.ReplaceAll(stem, "/", "-")
-		}
+	if folder, _ := path.Split(stem); folder != "" && p.isNameTaken(kind.Ref(folder)) {
+		stem = strings.ReplaceAll(stem, "/", "-")
 	}
 	return kind.Ref(unusedName(stem+"-recovered", func(short string) bool { return p.isNameTaken(kind.Ref(short)) }))
 }

@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 )
 
@@ -72,6 +73,7 @@ func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, pat
 			chosen = append(chosen, file)
 		}
 	}
+	chosen = p.withAliases(chosen, files)
 	if err := p.planFiles(p.withNewerFolders(chosen)); err != nil {
 		return nil, err
 	}
@@ -81,6 +83,19 @@ func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, pat
 		}
 	}
 	return p.Restoration, nil
+}
+
+// withAliases adds the other paths that lead to a chosen file. After a rename that changed only
+// its case, restoring the new name alone would remove the file, and bring nothing back.
+func (p planner) withAliases(chosen, files []git.Path) []git.Path {
+	isChosen := git.NewPathSet(chosen)
+	for alias, holder := range disk.Aliases(p.st.Repo.Root(), files) {
+		wasRenamed := p.saved.Files[alias].Exists() != p.saved.Files[holder].Exists()
+		if wasRenamed && (isChosen[alias] || isChosen[holder]) {
+			chosen = append(chosen, alias, holder)
+		}
+	}
+	return chosen
 }
 
 // restorableFiles lists the files that were saved, and those that restoring removes.

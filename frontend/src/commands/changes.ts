@@ -48,9 +48,14 @@ function whyConflicted(changes: Change[]): WhyDisabled {
   return conflicted && t("why.conflicted", { path: conflicted.path });
 }
 
-function whyNested(changes: Change[]): WhyDisabled {
-  const nested = changes.find((change) => !isCheckable(change));
-  return nested && t("why.nested", { path: nested.path });
+function whyCollides(changes: Change[]): WhyDisabled {
+  const colliding = changes.find((change) => change.collidesWith);
+  return colliding && t("why.collides", { path: colliding.path, other: colliding.collidesWith });
+}
+
+function whyNoFile(changes: Change[]): WhyDisabled {
+  const nested = changes.find((change) => change.kind === "nested");
+  return nested ? t("why.nested", { path: nested.path }) : whyCollides(changes);
 }
 
 const wordingOf = (scope: Scope, changes: Change[]) => (scope === "selected" && changes.length < 2 ? "file" : scope);
@@ -58,7 +63,7 @@ const wordingOf = (scope: Scope, changes: Change[]) => (scope === "selected" && 
 const stashCommand = (scope: Scope, changes: Change[]): Command => ({
   id: `changes.stash.${scope}`,
   label: t(`changes.stash.${wordingOf(scope, changes)}`),
-  whyDisabled: whyEmpty(scope, changes) || whyConflicted(changes) || whyNested(changes),
+  whyDisabled: whyEmpty(scope, changes) || whyConflicted(changes) || whyNoFile(changes),
   run: () => stash(changes),
 });
 
@@ -66,7 +71,11 @@ const stashCommand = (scope: Scope, changes: Change[]): Command => ({
 export const discardCommand = (scope: Scope, changes: Change[]): Command => ({
   id: `changes.discard.${scope}`,
   label: t(`changes.discard.${wordingOf(scope, changes)}`),
-  whyDisabled: whyEmpty(scope, changes) || whyConflicted(changes) || (!changes.some(isCheckable) && whyNested(changes)),
+  whyDisabled:
+    whyEmpty(scope, changes) ||
+    whyConflicted(changes) ||
+    whyCollides(changes) ||
+    (!changes.some(isCheckable) && whyNoFile(changes)),
   dangerous: true,
   run: () => preview({ action: "discard", paths: pathsOf(changes) }),
 });
@@ -112,7 +121,7 @@ function ignoreCommands(changes: Change[]): Command[] {
 export function checkCommand(changes: Change[], checks: Checks): Command {
   const paths = pathsOf(changes.filter(isCheckable));
   const areChecked = paths.length > 0 && paths.every((path) => checkOf(checks, path) === true);
-  const whyNoBox = paths.length === 0 && whyNested(changes);
+  const whyNoBox = paths.length === 0 && whyNoFile(changes);
   return {
     id: "changes.check.selected",
     label: t(areChecked ? "changes.uncheck" : "changes.check", { count: Math.max(1, paths.length) }),

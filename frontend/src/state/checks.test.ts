@@ -128,6 +128,10 @@ describe("the next commit", () => {
     expect(chosenOf(useChecks.getState(), undefined)).toEqual({ changes: [], content: { paths: [], lines: [] } });
   });
 
+  test("never has a path whose file holds another", () => {
+    expect(contentOf({ path: "README", kind: "modified", collidesWith: "readme" }).paths).toEqual([]);
+  });
+
   test("never has a nested repository", () => {
     setChecked(["inner"], true);
     expect(contentOf({ path: "inner", kind: "nested" }).paths).toEqual([]);

@@ -77,8 +77,8 @@ export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[],
   }
 }
 
-/** A repository inside this one cannot be committed. */
-export const isCheckable = (change: Change) => change.kind !== "nested";
+/** A repository inside this one cannot be committed, nor can a path whose file holds another. */
+export const isCheckable = (change: Change) => change.kind !== "nested" && !change.collidesWith;
 
 export type Chosen = ReturnType<typeof useChosen>;
 

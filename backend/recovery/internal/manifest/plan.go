@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"path/filepath"
+	"strings"
 
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -14,6 +15,7 @@ const (
 	ErrRepositoryInTheWay fault.Code = "repository_in_the_way"
 	ErrUnreadableInTheWay fault.Code = "unreadable_in_the_way"
 	ErrChangedMeanwhile   fault.Code = "changed_meanwhile"
+	ErrOneFile            fault.Code = "restore_collision"
 )
 
 // Change replaces what is at one path.
@@ -26,6 +28,8 @@ type Change struct {
 
 // name is the path as the operating system writes it.
 func (c Change) name() string { return filepath.FromSlash(string(c.Path)) }
+
+func (c Change) depth() int { return strings.Count(string(c.Path), "/") }
 
 // Plan returns, in order of path, the changes that make paths under root as they are in
 // saved. That includes removing whatever stands in their way. It only reads.
@@ -62,6 +66,10 @@ func Plan(st *storage.Storage, root string, saved Manifest, paths []git.Path) ([
 		}
 	}
 
+	if err := wanted.dropAliases(root); err != nil {
+		return nil, err
+	}
+
 	var changes []Change
 	for _, path := range wanted.Paths() {
 		seen := listing[path]
@@ -78,6 +86,18 @@ func Plan(st *storage.Storage, root string, saved Manifest, paths []git.Path) ([
 	return changes, nil
 }
 
+// dropAliases is for files that were saved on a disk that told their names apart, if this
+// one does not. It refuses to let one of them take another's place.
+func (m Manifest) dropAliases(root string) error {
+	for alias, holder := range disk.Aliases(root, m.PathsWithContent()) {
+		if m[alias] != m[holder] {
+			return ErrOneFile.With("path", alias, "other", holder)
+		}
+		delete(m, alias)
+	}
+	return nil
+}
+
 // CheckUnchanged fails if a file has been written since its change was planned. It
 // upholds the rule that no byte is removed or overwritten that has not just been saved.
 func CheckUnchanged(root string, changes ...Change) error {
@@ -91,7 +111,7 @@ func CheckUnchanged(root string, changes ...Change) error {
 	}
 	for _, change := range changes {
 		now := listing[change.Path]
-		if now.Kind.HasContent() && now != change.seen {
+		if now.Kind.HasContent() && now != change.seen && !disk.IsGhost(root, change.Path) {
 			return ErrChangedMeanwhile.With("path", change.Path)
 		}
 	}

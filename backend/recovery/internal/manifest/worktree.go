@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -72,7 +73,7 @@ func (s *WorktreeScan) Save(ctx context.Context) (files Manifest, skipped []git.
 			// None of the exceptions below applies.
 		case s.inLFS[path]:
 			files[path] = File{Kind: disk.Opaque}
-		case entry.Stamp.Size > MaxFileSize, isForbidden(root, path):
+		case entry.Stamp.Size > MaxFileSize, isUnreadable(root, path):
 			files[path] = File{Kind: disk.Opaque}
 			skipped = append(skipped, path)
 		}
@@ -83,12 +84,13 @@ func (s *WorktreeScan) Save(ctx context.Context) (files Manifest, skipped []git.
 	return files, skipped, s.updateStampCache(files)
 }
 
-func isForbidden(root string, path git.Path) bool {
+// isUnreadable includes a file that a program keeps to itself, as a database does on Windows.
+func isUnreadable(root string, path git.Path) bool {
 	file, _, err := disk.Open(root, path)
 	if err == nil {
 		_ = file.Close()
 	}
-	return errors.Is(err, fs.ErrPermission)
+	return errors.Is(err, fs.ErrPermission) || sharing.IsHeld(err)
 }
 
 // updateStampCache waits until reading the files that the cache lacks would cost more

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -42,8 +44,9 @@ func Apply(ctx context.Context, st *storage.Storage, dir string, changes []Chang
 	}
 	defer root.Close()
 
-	// Going backward empties a folder before it is removed.
-	for _, change := range slices.Backward(changes) {
+	// This order empties a folder before it is removed, however its name is spelled.
+	deepestFirst := slices.SortedFunc(slices.Values(changes), func(a, b Change) int { return cmp.Compare(b.depth(), a.depth()) })
+	for _, change := range deepestFirst {
 		if err := makeRoom(root, change); err != nil {
 			return err
 		}
@@ -78,14 +81,12 @@ func makeRoom(root *os.Root, change Change) error {
 	case wasFolder && isRemoved:
 		_ = root.Remove(change.name()) // it stays if newer work is inside
 	case wasFolder && !isFolder:
-		return root.Remove(change.name())
+		return sharing.RemoveIn(root, change.name())
 	case change.seen.Kind.HasContent() && (isRemoved || isFolder):
 		if err := CheckUnchanged(root.Name(), change); err != nil {
 			return err
 		}
-		if err := root.Remove(change.name()); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+		return sharing.RemoveIn(root, change.name())
 	}
 	return nil
 }
@@ -108,15 +109,20 @@ func writeFile(root *os.Root, change Change, content io.Reader) error {
 // replace creates the new version under another name, so that the path never
 // holds half of it.
 func replace(root *os.Root, change Change, create func(name string) error) error {
-	temporary := filepath.Join(filepath.Dir(change.name()), ".belay-"+rand.Text())
-	defer func() { _ = root.Remove(temporary) }()
+	// The folder may have been removed under another spelling.
+	folder := filepath.Dir(change.name())
+	if err := root.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	temporary := filepath.Join(folder, ".belay-"+rand.Text())
+	defer func() { _ = sharing.RemoveIn(root, temporary) }()
 	if err := create(temporary); err != nil {
 		return err
 	}
 	if err := CheckUnchanged(root.Name(), change); err != nil {
 		return err
 	}
-	return root.Rename(temporary, change.name())
+	return sharing.ReplaceIn(root, temporary, change.name())
 }
 
 // CreateFile writes a file that must not exist yet. Its permissions are set outright,

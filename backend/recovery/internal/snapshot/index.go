@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/platform/sharing"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/storage"
 )
@@ -48,7 +49,7 @@ func saveIndex(ctx context.Context, st *storage.Storage, repo *git.Repository) (
 func readUnsplitIndex(ctx context.Context, repo *git.Repository) ([]byte, error) {
 	sharedParts, _ := fs.Glob(os.DirFS(repo.GitDir()), "sharedindex.*") // the pattern is well formed
 	if len(sharedParts) == 0 {
-		return os.ReadFile(repo.IndexFile())
+		return sharing.ReadFile(repo.IndexFile())
 	}
 
 	scratch, err := repo.NewScratch()

@@ -45,6 +45,7 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
     if (!change) return null;
     const isSelected = selection.isSelected(index);
     const staging = change.staged && t(change.unstaged ? "changes.partlyStaged" : "changes.staged");
+    const note = change.collidesWith ? t("changes.collides") : staging;
 
     function check(on: boolean) {
       const ticked = isSelected ? selection.items : changes.slice(index, index + 1);
@@ -62,7 +63,7 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
           onMouseDown={(event) => isSelected && event.stopPropagation()}
           onChange={check}
         />
-        <FileLabel file={change}>{staging && <span className={styles.staged}>{staging}</span>}</FileLabel>
+        <FileLabel file={change}>{note && <span className={styles.staged}>{note}</span>}</FileLabel>
       </>
     );
   }

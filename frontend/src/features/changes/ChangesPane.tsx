@@ -15,6 +15,7 @@ import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
 import { ChangeList } from "./ChangeList";
+import { Collisions } from "./Collisions";
 import { CommitForm } from "./CommitForm";
 import styles from "./CommitForm.module.css";
 import { Paused } from "./Paused";
@@ -93,6 +94,7 @@ export function ChangesPane() {
         />
       )}
       {status ? <ChangeList changes={changes} empty={empty} /> : <Unloaded query={query} />}
+      {status && <Collisions changes={status.changes} />}
       {status?.operation && <Paused status={status} />}
       <CommitForm status={status} />
     </Pane>

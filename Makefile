@@ -22,6 +22,11 @@ CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp gi
 # Most of these packages' tests drive one operation at a time, so only some are raced.
 PARTLY_CONCURRENT_PACKAGES := ./backend/ops/sync ./backend/workspace
 CONCURRENT_TESTS := Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow
+# These test each system's own code, and need no git.
+NATIVE_PACKAGES := $(addprefix ./backend/platform/,desktop login sharing spelling watch)
+NATIVE_RUN_TESTS := -run CtrlC ./backend/git/internal/run
+# These have tests that need a disk which ignores case.
+FOLDING_PACKAGES := $(addprefix ./backend/,ops/branch ops/setaside recovery/restore)
 EXE := $(shell go env GOEXE 2>/dev/null)
 
 ifeq ($(shell uname -s),Darwin)
@@ -37,7 +42,7 @@ endif
 
 .PHONY: run build install package bench soak screenshots lint
 .PHONY: test test-suites test-go test-cross test-frontend test-window
-.PHONY: test-system test-race test-full test-model test-portable
+.PHONY: test-system test-servers test-wine test-disks test-race test-full test-model test-portable
 .PHONY: setup-build setup-test setup-system setup-bench setup-package
 
 # REPO is read from the environment, where no character in it is special. A shell
@@ -52,6 +57,7 @@ build: setup-build frontend/dist/index.html
 
 install: build
 	build/install '$(PREFIX)'
+	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH, so that belay and belay-cli are found.' ;; esac
 
 package: build setup-package $(NFPM) $(WINRES)
 	VERSION='$(VERSION)' LDFLAGS='$(LDFLAGS)' NFPM=$(NFPM) WINRES=$(WINRES) build/package
@@ -77,8 +83,25 @@ test-suites:
 	@$(MAKE) test-window
 
 # What needs root, a server, or another project's program.
-test-system: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(PATH)
-test-system: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged
+test-system:
+	@$(MAKE) test-servers
+	@$(MAKE) test-wine
+	@$(MAKE) test-disks
+
+test-wine: WINE_TEST := GOOS=windows go test -tags wine -ldflags=-checklinkname=0 -exec '"$(CURDIR)/build/wine"'
+test-wine: setup-system
+	$(WINE_TEST) $(NATIVE_PACKAGES)
+	$(WINE_TEST) $(NATIVE_RUN_TESTS)
+
+# Go's cache does not know which disk a result came from. These disks hold only names in UTF-8.
+test-disks: export GOFLAGS += -count=1 -tags=folding
+test-disks: setup-system
+	build/on-disk case go test -skip NotUTF8 ./backend/platform/spelling $(FOLDING_PACKAGES)
+	build/on-disk form go test -skip NotUTF8 ./backend/platform/spelling $(FOLDING_PACKAGES)
+	build/on-disk exfat go test -run 'AcrossARename|EitherName' ./backend/recovery/restore
+
+test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(PATH)
+test-servers: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged
 	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(SYSTEM_PACKAGES)
 
 test-race: setup-build
@@ -96,6 +119,8 @@ test-model:
 
 lint: frontend/dist/index.html $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run
+	GOOS=windows $(GOLANGCI_LINT) run ./app/cli ./backend/git/... ./backend/platform/...
+	GOOS=darwin $(GOLANGCI_LINT) run ./backend/platform/...
 	$(NPM_RUN) lint
 	$(NPM_RUN) typecheck
 
@@ -108,11 +133,12 @@ test-cross: frontend/dist/index.html
 	GOOS=windows nice -n 19 go build -tags desktop,production ./...
 	GOOS=darwin GOARCH=arm64 nice -n 19 go vet ./...
 
-# The other tests drive git from GNU tools, or need Xvfb.
+# For macOS and Windows. The other tests drive git from GNU tools, or need Xvfb.
 test-portable: build test-frontend
 	go test $(addprefix ./backend/,agent/arguments agent/policy message plan platform/sensitive view/graph)
-	go test ./backend/recovery/internal/...
-	build/smoke
+	go test ./backend/recovery/internal/... $(NATIVE_PACKAGES)
+	go test $(NATIVE_RUN_TESTS)
+	go test -tags folding -run Folding $(FOLDING_PACKAGES)
 
 test-frontend: frontend/dist/index.html
 	$(NPM_RUN) test
@@ -122,6 +148,7 @@ test-window: setup-test
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
 	$(XVFB) $(NPM_RUN) e2e -- --grep-invert @alone
 	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
+	$(XVFB) build/smoke
 
 setup-bench setup-package: setup-build
 

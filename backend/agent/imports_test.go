@@ -11,7 +11,7 @@ import (
 // a command that changes a repository, or a way to run a plan.
 var readers = []string{
 	"fault", "git", "git/internal/run", "message", "plan",
-	"platform/disk", "platform/sensitive",
+	"platform/disk", "platform/login", "platform/proxy", "platform/sensitive", "platform/sharing", "platform/spelling",
 	"view/diff", "view/graph", "view/history", "view/probe", "view/worktrees",
 }
 

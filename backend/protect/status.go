@@ -7,6 +7,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery"
 )
 
@@ -57,7 +58,7 @@ func (s *Saver) publish(status Status) {
 		return
 	}
 	content, _ := json.Marshal(status) // it holds only strings, numbers and booleans
-	if err := sharing.WriteFile(s.statusFile(), content, 0o600); err != nil {
-		_ = sharing.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
+	if err := alter.WriteFile(s.statusFile(), content, 0o600); err != nil {
+		_ = alter.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/internal/storage"
@@ -32,7 +32,7 @@ func (f *PendingFile) Read() (Pending, error) {
 // Write replaces the worktree's record. The caller holds the queue.
 func (f *PendingFile) Write(pending Pending) error {
 	if pending.isEmpty() {
-		return sharing.Remove(f.path())
+		return alter.Remove(f.path())
 	}
 	pending.Version = pendingVersion
 	return writeRecord(f.path(), pending)

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -138,7 +139,7 @@ func (r records[T]) update(ctx context.Context, st *storage.Storage, id ID, edit
 }
 
 // remove does nothing if there is no such record.
-func (r records[T]) remove(id ID) error { return sharing.Remove(r.file(id)) }
+func (r records[T]) remove(id ID) error { return alter.Remove(r.file(id)) }
 
 // readRecord reads a JSON file that has at most the given version. The error is
 // [fs.ErrNotExist] if there is no such file.
@@ -176,5 +177,5 @@ func writeRecord(file string, record any) error {
 	if err != nil {
 		return err
 	}
-	return sharing.WriteFile(file, append(content, '\n'), 0o600)
+	return alter.WriteFile(file, append(content, '\n'), 0o600)
 }

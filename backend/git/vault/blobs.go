@@ -16,7 +16,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // Source opens content to store, and gives its size. It may be called twice.
@@ -87,7 +87,7 @@ func (v *Vault) putLoose(source Source) (git.Hash, error) {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return "", err
 	}
-	return id, sharing.WriteFile(file, compressed, 0o600)
+	return id, alter.WriteFile(file, compressed, 0o600)
 }
 
 // putPacked stores the sources at the positions in missing, and updates their ids.

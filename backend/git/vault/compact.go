@@ -10,7 +10,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // OwnSize returns the bytes of the files that the vault does not share with the
@@ -96,7 +96,7 @@ func (v *Vault) removeFilesNotIn(next *Vault) error {
 	slices.Sort(unwanted)
 	var failures []error
 	for _, name := range unwanted {
-		if err := sharing.Remove(filepath.Join(v.ObjectDir(), name)); err != nil {
+		if err := alter.Remove(filepath.Join(v.ObjectDir(), name)); err != nil {
 			failures = append(failures, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 var (
@@ -145,5 +146,5 @@ func linkOrCopy(from, to string) error {
 	if err := errors.Join(copyErr, syncErr, closeErr); err != nil {
 		return err
 	}
-	return sharing.Rename(copied.Name(), to)
+	return alter.Rename(copied.Name(), to)
 }

@@ -13,7 +13,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // Vault is a store of git objects. Reads need no lock; the caller serialises
@@ -56,5 +56,5 @@ func (v *Vault) Create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return sharing.Rename(unfinished, v.dir)
+	return alter.Rename(unfinished, v.dir)
 }

@@ -11,7 +11,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // FileWriter changes the worktree's files, and never its index.
@@ -73,14 +73,14 @@ func (w *FileWriter) ReplaceFile(path git.Path, content []byte) error {
 		perm = info.Mode().Perm()
 	}
 	temporary := filepath.Join(filepath.Dir(name), ".belay-"+rand.Text())
-	defer func() { _ = sharing.RemoveIn(root, temporary) }()
+	defer func() { _ = alter.RemoveIn(root, temporary) }()
 	if err := root.WriteFile(temporary, content, perm); err != nil {
 		return err
 	}
 	if err := root.Chmod(temporary, perm); err != nil { // the umask may have narrowed it
 		return err
 	}
-	return sharing.ReplaceIn(root, temporary, name)
+	return alter.ReplaceIn(root, temporary, name)
 }
 
 // removeFile also removes the folders that this leaves empty, as git does. It
@@ -100,7 +100,7 @@ func removeFile(root *os.Root, path git.Path) error {
 			return nil // something else has taken its place
 		}
 	}
-	if err := sharing.RemoveIn(root, filepath.FromSlash(string(path))); err != nil {
+	if err := alter.RemoveIn(root, filepath.FromSlash(string(path))); err != nil {
 		return err
 	}
 	for _, folder := range slices.Backward(folders) {

@@ -10,7 +10,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // IndexWriter changes the worktree's index, and makes drafts of it.
@@ -23,7 +23,7 @@ type IndexWriter struct {
 // discards it.
 func (w *IndexWriter) NewDraft() (draft *git.IndexDraft, discard func()) {
 	file := filepath.Join(w.layout.GitDir(), "index.belay-"+rand.Text())
-	discard = func() { _ = sharing.Remove(file) }
+	discard = func() { _ = alter.Remove(file) }
 	return git.NewIndexDraft(w.layout, w.git, file), discard
 }
 
@@ -41,11 +41,11 @@ func (w *IndexWriter) ReplaceIndex(ctx context.Context, draft *git.IndexDraft) e
 		}
 		_ = lock.Close() // git goes by whether it exists
 
-		err = sharing.Rename(draft.File(), index)
+		err = alter.Rename(draft.File(), index)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = sharing.Remove(index)
+			err = alter.Remove(index)
 		}
-		return errors.Join(err, sharing.Remove(lock.Name()))
+		return errors.Join(err, alter.Remove(lock.Name()))
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"belay/backend/git"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // OperationWriter edits git's record of the operation in progress. It starts no git.
@@ -40,7 +40,7 @@ func (w *OperationWriter) SetTodo(todo git.Todo) error {
 		return err
 	}
 	for _, name := range fixupFiles {
-		if err := sharing.Remove(w.stateFile(name)); err != nil {
+		if err := alter.Remove(w.stateFile(name)); err != nil {
 			return err
 		}
 	}
@@ -75,5 +75,5 @@ func (w *OperationWriter) SaveTodo() (restore func() error, _ error) {
 func (w *OperationWriter) stateFile(name string) string { return filepath.Join(w.gitDir, name) }
 
 func (w *OperationWriter) writeState(name, content string) error {
-	return sharing.WriteFile(w.stateFile(name), []byte(content), 0o644)
+	return alter.WriteFile(w.stateFile(name), []byte(content), 0o644)
 }

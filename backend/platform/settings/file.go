@@ -15,6 +15,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/platform/sensitive"
 	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // A file that fails in one of these ways is left as it is.
@@ -119,7 +120,7 @@ func (f File[T]) Update(change func(*T)) (T, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // the file may be a link into the user's dotfiles
 	}
-	return value, sharing.WriteFile(path, append(content, '\n'), 0o600)
+	return value, alter.WriteFile(path, append(content, '\n'), 0o600)
 }
 
 // merge lays newer over older, key by key wherever both are objects.

@@ -1,16 +1,12 @@
-// Package sharing reads, replaces and removes files that other programs may have open.
+// Package sharing deals with files that other programs have open.
 //
-// Windows refuses those for as long as an editor, an indexer or a virus scanner holds the
-// file, which is usually a moment. On other systems these functions add nothing.
+// Windows can refuse to read, replace or remove a file for as long as an editor, an indexer or
+// a virus scanner holds it, which is usually a moment. On other systems this package adds nothing.
 package sharing
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
-
-	"github.com/moby/sys/atomicwriter"
 
 	"belay/backend/fault"
 )
@@ -43,36 +39,4 @@ func ReadFile(name string) (content []byte, err error) {
 		return err
 	})
 	return content, err
-}
-
-// WriteFile replaces a file whole, so that no reader sees half of it.
-func WriteFile(name string, content []byte, perm fs.FileMode) error {
-	return Retry(name, func() error { return atomicwriter.WriteFile(name, content, perm) })
-}
-
-// Rename is [os.Rename].
-func Rename(from, to string) error {
-	return Retry(to, func() error { return os.Rename(from, to) })
-}
-
-// Remove is [os.Remove], but does nothing if there is no such file.
-func Remove(name string) error {
-	return Retry(name, func() error { return unlessAbsent(os.Remove(name)) })
-}
-
-// RemoveIn is [Remove] for a name in root.
-func RemoveIn(root *os.Root, name string) error {
-	return Retry(filepath.Join(root.Name(), name), func() error { return unlessAbsent(root.Remove(name)) })
-}
-
-// ReplaceIn renames a file over another in root, even over one that is read-only.
-func ReplaceIn(root *os.Root, from, to string) error {
-	return Retry(filepath.Join(root.Name(), to), func() error { return replaceIn(root, from, to) })
-}
-
-func unlessAbsent(err error) error {
-	if os.IsNotExist(err) {
-		return nil
-	}
-	return err
 }

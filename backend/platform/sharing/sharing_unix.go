@@ -11,5 +11,3 @@ func Open(name string) (*os.File, error) { return os.Open(name) }
 func IsHeld(error) bool { return false }
 
 func mayBeHeld(error) bool { return false }
-
-func replaceIn(root *os.Root, from, to string) error { return root.Rename(from, to) }

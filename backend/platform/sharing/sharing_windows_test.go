@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/git/gittest"
 	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 )
 
 // newFiles returns the names of two files, which hold "old" and "new".
@@ -52,9 +53,9 @@ func TestAFileThatStaysOpenIsNamedAndLeftAsItIs(t *testing.T) {
 	old, replacement := newFiles(t)
 	defer gittest.Must(os.Open(old)).Close()
 	for name, err := range map[string]error{
-		"rename": sharing.Rename(replacement, old),
-		"write":  sharing.WriteFile(old, []byte("new"), 0o600),
-		"remove": sharing.Remove(old),
+		"rename": alter.Rename(replacement, old),
+		"write":  alter.WriteFile(old, []byte("new"), 0o600),
+		"remove": alter.Remove(old),
 	} {
 		if !errors.Is(err, sharing.ErrInUse) || !strings.Contains(err.Error(), old) {
 			t.Errorf("%s: got %v", name, err)
@@ -93,12 +94,12 @@ func TestAReadOnlyFileSuchAsAPackIsReplacedAndRemoved(t *testing.T) {
 	}
 	root := gittest.Must(os.OpenRoot(filepath.Dir(old)))
 	defer root.Close()
-	if err := sharing.ReplaceIn(root, "new", "old"); err != nil {
+	if err := alter.ReplaceIn(root, "new", "old"); err != nil {
 		t.Fatal(err)
 	}
 	expectContent(t, old, "new")
 
-	if err := sharing.Remove(old); err != nil {
+	if err := alter.Remove(old); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(old); !errors.Is(err, os.ErrNotExist) {

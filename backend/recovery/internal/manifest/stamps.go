@@ -9,7 +9,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -54,7 +54,7 @@ func writeStampCache(st *storage.Storage, cache stampCache) error {
 	if err := gob.NewEncoder(&content).Encode(cache); err != nil {
 		return err
 	}
-	return sharing.WriteFile(stampCacheFile(st), content.Bytes(), 0o600)
+	return alter.WriteFile(stampCacheFile(st), content.Bytes(), 0o600)
 }
 
 // RemoveStampCaches must be called before any blob leaves the vault, or a later save
@@ -63,7 +63,7 @@ func RemoveStampCaches(st *storage.Storage) error {
 	dir := st.Vault.Dir()
 	names, _ := fs.Glob(os.DirFS(dir), stampCachePrefix+"*") // the pattern is well formed
 	for _, name := range names {
-		if err := sharing.Remove(filepath.Join(dir, name)); err != nil {
+		if err := alter.Remove(filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}

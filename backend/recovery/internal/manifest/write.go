@@ -14,7 +14,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
-	"belay/backend/platform/sharing"
+	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery/internal/storage"
 )
 
@@ -81,12 +81,12 @@ func makeRoom(root *os.Root, change Change) error {
 	case wasFolder && isRemoved:
 		_ = root.Remove(change.name()) // it stays if newer work is inside
 	case wasFolder && !isFolder:
-		return sharing.RemoveIn(root, change.name())
+		return alter.RemoveIn(root, change.name())
 	case change.seen.Kind.HasContent() && (isRemoved || isFolder):
 		if err := CheckUnchanged(root.Name(), change); err != nil {
 			return err
 		}
-		return sharing.RemoveIn(root, change.name())
+		return alter.RemoveIn(root, change.name())
 	}
 	return nil
 }
@@ -115,14 +115,14 @@ func replace(root *os.Root, change Change, create func(name string) error) error
 		return err
 	}
 	temporary := filepath.Join(folder, ".belay-"+rand.Text())
-	defer func() { _ = sharing.RemoveIn(root, temporary) }()
+	defer func() { _ = alter.RemoveIn(root, temporary) }()
 	if err := create(temporary); err != nil {
 		return err
 	}
 	if err := CheckUnchanged(root.Name(), change); err != nil {
 		return err
 	}
-	return sharing.ReplaceIn(root, temporary, change.name())
+	return alter.ReplaceIn(root, temporary, change.name())
 }
 
 // CreateFile writes a file that must not exist yet. Its permissions are set outright,

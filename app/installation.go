@@ -47,8 +47,12 @@ func (i *Installation) FindGitAgain() *GitProblem {
 	return problem
 }
 
-// CommandLine is the full path of the program that has the subcommands.
-func (*Installation) CommandLine() (string, error) { return commandLineProgram() }
+// CommandLine is the full path of the program that has the subcommands. It has forward
+// slashes, which every shell on Windows takes.
+func (*Installation) CommandLine() (string, error) {
+	program, err := commandLineProgram()
+	return filepath.ToSlash(program), err
+}
 
 // commandLineProgram prefers the one without a window, which starts faster, and has a
 // console on Windows.

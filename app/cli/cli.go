@@ -13,6 +13,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/platform/askpass"
+	"belay/backend/platform/login"
 )
 
 // ErrNoWindow is what belay-cli says when it is asked to open a repository.
@@ -34,6 +35,7 @@ func Version() string { return version }
 func Run(name string, openWindow func(path string) error) int {
 	askpass.ExitIfAsked()
 	cobra.MousetrapHelpText = "" // with it, cobra exits if Explorer or the Start menu started the program
+	defer login.Stop()
 	root := &cobra.Command{
 		Use:           name + " [PATH]",
 		Short:         "A Git client for people who work beside AI",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -53,11 +54,27 @@ func (f *folder) inWorktree(space *workspace.Workspace, args []string) ([]git.Pa
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(here, path)
 		}
-		inner, err := filepath.Rel(space.Repo.Root(), path)
-		if err != nil || !filepath.IsLocal(inner) || typed == "" {
+		inner, isInside := below(space.Repo.Root(), filepath.Clean(path))
+		if !isInside || typed == "" {
 			return nil, ErrOutside.With("path", typed)
 		}
 		paths = append(paths, git.Path(filepath.ToSlash(inner)))
 	}
 	return paths, nil
+}
+
+// below returns a path as seen from root. It compares folders and not their names, since a
+// link, a junction or a mapped drive gives root another name than git's.
+func below(root, path string) (inner string, isInside bool) {
+	wanted, _ := os.Stat(root) // nil is the same as no other
+	for above := path; ; above = filepath.Dir(above) {
+		// A link inside the worktree may lead back to its root, so the outermost match counts.
+		if found, _ := os.Stat(above); os.SameFile(wanted, found) {
+			inner, _ = filepath.Rel(above, path) // it is one of path's own folders
+			isInside = true
+		}
+		if above == filepath.Dir(above) {
+			return inner, isInside
+		}
+	}
 }

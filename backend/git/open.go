@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 func Open(ctx context.Context, path string) (*Repository, error) {
 	isEarly := login.IsPending()
 	repo, err := open(ctx, path)
-	if err != nil && isEarly {
+	if err != nil && isEarly && !errors.Is(err, ErrFolderMissing) && !errors.Is(err, ErrNotARepository) {
 		login.Wait(ctx) // the git and the config that the user has in a terminal may do better
 		return open(ctx, path)
 	}

@@ -15,6 +15,11 @@ func (l Layout) RefSpelling() RefSpelling {
 	return RefSpelling{ignoresCase: spelling.IgnoresCase(l.commonDir, "HEAD") && !l.hasReftable()}
 }
 
+// AreAlike reports whether two different names lead to one file.
+func (s RefSpelling) AreAlike(a, b RefName) bool {
+	return s.ignoresCase && a != b && spelling.Fold(a) == spelling.Fold(b)
+}
+
 // Excludes is [RefName.Excludes] on this disk.
 func (s RefSpelling) Excludes(a, b RefName) bool {
 	if !s.ignoresCase {

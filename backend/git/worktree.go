@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,6 +117,20 @@ func (r *WorktreeReader) CheckedOutElsewhere(ctx context.Context) (map[RefName]P
 	for _, w := range worktrees {
 		if !w.Current && w.Branch != "" {
 			branches[w.Branch] = w.Path
+		}
+	}
+	spelling := r.layout.RefSpelling()
+	if err != nil || len(branches) == 0 || !spelling.ignoresCase {
+		return branches, err
+	}
+
+	// A worktree's HEAD keeps the name that was typed, in whatever case.
+	listed, err := r.operation.refs.RefIDs(ctx)
+	for typed, folder := range maps.Clone(branches) {
+		for name := range listed {
+			if spelling.AreAlike(name, typed) {
+				branches[name] = folder
+			}
 		}
 	}
 	return branches, err

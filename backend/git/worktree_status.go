@@ -47,7 +47,7 @@ type Change struct {
 	Staged       bool       `json:"staged"`
 	Unstaged     bool       `json:"unstaged"`
 	// CollidesWith is another tracked path that is the same file on this disk, and whose
-	// content that file has. So this path only seems to be edited.
+	// content that file may have. So this path may only seem to be edited.
 	CollidesWith Path `json:"collidesWith,omitempty"`
 }
 

@@ -56,7 +56,7 @@ func prepareOn(ctx context.Context, s *state.State, request plan.Request) (*Prep
 	if err != nil {
 		return nil, err
 	}
-	if err := s.CheckHeadSpelling(p.Scope.Refs); err != nil {
+	if err := s.CheckSpellings(p.Scope.Refs, p.Head); err != nil {
 		return nil, err
 	}
 	p.Preview.Action = operation.Action

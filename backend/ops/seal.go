@@ -38,8 +38,8 @@ func (p *Prepared) seal(ctx context.Context) error {
 		p.Preview.Destructive = true
 	}
 
-	// A point has each file under git's name for it, and undoing it must find that in scope.
-	p.Scope.Paths = append(slices.Clip(p.Scope.Paths), pathlist.Without(s.AsGitNames(p.Scope.Paths), p.Scope.Paths)...)
+	// A point has each file under one name, and undoing it must find that in scope.
+	p.Scope.Paths = append(slices.Clip(p.Scope.Paths), s.Spellings(p.Scope.Paths)...)
 
 	files, err := disk.Scan(s.Repo.Root(), p.Inputs, nil)
 	if err != nil {

@@ -13,10 +13,10 @@ import (
 
 const noteLookalikes message.Key = "note.lookalikes"
 
-// Lookalikes warns if the preview's files give a tree a path that differs from another only
-// in case or Unicode form. It does so on any disk, since colleagues have other ones.
+// Lookalikes warns if the preview's files give a tree a file or a folder whose name differs from
+// another's only in case or Unicode form. It does so on any disk, since colleagues have other ones.
 func Lookalikes(preview *plan.Preview, before git.Tree) {
-	arriving := git.PathSet{}
+	var added []git.Path
 	leaving := git.PathSet{}
 	for _, file := range preview.Files {
 		if file.OriginalPath != "" {
@@ -25,26 +25,37 @@ func Lookalikes(preview *plan.Preview, before git.Tree) {
 		if file.Kind == git.Deleted {
 			leaving[file.Path] = true
 		} else if before[file.Path].ID == "" {
-			arriving[file.Path] = true
+			added = append(added, file.Path)
 		}
 	}
-	if len(arriving) == 0 {
+	if len(added) == 0 {
 		return
 	}
 
-	after := slices.Collect(maps.Keys(arriving))
+	staying := git.PathSet{}
 	for path := range before {
-		if !leaving[path] && !arriving[path] {
-			after = append(after, path)
+		if !leaving[path] {
+			addWithFolders(staying, path)
 		}
 	}
+	after := maps.Clone(staying)
+	for _, path := range added {
+		addWithFolders(after, path)
+	}
 	var colliding []git.Path
-	for _, group := range spelling.Lookalikes(after) {
-		if slices.ContainsFunc(group, func(path git.Path) bool { return arriving[path] }) {
+	for _, group := range spelling.Lookalikes(slices.Collect(maps.Keys(after))) {
+		if slices.ContainsFunc(group, func(path git.Path) bool { return !staying[path] }) {
 			colliding = append(colliding, group...)
 		}
 	}
 	if len(colliding) > 0 {
 		preview.Warn(pathlist.Sentence(noteLookalikes, pathlist.Union(colliding)))
+	}
+}
+
+func addWithFolders(set git.PathSet, path git.Path) {
+	set[path] = true
+	for folder := range path.Ancestors() {
+		set[folder] = true
 	}
 }

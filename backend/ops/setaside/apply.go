@@ -99,11 +99,16 @@ func Plan(ctx context.Context, s *state.State, bundle recovery.Bundle) (*Applica
 	if err != nil {
 		return nil, err
 	}
-	// The merge knows nothing of a file that is in the way under another spelling.
-	merged := pathlist.Where(local, collidesWith(a.files))
+	isWritten := collidesWith(a.files)
+	isLocal := git.NewPathSet(local)
 	isEdited := git.NewPathSet(work.Unstaged)
-	a.Overwrites = pathlist.Where(pathlist.Without(inTheWay, merged), func(path git.Path) bool {
-		return !s.IsTracked(path) || s.Index.IsHidden(path) || isEdited[path]
+	a.Overwrites = pathlist.Where(inTheWay, func(path git.Path) bool {
+		if isWritten(path) {
+			return !isLocal[path] && (!s.IsTracked(path) || s.Index.IsHidden(path))
+		}
+		// It is in the way under another spelling, of which the merge knows nothing. A file
+		// with no edits may give way to a conflict, which the user is going to look at.
+		return isEdited[path] || !s.IsTracked(path) || a.Work.Conflicts[lookalikeIn(a.files, path)] == nil
 	})
 	return a, nil
 }

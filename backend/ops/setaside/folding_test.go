@@ -3,6 +3,7 @@
 package setaside_test
 
 import (
+	"path"
 	"testing"
 
 	"belay/backend/git"
@@ -141,7 +142,7 @@ func TestFoldingTwoTrackedPathsThatAreOneFileAreNamedAndNeitherIsLost(t *testing
 		u := workspacetest.Open(repo)
 		u.Sh("git branch single")
 		u.TrackBoth(names)
-		u.Sh("git switch -qc other; git commit -q --allow-empty -m Other; git switch -q main; echo edited >>" + names.Old)
+		u.Sh("git switch -qc other; git commit -q --allow-empty -m Other; git switch -q main")
 
 		twin := gittest.Must(gittest.Must(u.Space.Repo.Status(t.Context())).Find(git.Path(names.New)))
 		if twin.CollidesWith != git.Path(names.Old) {
@@ -153,6 +154,11 @@ func TestFoldingTwoTrackedPathsThatAreOneFileAreNamedAndNeitherIsLost(t *testing
 		u.ExpectRefusal(plan.NewRequest("stash_push", onlyTwin), state.ErrCollision)
 		u.ExpectRefusal(workspacetest.On("checkout", "single"), state.ErrCollision)
 
+		if path.Base(names.Old) == path.Base(names.New) {
+			return // nothing would tell whose an edit is
+		}
+		u.Sh("echo edited >>" + names.Old)
+		u.ExpectRefusal(workspacetest.Commit("Twin", twin.Path), state.ErrCollision)
 		u.CheckRun(plan.NewRequest("stash_push", nil))
 		u.CheckRun(workspacetest.On("checkout", "other"))
 		u.CheckRun(plan.NewRequest("stash_pop", nil))
@@ -182,4 +188,53 @@ func TestFoldingAPreviewNamesPathsThatWillBeOneFile(t *testing.T) {
 		u.Undo()
 		u.ExpectState("after the undo", before, u.State())
 	})
+}
+
+func TestFoldingAStashDoesNotReplaceACleanFileUnderAnotherSpellingUnannounced(t *testing.T) {
+	t.Parallel()
+	gittest.EachRespelling(t, func(_ *testing.T, repo gittest.Repo, names gittest.Respelling) {
+		u := withArrivingFile(repo, names)
+		u.Write(names.New, "stashed\n")
+		u.Sh("git stash -qu; git switch -q other")
+		u.ExpectPaths("overwritten", u.Propose(plan.NewRequest("stash_pop", nil)).Preview.Overwrites, git.Path(names.Old))
+	})
+}
+
+func TestFoldingUndoKeepsAFileThatGitListsUnderTwoNames(t *testing.T) {
+	t.Parallel()
+	gittest.EachRespelling(t, func(_ *testing.T, repo gittest.Repo, names gittest.Respelling) {
+		u := workspacetest.Open(repo)
+		u.Respell(names)
+		u.Sh("git reset -q; git config core.ignoreCase false; echo edited >>" + names.New)
+		for _, request := range []plan.Request{
+			plan.NewRequest("stash_push", nil),
+			plan.NewRequest("discard", plan.Args{"paths": []string{names.Old}}),
+			workspacetest.HardReset("HEAD"),
+		} {
+			u.CheckRun(request)
+			u.Undo()
+			u.Expect("cat */*", "1\n2\n3\n4\n5\nedited")
+		}
+		u.ExpectNoAlarm()
+	})
+}
+
+func TestFoldingAFoldersNameDoesNotSayWhoseFileIsInIt(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.New(t))
+	u.Write("src/a.txt", "own\n")
+	u.Sh("git config core.checkStat minimal; git add -A; git commit -qm First")
+	u.TrackBoth(gittest.Respelling{Old: "src/a.txt", New: "Src/a.txt"})
+	// A clone leaves it so: the first path names the folder, and the last writes the file.
+	u.Sh("mv src between; mv between Src")
+	u.ExpectRefusal(workspacetest.Commit("Twin", "Src/a.txt"), state.ErrCollision)
+
+	u.Sh("echo edited >>Src/a.txt")
+	for _, either := range []git.Path{"Src/a.txt", "src/a.txt"} {
+		u.ExpectRefusal(workspacetest.Commit("Edit", either), state.ErrCollision)
+	}
+
+	u.Sh("git update-index --assume-unchanged Src/a.txt")
+	u.CheckRun(workspacetest.Commit("Edit", "src/a.txt"))
+	u.Expect("git show HEAD:Src/a.txt HEAD:src/a.txt", "twin\nown\nedited")
 }

@@ -24,23 +24,46 @@ func CheckOwnFile(change git.Change) error {
 	return ErrCollision.With("path", change.Path, "other", change.CollidesWith)
 }
 
-// ErrHeadMisspelled is for after `git switch Main`, which leads to main under another name.
-const ErrHeadMisspelled fault.Code = "head_misspelled"
+// Reasons why a ref cannot be moved.
+const (
+	ErrRefsAlike      fault.Code = "refs_alike"
+	ErrHeadMisspelled fault.Code = "head_misspelled"
+)
 
-// CheckHeadSpelling refuses to move the current branch while HEAD spells it in another way
-// than git lists it. A commit would then rename it, and deleting it would be allowed.
-func (s *State) CheckHeadSpelling(moving []git.RefName) error {
-	if s.Head.Commit == "" || s.Refs.Find(s.Head.Branch).Name != "" {
-		return nil
-	}
+// CheckSpellings refuses to move a branch or a tag, or to switch to a branch, while another
+// name leads to the same file. Packed refs can be so, and so can HEAD after `git switch Main`.
+func (s *State) CheckSpellings(moving []git.RefName, next git.Head) error {
 	spelling := s.Repo.RefSpelling()
-	isCurrent := func(name git.RefName) bool { return spelling.Excludes(name, s.Head.Branch) }
+	used := slices.Clone(moving)
+	if next.Branch != s.Head.Branch {
+		used = append(used, next.Branch)
+	}
+	isMisspelled := s.Head.Commit != "" && s.Refs.Find(s.Head.Branch).Name == ""
+
 	for _, ref := range s.Refs {
-		if isCurrent(ref.Name) && slices.ContainsFunc(moving, isCurrent) {
+		if ref.Name.Kind() == git.RemoteBranch {
+			continue
+		}
+		isAlike := func(name git.RefName) bool { return spelling.AreAlike(name, ref.Name) }
+		if isMisspelled && isAlike(s.Head.Branch) && (slices.Contains(moving, ref.Name) || slices.Contains(moving, s.Head.Branch)) {
 			return ErrHeadMisspelled.With("typed", s.Head.Branch.Short(), "branch", ref.Name.Short())
+		}
+		if i := slices.IndexFunc(used, isAlike); i >= 0 {
+			return ErrRefsAlike.With("name", used[i].Short(), "other", ref.Name.Short())
 		}
 	}
 	return nil
+}
+
+// Spellings returns the other paths under which a point may have the files at paths: git's
+// name for each, and the disk's.
+func (s *State) Spellings(paths []git.Path) []git.Path {
+	names := disk.NewNames(s.Repo.Root(), s.Index)
+	var others []git.Path
+	for _, path := range paths {
+		others = append(others, names.Of(path), names.OnDisk(path))
+	}
+	return pathlist.Union(pathlist.Without(others, paths))
 }
 
 // AsGitNames returns, in order, the paths by which git knows the files at paths.

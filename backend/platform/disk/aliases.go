@@ -77,10 +77,13 @@ func NewNames(root string, index git.Index) *Names {
 	return &Names{reader: spelling.NewReader(root), index: index}
 }
 
+// OnDisk returns a path as the disk spells it.
+func (n *Names) OnDisk(path git.Path) git.Path { return git.Path(n.reader.Of(string(path))) }
+
 // Of returns the tracked path that stands for the file at path, or for an untracked file the
 // disk's spelling.
 func (n *Names) Of(path git.Path) git.Path {
-	if len(n.index[path]) > 0 && git.Path(n.reader.Of(string(path))) == path {
+	if len(n.index[path]) > 0 && n.OnDisk(path) == path {
 		return path
 	}
 	if n.tracked == nil {

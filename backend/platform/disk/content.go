@@ -12,7 +12,7 @@ import (
 type Stamp struct {
 	Size int64
 	// Modified can be set by any program, but Changed cannot. Both are in
-	// nanoseconds since the Unix epoch. Changed and Inode are zero on Windows.
+	// nanoseconds since the Unix epoch. Inode is zero on Windows.
 	Modified, Changed int64
 	Inode             uint64
 }

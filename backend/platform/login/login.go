@@ -14,54 +14,79 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 )
 
+// patience is how long a reading is waited for. What a slower one finds still counts later.
+const patience = 10 * time.Second
+
 var (
-	// latest is closed once the latest reading has ended. It is nil until one has begun.
-	latest atomic.Pointer[chan struct{}]
+	// latest is nil until a reading has begun.
+	latest atomic.Pointer[reading]
 	// known holds NAME=VALUE for each variable that was read.
 	known atomic.Pointer[[]string]
 )
+
+// reading is one attempt to find the variables.
+type reading struct {
+	// awaited is done once it has ended, or has taken too long.
+	awaited context.Context
+	cancel  context.CancelFunc
+	ended   chan struct{}
+}
 
 // Start begins to read the environment in the background, unless that has been done.
 func Start() { startAfter(nil) }
 
 // Restart reads it again, for a user who has just installed a program.
-func Restart() { startAfter(latest.Load()) }
+func Restart() {
+	Stop()
+	startAfter(latest.Load())
+}
 
-func startAfter(previous *chan struct{}) {
-	done := make(chan struct{})
-	if !latest.CompareAndSwap(previous, &done) {
+func startAfter(previous *reading) {
+	if latest.Load() != previous {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	awaited, stopWaiting := context.WithTimeout(ctx, patience)
+	next := &reading{awaited: awaited, cancel: cancel, ended: make(chan struct{})}
+	if !latest.CompareAndSwap(previous, next) {
+		stopWaiting()
+		cancel()
 		return
 	}
 	go func() {
-		defer close(done)
-		known.Store(new(read()))
+		defer close(next.ended)
+		defer stopWaiting()
+		if variables := read(ctx); variables != nil {
+			known.Store(&variables)
+		}
 	}()
 }
 
-// Wait returns once no reading is under way, or ctx is done.
+// Stop ends a reading that is under way, so that a shell which hangs does not outlive Belay.
+func Stop() {
+	if r := latest.Load(); r != nil {
+		r.cancel()
+		<-r.ended
+	}
+}
+
+// Wait returns once no reading is pending, or ctx is done.
 func Wait(ctx context.Context) {
-	if done := latest.Load(); done != nil {
+	if r := latest.Load(); r != nil {
 		select {
-		case <-*done:
+		case <-r.awaited.Done():
 		case <-ctx.Done():
 		}
 	}
 }
 
-// IsPending reports whether a reading is under way.
+// IsPending reports whether a reading is under way, and is still worth waiting for.
 func IsPending() bool {
-	done := latest.Load()
-	if done == nil {
-		return false
-	}
-	select {
-	case <-*done:
-		return false
-	default:
-		return true
-	}
+	r := latest.Load()
+	return r != nil && r.awaited.Err() == nil
 }
 
 // Environ lists the variables. Of two that have one name, the later counts.

@@ -3,7 +3,9 @@
 package login
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"os/exec"
@@ -14,7 +16,7 @@ import (
 )
 
 // shellTimeout bounds a profile that hangs.
-const shellTimeout = 10 * time.Second
+const shellTimeout = time.Minute
 
 // marker parts the variables from whatever a profile prints before them.
 const marker = "BELAY_ENVIRONMENT"
@@ -23,16 +25,20 @@ const marker = "BELAY_ENVIRONMENT"
 var shellVariables = []string{"_", "OLDPWD", "PWD", "SHLVL"}
 
 // read asks the user's shell, unless Belay was started from one.
-func read() []string {
+func read(ctx context.Context) []string {
 	shell := os.Getenv("SHELL")
 	isFromTerminal := !slices.Contains([]string{"", "dumb", "linux"}, os.Getenv("TERM"))
 	if shell == "" || isFromTerminal {
 		return nil
 	}
 
-	printed, err := askShell(shell)
-	_, list, isAnswered := strings.Cut(printed, marker+"\n")
-	if !isAnswered {
+	// Version managers set themselves up only in an interactive shell. But there, a profile
+	// may hand over to tmux or to another shell, and never come to the question.
+	list, err := askShell(ctx, shell, "-i", "-l")
+	if err != nil {
+		list, err = askShell(ctx, shell, "-l")
+	}
+	if err != nil {
 		slog.Warn("the login shell did not give its environment", "shell", shell, "error", err)
 		return nil
 	}
@@ -52,11 +58,11 @@ func read() []string {
 	return variables
 }
 
-func askShell(shell string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), shellTimeout)
+// askShell returns the variables, each ended by a NUL.
+func askShell(ctx context.Context, shell string, flags ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, shellTimeout)
 	defer cancel()
-	// Version managers set themselves up only in an interactive shell.
-	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", "echo "+marker+"; /usr/bin/env -0")
+	cmd := exec.CommandContext(ctx, shell, append(flags, "-c", "echo "+marker+"; /usr/bin/env -0")...)
 	// A terminal opens there. In a project's folder, a profile could load that project's variables.
 	cmd.Dir, _ = os.UserHomeDir()
 	// In a session of its own, it cannot take over a terminal, and all of it can be ended.
@@ -64,5 +70,9 @@ func askShell(shell string) (string, error) {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 100 * time.Millisecond // an agent that a profile starts may keep the pipe open
 	out, err := cmd.Output()
-	return string(out), err
+	_, list, isAnswered := strings.Cut(string(out), marker+"\n")
+	if !isAnswered {
+		return "", cmp.Or(err, errors.New("it ended without an answer"))
+	}
+	return list, nil
 }

@@ -65,3 +65,36 @@ func TestAProfileThatFailsLeavesWhatWasInherited(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAProfileThatHandsOverToAnotherShellStillCounts(t *testing.T) {
+	if !withProfile(t, `export NOTE=set; case $- in *i*) exec sh ;; esac`) {
+		return
+	}
+	login.Start()
+	login.Wait(t.Context())
+	if got := login.Getenv("NOTE"); got != "set" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASlowProfileCountsOnceItEnds(t *testing.T) {
+	t.Parallel()
+	if !withProfile(t, `until [ -e ~/go-on ]; do sleep 0.05; done; export NOTE=late`) {
+		return
+	}
+	login.Start()
+	login.Wait(t.Context())
+	gittest.Repo{T: t, Dir: os.Getenv("HOME")}.Write("go-on", "")
+	gittest.Await(t, "the variable", func() bool { return login.Getenv("NOTE") == "late" })
+}
+
+func TestStopEndsAProfileThatHangs(t *testing.T) {
+	if !withProfile(t, `echo $$ >~/new; mv ~/new ~/shell; sleep 1000`) {
+		return
+	}
+	home := gittest.Repo{T: t, Dir: os.Getenv("HOME")}
+	login.Start()
+	home.AwaitFile("shell")
+	login.Stop()
+	home.Expect("kill -0 $(cat shell) 2>/dev/null || echo ended", "ended")
+}

@@ -1,6 +1,7 @@
 package login
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 
@@ -16,7 +17,7 @@ const (
 // read only adds to the PATH, since on Windows every program inherits the user's variables.
 // The registry has the folders that were added after Belay's parent started, and that of a
 // Git for Windows which was installed for Git Bash alone.
-func read() []string {
+func read(context.Context) []string {
 	lists := []string{
 		os.Getenv("PATH"),
 		expandedValue(registry.LOCAL_MACHINE, systemEnvironment, "Path"),

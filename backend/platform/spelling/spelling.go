@@ -49,9 +49,9 @@ func Lookalikes[Name ~string](names []Name) [][]Name {
 	return groups
 }
 
-// IgnoresCase reports whether a folder does. It must have a file of the given name, which
-// must have a capital letter.
+// IgnoresCase reports whether a folder does. It must have a file of the given name.
 func IgnoresCase(folder, name string) bool {
-	_, err := os.Lstat(filepath.Join(folder, strings.ToLower(name)))
-	return err == nil
+	_, lowerErr := os.Lstat(filepath.Join(folder, strings.ToLower(name)))
+	_, upperErr := os.Lstat(filepath.Join(folder, strings.ToUpper(name)))
+	return lowerErr == nil && upperErr == nil
 }

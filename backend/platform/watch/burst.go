@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"maps"
 	"sync"
 	"time"
 )
@@ -25,8 +26,8 @@ type burst struct {
 // news is what a burst comes to.
 type news struct {
 	change Change
-	// reshaped is set if the scope must be read again.
-	reshaped bool
+	// reshaped is set if there may be new folders, and stale if others may be ignored now.
+	reshaped, stale bool
 	// ended is set if the source must be opened again.
 	ended bool
 }
@@ -43,6 +44,8 @@ func (b *burst) add(e event) {
 	switch {
 	case e.kind == ended, e.kind == moved && e.path == b.scope.root:
 		b.news.ended = true
+	case e.kind == aged:
+		b.news.stale = true
 	case e.kind == overflowed:
 		b.news.change = anything
 		b.news.reshaped = true
@@ -56,6 +59,7 @@ func (b *burst) add(e event) {
 		}
 		b.news.change = b.news.change.followedBy(change)
 		b.news.reshaped = b.news.reshaped || reshapes(e)
+		b.news.stale = b.news.stale || affectsIgnored(e)
 	}
 
 	if b.started.IsZero() {
@@ -75,8 +79,11 @@ func (b *burst) take() news {
 	return taken
 }
 
-func (b *burst) setScope(s scope) {
+// setScope reports whether the ignored folders have changed.
+func (b *burst) setScope(s scope) (ignoresOthers bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	ignoresOthers = !maps.Equal(b.scope.ignored, s.ignored)
 	b.scope = s
+	return ignoresOthers
 }

@@ -20,6 +20,8 @@ const (
 	// rootCheckInterval is how often the root is compared with the folder that is watched.
 	// No event tells that one of its parents was renamed, or on Windows that it was itself.
 	rootCheckInterval = 5 * time.Second
+	// scopeLifetime is for the user's global ignore rules, which lie outside all that is watched.
+	scopeLifetime = 5 * time.Minute
 )
 
 // errEnded means that a source which had been working must be opened again.
@@ -62,10 +64,13 @@ func (f follower) listen(ctx context.Context) error {
 	defer events.close()
 
 	rootChecks := time.Tick(rootCheckInterval)
+	scopeChecks := time.Tick(scopeLifetime)
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
+		case <-scopeChecks:
+			pending.add(event{kind: aged})
 		case <-rootChecks:
 			if now, err := identify(f.tree.Root()); err != nil || !os.SameFile(root, now) {
 				return errEnded
@@ -84,17 +89,24 @@ func (f follower) report(ctx context.Context, pending *burst, events source) err
 	if taken.ended {
 		return errEnded
 	}
-	if taken.reshaped {
+	if taken.reshaped || taken.stale {
 		current, err := readScope(ctx, f.tree)
 		if err != nil {
 			return err
 		}
-		pending.setScope(current)
-		if err := events.cover(current); err != nil {
-			return err
+		if pending.setScope(current) {
+			taken.reshaped = true
+			taken.change.Own = true
+		}
+		if taken.reshaped {
+			if err := events.cover(current); err != nil {
+				return err
+			}
 		}
 	}
-	f.publish(taken.change)
+	if taken.change != (Change{}) {
+		f.publish(taken.change)
+	}
 	return nil
 }
 

@@ -39,3 +39,23 @@ func TestALinkedWorktreeHearsOfItsOwnFilesAndOfSharedRefs(t *testing.T) {
 	main.Sh("git branch topic")
 	changes.await(Change{Refs: true})
 }
+
+func TestAFolderThatIsNoLongerWhollyIgnoredIsWatched(t *testing.T) {
+	t.Parallel()
+	for _, script := range []string{"git add --force dist/app.js", "git config --unset core.excludesFile"} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			repo := gittest.WithCommits(t, 1)
+			repo.Write("dist/app.js", "")
+			repo.Write(".git/belay/points/first.json", "")
+			repo.Sh("echo dist >.git/rules; git config core.excludesFile $PWD/.git/rules")
+			changes := listen(t, repo.Open())
+			repo.Sh(script)
+			changes.await(Change{Own: true})
+
+			changes.settle(folder{repo})
+			repo.Write("dist/app.js", "edited")
+			changes.await(Change{Own: true})
+		})
+	}
+}

@@ -104,10 +104,15 @@ func (s scope) isNewToGit(e event) bool {
 	return (isInside || e.path == s.commonDir) && e.kind == moved && isFolder(e.path)
 }
 
-// reshapes reports whether an event that matters may have changed which folders are in scope.
+// reshapes reports whether an event that matters brings a folder, or makes one a repository.
 func reshapes(e event) bool {
-	name := filepath.Base(e.path)
-	return name == ".gitignore" || name == ".git" || name == "exclude" || e.kind == moved && isFolder(e.path)
+	return filepath.Base(e.path) == ".git" || e.kind == moved && isFolder(e.path)
+}
+
+// affectsIgnored reports whether an event that matters may change which folders hold nothing
+// but ignored files. The index does, when a checkout or `git add --force` tracks a file in one.
+func affectsIgnored(e event) bool {
+	return slices.Contains([]string{".gitignore", "exclude", "index", "config"}, filepath.Base(e.path))
 }
 
 // within returns a path as seen from a folder that holds it.

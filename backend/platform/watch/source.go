@@ -32,6 +32,8 @@ const (
 	moved
 	// overflowed means that events were dropped, so anything may have changed.
 	overflowed
+	// aged means that the scope was read long ago. It comes from a clock, and from no source.
+	aged
 	// ended means that the source no longer covers all that it did.
 	ended
 )

@@ -23,5 +23,5 @@ export const useCommandLine = () =>
   useQuery({
     queryKey: ["app", "commandLine"],
     queryFn: CommandLine,
-    select: (path) => (/^[\w/\\:.+-]+$/.test(path) ? path : `"${path}"`),
+    select: (path) => (/^[\p{L}\d_/:.+-]+$/u.test(path) ? path : `"${path}"`),
   });

@@ -6,6 +6,8 @@ import { Snippet } from "../../ui/Snippet";
 import { Recipe } from "./Recipe";
 import styles from "./Settings.module.css";
 
+const isQuotedOnWindows = (program: string) => /^"[a-z]:/i.test(program);
+
 export function RecoveryPage() {
   const { t } = useTranslation();
   const query = useHookRecipe();
@@ -15,6 +17,7 @@ export function RecoveryPage() {
       <section className={`stack ${styles.section}`}>
         <p>{t("recovery.text")}</p>
         {program && <Snippet label={t("recovery.noWindow")} text={`${program} watch`} />}
+        {program && isQuotedOnWindows(program) && <p className="muted small">{t("recovery.powerShell")}</p>}
       </section>
       <section className={`stack ${styles.section}`}>
         <h3>{t("recovery.hook")}</h3>

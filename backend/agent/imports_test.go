@@ -10,7 +10,7 @@ import (
 // readers are all the packages of Belay that an agent's code may link. None has
 // a command that changes a repository, or a way to run a plan.
 var readers = []string{
-	"fault", "git", "git/internal/run", "message", "plan",
+	"fault", "git", "git/internal/catfile", "git/internal/run", "message", "plan",
 	"platform/disk", "platform/login", "platform/proxy", "platform/sensitive", "platform/sharing", "platform/spelling",
 	"view/diff", "view/graph", "view/history", "view/probe", "view/worktrees",
 }

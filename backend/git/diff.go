@@ -120,19 +120,33 @@ func parseChangedFiles(records []string) ([]FileChange, error) {
 // ChangedEntries returns the edits that turn one commit or tree into another. A
 // zero object is a removal.
 func (r *DiffReader) ChangedEntries(ctx context.Context, from, to Hash) (Tree, error) {
-	edits := Tree{}
 	if from == to {
-		return edits, nil
+		return Tree{}, nil
 	}
-	out, err := r.git.Run(ctx, run.Command{
+	return r.readEdits(ctx, run.Command{
 		Name:     "diff-tree",
-		Flags:    []string{"-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"},
+		Flags:    []string{"-r"},
 		Operands: []string{r.layout.format.treeish(from), r.layout.format.treeish(to)},
 	})
+}
+
+// StagedEntries returns the edits that turn a commit into the index, but for conflicts.
+func (r *DiffReader) StagedEntries(ctx context.Context, from Hash) (Tree, error) {
+	return r.readEdits(ctx, run.Command{
+		Name:     "diff-index",
+		Flags:    []string{"--cached", "--ita-invisible-in-index", "--diff-filter=u"},
+		Operands: []string{r.layout.format.treeish(from)},
+	})
+}
+
+func (r *DiffReader) readEdits(ctx context.Context, command run.Command) (Tree, error) {
+	command.Flags = append(command.Flags, "-z", "--raw", "--no-renames", "--ignore-submodules=none")
+	out, err := r.git.Run(ctx, command)
+	edits := Tree{}
 	for record := range slices.Chunk(out.Records("\x00"), 2) {
 		fields := strings.Fields(record[0]) // two modes, two ids, status
 		if len(fields) != 5 || len(record) != 2 {
-			return nil, fmt.Errorf("git diff-tree: unexpected record %q", record)
+			return nil, fmt.Errorf("git %s: unexpected record %q", command.Name, record)
 		}
 		var object Object
 		if fields[4] != "D" {

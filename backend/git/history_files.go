@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"belay/backend/git/internal/run"
 )
@@ -36,6 +37,29 @@ func (r *HistoryReader) PathsTouched(ctx context.Context, commits []Revision) ([
 		Flags: slices.Concat(logFlags, flags),
 		Stdin: run.Records(commits, '\n'),
 	})
+}
+
+// BlobsAt lists each version that a commit of span gives a file, or the files in a folder.
+func (r *HistoryReader) BlobsAt(ctx context.Context, span Range, path Path) ([]Hash, error) {
+	if span.isEmpty() {
+		return nil, nil
+	}
+	out, err := r.git.Run(ctx, run.Command{
+		Name:  "log",
+		Stdin: span.input(),
+		Flags: slices.Concat(logFlags, []string{
+			"--format=", "--raw", "--no-abbrev", "--no-renames", "--root", "--diff-merges=separate",
+			"--full-history", "--no-follow", "--diff-filter=AMT", "--stdin",
+		}),
+		Paths: []string{string(path)},
+	})
+	var blobs []Hash
+	for record := range slices.Chunk(out.Records("\x00"), 2) {
+		if fields := strings.Fields(record[0]); len(fields) == 5 { // two modes, two ids, status
+			blobs = append(blobs, Hash(fields[3]))
+		}
+	}
+	return blobs, err
 }
 
 // StashedFile is one file of a stash, and the two commits to compare it in.

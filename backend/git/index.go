@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"belay/backend/git/internal/run"
@@ -170,3 +173,21 @@ func (r *IndexReader) Submodules(ctx context.Context) ([]Path, error) {
 	}
 	return paths, nil
 }
+
+// CheckedOutSince returns the entries of those of paths that git has found, or made, to be
+// just as their entry has them, at a time since the given one.
+func (r *IndexReader) CheckedOutSince(ctx context.Context, paths []Path, since time.Time) (Tree, error) {
+	out, err := r.git.Run(ctx, run.Command{Name: "ls-files", Flags: []string{"-z", "--stage", "--debug"}, Paths: fewPaths(paths)})
+	isWanted := NewPathSet(paths)
+	entries := Tree{}
+	for _, match := range entryWithTimes.FindAllStringSubmatch(string(out.Stdout), -1) {
+		seconds, _ := strconv.ParseInt(match[4], 10, 64) // the pattern admits only digits
+		nanoseconds, _ := strconv.ParseInt(match[5], 10, 64)
+		if path := Path(match[3]); isWanted[path] && time.Unix(seconds, nanoseconds).After(since) {
+			entries[path] = Object{Mode: Mode(match[1]), ID: Hash(match[2])}
+		}
+	}
+	return entries, err
+}
+
+var entryWithTimes = regexp.MustCompile(`(?m)^(\d{6}) ([0-9a-f]+) 0\t([^\x00]+)\x00  ctime: .*\n  mtime: (\d+):(\d+)$`)

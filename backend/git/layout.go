@@ -38,11 +38,64 @@ func (l Layout) WorktreeID() string {
 // IndexFile is where the worktree's index lives. It may not exist yet.
 func (l Layout) IndexFile() string { return filepath.Join(l.gitDir, "index") }
 
+// IsHome reports whether the worktree is the user's home folder, or holds it. Nearly all
+// that is in such a worktree has nothing to do with its repository.
+func (l Layout) IsHome() bool {
+	home, err := os.UserHomeDir()
+	root, _ := os.Stat(l.root) // nil is the same as no other
+	for ; err == nil; home = filepath.Dir(home) {
+		if folder, _ := os.Stat(home); os.SameFile(root, folder) {
+			return true
+		}
+		if home == filepath.Dir(home) {
+			break
+		}
+	}
+	return false
+}
+
+// IsGitDir reports whether a folder has all that git looks for in a repository's own.
+func IsGitDir(dir string) bool {
+	head, err := os.Stat(filepath.Join(dir, "HEAD"))
+	return err == nil && head.Size() > 0 && exists(filepath.Join(dir, "objects")) && exists(filepath.Join(dir, "refs"))
+}
+
+// LinkedIDs lists the linked worktrees that git knows, in order, also those whose folder has gone.
+func (l Layout) LinkedIDs() []string {
+	children, _ := os.ReadDir(filepath.Join(l.commonDir, "worktrees")) // it exists only once there is one
+	ids := make([]string, len(children))
+	for i, child := range children {
+		ids[i] = child.Name()
+	}
+	return ids
+}
+
+// LinkedGitDir is where the git directory of a linked worktree is, or would be.
+func (l Layout) LinkedGitDir(id string) string { return filepath.Join(l.commonDir, "worktrees", id) }
+
+// LinkedFolder is where a linked worktree is now. It is empty if that has gone.
+func (l Layout) LinkedFolder(id string) string {
+	root := l.linkedRoot(id)
+	if !exists(filepath.Join(l.LinkedGitDir(id), "gitdir")) || !exists(filepath.Join(root, ".git")) {
+		return ""
+	}
+	return root
+}
+
+func (l Layout) linkedRoot(id string) string {
+	gitDir := l.LinkedGitDir(id)
+	link := stateDir(gitDir).read("gitdir")
+	if !filepath.IsAbs(link) {
+		link = filepath.Join(gitDir, link)
+	}
+	return filepath.Dir(filepath.Clean(link))
+}
+
 func (l Layout) objectDir() string { return l.commonDir + "/objects" }
 
-// hasReftable is false if refs are plain files, which can answer some questions
+// HasReftable is false if refs are plain files, which can answer some questions
 // without starting git.
-func (l Layout) hasReftable() bool { return exists(filepath.Join(l.commonDir, "reftable")) }
+func (l Layout) HasReftable() bool { return exists(filepath.Join(l.commonDir, "reftable")) }
 
 func (l Layout) state() stateDir { return stateDir(l.gitDir) }
 

@@ -20,7 +20,8 @@ func (h Hash) Short() string { return string(h[:min(len(h), 7)]) }
 // ObjectFormat is "sha1" or "sha256".
 type ObjectFormat string
 
-func (f ObjectFormat) hasher() hash.Hash {
+// Hasher starts the hash function.
+func (f ObjectFormat) Hasher() hash.Hash {
 	if f == "sha256" {
 		return sha256.New()
 	}
@@ -28,7 +29,7 @@ func (f ObjectFormat) hasher() hash.Hash {
 }
 
 // Zero is the id that stands for "no object" in git's input.
-func (f ObjectFormat) Zero() Hash { return Hash(strings.Repeat("0", 2*f.hasher().Size())) }
+func (f ObjectFormat) Zero() Hash { return Hash(strings.Repeat("0", 2*f.Hasher().Size())) }
 
 // EmptyTree is the id of the tree with no entries, which git always has.
 func (f ObjectFormat) EmptyTree() Hash { return f.emptyObject("tree") }
@@ -37,14 +38,14 @@ func (f ObjectFormat) EmptyTree() Hash { return f.emptyObject("tree") }
 func (f ObjectFormat) EmptyBlob() Hash { return f.emptyObject("blob") }
 
 func (f ObjectFormat) emptyObject(kind string) Hash {
-	hasher := f.hasher()
+	hasher := f.Hasher()
 	hasher.Write([]byte(kind + " 0\x00"))
 	return Hash(hex.EncodeToString(hasher.Sum(nil)))
 }
 
 // HashBlob returns the id of a blob that holds the first size bytes of content.
 func (f ObjectFormat) HashBlob(content io.Reader, size int64) (Hash, error) {
-	hasher := f.hasher()
+	hasher := f.Hasher()
 	hasher.Write(fmt.Appendf(nil, "blob %d\x00", size))
 	if _, err := io.CopyN(hasher, content, size); err != nil {
 		return "", err

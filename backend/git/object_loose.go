@@ -22,7 +22,7 @@ func (f ObjectFormat) Loose(kind string, content []byte) (Hash, []byte) {
 	defer compressors.Put(compressor)
 	var compressed bytes.Buffer
 	compressor.Reset(&compressed)
-	hasher := f.hasher()
+	hasher := f.Hasher()
 
 	// Both write to memory, so neither can fail.
 	_, _ = fmt.Fprintf(io.MultiWriter(hasher, compressor), "%s %d\x00%s", kind, len(content), content)

@@ -42,10 +42,23 @@ type Tree map[Path]Object
 
 // Tree reads every entry of a commit or a tree. The empty hash has none.
 func (r *ObjectReader) Tree(ctx context.Context, commit Hash) (Tree, error) {
+	return r.readTree(ctx, commit, nil)
+}
+
+// TreeAt reads at least the entries at some paths.
+func (r *ObjectReader) TreeAt(ctx context.Context, commit Hash, paths []Path) (Tree, error) {
+	if len(paths) == 0 {
+		return Tree{}, nil
+	}
+	return r.readTree(ctx, commit, fewPaths(paths))
+}
+
+func (r *ObjectReader) readTree(ctx context.Context, commit Hash, paths []string) (Tree, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "ls-tree",
 		Flags:    []string{"-z", "-r"},
 		Operands: []string{r.layout.format.treeish(commit)},
+		Paths:    paths,
 	})
 	if err != nil {
 		return nil, err

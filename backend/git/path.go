@@ -120,6 +120,16 @@ func listPaths(ctx context.Context, git run.Runner, command run.Command) ([]Path
 	return convert[Path](out.Records("\x00")), nil
 }
 
+// fewPaths limits a command to some paths, or to none if they are many. Reading everything
+// is then quicker, and the command line stays short.
+func fewPaths(paths []Path) []string {
+	const few = 50
+	if len(paths) > few {
+		return nil
+	}
+	return convert[string](paths)
+}
+
 // unquotePath reads a name that git may have written in C style.
 func unquotePath(name string) Path {
 	unquoted, err := strconv.Unquote(name)

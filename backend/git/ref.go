@@ -105,33 +105,48 @@ func (r *RefReader) peelTags(ctx context.Context) (map[Hash]Hash, error) {
 // RefIDs gives the id that each branch, remote branch and tag points at. It saves the
 // run of git in which [RefReader.Refs] finds the commits of annotated tags.
 func (r *RefReader) RefIDs(ctx context.Context) (map[RefName]Hash, error) {
-	return r.listRefs(ctx, visibleRefPatterns)
+	refs, err := r.listRefs(ctx, visibleRefPatterns)
+	return refs.IDs, err
 }
+
+// RefTable is some refs, as git stores them.
+type RefTable struct {
+	IDs Map[RefName, Hash] `json:"ids"`
+	// Symbolic has the target of each ref that stands for another, as origin/HEAD does.
+	Symbolic Map[RefName, RefName] `json:"symbolic,omitempty"`
+}
+
+// AllRefs also has those that are of no kind, such as notes.
+func (r *RefReader) AllRefs(ctx context.Context) (RefTable, error) { return r.listRefs(ctx, nil) }
 
 // PseudoRefs reads ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
 // repository. Elsewhere they are plain files, and it returns none.
 func (r *RefReader) PseudoRefs(ctx context.Context) (map[RefName]Hash, error) {
-	if !r.layout.hasReftable() {
+	if !r.layout.HasReftable() {
 		return nil, nil
 	}
-	return r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"}, "--include-root-refs")
+	refs, err := r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"}, "--include-root-refs")
+	return refs.IDs, err
 }
 
 // listRefs reads no object, so a pseudo-ref whose commit has gone does not fail it.
-func (r *RefReader) listRefs(ctx context.Context, patterns []string, flags ...string) (map[RefName]Hash, error) {
+func (r *RefReader) listRefs(ctx context.Context, patterns []string, flags ...string) (RefTable, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "for-each-ref",
 		Flags:    append(flags, "--format=%(refname) %(objectname) %(symref)"),
 		Operands: patterns,
 	})
-	ids := map[RefName]Hash{}
+	refs := RefTable{IDs: Map[RefName, Hash]{}, Symbolic: Map[RefName, RefName]{}}
 	for _, line := range out.Records("\n") {
-		fields := strings.Split(line, " ") // name, id, and the target of a symbolic ref
-		if len(fields) == 3 && fields[2] == "" {
-			ids[RefName(fields[0])] = Hash(fields[1])
+		name, rest, _ := strings.Cut(line, " ")
+		id, target, _ := strings.Cut(rest, " ")
+		if target == "" {
+			refs.IDs[RefName(name)] = Hash(id)
+		} else {
+			refs.Symbolic[RefName(name)] = RefName(target)
 		}
 	}
-	return ids, err
+	return refs, err
 }
 
 // Tips lists what every ref points at, every worktree's HEAD, and the commits of the

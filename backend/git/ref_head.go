@@ -63,7 +63,7 @@ func (r *RefReader) readHeadInParts(ctx context.Context) (Head, error) {
 func (r *RefReader) CurrentBranch(ctx context.Context) (RefName, error) {
 	state := r.layout.state()
 	name, isOnBranch := strings.CutPrefix(state.read("HEAD"), "ref: ")
-	if isOnBranch && !r.layout.hasReftable() && exists(r.layout.root) {
+	if isOnBranch && !r.layout.HasReftable() && exists(r.layout.root) {
 		return RefName(name), nil
 	}
 	// A rebase may start or end while HEAD is being read.

@@ -12,7 +12,7 @@ type RefSpelling struct{ ignoresCase bool }
 
 // RefSpelling looks at the disk. With reftable, the names of refs are not those of files.
 func (l Layout) RefSpelling() RefSpelling {
-	return RefSpelling{ignoresCase: spelling.IgnoresCase(l.commonDir, "HEAD") && !l.hasReftable()}
+	return RefSpelling{ignoresCase: spelling.IgnoresCase(l.commonDir, "HEAD") && !l.HasReftable()}
 }
 
 // AreAlike reports whether two different names lead to one file.

@@ -35,7 +35,7 @@ func (s Stash) WasMadeOn(branch RefName) bool {
 // Stashes lists the newest first.
 func (r *RefReader) Stashes(ctx context.Context) ([]Stash, error) {
 	reflog := filepath.Join(r.layout.commonDir, "logs", string(StashRef))
-	if !exists(reflog) && !r.layout.hasReftable() {
+	if !exists(reflog) && !r.layout.HasReftable() {
 		return []Stash{}, nil
 	}
 	out, err := r.git.Run(ctx, run.Command{

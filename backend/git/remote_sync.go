@@ -59,8 +59,8 @@ func (r *RemoteReader) Sync(ctx context.Context, remote string) (Sync, error) {
 		return Sync{}, err
 	}
 	tip := func(ctx context.Context, name RefName) (Hash, error) {
-		ids, err := r.refs.listRefs(ctx, []string{string(name)})
-		return ids[name], err
+		refs, err := r.refs.listRefs(ctx, []string{string(name)})
+		return refs.IDs[name], err
 	}
 	return r.SyncOf(ctx, SyncFacts{Head: head, Remotes: remotes, Tip: tip}, remote)
 }

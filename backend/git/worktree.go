@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -97,15 +96,8 @@ func parseWorktree(record string, format ObjectFormat) (w Worktree, isBare bool)
 // no command prints for a folder that has gone.
 func (r *WorktreeReader) linkedGitDirs() map[string]string {
 	gitDirs := map[string]string{}
-	parent := filepath.Join(r.layout.commonDir, "worktrees")
-	children, _ := os.ReadDir(parent) // it exists only once there is a linked worktree
-	for _, child := range children {
-		gitDir := filepath.Join(parent, child.Name())
-		link := stateDir(gitDir).read("gitdir")
-		if !filepath.IsAbs(link) {
-			link = filepath.Join(gitDir, link)
-		}
-		gitDirs[filepath.Dir(filepath.Clean(link))] = gitDir
+	for _, id := range r.layout.LinkedIDs() {
+		gitDirs[r.layout.linkedRoot(id)] = r.layout.LinkedGitDir(id)
 	}
 	return gitDirs
 }

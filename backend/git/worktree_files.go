@@ -24,6 +24,40 @@ func (r *WorktreeReader) Files(ctx context.Context) ([]Path, error) {
 	return paths, err
 }
 
+// FilesByKind is [WorktreeReader.Files] in two lists.
+func (r *WorktreeReader) FilesByKind(ctx context.Context) (tracked, untracked []Path, err error) {
+	records, err := listPaths(ctx, r.git, run.Command{
+		Name:  "ls-files",
+		Flags: []string{"-t", "--cached", "--others", "--exclude-standard"},
+	})
+	for _, record := range records {
+		tag, path, _ := strings.Cut(strings.TrimSuffix(string(record), "/"), " ")
+		if tag == "?" {
+			untracked = append(untracked, Path(path))
+		} else {
+			tracked = append(tracked, Path(path))
+		}
+	}
+	return slices.Compact(tracked), untracked, err // a conflicted path is listed once for each side
+}
+
+// TrackedFiles does not look at the disk.
+func (r *WorktreeReader) TrackedFiles(ctx context.Context) ([]Path, error) {
+	return listPaths(ctx, r.git, run.Command{Name: "ls-files", Flags: []string{"--cached", "--deduplicate"}})
+}
+
+// UntrackedFolders lists the outermost folders that hold no tracked file, ignored or not.
+func (r *WorktreeReader) UntrackedFolders(ctx context.Context) ([]Path, error) {
+	entries, err := listPaths(ctx, r.git, run.Command{Name: "ls-files", Flags: []string{"--others", "--directory"}})
+	var folders []Path
+	for _, entry := range entries {
+		if folder, isFolder := strings.CutSuffix(string(entry), "/"); isFolder {
+			folders = append(folders, Path(folder))
+		}
+	}
+	return folders, err
+}
+
 // TouchedFiles lists the tracked files whose size or times differ from the
 // index. Git rewrites these on a hard reset even when their content is the same.
 func (r *WorktreeReader) TouchedFiles(ctx context.Context) ([]Path, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"belay/backend/fault"
+	"belay/backend/platform/sharing/alter"
 )
 
 // ErrNested refuses a write from inside one of Belay's own operations, such as
@@ -34,7 +35,7 @@ func (q Queue) Enter(ctx context.Context) (*Turn, error) {
 	if os.Getenv(holderVariable) == q.file {
 		return nil, ErrNested
 	}
-	if err := os.MkdirAll(filepath.Dir(q.file), 0o700); err != nil {
+	if err := alter.MakeFolder(filepath.Dir(q.file)); err != nil {
 		return nil, err
 	}
 	turn := &Turn{lock: flock.New(q.file)}

@@ -13,7 +13,7 @@ import (
 // ErrBadPattern refuses a pattern that would protect less than its writer meant.
 const ErrBadPattern fault.Code = "bad_pattern"
 
-// Pattern names more secret files, as a line of .gitignore does, in any case.
+// Pattern names files, as a line of .gitignore does, in any case.
 type Pattern string
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
@@ -53,6 +53,30 @@ func (p Pattern) matches(file git.Path) bool {
 type Patterns []Pattern
 
 // IsSecret is the function [IsSecret], with these patterns too.
-func (patterns Patterns) IsSecret(file git.Path) bool {
-	return IsSecret(file) || slices.ContainsFunc(patterns, func(p Pattern) bool { return p.matches(file) })
+func (patterns Patterns) IsSecret(file git.Path) bool { return IsSecret(file) || patterns.Match(file) }
+
+// Match reports whether a pattern names a path, or a folder that holds it.
+func (patterns Patterns) Match(path git.Path) bool {
+	return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.matches(path) })
+}
+
+// LeadInto reports whether a pattern spells out the way to something inside a folder.
+func (patterns Patterns) LeadInto(folder git.Path) bool {
+	prefix := strings.ToLower(string(folder)) + "/"
+	return slices.ContainsFunc(patterns, func(p Pattern) bool { return strings.HasPrefix(p.glob(), prefix) })
+}
+
+// ParsePatterns takes one pattern to a line.
+func ParsePatterns(text string) (Patterns, error) {
+	patterns := Patterns{}
+	for line := range strings.Lines(text) {
+		var pattern Pattern
+		if err := pattern.UnmarshalText([]byte(line)); err != nil {
+			return nil, err
+		}
+		if pattern != "" {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns, nil
 }

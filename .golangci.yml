@@ -169,12 +169,15 @@ linters:
           allow:
             - $gostd
             - github.com/gofrs/flock
+            - github.com/pelletier/go-toml
+            - github.com/tailscale/hujson
+            - golang.org/x/text
             - belay/backend/fault
             - belay/backend/git$
-            - belay/backend/platform/settings
-            - belay/backend/platform/sharing
-            - belay/backend/platform/watch
+            - belay/backend/message
+            - belay/backend/platform
             - belay/backend/recovery
+            - belay/backend/view/diff
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]
@@ -186,6 +189,7 @@ linters:
             - belay/backend/git
             - belay/backend/message
             - belay/backend/platform/disk
+            - belay/backend/platform/sensitive
             - belay/backend/platform/sharing
             - belay/backend/recovery
         git:
@@ -230,6 +234,7 @@ linters:
             - github.com/bmatcuk/doublestar
             - github.com/ebitengine/purego
             - github.com/fsnotify/fsnotify
+            - github.com/gen2brain/beeep
             - github.com/gofrs/flock
             - github.com/mattn/go-ieproxy
             - github.com/moby/sys/atomicwriter

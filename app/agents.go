@@ -2,15 +2,13 @@ package app
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"runtime"
-	"strings"
 	"sync/atomic"
 
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
+	"belay/backend/platform/desktop"
 	"belay/backend/platform/sensitive"
 	"belay/backend/platform/settings"
 	"belay/backend/platform/socket"
@@ -96,35 +94,23 @@ func (a *Agents) SetEnabled(on bool) error {
 
 // SetSecretPatterns takes one pattern to a line.
 func (a *Agents) SetSecretPatterns(text string) error {
-	patterns := sensitive.Patterns{}
-	for line := range strings.Lines(text) {
-		var pattern sensitive.Pattern
-		if err := pattern.UnmarshalText([]byte(line)); err != nil {
-			return err
-		}
-		if pattern != "" {
-			patterns = append(patterns, pattern)
-		}
+	patterns, err := sensitive.ParsePatterns(text)
+	if err != nil {
+		return err
 	}
-	_, err := a.window.home.Settings().Update(func(s *settings.Settings) { s.SecretPatterns = patterns })
+	_, err = a.window.home.Settings().Update(func(s *settings.Settings) { s.SecretPatterns = patterns })
 	return err
 }
 
 // Recipes is the configuration that makes each known client start the bridge.
 func (*Agents) Recipes() ([]mcp.Recipe, error) {
-	program, err := commandLineProgram()
+	program, err := desktop.OwnProgram(desktop.CommandLine)
 	if err != nil {
 		return nil, err
 	}
 	env := map[string]string{}
-	if home := os.Getenv("BELAY_HOME"); home != "" {
-		env["BELAY_HOME"], err = filepath.Abs(home)
+	if home := settings.ChosenHome(); home != "" {
+		env["BELAY_HOME"] = home
 	}
-	return mcp.Recipes(program, env, runtime.GOOS), err
-}
-
-// Hook is the configuration that saves a point before each of an agent's shell commands.
-func (*Agents) Hook() (mcp.Recipe, error) {
-	program, err := commandLineProgram()
-	return mcp.HookRecipe(program), err
+	return mcp.Recipes(program, env, runtime.GOOS), nil
 }

@@ -43,7 +43,10 @@ func (w *window) follow(ctx context.Context, s *session) {
 	case <-ctx.Done():
 		return
 	}
-	watch.Run(ctx, s.Repo, func(change watch.Change) {
+	watch.Run(ctx, s.Points.Watched(), func(change watch.Change) {
+		if w.leaveIfGone(s) {
+			return
+		}
 		if err := s.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)
 		}

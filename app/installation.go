@@ -3,19 +3,14 @@ package app
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/desktop"
 	"belay/backend/platform/login"
 )
-
-// ErrTranslocated means that macOS runs Belay from a temporary copy, as it does with an
-// application that is still where it was downloaded.
-const ErrTranslocated fault.Code = "translocated"
 
 // Installation tells of the programs on this computer that Belay needs or comes with.
 type Installation struct{ repositories *Repositories }
@@ -50,20 +45,6 @@ func (i *Installation) FindGitAgain() *GitProblem {
 // CommandLine is the full path of the program that has the subcommands. It has forward
 // slashes, which every shell on Windows takes.
 func (*Installation) CommandLine() (string, error) {
-	program, err := commandLineProgram()
+	program, err := desktop.OwnProgram(desktop.CommandLine)
 	return filepath.ToSlash(program), err
-}
-
-// commandLineProgram prefers the one without a window, which starts faster, and has a
-// console on Windows.
-func commandLineProgram() (string, error) {
-	program, err := os.Executable()
-	if strings.Contains(program, "/AppTranslocation/") {
-		return "", ErrTranslocated
-	}
-	light := filepath.Join(filepath.Dir(program), "belay-cli"+filepath.Ext(program))
-	if _, statErr := os.Stat(light); statErr == nil {
-		program = light
-	}
-	return program, err
 }

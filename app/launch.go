@@ -54,7 +54,7 @@ func newRepositories(w *window, list settings.File[settings.Repositories], path 
 		return err
 	}
 	r.preload.retry()
-	w.supervisor.Follow(known)
+	w.protectOthers(known)
 	go r.readAhead(ctx)
 	return r
 }

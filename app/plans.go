@@ -25,12 +25,16 @@ func (p *Plans) Preview(call Call, request plan.Request) (plan.Preview, error) {
 // Diff compares one file before and after a preview.
 func (p *Plans) Diff(call Call, origin string, request plan.Request, fingerprint string, file git.Change) (diff.File, error) {
 	return inWorktree(p.window, call, func(ctx context.Context, s *workspace.Workspace) (diff.File, error) {
-		patch, err := s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file)
-		if errors.Is(err, git.ErrOutputTooLarge) {
-			return diff.File{Hunks: []diff.Hunk{}, TooLarge: true}, nil
-		}
-		return diff.Parse(patch, diff.Options{}), err
+		return parsePatch(s.Pipeline.Patch(ctx, plan.Origin(origin), request, fingerprint, file))
 	})
+}
+
+// parsePatch takes one that is too large to show for an answer.
+func parsePatch(patch []byte, err error) (diff.File, error) {
+	if errors.Is(err, git.ErrOutputTooLarge) {
+		return diff.File{Hunks: []diff.Hunk{}, TooLarge: true}, nil
+	}
+	return diff.Parse(patch, diff.Options{}), err
 }
 
 // Propose previews one of the user's own operations.

@@ -43,8 +43,7 @@ func (r *Repositories) open(ctx context.Context, path string) (Repository, error
 		return Repository{}, err
 	}
 	opened := describe(s)
-	_, err = r.list.Update(func(list *settings.Repositories) { list.Remember(opened.Path) })
-	if err != nil {
+	if err := r.edit(func(list *settings.Repositories) { list.Remember(opened.Path) }); err != nil {
 		slog.Warn("cannot update the recent repositories", "error", err)
 	}
 	return opened, nil
@@ -62,9 +61,12 @@ func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
 
 // Known is an entry of the list.
 type Known struct {
-	settings.Repository
-	Missing bool `json:"missing"`
-	// Failing is set if it is marked as protected, and its points are not being saved.
+	Path git.Path `json:"path"`
+	// Name, if set, is shown in place of its folder's.
+	Name      string `json:"name,omitempty"`
+	Protected bool   `json:"protected"`
+	Missing   bool   `json:"missing"`
+	// Failing is set if it is to be protected, and its points are not being saved.
 	Failing bool `json:"failing"`
 }
 
@@ -75,9 +77,11 @@ func (r *Repositories) Recent() ([]Known, error) {
 	for i, repository := range list.Recent {
 		_, statErr := os.Lstat(filepath.Join(string(repository.Path), ".git"))
 		known[i] = Known{
-			Repository: repository,
-			Missing:    statErr != nil,
-			Failing:    repository.Protected && !r.window.supervisor.IsSaving(repository.Path),
+			Path:      repository.Path,
+			Name:      repository.Name,
+			Protected: repository.IsProtected(),
+			Missing:   statErr != nil,
+			Failing:   repository.IsProtected() && !r.window.isSaving(repository.Path),
 		}
 	}
 	return known, err
@@ -86,14 +90,14 @@ func (r *Repositories) Recent() ([]Known, error) {
 func (r *Repositories) edit(change func(*settings.Repositories)) error {
 	list, err := r.list.Update(change)
 	if err == nil {
-		r.window.supervisor.Follow(list)
+		r.window.protectOthers(list)
 	}
 	return err
 }
 
 // Protect says whether a repository's points are saved while another is open.
 func (r *Repositories) Protect(path git.Path, on bool) error {
-	return r.edit(func(list *settings.Repositories) { list.Find(path).Protected = on })
+	return r.edit(func(list *settings.Repositories) { list.Find(path).Protected = &on })
 }
 
 // Forget takes a repository off the list. Its folder stays as it is.

@@ -2,11 +2,14 @@ package app
 
 import (
 	"context"
+	"errors"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/platform/watch"
 	"belay/backend/protect"
 	"belay/backend/recovery"
+	"belay/backend/view/diff"
 	"belay/backend/workspace"
 )
 
@@ -52,6 +55,54 @@ func foldersOf(ctx context.Context, repo *git.Repository) (map[string]git.Path, 
 		}
 	}
 	return folders, err
+}
+
+// Happened lists the files that the points of one row have changed.
+func (t *Timeline) Happened(call Call, ids []recovery.ID) ([]git.FileChange, error) {
+	return within(t.window, call, func(ctx context.Context, s *session) ([]git.FileChange, error) {
+		happening, err := s.Points.Timeline.Happened(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		return happening.Files(ctx)
+	})
+}
+
+// Diff compares one of those files before and after.
+func (t *Timeline) Diff(call Call, ids []recovery.ID, file git.Change) (diff.File, error) {
+	return within(t.window, call, func(ctx context.Context, s *session) (diff.File, error) {
+		happening, err := s.Points.Timeline.Happened(ctx, ids)
+		if err != nil {
+			return diff.File{}, err
+		}
+		return parsePatch(happening.Patch(ctx, file))
+	})
+}
+
+// Find lists the points that edited a file which they do not name, and whose path has some text.
+func (t *Timeline) Find(call Call, text string) ([]recovery.ID, error) {
+	return within(t.window, call, func(ctx context.Context, s *session) ([]recovery.ID, error) {
+		return s.Points.Timeline.Find(ctx, text)
+	})
+}
+
+// Damage is nil unless the repository is damaged in a way that [Timeline.Mend] is for.
+func (t *Timeline) Damage(call Call) (*fault.Error, error) {
+	return within(t.window, call, func(ctx context.Context, s *session) (*fault.Error, error) {
+		err := s.Pipeline.Diagnose(ctx)
+		if errors.Is(err, recovery.ErrDamaged) {
+			return fault.From(err), nil
+		}
+		return nil, err
+	})
+}
+
+// Mend gives the repository back what it has lost of itself.
+func (t *Timeline) Mend(call Call) error {
+	return doWithin(t.window, call, func(ctx context.Context, s *session) error {
+		defer t.window.announce(s, watch.Change{Own: true, Refs: true})
+		return s.Pipeline.Mend(ctx)
+	})
 }
 
 // Protection is what the status bar and the notice of a loss show.

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"crypto/rand"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
@@ -33,6 +34,8 @@ const (
 	eventProgress    = "progress"
 	eventPrompt      = "prompt"
 	eventPromptEnded = "promptEnded"
+	eventProjects    = "projects"
+	eventLeft        = "left"
 )
 
 // window is what the bindings share: the way to the frontend, the open repository,
@@ -44,7 +47,7 @@ type window struct {
 	calls   calls
 	home    settings.Home
 	prompts Prompts
-	// supervisor saves the points of the open repository, and of the marked ones.
+	// supervisor saves the points of the open repository, and of the others on the list.
 	supervisor *protect.Supervisor
 	// directory is the open repository as MCP clients know it.
 	directory tools.Directory
@@ -74,12 +77,11 @@ func (w *window) emit(event string, payload ...any) {
 }
 
 func (w *window) options() workspace.Options {
-	return workspace.Options{
-		OnPlan:     func(changed plan.Plan) { w.emit(eventPlan, changed) },
-		OnProgress: func(progress workspace.Progress) { w.emit(eventProgress, progress) },
-		Ask:        w.prompts.ask,
-		AuditFile:  w.home.AuditFile(),
-	}
+	options := workspace.OptionsIn(w.home)
+	options.OnPlan = func(changed plan.Plan) { w.emit(eventPlan, changed) }
+	options.OnProgress = func(progress workspace.Progress) { w.emit(eventProgress, progress) }
+	options.Ask = w.prompts.ask
+	return options
 }
 
 // open replaces the current repository, unless path cannot be opened.
@@ -94,6 +96,7 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	opened.newConversation()
 	opened.saver = space.Saver(w.home.Settings(), func() {
 		w.emit(eventChanged, opened.id, watch.Change{Points: true})
+		w.tellOfProjects(opened.saver)
 	})
 	opened.stopBackgroundWork = w.startBackgroundWork(opened)
 
@@ -150,4 +153,7 @@ func (w *window) close() {
 	}
 	w.calls.cancelAll()
 	w.supervisor.Close()
+	if err := (protect.Service{Home: w.home}).Start(); err != nil {
+		slog.Warn("cannot start the login service", "error", err)
+	}
 }

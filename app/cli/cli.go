@@ -46,6 +46,9 @@ func Run(name string, openWindow func(path string) error) int {
 	}
 	var dir folder
 	root.PersistentFlags().StringVarP((*string)(&dir), "directory", "C", "", "run as if started in `PATH`")
+	// It is for the commands that the system and agents start, whose environment is not the user's.
+	root.PersistentFlags().Func("home", "", func(home string) error { return os.Setenv("BELAY_HOME", home) })
+	root.PersistentFlags().Lookup("home").Hidden = true
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case openWindow == nil && len(args) == 0:
@@ -61,6 +64,9 @@ func Run(name string, openWindow func(path string) error) int {
 		previewCommand(&dir),
 		recoveryCommand(&dir),
 		watchCommand(&dir),
+		serviceCommand(),
+		hookCommand(&dir),
+		setupCommand(),
 		mcpCommand(&dir),
 		snapshotCommand(&dir),
 		gitCommand(&dir),
@@ -79,6 +85,9 @@ func Run(name string, openWindow func(path string) error) int {
 		return exitFailed
 	}
 	fmt.Fprintf(os.Stderr, "Run “%s --help” for usage.\n", cmd.CommandPath())
+	if cmd.Name() == "hook" {
+		return exitFailed // an agent takes the other status for a refusal of its command
+	}
 	return exitWrongUsage
 }
 

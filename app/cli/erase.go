@@ -3,10 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/git"
+	"belay/backend/platform/settings"
 	"belay/backend/recovery"
 	"belay/backend/workspace"
 )
@@ -38,19 +42,30 @@ func purgeCommand(dir *folder) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
-	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
-		paths, err := dir.inWorktree(space, args)
-		if err != nil {
-			return err
-		}
+	confirmed := func(ctx context.Context, purge func() (int, error)) error {
 		if !*yes && !confirm(ctx, cmd, "This cannot be undone. Purge?") {
 			return ErrNotConfirmed
 		}
-		count, err := space.Pipeline.Purge(ctx, paths[0])
+		count, err := purge()
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), "Points that had it:", count)
 		}
 		return err
+	}
+	inWorktree := dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
+		paths, err := dir.inWorktree(space, args)
+		if err != nil {
+			return err
+		}
+		return confirmed(ctx, func() (int, error) { return space.Pipeline.Purge(ctx, paths[0]) })
+	})
+	cmd.RunE = withHome(func(ctx context.Context, home settings.Home, args []string) error {
+		projects := workspace.ProjectsIn(home)
+		folder := dir.resolve(".")
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil || len(projects.At(folder)) == 0 {
+			return inWorktree(cmd, args)
+		}
+		return confirmed(ctx, func() (int, error) { return projects.Purge(ctx, folder, git.Path(args[0])) })
 	})
 	return cmd
 }

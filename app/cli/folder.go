@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"belay/backend/git"
+	"belay/backend/platform/settings"
 	"belay/backend/platform/spelling"
 	"belay/backend/workspace"
 )
@@ -34,6 +35,19 @@ func (f *folder) inWorkspace(run func(context.Context, *workspace.Workspace, []s
 		}
 		defer space.Close()
 		return failure(run(ctx, space, args))
+	}
+}
+
+// withHome makes a subcommand that needs no repository.
+func withHome(run func(context.Context, settings.Home, []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		ctx, stop := untilInterrupted()
+		defer stop()
+		home, err := settings.FindHome()
+		if err != nil {
+			return failure(err)
+		}
+		return failure(run(ctx, home, args))
 	}
 }
 

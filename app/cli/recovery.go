@@ -37,6 +37,9 @@ func recoveryCommand(dir *folder) *cobra.Command {
 		restoreCommand(dir),
 		deleteCommand(dir),
 		purgeCommand(dir),
+		projectsCommand(),
+		reviveCommand(dir),
+		forgetCommand(dir),
 	)
 	return cmd
 }
@@ -48,6 +51,7 @@ func listCommand(dir *folder) *cobra.Command {
 		if err := space.Pipeline.CatchUp(ctx); err != nil {
 			cmd.PrintErrln(err)
 		}
+		_ = space.Points.FollowUp(ctx) // a hook may have had no time for it, and a save reports its errors
 		moments, err := space.Points.Timeline.List()
 		if err != nil {
 			return err
@@ -80,6 +84,9 @@ func describeMoment(moment recovery.Moment) string {
 	case operation != nil, moment.Loss != nil:
 		text = "Before: " + text
 	}
+	if agent := moment.Agent; agent != nil {
+		text += " (" + agent.Name + ": " + cmp.Or(agent.Command, agent.Tool) + ")"
+	}
 	if moment.Pinned {
 		return text + " (pinned)"
 	}
@@ -103,51 +110,6 @@ func showCommand(dir *folder) *cobra.Command {
 			return unlessUnchanged(cmd, err, *asJSON)
 		}
 		return printPreview(cmd.OutOrStdout(), preview, *asJSON)
-	})
-	return cmd
-}
-
-func restoreCommand(dir *folder) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "restore ID [--yes] [-- PATH…]",
-		Short: "Save the present state, then restore a point or some of its files",
-		Args:  cobra.MinimumNArgs(1),
-	}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask first")
-	onlyLost := cmd.Flags().Bool("only-lost", false, "for the point of a loss: bring back only what disappeared")
-	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, args []string) error {
-		request, err := dir.restoreRequest(space, args)
-		if err != nil {
-			return err
-		}
-		if *onlyLost {
-			request.Action = undo.Recover.Action()
-		}
-		proposed, err := space.Pipeline.Propose(ctx, plan.FromCommandLine, request)
-		if err != nil {
-			return unlessUnchanged(cmd, err, false)
-		}
-		if err := printPreview(cmd.OutOrStdout(), proposed.Preview, false); err != nil {
-			return err
-		}
-		if !*yes && !confirm(ctx, cmd, "Restore?") {
-			if _, err := space.Plans.Decline(proposed.ID, ""); err != nil {
-				return err
-			}
-			return ErrNotConfirmed
-		}
-		ended, err := space.Pipeline.Approve(ctx, proposed.ID, true)
-		switch {
-		case err != nil:
-			return err
-		case ended.Result.Error != nil:
-			return ended.Result.Error
-		case ended.Status != plan.Completed:
-			return workspace.ErrPreviewOutdated
-		default:
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "\nRestored. The state before it is the point %s.\n", ended.Result.RecoveryPoint)
-			return err
-		}
 	})
 	return cmd
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/platform/settings"
 	"belay/backend/recovery"
@@ -34,8 +35,15 @@ func saveCommand(dir *folder) *cobra.Command {
 		} else {
 			point, err = space.Points.Save(ctx, *label)
 		}
-		if err != nil {
+		if errors.Is(err, recovery.ErrDiskFull) {
+			return errors.Join(err, tidy(ctx, space)) // which may make room for the next
+		} else if err != nil {
 			return err
+		}
+		if !*auto {
+			if problem := fault.From(space.Points.Mirror.Update(ctx)); problem != nil {
+				cmd.PrintErrln(problem, problem.Detail)
+			}
 		}
 		if err := tidy(ctx, space); err != nil {
 			cmd.PrintErrln("The point is saved, but old ones were not tidied:", err)
@@ -60,7 +68,7 @@ func saveCommand(dir *folder) *cobra.Command {
 
 func tidy(ctx context.Context, space *workspace.Workspace) error {
 	home, err := settings.FindHome()
-	if err != nil || !space.Points.Upkeep.IsTidyDue() {
+	if err != nil || !space.Points.Upkeep.IsTidyDue(ctx) {
 		return err
 	}
 	return space.Pipeline.Tidy(ctx, home.Settings())

@@ -3,6 +3,7 @@
 package message
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -38,19 +39,25 @@ func (m Message) About(topic Message) Message {
 }
 
 // String returns the sentence in English.
-func (m Message) String() string {
-	section, name, _ := strings.Cut(string(m.Key), ".")
-	plural := "_other"
-	if m.Values["count"] == "1" {
-		plural = "_one"
+func (m Message) String() string { return m.in(english()) }
+
+// In returns the sentence in one of the window's languages, or else in English.
+func (m Message) In(language string) string {
+	if language == "zh-CN" {
+		return m.in(chinese())
 	}
-	template, ok := english()[section][name+plural]
-	if !ok {
-		template = english()[section][name]
+	return m.String()
+}
+
+func (m Message) in(sentences catalog) string {
+	section, name, _ := strings.Cut(string(m.Key), ".")
+	template := cmp.Or(sentences[section][name+"_other"], sentences[section][name])
+	if m.Values["count"] == "1" {
+		template = cmp.Or(sentences[section][name+"_one"], template)
 	}
 	var replacements []string
 	if m.Topic != nil {
-		replacements = append(replacements, "{{topic}}", m.Topic.String())
+		replacements = append(replacements, "{{topic}}", m.Topic.in(sentences))
 	}
 	for name, value := range m.Values {
 		replacements = append(replacements, "{{"+name+"}}", value)
@@ -58,15 +65,24 @@ func (m Message) String() string {
 	return strings.NewReplacer(replacements...).Replace(template)
 }
 
-// The window loads the same file, in i18next's format, so each sentence is
-// written once.
-//
-//go:embed en.json
-var catalog []byte
+// catalog has a language's sentences by section and name.
+type catalog map[string]map[string]string
 
-var english = sync.OnceValue(func() (sections map[string]map[string]string) {
-	if err := json.Unmarshal(catalog, &sections); err != nil {
+// The window loads the same files, in i18next's format, so each sentence is
+// written once.
+var (
+	//go:embed en.json
+	englishJSON []byte
+	//go:embed zh-CN.json
+	chineseJSON []byte
+
+	english = sync.OnceValue(func() catalog { return parse(englishJSON) })
+	chinese = sync.OnceValue(func() catalog { return parse(chineseJSON) })
+)
+
+func parse(content []byte) (sentences catalog) {
+	if err := json.Unmarshal(content, &sentences); err != nil {
 		panic(err)
 	}
-	return sections
-})
+	return sentences
+}

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"reflect"
+	"time"
 
 	"belay/backend/fault"
+	"belay/backend/git"
 	"belay/backend/platform/sharing"
 	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery"
@@ -15,50 +17,61 @@ import (
 type Status struct {
 	// Worktrees is how many are watched. It is zero until each has its first point.
 	Worktrees int `json:"worktrees"`
+	// Unsaved is set from a change until a point has it.
+	Unsaved bool `json:"unsaved"`
 	// Polling is set if the system has run out of watches, or has none.
 	Polling bool `json:"polling"`
 	// Problem is why points are not being saved, in at least one worktree.
 	Problem *fault.Error `json:"problem,omitempty"`
+	// MirrorProblem is why they are saved only inside the project.
+	MirrorProblem *fault.Error `json:"mirrorProblem,omitempty"`
 	// Elsewhere is set if another saver does the work.
 	Elsewhere bool `json:"elsewhere"`
 }
 
-// isSaving takes another saver's word for it, and never its silence.
-func (s Status) isSaving() bool {
+// IsSaving takes another saver's word for it, and never its silence.
+func (s Status) IsSaving() bool {
 	return s.Problem == nil && (!s.Elsewhere || s.Worktrees > 0)
 }
 
-// Status is that of whichever saver does the work.
-func (s *Saver) Status() (status Status) {
-	if own := s.status.Load(); own != nil {
-		status = *own
-	}
-	if status.Elsewhere {
-		content, _ := sharing.ReadFile(s.statusFile()) // without it, nothing is claimed
-		_ = json.Unmarshal(content, &status)
-		status.Elsewhere = true
-	}
-	return status
+// report is what the saver that works tells those that stand by.
+type report struct {
+	Status
+	// CommonDir is where it takes the repository to be.
+	CommonDir git.Path `json:"commonDir,omitempty"`
+	// Saved has the time at which each worktree's last save began, by its id.
+	Saved map[string]time.Time `json:"saved,omitempty"`
 }
 
-func (s *Saver) statusFile() string { return filepath.Join(recovery.Dir(s.Repo), "watch.json") }
-
-func (s *Saver) set(status Status) (isNew bool) {
-	old := s.status.Swap(&status)
-	if reflect.DeepEqual(old, &status) {
-		return false
+// Status is as good as that of whichever saver does the work.
+func (s *Saver) Status() Status {
+	if status := s.status.Load(); status != nil {
+		return *status
 	}
-	s.OnStatus()
-	return true
+	return Status{}
 }
 
-// publish tells the savers that wait, too.
-func (s *Saver) publish(status Status) {
-	if !s.set(status) {
-		return
+func (s *Saver) set(status Status) {
+	if old := s.status.Swap(&status); !reflect.DeepEqual(old, &status) {
+		s.OnStatus()
 	}
-	content, _ := json.Marshal(status) // it holds only strings, numbers and booleans
-	if err := alter.WriteFile(s.statusFile(), content, 0o600); err != nil {
-		_ = alter.Remove(s.statusFile()) // on a full disk, it must not go on saying that all is well
+}
+
+func reportFile(repo *git.Repository) string { return filepath.Join(recovery.Dir(repo), "watch.json") }
+
+// readReport claims nothing if there is none, or it is from before the repository was moved.
+func readReport(repo *git.Repository) (read report) {
+	content, _ := sharing.ReadFile(reportFile(repo))
+	if json.Unmarshal(content, &read) != nil || read.CommonDir != "" && string(read.CommonDir) != repo.CommonDir() {
+		return report{}
+	}
+	return read
+}
+
+func (r report) write(repo *git.Repository) {
+	r.CommonDir = git.Path(repo.CommonDir())
+	content, _ := json.Marshal(r) // it holds only strings, numbers, times and booleans
+	if err := alter.WriteFile(reportFile(repo), content, 0o600); err != nil {
+		_ = alter.Remove(reportFile(repo)) // on a full disk, it must not go on saying that all is well
 	}
 }

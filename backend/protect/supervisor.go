@@ -3,16 +3,18 @@ package protect
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 	"belay/backend/platform/settings"
 )
 
 // reopenInterval is how often a marked repository that cannot be opened is tried again.
-const reopenInterval = 20 * time.Second
+const reopenInterval = 5 * time.Second
 
 // Host is what a [Supervisor] needs of the process that it runs in.
 type Host interface {
@@ -23,8 +25,8 @@ type Host interface {
 	OpenSaver(ctx context.Context, path git.Path) (saver *Saver, release func(), err error)
 }
 
-// Supervisor runs the savers of one process: one for each repository that the user
-// has marked as protected, and any that it is handed. Two may serve the same
+// Supervisor runs the savers of one process: one for each repository on the user's
+// list that is not switched off, and any that it is handed. Two may serve the same
 // repository, since a [Saver] waits while another works. It is safe for concurrent use.
 type Supervisor struct {
 	host           Host
@@ -43,7 +45,9 @@ type Supervisor struct {
 type markedRepository struct {
 	// saver is nil until the repository has been opened.
 	saver atomic.Pointer[Saver]
-	stop  context.CancelFunc
+	// isTried is set once an attempt to open it has ended.
+	isTried atomic.Bool
+	stop    context.CancelFunc
 }
 
 // NewSupervisor returns one that runs nothing yet. The caller must close it.
@@ -71,7 +75,7 @@ func (s *Supervisor) Start(saver *Saver) (stop func()) {
 func (s *Supervisor) Follow(list settings.Repositories) {
 	wanted := git.PathSet{}
 	for _, repository := range list.Recent {
-		if repository.Protected {
+		if repository.IsProtected() {
 			wanted[repository.Path] = true
 		}
 	}
@@ -103,7 +107,23 @@ func (s *Supervisor) IsSaving(path git.Path) bool {
 		return false
 	}
 	saver := marked.saver.Load()
-	return saver != nil && saver.Status().isSaving()
+	return saver != nil && saver.Status().IsSaving()
+}
+
+// HasStarted reports whether each marked repository has its first points, or a problem.
+func (s *Supervisor) HasStarted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, marked := range s.marked {
+		saver := marked.saver.Load()
+		if saver == nil && marked.isTried.Load() {
+			continue
+		}
+		if saver == nil || saver.Status().Worktrees == 0 && saver.Status().Problem == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // Close stops every saver, and returns once the last edits are saved. None starts
@@ -141,21 +161,19 @@ func (s *Supervisor) protect(ctx context.Context, path git.Path, marked *markedR
 
 // openAndRun returns at once if path is not a worktree now.
 func (s *Supervisor) openAndRun(ctx context.Context, path git.Path, marked *markedRepository) {
+	defer marked.isTried.Store(true)
+	if _, err := os.Lstat(filepath.Join(string(path), ".git")); err != nil {
+		return
+	}
 	saver, release, err := s.host.OpenSaver(ctx, path)
 	if err != nil {
 		return // IsSaving reports it
 	}
 	defer release()
 	// From a folder that has lost its repository, git finds any that lies around it.
-	if !isSameFolder(saver.Repo.Root(), string(path)) {
+	if !disk.IsSame(saver.repo().Root(), string(path)) {
 		return
 	}
 	marked.saver.Store(saver)
 	saver.Run(ctx)
-}
-
-func isSameFolder(a, b string) bool {
-	first, _ := os.Stat(a) // nil is the same as no other
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }

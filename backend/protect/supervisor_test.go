@@ -44,7 +44,7 @@ func (h *countingHost) OpenSaver(ctx context.Context, path git.Path) (*Saver, fu
 }
 
 func saverOf(repo *git.Repository) *Saver {
-	return &Saver{Repo: repo, OnStatus: func() {}, Upkeep: func(context.Context) {}}
+	return &Saver{Points: recovery.NewStore(repo, recovery.Options{}), OnStatus: func() {}, Upkeep: func(context.Context) {}}
 }
 
 func supervise(t *testing.T) (*Supervisor, *countingHost) {
@@ -57,7 +57,7 @@ func supervise(t *testing.T) (*Supervisor, *countingHost) {
 
 func marking(repos ...gittest.Repo) (list settings.Repositories) {
 	for _, repo := range repos {
-		list.Recent = append(list.Recent, settings.Repository{Path: git.Path(repo.Dir), Protected: true})
+		list.Recent = append(list.Recent, settings.Repository{Path: git.Path(repo.Dir)})
 	}
 	return list
 }
@@ -82,13 +82,13 @@ func awaitWorktrees(s *Supervisor, repo gittest.Repo, count int) {
 }
 
 func momentsOf(repo gittest.Repo) []recovery.Moment {
-	return gittest.Must(recovery.NewStore(repo.Open()).Timeline.List())
+	return gittest.Must(recovery.NewStore(repo.Open(), recovery.Options{}).Timeline.List())
 }
 
 // expectEditToBeSaved makes a new file, and waits for the point that has it.
 func expectEditToBeSaved(repo gittest.Repo, file git.Path) {
 	repo.T.Helper()
-	store := recovery.NewStore(repo.Open())
+	store := recovery.NewStore(repo.Open(), recovery.Options{})
 	repo.Write(string(file), "work")
 	gittest.Await(repo.T, "a point with "+string(file), func() bool {
 		return slices.ContainsFunc(gittest.Must(store.Timeline.List()), func(moment recovery.Moment) bool {
@@ -104,6 +104,7 @@ func TestOnlyTheMarkedRepositoriesAreSaved(t *testing.T) {
 	supervisor, _ := supervise(t)
 	list := marking(marked)
 	list.Remember(git.Path(unmarked.Dir))
+	list.Find(git.Path(unmarked.Dir)).Protected = new(false)
 
 	supervisor.Follow(list)
 	awaitWorktrees(supervisor, marked, 1)
@@ -128,7 +129,7 @@ func TestAChangeOfTheListStopsOneSaverAndLeavesTheOthers(t *testing.T) {
 	awaitWorktrees(supervisor, dropped, 1)
 	awaitWorktrees(supervisor, kept, 1)
 
-	list.Find(git.Path(dropped.Dir)).Protected = false
+	list.Find(git.Path(dropped.Dir)).Protected = new(false)
 	supervisor.Follow(list)
 	if supervisor.IsSaving(git.Path(dropped.Dir)) {
 		t.Error("the dropped one is said to be saved")

@@ -2,50 +2,66 @@ package protect
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 	"belay/backend/platform/watch"
 	"belay/backend/recovery"
 )
 
+// A save that has more to read stops after this long, so that new edits get their turn.
+const longestSave = 2 * time.Second
+
 // watcher is the state of a saver that works. One goroutine owns it.
 type watcher struct {
-	// anchor is the worktree through which the others are listed, and in which a
-	// change to only the refs is saved.
-	anchor     *git.Repository
+	// anchor is the store of the worktree through which the others are listed, and in
+	// which a change to only the refs is saved.
+	anchor     *recovery.Store
 	worktrees  map[string]*worktree
 	events     chan event
 	background *sync.WaitGroup
+	followUps  *followUps
 
-	// listAt is when to list the worktrees again, and refs when to save the refs.
-	listAt  time.Time
+	// lookAt is when to see whether the worktrees are still those that are listed.
+	lookAt time.Time
+	// linked has the folders of the linked ones as they were then. It is nil if they must be listed.
+	linked  map[string]string
 	listErr error
-	refs    delay
+	// refs is when to save the refs.
+	refs      delay
+	mirrorErr error
+	// hasNews is set if the other savers are still to be told of something.
+	hasNews bool
 }
 
 type worktree struct {
 	git.Worktree
-	folder fs.FileInfo
+	folder disk.Identity
 	store  *recovery.Store
 	stop   context.CancelFunc
 	edits  delay
+	// resumeAt is when to save what its last point has left for later.
+	resumeAt time.Time
+	// savedAt is when its last save began.
+	savedAt time.Time
 
-	isSaved, isPolled bool
-	failures          int
-	err               error
+	isPolled bool
+	failures int
+	err      error
 }
 
 type event struct {
 	*worktree
 	watch.Change
+}
+
+func newWatcher(anchor *recovery.Store, background *sync.WaitGroup) *watcher {
+	return &watcher{anchor: anchor, worktrees: map[string]*worktree{}, events: make(chan event), background: background}
 }
 
 func (w *watcher) note(e event) {
@@ -56,22 +72,33 @@ func (w *watcher) note(e event) {
 	}
 	if e.Refs {
 		w.refs.extend(now)
-		w.listAt = earliest(w.listAt, now.Add(quietTime))
+		w.lookAt = earliest(w.lookAt, now.Add(quietTime))
+	}
+	if e.Points {
+		w.followUps.lookForLosses()
 	}
 }
 
 func (w *watcher) nextDue() time.Time {
-	next := earliest(w.listAt, w.refs.due)
+	next := earliest(w.lookAt, w.refs.due)
 	for _, tree := range w.worktrees {
-		next = earliest(next, tree.edits.due)
+		next = earliest(next, earliest(tree.edits.due, tree.resumeAt))
 	}
 	return next
 }
 
 func (w *watcher) work(ctx context.Context) {
-	if !time.Now().Before(w.listAt) {
-		w.listErr = w.list(ctx)
-		w.listAt = time.Now().Add(listInterval)
+	if !time.Now().Before(w.lookAt) {
+		if w.haveWorktreesChanged() {
+			w.listErr = w.list(ctx)
+			w.hasNews = true
+		}
+		w.lookAt = time.Now().Add(lookInterval)
+	}
+	for _, tree := range w.worktrees {
+		if !tree.resumeAt.IsZero() && !time.Now().Before(tree.resumeAt) {
+			tree.edits.due = tree.resumeAt
+		}
 	}
 	w.saveThose(ctx, delay.isDue)
 }
@@ -86,7 +113,7 @@ func (w *watcher) saveThose(ctx context.Context, isWanted func(delay) bool) {
 		return
 	}
 	w.refs = delay{}
-	anchor := w.worktrees[w.anchor.WorktreeID()]
+	anchor := w.worktrees[w.anchor.Worktree().WorktreeID()]
 	if anchor != nil && !anchor.Missing && !anchor.edits.isWaiting() {
 		w.save(ctx, anchor)
 	}
@@ -95,100 +122,47 @@ func (w *watcher) saveThose(ctx context.Context, isWanted func(delay) bool) {
 // save tries again soon after a failure. Most are races with a git command.
 func (w *watcher) save(ctx context.Context, tree *worktree) {
 	tree.edits = delay{}
-	if tree.ID() == w.anchor.WorktreeID() {
+	tree.resumeAt = time.Time{}
+	if tree.ID() == w.anchor.Worktree().WorktreeID() {
 		w.refs = delay{} // this point has them
 	}
-	tree.err = w.savePoint(ctx, tree)
-	if tree.err == nil {
-		tree.isSaved = true
-		tree.failures = 0
+	w.hasNews = true
+
+	began := time.Now()
+	point, err := tree.store.SaveQuickly(ctx, began.Add(longestSave))
+	if tree.err = err; err != nil {
+		const longestWait = 10 * time.Second
+		tree.failures++
+		tree.edits.due = time.Now().Add(min(time.Duration(tree.failures)*quietTime, longestWait))
+		w.lookAt = time.Now() // its folder may have gone
 		return
 	}
-	tree.failures++
-	tree.edits.due = time.Now().Add(min(time.Duration(tree.failures)*quietTime, listInterval))
-	w.listAt = time.Now() // its folder may have gone
-}
+	tree.failures = 0
+	w.followUps.add("save "+tree.ID(), tree.store.FollowUp)
 
-// savePoint leaves a repository that was moved or deleted alone. The store would make
-// its folders again, and they would be in the way of moving it back or cloning it afresh.
-func (w *watcher) savePoint(ctx context.Context, tree *worktree) error {
-	if _, err := os.Stat(w.anchor.CommonDir()); errors.Is(err, fs.ErrNotExist) {
-		return git.ErrFolderMissing.With("path", tree.Path)
+	wasCutShort := time.Since(began) > longestSave
+	switch {
+	case point.Snapshot.Partial && wasCutShort:
+		tree.edits.due = time.Now().Add(quietTime / 4)
+		return
+	case point.Snapshot.Partial:
+		tree.resumeAt = time.Now().Add(recovery.QuietTime)
 	}
-	_, err := tree.store.SaveAutomatically(ctx)
-	return err
+	tree.savedAt = began
 }
 
 // flush saves what is still waiting, although ctx is done. It looks at the refs in any
 // case, since the event of a change to them may not have arrived.
 func (w *watcher) flush(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxDelay)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*maxDelay)
 	defer cancel()
 	w.refs.extend(time.Now())
 	w.saveThose(ctx, delay.isWaiting)
-}
-
-// list starts on each new worktree, and records the loss of each that has gone.
-func (w *watcher) list(ctx context.Context) error {
-	listed, err := w.anchor.Worktrees(ctx)
-	if err != nil {
-		return err
-	}
-	if i := slices.IndexFunc(listed, func(tree git.Worktree) bool { return !tree.Missing }); i >= 0 {
-		w.anchor = w.anchor.Sibling(listed[i])
-	}
-	var gone []string
-	for id, tree := range w.worktrees {
-		if !slices.ContainsFunc(listed, tree.isStill) {
-			tree.stop()
-			delete(w.worktrees, id)
-			gone = append(gone, id)
-		}
-	}
-	for _, tree := range listed {
-		if w.worktrees[tree.ID()] != nil {
-			continue
-		}
-		w.worktrees[tree.ID()] = w.follow(ctx, tree)
-		if tree.Missing {
-			gone = append(gone, tree.ID())
-		}
-	}
-	for _, id := range gone {
-		err = errors.Join(err, recovery.NewStore(w.anchor).NoticeVanished(ctx, id))
-	}
-	return err
-}
-
-// isStill compares the folders too: one that was deleted and made again has lost
-// its watches.
-func (tree *worktree) isStill(listed git.Worktree) bool {
-	folder, _ := os.Stat(string(listed.Path)) // nil is the same as no other
-	return listed.GitDir == tree.GitDir && listed.Path == tree.Path && listed.Missing == tree.Missing &&
-		(listed.Missing || os.SameFile(folder, tree.folder))
-}
-
-func (w *watcher) follow(ctx context.Context, listed git.Worktree) *worktree {
-	repo := w.anchor.Sibling(listed)
-	ctx, stop := context.WithCancel(ctx)
-	tree := &worktree{Worktree: listed, store: recovery.NewStore(repo), stop: stop}
-	if listed.Missing {
-		return tree
-	}
-	tree.folder, _ = os.Stat(repo.Root()) // without it, the next listing starts afresh
-	w.background.Go(func() {
-		watch.Run(ctx, repo, func(change watch.Change) {
-			select {
-			case w.events <- event{tree, change}:
-			case <-ctx.Done():
-			}
-		})
-	})
-	return tree
+	_, _ = w.followUps.runJobs(ctx) // the next saver tries again
 }
 
 func (w *watcher) status() Status {
-	status := Status{Problem: fault.From(w.listErr)}
+	status := Status{Problem: fault.From(w.listErr), MirrorProblem: fault.From(w.mirrorErr)}
 	isStarting := false
 	for _, id := range slices.Sorted(maps.Keys(w.worktrees)) {
 		tree := w.worktrees[id]
@@ -196,15 +170,30 @@ func (w *watcher) status() Status {
 		case tree.Missing:
 		case tree.failures > 1:
 			status.Problem = fault.From(tree.err)
-		case tree.isSaved:
+		case tree.savedAt.IsZero():
+			isStarting = true
+		default:
 			status.Worktrees++
 			status.Polling = status.Polling || tree.isPolled
-		default:
-			isStarting = true
+			// Polling only guesses at changes, and the status says that it polls.
+			status.Unsaved = status.Unsaved || !tree.isPolled && (tree.edits.isWaiting() || w.refs.isWaiting())
 		}
 	}
 	if isStarting {
 		status.Worktrees = 0
 	}
 	return status
+}
+
+// tellOthers writes nothing for a mere event, which may be the start of `rm -rf`.
+func (w *watcher) tellOthers() {
+	if !w.hasNews {
+		return
+	}
+	w.hasNews = false
+	told := report{Status: w.status(), Saved: map[string]time.Time{}}
+	for id, tree := range w.worktrees {
+		told.Saved[id] = tree.savedAt
+	}
+	told.write(w.anchor.Worktree())
 }

@@ -19,7 +19,7 @@ type Coverage struct {
 
 // Coverage reads only the points of the last day, or the recent ones if those are more.
 func (t *Timeline) Coverage() Coverage {
-	newest := t.points.newest(onlyWorktree(t.worktree))
+	newest := t.points.newest(onlyWorktree(t.st.Repo.WorktreeID()))
 	coverage := Coverage{Latest: newest.Time, Skipped: newest.Snapshot.Skipped, Losses: []Moment{}}
 	seen := 0
 	for point, err := range t.points.all() {
@@ -30,7 +30,7 @@ func (t *Timeline) Coverage() Coverage {
 		if point.isOverADayOld() && seen > recentPoints {
 			break
 		}
-		if needsNotice(point) {
+		if t.needsNotice(point) {
 			coverage.Losses = append(coverage.Losses, t.Describe(point))
 		}
 	}
@@ -38,14 +38,14 @@ func (t *Timeline) Coverage() Coverage {
 }
 
 // needsNotice reports whether a point has a loss that the user is still to be told of.
-func needsNotice(point Point) bool {
+func (t *Timeline) needsNotice(point Point) bool {
 	switch {
 	case point.Loss == nil, point.Loss.Dismissed:
 		return false
 	case point.Loss.During == nil && point.isOverADayOld():
 		return false
 	case point.Loss.Folder:
-		return point.IsOfVanished() // otherwise the folder is back
+		return point.isOfVanished(t.st.Repo) // otherwise the folder is back
 	}
 	return true
 }

@@ -9,12 +9,16 @@ import (
 // Delete removes points, each with all the others of its operation, and frees their
 // space. The caller holds the queue.
 func (u *Upkeep) Delete(ctx context.Context, ids []ID) error {
-	unlock, err := u.st.Lock(ctx)
-	if err != nil {
+	return u.alone(ctx, func() error {
+		if err := u.locked(ctx, func() error { return u.deleteRecords(ids) }); err != nil {
+			return err
+		}
+		_, err := u.compact(ctx)
 		return err
-	}
-	defer unlock()
+	})
+}
 
+func (u *Upkeep) deleteRecords(ids []ID) error {
 	doomed := slices.Clone(ids)
 	undone := undoneEntries{}
 	for _, id := range ids {
@@ -38,16 +42,7 @@ func (u *Upkeep) Delete(ctx context.Context, ids []ID) error {
 		}
 	}
 
-	var failures []error
-	for _, id := range doomed {
-		failures = append(failures, u.remove(id))
-	}
-	failures = append(failures, u.removeUndoneEntries(undone))
-	if err := errors.Join(failures...); err != nil {
-		return err
-	}
-	_, err = u.compact(ctx)
-	return err
+	return errors.Join(u.remove(doomed...), u.removeUndoneEntries(undone))
 }
 
 // checkHasEnded refuses if an entry's operation is running, or waits for the user.

@@ -10,7 +10,8 @@ import (
 
 // journalVersion is written into every entry. Version 2 adds [Entry.HalfDone].
 // Version 3 adds [Entry.Steps], and has a list of pushes where there was one.
-const journalVersion = 3
+// Version 4 has the snapshot of a point of version 3.
+const journalVersion = 4
 
 // Outcome says how an operation ended.
 type Outcome string

@@ -3,6 +3,7 @@ package recovery
 import (
 	"belay/backend/fault"
 	"belay/backend/recovery/internal/manifest"
+	"belay/backend/recovery/internal/storage"
 )
 
 // Failures of the store.
@@ -10,8 +11,14 @@ const (
 	// ErrNotSaved means that a point could not be saved, so nothing may be changed.
 	ErrNotSaved     fault.Code = "recovery_not_saved"
 	ErrUnknownPoint fault.Code = "unknown_point"
-	ErrUnreadable   fault.Code = "recovery_unreadable"
-	ErrNewerFormat  fault.Code = "recovery_newer_format"
+	ErrUnreadable              = storage.ErrUnreadable
+	ErrNewerFormat             = storage.ErrNewerFormat
+	// ErrDiskFull stops the automatic points, so that the user's own writes still succeed.
+	ErrDiskFull fault.Code = "disk_nearly_full"
+	// ErrDamaged means that the repository lacks something, which the store may have.
+	ErrDamaged fault.Code = "repository_damaged"
+	// ErrNotMirrored means that a point is saved only inside the project.
+	ErrNotMirrored fault.Code = "not_mirrored"
 	// ErrPointInUse keeps the point of an operation that has not ended.
 	ErrPointInUse fault.Code = "point_in_use"
 	// ErrInNoPoint refuses to purge a path that no point has.

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"errors"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,15 @@ func journalIn(dir, worktree string) *Journal {
 
 // Entry reads the operation that the point id was saved for.
 func (j *Journal) Entry(id ID) (Entry, error) { return j.entries.read(id) }
+
+// find returns nil if the point was saved for no operation.
+func (j *Journal) find(id ID) (*Entry, error) {
+	entry, err := j.entries.read(id)
+	if errors.Is(err, ErrUnknownPoint) {
+		return nil, nil
+	}
+	return &entry, err
+}
 
 // Latest returns this worktree's newest entry, or the zero entry.
 func (j *Journal) Latest() (Entry, error) { return j.latest(onlyWorktree(j.worktree)) }

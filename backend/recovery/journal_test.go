@@ -17,7 +17,7 @@ type recorder struct {
 
 func newRecorder(t *testing.T) recorder {
 	t.Helper()
-	return recorder{Store: recovery.NewStore(gittest.WithCommits(t, 1).Open()), t: t}
+	return recorder{Store: recovery.NewStore(gittest.WithCommits(t, 1).Open(), recovery.Options{}), t: t}
 }
 
 // record keeps an entry that did not complete, by marking it as half done.

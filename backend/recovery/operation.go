@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/loss"
 )
@@ -24,10 +25,13 @@ type Aftermath struct {
 // Begin saves a point and then journals an operation, which may start once it
 // returns.
 func (s *Store) Begin(ctx context.Context, entry Entry) (Entry, error) {
-	point, err := s.capturePoint(ctx, entry.Scope, s.points.add)
+	point, err := s.capturePoint(ctx, entry.Scope, manifest.Urgency{}, func(point Point) (Point, error) {
+		return s.addAfter(ctx, s.points.newestFor(point.Worktree), point)
+	})
 	if err != nil {
 		return Entry{}, err
 	}
+	s.followUpOrLog(ctx) // what was lost before it must not be judged by what it leaves
 	entry.Version = journalVersion
 	entry.ID = point.ID
 	entry.Worktree = point.Worktree
@@ -76,6 +80,7 @@ func (s *Store) Abandon(entry Entry) error { return s.Journal.entries.remove(ent
 // The caller sets HalfDone if a plan ended after some of its steps, and passes committing
 // if chosen files were to be committed. What is returned holds even if there is an error.
 func (s *Store) End(ctx context.Context, entry Entry, committing *Committing) (Aftermath, error) {
+	defer s.Mirror.updateOrLog(ctx)
 	unlock, err := s.st.Lock(ctx)
 	if err != nil {
 		return Aftermath{HalfDone: !entry.ranToItsEnd()}, err
@@ -109,6 +114,7 @@ func (s *Store) End(ctx context.Context, entry Entry, committing *Committing) (A
 
 // Finish records how an operation that had stopped was ended outside Belay.
 func (s *Store) Finish(ctx context.Context, entry Entry) error {
+	defer s.Mirror.updateOrLog(ctx)
 	unlock, err := s.st.Lock(ctx)
 	if err != nil {
 		return err
@@ -148,12 +154,14 @@ func (s *Store) writeEntry(entry Entry) error { return s.Journal.entries.write(e
 func (s *Store) captureEnd(ctx context.Context, entry *Entry) error {
 	entry.After = nil
 	entry.Ended = time.Now().UTC()
-	after, err := snapshot.Capture(ctx, s.st, entry.Scope)
+	after, err := snapshot.Capture(ctx, s.st, entry.Scope, manifest.Urgency{})
 	if err != nil {
 		return err
 	}
 	entry.After = &after
-	s.losses.dismissReturned(ctx, after)
+	if err := s.losses.dismiss(s.losses.returned(ctx, after, entry.Ended)); err != nil {
+		slog.Warn("cannot end the notice of a loss", "error", err) // the operation's end matters more
+	}
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 func TestAFailedOperationStaysInTheJournalOnlyIfItChangedSomething(t *testing.T) {
 	t.Parallel()
 	repo := gittest.WithCommits(t, 1)
-	store := recovery.NewStore(repo.Open())
+	store := recovery.NewStore(repo.Open(), recovery.Options{})
 	fail := func(script string) (recovery.ID, recovery.Aftermath) {
 		entry := gittest.Must(store.Begin(t.Context(), recovery.Entry{Scope: recovery.Scope{Paths: []git.Path{"1.txt"}}}))
 		repo.Sh(script)
@@ -37,7 +37,7 @@ func TestALostBranchIsRecordedEvenIfTheFilesCannotBeChecked(t *testing.T) {
 	t.Parallel()
 	repo := gittest.WithCommits(t, 2)
 	repo.Sh("git switch -qc topic; echo topic >topic.txt; git add -A; git commit -qm Topic; git switch -q main; echo edit >>1.txt")
-	store := recovery.NewStore(repo.Open())
+	store := recovery.NewStore(repo.Open(), recovery.Options{})
 	scope := recovery.Scope{Refs: []git.RefName{git.BranchRef("main")}, Paths: []git.Path{"1.txt"}}
 	entry := gittest.Must(store.Begin(t.Context(), recovery.Entry{Scope: scope}))
 	repo.Sh("echo formatted >>1.txt; git commit -qam Edit; git branch -qD topic")
@@ -62,7 +62,7 @@ func TestWorkThatGoesAfterATransferIsNoticedDespiteALaterPoint(t *testing.T) {
 	t.Parallel()
 	repo := gittest.WithCommits(t, 1)
 	repo.Sh("echo first idea >during.txt; echo second idea >after.txt")
-	store := recovery.NewStore(repo.Open())
+	store := recovery.NewStore(repo.Open(), recovery.Options{})
 	entry := gittest.Must(store.Begin(t.Context(), recovery.Entry{}))
 	entry.LeftQueue = true
 	loseWhile := func(outcome recovery.Outcome, file string) {

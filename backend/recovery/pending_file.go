@@ -22,7 +22,7 @@ func (f *PendingFile) path() string { return filepath.Join(f.st.Repo.GitDir(), s
 
 // Read returns the worktree's record, which is empty if there is none.
 func (f *PendingFile) Read() (Pending, error) {
-	pending, err := readRecord[Pending](f.path(), pendingVersion)
+	pending, err := storage.ReadRecord[Pending](f.path(), pendingVersion)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Pending{}, nil
 	}
@@ -35,7 +35,7 @@ func (f *PendingFile) Write(pending Pending) error {
 		return alter.Remove(f.path())
 	}
 	pending.Version = pendingVersion
-	return writeRecord(f.path(), pending)
+	return storage.WriteRecord(f.path(), pending)
 }
 
 // SetAside saves the files of work.Index and records them as set aside, after

@@ -4,13 +4,15 @@ import (
 	"path/filepath"
 	"time"
 
+	"belay/backend/git"
+	"belay/backend/recovery/author"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/loss"
 )
 
-// pointVersion is written into every point. Version 2 adds [loss.Loss.During] and
-// [loss.Loss.RevertedTo]. A point of version 1 reads as one that has neither.
-const pointVersion = 2
+// pointVersion is written into every point. Each version only adds fields, so an older
+// point reads as one that has none of them. docs/recovery.md lists them.
+const pointVersion = 3
 
 // Point is a saved state of one worktree.
 type Point struct {
@@ -24,16 +26,37 @@ type Point struct {
 	Pinned bool `json:"pinned,omitempty"`
 	// Automatic ones thin out as they age.
 	Automatic bool `json:"automatic,omitempty"`
-	// Edits is how it differs from the state before it, if that is known.
-	Edits *loss.Edits `json:"edits,omitempty"`
+	// Follows is the worktree's state before it, and Edits how it differs, if that is known.
+	Follows StateRef    `json:"follows,omitzero"`
+	Edits   *loss.Edits `json:"edits,omitempty"`
+	// Agent made those edits, or caused the loss.
+	Agent *author.Agent `json:"agent,omitempty"`
+	// Unchecked is set until it has been checked for losses.
+	Unchecked *Unchecked `json:"unchecked,omitempty"`
 	// Loss, if set, is what disappeared after the snapshot, and Time is when that
 	// was noticed.
 	Loss     *loss.Loss        `json:"loss,omitempty"`
 	Snapshot snapshot.Snapshot `json:"snapshot"`
 }
 
-// IsOfVanished reports whether a point is of a worktree whose folder has gone.
-func (p Point) IsOfVanished() bool { return p.Snapshot.Registration.HasVanished() }
+// StateRef names a stored state. The zero value names none.
+type StateRef struct {
+	ID ID `json:"id"`
+	// IsAfter chooses the state after the point's operation, in place of the point's own.
+	IsAfter bool `json:"isAfter,omitempty"`
+}
+
+// Unchecked is what a check for losses needs besides [Point.Follows].
+type Unchecked struct {
+	// Refs is the newest earlier state of any worktree, if its branches or stashes differ.
+	Refs StateRef `json:"refs,omitzero"`
+}
+
+// isOfVanished reports whether a point is of a linked worktree whose folder has gone. One
+// that git has moved is still there.
+func (p Point) isOfVanished(repo *git.Repository) bool {
+	return p.Snapshot.Registration != nil && repo.LinkedFolder(p.Worktree) == ""
+}
 
 // worktreeFilter chooses records by the id of their worktree.
 type worktreeFilter func(worktree string) bool

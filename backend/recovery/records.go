@@ -2,7 +2,6 @@ package recovery
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"iter"
@@ -14,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"belay/backend/platform/sharing"
 	"belay/backend/platform/sharing/alter"
 	"belay/backend/recovery/internal/storage"
 )
@@ -64,6 +62,12 @@ func (r records[T]) ids() ([]ID, error) {
 	return ids, nil
 }
 
+// roomForLosses is how many ids stay free before each point. Its losses are found once
+// it has been saved, and come before it.
+const roomForLosses = 2
+
+func (id ID) minus(steps int) ID { return idAt(id.time().UnixMilli() - int64(steps)) }
+
 // nextID sorts after every other, even if the clock went back.
 func (r records[T]) nextID(now time.Time) (ID, error) {
 	ids, err := r.ids()
@@ -72,7 +76,7 @@ func (r records[T]) nextID(now time.Time) (ID, error) {
 	}
 	next := now.UnixMilli()
 	if len(ids) > 0 {
-		next = max(next, ids[0].time().UnixMilli()+1)
+		next = max(next, ids[0].time().UnixMilli()+roomForLosses+1)
 	}
 	return idAt(next), nil
 }
@@ -82,7 +86,7 @@ func (r records[T]) read(id ID) (T, error) {
 	if !idPattern.MatchString(string(id)) {
 		return none, ErrUnknownPoint.With("id", id)
 	}
-	record, err := readRecord[T](r.file(id), r.version)
+	record, err := storage.ReadRecord[T](r.file(id), r.version)
 	if errors.Is(err, fs.ErrNotExist) {
 		return none, ErrUnknownPoint.With("id", id)
 	}
@@ -116,10 +120,10 @@ func (r records[T]) all() iter.Seq2[T, error] {
 }
 
 func (r records[T]) write(id ID, record T) error {
-	if err := os.MkdirAll(r.dir, 0o700); err != nil {
+	if err := alter.MakeFolder(r.dir); err != nil {
 		return err
 	}
-	return writeRecord(r.file(id), record)
+	return storage.WriteRecord(r.file(id), record)
 }
 
 // update takes the storage's lock, and changes a record that exists.
@@ -129,7 +133,11 @@ func (r records[T]) update(ctx context.Context, st *storage.Storage, id ID, edit
 		return err
 	}
 	defer unlock()
+	return r.edit(id, edit)
+}
 
+// edit is [records.update] for a caller who holds the lock.
+func (r records[T]) edit(id ID, edit func(*T)) error {
 	record, err := r.read(id)
 	if err != nil {
 		return err
@@ -141,41 +149,31 @@ func (r records[T]) update(ctx context.Context, st *storage.Storage, id ID, edit
 // remove does nothing if there is no such record.
 func (r records[T]) remove(id ID) error { return alter.Remove(r.file(id)) }
 
-// readRecord reads a JSON file that has at most the given version. The error is
-// [fs.ErrNotExist] if there is no such file.
-func readRecord[T any](file string, newestVersion int) (T, error) {
-	var none T
-	unreadable := func(cause error) error { return ErrUnreadable.With("path", file).Detailed(cause.Error()) }
-
-	content, err := sharing.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return none, err
-	}
-	if err != nil {
-		return none, unreadable(err)
-	}
-
-	// The version is read by itself, since a newer record may not fit T.
-	var header struct{ Version int }
-	if err := json.Unmarshal(content, &header); err != nil {
-		return none, unreadable(err)
-	}
-	if header.Version > newestVersion {
-		return none, ErrNewerFormat.With("path", file)
-	}
-
-	var record T
-	if err := json.Unmarshal(content, &record); err != nil {
-		return none, unreadable(err)
-	}
-	return record, nil
+func (r records[T]) has(id ID) bool {
+	_, err := os.Lstat(r.file(id))
+	return err == nil
 }
 
-// writeRecord replaces a file whole, so that no reader sees half of it.
-func writeRecord(file string, record any) error {
-	content, err := json.Marshal(record)
-	if err != nil {
+// differingFrom lists the records that another folder lacks, or has in another version. A
+// link or a copy keeps its original's time.
+func (r records[T]) differingFrom(other records[T]) ([]ID, error) {
+	ids, err := r.ids()
+	return slices.DeleteFunc(ids, func(id ID) bool {
+		own, ownErr := os.Lstat(r.file(id))
+		copied, copiedErr := os.Lstat(other.file(id))
+		return ownErr != nil || copiedErr == nil && own.Size() == copied.Size() && own.ModTime().Equal(copied.ModTime())
+	}), err
+}
+
+// copyTo takes ids newest first, and copies the oldest first.
+func (r records[T]) copyTo(other records[T], ids []ID) error {
+	if err := alter.MakeFolder(other.dir); err != nil {
 		return err
 	}
-	return alter.WriteFile(file, append(content, '\n'), 0o600)
+	for _, id := range slices.Backward(ids) {
+		if err := alter.LinkOrCopy(r.file(id), other.file(id)); err != nil && r.has(id) {
+			return err
+		}
+	}
+	return nil
 }

@@ -22,7 +22,7 @@ func TestAutomaticPointsThinOutWithinEachWorktree(t *testing.T) {
 		{ID: "newest", Time: ago(0, 5), Automatic: true},
 	}
 
-	kept, crowded := thin(points, now)
+	kept, crowded := thin(points, nil, now)
 	wantKept := []ID{"last of its hour", "earlier ten minutes", "asked for", "other worktree", "last of its ten minutes", "recent", "newest"}
 	if got := idsOf(kept); !slices.Equal(got, wantKept) {
 		t.Errorf("kept %q", got)

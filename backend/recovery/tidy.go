@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"belay/backend/recovery/internal/manifest"
+	"belay/backend/recovery/internal/storage"
 )
 
 // Retention says how many points to keep. Pinned ones, and each worktree's
@@ -18,14 +21,10 @@ type Retention struct {
 	Bytes int64
 }
 
-// IsTidyDue reports whether an hour has passed since the last time, or many points have
-// been saved since, or git has repacked.
-func (u *Upkeep) IsTidyDue() bool {
-	marker, err := os.Stat(u.tidiedFile())
-	if err != nil {
-		return true
-	}
-	tidied := marker.ModTime()
+// IsTidyDue reports whether an hour has passed since the last time, or anything has
+// happened since that can make the store large.
+func (u *Upkeep) IsTidyDue(ctx context.Context) bool {
+	tidied := u.st.LastTime(storage.Tidied)
 	if time.Since(tidied) > time.Hour {
 		return true
 	}
@@ -35,12 +34,31 @@ func (u *Upkeep) IsTidyDue() bool {
 	if len(ids) > many && ids[many].time().After(tidied) {
 		return true
 	}
-
 	packs, err := os.Stat(filepath.Join(u.st.Repo.CommonDir(), "objects", "pack"))
-	return err == nil && !packs.ModTime().Before(tidied)
+	if err == nil && !packs.ModTime().Before(tidied) {
+		return true // git has repacked
+	}
+	if u.st.Spare().ForWork < 0 {
+		return time.Since(tidied) > 5*time.Minute
+	}
+	if len(ids) == 0 || ids[0].time().Before(tidied) && u.st.LastTime(storage.Crowded).Before(tidied) {
+		return false
+	}
+
+	// Tidying again cannot help a store that has hardly grown since it was compacted.
+	limit := u.st.Rules().Cap
+	size, _ := u.Size(ctx)
+	isTight := size > limit || u.st.LastTime(storage.Crowded).After(tidied)
+	return isTight && size > u.compactedSize()+limit/16
 }
 
-func (u *Upkeep) tidiedFile() string { return filepath.Join(u.st.Vault.Dir(), "tidied") }
+// IsTidyOverdue is [Upkeep.IsTidyDue] for a caller who must start a process for it. A store that
+// is young and has room can wait.
+func (u *Upkeep) IsTidyOverdue(ctx context.Context) bool {
+	ids, _ := u.points.ids() // tidying reports the error
+	isOld := len(ids) > 0 && time.Since(ids[len(ids)-1].time()) > time.Hour
+	return (isOld || !u.st.LastTime(storage.Crowded).IsZero()) && u.IsTidyDue(ctx)
+}
 
 // Tidy removes expired points, and frees the space that no point needs. It
 // removes nothing while any record cannot be read. The caller holds the queue.
@@ -48,21 +66,23 @@ func (u *Upkeep) Tidy(ctx context.Context, keep Retention) error {
 	if _, err := os.Stat(u.st.Vault.Dir()); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	unlock, err := u.st.Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := os.WriteFile(u.tidiedFile(), nil, 0o600); err != nil {
-		return err
-	}
+	return u.alone(ctx, func() error { return u.tidy(ctx, keep) })
+}
 
-	expendable, err := u.expendable(keep.Age)
-	if err != nil {
+func (u *Upkeep) tidy(ctx context.Context, keep Retention) error {
+	isCrowded := u.st.LastTime(storage.Crowded).After(u.st.LastTime(storage.Tidied))
+	_ = u.st.Mark(storage.Tidied) // a full disk refuses, and needs this most
+	defer func() {
+		if ctx.Err() != nil {
+			u.st.Unmark(storage.Tidied)
+		}
+	}()
+	u.st.RemoveAbandonedFolders()
+	if err := u.heal(ctx); err != nil {
 		return err
 	}
-	expendable, crowded := thin(expendable, time.Now())
-	if err := u.removePoints(crowded); err != nil {
+	young, hasExpired, err := u.expire(ctx, keep.Age)
+	if err != nil {
 		return err
 	}
 	size, err := u.Size(ctx)
@@ -70,15 +90,55 @@ func (u *Upkeep) Tidy(ctx context.Context, keep Retention) error {
 		return err
 	}
 
-	expired, young := splitByAge(expendable, keep.Age)
-	needsRoom := size > keep.Bytes && len(young) > 0
-	if len(expired) == 0 && !needsRoom && !u.isWorthCompacting(size) {
+	isTight := size > keep.Bytes || isCrowded || u.st.Spare().ForWork < 0
+	if !hasExpired && !isTight && !u.isWorthCompacting(size) {
 		return nil
 	}
-	if err := u.removePoints(expired); err != nil {
+	if size, err = u.compact(ctx); err != nil || !isTight {
 		return err
 	}
-	return u.compactTo(ctx, keep.Bytes, young)
+	return u.makeRoom(ctx, size, keep.Bytes, young)
+}
+
+// heal turns copies into links again, and once a day looks for damage that no save can notice.
+func (u *Upkeep) heal(ctx context.Context) error {
+	folders, err := u.st.Repo.ObjectFolders(ctx)
+	if err != nil {
+		return err
+	}
+	if err := u.st.Vault.Relink(folders); err != nil {
+		return err
+	}
+	inspected := u.st.LastTime(storage.Inspected)
+	if time.Since(inspected) < 24*time.Hour {
+		return nil
+	}
+	_ = u.st.Mark(storage.Inspected) // else it is done again
+	if inspected.IsZero() {
+		return nil
+	}
+	found, err := u.st.Vault.InspectAll(ctx, folders)
+	if err != nil || !found.FoundDamage() {
+		return err
+	}
+	return u.locked(ctx, func() error {
+		return errors.Join(u.st.Vault.Discard(ctx, found), manifest.RecheckStampCaches(ctx, u.st))
+	})
+}
+
+// expire thins out the points and removes the old ones. It returns those that are left and
+// may still go for lack of space, oldest first.
+func (u *Upkeep) expire(ctx context.Context, age time.Duration) (young []Point, hasExpired bool, _ error) {
+	all, expendable, err := u.expendable(age)
+	if err != nil {
+		return nil, false, err
+	}
+	expendable, crowded := thin(expendable, lastOfTheirAuthors(all), time.Now())
+	if err := u.skipOver(ctx, crowded, all); err != nil {
+		return nil, false, err
+	}
+	expired, young := splitByAge(expendable, age)
+	return young, len(expired) > 0, u.removePoints(ctx, slices.Concat(crowded, expired))
 }
 
 // isWorthCompacting reports whether the store has more than doubled since the last time.
@@ -87,117 +147,80 @@ func (u *Upkeep) isWorthCompacting(size int64) bool {
 	return size > 2*u.compactedSize()+slack
 }
 
-// compactTo compacts, and removes as many of the expendable points as it takes to fit a
-// limit. Points share their content, so only compacting tells what removing some frees.
-func (u *Upkeep) compactTo(ctx context.Context, limit int64, expendable []Point) error {
-	expendable = automaticFirst(expendable)
-	for {
-		size, err := u.compact(ctx)
-		if err != nil || size <= limit || len(expendable) == 0 {
-			return err
-		}
-		count := max(1, len(expendable)/4)
-		if err := u.removePoints(expendable[:count]); err != nil {
-			return err
-		}
-		expendable = expendable[count:]
+// makeRoom lets bulk give way first. Only then does it remove points, and none in vain: if
+// the points that must stay fill the limit by themselves, the others still get a quarter of it.
+func (u *Upkeep) makeRoom(ctx context.Context, size, limit int64, expendable []Point) error {
+	isExpendable := map[ID]bool{}
+	for _, point := range expendable {
+		isExpendable[point.ID] = true
 	}
+	excess := max(size-limit/2, -u.st.Spare().ForBulk)
+	shed, err := u.shedBulk(ctx, excess, isExpendable)
+	if err == nil && shed.hasStripped {
+		size, err = u.compact(ctx)
+	}
+	if err != nil || size <= limit {
+		return err
+	}
+
+	needed, err := u.neededBy(ctx, func(state stored) bool { return !isExpendable[state.point.ID] })
+	if err != nil {
+		return err
+	}
+	costs, err := u.costs(ctx, needed)
+	if err != nil {
+		return err
+	}
+	return u.removeUntil(ctx, size, max(limit, total(costs)+limit/4), inOrderOfLoss(expendable, shed.holders))
 }
 
-func (u *Upkeep) removePoints(points []Point) error {
-	for _, point := range points {
-		if err := u.remove(point.ID); err != nil {
-			return err
+// removeUntil takes a few points at a time. They share their content, so only compacting
+// tells what removing some frees.
+func (u *Upkeep) removeUntil(ctx context.Context, size, limit int64, ranks [][]Point) (err error) {
+	for _, points := range ranks {
+		for size > limit && len(points) > 0 {
+			count := max(1, len(points)/4)
+			if err := u.removePoints(ctx, points[:count]); err != nil {
+				return err
+			}
+			points = points[count:]
+			if size, err = u.compact(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// expendable lists the points that may expire, oldest first.
-func (u *Upkeep) expendable(age time.Duration) ([]Point, error) {
-	var points []Point
-	isKept := map[ID]bool{}
-	hasNewest := map[string]bool{}
-	for point, err := range u.points.all() {
-		if err != nil {
-			return nil, err
-		}
-		points = append(points, point)
-		if point.Pinned {
-			isKept[point.ID] = true
-		}
-		if point.Loss != nil || hasNewest[point.Worktree] {
-			continue
-		}
-		// A worktree's newest point expires only once the worktree has gone.
-		hasNewest[point.Worktree] = true
-		if !point.IsOfVanished() || time.Since(point.Time) < age {
-			isKept[point.ID] = true
-		}
+// removePoints spares one that has been pinned or named since it was read.
+func (u *Upkeep) removePoints(ctx context.Context, points []Point) error {
+	if len(points) == 0 {
+		return nil
 	}
-
-	// An operation's points stay or go together.
-	rootOf := map[ID]ID{}
-	for entry, err := range u.journal.entries.all() {
-		if err != nil {
-			return nil, err
+	return u.locked(ctx, func() error {
+		var ids []ID
+		for _, point := range points {
+			if now, err := u.points.read(point.ID); err == nil && !now.Pinned && now.Label == point.Label {
+				ids = append(ids, point.ID)
+			}
 		}
-		rootOf[entry.ID] = entry.Root()
-		if isKept[entry.ID] {
-			isKept[entry.Root()] = true
-		}
-	}
-	slices.Reverse(points)
-	return slices.DeleteFunc(points, func(point Point) bool { return isKept[point.ID] || isKept[rootOf[point.ID]] }), nil
+		return u.remove(ids...)
+	})
 }
 
-// thin picks out the automatic points that are too close to a newer point for their age.
-// All of the last hour stay, then one in each 10 minutes for a day, then one an hour.
-// It takes points oldest first, and keeps them so.
-func thin(points []Point, now time.Time) (kept, crowded []Point) {
-	type slot struct {
-		worktree string
-		start    time.Time
-	}
-	isFilled := map[slot]bool{}
-	for _, point := range slices.Backward(points) {
-		age := now.Sub(point.Time)
-		width := 10 * time.Minute
-		if age > 24*time.Hour {
-			width = time.Hour
-		}
-		in := slot{worktree: point.Worktree, start: point.Time.Truncate(width)}
-		if point.Automatic && age > time.Hour && isFilled[in] {
-			crowded = append(crowded, point)
-			continue
-		}
-		isFilled[in] = true
-		kept = append(kept, point)
-	}
-	slices.Reverse(kept)
-	return kept, crowded
-}
-
-// splitByAge takes points oldest first.
-func splitByAge(points []Point, age time.Duration) (expired, young []Point) {
-	for i, point := range points {
-		if time.Since(point.Time) < age {
-			return points[:i], points[i:]
-		}
-	}
-	return points, nil
-}
-
-// automaticFirst is the order in which points go for lack of space: those that someone
-// has a use for go last.
-func automaticFirst(points []Point) []Point {
-	var automatic, others []Point
+// inOrderOfLoss ranks points for going for lack of space: first those that need bulk, and
+// last those that someone has a use for.
+func inOrderOfLoss(points []Point, needsBulk map[ID]bool) [][]Point {
+	var holders, automatic, others []Point
 	for _, point := range points {
-		if point.Automatic {
+		switch {
+		case needsBulk[point.ID]:
+			holders = append(holders, point)
+		case point.Automatic:
 			automatic = append(automatic, point)
-		} else {
+		default:
 			others = append(others, point)
 		}
 	}
-	return append(automatic, others...)
+	return [][]Point{holders, automatic, others}
 }

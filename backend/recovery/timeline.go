@@ -8,14 +8,15 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/message"
+	"belay/backend/recovery/author"
+	"belay/backend/recovery/internal/storage"
 	"belay/backend/recovery/loss"
 )
 
 // Timeline describes points for a person or an agent. It only reads.
 type Timeline struct {
-	worktree string
-	points   points
-	journal  *Journal
+	states
+	st *storage.Storage
 }
 
 // Moment is a point as a list shows it.
@@ -32,7 +33,9 @@ type Moment struct {
 	Automatic bool        `json:"automatic"`
 	Edits     *loss.Edits `json:"edits,omitempty"`
 	Loss      *loss.Loss  `json:"loss,omitempty"`
-	// Skipped names the first few files that were too large to save, or could not be read.
+	// Agent made the edits, or caused the loss.
+	Agent *author.Agent `json:"agent,omitempty"`
+	// Skipped names the first few files that were too large, could not be read, or gave way.
 	Skipped []git.Path `json:"skipped,omitempty"`
 	// Title says what a loss was.
 	Title *message.Message `json:"title,omitempty"`
@@ -64,7 +67,7 @@ func (t *Timeline) List() ([]Moment, error) {
 // belongsHere is true of a damaged record too, since its worktree is not known.
 func (t *Timeline) belongsHere(moment Moment) bool {
 	isSharedLoss := moment.Loss != nil && moment.Loss.IsShared()
-	return moment.Worktree == t.worktree || isSharedLoss || moment.Problem != nil
+	return moment.Worktree == t.st.Repo.WorktreeID() || isSharedLoss || moment.Problem != nil
 }
 
 // ListAll has every worktree's points, newest first. A damaged record does not hide
@@ -98,6 +101,7 @@ func (t *Timeline) Describe(point Point) Moment {
 		Automatic: point.Automatic,
 		Edits:     point.Edits,
 		Loss:      point.Loss,
+		Agent:     point.Agent,
 		Skipped:   point.Snapshot.Skipped,
 	}
 	if point.Loss != nil {

@@ -43,7 +43,7 @@ func (f *family) member(repo *git.Repository) *Workspace {
 	}
 	w := &Workspace{
 		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
-		Plans: f.plans, Points: recovery.NewStore(repo), Log: f.log, Checked: new(Checked), family: f,
+		Plans: f.plans, Points: recovery.NewStore(repo, f.options.Recovery), Log: f.log, Checked: new(Checked), family: f,
 	}
 	w.Network = &Network{repo: repo, writer: write.New(repo, w.Log.add), options: f.options, fetchers: &f.fetchers}
 	w.Pipeline = &Pipeline{

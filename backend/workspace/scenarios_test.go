@@ -249,6 +249,7 @@ var scenarios = []scenario{
 	{name: "undo", setup: edits, base: plan.NewRequest("undo", nil), complete: resetFirst},
 	{name: "restore", base: plan.NewRequest("restore", nil), complete: chooseAPointBeforeAMess},
 	{name: "recover", setup: edits, base: plan.NewRequest("recover", nil), complete: chooseALoss},
+	{name: "revert a turn", base: plan.NewRequest("revert_turn", nil), complete: chooseATurn},
 }
 
 func withAllChanges(action plan.Action) func(workspacetest.User) plan.Request {
@@ -323,6 +324,12 @@ func chooseALoss(u workspacetest.User, req plan.Request) plan.Request {
 	u.Attempt("git checkout -- .; git clean -fd; echo later >later.txt")
 	u.SavePoint("")
 	return req.With("target", string(u.Losses()[0].ID))
+}
+
+func chooseATurn(u workspacetest.User, req plan.Request) plan.Request {
+	turn := u.AgentDoes("turn", "echo agent >by-agent.txt; mkdir -p made; echo agent >made/file")
+	u.Attempt("echo later >later.txt")
+	return req.With("target", string(turn))
 }
 
 func runUnlessRefused(u workspacetest.User, req plan.Request) (ran bool) {

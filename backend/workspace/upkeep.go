@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"path"
 	"path/filepath"
@@ -10,11 +11,13 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/git/write"
 	"belay/backend/ops/state"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
 	"belay/backend/protect"
 	"belay/backend/recovery"
+	"belay/backend/recovery/restore"
 )
 
 // CatchUp brings the journal and the plans up to date with what happened while
@@ -113,18 +116,23 @@ func (p *Pipeline) Tidy(ctx context.Context, file settings.File[settings.Setting
 	if err != nil {
 		return err
 	}
-	keep := recovery.Retention{Age: time.Duration(loaded.Recovery.Days) * 24 * time.Hour, Bytes: int64(loaded.Recovery.Megabytes) << 20}
-	return p.queue.IfFree(func() error { return p.points.Upkeep.Tidy(ctx, keep) })
+	keep := retentionOf(loaded)
+	err = p.queue.IfFree(func() error { return p.points.Upkeep.Tidy(ctx, keep) })
+	return errors.Join(err, recovery.ExpireKept(ctx, p.points.Mirror.Projects(), keep.Age))
+}
+
+func retentionOf(loaded settings.Settings) recovery.Retention {
+	return recovery.Retention{Age: time.Duration(loaded.Recovery.Days) * 24 * time.Hour, Bytes: int64(loaded.Recovery.Megabytes) << 20}
 }
 
 // Saver returns what saves this repository's points continuously, and lets them expire.
 func (w *Workspace) Saver(file settings.File[settings.Settings], onStatus func()) *protect.Saver {
-	return &protect.Saver{Repo: w.Pipeline.repo, OnStatus: onStatus, Upkeep: func(ctx context.Context) {
+	return &protect.Saver{Points: w.Points, OnStatus: onStatus, OnAlarm: w.family.options.OnAlarm, Upkeep: func(ctx context.Context) {
 		// No loss is noticed for as long as a crashed operation seems to be running.
 		if err := w.Pipeline.CatchUp(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot bring the journal up to date", "error", err)
 		}
-		if !w.Points.Upkeep.IsTidyDue() {
+		if !w.Points.Upkeep.IsTidyDue(ctx) {
 			return
 		}
 		if err := w.Pipeline.Tidy(ctx, file); err != nil && ctx.Err() == nil {
@@ -143,12 +151,39 @@ func (p *Pipeline) DeletePoints(ctx context.Context, ids []recovery.ID) error {
 	return p.points.Upkeep.Delete(ctx, ids)
 }
 
-// Purge takes a path out of every point for good, and returns how many had it.
+// Purge takes a path out of every point for good, and returns how many had it. That includes
+// the points of deleted projects that were in the same folder.
 func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
 	turn, err := p.queue.Enter(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer turn.Leave()
-	return p.points.Upkeep.Purge(ctx, git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed))))))
+	count, err := p.points.Upkeep.Purge(ctx, cleanPath(typed))
+	if err != nil {
+		return 0, err
+	}
+	inDeleted, err := recovery.PurgeKept(ctx, p.points.Mirror.Projects(), p.repo.Root(), cleanPath(typed))
+	if err == nil && count+inDeleted == 0 {
+		return 0, recovery.ErrInNoPoint.With("path", cleanPath(typed))
+	}
+	return count + inDeleted, err
+}
+
+func cleanPath(typed git.Path) git.Path {
+	return git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed)))))
+}
+
+// Diagnose says whether the repository is damaged in a way that [Pipeline.Mend] is for.
+func (p *Pipeline) Diagnose(ctx context.Context) error { return restore.Diagnose(ctx, p.repo) }
+
+// Mend gives a damaged repository back what the store has of it. It replaces only what git
+// cannot read, so it needs no preview and has no undo.
+func (p *Pipeline) Mend(ctx context.Context) error {
+	turn, err := p.queue.Enter(ctx)
+	if err != nil {
+		return err
+	}
+	defer turn.Leave()
+	return restore.Mend(ctx, p.points, write.New(p.repo, p.log.add))
 }

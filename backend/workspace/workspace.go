@@ -12,7 +12,9 @@ import (
 	"belay/backend/plan"
 	"belay/backend/platform/askpass"
 	"belay/backend/platform/settings"
+	"belay/backend/protect"
 	"belay/backend/recovery"
+	"belay/backend/recovery/mirror"
 	"belay/backend/view/history"
 )
 
@@ -37,10 +39,28 @@ type Options struct {
 	// OnPlan is called after each change to a plan, and must not block.
 	OnPlan     func(plan.Plan)
 	OnProgress func(Progress)
+	// OnAlarm is called by a saver when work disappears outside Belay.
+	OnAlarm func(protect.Alarm)
 	// Ask gets the passwords that no credential helper or agent has.
 	Ask askpass.Ask
 	// AuditFile records each change to a plan.
 	AuditFile string
+	// Recovery says how the points are kept.
+	Recovery recovery.Options
+}
+
+// OptionsIn returns those that follow from the user's files.
+func OptionsIn(home settings.Home) Options {
+	rules := func() recovery.Rules {
+		loaded, _ := home.Settings().Load() // saving by the defaults is better than not saving
+		chosen := loaded.Recovery
+		return recovery.Rules{Cap: int64(chosen.Megabytes) << 20, Include: chosen.Include, Exclude: chosen.Exclude}
+	}
+	return Options{
+		OnAlarm:   func(alarm protect.Alarm) { go alarm.Notify(home.Settings()) },
+		AuditFile: home.AuditFile(),
+		Recovery:  recovery.Options{Projects: mirror.Projects(home.ProjectsDir()), Rules: rules},
+	}
 }
 
 // Open finds the worktree that holds path. It writes nothing. The caller must
@@ -59,7 +79,7 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 func OpenUnattended(ctx context.Context, path string) (*Workspace, error) {
 	var options Options
 	if home, err := settings.FindHome(); err == nil { // a service account may have none
-		options.AuditFile = home.AuditFile()
+		options = OptionsIn(home)
 	}
 	return Open(ctx, path, options)
 }

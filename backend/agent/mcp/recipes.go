@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 )
 
@@ -59,15 +58,6 @@ func claudeDesktopFolder(goos string) string {
 		return `%AppData%\Claude\`
 	}
 	return ""
-}
-
-// HookRecipe makes Claude Code save a point before each of its shell commands.
-func HookRecipe(program string) Recipe {
-	type object = map[string]any
-	command := "'" + strings.ReplaceAll(filepath.ToSlash(program), "'", `'\''`) + "' recovery save --auto"
-	hook := object{"matcher": "Bash", "hooks": []object{{"type": "command", "command": command}}}
-	text := indented(object{"hooks": object{"PreToolUse": []object{hook}}})
-	return Recipe{Client: "Claude Code", File: "~/.claude/settings.json", Text: text}
 }
 
 func indented(value any) string {

@@ -62,6 +62,16 @@ func (d *Directory) Open(hosts Hosts) {
 	}
 }
 
+// Close leaves no repository open.
+func (d *Directory) Close() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.active = nil
+	for _, b := range d.bindings {
+		b.isDead = true
+	}
+}
+
 // Notice looks for a change of branch, which may be undone before the next call.
 func (d *Directory) Notice(ctx context.Context) {
 	d.mu.Lock()

@@ -23,7 +23,10 @@ func Main(m *testing.M) {
 			_ = os.Unsetenv(name)
 		}
 	}
+	data := Must(os.MkdirTemp("", "belay-data-"))
+	defer os.RemoveAll(data)
 	for name, value := range map[string]string{
+		"XDG_DATA_HOME":          data,
 		"GIT_CONFIG_GLOBAL":      "/dev/null",
 		"GIT_CONFIG_NOSYSTEM":    "1",
 		"XDG_CONFIG_HOME":        os.DevNull,

@@ -7,19 +7,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"belay/backend/git"
+	"belay/backend/git/internal/catfile"
 	"belay/backend/git/internal/run"
-	"belay/backend/platform/sharing/alter"
 )
 
-// Source opens content to store, and gives its size. It may be called twice.
+// Source opens content to store, and gives its size. It is called more than once.
 type Source func() (content io.ReadCloser, size int64, err error)
 
 // Bytes is a source for content that is already in memory.
@@ -29,77 +25,93 @@ func Bytes(content []byte) Source {
 	}
 }
 
+// Blob is a source that has been read once.
+type Blob struct {
+	Source Source
+	ID     git.Hash
+	Size   int64
+}
+
 // Put stores each source byte for byte, with no filter or conversion, and
 // returns the ids in the same order.
 func (v *Vault) Put(ctx context.Context, sources []Source) ([]git.Hash, error) {
-	ids := make([]git.Hash, len(sources))
-	sizes := make([]int64, len(sources))
+	blobs := make([]*Blob, len(sources))
 	for i, source := range sources {
-		if err := ctx.Err(); err != nil {
+		var err error
+		if blobs[i], err = v.Hash(ctx, source); err != nil {
 			return nil, err
 		}
-		id, size, err := v.copyBlob(io.Discard, source)
-		if err != nil {
-			return nil, err
-		}
-		ids[i] = id
-		sizes[i] = size
 	}
-	missing, err := v.missing(ctx, ids)
-	if err != nil || len(missing) == 0 {
-		return ids, err
+	absent, err := v.absent(ctx, blobs)
+	if err != nil {
+		return nil, err
 	}
-
-	// A file may have changed since it was hashed, so the id that counts is that of
-	// the bytes that are stored.
-	hasLarge := slices.ContainsFunc(missing, func(i int) bool { return sizes[i] > maxLooseBytes })
-	if len(missing) > maxLoose || hasLarge {
-		return ids, v.putPacked(ctx, sources, missing, ids)
+	if err := v.Store(ctx, absent); err != nil {
+		return nil, err
 	}
-	var writing errgroup.Group
-	for _, i := range missing {
-		writing.Go(func() (err error) {
-			ids[i], err = v.putLoose(sources[i])
-			return err
-		})
-	}
-	return ids, writing.Wait()
+	return idsOf(blobs), nil
 }
 
-// For a few small blobs, starting git would take most of the time.
+func idsOf(blobs []*Blob) []git.Hash {
+	ids := make([]git.Hash, len(blobs))
+	for i, blob := range blobs {
+		ids[i] = blob.ID
+	}
+	return ids
+}
+
+// Hash stores nothing.
+func (v *Vault) Hash(ctx context.Context, source Source) (*Blob, error) {
+	blob := &Blob{Source: source}
+	return blob, v.copyBlob(ctx, io.Discard, "", blob)
+}
+
+// absent returns the blobs that the vault lacks.
+func (v *Vault) absent(ctx context.Context, blobs []*Blob) ([]*Blob, error) {
+	isMissing, err := v.Missing(ctx, idsOf(blobs))
+	var absent []*Blob
+	for _, blob := range blobs {
+		if isMissing[blob.ID] {
+			absent = append(absent, blob)
+		}
+	}
+	return absent, err
+}
+
+// A large blob has a file of its own, which is written once and freed by removing it.
+// So do a few small ones, for which starting git would take most of the time.
 const (
-	maxLoose      = 32
-	maxLooseBytes = 1 << 20
+	largeBlob = 1 << 20
+	fewBlobs  = 32
 )
 
-func (v *Vault) putLoose(source Source) (git.Hash, error) {
-	reader, _, err := source()
-	if err != nil {
-		return "", err
+// Store writes blobs. A file may have changed since it was hashed, so it gives each blob
+// the id of the bytes that are stored.
+func (v *Vault) Store(ctx context.Context, blobs []*Blob) error {
+	var small []*Blob
+	var writing errgroup.Group
+	writing.SetLimit(fewBlobs)
+	for _, blob := range blobs {
+		if blob.Size > largeBlob || len(blobs) <= fewBlobs {
+			writing.Go(func() error { return v.storeLoose(ctx, blob) })
+		} else {
+			small = append(small, blob)
+		}
 	}
-	defer reader.Close()
-	content, err := io.ReadAll(reader)
-	if err != nil {
-		return "", err
+	if len(small) > 0 {
+		writing.Go(func() error { return v.storePacked(ctx, small) })
 	}
-	id, compressed := v.format.Loose("blob", content)
-	file := id.FileIn(v.ObjectDir())
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return "", err
-	}
-	return id, alter.WriteFile(file, compressed, 0o600)
+	return writing.Wait()
 }
 
-// putPacked stores the sources at the positions in missing, and updates their ids.
-func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, ids []git.Hash) error {
+func (v *Vault) storePacked(ctx context.Context, blobs []*Blob) error {
 	input, feed := io.Pipe()
 	var feeding errgroup.Group
-	feeding.Go(func() (err error) {
+	feeding.Go(func() error {
 		defer feed.Close()
 		buffered := bufio.NewWriter(feed)
-		for _, i := range missing {
-			ids[i], _, err = v.copyBlob(buffered, sources[i])
-			if err != nil {
+		for _, blob := range blobs {
+			if err := v.copyBlob(ctx, buffered, "blob\ndata %d\n", blob); err != nil {
 				return err
 			}
 		}
@@ -110,7 +122,7 @@ func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, 
 		Name:   "fast-import",
 		Flags:  []string{"--quiet", "--done", "--depth=0"},
 		Stdin:  input,
-		Config: []string{"core.fsync=all", "core.fsyncMethod=batch", "core.compression=1"},
+		Config: []string{"core.fsync=all", "core.compression=1", "fastimport.unpackLimit=0"},
 	})
 	_ = input.CloseWithError(err) // if git stopped first, its error is the cause
 	if feedErr := feeding.Wait(); feedErr != nil {
@@ -119,85 +131,60 @@ func (v *Vault) putPacked(ctx context.Context, sources []Source, missing []int, 
 	return err
 }
 
-// copyBlob writes source as a fast-import command, and returns its id and size.
-func (v *Vault) copyBlob(to io.Writer, source Source) (git.Hash, int64, error) {
-	content, size, err := source()
+// copyBlob writes a header, formatted with the size, and then the content. It fills in
+// the id and the size of what it has read.
+func (v *Vault) copyBlob(ctx context.Context, to io.Writer, header string, blob *Blob) error {
+	content, size, err := blob.Source()
 	if err != nil {
-		return "", 0, err
+		return err
 	}
 	defer content.Close()
-	if _, err := fmt.Fprintf(to, "blob\ndata %d\n", size); err != nil {
-		return "", 0, err
+	if header != "" {
+		if _, err := fmt.Fprintf(to, header, size); err != nil {
+			return err
+		}
 	}
-	id, err := v.format.HashBlob(io.TeeReader(content, to), size)
-	return id, size, err
+	blob.Size = size
+	blob.ID, err = v.format.HashBlob(io.TeeReader(cancellable{ctx, content}, to), size)
+	return err
 }
 
-// missing returns the positions of the ids that the vault lacks.
-func (v *Vault) missing(ctx context.Context, ids []git.Hash) (positions []int, err error) {
+// cancellable lets a save give up in the middle of a large file.
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(buffer []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(buffer)
+}
+
+// Missing says which of some objects the vault lacks.
+func (v *Vault) Missing(ctx context.Context, ids []git.Hash) (map[git.Hash]bool, error) {
+	isMissing := map[git.Hash]bool{}
 	var unseen []git.Hash
-	for i, id := range ids {
+	for _, id := range ids {
 		if _, err := os.Lstat(id.FileIn(v.ObjectDir())); err != nil {
-			positions = append(positions, i)
+			isMissing[id] = true
 			unseen = append(unseen, id)
 		}
 	}
-	if len(unseen) == 0 {
-		return nil, nil
+	packed, err := v.Sizes(ctx, unseen)
+	for id := range packed {
+		delete(isMissing, id)
 	}
-	out, err := v.git.Run(ctx, run.Command{
-		Name:  "cat-file",
-		Flags: []string{"--buffer", "--batch-check=%(objectname)"},
-		Stdin: run.Records(unseen, '\n'),
-	})
-	var absent []int
-	for i, line := range out.Records("\n") {
-		if strings.HasSuffix(line, " missing") {
-			absent = append(absent, positions[i])
-		}
-	}
-	return absent, err
+	return isMissing, err
+}
+
+// Sizes returns the space that each of the objects takes, if the vault has it.
+func (v *Vault) Sizes(ctx context.Context, ids []git.Hash) (map[git.Hash]int64, error) {
+	return catfile.Sizes(ctx, v.git, ids, catfile.OnDisk)
 }
 
 // Read calls use with the position and content of each blob, in order.
 func (v *Vault) Read(ctx context.Context, ids []git.Hash, use func(i int, content io.Reader) error) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	output, sink := io.Pipe()
-	var running errgroup.Group
-	running.Go(func() error {
-		_, err := v.git.Run(ctx, run.Command{
-			Name:   "cat-file",
-			Flags:  []string{"--buffer", "--batch=%(objectsize)"},
-			Stdin:  run.Records(ids, '\n'),
-			Stdout: sink,
-		})
-		return sink.CloseWithError(err)
-	})
-	err := readBlobs(bufio.NewReader(output), ids, use)
-	_ = output.Close()
-	_ = running.Wait() // git's error, if any, has already come through the pipe
-	return err
-}
-
-func readBlobs(output *bufio.Reader, ids []git.Hash, use func(int, io.Reader) error) error {
-	for i, id := range ids {
-		header, err := output.ReadString('\n')
-		if err != nil {
-			return err
-		}
-		size, err := strconv.ParseInt(strings.TrimSpace(header), 10, 64)
-		if err != nil {
-			return fmt.Errorf("the recovery store has lost object %s", id)
-		}
-		content := &io.LimitedReader{R: output, N: size}
-		if err := use(i, content); err != nil {
-			return err
-		}
-		if _, err := output.Discard(int(content.N) + len("\n")); err != nil {
-			return err
-		}
-	}
-	return nil
+	return catfile.Read(ctx, v.git, ids, use)
 }

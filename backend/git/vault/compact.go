@@ -3,7 +3,6 @@ package vault
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,104 +12,117 @@ import (
 	"belay/backend/platform/sharing/alter"
 )
 
-// OwnSize returns the bytes of the files that the vault does not share with the
-// given object folders. Only those cost any space.
-func (v *Vault) OwnSize(folders []string) (size int64, err error) {
-	err = v.eachFile(func(name string, entry fs.DirEntry) error {
-		isShared := slices.ContainsFunc(folders, func(folder string) bool {
-			_, err := os.Lstat(filepath.Join(folder, name))
-			return err == nil
-		})
-		if isShared {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
-			size += info.Size()
-		}
-		return nil
-	})
-	return size, err
+// Compaction gathers, beside a vault, the files that are to replace its own. Others may
+// write to the vault until [Compaction.Finish]. Only one can be under way.
+type Compaction struct {
+	old, next *Vault
+	folders   []string
 }
 
-// Compact leaves the vault with links to the files now in the object folders,
-// and one pack of the needed objects that those lack. So it lets go of the packs
-// that git has replaced. It removes nothing until the new files are in place.
-func (v *Vault) Compact(ctx context.Context, folders []string, needed []git.Hash) error {
-	next := At(v.dir+".next", v.format)
-	if err := os.RemoveAll(next.dir); err != nil {
-		return err
+// BeginCompaction takes the repository's object folders. The caller must close the result.
+func (v *Vault) BeginCompaction(ctx context.Context, folders []string) (*Compaction, error) {
+	c := &Compaction{old: v, next: At(v.dir+".next", v.format), folders: folders}
+	if err := os.RemoveAll(c.next.dir); err != nil {
+		return nil, err
 	}
-	if err := next.Create(ctx); err != nil {
-		return err
-	}
-	defer os.RemoveAll(next.dir)
-
-	if err := next.Hold(folders); err != nil {
-		return err
-	}
-	if err := v.packInto(ctx, next, needed); err != nil {
-		return err
-	}
-	if err := v.Hold([]string{next.ObjectDir()}); err != nil {
-		return err
-	}
-	return v.removeFilesNotIn(next)
+	return c, c.next.Create(ctx)
 }
 
-// packInto gives next one pack of the needed objects that it lacks.
-func (v *Vault) packInto(ctx context.Context, next *Vault, needed []git.Hash) error {
-	missing, err := next.missing(ctx, needed)
-	if err != nil || len(missing) == 0 {
+// Close removes what was gathered.
+func (c *Compaction) Close() { _ = os.RemoveAll(c.next.dir) }
+
+// Keep links the files that are now in the folders, and so not the packs that git has
+// replaced. Then it adds the needed objects that those lack.
+func (c *Compaction) Keep(ctx context.Context, needed []git.Hash) error {
+	// Where files must be copied, those that the vault has already are not copied again.
+	if err := c.next.holdVia(c.old, c.folders); err != nil {
 		return err
 	}
-	ids := make([]git.Hash, len(missing))
-	for i, position := range missing {
-		ids[i] = needed[position]
-	}
-	_, err = v.git.Run(ctx, run.Command{
-		Name:     "pack-objects",
-		Config:   []string{"core.fsync=all", "pack.writeReverseIndex=false"},
-		Flags:    []string{"--quiet", "--delta-base-offset"},
-		Stdin:    run.Records(ids, '\n'),
-		Operands: []string{filepath.Join(next.ObjectDir(), "pack", "pack")},
-	})
-	return err
+	return c.old.CopyTo(ctx, c.next, needed)
 }
 
-// removeFilesNotIn goes on past a file that it cannot remove.
-func (v *Vault) removeFilesNotIn(next *Vault) error {
-	var unwanted []string
-	err := v.eachFile(func(name string, _ fs.DirEntry) error {
-		_, err := os.Lstat(filepath.Join(next.ObjectDir(), name))
-		if errors.Is(err, fs.ErrNotExist) {
-			unwanted = append(unwanted, name)
-			return nil
-		}
+// Finish removes nothing until the new files are in place.
+func (c *Compaction) Finish() error {
+	if err := c.old.Hold([]string{c.next.ObjectDir()}); err != nil {
 		return err
-	})
+	}
+	return c.old.RemoveFilesNotIn(c.next)
+}
+
+// CopyTo gives another vault those of some objects that it lacks, and this one has. They
+// go into one pack, but for the large ones that have a file of their own.
+func (v *Vault) CopyTo(ctx context.Context, other *Vault, ids []git.Hash) error {
+	isMissing, err := other.Missing(ctx, ids)
+	if err != nil {
+		return err
+	}
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id git.Hash) bool { return !isMissing[id] })
+	sizes, err := v.Sizes(ctx, ids)
 	if err != nil {
 		return err
 	}
 
-	// In order of name, an index goes before its pack.
-	slices.Sort(unwanted)
-	var failures []error
-	for _, name := range unwanted {
-		if err := alter.Remove(filepath.Join(v.ObjectDir(), name)); err != nil {
-			failures = append(failures, err)
+	var packed []git.Hash
+	for _, id := range ids {
+		if sizes[id] > largeBlob && other.linkLoose(v, id) == nil {
+			continue
+		}
+		if sizes[id] > 0 {
+			packed = append(packed, id)
+		}
+	}
+	if len(packed) == 0 {
+		return nil
+	}
+	// Git writes a pack in its own object folder, and can rename it only on that disk.
+	_, err = other.git.WithAlternates(v.ObjectDir()).Run(ctx, run.Command{
+		Name:     "pack-objects",
+		Config:   []string{"core.fsync=all", "pack.writeReverseIndex=false"},
+		Flags:    []string{"--quiet", "--delta-base-offset"},
+		Stdin:    run.Records(packed, '\n'),
+		Operands: []string{filepath.Join(other.ObjectDir(), "pack", "pack")},
+	})
+	return err
+}
+
+// linkLoose fails if the object is not loose in the source.
+func (v *Vault) linkLoose(source *Vault, id git.Hash) error {
+	file := id.FileIn(v.ObjectDir())
+	if err := alter.MakeFolder(filepath.Dir(file)); err != nil {
+		return err
+	}
+	return alter.LinkOrCopy(id.FileIn(source.ObjectDir()), file)
+}
+
+// RemoveFilesNotIn goes on past a file that it cannot remove.
+func (v *Vault) RemoveFilesNotIn(other *Vault) error {
+	files, _, err := v.list()
+	failures := []error{err}
+	for _, file := range files {
+		if !file.isNamedIn([]string{other.ObjectDir()}) {
+			failures = append(failures, alter.Remove(filepath.Join(v.ObjectDir(), file.name)))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func (v *Vault) eachFile(visit func(name string, entry fs.DirEntry) error) error {
-	return fs.WalkDir(os.DirFS(v.ObjectDir()), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil || entry.IsDir():
-			return err
+// LooseObjects lists the objects that have a file of their own.
+func (v *Vault) LooseObjects() ([]git.Hash, error) {
+	files, _, err := v.list()
+	var ids []git.Hash
+	for _, file := range files {
+		if id := file.id(); id != "" {
+			ids = append(ids, id)
 		}
-		return visit(filepath.FromSlash(name), entry)
-	})
+	}
+	return ids, err
+}
+
+// RemoveLoose writes nothing, so it frees space even on a disk that is full.
+func (v *Vault) RemoveLoose(ids []git.Hash) error {
+	var failures []error
+	for _, id := range ids {
+		failures = append(failures, alter.Remove(id.FileIn(v.ObjectDir())))
+	}
+	return errors.Join(failures...)
 }

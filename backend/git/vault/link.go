@@ -1,15 +1,14 @@
 package vault
 
 import (
+	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"belay/backend/platform/sharing"
 	"belay/backend/platform/sharing/alter"
 )
 
@@ -20,14 +19,69 @@ var (
 
 // Hold makes every object in the given folders outlive its removal from there.
 // Object files never change, so a hard link holds one at no cost in space.
-func (v *Vault) Hold(folders []string) error {
+func (v *Vault) Hold(folders []string) error { return v.hold(folders, alter.LinkOrCopy) }
+
+// Mirror is [Vault.Hold] for another vault. If that has found damage since the last time, so
+// may this one, whose files are links to the same. It then takes the new files in their place.
+func (v *Vault) Mirror(ctx context.Context, other *Vault) error {
+	folders := []string{other.ObjectDir()}
+	if damaged := other.lastDiscard(); !damaged.IsZero() && !damaged.Before(v.lastDiscard()) {
+		found, err := v.InspectAll(ctx, folders)
+		if err != nil {
+			return err
+		}
+		if err := v.discard(ctx, found); err != nil {
+			return err
+		}
+	}
+	return v.Hold(folders)
+}
+
+// CanLink reports whether another vault's files can be held at no cost in space.
+func (v *Vault) CanLink(other *Vault) bool {
+	probe := filepath.Join(v.dir, "link")
+	defer os.Remove(probe)
+	return alter.Link(filepath.Join(other.dir, "HEAD"), probe) == nil
+}
+
+// holdVia is [Vault.Hold], with the files that cannot be linked taken from a vault on this
+// disk, if that has them.
+func (v *Vault) holdVia(nearby *Vault, folders []string) error {
+	return v.hold(folders, func(from, to string) error {
+		name, _ := filepath.Rel(v.ObjectDir(), to) // it is inside
+		if alter.Link(from, to) == nil || alter.Link(filepath.Join(nearby.ObjectDir(), name), to) == nil {
+			return nil
+		}
+		return alter.LinkOrCopy(from, to)
+	})
+}
+
+// Relink replaces each copy of one of the folders' files with a link, where it can.
+// Copying a repository turns the links into copies.
+func (v *Vault) Relink(folders []string) error {
+	files, _, err := v.list()
+	for _, file := range files {
+		for _, folder := range folders {
+			other := filepath.Join(folder, file.name)
+			if info, err := os.Lstat(other); err == nil && info.Size() == file.Size() && !os.SameFile(info, file.FileInfo) {
+				_ = alter.Link(other, filepath.Join(v.ObjectDir(), file.name)) // else the copy stays
+			}
+		}
+	}
+	return err
+}
+
+// linker makes a file appear under a second name.
+type linker func(from, to string) error
+
+func (v *Vault) hold(folders []string, link linker) error {
 	for _, folder := range folders {
 		// A file that vanishes was moved to a new pack by a concurrent gc, so
 		// another pass finds it there.
 		const passes = 5
-		err := v.holdFolder(folder)
+		err := v.holdFolder(folder, link)
 		for pass := 1; pass < passes && errors.Is(err, fs.ErrNotExist); pass++ {
-			err = v.holdFolder(folder)
+			err = v.holdFolder(folder, link)
 		}
 		if err != nil {
 			return err
@@ -38,7 +92,7 @@ func (v *Vault) Hold(folders []string) error {
 
 // holdFolder takes loose objects before packs, the direction in which git moves
 // them.
-func (v *Vault) holdFolder(objects string) error {
+func (v *Vault) holdFolder(objects string, link linker) error {
 	folders, err := os.ReadDir(objects)
 	if err != nil {
 		return err
@@ -47,11 +101,11 @@ func (v *Vault) holdFolder(objects string) error {
 		if !looseFolder.MatchString(folder.Name()) {
 			continue
 		}
-		if err := v.holdFiles(objects, folder.Name(), looseObjectFiles); err != nil {
+		if err := v.holdFiles(objects, folder.Name(), looseObjectFiles, link); err != nil {
 			return err
 		}
 	}
-	return v.holdFiles(objects, "pack", packFiles)
+	return v.holdFiles(objects, "pack", packFiles, link)
 }
 
 func looseObjectFiles(names []string) (files []string) {
@@ -76,7 +130,7 @@ func packFiles(names []string) (files []string) {
 	return files
 }
 
-func (v *Vault) holdFiles(objects, folder string, choose func(names []string) []string) error {
+func (v *Vault) holdFiles(objects, folder string, choose func(names []string) []string, link linker) error {
 	from := filepath.Join(objects, folder)
 	to := filepath.Join(v.ObjectDir(), folder)
 	offered, err := listNames(from)
@@ -88,7 +142,7 @@ func (v *Vault) holdFiles(objects, folder string, choose func(names []string) []
 		return err
 	}
 	if len(held) == 0 {
-		if err := os.MkdirAll(to, 0o700); err != nil {
+		if err := alter.MakeFolder(to); err != nil {
 			return err
 		}
 	}
@@ -97,7 +151,7 @@ func (v *Vault) holdFiles(objects, folder string, choose func(names []string) []
 		if isHeld[name] {
 			continue
 		}
-		if err := linkOrCopy(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+		if err := link(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
 			return err
 		}
 	}
@@ -123,28 +177,4 @@ func setOf(names []string) map[string]bool {
 		set[name] = true
 	}
 	return set
-}
-
-// linkOrCopy copies where it cannot link: on exFAT, or from another disk.
-func linkOrCopy(from, to string) error {
-	if err := os.Link(from, to); err == nil {
-		return nil
-	}
-	source, err := sharing.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	copied, err := os.CreateTemp(filepath.Dir(to), "tmp_copy_")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(copied.Name())
-	_, copyErr := io.Copy(copied, source)
-	syncErr := copied.Sync()
-	closeErr := copied.Close()
-	if err := errors.Join(copyErr, syncErr, closeErr); err != nil {
-		return err
-	}
-	return alter.Rename(copied.Name(), to)
 }

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"belay/backend/git"
@@ -38,23 +39,35 @@ func (v *Vault) Dir() string { return v.dir }
 // ObjectDir is the folder for a repository to borrow objects from.
 func (v *Vault) ObjectDir() string { return filepath.Join(v.dir, "objects") }
 
-// Create makes the vault if it does not exist.
+// Create makes the vault, or what is missing of it.
 func (v *Vault) Create(ctx context.Context) error {
-	if _, err := os.Stat(v.dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	isMissing := func(name string) bool {
+		_, err := os.Stat(filepath.Join(v.dir, name))
+		return errors.Is(err, fs.ErrNotExist)
 	}
+	if !slices.ContainsFunc([]string{"HEAD", "config", "objects", "refs"}, isMissing) {
+		return nil
+	}
+	if !isMissing(".") {
+		return v.init(ctx, v.dir)
+	}
+
 	// It appears whole or not at all.
 	unfinished := v.dir + ".new"
 	if err := os.RemoveAll(unfinished); err != nil {
 		return err
 	}
-	_, err := v.git.Run(ctx, run.Command{
-		Name:  "init",
-		Flags: []string{"--quiet", "--bare", "--template=", "--object-format=" + string(v.format)},
-		Env:   []string{"GIT_DIR=" + unfinished},
-	})
-	if err != nil {
+	if err := v.init(ctx, unfinished); err != nil {
 		return err
 	}
 	return alter.Rename(unfinished, v.dir)
+}
+
+func (v *Vault) init(ctx context.Context, dir string) error {
+	_, err := v.git.Run(ctx, run.Command{
+		Name:  "init",
+		Flags: []string{"--quiet", "--bare", "--template=", "--object-format=" + string(v.format)},
+		Env:   []string{"GIT_DIR=" + dir},
+	})
+	return err
 }

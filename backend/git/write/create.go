@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"belay/backend/git"
 	"belay/backend/git/internal/run"
 )
 
@@ -27,5 +28,26 @@ func Clone(ctx context.Context, url, dir string, c Connection) error {
 // Init makes an empty repository in dir, which is absolute.
 func Init(ctx context.Context, dir string) error {
 	_, err := run.Writer(os.TempDir()).Run(ctx, run.Command{Name: "init", Operands: []string{dir}})
+	return err
+}
+
+// Formats say how a repository stores its objects and its refs.
+type Formats struct {
+	Objects     git.ObjectFormat
+	HasReftable bool
+}
+
+// InitEmpty is [Init] with nothing from the user's template or defaults.
+func InitEmpty(ctx context.Context, dir string, formats Formats) error {
+	refs := "files"
+	if formats.HasReftable {
+		refs = "reftable"
+	}
+	_, err := run.Writer(os.TempDir()).Run(ctx, run.Command{
+		Name:     "init",
+		Flags:    []string{"--quiet", "--template=", "--object-format=" + string(formats.Objects)},
+		Env:      []string{"GIT_DEFAULT_REF_FORMAT=" + refs}, // a git that lacks the flag ignores this
+		Operands: []string{dir},
+	})
 	return err
 }

@@ -2,7 +2,11 @@ package write
 
 import (
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/internal/run"
@@ -47,7 +51,20 @@ func (w *ObjectWriter) ImportObjects(ctx context.Context, req Import) error {
 	if err != nil {
 		return err
 	}
-	present, err := w.objects.ExistingObjects(ctx, needed.Records("\n"))
+	return w.copyMissing(ctx, runner, needed.Records("\n"))
+}
+
+// CopyObjects copies those of some objects that the repository lacks, from a folder of objects.
+func (w *ObjectWriter) CopyObjects(ctx context.Context, from string, ids []git.Hash) error {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = string(id)
+	}
+	return w.copyMissing(ctx, run.Reader(w.layout.Root()).Confined().WithAlternates(from), names)
+}
+
+func (w *ObjectWriter) copyMissing(ctx context.Context, source run.Runner, ids []string) error {
+	present, err := w.objects.ExistingObjects(ctx, ids)
 	if err != nil {
 		return err
 	}
@@ -55,20 +72,31 @@ func (w *ObjectWriter) ImportObjects(ctx context.Context, req Import) error {
 	for _, id := range present {
 		isPresent[id] = true
 	}
-	var missing []string
-	for _, id := range needed.Records("\n") {
-		if !isPresent[git.Hash(id)] {
-			missing = append(missing, id)
-		}
-	}
+	missing := slices.DeleteFunc(ids, func(id string) bool { return isPresent[git.Hash(id)] })
 	if len(missing) == 0 {
 		return nil
 	}
-	_, err = runner.Run(ctx, run.Command{
+	_, err = source.Run(ctx, run.Command{
 		Name:     "pack-objects",
-		Flags:    []string{"--quiet"},
+		Flags:    []string{"--quiet", "--delta-base-offset"},
 		Stdin:    run.Records(missing, '\n'),
-		Operands: []string{filepath.Join(w.layout.CommonDir(), "objects", "pack", "pack")},
+		Operands: []string{filepath.Join(w.packDir(), "pack")},
+		Timeout:  cloneTimeout,
 	})
+	return err
+}
+
+func (w *ObjectWriter) packDir() string {
+	return filepath.Join(w.layout.CommonDir(), "objects", "pack")
+}
+
+// MarkAsPromised tells a partial clone that its remote has whatever its packs mention and lack.
+func (w *ObjectWriter) MarkAsPromised() error {
+	files, err := os.ReadDir(w.packDir())
+	for _, file := range files {
+		if pack, isPack := strings.CutSuffix(file.Name(), ".pack"); isPack {
+			err = errors.Join(err, os.WriteFile(filepath.Join(w.packDir(), pack+".promisor"), nil, 0o644))
+		}
+	}
 	return err
 }

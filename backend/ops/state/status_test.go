@@ -33,7 +33,7 @@ func TestAPredictedStatusIsAsGitWouldGiveIt(t *testing.T) {
 			repo := gittest.New(t)
 			repo.Sh("for f in a b; do seq -f $f%g 9 >$f; done; git add -A; git commit -qm Root; " + script)
 			opened := repo.Open()
-			s := gittest.Must(state.Read(t.Context(), opened, recovery.NewStore(opened), plan.FromUser))
+			s := gittest.Must(state.Read(t.Context(), opened, recovery.NewStore(opened, recovery.Options{}), plan.FromUser))
 			defer s.Close()
 
 			want := gittest.Must(s.Status(t.Context())).Changes

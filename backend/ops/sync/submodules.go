@@ -98,7 +98,7 @@ func (s submoduleState) update(ctx context.Context, repo *git.Repository, w *wri
 		return err
 	}
 	for _, submodule := range now.moving {
-		if _, err := recovery.NewStore(submodule).Save(ctx, titleSubmodules.With().String()); err != nil {
+		if _, err := recovery.NewStore(submodule, recovery.Options{}).Save(ctx, titleSubmodules.With().String()); err != nil {
 			return err
 		}
 	}

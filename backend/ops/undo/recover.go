@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/ops"
@@ -27,15 +28,22 @@ const (
 // Recover brings back only what a loss took, and keeps all later work.
 var Recover = ops.Declare(ops.Declaration{Action: "recover", ForAgents: true}, prepareRecover)
 
-func prepareRecover(ctx context.Context, s *state.State, args PointArgs) (*ops.Prepared, error) {
+// RecoverArgs are those of [Recover].
+type RecoverArgs struct {
+	PointArgs
+	Paths []git.Path `json:"paths" arg:"limits" help:"the files"`
+}
+
+func prepareRecover(ctx context.Context, s *state.State, args RecoverArgs) (*ops.Prepared, error) {
 	point, err := s.Points.Point(recovery.ID(args.Target))
 	if err != nil {
 		return nil, err
 	}
-	if point.IsOfVanished() && point.Loss != nil && len(point.Loss.Files) > 0 {
+	isWhole := len(args.Paths) == 0
+	if isWhole && s.Points.IsOfVanished(point) && point.Loss != nil && (point.Loss.Folder || len(point.Loss.Files) > 0) {
 		return prepareRevive(ctx, s, point)
 	}
-	recovered, err := restore.Recover(ctx, s.Points, point, s.Scratch)
+	recovered, err := restore.Recover(ctx, s.Points, point, args.Paths, s.Scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +56,9 @@ func prepareRecover(ctx context.Context, s *state.State, args PointArgs) (*ops.P
 		return nil, err
 	}
 	p.Preview.Title = titleRecover.With("time", point.Time.Local().Format(time.TimeOnly))
-	thenDismissLoss(s, p, point)
+	if isWhole {
+		thenDismissLoss(s, p, point)
+	}
 	p.Preview.Overwrites = pathlist.Without(p.Preview.Overwrites, recovered.Merged)
 	if len(recovered.Merged) > 0 {
 		p.Preview.Note(pathlist.Sentence(noteMergedBack, recovered.Merged))

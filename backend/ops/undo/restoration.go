@@ -114,7 +114,7 @@ func isUpdated(r *restore.Restoration, name git.RefName) bool {
 func orphanedBy(s *state.State, r *restore.Restoration) git.Range {
 	orphans := git.Range{Exclude: []git.Hash{r.Head.Commit}}
 	// If HEAD leaves a branch, that may move too, and is counted here.
-	if r.Head.Branch == s.Head.Branch || s.Head.Branch == "" {
+	if r.Head.Branch == s.Head.Branch {
 		orphans.Exclude = append(orphans.Exclude, s.Head.Commit)
 	}
 	moves := map[git.RefName]bool{}

@@ -18,7 +18,8 @@ const (
 	titleRestore      message.Key = "title.restore"
 	titleRestorePaths message.Key = "title.restore_paths"
 
-	noteDetaches message.Key = "note.detaches"
+	noteDetaches  message.Key = "note.detaches"
+	noteOnlyFiles message.Key = "note.only_files"
 )
 
 // Restore returns the worktree, or some of its files, to a recovery point.
@@ -42,7 +43,7 @@ func prepareRestore(ctx context.Context, s *state.State, args RestoreArgs) (*ops
 		return nil, err
 	}
 	isWhole := len(args.Paths) == 0
-	if isWhole && point.IsOfVanished() {
+	if isWhole && s.Points.IsOfVanished(point) {
 		return prepareRevive(ctx, s, point)
 	}
 
@@ -54,7 +55,7 @@ func prepareRestore(ctx context.Context, s *state.State, args RestoreArgs) (*ops
 		restoration, err = restore.Worktree(ctx, s.Points, point, args.Choices)
 	} else {
 		title = pathlist.Sentence(titleRestorePaths, args.Paths, "time", when)
-		restoration, err = restore.Paths(ctx, s.Points, point, args.Paths)
+		restoration, err = restore.Paths(ctx, s.Points, point, args.Paths, args.Choices)
 	}
 	if err != nil {
 		return nil, err
@@ -68,9 +69,10 @@ func prepareRestore(ctx context.Context, s *state.State, args RestoreArgs) (*ops
 		return nil, err
 	}
 	p.Preview.Title = title
-	thenDismissLoss(s, p, point)
 	branch := point.Snapshot.Head.Branch
-	if isWhole && branch != "" && restoration.Head.Branch == "" {
+	if restoration.IsOnlyFiles {
+		p.Preview.Warn(noteOnlyFiles.With())
+	} else if isWhole && branch != "" && restoration.Head.Branch == "" {
 		p.Preview.Warn(noteDetaches.With("branch", branch.Short()))
 	}
 	for _, option := range restoration.Options {

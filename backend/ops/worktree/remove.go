@@ -167,7 +167,7 @@ func readContents(ctx context.Context, w git.Worktree) (found contents, _ error)
 	if err != nil {
 		return contents{}, err
 	}
-	pending, err := recovery.NewStore(repo).Pending.Read()
+	pending, err := recovery.NewStore(repo, recovery.Options{}).Pending.Read()
 	if err != nil {
 		return contents{}, err
 	}

@@ -8,21 +8,58 @@ import (
 
 // Home is where one instance of Belay keeps its files.
 type Home struct {
-	config, logs string
+	config, logs, data string
 }
 
 // FindHome uses BELAY_HOME if it is set, and otherwise the platform's folders.
 func FindHome() (Home, error) {
 	if dir := os.Getenv("BELAY_HOME"); dir != "" {
 		dir, err := filepath.Abs(dir)
-		return Home{config: dir, logs: dir}, err
+		return Home{config: dir, logs: dir, data: dir}, err
 	}
 	config, err := os.UserConfigDir()
 	if err != nil {
 		return Home{}, err
 	}
 	cache, err := os.UserCacheDir()
-	return Home{config: filepath.Join(config, "belay"), logs: filepath.Join(cache, "belay")}, err
+	if err != nil {
+		return Home{}, err
+	}
+	data, err := userDataDir()
+	return Home{config: filepath.Join(config, "belay"), logs: filepath.Join(cache, "belay"), data: filepath.Join(data, "belay")}, err
+}
+
+// userDataDir is for what is large, and must be neither cleaned away nor roamed.
+func userDataDir() (string, error) {
+	switch dir := os.Getenv("XDG_DATA_HOME"); {
+	case runtime.GOOS == "windows":
+		return os.UserCacheDir() // which is %LocalAppData%
+	case runtime.GOOS == "darwin":
+		return os.UserConfigDir()
+	case filepath.IsAbs(dir):
+		return dir, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// ProjectsDir has the second home of each project's recovery points.
+func (h Home) ProjectsDir() string { return filepath.Join(h.data, "projects") }
+
+// SessionsDir has what outside agents are doing just now.
+func (h Home) SessionsDir() string { return filepath.Join(h.data, "sessions") }
+
+// ServiceLock is held by the process that protects all repositories with no window.
+func (h Home) ServiceLock() string { return filepath.Join(h.data, "service.lock") }
+
+// ChosenHome is BELAY_HOME as a whole path, or empty. A program that the system or an agent
+// starts must be told it.
+func ChosenHome() string {
+	dir := os.Getenv("BELAY_HOME")
+	if dir != "" {
+		dir, _ = filepath.Abs(dir) // FindHome reports the error
+	}
+	return dir
 }
 
 // Settings returns settings.json.
@@ -34,7 +71,7 @@ func (h Home) Settings() File[Settings] {
 func (h Home) Repositories() File[Repositories] {
 	return File[Repositories]{
 		path:     filepath.Join(h.config, "repositories.json"),
-		version:  1,
+		version:  repositoriesVersion,
 		defaults: func() Repositories { return Repositories{Recent: []Repository{}} },
 	}
 }

@@ -6,6 +6,10 @@ import (
 	"belay/backend/git"
 )
 
+// In version 2, a repository is protected unless it says otherwise. Version 1 could not say
+// that, so all of its repositories are.
+const repositoriesVersion = 2
+
 // Repositories is the content of repositories.json.
 type Repositories struct {
 	// Recent has the last one opened first.
@@ -18,9 +22,12 @@ type Repository struct {
 	Path git.Path `json:"path"`
 	// Name, if set, is shown in place of its folder's.
 	Name string `json:"name,omitempty"`
-	// Protected makes the window save its points even while another is open.
-	Protected bool `json:"protected,omitempty"`
+	// Protected is nil until the user has a say. See [Repository.IsProtected].
+	Protected *bool `json:"protected,omitempty"`
 }
+
+// IsProtected reports whether its points are saved even while it is not open.
+func (r Repository) IsProtected() bool { return r.Protected == nil || *r.Protected }
 
 // Find returns the entry of a path, or a new one that is not on the list.
 func (r *Repositories) Find(path git.Path) *Repository {

@@ -55,11 +55,16 @@ type Fetch struct {
 	Minutes    Count `json:"minutes"`
 }
 
-// Recovery says how long recovery points are kept.
+// Recovery says what recovery points hold, and how long they are kept.
 type Recovery struct {
 	Days Count `json:"days"`
 	// Megabytes bounds each repository's store.
 	Megabytes Count `json:"megabytes"`
+	// Include and Exclude are exceptions to the rule for ignored files.
+	Include sensitive.Patterns `json:"include"`
+	Exclude sensitive.Patterns `json:"exclude"`
+	// Prompts keeps what an agent was asked with the points of its edits.
+	Prompts bool `json:"prompts"`
 }
 
 // Theme is "system", "light" or "dark".
@@ -113,7 +118,7 @@ func Defaults() Settings {
 		Theme:     "system",
 		Assistant: Assistant{ShareContent: true, Stream: true},
 		Fetch:     Fetch{Minutes: 10},
-		Recovery:  Recovery{Days: 30, Megabytes: 2048},
+		Recovery:  Recovery{Days: 30, Megabytes: 2048, Include: sensitive.Patterns{}, Exclude: sensitive.Patterns{}, Prompts: true},
 		Probe: Probe{
 			TimeoutMs:         5000,
 			MaxGitStdoutBytes: 256 << 10,

@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"belay/backend/git"
-	"belay/backend/recovery/internal/snapshot"
-	"belay/backend/recovery/internal/storage"
 )
 
 // lostFromHead finds the commits that a reset, or leaving a detached HEAD, has taken off
-// the disk as well as off every branch. The files in wiped were deleted or reverted.
-func lostFromHead(ctx context.Context, st *storage.Storage, before, now snapshot.Snapshot, wiped []git.Path) ([]Branch, error) {
+// the disk as well as off every branch. The files in wiped may have been put back by git.
+func (c comparison) lostFromHead(ctx context.Context, wiped []git.Path) ([]Branch, error) {
+	before, now := c.before.Snapshot, c.now
 	switch {
 	case len(wiped) == 0, before.Head == now.Head, before.Head.Commit == "":
 		return nil, nil
@@ -24,79 +23,97 @@ func lostFromHead(ctx context.Context, st *storage.Storage, before, now snapshot
 	}
 
 	moved := Branch{Name: before.Head.Branch, Tip: before.Head.Commit, MovedTo: now.Head.Commit}
-	inCommits, err := st.RepoWithVault().ChangedEntries(ctx, moved.MovedTo, moved.Tip)
+	inCommits, err := c.st.RepoWithVault().ChangedEntries(ctx, moved.MovedTo, moved.Tip)
 	if err != nil {
 		return nil, err
 	}
-	hasLeftDisk := slices.ContainsFunc(wiped, func(path git.Path) bool { return inCommits[path].ID != "" })
+	hasLeftDisk := slices.ContainsFunc(wiped, func(path git.Path) bool {
+		_, isChanged := inCommits[path]
+		return isChanged
+	})
 	if !hasLeftDisk {
 		return nil, nil
 	}
 
-	refs, err := readRefState(ctx, st)
+	refs, err := readRefState(ctx, c.st)
 	if err != nil {
 		return nil, err
 	}
-	moved.Commits, err = refs.countLostCommits(ctx, moved)
-	if err != nil || moved.Commits == 0 {
-		return nil, err
-	}
-	return []Branch{moved}, nil
+	return refs.withLostCommits(ctx, []Branch{moved})
 }
 
-// lostBranches finds the branches among some earlier refs that have lost commits. One
-// that has moved while it is checked out is left to [lostFromHead] in that worktree.
-func (r refState) lostBranches(ctx context.Context, was map[git.RefName]git.Hash) ([]Branch, error) {
-	is := make(map[git.RefName]git.Hash, len(r.refs))
-	for _, ref := range r.refs {
-		is[ref.Name] = ref.Commit
-	}
-
-	var lost []Branch
+// lostBranches finds which of the branches that have gone or moved have lost commits. One
+// that has moved while it is checked out is left to [comparison.lostFromHead] in that worktree.
+func (r refState) lostBranches(ctx context.Context, was, is map[git.RefName]git.Hash) ([]Branch, error) {
+	var moved []Branch
 	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if name.Kind() != git.Branch || was[name] == is[name] {
-			continue
-		}
-		if is[name] != "" && r.isCheckedOut(name) {
-			continue
-		}
-		moved := Branch{Name: name, Tip: was[name], MovedTo: is[name]}
-		count, err := r.countLostCommits(ctx, moved)
-		if err != nil {
-			return nil, err
-		}
-		if count > 0 {
-			moved.Commits = count
-			lost = append(lost, moved)
+		isLeftToHead := is[name] != "" && r.isCheckedOut(name)
+		if name.Kind() == git.Branch && was[name] != is[name] && !isLeftToHead {
+			moved = append(moved, Branch{Name: name, Tip: was[name], MovedTo: is[name]})
 		}
 	}
-	return lost, nil
+	return r.withLostCommits(ctx, moved)
 }
 
 func (r refState) isCheckedOut(branch git.RefName) bool {
 	return slices.ContainsFunc(r.worktrees, func(worktree git.Worktree) bool { return worktree.Branch == branch })
 }
 
-// countLostCommits counts the commits that have left a branch and that nothing reaches.
-// There are none if they were rewritten, or merged by their content as a squash does.
-func (r refState) countLostCommits(ctx context.Context, branch Branch) (int, error) {
-	count, err := r.countUnreachable(ctx, branch.Tip)
-	if err != nil || count == 0 {
-		return 0, err
+// withLostCommits returns the branches that had commits which nothing reaches now, with
+// their count. None are lost that were rewritten, or merged by their content.
+func (r refState) withLostCommits(ctx context.Context, branches []Branch) ([]Branch, error) {
+	if len(branches) == 0 {
+		return nil, nil
 	}
-	wasRewritten, err := r.wasRewritten(ctx, branch)
-	if err != nil || wasRewritten {
-		return 0, err
+	orphans, err := r.readOrphans(ctx, tipsOfBranches(branches))
+	if err != nil {
+		return nil, err
 	}
-	into := cmp.Or(branch.MovedTo, r.head.Commit)
-	if into == "" {
-		return count, nil
+	var suspects []Branch
+	for _, branch := range branches {
+		if branch.Commits = len(orphans.of(branch.Tip)); branch.Commits > 0 {
+			suspects = append(suspects, branch)
+		}
 	}
-	wasMerged, err := addsNothing(ctx, r.repo, branch.Tip, into)
-	if err != nil || wasMerged {
-		return 0, err
+
+	// Once a notice is certain, it does no harm to bring back a branch that was merged, and
+	// ruling that out for thousands would take long.
+	const atOnce = 25
+	var lost []Branch
+	for chunk := range slices.Chunk(suspects, atOnce) {
+		if len(lost) == 0 {
+			if chunk, err = r.withoutMerged(ctx, chunk, orphans); err != nil {
+				return nil, err
+			}
+		}
+		lost = append(lost, chunk...)
 	}
-	return count, nil
+	return lost, nil
+}
+
+func (r refState) withoutMerged(ctx context.Context, branches []Branch, orphans orphans) (lost []Branch, _ error) {
+	hasLanded, err := r.landed(ctx, branches, orphans)
+	if err != nil {
+		return nil, err
+	}
+	for _, branch := range branches {
+		isKept := hasLanded[branch.Tip]
+		if !isKept {
+			if isKept, err = r.wasRewritten(ctx, branch); err != nil {
+				return nil, err
+			}
+		}
+		// It may have been merged in pieces. One lost branch is enough to spare the others this.
+		if into := cmp.Or(branch.MovedTo, r.head.Commit); !isKept && into != "" && (len(lost) == 0 || len(branches) < 5) {
+			if isKept, err = addsNothing(ctx, r.repo, branch.Tip, into); err != nil {
+				return nil, err
+			}
+		}
+		if !isKept {
+			lost = append(lost, branch)
+		}
+	}
+	return lost, nil
 }
 
 // wasRewritten reports whether a branch has moved to a commit that was made for it,

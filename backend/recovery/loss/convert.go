@@ -3,6 +3,7 @@ package loss
 import (
 	"context"
 	"os"
+	"slices"
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
@@ -14,6 +15,16 @@ import (
 // under autocrlf or a filter is not its raw bytes. It is empty where there was no file.
 func convertedBlobs(ctx context.Context, st *storage.Storage, files manifest.Manifest, paths []git.Path) (map[git.Path]git.Hash, error) {
 	blobs := make(map[git.Path]git.Hash, len(paths))
+	const atOnce = 1000 // which bounds the copies
+	for chunk := range slices.Chunk(paths, atOnce) {
+		if err := convert(ctx, st, files, chunk, blobs); err != nil {
+			return nil, err
+		}
+	}
+	return blobs, nil
+}
+
+func convert(ctx context.Context, st *storage.Storage, files manifest.Manifest, paths []git.Path, blobs map[git.Path]git.Hash) error {
 	var regular []git.Path
 	copies := manifest.Manifest{}
 	for _, path := range paths {
@@ -30,25 +41,25 @@ func convertedBlobs(ctx context.Context, st *storage.Storage, files manifest.Man
 	}
 
 	// Git converts only files on disk, so the saved ones are written to a temporary worktree.
-	dir, err := os.MkdirTemp("", "belay-saved-")
+	dir, err := st.NewTemporaryFolder()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer os.RemoveAll(dir)
 	if err := copyAttributes(st.Repo.Root(), dir, append(copies.Paths(), ".")); err != nil {
-		return nil, err
+		return err
 	}
 	if err := manifest.WriteAll(ctx, st, dir, copies); err != nil {
-		return nil, err
+		return err
 	}
 	ids, err := st.Repo.StoredAs(ctx, dir, regular)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, id := range ids {
 		blobs[regular[i]] = id
 	}
-	return blobs, nil
+	return nil
 }
 
 // copyAttributes gives a temporary worktree the real one's rules for conversion.

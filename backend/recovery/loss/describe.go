@@ -25,7 +25,7 @@ func (l *Loss) Title(before snapshot.Snapshot) message.Message {
 	files := len(l.Files)
 	refs := len(l.Branches) + len(l.Stashes)
 	switch {
-	case l.Folder:
+	case l.Folder && files > 0:
 		return lostFolder.With("name", filepath.Base(string(before.Registration.Path)), "count", files)
 	case refs == 0:
 		return lostFiles.With("count", files)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"belay/backend/git"
 	"belay/backend/message"
@@ -75,5 +76,5 @@ func refsLostDuring(ctx context.Context, st *storage.Storage, op Operation) (Los
 	if len(suspects.Refs) == 0 && len(suspects.Stashes) == 0 {
 		return Loss{}, nil
 	}
-	return lostRefs(ctx, st, suspects, op.Before.Time)
+	return lostRefs(ctx, st, suspects, is, func(time.Time) []snapshot.Snapshot { return nil })
 }

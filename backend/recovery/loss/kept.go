@@ -24,9 +24,12 @@ func keptNowhere(ctx context.Context, st *storage.Storage, before Baseline, file
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	format := st.Repo.ObjectFormat()
-	head := string(cmp.Or(before.Snapshot.Head.Commit, format.EmptyTree()))
-	paths, err := notInTrees(ctx, st, paths, []string{head}, func(path git.Path) git.Hash { return files[path].Blob(format) })
+	repo := st.RepoWithVault()
+	head := treeOfHead(st, before.Snapshot)
+	inHead, err := versionsIn(ctx, repo, paths, head)
+	paths = those(paths, func(path git.Path) bool {
+		return !inHead[git.Version{Path: path, ID: files[path].Blob(repo.ObjectFormat())}]
+	})
 	if err != nil || len(paths) == 0 {
 		return nil, err
 	}
@@ -35,36 +38,72 @@ func keptNowhere(ctx context.Context, st *storage.Storage, before Baseline, file
 	if err != nil {
 		return nil, err
 	}
-	isTaken, err := now.pathsTakenSince(ctx, before)
+	taken, err := now.takenSince(ctx, before)
 	if err != nil {
 		return nil, err
 	}
-	paths = slices.DeleteFunc(paths, func(path git.Path) bool { return isTaken[path] })
-	if len(paths) == 0 {
-		return nil, nil
+	leftBehind, err := taken.leftBehind(ctx, st, before, files, paths)
+	paths = append(those(paths, func(path git.Path) bool { return !taken.paths[path] }), leftBehind...)
+	if err != nil || len(paths) == 0 {
+		return nil, err
 	}
 
 	held, err := heldByOperations(ctx, st, append(later, before.Snapshot))
 	if err != nil {
 		return nil, err
 	}
-	converted, err := convertedBlobs(ctx, st, files, paths)
-	if err != nil {
-		return nil, err
-	}
-	trees := append([]string{head}, now.treesThatKeepFiles(held, len(paths))...)
-	return notInTrees(ctx, st, paths, trees, func(path git.Path) git.Hash { return converted[path] })
+	return notInTrees(ctx, st, files, paths, append([]string{head}, now.treesThatKeepFiles(held, len(paths))...))
 }
 
-// notInTrees returns the paths at which no tree has the blob that blobOf gives.
-func notInTrees(ctx context.Context, st *storage.Storage, paths []git.Path, trees []string, blobOf func(git.Path) git.Hash) ([]git.Path, error) {
-	isThere, err := st.RepoWithVault().VersionsOf(ctx, paths, trees...)
+func treeOfHead(st *storage.Storage, saved snapshot.Snapshot) string {
+	return string(cmp.Or(saved.Head.Commit, st.Repo.ObjectFormat().EmptyTree()))
+}
+
+// notInTrees returns the paths at which no tree has what git would make of the file.
+func notInTrees(ctx context.Context, st *storage.Storage, files manifest.Manifest, paths []git.Path, trees []string) ([]git.Path, error) {
+	isThere, err := versionsIn(ctx, st.RepoWithVault(), paths, trees...)
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(slices.Clone(paths), func(path git.Path) bool {
-		return isThere[git.Version{Path: path, ID: blobOf(path)}]
-	}), nil
+	// Converting takes long, and is of no use for a path that no tree has.
+	isInATree := git.PathSet{}
+	for version := range isThere {
+		isInATree[version.Path] = true
+	}
+	converted, err := convertedBlobs(ctx, st, files, those(paths, func(path git.Path) bool { return isInATree[path] }))
+	return those(paths, func(path git.Path) bool { return !isThere[git.Version{Path: path, ID: converted[path]}] }), err
+}
+
+// manyPaths are quicker to find by reading a whole tree than by asking for each.
+const manyPaths = 1000
+
+// versionsIn has at least the versions that some trees give some paths.
+func versionsIn(ctx context.Context, repo *git.Repository, paths []git.Path, trees ...string) (map[git.Version]bool, error) {
+	if len(paths) < manyPaths {
+		return repo.VersionsOf(ctx, paths, trees...)
+	}
+	existing, err := repo.ExistingObjects(ctx, slices.DeleteFunc(slices.Clone(trees), func(name string) bool { return name == theIndex }))
+	if err != nil {
+		return nil, err
+	}
+	versions := map[git.Version]bool{}
+	for _, id := range slices.Compact(existing) {
+		tree, err := repo.Tree(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		for path, object := range tree {
+			versions[git.Version{Path: path, ID: object.ID}] = true
+		}
+	}
+	if !slices.Contains(trees, theIndex) {
+		return versions, nil
+	}
+	index, err := repo.Index(ctx)
+	for path := range index {
+		versions[git.Version{Path: path, ID: index.Staged(path).ID}] = true
+	}
+	return versions, err
 }
 
 // treesThatKeepFiles names the places where git may still offer a file: the index, the
@@ -80,7 +119,7 @@ func (r refState) treesThatKeepFiles(held []git.Hash, files int) []string {
 		trees = append(trees, string(id))
 	}
 	const maxLookups = 50_000
-	return trees[:min(len(trees), 1+maxLookups/files)]
+	return trees[:min(len(trees), 3+maxLookups/files)]
 }
 
 // heldByOperations lists the objects that git's record of an operation in progress names.

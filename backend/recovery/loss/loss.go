@@ -1,8 +1,9 @@
 // Package loss finds the work that has disappeared since a snapshot, and describes it.
 //
-// A file is lost if its content was uncommitted, it is now gone or back to git's version,
-// and no commit, stash or index has taken it. A branch is lost if nothing reaches its
-// commits any more, and a stash if it was dropped without being applied.
+// A file is lost if its content was uncommitted, git or a deletion has wiped it, and no
+// commit, stash, index or other file has that work. A branch is lost if nothing reaches its
+// commits any more and no other commit has made their change. A stash is if it was dropped,
+// and its edits show nowhere.
 //
 // [InWorktree], [InRefs] and [OfVanished] look for what was lost outside Belay, and
 // [During] for what one of its operations lost. They record nothing: the store chooses
@@ -30,9 +31,14 @@ type Baseline struct {
 // Loss is work that disappeared outside Belay, or unasked while an operation ran.
 type Loss struct {
 	// Files had uncommitted content.
-	Files    []git.Path `json:"files,omitempty"`
-	Branches []Branch   `json:"branches,omitempty"`
-	Stashes  []Stash    `json:"stashes,omitempty"`
+	Files []git.Path `json:"files,omitempty"`
+	// Staged are those of the files whose lost content was in the index.
+	Staged []git.Path `json:"staged,omitempty"`
+	// Companions are the rest of the change. They would be no loss by themselves: deletions,
+	// renames and modes that were taken back, and ignored files that a tool may have made.
+	Companions []git.Path `json:"companions,omitempty"`
+	Branches   []Branch   `json:"branches,omitempty"`
+	Stashes    []Stash    `json:"stashes,omitempty"`
 	// Folder is set if the whole worktree went.
 	Folder bool `json:"folder,omitempty"`
 	// Move is the reflog's account of HEAD's last move, if HEAD moved meanwhile.
@@ -67,6 +73,9 @@ func (l *Loss) IsEmpty() bool {
 	return len(l.Files) == 0 && len(l.Branches) == 0 && len(l.Stashes) == 0
 }
 
+// Paths are all that bringing it back writes.
+func (l *Loss) Paths() []git.Path { return slices.Concat(l.Files, l.Companions) }
+
 // IsShared reports whether any worktree can bring it back. Files return only to their
 // own, unless that has gone with them.
 func (l *Loss) IsShared() bool { return l.Folder || len(l.Files) == 0 }
@@ -75,6 +84,8 @@ func (l *Loss) IsShared() bool { return l.Folder || len(l.Files) == 0 }
 // nothing, the loss is dismissed.
 func (l *Loss) ForgetFiles(isGone func(git.Path) bool) {
 	l.Files = slices.DeleteFunc(l.Files, isGone)
+	l.Staged = slices.DeleteFunc(l.Staged, isGone)
+	l.Companions = slices.DeleteFunc(l.Companions, isGone)
 	maps.DeleteFunc(l.RevertedTo, func(path git.Path, _ git.Hash) bool { return isGone(path) })
 	if l.IsEmpty() {
 		l.Dismissed = true

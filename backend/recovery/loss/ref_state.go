@@ -2,6 +2,7 @@ package loss
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,38 +12,55 @@ import (
 	"belay/backend/recovery/internal/storage"
 )
 
-// InRefs finds the branches and stashes of a baseline that have gone. They belong to all
-// worktrees, so the baseline may be of any.
-func InRefs(ctx context.Context, st *storage.Storage, before Baseline) (Loss, error) {
+// History returns the snapshots of the points since a time, of any worktree.
+type History func(since time.Time) []snapshot.Snapshot
+
+// InRefs finds the branches and stashes of a baseline that a recent snapshot lacks. They belong
+// to all worktrees, so both may be of any.
+func InRefs(ctx context.Context, st *storage.Storage, before Baseline, now snapshot.Snapshot, history History) (Loss, error) {
 	was, err := snapshot.ReadShared(ctx, st, before.Snapshot)
 	if err != nil {
 		return Loss{}, err
 	}
-	return lostRefs(ctx, st, was, before.Time)
+	is, err := snapshot.ReadShared(ctx, st, now)
+	if err != nil {
+		return Loss{}, err
+	}
+	return lostRefs(ctx, st, was, is, history)
 }
 
-// lostRefs finds which of the branches and stashes that existed at some time have gone.
-func lostRefs(ctx context.Context, st *storage.Storage, was snapshot.Shared, then time.Time) (Loss, error) {
+// lostRefs judges the branches and stashes that differ between two states.
+func lostRefs(ctx context.Context, st *storage.Storage, was, is snapshot.Shared, history History) (Loss, error) {
 	now, err := readRefState(ctx, st)
 	if err != nil {
 		return Loss{}, err
 	}
-	branches, err := now.lostBranches(ctx, was.Refs)
+	branches, err := now.lostBranches(ctx, was.Refs, is.Refs)
 	if err != nil {
 		return Loss{}, err
 	}
-	stashes, err := now.lostStashes(ctx, was.Stashes, then)
+	stashes, err := now.lostStashes(ctx, snapshot.StashesNotIn(was.Stashes, is.Stashes), history)
 	return Loss{Branches: branches, Stashes: stashes}, err
 }
 
-// IsStillLost reports whether the branch has commits that no branch, tag or HEAD reaches.
-func (b Branch) IsStillLost(ctx context.Context, st *storage.Storage) (bool, error) {
+// StillLost returns those of some branches that have commits which no branch, tag or HEAD reaches.
+func StillLost(ctx context.Context, st *storage.Storage, branches []Branch) ([]Branch, error) {
+	if len(branches) == 0 {
+		return nil, nil
+	}
 	now, err := readRefState(ctx, st)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	count, err := now.countUnreachable(ctx, b.Tip)
-	return count > 0, err
+	orphans, err := now.readOrphans(ctx, tipsOfBranches(branches))
+	return slices.DeleteFunc(slices.Clone(branches), func(branch Branch) bool { return len(orphans.of(branch.Tip)) == 0 }), err
+}
+
+func tipsOfBranches(branches []Branch) (tips []git.Hash) {
+	for _, branch := range branches {
+		tips = append(tips, branch.Tip)
+	}
+	return tips
 }
 
 // refState is all through which git still offers commits, read once for a comparison.
@@ -87,9 +105,4 @@ func (r refState) tips() []git.Hash {
 		tips = append(tips, worktree.Head.Commit)
 	}
 	return tips
-}
-
-// countUnreachable counts the commits of tip that no branch, tag or HEAD reaches.
-func (r refState) countUnreachable(ctx context.Context, tip git.Hash) (int, error) {
-	return r.repo.Count(ctx, git.Range{Include: []git.Hash{tip}, Exclude: r.tips()})
 }

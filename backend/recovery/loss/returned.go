@@ -2,35 +2,27 @@ package loss
 
 import (
 	"context"
+	"slices"
 
 	"belay/backend/git"
-	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/internal/storage"
 )
 
-// HasReturned reports whether a later snapshot has all the lost work as it was before.
+// HasReturned reports whether a later snapshot has all the lost work, in whatever way it came back.
 func (l *Loss) HasReturned(ctx context.Context, st *storage.Storage, before, now snapshot.Snapshot) (bool, error) {
-	was, is, err := manifest.ReadUnshared(ctx, st, before.Files, now.Files)
-	if err != nil {
+	if areBack, err := l.areFilesBack(ctx, st, before, now); err != nil || !areBack {
 		return false, err
 	}
-	for _, path := range l.Files {
-		// Only the executable bit counts: a hook runner makes a file again with the umask's permissions.
-		hasSameMode := git.FileMode(was[path].Perm) == git.FileMode(is[path].Perm)
-		if was[path].Content != is[path].Content || !hasSameMode {
-			return false, nil
-		}
+	if isBack, err := l.isStagedBack(ctx, st, before, now); err != nil || !isBack {
+		return false, err
 	}
-
+	if lost, err := StillLost(ctx, st, l.Branches); err != nil || len(lost) > 0 {
+		return false, err
+	}
 	shared, err := snapshot.ReadShared(ctx, st, now)
 	if err != nil {
 		return false, err
-	}
-	for _, branch := range l.Branches {
-		if shared.Refs[branch.Name] != branch.Tip {
-			return false, nil
-		}
 	}
 	for _, stash := range l.Stashes {
 		if !hasStash(shared.Stashes, stash.ID) {
@@ -38,4 +30,48 @@ func (l *Loss) HasReturned(ctx context.Context, st *storage.Storage, before, now
 		}
 	}
 	return true, nil
+}
+
+// areFilesBack also accepts a file that has all the lost lines among others.
+func (l *Loss) areFilesBack(ctx context.Context, st *storage.Storage, before, now snapshot.Snapshot) (bool, error) {
+	if len(l.Files) == 0 {
+		return true, nil
+	}
+	changes, err := snapshot.ReadChanges(ctx, st, before, now)
+	if err != nil {
+		return false, err
+	}
+	var differing []git.Path
+	for _, path := range l.Files {
+		was, is := changes.Was[path], changes.Is[path]
+		// Only the executable bit counts: a hook runner makes a file again with the umask's permissions.
+		if git.FileMode(was.Perm) != git.FileMode(is.Perm) || was.Kind != is.Kind {
+			return false, nil
+		}
+		if was.Content != is.Content {
+			differing = append(differing, path)
+		}
+	}
+	base, err := st.RepoWithVault().TreeAt(ctx, before.Head.Commit, differing)
+	if err != nil {
+		return false, err
+	}
+	var rewrites []rewriteOf
+	for _, path := range differing {
+		rewrites = append(rewrites, rewriteOf{path, base[path].ID, regularBlob(changes.Was[path]), regularBlob(changes.Is[path])})
+	}
+	back, err := pathsWhere(ctx, st, rewrites, rewrite.keepsEveryLine)
+	return len(back) == len(differing), err
+}
+
+func (l *Loss) isStagedBack(ctx context.Context, st *storage.Storage, before, now snapshot.Snapshot) (bool, error) {
+	if len(l.Staged) == 0 {
+		return true, nil
+	}
+	was, err := before.Index.Read(ctx, st)
+	if err != nil {
+		return false, err
+	}
+	is, err := now.Index.Read(ctx, st)
+	return !slices.ContainsFunc(l.Staged, func(path git.Path) bool { return was.Staged(path) != is.Staged(path) }), err
 }

@@ -2,132 +2,205 @@ package loss
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
+	"belay/backend/recovery/internal/ignored"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/internal/storage"
 )
 
-// Edits is what happened in a worktree between two snapshots.
-type Edits struct {
-	// Paths are the first few of Count files.
-	Paths []git.Path `json:"paths,omitempty"`
-	Count int        `json:"count"`
-	// Move is the reflog's account of HEAD's last move, if HEAD moved.
-	Move git.RawText `json:"move,omitempty"`
+// comparison is a snapshot beside a baseline of the same worktree.
+type comparison struct {
+	snapshot.Changes
+	st     *storage.Storage
+	before Baseline
+	now    snapshot.Snapshot
 }
 
-// temporaryName matches the files that editors make and remove as they work.
-var temporaryName = regexp.MustCompile(`(^|/)(\..*\.sw[a-p]|4913|\.#.*|#.*#|\.belay-\w+|\.goutputstream-\w+)$|(~|\.tmp|\.tmp\.[\d.]+|___jb_\w+___)$`)
-
-func isTemporary(path git.Path) bool { return temporaryName.MatchString(string(path)) }
-
-// InWorktree compares a snapshot that has just been taken with a baseline of the same
-// worktree. It says what was edited, and which files, and commits of HEAD, were lost.
-func InWorktree(ctx context.Context, st *storage.Storage, before Baseline, now snapshot.Snapshot) (*Edits, Loss, error) {
-	was, is, err := manifest.ReadUnshared(ctx, st, before.Snapshot.Files, now.Files)
-	if err != nil {
-		return nil, Loss{}, err
+// InWorktree says which files, and commits of HEAD, were lost between a baseline and a
+// recent snapshot of the same worktree.
+func InWorktree(ctx context.Context, st *storage.Storage, before Baseline, now snapshot.Snapshot) (lost Loss, err error) {
+	c := comparison{st: st, before: before, now: now}
+	if c.Changes, err = snapshot.ReadChanges(ctx, st, before.Snapshot, now); err != nil {
+		return Loss{}, err
 	}
-	changed := slices.DeleteFunc(was.Differences(is), func(path git.Path) bool {
-		return !was[path].Kind.HasContent() && !is[path].Kind.HasContent()
-	})
-	edits := &Edits{Paths: snapshot.FirstFew(changed), Count: len(changed)}
-	if before.Snapshot.Head != now.Head {
-		edits.Move = st.Repo.LastMove(ctx)
-	}
-
-	gone, rewritten := classifyChanges(st.Repo, was, is, changed)
-	reverted, err := revertedFiles(ctx, st, before.Snapshot.Index, is, rewritten)
+	gone, rewritten := c.classify()
+	gone, goneIgnored, err := c.splitOffIgnored(ctx, gone)
 	if err != nil {
-		return nil, Loss{}, err
+		return Loss{}, err
+	}
+	reverted, err := c.reverted(ctx, rewritten)
+	if err != nil {
+		return Loss{}, err
 	}
 	wiped := slices.Concat(gone, reverted)
 
-	lost := Loss{Move: edits.Move}
-	if lost.Files, err = keptNowhere(ctx, st, before, was, wiped, now); err != nil {
-		return nil, Loss{}, err
+	if lost.Files, err = c.lostFiles(ctx, wiped, without(rewritten, reverted)); err != nil {
+		return Loss{}, err
 	}
-	lost.Branches, err = lostFromHead(ctx, st, before.Snapshot, now, wiped)
-	return edits, lost, err
+	if lost.Staged, err = c.lostFromIndex(ctx); err != nil {
+		return Loss{}, err
+	}
+	lost.Files = sortedSet(slices.Concat(lost.Files, lost.Staged, those(goneIgnored, ignored.LooksHandWritten)))
+	if lost.Branches, err = c.lostFromHead(ctx, slices.Concat(wiped, c.reshaped())); err != nil || lost.IsEmpty() {
+		return lost, err
+	}
+	companions, err := c.companions(ctx)
+	lost.Companions = sortedSet(without(slices.Concat(companions, goneIgnored), lost.Files))
+	return lost, err
 }
 
-// OfVanished finds the uncommitted work that went with a linked worktree's folder.
+// lostFiles judges the files that were wiped, and those that have merely other content now.
+func (c comparison) lostFiles(ctx context.Context, wiped, edited []git.Path) ([]git.Path, error) {
+	wipedFirst, err := c.wipedBeforeEdited(ctx, edited)
+	if err != nil {
+		return nil, err
+	}
+	files, err := keptNowhere(ctx, c.st, c.before, c.Was, slices.Concat(wiped, wipedFirst), c.now)
+	if err != nil {
+		return nil, err
+	}
+	if files, err = c.withoutRenamed(ctx, files); err != nil {
+		return nil, err
+	}
+	return withoutGenerated(ctx, c.st, c.before.Snapshot, files)
+}
+
+// OfVanished finds the uncommitted work that went with a linked worktree's folder, and the
+// commits that only its HEAD had.
 func OfVanished(ctx context.Context, st *storage.Storage, last Baseline) (Loss, error) {
-	files, err := manifest.Read(ctx, st, last.Snapshot.Files)
+	files, ignoredFiles, err := manifest.ReadTwo(ctx, st, last.Snapshot.Files, last.Snapshot.Ignored)
 	if err != nil {
 		return Loss{}, err
 	}
-	uncommitted, err := keptNowhere(ctx, st, last, files, files.PathsWithContent())
-	if err != nil {
+	lost := Loss{Folder: true}
+	if lost.Files, err = keptNowhere(ctx, st, last, files, without(files.PathsWithContent(), ignoredFiles.Paths())); err != nil {
 		return Loss{}, err
 	}
-	return Loss{Folder: true, Files: uncommitted}, nil
+	lost.Files = slices.DeleteFunc(lost.Files, isTemporary)
+	if lost.Files, err = withoutGenerated(ctx, st, last.Snapshot, lost.Files); err != nil {
+		return Loss{}, err
+	}
+	lost.Files = sortedSet(append(lost.Files, notInWorktree(st.Repo, ignoredFiles)...))
+
+	head := last.Snapshot.Head
+	if head.Branch != "" {
+		return lost, nil
+	}
+	refs, err := readRefState(ctx, st)
+	if err != nil {
+		return lost, err
+	}
+	refs.worktrees = slices.DeleteFunc(refs.worktrees, func(worktree git.Worktree) bool { return worktree.ID() == last.Worktree })
+	lost.Branches, err = refs.withLostCommits(ctx, []Branch{{Tip: head.Commit}})
+	return lost, err
 }
 
-// classifyChanges tells the files that were deleted or emptied from those that have
-// other content now. A file that is new, was moved, or has become ignored is in neither.
-func classifyChanges(repo *git.Repository, was, is manifest.Manifest, changed []git.Path) (gone, rewritten []git.Path) {
-	hasArrived := map[string]bool{}
-	for _, path := range changed {
-		hasArrived[is[path].Content] = true
-	}
-	empty := string(repo.ObjectFormat().EmptyBlob())
-	kindOnDisk := onDisk(repo.Root(), changed)
+// notInWorktree returns the hand-written ones among some ignored files, but for those that
+// are mere copies of a worktree's own, as a .env often is.
+func notInWorktree(repo *git.Repository, files manifest.Manifest) []git.Path {
+	return those(files.PathsWithContent(), func(path git.Path) bool {
+		own, _ := disk.Hash(repo.Root(), path, repo.ObjectFormat()) // without it, the file is no copy
+		return ignored.LooksHandWritten(path) && files[path].Kind == disk.File && string(own) != files[path].Content
+	})
+}
 
-	for _, path := range changed {
-		wasMoved := hasArrived[was[path].Content]
-		if !was[path].Kind.HasContent() || wasMoved || isTemporary(path) {
-			continue
-		}
-		kind := kindOnDisk(path)
+// classify tells the files that were deleted or emptied from those that have other
+// content now. A file that is new, was moved, or is merely no longer saved is in neither.
+func (c comparison) classify() (gone, rewritten []git.Path) {
+	hasArrived := map[string]bool{}
+	for _, path := range c.Paths {
+		hasArrived[c.Is[path].Content] = true
+	}
+	empty := string(c.st.Repo.ObjectFormat().EmptyBlob())
+	kindOnDisk := onDisk(c.st.Repo.Root(), c.Paths)
+
+	for _, path := range c.Paths {
+		was, is := c.Was[path], c.Is[path]
 		switch {
-		case !kind.HasContent(), is[path].Content == empty:
+		case !was.Kind.HasContent(), hasArrived[was.Content], isTemporary(path):
+		case is.Content == empty:
 			gone = append(gone, path)
-		case is[path].Kind == disk.File && kind == disk.File:
+		case is.Kind == disk.File:
 			rewritten = append(rewritten, path)
+		case !is.Kind.HasContent() && !kindOnDisk(path).HasContent():
+			gone = append(gone, path)
 		}
 	}
 	return gone, rewritten
 }
 
-// revertedFiles returns those of paths that are now as HEAD has them, or as an earlier
-// index had.
-func revertedFiles(ctx context.Context, st *storage.Storage, earlier snapshot.IndexFile, is manifest.Manifest, paths []git.Path) ([]git.Path, error) {
-	converted, err := st.Repo.StoredAs(ctx, st.Repo.Root(), paths)
-	if err != nil || len(converted) == 0 {
-		return nil, err
-	}
-
-	// Most edits give a text that git has never had, which spares reading the old index.
-	names := make([]string, 0, 2*len(converted))
-	for i, id := range converted {
-		names = append(names, string(id), is[paths[i]].Content)
-	}
-	known, err := st.Repo.ExistingObjects(ctx, names)
-	if err != nil || len(known) == 0 {
-		return nil, err
-	}
-
-	var isOld map[git.Version]bool
-	err = earlier.WithCopy(ctx, st, func(file string) (err error) {
-		isOld, err = st.RepoWithVault().WithIndex(file).VersionsOf(ctx, paths, "HEAD", theIndex)
-		return err
+// reshaped lists the files that have appeared, or whose mode has changed.
+func (c comparison) reshaped() []git.Path {
+	return those(c.Paths, func(path git.Path) bool {
+		return !c.Was[path].Kind.HasContent() || c.Was[path].Content == c.Is[path].Content
 	})
+}
+
+func (c comparison) splitOffIgnored(ctx context.Context, paths []git.Path) (others, wereIgnored []git.Path, _ error) {
+	if len(paths) == 0 {
+		return nil, nil, nil
+	}
+	files, err := manifest.Read(ctx, c.st, c.before.Snapshot.Ignored)
+	wereIgnored = those(paths, func(path git.Path) bool { return files[path].Exists() })
+	return without(paths, wereIgnored), wereIgnored, err
+}
+
+// withoutGenerated leaves out what lies in a tool's folder that is not ignored, unless the
+// project tracks something in it.
+func withoutGenerated(ctx context.Context, st *storage.Storage, before snapshot.Snapshot, files []git.Path) ([]git.Path, error) {
+	if !slices.ContainsFunc(files, func(path git.Path) bool { return ignored.ToolFolderOf(path) != "" }) {
+		return files, nil
+	}
+	index, err := before.Index.Read(ctx, st)
+	isTracked := git.PathSet{}
+	for path := range index {
+		for folder := range path.Ancestors() {
+			isTracked[folder] = true
+		}
+	}
+	return those(files, func(path git.Path) bool {
+		folder := ignored.ToolFolderOf(path)
+		return folder == "" || isTracked[folder]
+	}), err
+}
+
+// companions lists the uncommitted deletions, renames and modes that were taken back.
+func (c comparison) companions(ctx context.Context) ([]git.Path, error) {
+	reshaped := c.reshaped()
+	base, err := c.st.RepoWithVault().TreeAt(ctx, c.before.Snapshot.Head.Commit, reshaped)
 	if err != nil {
 		return nil, err
 	}
-	var reverted []git.Path
-	for i, path := range paths {
-		asConverted := git.Version{Path: path, ID: converted[i]}
-		asOnDisk := git.Version{Path: path, ID: git.Hash(is[path].Content)}
-		if isOld[asConverted] || isOld[asOnDisk] {
-			reverted = append(reverted, path)
+	companions := those(reshaped, func(path git.Path) bool {
+		was, is := c.Was[path], c.Is[path]
+		if !was.Kind.HasContent() {
+			return base[path].IsFile()
 		}
+		return git.FileMode(was.Perm) != base[path].Mode && git.FileMode(is.Perm) == base[path].Mode
+	})
+
+	isBack := map[string]bool{}
+	for _, path := range companions {
+		isBack[c.Is[path].Content] = !c.Was[path].Kind.HasContent()
 	}
-	return reverted, nil
+	newNames := those(c.Paths, func(path git.Path) bool { return !c.Is[path].Kind.HasContent() && isBack[c.Was[path].Content] })
+	return append(companions, newNames...), nil
+}
+
+func those(paths []git.Path, isWanted func(git.Path) bool) []git.Path {
+	return slices.DeleteFunc(slices.Clone(paths), func(path git.Path) bool { return !isWanted(path) })
+}
+
+func without(paths, others []git.Path) []git.Path {
+	isOther := git.NewPathSet(others)
+	return those(paths, func(path git.Path) bool { return !isOther[path] })
+}
+
+func sortedSet(paths []git.Path) []git.Path {
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // Revive plans making a worktree again as it was at a point, for which
-// [recovery.Point.IsOfVanished] must hold.
+// [recovery.Store.IsOfVanished] must hold.
 func Revive(ctx context.Context, store *recovery.Store, point recovery.Point) (*Restoration, error) {
 	st := storage.Of(store.Worktree())
 	linked := asLinked(point)
@@ -57,8 +57,22 @@ func asLinked(point recovery.Point) *snapshot.Linked {
 		Head:     saved.Head,
 		Index:    saved.Index,
 		GitFiles: slices.Concat(saved.GitFiles, saved.Registration.GitFiles),
-		Files:    slices.Concat(saved.Files, saved.Registration.Files),
+		Files:    slices.Concat(saved.Ignored, saved.Files, saved.Registration.Files),
 	}
+}
+
+// planRemovedWorktree is for the point before an operation that removed a worktree. That
+// comes back, unless something has taken its place or its branch.
+func (p planner) planRemovedWorktree(ctx context.Context) error {
+	if p.saved.Linked == nil || len(p.saved.Linked.Files) == 0 {
+		return nil
+	}
+	err := p.planWorktreeReturn(ctx, p.saved.Linked)
+	if errors.Is(err, recovery.ErrFolderTaken) || errors.Is(err, recovery.ErrCheckedOut) {
+		p.Returns = nil
+		return nil
+	}
+	return err
 }
 
 // planWorktreeReturn adds bringing back a worktree that git no longer knows.

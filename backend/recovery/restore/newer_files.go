@@ -18,12 +18,17 @@ import (
 // madeSince lists the files that certainly did not exist in a saved state. One that
 // was ignored then may have, and is never removed.
 func madeSince(ctx context.Context, st *storage.Storage, saved snapshot.State) ([]git.Path, error) {
+	if saved.OnlyTracked {
+		return nil, nil // any file that it lacks may have been there, untracked
+	}
 	paths, err := st.Repo.Files(ctx)
 	if err != nil {
 		return nil, err
 	}
 	unknown := unknownPaths(saved)
-	paths = slices.DeleteFunc(paths, func(name git.Path) bool { return saved.Files[name].Exists() || name.Within(unknown) })
+	paths = slices.DeleteFunc(paths, func(name git.Path) bool {
+		return saved.Files[name].Exists() || saved.Ignored[name].Exists() || name.Within(unknown)
+	})
 
 	listing, err := disk.Scan(st.Repo.Root(), paths, nil)
 	if err != nil {
@@ -72,7 +77,7 @@ func ignoredThen(ctx context.Context, st *storage.Storage, saved snapshot.State,
 		}
 	}
 
-	dir, err := os.MkdirTemp("", "belay-ignore-")
+	dir, err := st.NewTemporaryFolder()
 	if err != nil {
 		return nil, err
 	}

@@ -6,14 +6,14 @@ import (
 	"belay/backend/recovery/internal/snapshot"
 )
 
-// Option is a branch, a tag or a stash that a restore can bring back or leave.
+// Option is a branch, a tag, a stash or an ignored file that a restore can bring back or leave.
 type Option struct {
-	// Key is a ref's full name, or a stash's id.
+	// Key is a ref's full name, a stash's id, or a file's path.
 	Key  git.Path
 	Name string
-	// Kind is "branch", "tag" or "stash".
+	// Kind is "branch", "tag", "stash" or "file".
 	Kind string
-	// Moved is set if it still exists, at another commit.
+	// Moved is set if it still exists, at another commit or with other content.
 	Moved  bool
 	Chosen bool
 }

@@ -28,8 +28,15 @@ func Worktree(ctx context.Context, store *recovery.Store, point recovery.Point, 
 	if err != nil {
 		return nil, err
 	}
-	if err := p.planFiles(p.withNewerFolders(files)); err != nil {
+	ignored, err := p.chooseIgnored(func(git.Path) bool { return true }, choices)
+	if err != nil {
 		return nil, err
+	}
+	if err := p.planFiles(p.withNewerFolders(slices.Concat(files, ignored))); err != nil {
+		return nil, err
+	}
+	if p.IsOnlyFiles, err = p.forgetPurgedHistory(ctx); err != nil || p.IsOnlyFiles {
+		return p.Restoration, err
 	}
 
 	elsewhere, err := p.st.Repo.CheckedOutElsewhere(ctx)
@@ -42,6 +49,9 @@ func Worktree(ctx context.Context, store *recovery.Store, point recovery.Point, 
 	}
 	p.planChosenRefs(elsewhere, choices)
 	p.planChosenStashes(choices)
+	if err := p.planRemovedWorktree(ctx); err != nil {
+		return nil, err
+	}
 	p.planIndex(p.saved.Index.Differences(p.now.Index)...)
 	if err := p.planGitFiles(p.saved.GitFiles.Differences(p.now.GitFiles)); err != nil {
 		return nil, err
@@ -50,8 +60,8 @@ func Worktree(ctx context.Context, store *recovery.Store, point recovery.Point, 
 }
 
 // Paths plans returning some files or folders to a point, and nothing else. The path "."
-// stands for all files.
-func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, paths []git.Path) (*Restoration, error) {
+// stands for all files. Naming an ignored file itself chooses it.
+func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, paths []git.Path, choices map[git.Path]bool) (*Restoration, error) {
 	p, err := plannerFor(ctx, store, point)
 	if err != nil {
 		return nil, err
@@ -61,21 +71,25 @@ func Paths(ctx context.Context, store *recovery.Store, point recovery.Point, pat
 		return nil, err
 	}
 
-	isKnown := git.PathSet{".": true}
 	named := git.NewPathSet(paths)
-	var chosen []git.Path
-	for _, file := range files {
+	isNamed := func(file git.Path) bool { return named["."] || file.Within(named) }
+	isChosen := maps.Clone(named)
+	maps.Copy(isChosen, choices)
+	ignored, err := p.chooseIgnored(isNamed, isChosen)
+	if err != nil {
+		return nil, err
+	}
+	chosen := slices.DeleteFunc(slices.Clone(files), func(file git.Path) bool { return !isNamed(file) })
+	if err := p.planFiles(p.withNewerFolders(slices.Concat(p.withAliases(chosen, files), ignored))); err != nil {
+		return nil, err
+	}
+
+	isKnown := git.PathSet{".": true}
+	for _, file := range slices.Concat(files, p.saved.Ignored.PathsWithContent()) {
 		isKnown[file] = true
 		for folder := range file.Ancestors() {
 			isKnown[folder] = true
 		}
-		if named["."] || file.Within(named) {
-			chosen = append(chosen, file)
-		}
-	}
-	chosen = p.withAliases(chosen, files)
-	if err := p.planFiles(p.withNewerFolders(chosen)); err != nil {
-		return nil, err
 	}
 	for _, path := range paths {
 		if !isKnown[path] {
@@ -116,7 +130,7 @@ func (p planner) withNewerFolders(files []git.Path) []git.Path {
 			continue
 		}
 		for folder := range file.Ancestors() {
-			if !p.saved.Files[folder].Exists() {
+			if !p.saved.Files[folder].Exists() && !p.saved.Ignored[folder].Exists() {
 				paths[folder] = true
 			}
 		}

@@ -3,6 +3,7 @@ package restore
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"belay/backend/fault"
@@ -25,9 +26,9 @@ type Recovery struct {
 	Beside map[git.Path]git.Path
 }
 
-// Recover plans bringing back a point's loss. The merged files are put in scratch,
-// for a preview.
-func Recover(ctx context.Context, store *recovery.Store, point recovery.Point, scratch *git.Scratch) (*Recovery, error) {
+// Recover plans bringing back a point's loss, or if paths are given, only what it took of
+// those. The merged files are put in scratch, for a preview.
+func Recover(ctx context.Context, store *recovery.Store, point recovery.Point, paths []git.Path, scratch *git.Scratch) (*Recovery, error) {
 	lost := point.Loss
 	if lost == nil {
 		return nil, ErrNoLoss.With("id", point.ID)
@@ -42,11 +43,10 @@ func Recover(ctx context.Context, store *recovery.Store, point recovery.Point, s
 	}
 
 	p.planLostStashes(lost.Stashes)
-	for _, branch := range lost.Branches {
-		if err := p.planLostBranch(ctx, branch, isHere); err != nil {
-			return nil, err
-		}
+	if err := p.planLostBranches(ctx, lost.Branches, isHere); err != nil {
+		return nil, err
 	}
+	p.takeIgnored(lost.Paths())
 	files := &lostFilePlanner{
 		planner: p,
 		scratch: scratch,
@@ -56,8 +56,37 @@ func Recover(ctx context.Context, store *recovery.Store, point recovery.Point, s
 	if err := files.plan(ctx, lost); err != nil {
 		return nil, err
 	}
+	recovered := &Recovery{Restoration: p.Restoration, Merged: files.merged, Beside: files.beside}
+	if len(paths) > 0 {
+		recovered.limitTo(git.NewPathSet(paths))
+	}
 	p.isApart = len(p.Files) == 0 && len(p.Index) == 0 && p.Head == p.now.Head
-	return &Recovery{Restoration: p.Restoration, Merged: files.merged, Beside: files.beside}, nil
+	return recovered, nil
+}
+
+// limitTo leaves only the changes to some files, which are then as they would be with the rest.
+func (r *Recovery) limitTo(named git.PathSet) {
+	isLeftOut := func(path git.Path) bool { return !named["."] && !path.Within(named) }
+	r.Merged = slices.DeleteFunc(r.Merged, isLeftOut)
+	maps.DeleteFunc(r.Beside, func(path, _ git.Path) bool { return isLeftOut(path) })
+
+	isWritten := git.NewPathSet(slices.Collect(maps.Values(r.Beside)))
+	for _, change := range r.Files {
+		isWritten[change.Path] = isWritten[change.Path] || !isLeftOut(change.Path)
+	}
+	for _, change := range r.Files {
+		for folder := range change.Path.Ancestors() {
+			isWritten[folder] = isWritten[folder] || isWritten[change.Path]
+		}
+	}
+	r.Files = slices.DeleteFunc(r.Files, func(change FileChange) bool { return !isWritten[change.Path] })
+	maps.DeleteFunc(r.Index, func(path git.Path, _ []git.IndexEntry) bool { return isLeftOut(path) || r.Head != r.now.Head })
+
+	r.Head = r.now.Head
+	r.Refs = nil
+	r.configs = nil
+	r.Stashes = r.now.Shared.Stashes
+	r.Returning = nil
 }
 
 func (p planner) planLostStashes(lost []loss.Stash) {
@@ -70,18 +99,31 @@ func (p planner) planLostStashes(lost []loss.Stash) {
 	p.planStashes(returning, nil)
 }
 
-// planLostBranch puts a branch back where it was. If work has gone on there, its old
-// commits get a new branch instead. isHere is set if it was lost in this worktree.
-func (p planner) planLostBranch(ctx context.Context, lost loss.Branch, isHere bool) error {
-	isStillLost, err := lost.IsStillLost(ctx, p.st)
-	if err != nil || !isStillLost {
+// planLostBranches takes those that are still lost. isHere is set if that happened in this worktree.
+func (p planner) planLostBranches(ctx context.Context, branches []loss.Branch, isHere bool) error {
+	branches, err := loss.StillLost(ctx, p.st, branches)
+	if err != nil || len(branches) == 0 {
 		return err
 	}
 	elsewhere, err := p.st.Repo.CheckedOutElsewhere(ctx)
 	if err != nil {
 		return err
 	}
+	var tips []git.Hash
+	for _, branch := range branches {
+		p.planLostBranch(branch, elsewhere, isHere)
+		tips = append(tips, branch.Tip)
+	}
+	purged, err := p.purgedAmong(ctx, tips)
+	if err == nil && len(purged) > 0 {
+		return ErrHistoryPurged
+	}
+	return err
+}
 
+// planLostBranch puts a branch back where it was. If work has gone on there, its old
+// commits get a new branch instead.
+func (p planner) planLostBranch(lost loss.Branch, elsewhere map[git.RefName]git.Path, isHere bool) {
 	update := write.RefUpdate{Name: lost.Name, From: p.now.Shared.Refs[lost.Name], To: lost.Tip}
 	isDeleted := update.From == ""
 	isCurrent := lost.Name == p.now.Head.Branch
@@ -97,5 +139,4 @@ func (p planner) planLostBranch(ctx context.Context, lost loss.Branch, isHere bo
 		p.planConfigs(lost.Name)
 	}
 	p.Refs = append(p.Refs, update)
-	return nil
 }

@@ -44,7 +44,7 @@ func (p *lostFilePlanner) plan(ctx context.Context, lost *loss.Loss) error {
 			return err
 		}
 	}
-	paths, err := p.observe(slices.Concat(lost.Files, returning.Paths()))
+	paths, err := p.observe(slices.Concat(lost.Paths(), returning.Paths()))
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (p *lostFilePlanner) plan(ctx context.Context, lost *loss.Loss) error {
 		// What was staged comes back too, unless something has been staged since.
 		_, isReturning := returning[path]
 		isAsBefore := isExact && head[path] == bases[path]
-		if staged == head[path] && (isReturning || isAsBefore) {
+		if staged == head[path] && (isReturning || isAsBefore || slices.Contains(lost.Staged, path)) {
 			p.planIndex(path)
 		}
 	}

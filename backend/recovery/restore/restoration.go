@@ -1,14 +1,18 @@
 // Package restore plans the way back to a saved state, and applies it.
 //
-// There are five ways back, and each gives a [Restoration]:
+// These ways back each give a [Restoration]:
 //
 //   - [Reverse] takes back one operation, for Undo.
 //   - [Worktree] returns all of a worktree to a point.
 //   - [Paths] returns some of its files to a point.
 //   - [Recover] brings back only what a loss took.
+//   - [RevertTurn] takes back what an agent did for one prompt.
 //   - [Revive] makes a worktree again whose folder has gone.
 //
 // Planning only reads. Nothing changes until [Restoration.Apply].
+//
+// Two more need no repository that works: [PlanProject] makes a whole one again, and [Mend]
+// gives one back what it has lost of itself.
 package restore
 
 import (
@@ -47,6 +51,8 @@ type Restoration struct {
 	Removes git.Path
 	// Options are what the user may choose to bring back as well.
 	Options []Option
+	// IsOnlyFiles is set if HEAD cannot return, since a purge has reached its history.
+	IsOnlyFiles bool
 
 	st    *storage.Storage
 	saved snapshot.State

@@ -6,6 +6,7 @@ import (
 
 	"belay/backend/git/gittest"
 	"belay/backend/recovery"
+	"belay/backend/recovery/author"
 )
 
 // SavePoint saves a recovery point, as a person does by hand.
@@ -66,4 +67,16 @@ func WithoutOrigHead(state gittest.State) gittest.State {
 		return strings.Contains(name, "ORIG_HEAD") || strings.Contains(name, "AUTO_MERGE")
 	})
 	return state
+}
+
+// AgentDoes runs a script as one tool call of an agent's turn, and returns the point after it.
+func (u User) AgentDoes(turn, script string) recovery.ID {
+	u.T.Helper()
+	ctx, points := u.T.Context(), u.Space.Points
+	gittest.Must(points.SaveAutomatically(ctx))
+	before := points.NewestID()
+	u.Sh(script)
+	after := gittest.Must(points.SaveAutomatically(ctx))
+	u.ExpectError(points.Credit(ctx, before, author.Agent{Name: "codex", Command: script, Turn: turn}, nil), nil)
+	return after.ID
 }

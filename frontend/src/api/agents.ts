@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Hook, Recipes, SetEnabled, SetSecretPatterns, Status } from "../../wailsjs/go/app/Agents";
+import { Recipes, SetEnabled, SetSecretPatterns, Status } from "../../wailsjs/go/app/Agents";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { reloadSettings } from "./settings";
@@ -15,8 +15,6 @@ EventsOn("agents", async () => {
 export const useAgentStatus = () => useQuery({ queryKey: statusKey, queryFn: Status, staleTime: 0 });
 
 export const useRecipes = () => useQuery({ queryKey: ["app", "recipes"], queryFn: Recipes });
-
-export const useHookRecipe = () => useQuery({ queryKey: ["app", "hook"], queryFn: Hook });
 
 export const setMcpEnabled = SetEnabled;
 

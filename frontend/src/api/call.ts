@@ -6,7 +6,7 @@ import type { Fault, Repository } from "./types";
 interface Session {
   launched: boolean;
   repository?: Repository;
-  /** Why the repository on the command line is not open. */
+  /** Why the repository on the command line, or the one that was open, is not. */
   launchError?: Fault;
 }
 

@@ -12,6 +12,7 @@ import {
   Rename,
   Shown,
 } from "../../wailsjs/go/app/Repositories";
+import type { app } from "../../wailsjs/go/models";
 import { EventsOn, OnFileDrop } from "../../wailsjs/runtime/runtime";
 import { cache } from "./cache";
 import { call, useSession } from "./call";
@@ -40,6 +41,13 @@ export async function openRepository(path: string, signal?: AbortSignal) {
   useSession.setState({ repository, launchError: undefined });
   await Promise.all([reload(), loadPlans()]); // the plans of one repository outlast a switch between its worktrees
 }
+
+// The open worktree has been removed or moved, and the backend has gone on to another, or to none.
+EventsOn("left", async (id: string, { repository, error }: app.Launch) => {
+  if (useSession.getState().repository?.id !== id) return;
+  useSession.setState({ repository, launchError: error });
+  await Promise.all([reload(), repository && loadPlans()]);
+});
 
 /** Calls back with a folder that was dropped on the window, or given to `belay` in a terminal. */
 export function onFolderGiven(open: (path: string) => void) {

@@ -1,8 +1,23 @@
-import { useQuery } from "@tanstack/react-query";
-import { Delete, Dismiss, GitLog, List, Pin, Protection, Purge, Save } from "../../wailsjs/go/app/Timeline";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import {
+  Damage,
+  Delete,
+  Diff,
+  Dismiss,
+  Find,
+  GitLog,
+  Happened,
+  List,
+  Mend,
+  Pin,
+  Protection,
+  Purge,
+  Save,
+} from "../../wailsjs/go/app/Timeline";
 import { call, onLeaveRepository } from "./call";
+import { changeOf } from "./changes";
 import { withCommands, withOlderMoments } from "./kept";
-import type { LoggedCommand, Points } from "./types";
+import type { FileChange, LoggedCommand, Points } from "./types";
 
 const noPoints: Pick<Points, "moments" | "edition"> = { moments: [], edition: { count: 0, digest: "" } };
 
@@ -26,6 +41,42 @@ export const usePoints = () =>
     staleTime: 0,
     structuralSharing: false,
   });
+
+/** The files that the points of one row have changed. A purge can take some out. */
+export const useHappened = (ids: string[]) =>
+  useQuery({
+    queryKey: ["points", "happened", ids],
+    queryFn: ({ signal }) => call((c) => Happened(c, ids), signal),
+    placeholderData: keepPreviousData, // a run grows while it is read
+  });
+
+export const useHappenedDiff = (ids: string[], file: FileChange) =>
+  useQuery({
+    queryKey: ["objects", "happened", ids, file.path],
+    queryFn: ({ signal }) => call((c) => Diff(c, ids, changeOf(file)), signal),
+    placeholderData: keepPreviousData,
+    structuralSharing: false,
+    gcTime: 0,
+  });
+
+/** A point names only its first few files. These are the points that have a text among the rest. */
+export const useFoundPoints = (text: string) =>
+  useQuery({
+    queryKey: ["searches", "points", text],
+    queryFn: ({ signal }) => call((c) => Find(c, text), signal),
+    enabled: text !== "",
+  });
+
+/** It reads all history, so it is asked only once git has failed. */
+export const useDamage = (hasFailed: boolean) =>
+  useQuery({
+    queryKey: ["searches", "damage"],
+    queryFn: ({ signal }) => call(Damage, signal),
+    enabled: hasFailed,
+    gcTime: 0,
+  });
+
+export const mendRepository = (signal: AbortSignal) => call(Mend, signal);
 
 export const savePoint = (label: string, signal?: AbortSignal) => call((c) => Save(c, label), signal);
 

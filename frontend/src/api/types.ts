@@ -1,4 +1,5 @@
 import type {
+  agentsetup,
   app,
   assistant,
   compare,
@@ -33,6 +34,10 @@ declare module "../../wailsjs/go/models" {
   }
 }
 
+export type AgentSetup = agentsetup.Status;
+export type SetupRequest = agentsetup.Request;
+export type SetupChange = agentsetup.Change;
+export type KeptProject = recovery.Kept;
 export type Answer = assistant.Answer;
 export type AssistantSettings = settings.Assistant;
 export type Blame = git.Blame;

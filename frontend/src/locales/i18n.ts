@@ -46,3 +46,14 @@ export function say({ key, values, topic }: Message): string {
 export function named(section: keyof typeof ui.names, name: string, values?: Record<string, string>): string {
   return i18next.t(`names.${section}.${name}`, { defaultValue: name, replace: values });
 }
+
+const agentNames: Record<string, string> = {
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  cursor: "Cursor",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
+};
+
+/** The product's own name, which is the same in every language. */
+export const agentName = (id: string) => agentNames[id] ?? id;

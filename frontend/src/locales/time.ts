@@ -39,6 +39,9 @@ export const secondsOf = (timestamp: string) => Date.parse(timestamp) / 1000;
 
 export const clockTime = (time: number) => date(time, { timeStyle: "short" });
 
+/** With seconds, for points that lie close together. */
+export const exactTime = (time: number) => date(time, { timeStyle: "medium" });
+
 export function dayName(time: number, now: number): string {
   const name = (at: number) => date(at, { dateStyle: "medium" });
   if (name(time) === name(now)) return i18next.t("time.today");

@@ -12,8 +12,12 @@ import { ApprovalDialog } from "../features/approval/ApprovalDialog";
 import { BatchDialog } from "../features/approval/BatchDialog";
 import { IdentityDialog } from "../features/identity/IdentityDialog";
 import { ProposalNotice } from "../features/inbox/ProposalNotice";
+import { FirstRun } from "../features/projects/FirstRun";
+import { ProjectNotice } from "../features/projects/ProjectNotice";
+import { ReviveDialog } from "../features/projects/ReviveDialog";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
 import { InstallGit } from "../features/repositories/InstallGit";
+import { LeftNotice } from "../features/repositories/LeftNotice";
 import { Welcome } from "../features/repositories/Welcome";
 import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
@@ -24,6 +28,7 @@ import { closeForm } from "../state/form";
 import { closeIdentityDialog } from "../state/identity";
 import { closeDialog, showSettings, useLayout } from "../state/layout";
 import { endRebase } from "../state/rebasing";
+import { closeRevival } from "../state/revival";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Deviation } from "./Deviation";
 import { MainView } from "./MainView";
@@ -37,6 +42,7 @@ import { useTheme } from "./useTheme";
 function closeDialogs() {
   closeDialog();
   closeForm();
+  closeRevival();
   closeIdentityDialog();
   endRebase();
   review(undefined);
@@ -66,6 +72,9 @@ export function App() {
         <Toolbar repository={repository} />
         <ErrorBoundary>{gitProblem ? <InstallGit problem={gitProblem} /> : view}</ErrorBoundary>
         <div className={styles.notices}>
+          <FirstRun />
+          {repository && <LeftNotice />}
+          {repository && <ProjectNotice />}
           {repository && <LossNotice />}
           <ProposalNotice />
           <Deviation />
@@ -78,6 +87,7 @@ export function App() {
           {dialog === "remotes" && <RemotesDialog />}
           <RebaseDialog />
           <FormDialog />
+          <ReviveDialog />
           <IdentityDialog />
           <BatchDialog />
           <ApprovalDialog />

@@ -4,7 +4,7 @@ import { useStatus } from "../api/changes";
 import { useSituation } from "../api/conflicts";
 import { faultOf } from "../api/fault";
 import { isRunningHere, usePlans } from "../api/plans";
-import { dismissNotice } from "../api/timeline";
+import { dismissNotice, mendRepository, useDamage } from "../api/timeline";
 import type { SetAside } from "../api/types";
 import { operate, preview } from "../commands/operate";
 import { ComparedFiles } from "../components/ComparedFiles";
@@ -17,6 +17,28 @@ import { PausedPlanBanner } from "./PausedPlanBanner";
 
 /** What stays in sight in every view until it is dealt with. */
 export function Banners() {
+  return (
+    <>
+      <DamageBanner />
+      <OperationBanners />
+    </>
+  );
+}
+
+function DamageBanner() {
+  const { t } = useTranslation();
+  const hasFailed = useStatus().isError;
+  const damage = useDamage(hasFailed).data;
+  if (!hasFailed || !damage) return null;
+  const mend = <Button onClick={() => attempt(t("approval.running"), mendRepository)}>{t("shell.mend")}</Button>;
+  return (
+    <Banner alarming actions={mend}>
+      {say(damage.message)}
+    </Banner>
+  );
+}
+
+function OperationBanners() {
   const { t } = useTranslation();
   const { data: situation, error } = useSituation();
   const branch = useStatus().data?.branch;

@@ -90,6 +90,13 @@ func (m Manifest) Differences(other Manifest) []git.Path {
 	})
 }
 
+// ChangedFiles is [Manifest.Differences] with no folders.
+func (m Manifest) ChangedFiles(other Manifest) []git.Path {
+	return slices.DeleteFunc(m.Differences(other), func(path git.Path) bool {
+		return !m[path].Kind.HasContent() && !other[path].Kind.HasContent()
+	})
+}
+
 // CopyFrom copies one path from another manifest, with the folders above it.
 func (m Manifest) CopyFrom(other Manifest, path git.Path) {
 	m[path] = other[path]

@@ -19,7 +19,7 @@ func Observe(st *storage.Storage, root string, paths, deep []git.Path) (Manifest
 func hashListing(st *storage.Storage, root string, listing disk.Listing) (Manifest, error) {
 	var stamps stampCache
 	if len(listing) > 0 && root == st.Repo.Root() {
-		stamps = readStampCache(st)
+		stamps = readStampCache(stampCacheFile(st))
 	}
 
 	files := fromListing(listing)
@@ -27,7 +27,7 @@ func hashListing(st *storage.Storage, root string, listing disk.Listing) (Manife
 		if entry.Kind != disk.File {
 			continue
 		}
-		blob := stamps.blobOf(path, entry.Stamp)
+		blob := stamps.lookUp(path, entry.Stamp).Blob
 		if blob == "" {
 			var err error
 			if blob, err = disk.Hash(root, path, st.Repo.ObjectFormat()); err != nil {

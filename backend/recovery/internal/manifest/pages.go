@@ -97,12 +97,15 @@ func ReadEach(ctx context.Context, st *storage.Storage, pages []git.Hash, use fu
 // ReadUnshared reads only the pages that two manifests do not share. So a path that is
 // in neither result may exist, but then it is the same in both.
 func ReadUnshared(ctx context.Context, st *storage.Storage, a, b []git.Hash) (first, second Manifest, err error) {
-	onlyInA := pagesNotIn(a, b)
-	onlyInB := pagesNotIn(b, a)
+	return ReadTwo(ctx, st, PagesNotIn(a, b), PagesNotIn(b, a))
+}
+
+// ReadTwo reads two manifests in one go.
+func ReadTwo(ctx context.Context, st *storage.Storage, a, b []git.Hash) (first, second Manifest, err error) {
 	first = Manifest{}
 	second = Manifest{}
-	err = st.Vault.Read(ctx, slices.Concat(onlyInA, onlyInB), func(i int, content io.Reader) error {
-		if i < len(onlyInA) {
+	err = st.Vault.Read(ctx, slices.Concat(a, b), func(i int, content io.Reader) error {
+		if i < len(a) {
 			return first.addPage(content)
 		}
 		return second.addPage(content)
@@ -110,6 +113,11 @@ func ReadUnshared(ctx context.Context, st *storage.Storage, a, b []git.Hash) (fi
 	return first, second, err
 }
 
-func pagesNotIn(pages, others []git.Hash) []git.Hash {
-	return slices.DeleteFunc(slices.Clone(pages), func(page git.Hash) bool { return slices.Contains(others, page) })
+// PagesNotIn returns those of pages that are not among others.
+func PagesNotIn(pages, others []git.Hash) []git.Hash {
+	isOther := make(map[git.Hash]bool, len(others))
+	for _, page := range others {
+		isOther[page] = true
+	}
+	return slices.DeleteFunc(slices.Clone(pages), func(page git.Hash) bool { return isOther[page] })
 }

@@ -3,6 +3,7 @@ package manifest
 import (
 	"context"
 	"io"
+	"maps"
 
 	"belay/backend/git"
 	"belay/backend/git/vault"
@@ -18,6 +19,25 @@ func SavePaths(ctx context.Context, st *storage.Storage, root string, paths []gi
 	}
 	files := fromListing(listing)
 	return files, saveContent(ctx, st, root, files)
+}
+
+// SaveSmall is [SavePaths] for files that are worth having, but not worth failing for. It
+// leaves out those that are large, cannot be read, or are not wanted.
+func SaveSmall(ctx context.Context, st *storage.Storage, root string, paths []git.Path, isWanted func(git.Path) bool) (Manifest, error) {
+	listing, err := disk.Scan(root, nil, paths)
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(listing, func(path git.Path, entry disk.Entry) bool {
+		return !isWanted(path) || entry.Stamp.Size > largeFile || entry.Kind == disk.File && !isReadable(root, path)
+	})
+	files := fromListing(listing)
+	return files, saveContent(ctx, st, root, files)
+}
+
+func isReadable(root string, path git.Path) bool {
+	file, _, err := disk.Open(root, path)
+	return err == nil && file.Close() == nil
 }
 
 // SaveAll stores all that is under root, except some paths.

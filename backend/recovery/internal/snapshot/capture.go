@@ -10,114 +10,161 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"belay/backend/git"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/storage"
 )
 
 // Capture takes a snapshot that has all of scope. The caller holds the storage's lock.
-func Capture(ctx context.Context, st *storage.Storage, scope Scope) (Snapshot, error) {
+func Capture(ctx context.Context, st *storage.Storage, scope Scope, urgency manifest.Urgency) (Snapshot, error) {
 	// An editor or a build can remove or shorten a file while it is being read.
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
-		snapshot, err := captureOnce(ctx, st, scope)
+		c := capture{st: st, scope: scope}
+		err := c.run(ctx, urgency)
 		hasRaced := errors.Is(err, fs.ErrNotExist) || errors.Is(err, io.EOF)
 		if !hasRaced || attempt == attempts {
-			return snapshot, err
+			return c.snapshot, err
 		}
 	}
 }
 
-func captureOnce(ctx context.Context, st *storage.Storage, scope Scope) (Snapshot, error) {
-	var (
-		snapshot Snapshot
-		shared   Shared
-		scan     *manifest.WorktreeScan
-		reads    errgroup.Group
-	)
+// capture is one attempt at a snapshot.
+type capture struct {
+	st    *storage.Storage
+	scope Scope
+
+	snapshot Snapshot
+	shared   Shared
+	layout   Layout
+	index    unsavedIndex
+	scan     *manifest.WorktreeScan
+}
+
+func (c *capture) run(ctx context.Context, urgency manifest.Urgency) error {
+	var reads errgroup.Group
+	reads.Go(func() error { return c.readGitState(ctx) })
 	reads.Go(func() (err error) {
-		snapshot, shared, err = captureGitState(ctx, st, scope)
-		return err
-	})
-	reads.Go(func() (err error) {
-		scan, err = manifest.ScanWorktree(ctx, st, scope.Paths)
+		c.scan, err = manifest.ScanWorktree(ctx, c.st, c.scope.Paths)
 		return err
 	})
 	if err := reads.Wait(); err != nil {
-		return Snapshot{}, err
+		return err
+	}
+	if err := c.holdObjects(ctx); err != nil {
+		return err
 	}
 
-	gitPaths, err := listGitFiles(st.Repo)
+	files, err := c.scan.Save(ctx, urgency)
 	if err != nil {
-		return Snapshot{}, err
+		return err
 	}
-	gitFiles, err := manifest.SavePaths(ctx, st, st.Repo.GitDir(), gitPaths)
-	if err != nil {
-		return Snapshot{}, err
+	c.snapshot.Skipped = FirstFew(files.Skipped)
+	c.snapshot.Partial = files.Partial
+	c.snapshot.OnlyTracked = c.scan.OnlyTracked
+	if err := c.putParts(ctx, files); err != nil {
+		return err
 	}
-	files, skipped, err := scan.Save(ctx)
-	if err != nil {
-		return Snapshot{}, err
+	if c.snapshot.Registration, err = saveRegistration(ctx, c.st); err != nil {
+		return err
 	}
-	snapshot.Skipped = FirstFew(skipped)
-
-	if err := putParts(ctx, st, &snapshot, shared, gitFiles, files); err != nil {
-		return Snapshot{}, err
+	if c.snapshot.Linked, err = saveLinked(ctx, c.st, c.scope.Linked); err != nil {
+		return err
 	}
-	if snapshot.Registration, err = saveRegistration(ctx, st); err != nil {
-		return Snapshot{}, err
-	}
-	snapshot.Linked, err = saveLinked(ctx, st, scope.Linked)
-	return snapshot, err
+	return c.st.Vault.Seal()
 }
 
-// captureGitState returns a snapshot of HEAD and the index, with the shared state beside
-// it, and makes the vault hold the repository's objects.
+func (c *capture) readGitState(ctx context.Context) (err error) {
+	repo := c.st.Repo
+	if c.snapshot.Head, err = repo.Head(ctx); err != nil {
+		return err
+	}
+	if c.snapshot.Operation, err = repo.OperationInProgress(ctx); err != nil {
+		return err
+	}
+	refs, err := repo.AllRefs(ctx)
+	if err != nil {
+		return err
+	}
+	if c.shared, err = sharedWith(ctx, repo, refs.IDs, c.scope); err != nil {
+		return err
+	}
+	if c.layout, err = observeLayout(ctx, repo, refs); err != nil {
+		return err
+	}
+	c.index, err = readIndex(ctx, repo)
+	return err
+}
+
+// holdObjects makes the vault hold the repository's objects, and no damaged one.
 //
-// Objects are held after all that names them was read, so none is missed. They are held
-// before files are stored, so that a file that git has is not copied.
-func captureGitState(ctx context.Context, st *storage.Storage, scope Scope) (Snapshot, Shared, error) {
-	head, err := st.Repo.Head(ctx)
+// They are held after all that names them was read, so none is missed, and before files
+// are stored, so that a file that git has is not copied. What is damaged goes last, since
+// the repository's own file may be the same one.
+func (c *capture) holdObjects(ctx context.Context) error {
+	folders, err := c.st.Repo.ObjectFolders(ctx)
 	if err != nil {
-		return Snapshot{}, Shared{}, err
+		return err
 	}
-	operation, err := st.Repo.OperationInProgress(ctx)
+	found, err := c.st.Vault.InspectSinceSeal(ctx, folders)
 	if err != nil {
-		return Snapshot{}, Shared{}, err
+		return err
 	}
-	shared, err := observeShared(ctx, st.Repo, scope)
-	if err != nil {
-		return Snapshot{}, Shared{}, err
+	if err := c.st.Vault.Hold(folders); err != nil {
+		return err
 	}
-	index, err := saveIndex(ctx, st, st.Repo)
-	if err != nil {
-		return Snapshot{}, Shared{}, err
+	if !found.MayLackObjects {
+		return nil
 	}
-
-	objects, err := st.Repo.ObjectFolders(ctx)
-	if err != nil {
-		return Snapshot{}, Shared{}, err
+	if err := c.st.Vault.Discard(ctx, found); err != nil {
+		return err
 	}
-	if err := st.Vault.Hold(objects); err != nil {
-		return Snapshot{}, Shared{}, err
-	}
-	return Snapshot{Head: head, Operation: operation, Index: index}, shared, nil
+	return c.scan.RecheckStamps(ctx)
 }
 
-// putParts stores the shared state and both manifests in one write, and fills in their ids.
-func putParts(ctx context.Context, st *storage.Storage, snapshot *Snapshot, shared Shared, gitFiles, files manifest.Manifest) error {
-	sharedJSON, err := json.Marshal(shared)
+// putParts stores the manifests and the records in one write, and fills in their ids.
+func (c *capture) putParts(ctx context.Context, files manifest.Saved) error {
+	gitPaths, err := listGitFiles(c.st.Repo)
 	if err != nil {
 		return err
 	}
-	gitPages := gitFiles.Pages()
-	ids, err := st.PutAll(ctx, slices.Concat([][]byte{sharedJSON}, gitPages, files.Pages()))
+	gitFiles, err := manifest.SavePaths(ctx, c.st, c.st.Repo.GitDir(), gitPaths)
 	if err != nil {
 		return err
 	}
+	setupFiles, err := saveSetupFiles(ctx, c.st)
+	if err != nil {
+		return err
+	}
+	shared, _ := json.Marshal(c.shared) // both hold only text
+	layout, _ := json.Marshal(c.layout)
 
-	snapshot.Shared = ids[0]
-	pages := ids[1:]
-	snapshot.GitFiles = pages[:len(gitPages)]
-	snapshot.Files = pages[len(gitPages):]
+	var records []git.Hash
+	s := &c.snapshot
+	parts := []struct {
+		ids   *[]git.Hash
+		blobs [][]byte
+	}{
+		{&records, [][]byte{shared, layout, c.index.content}},
+		{&s.GitFiles, gitFiles.Pages()},
+		{&s.Setup.Files, setupFiles.Pages()},
+		{&s.Files, files.Files.Pages()},
+		{&s.Ignored, files.Ignored.Pages()},
+	}
+	var blobs [][]byte
+	for _, part := range parts {
+		blobs = append(blobs, part.blobs...)
+	}
+	ids, err := c.st.PutAll(ctx, blobs)
+	if err != nil {
+		return err
+	}
+	for _, part := range parts {
+		*part.ids = slices.Clone(ids[:len(part.blobs)])
+		ids = ids[len(part.blobs):]
+	}
+	s.Shared = records[0]
+	s.Setup.Layout = records[1]
+	s.Index = c.index.storedAs(records[2])
 	return nil
 }

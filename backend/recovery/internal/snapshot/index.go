@@ -24,24 +24,39 @@ type IndexFile struct {
 	Modified time.Time `json:"modified"`
 }
 
-// saveIndex stores the index of repo, which may be another worktree than that of st.
-func saveIndex(ctx context.Context, st *storage.Storage, repo *git.Repository) (IndexFile, error) {
+// unsavedIndex is an index that has been read. Its info is nil if there was none.
+type unsavedIndex struct {
+	info    fs.FileInfo
+	content []byte
+}
+
+func readIndex(ctx context.Context, repo *git.Repository) (unsavedIndex, error) {
 	info, err := os.Stat(repo.IndexFile())
 	if errors.Is(err, fs.ErrNotExist) {
-		return IndexFile{}, nil
+		return unsavedIndex{}, nil
 	}
 	if err != nil {
-		return IndexFile{}, err
+		return unsavedIndex{}, err
 	}
 	content, err := readUnsplitIndex(ctx, repo)
+	return unsavedIndex{info: info, content: content}, err
+}
+
+func (u unsavedIndex) storedAs(blob git.Hash) IndexFile {
+	if u.info == nil {
+		return IndexFile{}
+	}
+	return IndexFile{Blob: blob, Perm: u.info.Mode().Perm(), Modified: u.info.ModTime().UTC()}
+}
+
+// saveIndex stores the index of repo, which may be another worktree than that of st.
+func saveIndex(ctx context.Context, st *storage.Storage, repo *git.Repository) (IndexFile, error) {
+	index, err := readIndex(ctx, repo)
 	if err != nil {
 		return IndexFile{}, err
 	}
-	blob, err := st.PutBytes(ctx, content)
-	if err != nil {
-		return IndexFile{}, err
-	}
-	return IndexFile{Blob: blob, Perm: info.Mode().Perm(), Modified: info.ModTime().UTC()}, nil
+	blob, err := st.PutBytes(ctx, index.content)
+	return index.storedAs(blob), err
 }
 
 // readUnsplitIndex returns an index that stands alone. A split index needs a second
@@ -78,7 +93,7 @@ func (f IndexFile) Read(ctx context.Context, st *storage.Storage) (git.Index, er
 
 // WithCopy calls use with the name of a temporary copy.
 func (f IndexFile) WithCopy(ctx context.Context, st *storage.Storage, use func(file string) error) error {
-	dir, err := os.MkdirTemp("", "belay-index-")
+	dir, err := st.NewTemporaryFolder()
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,11 @@ type Mentions struct {
 
 // Objects returns the objects that are mentioned, and that the repository or the vault has.
 func (m Mentions) Objects(ctx context.Context, st *storage.Storage) ([]git.Hash, error) {
+	return m.ObjectsIn(ctx, st, st.RepoWithVault())
+}
+
+// ObjectsIn returns the objects that are mentioned, and that some repository has.
+func (m Mentions) ObjectsIn(ctx context.Context, st *storage.Storage, repo *git.Repository) ([]git.Hash, error) {
 	names := map[string]bool{}
 	search := func(text string) {
 		for _, name := range objectName.FindAllString(text, -1) {
@@ -47,5 +52,5 @@ func (m Mentions) Objects(ctx context.Context, st *storage.Storage) ([]git.Hash,
 	if err != nil {
 		return nil, err
 	}
-	return st.RepoWithVault().ExistingObjects(ctx, slices.Collect(maps.Keys(names)))
+	return repo.ExistingObjects(ctx, slices.Collect(maps.Keys(names)))
 }

@@ -28,7 +28,7 @@ func (s objectSet) sorted() []git.Hash { return slices.Sorted(maps.Keys(s)) }
 // vault keeps it.
 type Needs struct {
 	commits objectSet
-	// shared are the blobs of [Snapshot.Shared].
+	// shared are the blobs of [Snapshot.Shared] and [Setup.Layout].
 	shared objectSet
 	// pages are those of all manifests, and gitPages those among them of git directories.
 	pages    objectSet
@@ -55,7 +55,10 @@ func (n *Needs) AddSnapshot(s Snapshot) {
 	n.shared.add(s.Shared)
 	n.AddCommits(s.Head.Commit)
 	n.addIndex(s.Index)
-	n.addPages(s.GitFiles, s.Files)
+	n.addPages(s.GitFiles, slices.Concat(s.Files, s.Ignored, s.Setup.Files))
+	if s.Setup.Layout != "" {
+		n.shared.add(s.Setup.Layout)
+	}
 	if s.Registration != nil {
 		n.addPages(s.Registration.GitFiles, s.Registration.Files)
 	}
@@ -81,44 +84,91 @@ func (n *Needs) addPages(gitPages, pages []git.Hash) {
 // Objects lists the objects of all that was added, and of the work that is set aside in
 // any worktree. It may leave out those that the repository's own refs reach.
 func (n *Needs) Objects(ctx context.Context, st *storage.Storage) ([]git.Hash, error) {
-	needed := maps.Clone(n.pages)
-	maps.Copy(needed, n.shared)
+	parts, err := n.Parts(ctx, st, git.AnyRef)
+	return slices.Concat(parts.Files, parts.History), err
+}
 
-	// The shared state and the files of a git directory name further objects.
-	texts := maps.Clone(n.shared)
-	err := manifest.ReadEach(ctx, st, n.pages.sorted(), func(page git.Hash, files manifest.Manifest) {
-		blobs := files.Blobs()
-		needed.add(blobs...)
-		if n.gitPages[page] {
-			texts.add(blobs...)
-		}
-	})
+// Parts are the objects that snapshots need, in the order of their worth.
+type Parts struct {
+	// Files are those of the manifests and the indexes.
+	Files   []git.Hash
+	History []git.Hash
+}
+
+// Parts leaves out the history that some of the repository's refs reach.
+func (n *Needs) Parts(ctx context.Context, st *storage.Storage, isKeeper func(git.RefName) bool) (Parts, error) {
+	files := maps.Clone(n.pages)
+	maps.Copy(files, n.shared)
+	err := n.EachPage(ctx, st, func(_ git.Hash, page manifest.Manifest) { files.add(page.Blobs()...) })
 	if err != nil {
-		return nil, err
+		return Parts{}, err
 	}
 
-	for _, index := range n.indexes {
-		needed.add(index.Blob)
-		err := index.WithCopy(ctx, st, func(file string) error {
+	indexes, err := present(ctx, st, slices.Collect(maps.Keys(n.indexes)))
+	if err != nil {
+		return Parts{}, err
+	}
+	files.add(indexes...)
+	for _, blob := range indexes {
+		err := n.indexes[blob].WithCopy(ctx, st, func(file string) error {
 			indexed, err := st.RepoWithVault().WithIndex(file).Reachable(ctx, git.Range{}, true)
-			needed.add(indexed...)
+			files.add(indexed...)
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return Parts{}, err
 		}
 	}
 
-	pending, err := readPendingFiles(ctx, st.Repo)
+	roots, err := n.Roots(ctx, st)
+	if err != nil {
+		return Parts{}, err
+	}
+	refs, err := st.Repo.Refs(ctx)
+	if err != nil {
+		return Parts{}, err
+	}
+	history, err := st.RepoWithVault().Reachable(ctx, git.Range{Include: roots, Exclude: refs.Tips(isKeeper)}, false)
+	return Parts{Files: files.sorted(), History: history}, err
+}
+
+// Roots lists the commits and other objects that are named by HEAD, the shared state, or
+// the files of a git directory.
+func (n *Needs) Roots(ctx context.Context, st *storage.Storage) ([]git.Hash, error) {
+	gitPages, err := present(ctx, st, n.gitPages.sorted())
 	if err != nil {
 		return nil, err
 	}
-	reached, err := reachedOnlyFrom(ctx, st, Mentions{IDs: n.commits.sorted(), Blobs: texts.sorted(), Texts: pending})
+	texts := maps.Clone(n.shared)
+	err = manifest.ReadEach(ctx, st, gitPages, func(_ git.Hash, page manifest.Manifest) { texts.add(page.Blobs()...) })
 	if err != nil {
 		return nil, err
 	}
-	needed.add(reached...)
-	return needed.sorted(), nil
+
+	mentions := Mentions{IDs: n.commits.sorted()}
+	if mentions.Blobs, err = present(ctx, st, texts.sorted()); err != nil {
+		return nil, err
+	}
+	if mentions.Texts, err = readPendingFiles(ctx, st.Repo); err != nil {
+		return nil, err
+	}
+	return mentions.Objects(ctx, st)
+}
+
+// present leaves out what was damaged and has gone. That can name nothing, and must not keep
+// the rest from being tidied.
+func present(ctx context.Context, st *storage.Storage, ids []git.Hash) ([]git.Hash, error) {
+	isGone, err := st.Vault.Missing(ctx, ids)
+	return slices.DeleteFunc(ids, func(id git.Hash) bool { return isGone[id] }), err
+}
+
+// EachPage calls use with each page that the vault still has.
+func (n *Needs) EachPage(ctx context.Context, st *storage.Storage, use func(page git.Hash, files manifest.Manifest)) error {
+	pages, err := present(ctx, st, n.pages.sorted())
+	if err != nil {
+		return err
+	}
+	return manifest.ReadEach(ctx, st, pages, use)
 }
 
 // readPendingFiles returns the text of each worktree's [PendingFile].
@@ -136,17 +186,4 @@ func readPendingFiles(ctx context.Context, repo *git.Repository) ([]string, erro
 		texts = append(texts, string(text))
 	}
 	return texts, nil
-}
-
-// reachedOnlyFrom lists what the mentioned objects reach, and the repository's refs do not.
-func reachedOnlyFrom(ctx context.Context, st *storage.Storage, mentions Mentions) ([]git.Hash, error) {
-	roots, err := mentions.Objects(ctx, st)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := st.Repo.Refs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return st.RepoWithVault().Reachable(ctx, git.Range{Include: roots, Exclude: refs.Tips(git.AnyRef)}, false)
 }

@@ -4,21 +4,19 @@ import (
 	"context"
 	"maps"
 	"os"
-	"slices"
 
 	"belay/backend/git"
-	"belay/backend/platform/disk"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/storage"
 )
 
-// Purger takes a file or a folder out of snapshots. It remembers what it has rewritten,
-// since snapshots share most of their parts. Its user holds the storage's lock.
+// Purger takes a file or a folder out of snapshots: their manifests, and their indexes.
+// Its user holds the storage's lock.
 type Purger struct {
 	st    *storage.Storage
 	paths git.PathSet
-	// pages and indexes map each part to its replacement, which may be the part itself.
-	pages   map[git.Hash]git.Hash
+	pages *Stripper
+	// indexes maps each to its replacement, which may be itself.
 	indexes map[indexOnCommit]git.Hash
 }
 
@@ -27,12 +25,9 @@ type indexOnCommit struct{ index, head git.Hash }
 
 // NewPurger returns a purger of one path, with all that is inside it.
 func NewPurger(st *storage.Storage, path git.Path) *Purger {
-	return &Purger{
-		st:      st,
-		paths:   git.PathSet{path: true},
-		pages:   map[git.Hash]git.Hash{},
-		indexes: map[indexOnCommit]git.Hash{},
-	}
+	p := &Purger{st: st, paths: git.PathSet{path: true}, indexes: map[indexOnCommit]git.Hash{}}
+	p.pages = NewStripper(st, func(file git.Path, _ manifest.File) bool { return p.Covers(file) })
+	return p
 }
 
 // Covers reports whether a path is one of those that are purged.
@@ -41,7 +36,7 @@ func (p *Purger) Covers(path git.Path) bool { return path.Within(p.paths) }
 // Purge rewrites a snapshot in place, and reports whether it had the path. That is then
 // recorded as not saved, so restoring the snapshot leaves it alone.
 func (p *Purger) Purge(ctx context.Context, snapshot *Snapshot) (bool, error) {
-	had, err := p.purgeWorktree(ctx, snapshot.Head, &snapshot.Index, snapshot.Files)
+	had, err := p.purgeWorktree(ctx, snapshot.Head, &snapshot.Index, snapshot.Files, snapshot.Ignored)
 	if err != nil || snapshot.Linked == nil {
 		return had, err
 	}
@@ -50,44 +45,13 @@ func (p *Purger) Purge(ctx context.Context, snapshot *Snapshot) (bool, error) {
 	return had || linkedHad, err
 }
 
-func (p *Purger) purgeWorktree(ctx context.Context, head git.Head, index *IndexFile, pages []git.Hash) (bool, error) {
-	filesHad, err := p.purgePages(ctx, pages)
+func (p *Purger) purgeWorktree(ctx context.Context, head git.Head, index *IndexFile, manifests ...[]git.Hash) (bool, error) {
+	taken, err := p.pages.Strip(ctx, manifests...)
 	if err != nil {
 		return false, err
 	}
 	indexHad, err := p.purgeIndex(ctx, index, head.Commit)
-	return filesHad || indexHad, err
-}
-
-func (p *Purger) purgePages(ctx context.Context, pages []git.Hash) (had bool, err error) {
-	unseen := slices.DeleteFunc(slices.Clone(pages), func(page git.Hash) bool { return p.pages[page] != "" })
-	var rewritten [][]byte
-	err = manifest.ReadEach(ctx, p.st, unseen, func(_ git.Hash, files manifest.Manifest) {
-		for _, path := range files.PathsWithContent() {
-			if p.Covers(path) {
-				files[path] = manifest.File{Kind: disk.Opaque}
-			}
-		}
-		rewritten = append(rewritten, slices.Concat(files.Pages()...))
-	})
-	if err != nil {
-		return false, err
-	}
-	ids, err := p.st.PutAll(ctx, rewritten)
-	if err != nil {
-		return false, err
-	}
-	for i, id := range ids {
-		p.pages[unseen[i]] = id
-	}
-
-	for i, page := range pages {
-		if p.pages[page] != page {
-			pages[i] = p.pages[page]
-			had = true
-		}
-	}
-	return had, nil
+	return len(taken) > 0 || indexHad, err
 }
 
 func (p *Purger) purgeIndex(ctx context.Context, index *IndexFile, head git.Hash) (had bool, err error) {

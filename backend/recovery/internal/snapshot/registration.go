@@ -2,14 +2,11 @@ package snapshot
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"belay/backend/git"
-	"belay/backend/platform/disk"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/storage"
 )
@@ -25,16 +22,6 @@ type Registration struct {
 	GitFiles []git.Hash `json:"gitFiles"`
 	// Files are the pages of a manifest of the .git file in its folder.
 	Files []git.Hash `json:"files"`
-}
-
-// HasVanished reports whether the worktree's folder has gone. The main worktree, whose
-// registration is nil, never has.
-func (r *Registration) HasVanished() bool {
-	if r == nil {
-		return false
-	}
-	_, err := os.Lstat(disk.Join(string(r.Path), ".git"))
-	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (r *Registration) created() time.Time {

@@ -40,14 +40,20 @@ func observeShared(ctx context.Context, repo *git.Repository, scope Scope) (Shar
 	if err != nil {
 		return Shared{}, err
 	}
+	return sharedWith(ctx, repo, refs, scope)
+}
+
+// sharedWith takes refs that have just been read.
+func sharedWith(ctx context.Context, repo *git.Repository, all map[git.RefName]git.Hash, scope Scope) (Shared, error) {
+	refs := maps.Clone(all)
+	maps.DeleteFunc(refs, func(name git.RefName, _ git.Hash) bool {
+		return name.Kind() == "" || name.Kind() == git.RemoteBranch && !slices.Contains(scope.Refs, name)
+	})
 	pseudoRefs, err := repo.PseudoRefs(ctx)
 	if err != nil {
 		return Shared{}, err
 	}
 	maps.Copy(refs, pseudoRefs)
-	maps.DeleteFunc(refs, func(name git.RefName, _ git.Hash) bool {
-		return name.Kind() == git.RemoteBranch && !slices.Contains(scope.Refs, name)
-	})
 
 	shared := Shared{Refs: refs, Excludes: repo.Excludes()}
 	if shared.Stashes, err = repo.Stashes(ctx); err != nil {

@@ -7,6 +7,8 @@ package snapshot
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"slices"
 
 	"belay/backend/git"
@@ -27,8 +29,16 @@ type Snapshot struct {
 	GitFiles []git.Hash `json:"gitFiles,omitempty"`
 	// Files are the pages of a manifest of the worktree.
 	Files []git.Hash `json:"files,omitempty"`
-	// Skipped names the first few files that were too large, or could not be read.
+	// Ignored are the pages of a manifest of its small ignored files.
+	Ignored []git.Hash `json:"ignored,omitempty"`
+	// Skipped names the first few files that were too large, could not be read, or gave way.
 	Skipped []git.Path `json:"skipped,omitempty"`
+	// Partial is set if some of those were only left for a later save.
+	Partial bool `json:"partial,omitempty"`
+	// OnlyTracked is set if nothing is known of untracked files, as in a home folder.
+	OnlyTracked bool `json:"onlyTracked,omitempty"`
+	// Setup is the rest of the repository, which only making it again needs.
+	Setup Setup `json:"setup,omitzero"`
 	// Registration is absent for the main worktree.
 	Registration *Registration `json:"roots,omitempty"`
 	// Linked is the worktree that the operation makes or removes, if it existed.
@@ -37,7 +47,12 @@ type Snapshot struct {
 
 // AreSame reports whether nothing that a person could notice differs between two snapshots.
 func AreSame(ctx context.Context, st *storage.Storage, a, b Snapshot) bool {
-	return a.Shared == b.Shared && AreSameInWorktree(ctx, st, a, b)
+	return AreSameInRepository(a, b) && AreSameInWorktree(ctx, st, a, b)
+}
+
+// AreSameInRepository compares only what all worktrees share.
+func AreSameInRepository(a, b Snapshot) bool {
+	return a.Shared == b.Shared && a.Setup.Layout == b.Setup.Layout && slices.Equal(a.Setup.Files, b.Setup.Files)
 }
 
 // AreSameInWorktree leaves out the refs, stashes and config, which all worktrees share.
@@ -46,7 +61,7 @@ func AreSameInWorktree(ctx context.Context, st *storage.Storage, a, b Snapshot) 
 	switch {
 	case a.Head != b.Head, !AreOfOneWorktree(a, b):
 		return false
-	case !slices.Equal(a.GitFiles, b.GitFiles), !slices.Equal(a.Files, b.Files):
+	case !slices.Equal(a.GitFiles, b.GitFiles), !slices.Equal(a.Files, b.Files), !slices.Equal(a.Ignored, b.Ignored):
 		return false
 	case a.Index.Blob == b.Index.Blob:
 		return true
@@ -59,6 +74,13 @@ func AreSameInWorktree(ctx context.Context, st *storage.Storage, a, b Snapshot) 
 	}
 	second, err := b.Index.Read(ctx, st)
 	return err == nil && len(first.Differences(second)) == 0
+}
+
+// Fingerprint is the same for two snapshots that are made of the same parts.
+func (s Snapshot) Fingerprint() string {
+	parts, _ := json.Marshal(s) // it holds only text, numbers and times
+	sum := sha256.Sum256(parts)
+	return string(sum[:])
 }
 
 // FirstFew sorts paths in place, and returns as many as a record lists by name.

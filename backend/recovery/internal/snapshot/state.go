@@ -20,16 +20,21 @@ type State struct {
 	IndexFile IndexFile
 	GitFiles  manifest.Manifest
 	Files     manifest.Manifest
-	Linked    *Linked
+	// Ignored is empty for the present.
+	Ignored manifest.Manifest
+	// OnlyTracked is set if Files says nothing of untracked ones.
+	OnlyTracked bool
+	Linked      *Linked
 }
 
 // Load reads a snapshot's parts from the vault.
 func Load(ctx context.Context, st *storage.Storage, snapshot Snapshot) (state State, err error) {
 	state = State{
-		Head:      snapshot.Head,
-		Operation: snapshot.Operation,
-		IndexFile: snapshot.Index,
-		Linked:    snapshot.Linked,
+		Head:        snapshot.Head,
+		Operation:   snapshot.Operation,
+		IndexFile:   snapshot.Index,
+		Linked:      snapshot.Linked,
+		OnlyTracked: snapshot.OnlyTracked,
 	}
 	if state.Shared, err = ReadShared(ctx, st, snapshot); err != nil {
 		return State{}, err
@@ -38,6 +43,9 @@ func Load(ctx context.Context, st *storage.Storage, snapshot Snapshot) (state St
 		return State{}, err
 	}
 	if state.Files, err = manifest.Read(ctx, st, snapshot.Files); err != nil {
+		return State{}, err
+	}
+	if state.Ignored, err = manifest.Read(ctx, st, snapshot.Ignored); err != nil {
 		return State{}, err
 	}
 	state.Index, err = snapshot.Index.Read(ctx, st)

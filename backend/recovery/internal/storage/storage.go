@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/vault"
+	"belay/backend/platform/sharing/alter"
 )
 
 // Storage is that folder, as seen from one worktree.
@@ -20,6 +21,8 @@ type Storage struct {
 	Repo *git.Repository
 	// Vault may be read at any time, and written only under [Storage.Lock].
 	Vault *vault.Vault
+	// Rules returns the user's as they are now.
+	Rules func() Rules
 }
 
 // Dir is the folder that holds all that Belay keeps about a repository.
@@ -30,6 +33,7 @@ func Of(repo *git.Repository) *Storage {
 	return &Storage{
 		Repo:  repo,
 		Vault: vault.At(filepath.Join(Dir(repo), "vault.git"), repo.ObjectFormat()),
+		Rules: DefaultRules,
 	}
 }
 
@@ -40,24 +44,40 @@ func (s *Storage) RepoWithVault() *git.Repository { return s.Repo.Borrowing(s.Va
 // Lock creates the storage if need be, and keeps other writers out of it, also those of
 // other processes. It is not reentrant.
 func (s *Storage) Lock(ctx context.Context) (unlock func(), err error) {
-	// The folder's permissions guard all that is inside it. Those of the files cannot:
-	// many are hard links, which share their permissions with the repository's own.
-	dir := Dir(s.Repo)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if unlock, err = s.LockJob(ctx, "store"); err != nil {
 		return nil, err
 	}
-	_ = os.Chmod(dir, 0o700) // a file system without permissions refuses
-
-	lock := flock.New(filepath.Join(dir, "store.lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return nil, err
-	}
-	unlock = func() { _ = lock.Close() }
 	if err := s.Vault.Create(ctx); err != nil {
 		unlock()
 		return nil, err
 	}
 	return unlock, nil
+}
+
+// LockJob lets one process at a time do a job that must not hold up a save. It is
+// taken before [Storage.Lock].
+func (s *Storage) LockJob(ctx context.Context, job string) (unlock func(), err error) {
+	// Any folder that was made now would be in the way of cloning the project afresh.
+	if !git.IsGitDir(s.Repo.CommonDir()) {
+		return nil, git.ErrFolderMissing.With("path", s.Repo.CommonDir())
+	}
+	// The folder's permissions guard all that is inside it. Those of the files cannot:
+	// many are hard links, which share their permissions with the repository's own.
+	dir := Dir(s.Repo)
+	if err := alter.MakeFolder(dir); err != nil {
+		return nil, err
+	}
+	_ = os.Chmod(dir, 0o700) // a file system without permissions refuses
+	return LockFile(ctx, filepath.Join(dir, job+".lock"))
+}
+
+// LockFile waits for a lock that the system releases if the process dies.
+func LockFile(ctx context.Context, file string) (unlock func(), err error) {
+	lock := flock.New(file)
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
 }
 
 // PutBytes stores one blob. The caller holds the lock.

@@ -1,6 +1,7 @@
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { FaultNotice } from "../../components/FaultNotice";
+import { MissingProjects } from "../../components/MissingProjects";
 import { RepositoryList } from "./RepositoryPicker";
 import styles from "./Welcome.module.css";
 
@@ -13,6 +14,7 @@ export function Welcome() {
         <h1>{t("welcome.title")}</h1>
         <p className="muted">{t("welcome.text")}</p>
         {launchError && <FaultNotice fault={launchError} />}
+        <MissingProjects />
         <RepositoryList />
       </div>
     </main>

@@ -46,7 +46,7 @@ export function SettingsDialog({ page, onTurn, onClose }: Props) {
         <ShareContent saved={loaded.settings.assistant.shareContent} />
       </>
     ),
-    recovery: <RecoveryPage />,
+    recovery: <RecoveryPage saved={loaded.settings.recovery} />,
     agents: <AgentsPage />,
     secrets: <SecretsPage saved={loaded.settings.secretPatterns} />,
   };

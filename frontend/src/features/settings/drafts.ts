@@ -6,6 +6,7 @@ import { type SettingsPage, settingsPages, show, useLayout } from "../../state/l
 interface Drafts extends Partial<Record<SettingsPage, unknown>> {
   assistant?: Connection;
   secrets?: string;
+  recovery?: { include: string; exclude: string };
 }
 
 export const useDrafts = create<Drafts>(() => ({}));

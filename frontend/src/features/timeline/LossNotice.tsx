@@ -1,14 +1,13 @@
-import { X } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { isRunningHere, usePlans } from "../../api/plans";
 import { dismissNotice, useProtection } from "../../api/timeline";
 import { preview } from "../../commands/operate";
-import { say } from "../../locales/i18n";
+import { agentName, say } from "../../locales/i18n";
 import { clockTime, secondsOf } from "../../locales/time";
 import { attempt } from "../../state/activity";
 import { show, useLayout } from "../../state/layout";
-import { Button, IconButton } from "../../ui/Button";
-import { Notice } from "../../ui/Feedback";
+import { Button } from "../../ui/Button";
+import { DismissButton, Notice } from "../../ui/Feedback";
 
 /** Says what work disappeared, and offers it back. It never takes the focus. */
 export function LossNotice() {
@@ -19,7 +18,6 @@ export function LossNotice() {
   const isRunning = usePlans(isRunningHere);
   const losses = protection?.points.losses ?? [];
   const [loss] = losses;
-  const dismiss = () => attempt(t("settings.saving"), () => Promise.all(losses.map(({ id }) => dismissNotice(id))));
   const actions = loss && (
     <>
       <Button look="quiet" onClick={() => show({ view: "timeline", point: loss.id })}>
@@ -28,14 +26,14 @@ export function LossNotice() {
       <Button onClick={() => preview({ action: "recover", target: loss.id }, protection?.folders[loss.worktree])}>
         {t("loss.bringBack")}
       </Button>
-      <IconButton label={t("common.dismiss")} onClick={dismiss}>
-        <X />
-      </IconButton>
+      <DismissButton onClick={() => attempt(t("settings.saving"), () => dismissNotice(loss.id))} />
     </>
   );
   const facts = loss && [
     loss.branch || loss.worktree,
     loss.loss?.during && t("loss.during", { what: say(loss.loss.during) }),
+    loss.agent &&
+      t("projects.cause", { agent: agentName(loss.agent.name), command: loss.agent.command || loss.agent.tool }),
     clockTime(secondsOf(loss.time)),
     losses.length > 1 && t("loss.more", { count: losses.length - 1 }),
   ];

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import {
   Archive,
   ArrowUp,
+  Bot,
   ChevronDown,
   ChevronRight,
   FileDiff,
@@ -18,10 +19,10 @@ import {
   TriangleAlert,
   Undo2,
 } from "lucide-react";
-import { named, say } from "../../locales/i18n";
-import { clockTime, dayName, fullDate, secondsOf } from "../../locales/time";
+import { agentName, named, say } from "../../locales/i18n";
+import { clockTime, dayName, exactTime, fullDate, secondsOf } from "../../locales/time";
 import { IconButton } from "../../ui/Button";
-import { editedIn, type Row } from "./runs";
+import { canUnfold, editedIn, isTurn, type Row } from "./runs";
 import styles from "./Timeline.module.css";
 
 const icons: Record<string, LucideIcon> = {
@@ -37,12 +38,15 @@ const icons: Record<string, LucideIcon> = {
 };
 
 /** What a row says happened, and the facts below that. */
-export function describe({ moment, run }: Row) {
-  const { operation, problem, loss, edits, automatic, label } = moment;
+export function describe(row: Row) {
+  const { moment, run } = row;
+  const { operation, problem, loss, edits, automatic, label, agent } = moment;
+  const who = agent ? agentName(agent.name) : t("loss.outside");
   if (problem) return { Icon: TriangleAlert, title: t("timeline.damaged"), facts: [], isAlarming: true };
   if (loss && moment.title) {
-    const where = loss.during ? t("loss.during", { what: say(loss.during) }) : t("loss.outside");
-    return { Icon: TriangleAlert, title: say(moment.title), facts: [where, loss.move], isAlarming: true };
+    const where = loss.during ? t("loss.during", { what: say(loss.during) }) : who;
+    const facts = [where, agent?.command || loss.move];
+    return { Icon: TriangleAlert, title: say(moment.title), facts, isAlarming: true };
   }
   if (operation) {
     const { category, origin, client = "", outcome, isStep } = operation;
@@ -58,17 +62,24 @@ export function describe({ moment, run }: Row) {
     const how = t(automatic ? "timeline.automatic" : "timeline.saved");
     return { Icon: ShieldCheck, title: label || t("timeline.unlabelled"), facts: [how] };
   }
-  if (edits.move) return { Icon: Terminal, title: edits.move, facts: [t("loss.outside")] };
 
   const { paths, count } = editedIn(run);
   const what = t("timeline.edited", { count });
+  const names = paths.join(t("common.listSeparator"));
+  if (isTurn(row)) {
+    const title = agent?.prompt || t("timeline.turn", { agent: who });
+    return { Icon: Bot, title, facts: [who, count > 0 ? what : edits.move, names] };
+  }
+  if (agent?.command) return { Icon: Terminal, title: agent.command, facts: [who, names || edits.move] };
+  if (edits.move) return { Icon: Terminal, title: edits.move, facts: [who] };
+
   const oldest = run.at(-1) ?? moment;
   const from = clockTime(secondsOf(oldest.time));
   const to = clockTime(secondsOf(moment.time));
   return {
     Icon: Pencil,
     title: run.length > 1 ? t("timeline.times", { what, count: run.length }) : what,
-    facts: [from !== to && t("timeline.span", { from, to }), paths.join(t("common.listSeparator"))],
+    facts: [agent && who, from !== to && t("timeline.span", { from, to }), names],
   };
 }
 
@@ -90,7 +101,7 @@ export function PointRow({ row, topDay, now, isUnfolded, onFold }: Props) {
       {pinned && !isAlarming ? <Pin /> : <Icon />}
       <span className="row">
         <span className="clip">{title}</span>
-        {row.run.length > 1 && (
+        {canUnfold(row) && (
           <IconButton tabIndex={-1} label={t(isUnfolded ? "timeline.fold" : "timeline.unfold")} onClick={onFold}>
             {isUnfolded ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
           </IconButton>
@@ -98,7 +109,7 @@ export function PointRow({ row, topDay, now, isUnfolded, onFold }: Props) {
       </span>
       <time className="muted small" title={fullDate(time)}>
         {day !== topDay && `${day} `}
-        {clockTime(time)}
+        {exactTime(time)}
       </time>
       <span className="clip muted small">
         {[branch || worktree, ...facts, pinned && t("timeline.pinned")].filter(Boolean).join(" · ")}

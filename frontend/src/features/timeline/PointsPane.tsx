@@ -1,9 +1,8 @@
 import { ChevronDown, Ellipsis, History, Plus, Search } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSettings } from "../../api/settings";
 import { usePoints } from "../../api/timeline";
-import type { Moment } from "../../api/types";
 import { deletePointsCommand, purgeCommand } from "../../commands/timeline";
 import { CommandIconButton } from "../../components/CommandButton";
 import { Unloaded } from "../../components/Unloaded";
@@ -19,23 +18,17 @@ import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
 import { useListSelection } from "../../ui/useListSelection";
 import { useNow } from "../../ui/useNow";
-import { describe, PointRow } from "./PointRow";
-import { keyOf, type Row, rowsOf } from "./runs";
+import { PointRow } from "./PointRow";
+import { type Row, rowKeyOf } from "./runs";
 import styles from "./Timeline.module.css";
+import type { Rows } from "./useRows";
 
 const pointHeight = 52;
 
-/** The last row inside a run has the point that the run itself is known by. */
-const rowKeyOf = (row: Row) => (row.isInside ? `inside ${row.moment.id}` : keyOf(row));
-
-function mentions(moment: Moment, text: string) {
-  const { title, facts } = describe({ moment, run: [moment] });
-  return [title, moment.branch, ...facts, ...(moment.loss?.files ?? [])].join("\n").toLowerCase().includes(text);
-}
-
 interface Props {
-  moments: Moment[];
-  selected?: Moment;
+  list: Rows;
+  isEmpty: boolean;
+  shownRow?: Row;
   /** The rows, while several are selected. */
   several?: ListSelection;
   onSelect: (point: string | undefined, rows: ListSelection) => void;
@@ -43,21 +36,14 @@ interface Props {
   onScope: (onlyOwn: boolean) => void;
 }
 
-export function PointsPane({ moments, selected, several, onSelect, onlyOwn, onScope }: Props) {
+export function PointsPane({ list, isEmpty, shownRow, several, onSelect, onlyOwn, onScope }: Props) {
   const { t } = useTranslation();
   const now = useNow();
   const query = usePoints();
   const days = useSettings().data?.settings.recovery.days;
   const searching = useLayout((layout) => layout.searching);
-  const [typed, setTyped] = useState("");
+  const { rows, typed, setTyped, toggleFolds, isUnfolded } = list;
   const [first, setFirst] = useState(0);
-  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set());
-  const sought = searching ? typed.trim().toLowerCase() : "";
-  const rows = useMemo(
-    () => rowsOf(sought ? moments.filter((moment) => mentions(moment, sought)) : moments, unfolded),
-    [moments, sought, unfolded],
-  );
-  const shownRow = rows.findLast(({ run }) => run.some(({ id }) => id === selected?.id));
   const selection = useListSelection(rows, {
     keyOf: rowKeyOf,
     held: {
@@ -70,28 +56,18 @@ export function PointsPane({ moments, selected, several, onSelect, onlyOwn, onSc
   const selectedPoints = [...new Set(selection.items.flatMap((row) => row.run))];
   const erasing = [deletePointsCommand(selectedPoints), purgeCommand()];
 
-  function toggleFolds(chosen: Row[]) {
-    const runs = chosen.map(keyOf);
-    const areUnfolded = runs.every((run) => unfolded.has(run));
-    const next = new Set(unfolded);
-    for (const run of runs) {
-      if (areUnfolded) next.delete(run);
-      else next.add(run);
-    }
-    setUnfolded(next);
-  }
-
   function renderRow(at: number) {
     const row = rows[at];
-    const isUnfolded = Boolean(row && unfolded.has(keyOf(row)));
     return (
-      row && <PointRow row={row} topDay={topDay} now={now} isUnfolded={isUnfolded} onFold={() => toggleFolds([row])} />
+      row && (
+        <PointRow row={row} topDay={topDay} now={now} isUnfolded={isUnfolded(row)} onFold={() => toggleFolds([row])} />
+      )
     );
   }
 
   function renderPoints() {
     if (!query.data) return <Unloaded query={query} />;
-    if (moments.length === 0) {
+    if (isEmpty) {
       return (
         <Placeholder icon={<History />} title={t("timeline.none.title")}>
           <p>{t("timeline.none.text")}</p>

@@ -14,18 +14,20 @@ export function ProtectionStatus() {
   const now = useNow();
   const protection = useProtection().data;
   if (!protection) return null;
-  const { worktrees, polling, problem } = protection.status;
+  const { worktrees, polling, unsaved, problem, mirrorProblem } = protection.status;
   const { latest, skipped = [] } = protection.points;
 
   const age = latest ? shortAge(secondsOf(latest), now) : "";
   const facts = [
-    t("protection.on", { count: worktrees }),
+    unsaved ? t("protection.saving") : t("protection.on", { count: worktrees }),
+    mirrorProblem && t("protection.onlyInside"),
     polling && t("protection.polling"),
     skipped.length > 0 && t("protection.skipped", { names: skipped.join(t("common.listSeparator")) }),
     latest && (age === t("time.now") ? t("protection.latestNow") : t("protection.latest", { age })),
   ];
-  const isPartial = Boolean(problem) || polling || skipped.length > 0;
-  const Whole = worktrees > 0 ? ShieldCheck : Shield;
+  const fault = problem ?? mirrorProblem;
+  const isPartial = Boolean(fault) || polling || skipped.length > 0;
+  const Whole = worktrees > 0 && !unsaved ? ShieldCheck : Shield;
   const Icon = isPartial ? ShieldAlert : Whole;
 
   function summary() {
@@ -40,7 +42,7 @@ export function ProtectionStatus() {
       className={styles.protection}
       data-partial={isPartial}
       title={skipped.length > 0 ? [t("protection.skippedWhy"), ...skipped].join("\n") : undefined}
-      onClick={() => (problem ? showFault(problem) : show({ view: "timeline" }))}
+      onClick={() => (fault ? showFault(fault) : show({ view: "timeline" }))}
     >
       <Icon size={14} />
       <span className="clip">{summary()}</span>

@@ -26,6 +26,27 @@ test("edits fold across another worktree's, but not across a loss or a long paus
   expect(
     rowsOf(moments, new Set(["b"]))
       .map(({ moment }) => moment.id)
-      .slice(0, 4),
-  ).toEqual(["a1", "a2", "b", "x"]);
+      .slice(0, 5),
+  ).toEqual(["a1", "a1", "a2", "b", "x"]);
+});
+
+test("a turn is one row although a person edits in the middle of it, and empty points are dropped", () => {
+  const by = (turn) => ({ agent: { name: "codex", turn } });
+  const moments = [
+    at("second", 9, by("2")),
+    at("staged", 8, { edits: { count: 0 } }),
+    at("commit", 7, { ...by("1"), edits: { count: 0, move: "commit: Work" } }),
+    at("mine", 6),
+    at("loss", 5, { ...by("1"), automatic: false }),
+    at("edit", 4, by("1")),
+    at("before", 3),
+  ];
+  const rows = rowsOf(moments, new Set());
+  expect(rows.map(({ run }) => run.map(({ id }) => id).join())).toEqual([
+    "second",
+    "commit,edit",
+    "mine",
+    "loss",
+    "before",
+  ]);
 });

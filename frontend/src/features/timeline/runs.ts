@@ -1,7 +1,7 @@
 import type { Moment } from "../../api/types";
 import { secondsOf } from "../../locales/time";
 
-/** One row: a point, or the newest of a run of edits. */
+/** One row: a point, or the newest of a run of edits or of an agent's turn. */
 export interface Row {
   moment: Moment;
   /** All that it stands for, the newest first. */
@@ -12,31 +12,56 @@ export interface Row {
 
 const longestPause = 30 * 60;
 
-const isEdit = ({ automatic, pinned, edits }: Moment) => automatic && !pinned && Boolean(edits) && !edits?.move;
+const isPlain = ({ automatic, pinned, edits }: Moment) => automatic && !pinned && Boolean(edits);
+
+/** Such a point has only staging, or a ref that came or went with no loss. The next one has that too. */
+const saysNothing = (moment: Moment) => isPlain(moment) && moment.edits?.count === 0 && !moment.edits.move;
+
+const isEdit = (moment: Moment) => isPlain(moment) && !moment.edits?.move && !moment.agent;
+
+const turnOf = (moment: Moment) => isPlain(moment) && moment.agent?.turn && `${moment.worktree} ${moment.agent.turn}`;
+
+export const isTurn = (row: Row) => !row.isInside && Boolean(turnOf(row.moment));
 
 /** A run is known by its oldest point, which stays as newer ones join it. */
 export const keyOf = ({ run }: Row) => run.at(-1)?.id ?? "";
 
-/** Folds each worktree's edits until something else happens there, or they pause. */
+/** The last row inside a run has the point that the run itself is known by. */
+export const rowKeyOf = (row: Row) => (row.isInside ? `inside ${row.moment.id}` : keyOf(row));
+
+export const canUnfold = (row: Row) => row.run.length > 1 || isTurn(row);
+
+/**
+ * Folds each turn, whatever lies between its points. It folds a person's edits in one worktree until something else
+ * happens there, or they pause.
+ */
 export function rowsOf(moments: Moment[], unfolded: ReadonlySet<string>): Row[] {
   const rows: Row[] = [];
   const runs = new Map<string, Moment[]>();
-  for (const moment of moments) {
-    const run = runs.get(moment.worktree);
-    const last = run?.at(-1);
-    if (run && last && isEdit(last) && isEdit(moment) && secondsOf(last.time) - secondsOf(moment.time) < longestPause) {
+  const turns = new Map<string, Moment[]>();
+  for (const moment of moments.filter((each) => !saysNothing(each))) {
+    const turn = turnOf(moment);
+    let run = turn ? turns.get(turn) : runContinuedBy(moment, runs.get(moment.worktree));
+    if (run) {
       run.push(moment);
     } else {
-      const row = { moment, run: [moment] };
-      rows.push(row);
-      runs.set(moment.worktree, row.run);
+      run = [moment];
+      rows.push({ moment, run });
     }
+    if (turn) turns.set(turn, run);
+    runs.set(moment.worktree, run);
   }
-  return rows.flatMap((row) => [
-    row,
-    ...(unfolded.has(keyOf(row)) ? row.run.slice(1).map((moment) => ({ moment, run: [moment], isInside: true })) : []),
-  ]);
+  return rows.flatMap((row) => [row, ...(unfolded.has(keyOf(row)) ? insideOf(row) : [])]);
 }
+
+function runContinuedBy(moment: Moment, run?: Moment[]) {
+  const last = run?.at(-1);
+  const goesOn = last && isEdit(last) && isEdit(moment) && secondsOf(last.time) - secondsOf(moment.time) < longestPause;
+  return goesOn ? run : undefined;
+}
+
+const insideOf = (row: Row): Row[] =>
+  canUnfold(row) ? row.run.map((moment) => ({ moment, run: [moment], isInside: true })) : [];
 
 /** Each point names only its first few files, so this is at least how many a run changed. */
 export function editedIn(run: Moment[]) {

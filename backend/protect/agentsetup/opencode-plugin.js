@@ -1,0 +1,48 @@
+// Belay's plugin: it saves a recovery point on either side of each tool call that can change
+// files. `belay setup opencode --remove` deletes this file.
+import { spawn } from "node:child_process";
+import { homedir } from "node:os";
+
+const [program, ...words] = ["COMMAND"];
+const tools = new Set(["bash", "edit", "multiedit", "write", "patch", "apply_patch"]);
+
+export const Belay = async ({ directory }) => {
+  // Whatever happens to the hook, the agent goes on. The project's folder may have gone.
+  const tell = (event) =>
+    new Promise((done) => {
+      const hook = spawn(program, words, { cwd: homedir(), stdio: ["pipe", "ignore", "ignore"], timeout: 10_000 });
+      hook.on("error", done).on("exit", done);
+      hook.stdin.on("error", () => {}).end(JSON.stringify({ cwd: directory, ...event }));
+    }).catch(() => {});
+
+  const inputs = new Map();
+  const tellOfCall = (name, { tool, sessionID, callID }) =>
+    tell({
+      hook_event_name: name,
+      session_id: sessionID,
+      tool_name: tool,
+      tool_use_id: callID,
+      tool_input: inputs.get(callID),
+    });
+
+  return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const texts = parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text);
+      await tell({ hook_event_name: "chat.message", session_id: sessionID, prompt: texts.join("\n") });
+    },
+    "tool.execute.before": async (call, { args }) => {
+      if (!tools.has(call.tool)) return;
+      inputs.set(call.callID, args);
+      await tellOfCall("tool.execute.before", call);
+    },
+    "tool.execute.after": async (call) => {
+      if (!inputs.has(call.callID)) return;
+      await tellOfCall("tool.execute.after", call);
+      inputs.delete(call.callID);
+    },
+    event: async ({ event }) => {
+      if (event.type !== "session.idle") return;
+      await tell({ hook_event_name: "session.idle", session_id: event.properties.sessionID });
+    },
+  };
+};

@@ -1,0 +1,225 @@
+// Package hook saves a point on either side of an outside agent's tool call, and credits
+// the agent with what lies between the two. It changes nothing in a repository.
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"belay/backend/git"
+	"belay/backend/platform/disk"
+	"belay/backend/recovery"
+	"belay/backend/recovery/author"
+)
+
+// Handler handles the events of any agent.
+type Handler struct {
+	Options recovery.Options
+	// Sessions is the folder for what agents are doing.
+	Sessions     string
+	KeepsPrompts bool
+	// IsOff reports whether the user has switched a worktree's protection off.
+	IsOff func(root git.Path) bool
+	// Deadline is when to stop reading files.
+	Deadline time.Time
+}
+
+// Handle returns the worktrees in which something is left to save or to follow up, for lack
+// of time.
+func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path, _ error) {
+	session := sessionOf(h.Sessions, event)
+	var begun call
+	isOwnCall := event.Moment == AfterTool && session.read(callFile(event.Call), &begun)
+
+	saves := h.saveAll(ctx, foldersOf(event, begun))
+	var failures []error
+	switch {
+	case event.Moment == Prompted:
+		removeOldSessions(h.Sessions)
+		failures = append(failures, h.beginTurn(session, event))
+	case event.Moment == TurnEnded:
+		failures = append(failures, session.end())
+	case event.Moment == BeforeTool && event.canWrite():
+		failures = append(failures, session.write(callFile(event.Call), callOf(ctx, event, saves)))
+	case isOwnCall:
+		failures = append(failures, h.credit(ctx, session, event, begun, saves), session.remove(callFile(event.Call)))
+	}
+
+	for _, saved := range saves {
+		if saved.err == nil {
+			saved.err = saved.store.FollowUp(ctx)
+		}
+		// A user who runs nothing but hooks must have the points tidied too.
+		needsTidying := event.Moment == TurnEnded && saved.store.Upkeep.IsTidyOverdue(ctx)
+		if saved.isCutShort || needsTidying || saved.err != nil && ctx.Err() != nil {
+			unfinished = append(unfinished, saved.root())
+		}
+		failures = append(failures, saved.err)
+	}
+	return unfinished, errors.Join(failures...)
+}
+
+// foldersOf lists where an event may concern a worktree, the likeliest first.
+func foldersOf(event Event, begun call) (folders []string) {
+	for _, file := range event.Files {
+		folders = append(folders, nearestFolder(filepath.Dir(file)))
+	}
+	if len(folders) == 0 {
+		folders = slices.Clone(event.Folders)
+	}
+	for _, worktree := range begun.Worktrees {
+		folders = append(folders, string(worktree.Root)) // the command may have moved the agent out of it
+	}
+	return folders
+}
+
+// nearestFolder is for a file whose folder is still to be made.
+func nearestFolder(folder string) string {
+	if _, err := os.Stat(folder); err == nil || folder == filepath.Dir(folder) {
+		return folder
+	}
+	return nearestFolder(filepath.Dir(folder))
+}
+
+// save is an attempt at a point.
+type save struct {
+	store      *recovery.Store
+	isCutShort bool
+	err        error
+}
+
+func (s save) root() git.Path { return git.Path(s.store.Worktree().Root()) }
+
+// saveAll saves each worktree once, and passes over the folders that are in none.
+func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
+	isSeen := map[string]bool{}
+	for _, folder := range folders {
+		if isSeen[folder] {
+			continue
+		}
+		repo, err := git.Open(ctx, folder)
+		if err != nil || isSeen[repo.Root()] || h.IsOff(git.Path(repo.Root())) {
+			continue
+		}
+		isSeen[folder], isSeen[repo.Root()] = true, true
+
+		store := recovery.NewStore(repo, h.Options)
+		point, err := store.SaveQuickly(ctx, h.Deadline)
+		isCutShort := point.Snapshot.Partial && time.Now().After(h.Deadline)
+		saves = append(saves, save{store: store, isCutShort: isCutShort, err: err})
+	}
+	return saves
+}
+
+func (h Handler) beginTurn(session session, event Event) error {
+	prompt := ""
+	if h.KeepsPrompts {
+		prompt = clip(event.Prompt)
+	}
+	_, err := session.begin(prompt)
+	return err
+}
+
+// clip keeps a point small.
+func clip(text string) string {
+	const longest = 2000
+	if letters := []rune(text); len(letters) > longest {
+		return string(letters[:longest]) + "…"
+	}
+	return text
+}
+
+// callOf leaves out a worktree that was not saved. Earlier edits there would pass for the agent's.
+func callOf(ctx context.Context, event Event, saves []save) (begun call) {
+	for _, file := range event.Files {
+		begun.Files = append(begun.Files, git.Path(disk.RealPath(file)))
+	}
+	for _, saved := range saves {
+		if saved.err != nil {
+			continue
+		}
+		project, isKept := saved.store.Mirror.Project()
+		if !isKept && saved.store.Mirror.Update(ctx) == nil {
+			project, _ = saved.store.Mirror.Project()
+		}
+		begun.Worktrees = append(begun.Worktrees, start{
+			Root:    saved.root(),
+			Point:   saved.store.NewestID(),
+			Project: project.ID(),
+			Linked:  saved.store.Worktree().LinkedIDs(),
+		})
+	}
+	return begun
+}
+
+func (h Handler) credit(ctx context.Context, session session, event Event, begun call, saves []save) error {
+	turn, err := session.turn()
+	if err != nil {
+		return err
+	}
+	agent := author.Agent{Name: event.Agent, Session: event.Session, Command: clip(event.Command), Tool: event.Tool, Turn: turn.ID}
+	if h.KeepsPrompts {
+		agent.Prompt = turn.Prompt
+	}
+
+	var failures []error
+	for _, worktree := range begun.Worktrees {
+		var only []git.Path
+		if len(begun.Files) > 0 {
+			only = within(worktree.Root, session.filesOfCalls())
+		}
+		i := slices.IndexFunc(saves, func(saved save) bool { return saved.root() == worktree.Root })
+		if i >= 0 && saves[i].err == nil {
+			failures = append(failures, worktree.credit(ctx, saves[i].store, agent, only))
+		}
+		if event.Command != "" {
+			failures = append(failures, h.creditRemoval(ctx, worktree, agent))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// credit first notices the linked worktrees that have gone, so that their loss is credited too.
+func (s start) credit(ctx context.Context, store *recovery.Store, agent author.Agent, only []git.Path) error {
+	var failures []error
+	for _, id := range s.Linked {
+		if store.Worktree().LinkedFolder(id) == "" {
+			failures = append(failures, store.NoticeVanished(ctx, id))
+		}
+	}
+	return errors.Join(append(failures, store.Credit(ctx, s.Point, agent, only))...)
+}
+
+// creditRemoval is for a command that has removed the very worktree, or project, that it ran in.
+func (h Handler) creditRemoval(ctx context.Context, worktree start, agent author.Agent) error {
+	project, err := h.Options.Projects.Read(worktree.Project)
+	switch {
+	case err != nil:
+		return nil // it has no second home
+	case project.IsMissing():
+		return h.Options.Projects.NoteDeletion(ctx, project.ID(), &agent)
+	}
+	if _, err := os.Stat(string(worktree.Root)); err == nil {
+		return nil
+	}
+	repo, err := git.Open(ctx, string(project.Path))
+	if err != nil {
+		return err
+	}
+	return worktree.credit(ctx, recovery.NewStore(repo, h.Options), agent, nil)
+}
+
+// within returns the files that are in a worktree, as seen from its root. It is never nil.
+func within(root git.Path, files []git.Path) []git.Path {
+	inner := []git.Path{}
+	for _, file := range files {
+		if path, err := filepath.Rel(string(root), string(file)); err == nil && filepath.IsLocal(path) {
+			inner = append(inner, git.Path(filepath.ToSlash(path)))
+		}
+	}
+	return inner
+}

@@ -123,13 +123,13 @@ func TestGitNeverMeetsALockOfTheSavers(t *testing.T) {
 func TestOneSaverWorksAndTheNextTakesOver(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Open(gittest.WithCommits(t, 1))
-	u.Sh("echo ignored >.gitignore; truncate -s 51M huge.bin")
+	u.Sh("echo node_modules >.gitignore; truncate -s 51M huge.bin")
 	_, stopFirst := protected(u, 1)
 	second, _ := protected(u, 1)
 	if !second.Status().Elsewhere {
 		t.Fatal("both work")
 	}
-	u.Sh("mkdir ignored; touch ignored/{1..200} 1.txt; git status -s")
+	u.Sh("mkdir node_modules; touch node_modules/{1..200} 1.txt; git status -s")
 	stopFirst()
 	eventually(u, func() bool { return !second.Status().Elsewhere && second.Status().Worktrees == 1 })
 	points := gittest.Must(u.Space.Points.Timeline.List())

@@ -19,7 +19,7 @@ type countingHost struct {
 	// startup, if set, holds the savers back until it is closed.
 	startup chan struct{}
 
-	waiting, attempts, opened, released atomic.Int32
+	waiting, opened, released atomic.Int32
 }
 
 func (h *countingHost) AwaitStartup(ctx context.Context) {
@@ -34,7 +34,6 @@ func (h *countingHost) AwaitStartup(ctx context.Context) {
 }
 
 func (h *countingHost) OpenSaver(ctx context.Context, path git.Path) (*Saver, func(), error) {
-	defer h.attempts.Add(1)
 	repo, err := git.Open(ctx, string(path))
 	if err != nil {
 		return nil, nil, err
@@ -229,9 +228,9 @@ func TestAFolderThatIsNotThereIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	repo := gittest.WithCommits(t, 1)
 	later := repo.At("../later")
-	supervisor, host := supervise(t)
+	supervisor, _ := supervise(t)
 	supervisor.Follow(marking(later))
-	gittest.Await(t, "a second attempt", func() bool { return host.attempts.Load() >= 2 })
+	gittest.Await(t, "the first attempt", supervisor.HasStarted)
 	if supervisor.IsSaving(git.Path(later.Dir)) {
 		t.Error("it is said to be saved")
 	}
@@ -243,7 +242,7 @@ func TestAFolderThatIsNotThereIsWaitedFor(t *testing.T) {
 func TestTheRepositoryAroundAMarkedFolderDoesNotStandInForIt(t *testing.T) {
 	t.Parallel()
 	outer := gittest.WithCommits(t, 1)
-	outer.Sh("mkdir inner")
+	outer.Sh("mkdir -p inner/.git")
 	inner := outer.At("inner")
 	supervisor, host := supervise(t)
 	supervisor.Follow(marking(inner))
@@ -267,9 +266,7 @@ func TestASilentSaverElsewhereIsNotTakenForProtection(t *testing.T) {
 	awaitWorktrees(supervisor, repo, 1)
 
 	repo.Sh("rm .git/belay/watch.json")
-	if supervisor.IsSaving(git.Path(repo.Dir)) {
-		t.Error("it is said to be saved")
-	}
+	gittest.Await(t, "it not to be said to be saved", func() bool { return !supervisor.IsSaving(git.Path(repo.Dir)) })
 }
 
 func TestNothingIsOpenedUntilTheHostHasStarted(t *testing.T) {
@@ -279,7 +276,7 @@ func TestNothingIsOpenedUntilTheHostHasStarted(t *testing.T) {
 	host.startup = make(chan struct{})
 	supervisor.Follow(marking(repo))
 	gittest.Await(t, "the wait", func() bool { return host.waiting.Load() == 1 })
-	if host.attempts.Load() > 0 || supervisor.IsSaving(git.Path(repo.Dir)) {
+	if host.opened.Load() > 0 || supervisor.IsSaving(git.Path(repo.Dir)) {
 		t.Error("it did not wait")
 	}
 

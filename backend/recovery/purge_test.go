@@ -35,3 +35,17 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	u.Do(workspacetest.Restore(first))
 	u.Expect("cat 1.txt keys/a", "kept\nnew")
 }
+
+func TestAPurgeReachesHistoryThatOnlyTheStoreHas(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.Sh("echo leaked >key; git add key; git commit -qm Key; git rm -q key; git commit -qm Remove; echo work >work.txt; git gc -q")
+	point := u.SavePoint("")
+	u.Sh("git reset -q --hard HEAD~2; git commit -q --allow-empty -m Rewritten; rm work.txt")
+	u.CollectGarbage()
+
+	gittest.Must(u.Pipeline.Purge(t.Context(), "key"))
+	u.Expect("git --git-dir .git/belay/vault.git cat-file --batch --batch-all-objects | grep -ac leaked || true", "0")
+	u.ExpectNoteContaining(u.Do(workspacetest.Restore(point)).Preview, "Only the files return.")
+	u.Expect("cat work.txt; git log -1 --format=%s; git fsck", "work\nRewritten")
+}

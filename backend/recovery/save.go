@@ -21,7 +21,7 @@ func (s *Store) Save(ctx context.Context, label string) (Point, error) {
 	defer s.followUpOrLog(ctx)
 	return s.capturePoint(ctx, Scope{}, manifest.Urgency{}, func(point Point) (Point, error) {
 		newest := s.points.newestFor(point.Worktree)
-		if snapshot.AreSame(ctx, s.st, newest.own.Snapshot, point.Snapshot) {
+		if snapshot.AreSame(ctx, s.st, newest.own.Snapshot, point.Snapshot) && !s.hasUndoneAnOperation(ctx, newest, point) {
 			return s.reuse(newest.own, label)
 		}
 		point.Label = label
@@ -46,7 +46,8 @@ func (s *Store) SaveQuickly(ctx context.Context, deadline time.Time) (Point, err
 	return s.capturePoint(ctx, Scope{}, urgency, func(point Point) (Point, error) {
 		newest := s.points.newestFor(point.Worktree)
 		areRefsSaved := snapshot.AreSameInRepository(newest.ofAny.Snapshot, point.Snapshot)
-		if areRefsSaved && snapshot.AreSameInWorktree(ctx, s.st, newest.own.Snapshot, point.Snapshot) {
+		isSaved := areRefsSaved && snapshot.AreSameInWorktree(ctx, s.st, newest.own.Snapshot, point.Snapshot)
+		if isSaved && !s.hasUndoneAnOperation(ctx, newest, point) {
 			return newest.own, nil
 		}
 		point.Automatic = true
@@ -97,6 +98,13 @@ func (s *Store) capturePoint(ctx context.Context, scope Scope, urgency manifest.
 		return Point{}, err
 	}
 	return keep(point)
+}
+
+// hasUndoneAnOperation is for a worktree that is as its newest point has it. If an operation
+// has changed something since that point, that has gone again, and may be a loss.
+func (s *Store) hasUndoneAnOperation(ctx context.Context, newest newestPoints, now Point) bool {
+	last, isKnown := s.states.last(newest.own, onlyWorktree(now.Worktree))
+	return isKnown && last.ref.IsAfter && !snapshot.AreSame(ctx, s.st, last.Snapshot, now.Snapshot)
 }
 
 // reuse lets an existing point stand for one that the user has asked for.

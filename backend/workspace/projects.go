@@ -1,9 +1,7 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
@@ -123,12 +121,15 @@ func (r Revival) Run(ctx context.Context, options Options) (warnings []message.M
 		refs = append(refs, git.Path(name.Short()))
 	}
 	warnings = []message.Message{}
-	for key, paths := range map[message.Key][]git.Path{revivalLacksRefs: refs, revivalNotSaved: short.Files, revivalOlder: short.Older} {
-		if len(paths) > 0 {
-			warnings = append(warnings, pathlist.Sentence(key, paths))
-		}
+	if len(refs) > 0 {
+		warnings = append(warnings, pathlist.Sentence(revivalLacksRefs, refs))
 	}
-	slices.SortFunc(warnings, func(a, b message.Message) int { return cmp.Compare(a.Key, b.Key) })
+	if len(short.Files) > 0 {
+		warnings = append(warnings, pathlist.Sentence(revivalNotSaved, short.Files))
+	}
+	if len(short.Older) > 0 {
+		warnings = append(warnings, pathlist.Sentence(revivalOlder, short.Older))
+	}
 	if short.Problem != nil {
 		warnings = append(warnings, short.Problem.Message)
 	}

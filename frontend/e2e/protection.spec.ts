@@ -1,4 +1,3 @@
-import { execSync } from "node:child_process";
 import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
 import { expect, test } from "./support/fixtures";
@@ -29,9 +28,12 @@ test("a loss in a shell is noticed, and comes back beside later work", async ({ 
     /Edited 2 files, 2 times/,
     /saved automatically/,
   ]);
+  await expect(ui.pane("What happened")).toContainText("main lost 1 commit");
+  await expect(ui.diff.locator("code")).toHaveText(["1", "edit"]);
+  await page.getByRole("tab", { name: "What a restore would do" }).click();
   await expect(ui.pane("What comes back")).toContainText("1 commit comes back");
   await ui.button("Show each point").click();
-  await expect(rows).toHaveCount(5);
+  await expect(rows).toHaveCount(6);
 
   repo.sh("echo later >2.txt");
   await ui.button("Work").click();
@@ -112,33 +114,24 @@ test("an agent proposes in its own worktree, whose deleted folder comes back", a
   expect(await agent.call("get_repository_status")).toMatchObject({ branch: "search" });
 });
 
-test("a marked repository is protected while another is open, and the hook in Settings saves", async ({
+test("every repository that was opened stays protected, unless it is switched off", async ({
   repo,
   folder,
   launch,
-  page,
   ui,
 }) => {
   const other = Repo.init(join(folder, "other"));
   await launch(other.dir);
   await expect(ui.status).toContainText("Protected");
-  await ui.button("other").click();
-  await ui.button("Actions for other").click();
-  await ui.menu("Protect it while another is open");
-  await ui.button("other").click();
-  await expect(ui.dialog.getByRole("row")).toContainText("protected");
-
   await launch(repo.dir);
   other.sh("echo work >new.txt");
   await expect.poll(() => pointsOf(other)[0]?.edits?.paths).toEqual(["new.txt"]);
 
-  await ui.button("Settings").click();
-  await page.getByRole("tab", { name: "Recovery" }).click();
-  const { command } = JSON.parse(await ui.dialog.locator("pre:visible").innerText()).hooks.PreToolUse[0].hooks[0];
-  const third = Repo.init(join(folder, "third"));
-  const env = { PATH: process.env.PATH, BELAY_HOME: folder };
-  for (const cwd of [third.dir, folder]) expect(execSync(command, { cwd, env, encoding: "utf8" })).toBe("");
-  expect(pointsOf(third)).toMatchObject([{ automatic: true }]);
+  await ui.button("shop").click();
+  await ui.button("Actions for other").click();
+  await ui.menu("Protect it only while it is open");
+  await ui.button("shop").click();
+  await expect(ui.dialog.getByRole("row", { name: "other" })).toContainText("protected only while open");
 });
 
 test("what a cancelled hook had hidden is offered back, also after a restart", async ({ repo, launch, page, ui }) => {

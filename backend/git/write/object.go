@@ -72,6 +72,7 @@ func (w *ObjectWriter) copyMissing(ctx context.Context, source run.Runner, ids [
 	for _, id := range present {
 		isPresent[id] = true
 	}
+	delete(isPresent, w.layout.ObjectFormat().EmptyTree()) // git makes it up when asked, but fsck wants its file
 	missing := slices.DeleteFunc(ids, func(id string) bool { return isPresent[git.Hash(id)] })
 	if len(missing) == 0 {
 		return nil

@@ -118,6 +118,16 @@ func closeLine(before hujson.Extra, next *hujson.Extra, isEmpty bool) {
 	}
 }
 
+// keepTrailingComma is for a value that becomes the last in another's place. The library writes
+// a comma after the last value unless what follows that is nil.
+func keepTrailingComma(was hujson.Value, is *hujson.Value) {
+	if was.AfterExtra == nil {
+		is.AfterExtra = nil
+	} else if is.AfterExtra == nil {
+		is.AfterExtra = hujson.Extra{}
+	}
+}
+
 // set adds a member to an object, or replaces it.
 func (n node) set(name string, value any) node {
 	written := n.written(value)
@@ -130,7 +140,7 @@ func (n node) set(name string, value any) node {
 	object := n.asObject()
 	written.BeforeExtra = hujson.Extra(" ")
 	if last := len(object.Members) - 1; last >= 0 {
-		written.AfterExtra = object.Members[last].Value.AfterExtra[:0:0] // not nil if the file has trailing commas
+		keepTrailingComma(object.Members[last].Value, &written)
 	}
 	key := hujson.Value{BeforeExtra: n.openLine(&object.AfterExtra), Value: hujson.String(name)}
 	object.Members = append(object.Members, hujson.ObjectMember{Name: key, Value: written})
@@ -142,7 +152,7 @@ func (n node) push(value any) {
 	array := n.asArray()
 	written := n.written(value)
 	if last := len(array.Elements) - 1; last >= 0 {
-		written.AfterExtra = array.Elements[last].AfterExtra[:0:0]
+		keepTrailingComma(array.Elements[last], &written)
 	}
 	written.BeforeExtra = n.openLine(&array.AfterExtra)
 	array.Elements = append(array.Elements, written)
@@ -160,6 +170,9 @@ func (n node) delete(name string) (wasThere bool) {
 		next = &object.Members[i+1].Name.BeforeExtra
 	}
 	closeLine(object.Members[i].Name.BeforeExtra, next, len(object.Members) == 1)
+	if i > 0 && i == len(object.Members)-1 {
+		keepTrailingComma(object.Members[i].Value, &object.Members[i-1].Value)
+	}
 	object.Members = slices.Delete(object.Members, i, i+1)
 	return true
 }
@@ -176,6 +189,9 @@ func (n node) deleteElements(isGone func(node) bool) (anyWent bool) {
 			next = &array.Elements[i+1].BeforeExtra
 		}
 		closeLine(element.BeforeExtra, next, len(array.Elements) == 1)
+		if i > 0 && i == len(array.Elements)-1 {
+			keepTrailingComma(array.Elements[i], &array.Elements[i-1])
+		}
 		array.Elements = slices.Delete(array.Elements, i, i+1)
 		anyWent = true
 	}

@@ -42,6 +42,16 @@ func (c comparison) lostFromHead(ctx context.Context, wiped []git.Path) ([]Branc
 	return refs.withLostCommits(ctx, []Branch{moved})
 }
 
+// wasResetBack reports whether the branch that is checked out has gone back to one of its own commits.
+func (c comparison) wasResetBack(ctx context.Context) bool {
+	was, is := c.before.Snapshot.Head, c.now.Head
+	if was.Branch == "" || was.Branch != is.Branch || was == is {
+		return false
+	}
+	base, _ := c.st.RepoWithVault().MergeBase(ctx, was.Commit, is.Commit) // the files come back without it
+	return base != "" && base == is.Commit
+}
+
 // lostBranches finds which of the branches that have gone or moved have lost commits. One
 // that has moved while it is checked out is left to [comparison.lostFromHead] in that worktree.
 func (r refState) lostBranches(ctx context.Context, was, is map[git.RefName]git.Hash) ([]Branch, error) {

@@ -39,6 +39,8 @@ type Loss struct {
 	Companions []git.Path `json:"companions,omitempty"`
 	Branches   []Branch   `json:"branches,omitempty"`
 	Stashes    []Stash    `json:"stashes,omitempty"`
+	// ResetTo is the earlier commit that HEAD's branch went back to, if that lost no commit.
+	ResetTo git.Hash `json:"resetTo,omitempty"`
 	// Folder is set if the whole worktree went.
 	Folder bool `json:"folder,omitempty"`
 	// Move is the reflog's account of HEAD's last move, if HEAD moved meanwhile.

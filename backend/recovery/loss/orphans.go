@@ -60,9 +60,10 @@ func (r refState) landed(ctx context.Context, branches []Branch, orphans orphans
 		for _, base := range orphans.basesOf(commits) {
 			wholes[branch.Tip] = append(wholes[branch.Tip], git.Delta{Base: base, Tip: branch.Tip})
 		}
+		hasRoot := slices.ContainsFunc(commits, func(commit git.Hash) bool { return len(orphans[commit]) == 0 })
 		for _, commit := range commits {
-			if len(commits) <= longest && len(orphans[commit]) <= 1 {
-				steps[branch.Tip] = append(steps[branch.Tip], git.Delta{Tip: commit})
+			if len(commits) <= longest && !hasRoot && len(orphans[commit]) == 1 {
+				steps[branch.Tip] = append(steps[branch.Tip], git.Delta{Base: orphans[commit][0], Tip: commit})
 			}
 		}
 		deltas = slices.Concat(deltas, wholes[branch.Tip], steps[branch.Tip])

@@ -145,7 +145,9 @@ func (c comparison) withOnlyStagedWork(ctx context.Context, paths []git.Path, st
 	// What was on disk too is judged with the file. What is there now is no loss.
 	format := repo.ObjectFormat()
 	paths = those(paths, func(path git.Path) bool {
-		wasReset := index.Staged(path) == head[path]
+		// Staging a later text in its place is the ordinary way on.
+		now := index.Staged(path)
+		wasReset := now == head[path] || now.ID == "" || now.ID == format.EmptyBlob()
 		isOnDisk := was[path].Blob(format) == staged[path].ID || is[path].Blob(format) == staged[path].ID
 		return wasReset && !isOnDisk && !taken.paths[path] && is[path].Kind != disk.Opaque
 	})

@@ -38,7 +38,8 @@ func InWorktree(ctx context.Context, st *storage.Storage, before Baseline, now s
 	}
 	wiped := slices.Concat(gone, reverted)
 
-	if lost.Files, err = c.lostFiles(ctx, wiped, without(rewritten, reverted)); err != nil {
+	var kept []git.Path
+	if lost.Files, kept, err = c.lostFiles(ctx, wiped, without(rewritten, reverted)); err != nil {
 		return Loss{}, err
 	}
 	if lost.Staged, err = c.lostFromIndex(ctx); err != nil {
@@ -48,25 +49,36 @@ func InWorktree(ctx context.Context, st *storage.Storage, before Baseline, now s
 	if lost.Branches, err = c.lostFromHead(ctx, slices.Concat(wiped, c.reshaped())); err != nil || lost.IsEmpty() {
 		return lost, err
 	}
+	if len(lost.Branches) == 0 && c.wasResetBack(ctx) {
+		lost.ResetTo = now.Head.Commit
+	}
 	companions, err := c.companions(ctx)
-	lost.Companions = sortedSet(without(slices.Concat(companions, goneIgnored), lost.Files))
+	lost.Companions = sortedSet(without(slices.Concat(companions, kept, goneIgnored), lost.Files))
 	return lost, err
 }
 
-// lostFiles judges the files that were wiped, and those that have merely other content now.
-func (c comparison) lostFiles(ctx context.Context, wiped, edited []git.Path) ([]git.Path, error) {
+// lostFiles judges the files that were wiped, and those that have merely other content now. It
+// also returns the wiped ones that are no loss, unless a commit, a switch or a stash explains them.
+func (c comparison) lostFiles(ctx context.Context, wiped, edited []git.Path) (lost, kept []git.Path, _ error) {
 	wipedFirst, err := c.wipedBeforeEdited(ctx, edited)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	files, err := keptNowhere(ctx, c.st, c.before, c.Was, slices.Concat(wiped, wipedFirst), c.now)
-	if err != nil {
-		return nil, err
+	empty := string(c.st.Repo.ObjectFormat().EmptyBlob())
+	hadText := those(slices.Concat(wiped, wipedFirst), func(path git.Path) bool { return c.Was[path].Content != empty })
+	if lost, err = keptNowhere(ctx, c.st, c.before, c.Was, hadText, c.now); err != nil {
+		return nil, nil, err
 	}
-	if files, err = c.withoutRenamed(ctx, files); err != nil {
-		return nil, err
+	if snapshot.AreSameInRepository(c.before.Snapshot, c.now) && c.before.Snapshot.Head == c.now.Head {
+		kept = without(wiped, lost)
+	} else {
+		kept = without(wiped, hadText)
 	}
-	return withoutGenerated(ctx, c.st, c.before.Snapshot, files)
+	if lost, err = c.withoutRenamed(ctx, lost); err != nil {
+		return nil, nil, err
+	}
+	lost, err = withoutGenerated(ctx, c.st, c.before.Snapshot, lost)
+	return lost, kept, err
 }
 
 // OfVanished finds the uncommitted work that went with a linked worktree's folder, and the

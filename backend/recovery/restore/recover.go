@@ -46,6 +46,7 @@ func Recover(ctx context.Context, store *recovery.Store, point recovery.Point, p
 	if err := p.planLostBranches(ctx, lost.Branches, isHere); err != nil {
 		return nil, err
 	}
+	p.planResetBranch(lost.ResetTo)
 	p.takeIgnored(lost.Paths())
 	files := &lostFilePlanner{
 		planner: p,
@@ -97,6 +98,15 @@ func (p planner) planLostStashes(lost []loss.Stash) {
 		}
 	}
 	p.planStashes(returning, nil)
+}
+
+// planResetBranch takes back the reset that lost some files, unless work has gone on from there.
+func (p planner) planResetBranch(resetTo git.Hash) {
+	was := p.saved.Head
+	if resetTo != "" && p.now.Operation == "" && p.now.Head == (git.Head{Branch: was.Branch, Commit: resetTo}) {
+		p.Head = was
+		p.Refs = append(p.Refs, write.RefUpdate{Name: was.Branch, From: resetTo, To: was.Commit})
+	}
 }
 
 // planLostBranches takes those that are still lost. isHere is set if that happened in this worktree.

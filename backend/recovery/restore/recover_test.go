@@ -3,6 +3,7 @@ package restore_test
 import (
 	"testing"
 
+	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops/state"
 	"belay/backend/plan"
@@ -57,4 +58,42 @@ func TestABranchWhoseNameIsInTheWayComesBackUnderAnother(t *testing.T) {
 	u.Do(plan.NewRequest("branch_delete", plan.Args{"target": "b"}))
 	u.Sh("git branch b/other")
 	u.ExpectRefusal(plan.NewRequest("undo", nil), state.ErrNameTaken)
+}
+
+func TestTheWholeChangeComesBack(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 4))
+	u.Sh("git mv 1.txt renamed.txt; echo import renamed >2.txt; rm 3.txt; chmod +x 4.txt")
+	before := u.State()
+	u.ExpectToComeBack(u.LossesAfter("git reset -q --hard")[0], before)
+}
+
+func TestBringingBackSomeFilesKeepsLaterEditsAndTheNotice(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 2))
+	u.Sh("seq 9 >1.txt; git commit -qam Lines; sed -i s/1/lost/ 1.txt; echo lost >2.txt")
+	loss := u.LossesAfter("git checkout -q -- .")[0]
+	u.Sh("sed -i s/9/later/ 1.txt")
+
+	u.Do(workspacetest.Recover(loss.ID).With("paths", []git.Path{"1.txt"}))
+	u.Expect("grep '[a-z]' 1.txt; cat 2.txt", "lost\nlater\n2")
+	if len(u.Losses()) != 1 {
+		t.Fatal("the notice has ended, though a file is still lost")
+	}
+	u.Do(workspacetest.Restore(loss.ID).With("paths", []git.Path{"2.txt"}))
+	if left := u.Losses(); len(left) > 0 {
+		t.Errorf("the notice outlives the work's return: %+v", left)
+	}
+}
+
+func TestEachLossIsDismissedAloneAndCanStillComeBack(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.Sh("echo first >a.txt; echo second >b.txt")
+	u.LossesAfter("rm a.txt")
+	newer := u.LossesAfter("rm b.txt")[0]
+	u.ExpectError(u.Space.Points.Dismiss(t.Context(), newer.ID), nil)
+	u.ExpectPaths("still lost", u.Losses()[0].Loss.Files, "a.txt")
+	u.Do(workspacetest.Recover(newer.ID))
+	u.Expect("git status -s", "?? b.txt")
 }

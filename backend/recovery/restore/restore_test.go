@@ -5,6 +5,7 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/plan"
 	"belay/backend/recovery"
 	"belay/backend/recovery/restore"
 	"belay/backend/workspace/workspacetest"
@@ -66,4 +67,37 @@ func TestRestoringOneWorktreeLeavesTheOthers(t *testing.T) {
 	u.Do(workspacetest.Restore(loss.ID))
 	u.Expect("git diff", before)
 	inner.Expect(describe, theirs)
+}
+
+func TestRestoringDuringARebaseWarnsOfTheCommitsThatGo(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 2))
+	point := u.SavePoint("")
+	u.Sh("git commit -q --allow-empty -m Unpushed; GIT_SEQUENCE_EDITOR='echo break >>' git rebase -qi HEAD~")
+	if preview := u.Propose(workspacetest.Restore(point)).Preview; preview.Dropped != 1 {
+		t.Errorf("%d are said to be dropped: %+v", preview.Dropped, preview.Notes)
+	}
+}
+
+func TestAWorktreeThatGitHasMovedKeepsItsPoints(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(workspacetest.Project(gittest.WithCommits(t, 1)))
+	u.Sh("git worktree add -q ../side; echo work >../side/new.txt")
+	point := workspacetest.Open(u.At("../side")).SavePoint("")
+	u.Sh("git worktree move ../side ../moved; echo other >../moved/new.txt")
+
+	u.ExpectError(u.Space.Points.NoticeVanished(t.Context(), "side"), nil)
+	u.ExpectNoAlarm()
+	moved := workspacetest.Open(u.At("../moved"))
+	moved.Do(workspacetest.Restore(point))
+	moved.Expect("cat new.txt; ls ..", "work\nmoved\nproject")
+}
+
+func TestThePointBeforeAWorktreesRemovalBringsItBack(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(workspacetest.Project(gittest.WithCommits(t, 1)))
+	u.Sh("git worktree add -q ../side; echo work >../side/new.txt")
+	removed := u.Do(plan.NewRequest("worktree_remove", plan.Args{"path": u.At("../side").Dir}))
+	u.Do(workspacetest.Restore(recovery.ID(removed.Result.RecoveryPoint)))
+	u.Expect("git -C ../side status -s", "?? new.txt")
 }

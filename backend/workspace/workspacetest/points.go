@@ -61,11 +61,13 @@ func (u User) ExpectToComeBack(loss recovery.Moment, before gittest.State) {
 	u.Sh("git fsck --no-dangling")
 }
 
-// WithoutOrigHead deletes from a state the note that git makes of where HEAD was.
+// WithoutOrigHead returns a state without the note that git makes of where HEAD was.
 func WithoutOrigHead(state gittest.State) gittest.State {
+	state = maps.Clone(state)
 	maps.DeleteFunc(state, func(name, _ string) bool {
 		return strings.Contains(name, "ORIG_HEAD") || strings.Contains(name, "AUTO_MERGE")
 	})
+	_, state["git pseudo"], _ = strings.Cut(state["git pseudo"], "\n") // its line is the first
 	return state
 }
 

@@ -5,6 +5,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 PRE_COMMIT_VERSION := 4.7.0
 # The next major version needs Node.js 22.
 LINT_STAGED_VERSION := 16.4.0
+OPENCODE_VERSION := 1.19.5
 
 VERSION := $(shell bash build/version)
 LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
@@ -12,6 +13,7 @@ WINDOW_TAGS := desktop,production,webkit2_41
 GOLANGCI_LINT := build/.cache/golangci-lint-$(GOLANGCI_LINT_VERSION)
 PRE_COMMIT := build/.cache/pre-commit-$(PRE_COMMIT_VERSION)
 LINT_STAGED := build/.cache/lint-staged-$(LINT_STAGED_VERSION)
+OPENCODE := build/.cache/opencode-$(OPENCODE_VERSION)
 NFPM := build/.cache/nfpm
 WINRES := build/.cache/go-winres
 XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $(CURDIR)/build/.cache'
@@ -66,7 +68,7 @@ package: build setup-package $(NFPM) $(WINRES)
 # its whole path, so a bare word could match the checkout's folder.
 bench: build setup-bench
 	go build -tags $(WINDOW_TAGS),bench -ldflags '-s -w' -o build/.cache/empty-window ./app/empty-window
-	$(XVFB) $(NPM_RUN) bench -- window.bench.ts programs.bench.ts --grep '$(ONLY)'
+	$(XVFB) $(NPM_RUN) bench -- window.bench.ts programs.bench.ts protection.bench.ts --grep '$(ONLY)'
 
 soak screenshots: build setup-bench
 	$(XVFB) $(NPM_RUN) bench -- $@.bench.ts
@@ -100,8 +102,8 @@ test-disks: setup-system
 	build/on-disk form go test -skip NotUTF8 ./backend/platform/spelling $(FOLDING_PACKAGES)
 	build/on-disk exfat go test -run 'AcrossARename|EitherName' ./backend/recovery/restore
 
-test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(PATH)
-test-servers: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged
+test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(CURDIR)/$(OPENCODE)/bin:$(PATH)
+test-servers: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged $(OPENCODE)/bin/opencode
 	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(SYSTEM_PACKAGES)
 
 test-race: setup-build
@@ -187,6 +189,11 @@ $(PRE_COMMIT)/bin/pre-commit: | setup-system
 
 $(LINT_STAGED)/node_modules/.bin/lint-staged:
 	npm install --prefix $(LINT_STAGED) --no-audit --no-fund --ignore-scripts lint-staged@$(LINT_STAGED_VERSION)
+
+# Its own script only picks the package for this processor, as the link does.
+$(OPENCODE)/bin/opencode:
+	npm install --prefix $(OPENCODE) --no-audit --no-fund --ignore-scripts opencode-ai@$(OPENCODE_VERSION)
+	mkdir -p $(@D) && cd $(@D) && ln -sf "$$(ls -d ../node_modules/opencode-linux-*/bin/opencode | head -1)" .
 
 $(NFPM):
 	GOBIN='$(CURDIR)/build/.cache' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2

@@ -43,7 +43,11 @@ func (r *Repositories) open(ctx context.Context, path string) (Repository, error
 		return Repository{}, err
 	}
 	opened := describe(s)
-	if err := r.edit(func(list *settings.Repositories) { list.Remember(opened.Path) }); err != nil {
+	remember := func(list *settings.Repositories) {
+		list.Remember(opened.Path)
+		list.Find(opened.Path).Main = s.Repo.MainFolder()
+	}
+	if err := r.edit(remember); err != nil {
 		slog.Warn("cannot update the recent repositories", "error", err)
 	}
 	return opened, nil

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -136,7 +137,11 @@ func (t *Timeline) Delete(call Call, ids []recovery.ID) error {
 func (t *Timeline) Purge(call Call, path git.Path) (int, error) {
 	return within(t.window, call, func(ctx context.Context, s *session) (int, error) {
 		defer t.window.announce(s, watch.Change{Refs: true})
-		return s.Pipeline.Purge(ctx, path)
+		count, err := s.Pipeline.Purge(ctx, path)
+		if trimmed := git.Path(strings.TrimSpace(string(path))); errors.Is(err, recovery.ErrInNoPoint) && trimmed != path {
+			return s.Pipeline.Purge(ctx, trimmed) // it was pasted with space around it
+		}
+		return count, err
 	})
 }
 

@@ -57,7 +57,11 @@ func purgeCommand(dir *folder) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return confirmed(ctx, func() (int, error) { return space.Pipeline.Purge(ctx, paths[0]) })
+		err = confirmed(ctx, func() (int, error) { return space.Pipeline.Purge(ctx, paths[0]) })
+		if _, statErr := os.Lstat(dir.resolve(args[0])); err == nil && statErr == nil {
+			cmd.PrintErrln("It is still on disk, so the next point holds it again. Delete it, or if it is ignored, add it to recovery.exclude.")
+		}
+		return err
 	})
 	cmd.RunE = withHome(func(ctx context.Context, home settings.Home, args []string) error {
 		projects := workspace.ProjectsIn(home)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"belay/backend/git"
 	"belay/backend/platform/desktop"
 	"belay/backend/platform/settings"
 	"belay/backend/protect/agentsetup"
@@ -76,7 +75,7 @@ func handleEvent(ctx context.Context, home settings.Home, event hook.Event, bega
 		Options:      workspace.OptionsIn(home).Recovery,
 		Sessions:     home.SessionsDir(),
 		KeepsPrompts: loaded.Recovery.Prompts && settingsErr == nil,
-		IsOff:        func(root git.Path) bool { return !list.Find(root).IsProtected() },
+		IsOff:        list.IsOff,
 		Deadline:     began.Add(hookStopsReading),
 	}
 	unfinished, _ := handler.Handle(ctx, event) // the agent goes on all the same, and the window says what is not saved

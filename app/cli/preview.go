@@ -70,7 +70,7 @@ func printPreview(out io.Writer, preview plan.Preview, asJSON bool) error {
 	section(&text, "Conflicts", preview.Conflicts, git.Path.String)
 	section(&text, "Uncommitted work overwritten", preview.Overwrites, git.Path.String)
 	section(&text, "Uncommitted work set aside", preview.SetAside, git.Path.String)
-	section(&text, "Branches, tags and stashes", preview.Options, describeOption)
+	section(&text, "Branches, tags, stashes and ignored files", preview.Options, describeOption)
 	section(&text, "Files", preview.Files, func(file git.FileChange) string { return fmt.Sprintf("%-8s %s", file.Kind, file.Path) })
 	section(&text, "Notes", preview.Notes, func(note plan.Note) string { return note.Text.String() })
 	section(&text, "Commands", preview.Commands, func(command string) string { return command })
@@ -143,6 +143,11 @@ func describeValue(value plan.RefValue) string {
 }
 
 func describeOption(option plan.Option) string {
+	if option.Kind == "file" && !option.Chosen {
+		return option.Name + " has changed, and stays as it is unless you name it"
+	} else if option.Kind == "file" {
+		return option.Name + " is overwritten"
+	}
 	if option.Chosen {
 		return option.Name + " comes back"
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -48,10 +49,9 @@ func listCommand(dir *folder) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List this worktree's points, newest first", Args: cobra.NoArgs}
 	asJSON := cmd.Flags().Bool("json", false, "print an array")
 	cmd.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
-		if err := space.Pipeline.CatchUp(ctx); err != nil {
+		if err := errors.Join(space.Pipeline.CatchUp(ctx), space.Points.CheckForLosses(ctx)); err != nil {
 			cmd.PrintErrln(err)
 		}
-		_ = space.Points.FollowUp(ctx) // a hook may have had no time for it, and a save reports its errors
 		moments, err := space.Points.Timeline.List()
 		if err != nil {
 			return err

@@ -65,13 +65,15 @@ func isDamage(err error) bool {
 func (r *restorer) revive(ctx context.Context, home settings.Home, cause error) error {
 	cause = errors.Unwrap(cause)
 	for folder := disk.RealPath(r.dir.resolve(".")); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		for _, project := range workspace.ProjectsIn(home).At(folder) {
-			if _, err := workspace.PlanRevival(ctx, project, ""); err != nil {
-				return cause
-			}
-			r.cmd.PrintErrln("Git cannot read this repository. Belay can make it again from its copy:")
-			return revive(ctx, r.cmd, home, project, "", r.yes)
+		found := workspace.ProjectsIn(home).At(folder)
+		if len(found) == 0 {
+			continue
 		}
+		if _, err := workspace.PlanRevival(ctx, found[0], ""); err != nil {
+			return cause
+		}
+		r.cmd.PrintErrln("Git cannot read this repository. Belay can make it again from its copy:")
+		return revive(ctx, r.cmd, home, found[0], "", r.yes)
 	}
 	return cause
 }

@@ -40,6 +40,9 @@ func saveCommand(dir *folder) *cobra.Command {
 		} else if err != nil {
 			return err
 		}
+		if skipped := point.Snapshot.Skipped; !*auto && len(skipped) > 0 {
+			cmd.PrintErrln("Not saved, being too large, unreadable or past the size cap:", printable(fmt.Sprint(skipped)))
+		}
 		if !*auto {
 			if problem := fault.From(space.Points.Mirror.Update(ctx)); problem != nil {
 				cmd.PrintErrln(problem, problem.Detail)

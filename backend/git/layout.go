@@ -35,6 +35,15 @@ func (l Layout) WorktreeID() string {
 	return filepath.Base(l.gitDir)
 }
 
+// MainFolder is that of the main worktree, as seen from a linked one. It is empty if this is the
+// main one, or there is none around the repository.
+func (l Layout) MainFolder() Path {
+	if l.WorktreeID() == "" || filepath.Base(l.commonDir) != ".git" {
+		return ""
+	}
+	return Path(filepath.Dir(l.commonDir))
+}
+
 // IndexFile is where the worktree's index lives. It may not exist yet.
 func (l Layout) IndexFile() string { return filepath.Join(l.gitDir, "index") }
 

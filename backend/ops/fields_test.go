@@ -21,7 +21,6 @@ func TestAFieldThatShouldLimitAnActionIsHonouredOrRefusedByName(t *testing.T) {
 	}{
 		{"paths", plan.NewRequest("reset_hard", plan.Args{"target": "HEAD", "paths": one})},
 		{"path", plan.NewRequest("reset_hard", plan.Args{"target": "HEAD", "path": "1.txt"})},
-		{"paths", plan.NewRequest("recover", plan.Args{"target": "00000000", "paths": one})},
 		{"paths", plan.NewRequest("undo", plan.Args{"paths": one})},
 		{"paths", plan.NewRequest("checkout", plan.Args{"target": "HEAD~", "paths": one})},
 		{"paths", plan.NewRequest("revert", plan.Args{"target": "HEAD", "paths": one})},

@@ -75,8 +75,12 @@ func (s *Supervisor) Start(saver *Saver) (stop func()) {
 func (s *Supervisor) Follow(list settings.Repositories) {
 	wanted := git.PathSet{}
 	for _, repository := range list.Recent {
+		path := repository.Path
+		if repository.Main != "" && !hasGitDir(path) && list.Find(repository.Main).IsProtected() {
+			path = repository.Main // the repository outlives the worktree that it was opened through
+		}
 		if repository.IsProtected() {
-			wanted[repository.Path] = true
+			wanted[path] = true
 		}
 	}
 
@@ -162,7 +166,7 @@ func (s *Supervisor) protect(ctx context.Context, path git.Path, marked *markedR
 // openAndRun returns at once if path is not a worktree now.
 func (s *Supervisor) openAndRun(ctx context.Context, path git.Path, marked *markedRepository) {
 	defer marked.isTried.Store(true)
-	if _, err := os.Lstat(filepath.Join(string(path), ".git")); err != nil {
+	if !hasGitDir(path) {
 		return
 	}
 	saver, release, err := s.host.OpenSaver(ctx, path)
@@ -176,4 +180,9 @@ func (s *Supervisor) openAndRun(ctx context.Context, path git.Path, marked *mark
 	}
 	marked.saver.Store(saver)
 	saver.Run(ctx)
+}
+
+func hasGitDir(folder git.Path) bool {
+	_, err := os.Lstat(filepath.Join(string(folder), ".git"))
+	return err == nil
 }

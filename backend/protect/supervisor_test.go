@@ -303,3 +303,12 @@ func TestCloseSavesTheLastChangeAndLetsNothingStart(t *testing.T) {
 		t.Errorf("it was opened %d times, and released %d times", opened, released)
 	}
 }
+
+func TestARepositoryOutlivesTheWorktreeThatItWasOpenedThrough(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 1)
+	supervisor, _ := supervise(t)
+	removed := settings.Repository{Path: git.Path(repo.Dir + "-side"), Main: git.Path(repo.Dir)}
+	supervisor.Follow(settings.Repositories{Recent: []settings.Repository{removed}})
+	awaitWorktrees(supervisor, repo, 1)
+}

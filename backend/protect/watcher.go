@@ -140,9 +140,8 @@ func (w *watcher) save(ctx context.Context, tree *worktree) {
 	tree.failures = 0
 	w.followUps.add("save "+tree.ID(), tree.store.FollowUp)
 
-	wasCutShort := time.Since(began) > longestSave
 	switch {
-	case point.Snapshot.Partial && wasCutShort:
+	case point.Snapshot.IsCutShort:
 		tree.edits.due = time.Now().Add(quietTime / 4)
 		return
 	case point.Snapshot.Partial:

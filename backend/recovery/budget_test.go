@@ -199,3 +199,17 @@ func TestPointsThatAreSavedDuringTidyingStayWhole(t *testing.T) {
 	u.Revive()
 	u.Expect("cat work.txt", "text 2")
 }
+
+func TestALongSaveStopsForOneThatWaits(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.SavePoint("")
+	// Sparse files take long to read and to compress, and no room.
+	u.Sh("for n in {1..60}; do echo $n >$n.bin; truncate -s 30M $n.bin; done")
+	waiting := flock.New(u.Dir + "/.git/belay/waiting.lock")
+	u.ExpectError(waiting.RLock(), nil)
+	defer waiting.Close()
+	if point := gittest.Must(u.Space.Points.SaveQuickly(t.Context(), time.Time{})); !point.Snapshot.IsCutShort {
+		t.Errorf("got %+v", point.Snapshot)
+	}
+}

@@ -9,16 +9,15 @@ import (
 )
 
 // Credit names an agent on the points that this worktree has got since one, and on their
-// losses. Unless only is nil, it passes over a point that has edits to any other file.
-// An operation of Belay's own is nobody's edit.
-func (s *Store) Credit(ctx context.Context, since ID, agent author.Agent, only []git.Path) error {
+// losses. It passes over a point that has edits to a file which isOthers picks. An operation
+// of Belay's own is nobody's edit.
+func (s *Store) Credit(ctx context.Context, since ID, agent author.Agent, isOthers func(git.Path) bool) error {
 	unlock, err := s.st.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	isOthers := func(path git.Path) bool { return only != nil && !slices.Contains(only, path) }
 	for point, err := range s.points.all() {
 		if err != nil || point.ID <= since {
 			return err
@@ -26,9 +25,9 @@ func (s *Store) Credit(ctx context.Context, since ID, agent author.Agent, only [
 		isHere := point.Worktree == s.st.Repo.WorktreeID()
 		var isTheirs bool
 		if lost := point.Loss; lost != nil {
-			isTheirs = (isHere || lost.IsShared() && only == nil) && lost.During == nil && !slices.ContainsFunc(lost.Files, isOthers)
+			isTheirs = (isHere || lost.IsShared() && agent.Command != "") && lost.During == nil && !slices.ContainsFunc(lost.Files, isOthers)
 		} else if edits := point.Edits; edits != nil {
-			isTheirs = isHere && !slices.ContainsFunc(edits.Paths, isOthers) && (only == nil || edits.Count > 0)
+			isTheirs = isHere && !slices.ContainsFunc(edits.Paths, isOthers) && (agent.Command != "" || edits.Count > 0)
 		}
 		if isTheirs && point.Agent == nil {
 			point.Agent = &agent

@@ -18,9 +18,13 @@ type Happening struct {
 	st *storage.Storage
 	// was and is have only the files that changed.
 	was, is manifest.Manifest
+	// later has a file's further edits, from the first that someone else's came before.
+	later map[git.Path][]edit
 	// from and to are what HEAD was and became.
 	from, to git.Hash
 }
+
+type edit struct{ was, is manifest.File }
 
 // span leads from one state to a later one.
 type span struct {
@@ -32,7 +36,7 @@ type span struct {
 // Happened takes the points of one row. What happened between two of them is no part of it.
 func (t *Timeline) Happened(ctx context.Context, ids []ID) (Happening, error) {
 	spans, err := t.spansOf(ids)
-	h := Happening{st: t.st, was: manifest.Manifest{}, is: manifest.Manifest{}}
+	h := Happening{st: t.st, was: manifest.Manifest{}, is: manifest.Manifest{}, later: map[git.Path][]edit{}}
 	if err != nil || len(spans) == 0 {
 		return h, err
 	}
@@ -47,13 +51,49 @@ func (t *Timeline) Happened(ctx context.Context, ids []ID) (Happening, error) {
 			changes.Paths = each.only(changes.Paths)
 		}
 		for _, path := range changes.Paths {
-			if _, isKnown := h.was[path]; !isKnown {
-				h.was[path] = changes.Was[path]
-			}
-			h.is[path] = changes.Is[path]
+			h.add(path, edit{was: changes.Was[path], is: changes.Is[path]})
 		}
 	}
 	return h, nil
+}
+
+func (h Happening) add(path git.Path, next edit) {
+	soFar, isKnown := h.is[path]
+	areFiles := soFar.Kind == disk.File && next.was.Kind == disk.File && next.is.Kind == disk.File
+	switch {
+	case !isKnown:
+		h.was[path] = next.was
+		h.is[path] = next.is
+	case areFiles && (soFar != next.was || len(h.later[path]) > 0):
+		h.later[path] = append(h.later[path], next)
+	default:
+		h.is[path] = next.is
+		delete(h.later, path)
+	}
+}
+
+// result is a file with its later edits merged in, but not the others' between them. Where they
+// touch the same lines, that cannot be told apart.
+func (h Happening) result(ctx context.Context, scratch *git.Scratch, path git.Path) (manifest.File, error) {
+	file := h.is[path]
+	for _, next := range h.later[path] {
+		var texts [3][]byte
+		for i, version := range []manifest.File{file, next.was, next.is} {
+			var err error
+			if texts[i], err = scratch.ReadBlob(ctx, git.Hash(version.Content), 0); err != nil {
+				return manifest.File{}, err
+			}
+		}
+		file = next.is
+		if merged, isClean, err := scratch.MergeText(ctx, texts[0], texts[1], texts[2]); err == nil && isClean {
+			id, err := scratch.Blob(merged)
+			if err != nil {
+				return manifest.File{}, err
+			}
+			file.Content = string(id)
+		}
+	}
+	return file, nil
 }
 
 // spansOf has the oldest first, and joins points that follow one another. It passes over a point
@@ -149,7 +189,11 @@ func (h Happening) Patch(ctx context.Context, file git.Change) ([]byte, error) {
 		if request.From, err = treeWith(ctx, scratch, file.Path, h.was[file.Path]); err != nil {
 			return nil, err
 		}
-		if request.To, err = treeWith(ctx, scratch, file.Path, h.is[file.Path]); err != nil {
+		result, err := h.result(ctx, scratch, file.Path)
+		if err != nil {
+			return nil, err
+		}
+		if request.To, err = treeWith(ctx, scratch, file.Path, result); err != nil {
 			return nil, err
 		}
 	}

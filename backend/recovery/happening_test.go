@@ -74,3 +74,12 @@ func TestASearchSeesEveryName(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func TestATurnsDiffLeavesOutAnEditBetweenItsCalls(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.Sh("seq 20 >1.txt")
+	first := u.AgentDoes("turn", "sed -i 1s/1/first/ 1.txt")
+	u.Sh("sed -i 3s/3/mine/ 1.txt")
+	expectHappened(u, "1.txt -1 +first -5 +second", first, u.AgentDoes("turn", "sed -i 5s/5/second/ 1.txt"))
+}

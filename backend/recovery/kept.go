@@ -14,6 +14,9 @@ import (
 // ErrNotKept means that no project was ever saved at a path, or that it has been forgotten.
 const ErrNotKept fault.Code = "project_not_kept"
 
+// ErrKeptInHistory says after a purge that a deleted project has the path in its commits.
+const ErrKeptInHistory fault.Code = "kept_in_history"
+
 // Kept is a project's second home, as a list shows it.
 type Kept struct {
 	ID   string   `json:"id"`
@@ -82,17 +85,16 @@ func mayHavePinned(project mirror.Project) bool {
 // PurgeKept is [Upkeep.Purge] for the projects that are missing from a folder. As there, it
 // leaves alone the history that their own git had.
 func PurgeKept(ctx context.Context, projects mirror.Projects, folder string, path git.Path) (count int, _ error) {
+	var failures []error
 	for _, project := range projects.At(folder) {
 		if !project.IsMissing() {
 			continue
 		}
 		purged, err := purgeKept(ctx, projects, project, path)
-		if err != nil {
-			return count, err
-		}
+		failures = append(failures, err)
 		count += purged
 	}
-	return count, nil
+	return count, errors.Join(failures...)
 }
 
 func purgeKept(ctx context.Context, projects mirror.Projects, project mirror.Project, path git.Path) (int, error) {
@@ -111,5 +113,13 @@ func purgeKept(ctx context.Context, projects mirror.Projects, project mirror.Pro
 	if err != nil {
 		return 0, err
 	}
-	return store.Upkeep.purge(ctx, path, tips)
+	count, err := store.Upkeep.purge(ctx, path, tips)
+	if err != nil {
+		return 0, err
+	}
+	committed, err := store.Repository().BlobsAt(ctx, git.Range{Include: tips}, path)
+	if err == nil && len(committed) > 0 {
+		err = ErrKeptInHistory.With("path", path, "project", project.Path)
+	}
+	return count, err
 }

@@ -27,7 +27,7 @@ func (r lossRecorder) checkNewPoints(ctx context.Context) (bool, error) {
 	}
 	defer unlock()
 	for _, point := range slices.Backward(r.unchecked()) {
-		if err := r.check(ctx, point); err != nil {
+		if err := errors.Join(r.checkWorktrees(ctx, point), r.check(ctx, point)); err != nil {
 			return true, err
 		}
 	}
@@ -121,17 +121,40 @@ func (r lossRecorder) findInRefs(ctx context.Context, now Point) (found finding,
 	if found.before, err = r.read(now.Unchecked.Refs); err != nil {
 		return finding{}, err
 	}
+	if found.before.Snapshot.Shared == now.Snapshot.Shared {
+		return finding{}, nil
+	}
 	found.lost, err = loss.InRefs(ctx, r.st, found.before.Baseline, now.Snapshot, r.snapshotsSince)
 	return found, err
 }
 
+// checkWorktrees looks for the linked worktrees that have gone since the state before a point.
+func (r lossRecorder) checkWorktrees(ctx context.Context, point Point) error {
+	before, err := r.read(point.Unchecked.Refs)
+	if err != nil || before.Snapshot.Setup.Layout == point.Snapshot.Setup.Layout {
+		return nil
+	}
+	layout, _ := snapshot.ReadLayout(ctx, r.st, before.Snapshot) // a damaged one lists none
+	var failures []error
+	for _, worktree := range layout.Worktrees {
+		failures = append(failures, r.recordVanished(ctx, string(worktree.ID)))
+	}
+	return errors.Join(failures...)
+}
+
 func (r lossRecorder) checkVanished(ctx context.Context, worktree string) error {
-	unlockCheck, err := r.st.LockJob(ctx, checkJob)
+	unlock, err := r.st.LockJob(ctx, checkJob)
 	if err != nil {
 		return err
 	}
-	defer unlockCheck()
+	defer unlock()
+	return r.recordVanished(ctx, worktree)
+}
 
+func (r lossRecorder) recordVanished(ctx context.Context, worktree string) error {
+	if worktree == "" || r.st.Repo.LinkedFolder(worktree) != "" {
+		return nil
+	}
 	isWanted := onlyWorktree(worktree)
 	newest := r.points.newest(isWanted)
 	last, isKnown := r.last(newest, isWanted)

@@ -94,7 +94,7 @@ func (m *Mirror) update(ctx context.Context, home secondHome) error {
 		return err
 	}
 	entries, err := m.journal.entries.differingFrom(home.journal.entries)
-	if err != nil || len(points)+len(entries) == 0 {
+	if err != nil || len(points)+len(entries) == 0 && !home.vault.MayShareDamage(m.st.Vault) {
 		return err
 	}
 	if err := m.copyObjects(ctx, home, slices.Concat(points, entries)); err != nil {

@@ -6,6 +6,8 @@ import (
 
 	"belay/backend/git/gittest"
 	"belay/backend/recovery"
+	"belay/backend/recovery/mirror"
+	"belay/backend/workspace"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -95,6 +97,18 @@ func TestADeletedProjectExpiresUnlessAPointIsPinned(t *testing.T) {
 		whileYoung := expire(0) + expire(time.Hour) // its age counts from the first of these
 		if left := expire(0); whileThere != 2 || whileYoung != 2 || (left == 1) != isPinned {
 			t.Errorf("pinned: %v: got %d, %d and %d", isPinned, whileThere, whileYoung, left)
+		}
+	}
+}
+
+func TestAProjectCanHaveASecondHomeInEachOfTwoFolders(t *testing.T) {
+	t.Parallel()
+	u := mirrored(t)
+	other := workspacetest.OpenWith(u.Repo, workspace.Options{Recovery: recovery.Options{Projects: mirror.Projects(t.TempDir())}})
+	for _, user := range []workspacetest.User{other, u, other} {
+		user.LossesAfter("echo edit >>1.txt")
+		if len(user.Projects().All()) != 1 || len(u.Projects().Missing()) > 0 {
+			t.Fatalf("got %+v", user.Projects().All())
 		}
 	}
 }

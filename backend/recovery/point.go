@@ -48,7 +48,7 @@ type StateRef struct {
 
 // Unchecked is what a check for losses needs besides [Point.Follows].
 type Unchecked struct {
-	// Refs is the newest earlier state of any worktree, if its branches or stashes differ.
+	// Refs is the newest earlier state of any worktree, if what they all share differs.
 	Refs StateRef `json:"refs,omitzero"`
 }
 

@@ -22,7 +22,7 @@ func TestAPurgedPathAndADeletedPointLeaveTheStore(t *testing.T) {
 	const stored = "git --git-dir .git/belay/vault.git cat-file --batch --batch-all-objects | grep -ac '^%s$' || true"
 	u.Expect(fmt.Sprintf(stored, ".*secret"), "2")
 
-	if count, err := u.Pipeline.Purge(t.Context(), " keys/ "); count != 2 || err != nil {
+	if count, err := u.Pipeline.Purge(t.Context(), "keys/"); count != 2 || err != nil {
 		t.Errorf("got %d, %v", count, err)
 	}
 	u.Expect(fmt.Sprintf(stored, ".*secret"), "0")

@@ -33,7 +33,13 @@ func (s *Store) Save(ctx context.Context, label string) (Point, error) {
 // adds none for a change to the refs that another worktree's point already has.
 func (s *Store) SaveAutomatically(ctx context.Context) (Point, error) {
 	defer s.followUpOrLog(ctx)
-	return s.SaveQuickly(ctx, time.Time{})
+	for {
+		point, err := s.SaveQuickly(ctx, time.Time{})
+		if err != nil || !point.Snapshot.IsCutShort {
+			return point, err
+		}
+		time.Sleep(50 * time.Millisecond) // for the save that it has stopped for
+	}
 }
 
 // SaveQuickly is [Store.SaveAutomatically] for a caller who sees to [Store.FollowUp]. The
@@ -48,6 +54,8 @@ func (s *Store) SaveQuickly(ctx context.Context, deadline time.Time) (Point, err
 		areRefsSaved := snapshot.AreSameInRepository(newest.ofAny.Snapshot, point.Snapshot)
 		isSaved := areRefsSaved && snapshot.AreSameInWorktree(ctx, s.st, newest.own.Snapshot, point.Snapshot)
 		if isSaved && !s.hasUndoneAnOperation(ctx, newest, point) {
+			newest.own.Snapshot.Partial = point.Snapshot.Partial
+			newest.own.Snapshot.IsCutShort = point.Snapshot.IsCutShort
 			return newest.own, nil
 		}
 		point.Automatic = true
@@ -64,6 +72,12 @@ func (s *Store) FollowUp(ctx context.Context) error {
 		mirrorErr = s.Mirror.Update(ctx)
 	}
 	return errors.Join(mirrorErr, err)
+}
+
+// CheckForLosses is the part of [Store.FollowUp] that a list of the points depends on.
+func (s *Store) CheckForLosses(ctx context.Context) error {
+	_, err := s.losses.checkNewPoints(ctx)
+	return err
 }
 
 // followUpOrLog is for a save whose point stands even if this fails.
@@ -84,6 +98,7 @@ func (s *Store) NoticeVanished(ctx context.Context, worktree string) error {
 func (s *Store) capturePoint(ctx context.Context, scope Scope, urgency manifest.Urgency, keep func(Point) (Point, error)) (_ Point, err error) {
 	defer func() {
 		if err != nil && ctx.Err() == nil {
+			s.st.RemoveRemains()
 			err = ErrNotSaved.With().Detailed(err.Error() + "\n" + fault.From(err).Detail)
 		}
 	}()
@@ -137,7 +152,7 @@ func (s *Store) addAfter(ctx context.Context, newest newestPoints, point Point) 
 			point.Edits.Move = s.st.Repo.LastMove(ctx)
 		}
 	}
-	if shared, isKnown := s.states.last(newest.ofAny, anyWorktree); isKnown && shared.Snapshot.Shared != point.Snapshot.Shared {
+	if shared, isKnown := s.states.last(newest.ofAny, anyWorktree); isKnown && !snapshot.AreSameInRepository(shared.Snapshot, point.Snapshot) {
 		point.Unchecked = &Unchecked{Refs: shared.ref}
 	}
 	return s.points.add(point)

@@ -60,7 +60,7 @@ func expectOffer(u workspacetest.User, ended plan.Plan, files ...git.Path) {
 	if len(losses) != 1 || !slices.Equal(losses[0].Loss.Files, files) || losses[0].Loss.During == nil {
 		u.T.Fatalf("want a notice of %q, got %+v", files, losses)
 	}
-	command := "belay recovery restore " + string(losses[0].ID) + " --only-lost"
+	command := "belay-cli recovery restore " + string(losses[0].ID) + " --only-lost"
 	if text := workspacetest.Explanation(ended); !strings.Contains(text, command) || !strings.Contains(text, losses[0].Loss.Names()) {
 		u.T.Errorf("the plan says %q", text)
 	}

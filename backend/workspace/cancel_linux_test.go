@@ -83,6 +83,7 @@ func newCancelTrial(t *testing.T, s scenario, random *rand.Rand) *cancelTrial {
 			request:  s.request(u),
 		}
 		u.Write("bystander.txt", "no part of any operation\n")
+		u.SavePoint("")
 		for _, loss := range u.Losses() { // any that remains is the cancel's
 			u.ExpectError(u.Space.Points.Dismiss(t.Context(), loss.ID), nil)
 		}

@@ -18,6 +18,8 @@ const (
 	revivalMain      message.Key = "revival.main"
 	revivalLinked    message.Key = "revival.linked"
 	revivalIntact    message.Key = "revival.intact"
+	revivalRemoved   message.Key = "revival.removed"
+	revivalLoss      message.Key = "revival.loss"
 	revivalFetches   message.Key = "revival.fetches"
 	revivalLacks     message.Key = "revival.lacks"
 	revivalLacksRefs message.Key = "revival.lacks_refs"
@@ -80,6 +82,12 @@ func PlanRevival(ctx context.Context, project mirror.Project, to string) (Reviva
 	}
 	for _, place := range planned.Worktrees {
 		notes = append(notes, noteOnPlace(place))
+		if len(place.Removed) > 0 && !place.IsIntact {
+			notes = append(notes, pathlist.Sentence(revivalRemoved, place.Removed))
+		}
+	}
+	if losses := planned.Losses(); len(losses) > 0 {
+		notes = append(notes, revivalLoss.With("point", losses[0].ID).About(*losses[0].Title))
 	}
 	if project.IsPartial {
 		notes = append(notes, revivalFetches.With())

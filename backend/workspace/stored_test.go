@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"belay/backend/git/gittest"
 	"belay/backend/ops/resolve"
 	"belay/backend/plan"
+	"belay/backend/recovery"
+	"belay/backend/recovery/mirror"
 	"belay/backend/workspace"
 	"belay/backend/workspace/workspacetest"
 )
@@ -120,6 +123,28 @@ func TestAPausedPlanOfTheThirdFormatIsContinuedAndUndone(t *testing.T) {
 	u.CollectGarbage()
 	u.Undo()
 	u.Expect(show, "Commit 2\n M 1.txt\n M 2.txt\nA  loose.txt\nCommit 2")
+}
+
+// The sample is the second home of a project that an agent has deleted. Before that it had, oldest
+// first: a point with an ignored file, a restore, and a turn that lost one file and made another.
+func TestASecondHomeOfTheFourthFormatOpensWhole(t *testing.T) {
+	t.Parallel()
+	folder := unpack(t, "store-v4.tar.gz")
+	project := mirror.Projects(folder.At("projects").Dir).Missing()[0]
+	if agent := project.Deletion.Agent; agent.Prompt != "Start again" {
+		t.Errorf("got %+v", agent)
+	}
+	shop := folder.At("shop")
+	gittest.Must(gittest.Must(workspace.PlanRevival(t.Context(), project, shop.Dir)).Run(t.Context(), workspace.Options{}))
+	shop.Expect("git status -s; cat .env; ls .git/hooks", "?? agent.txt\nKEY=1\npre-push")
+
+	u := workspacetest.Open(shop)
+	u.Undo()
+	u.Expect("cat 1.txt", "1\nedit")
+	moments := gittest.Must(u.Space.Points.Timeline.List())
+	turn := moments[slices.IndexFunc(moments, func(moment recovery.Moment) bool { return moment.Agent != nil })]
+	u.Do(workspacetest.On("revert_turn", string(turn.ID)))
+	u.Expect("git status -s", " M 1.txt\n?? lost.txt")
 }
 
 func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {

@@ -1,13 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"belay/backend/git"
@@ -159,11 +159,16 @@ func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
 		return 0, err
 	}
 	defer turn.Leave()
+	// The newest point must not be one whose history the purge cuts.
+	if _, err := p.points.SaveAutomatically(ctx); err != nil {
+		slog.Warn("cannot save a point before a purge", "error", err) // a purge also frees space
+	}
 	count, err := p.points.Upkeep.Purge(ctx, cleanPath(typed))
 	if err != nil {
 		return 0, err
 	}
-	inDeleted, err := recovery.PurgeKept(ctx, p.points.Mirror.Projects(), p.repo.Root(), cleanPath(typed))
+	project, _ := p.points.Mirror.Project()
+	inDeleted, err := recovery.PurgeKept(ctx, p.points.Mirror.Projects(), cmp.Or(string(project.Path), p.repo.Root()), cleanPath(typed))
 	if err == nil && count+inDeleted == 0 {
 		return 0, recovery.ErrInNoPoint.With("path", cleanPath(typed))
 	}
@@ -171,7 +176,7 @@ func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
 }
 
 func cleanPath(typed git.Path) git.Path {
-	return git.Path(path.Clean(filepath.ToSlash(strings.TrimSpace(string(typed)))))
+	return git.Path(path.Clean(filepath.ToSlash(string(typed))))
 }
 
 // Diagnose says whether the repository is damaged in a way that [Pipeline.Mend] is for.

@@ -1,15 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "../e2e/support/fixtures";
 import { cli, cpuOf, median, repeat, report, timeOf } from "./measure";
-import { clone } from "./repositories";
-
-const someFiles = (repo, count) =>
-  repo.sh(`git ls-files '*.go' '*.c' | awk 'NR % 7 == 0' | sed -n 1,${count}p`).split("\n");
+import { clone, someFiles } from "./repositories";
 
 test("MCP", async ({ folder, program, agent }) => {
   const repo = await clone(folder);
   const [filePath] = someFiles(repo, 1);
-  repo.sh(`echo edit >>${filePath}; ${cli} recovery save`);
+  repo.sh(`echo edit >>${filePath}; BELAY_HOME='${program.home}' ${cli} recovery save`);
   program.writeSettings({ mcp: { enabled: true } });
   program.start("build/bin/belay", [repo.dir]);
   await sleep(5000);

@@ -66,3 +66,6 @@ export async function clone(folder: string, size: "usual" | "large" = "usual") {
     git config gc.auto 0; rm -rf .git/objects/info/commit-graph*; sleep 2; git status -s; sync`);
   return repo;
 }
+
+export const someFiles = (repo, count) =>
+  repo.sh(`git ls-files '*.go' '*.c' | awk 'NR % 7 == 0' | sed -n 1,${count}p`).split("\n");

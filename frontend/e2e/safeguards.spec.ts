@@ -91,7 +91,7 @@ test("the pane is that of the selected row, as its run grows", async ({ repo, la
   await expect(ui.button(`Restore to ${await row.locator("time").innerText()}…`)).toBeVisible();
 
   await ui.button(/^Find a label/).click();
-  await ui.pane("Timeline").getByRole("searchbox").fill("zebra");
+  await ui.pane("Timeline").getByRole("textbox").fill("zebra");
   await expect(ui.pane("Timeline").getByRole("row")).toHaveText([/Edited 26 files/]);
 });
 

@@ -25,7 +25,7 @@ func (v *Vault) Hold(folders []string) error { return v.hold(folders, alter.Link
 // may this one, whose files are links to the same. It then takes the new files in their place.
 func (v *Vault) Mirror(ctx context.Context, other *Vault) error {
 	folders := []string{other.ObjectDir()}
-	if damaged := other.lastDiscard(); !damaged.IsZero() && !damaged.Before(v.lastDiscard()) {
+	if v.MayShareDamage(other) {
 		found, err := v.InspectAll(ctx, folders)
 		if err != nil {
 			return err
@@ -35,6 +35,12 @@ func (v *Vault) Mirror(ctx context.Context, other *Vault) error {
 		}
 	}
 	return v.Hold(folders)
+}
+
+// MayShareDamage reports whether another vault has found damage since this one last looked for any.
+func (v *Vault) MayShareDamage(other *Vault) bool {
+	damaged := other.lastDiscard()
+	return !damaged.IsZero() && !damaged.Before(v.lastDiscard())
 }
 
 // CanLink reports whether another vault's files can be held at no cost in space.

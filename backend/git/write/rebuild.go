@@ -64,12 +64,7 @@ func ReadTree(commit git.Hash) Command {
 	return Command{run.Command{Name: "read-tree", Operands: []string{string(commit)}}}
 }
 
-// CheckOutMissing writes files from the index into a folder. It fails for one that exists, and
-// leaves that.
-func CheckOutMissing(folder string, paths []git.Path) Command {
-	return Command{run.Command{
-		Name:  "checkout-index",
-		Flags: []string{"--prefix=" + filepath.ToSlash(folder) + "/", "-z", "--stdin"},
-		Stdin: run.Records(paths, 0),
-	}}
+// CheckOutMissing writes files from the index. It fails for one that exists, and leaves that.
+func CheckOutMissing(paths []git.Path) Command {
+	return Command{run.Command{Name: "checkout-index", Flags: []string{"--index", "-z", "--stdin"}, Stdin: run.Records(paths, 0)}}
 }

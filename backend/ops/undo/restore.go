@@ -20,6 +20,7 @@ const (
 
 	noteDetaches  message.Key = "note.detaches"
 	noteOnlyFiles message.Key = "note.only_files"
+	notePurged    message.Key = "note.purged"
 )
 
 // Restore returns the worktree, or some of its files, to a recovery point.
@@ -60,6 +61,9 @@ func prepareRestore(ctx context.Context, s *state.State, args RestoreArgs) (*ops
 	if err != nil {
 		return nil, err
 	}
+	if restoration.IsEmpty() && restoration.HasPurged {
+		return nil, restore.ErrHistoryPurged
+	}
 	if restoration.IsEmpty() && len(restoration.Options) == 0 {
 		return nil, ops.ErrNothingToDo
 	}
@@ -70,9 +74,12 @@ func prepareRestore(ctx context.Context, s *state.State, args RestoreArgs) (*ops
 	}
 	p.Preview.Title = title
 	branch := point.Snapshot.Head.Branch
-	if restoration.IsOnlyFiles {
+	switch {
+	case restoration.IsOnlyFiles:
 		p.Preview.Warn(noteOnlyFiles.With())
-	} else if isWhole && branch != "" && restoration.Head.Branch == "" {
+	case restoration.HasPurged:
+		p.Preview.Warn(notePurged.With())
+	case isWhole && branch != "" && restoration.Head.Branch == "":
 		p.Preview.Warn(noteDetaches.With("branch", branch.Short()))
 	}
 	for _, option := range restoration.Options {

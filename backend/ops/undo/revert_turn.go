@@ -18,6 +18,8 @@ const (
 
 	noteKeepsLater  message.Key = "note.keeps_later"
 	noteEntangled   message.Key = "note.entangled"
+	noteTurnPartial message.Key = "note.turn_partial"
+	noteMeanwhile   message.Key = "note.meanwhile"
 	noteCommitsStay message.Key = "note.commits_stay"
 )
 
@@ -54,6 +56,12 @@ func prepareRevertTurn(ctx context.Context, s *state.State, args PointArgs) (*op
 	}
 	if len(reversion.Entangled) > 0 {
 		p.Preview.Warn(pathlist.Sentence(noteEntangled, reversion.Entangled))
+	}
+	if reversion.IsPartial {
+		p.Preview.Warn(noteTurnPartial.With())
+	}
+	if reversion.RanCommands {
+		p.Preview.Note(noteMeanwhile.With())
 	}
 	if reversion.MovedHead {
 		p.Preview.Warn(noteCommitsStay.With())

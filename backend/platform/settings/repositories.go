@@ -22,6 +22,8 @@ type Repository struct {
 	Path git.Path `json:"path"`
 	// Name, if set, is shown in place of its folder's.
 	Name string `json:"name,omitempty"`
+	// Main is the folder of the main worktree, if this is a linked one.
+	Main git.Path `json:"main,omitempty"`
 	// Protected is nil until the user has a say. See [Repository.IsProtected].
 	Protected *bool `json:"protected,omitempty"`
 }
@@ -35,6 +37,15 @@ func (r *Repositories) Find(path git.Path) *Repository {
 		return &r.Recent[i]
 	}
 	return &Repository{Path: path}
+}
+
+// IsOff reports whether a worktree is switched off. One that is not on the list goes by its main one.
+func (r *Repositories) IsOff(repo *git.Repository) bool {
+	entry := r.Find(git.Path(repo.Root()))
+	if !slices.Contains(r.Recent, *entry) {
+		entry = r.Find(repo.MainFolder())
+	}
+	return !entry.IsProtected()
 }
 
 // Remember moves path to the top of the list.

@@ -45,3 +45,18 @@ func TestAStateOfTheSecondFormatOpensWhole(t *testing.T) {
 	t.Setenv("BELAY_HOME", filepath.Join("testdata", "v2"))
 	opensWhole(t, "state.json", gittest.Must(settings.FindHome()).State())
 }
+
+func TestEveryRepositoryOfTheFirstFormatIsProtected(t *testing.T) {
+	for version, want := range map[string][]bool{"v1": {true, true}, "v2": {true, true, false}} {
+		t.Setenv("BELAY_HOME", filepath.Join("testdata", version))
+		file := gittest.Must(settings.FindHome()).Repositories()
+		opensWhole(t, "repositories.json", file)
+		var got []bool
+		for _, repository := range gittest.Must(file.Load()).Recent {
+			got = append(got, repository.IsProtected())
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", version, diff)
+		}
+	}
+}

@@ -42,7 +42,8 @@ func (f follower) run(ctx context.Context) {
 		case errors.Is(err, errEnded):
 			sleep(ctx, maxDelay) // Windows frees a deleted folder's name only once nobody watches it
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, git.ErrFolderMissing), errors.Is(err, git.ErrNotARepository):
-			f.poll(ctx, pollInterval)
+			f.publish(anything) // its folder may be back
+			sleep(ctx, pollInterval)
 		default:
 			slog.Warn("cannot watch for changes; polling instead", "error", err)
 			f.poll(ctx, retryInterval)

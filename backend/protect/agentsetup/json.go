@@ -105,6 +105,9 @@ func (m member) removeFrom(root node) {
 type hookEntries map[string]object
 
 func (h hookEntries) addTo(root node) error {
+	if off, exists := root.find("disableAllHooks"); exists && off.equals(true) {
+		return errors.New(`its "disableAllHooks" would keep Belay's hooks from running`)
+	}
 	hooks, err := section(root, "hooks", object{})
 	if err != nil {
 		return err
@@ -150,7 +153,7 @@ func takeOwnOutOf(entry node) bool {
 		return inner.deleteElements(takeOwnOutOf) && inner.isEmpty()
 	}
 	command, exists := entry.find("command")
-	return exists && ownCommand.MatchString(command.text())
+	return exists && isOwnCommand(command.text())
 }
 
 // formatVersion is what Cursor needs beside any hook.

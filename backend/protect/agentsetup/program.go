@@ -62,8 +62,15 @@ func (p Program) hookCommand(agent string, in shell) string {
 	return strings.Join(words, " ")
 }
 
-// ownCommand matches what [Program.hookCommand] gives, wherever the program was then.
-var ownCommand = regexp.MustCompile(`(?i)belay[^/\\]*?( --home .*)? hook (claude-code|codex|cursor|gemini)$`)
+// ownCommand matches what [Program.hookCommand] gives, wherever the program was then, and no
+// command that does anything more.
+var ownCommand = regexp.MustCompile(`^(& )?(` + oneWord + `)( --home (` + oneWord + `))? hook (claude-code|codex|cursor|gemini)$`)
+
+const oneWord = `[\w/:.-]+|'[^']*'((\\')?'[^']*')*`
+
+func isOwnCommand(command string) bool {
+	return ownCommand.MatchString(command) && strings.Contains(strings.ToLower(command), "belay")
+}
 
 func (p Program) server(flags ...string) object {
 	server := object{"command": p.Path, "args": append(flags, "mcp")}

@@ -28,6 +28,9 @@ const (
 	ErrChanged      fault.Code = "agent_file_changed"
 )
 
+// ErrNotWritten may leave the files before it changed.
+const ErrNotWritten fault.Code = "agent_file_not_written"
+
 // Request says what is to be done for which agent.
 type Request struct {
 	Agent  string `json:"agent"`
@@ -158,7 +161,7 @@ func Apply(request Request, program Program, shown []Change) error {
 	}
 	for _, change := range changes {
 		if err := change.write(); err != nil {
-			return err
+			return ErrNotWritten.With("path", change.File, "cause", err)
 		}
 	}
 	return nil

@@ -137,3 +137,13 @@ func TestOnlyWhatWasShownIsWritten(t *testing.T) {
 	}
 	home.Expect("cat .gemini/settings.json", `{"theme": "dark"}`)
 }
+
+func TestWhatTheUserHasAddedToBelaysOwnEntriesStays(t *testing.T) {
+	home := newHome(t)
+	home.Write(".codex/config.toml", "[mcp_servers.belay]\nenabled_tools = ['status']\ncommand = 'old'\n")
+	home.Write(".codex/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"command": "./notify && belay hook codex"}]}]}}`)
+	change(t, "codex", false, program)
+	home.Expect("grep -c 'enabled_tools\\|^command.*belay-cli' .codex/config.toml", "2")
+	change(t, "codex", true, program)
+	home.Expect("grep -c 'notify' .codex/hooks.json", "1")
+}

@@ -19,10 +19,10 @@ func tomlEdit(file string, program Program) edit {
 
 	remove := func(text string) (string, error) { return checkedTOML(withoutOwnTable(text)) }
 	add := func(text string) (string, error) {
-		if strings.Contains(text, own) {
-			return checkedTOML(text)
+		if updated, hasTable := withOwnKeys(text, table[1:]); hasTable {
+			return checkedTOML(updated)
 		}
-		if text = withoutOwnTable(text); text != "" {
+		if text != "" {
 			text = strings.TrimSuffix(text, "\n") + "\n\n"
 		}
 		return checkedTOML(text + own)
@@ -69,4 +69,25 @@ func withoutOwnTable(text string) string {
 		}
 	}
 	return kept + trailing
+}
+
+// withOwnKeys rewrites the keys of Belay's own in a table that is there, and keeps the user's.
+// What the user has put in env stays too.
+func withOwnKeys(text string, lines []string) (_ string, hasTable bool) {
+	var updated strings.Builder
+	isOwn := false
+	for line := range strings.Lines(text) {
+		if tableHeader.MatchString(line) {
+			isOwn = ownHeader.MatchString(line) && strings.Count(line, ".") == 1
+		}
+		key, _, _ := strings.Cut(line, "=")
+		switch key = strings.TrimSpace(key); {
+		case isOwn && !hasTable:
+			hasTable = true
+			updated.WriteString(strings.TrimSuffix(line, "\n") + "\n" + lines[0] + "\n" + lines[1] + "\n")
+		case !isOwn || key != "command" && key != "args":
+			updated.WriteString(line)
+		}
+	}
+	return updated.String(), hasTable
 }

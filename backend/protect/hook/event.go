@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -53,6 +54,8 @@ type Event struct {
 	// Call tells one use of a tool from the others under way.
 	Call string
 	Tool string
+	// Began is when the tool really began, if the agent says so afterwards.
+	Began time.Time
 	// Command is set for a shell.
 	Command string
 	// Files are those that an editing tool names. They and Folders are absolute.
@@ -135,6 +138,11 @@ func (e *Event) readCall(fields object) {
 	}
 	if folder := input.text("workdir", "working_directory", "dir_path", "directory", "cwd"); folder != "" {
 		e.Folders = append(e.Folders, absolute(cwd, folder))
+	}
+	for _, name := range []string{"duration", "duration_ms"} {
+		if milliseconds, isKnown := fields[name].(float64); isKnown {
+			e.Began = time.Now().Add(-time.Duration(milliseconds * float64(time.Millisecond)))
+		}
 	}
 	e.Call = cmp.Or(fields.text("tool_use_id"), strings.Join(append([]string{e.Tool, e.Command}, e.Files...), "\n"))
 }

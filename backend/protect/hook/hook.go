@@ -7,7 +7,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"belay/backend/git"
@@ -23,7 +25,7 @@ type Handler struct {
 	Sessions     string
 	KeepsPrompts bool
 	// IsOff reports whether the user has switched a worktree's protection off.
-	IsOff func(root git.Path) bool
+	IsOff func(*git.Repository) bool
 	// Deadline is when to stop reading files.
 	Deadline time.Time
 }
@@ -69,13 +71,29 @@ func foldersOf(event Event, begun call) (folders []string) {
 		folders = append(folders, nearestFolder(filepath.Dir(file)))
 	}
 	if len(folders) == 0 {
-		folders = slices.Clone(event.Folders)
+		folders = slices.Concat(event.Folders, namedProjects(event))
 	}
 	for _, worktree := range begun.Worktrees {
 		folders = append(folders, string(worktree.Root)) // the command may have moved the agent out of it
 	}
 	return folders
 }
+
+// namedProjects lists the first few worktrees whose folder is a word of a command, as after
+// `cd`, `git -C` or `rm -rf`.
+func namedProjects(event Event) (folders []string) {
+	const few, longest = 4, 200
+	for _, word := range shellWord.FindAllString(event.Command, longest) {
+		folder, _ := disk.TypedPath(word) // it takes off quotes, and knows ~
+		folder = strings.TrimSuffix(absolute(event.Folders[0], folder), string(filepath.Separator)+".git")
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil && len(folders) < few && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+var shellWord = regexp.MustCompile(`"[^"]+"|'[^']+'|[^\s"';&|()<>]+`)
 
 // nearestFolder is for a file whose folder is still to be made.
 func nearestFolder(folder string) string {
@@ -102,15 +120,14 @@ func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
 			continue
 		}
 		repo, err := git.Open(ctx, folder)
-		if err != nil || isSeen[repo.Root()] || h.IsOff(git.Path(repo.Root())) {
+		if err != nil || isSeen[repo.Root()] || h.IsOff(repo) {
 			continue
 		}
 		isSeen[folder], isSeen[repo.Root()] = true, true
 
 		store := recovery.NewStore(repo, h.Options)
 		point, err := store.SaveQuickly(ctx, h.Deadline)
-		isCutShort := point.Snapshot.Partial && time.Now().After(h.Deadline)
-		saves = append(saves, save{store: store, isCutShort: isCutShort, err: err})
+		saves = append(saves, save{store: store, isCutShort: point.Snapshot.IsCutShort, err: err})
 	}
 	return saves
 }
@@ -168,13 +185,10 @@ func (h Handler) credit(ctx context.Context, session session, event Event, begun
 
 	var failures []error
 	for _, worktree := range begun.Worktrees {
-		var only []git.Path
-		if len(begun.Files) > 0 {
-			only = within(worktree.Root, session.filesOfCalls())
-		}
+		isOthers := othersIn(worktree.Root, event, session.filesOfCalls())
 		i := slices.IndexFunc(saves, func(saved save) bool { return saved.root() == worktree.Root })
 		if i >= 0 && saves[i].err == nil {
-			failures = append(failures, worktree.credit(ctx, saves[i].store, agent, only))
+			failures = append(failures, worktree.credit(ctx, saves[i].store, agent, isOthers))
 		}
 		if event.Command != "" {
 			failures = append(failures, h.creditRemoval(ctx, worktree, agent))
@@ -184,14 +198,14 @@ func (h Handler) credit(ctx context.Context, session session, event Event, begun
 }
 
 // credit first notices the linked worktrees that have gone, so that their loss is credited too.
-func (s start) credit(ctx context.Context, store *recovery.Store, agent author.Agent, only []git.Path) error {
+func (s start) credit(ctx context.Context, store *recovery.Store, agent author.Agent, isOthers func(git.Path) bool) error {
 	var failures []error
 	for _, id := range s.Linked {
 		if store.Worktree().LinkedFolder(id) == "" {
 			failures = append(failures, store.NoticeVanished(ctx, id))
 		}
 	}
-	return errors.Join(append(failures, store.Credit(ctx, s.Point, agent, only))...)
+	return errors.Join(append(failures, store.Credit(ctx, s.Point, agent, isOthers))...)
 }
 
 // creditRemoval is for a command that has removed the very worktree, or project, that it ran in.
@@ -210,16 +224,17 @@ func (h Handler) creditRemoval(ctx context.Context, worktree start, agent author
 	if err != nil {
 		return err
 	}
-	return worktree.credit(ctx, recovery.NewStore(repo, h.Options), agent, nil)
+	return worktree.credit(ctx, recovery.NewStore(repo, h.Options), agent, func(git.Path) bool { return false })
 }
 
-// within returns the files that are in a worktree, as seen from its root. It is never nil.
-func within(root git.Path, files []git.Path) []git.Path {
-	inner := []git.Path{}
-	for _, file := range files {
-		if path, err := filepath.Rel(string(root), string(file)); err == nil && filepath.IsLocal(path) {
-			inner = append(inner, git.Path(filepath.ToSlash(path)))
+// othersIn picks the files of a worktree that a call cannot have changed: those that an editing
+// tool did not name, and those last written before it began, as while it waited for permission.
+func othersIn(root git.Path, event Event, named []git.Path) func(git.Path) bool {
+	return func(path git.Path) bool {
+		if len(event.Files) > 0 {
+			return !slices.Contains(named, git.Path(disk.Join(string(root), path)))
 		}
+		entry, _ := disk.Stat(string(root), path) // nothing tells when a file went
+		return entry.Kind == disk.File && !event.Began.IsZero() && entry.Stamp.SettledBy(event.Began)
 	}
-	return inner
 }

@@ -30,7 +30,7 @@ func newSession(t *testing.T, agent string) *session {
 		Options:      recovery.Options{Projects: u.Projects()},
 		Sessions:     t.TempDir(),
 		KeepsPrompts: true,
-		IsOff:        func(git.Path) bool { return false },
+		IsOff:        func(*git.Repository) bool { return false },
 		Deadline:     time.Now().Add(time.Hour),
 	}}
 }
@@ -195,7 +195,26 @@ func TestInputThatMeansNothingDoesNothing(t *testing.T) {
 	for _, input := range []string{"", "{", "null", "[1]", "\xff\xfe\x00", `{"cwd": 1, "tool_input": "x", "workspace_roots": {}}`, `{"cwd": "/no/such"}`} {
 		s.send(input)
 	}
-	s.handler.IsOff = func(git.Path) bool { return true }
+	s.handler.IsOff = func(*git.Repository) bool { return true }
 	s.run("true")
 	s.Sh("test ! -e .git/belay")
+}
+
+func TestAnEditWhileACommandWaitedForPermissionIsNotTheAgents(t *testing.T) {
+	t.Parallel()
+	s := newSession(t, "claude-code")
+	s.event("PreToolUse", shell("make"))
+	s.LossesAfter("echo mine >essay.md; sleep 2.2")
+	s.Sh("echo built >made.txt")
+	s.event("PostToolUse", shell("make")+`, "duration_ms": 10`)
+	s.expectAuthors("[essay.md] person", "[made.txt] claude-code")
+}
+
+func TestAProjectThatACommandNamesIsSaved(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"cd project && git clean -fd", `git -C "project" reset --hard`, "rm -rf ./project/.git"} {
+		s := newSession(t, "codex")
+		s.send(`{"hook_event_name": "PreToolUse", "cwd": "DIR/..", ` + shell(command) + "}")
+		s.Expect("ls .git/belay/points | wc -l", "1")
+	}
 }

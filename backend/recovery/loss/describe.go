@@ -11,6 +11,7 @@ import (
 
 const (
 	lostFolder      message.Key = "loss.folder"
+	lostDetached    message.Key = "loss.detached"
 	lostFiles       message.Key = "loss.files"
 	lostWithCommits message.Key = "loss.files_and_commits"
 	lostWithStashes message.Key = "loss.files_and_stashes"
@@ -27,6 +28,8 @@ func (l *Loss) Title(before snapshot.Snapshot) message.Message {
 	switch {
 	case l.Folder && files > 0:
 		return lostFolder.With("name", filepath.Base(string(before.Registration.Path)), "count", files)
+	case l.Folder:
+		return lostDetached.With("name", filepath.Base(string(before.Registration.Path)))
 	case refs == 0:
 		return lostFiles.With("count", files)
 	case files > 0 && len(l.Branches) > 0:

@@ -21,12 +21,19 @@ func newID() string { return strings.ToLower(rand.Text())[:26] }
 // Claim returns a repository's own second home, locked, and makes it if need be. The caller
 // keeps others from claiming one for the same repository meanwhile.
 func (ps Projects) Claim(ctx context.Context, repo *git.Repository) (_ Project, unlock func(), _ error) {
-	project, err := ps.Of(repo)
-	isNew := errors.Is(err, fs.ErrNotExist) || errors.Is(err, storage.ErrUnreadable) || err == nil && !project.IsOwnedBy(repo)
-	if isNew {
+	id := readID(repo.CommonDir())
+	project, err := ps.Read(id)
+	isNew := true
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && id != "":
+		// It keeps its id, by which another of the user's folders may know it.
+		project = Project{dir: filepath.Join(string(ps), id)}
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, storage.ErrUnreadable), err == nil && !project.IsOwnedBy(repo):
 		project = Project{dir: filepath.Join(string(ps), newID())}
-	} else if err != nil {
+	case err != nil:
 		return Project{}, nil, err
+	default:
+		isNew = false
 	}
 	if unlock, err = ps.Lock(ctx, project.ID()); err != nil {
 		return Project{}, nil, err
@@ -79,8 +86,8 @@ func (p *Project) moveTo(repo *git.Repository) error {
 	switch {
 	case repo.WorktreeID() == "":
 		path = git.Path(repo.Root())
-	case filepath.Base(repo.CommonDir()) == ".git":
-		path = git.Path(filepath.Dir(repo.CommonDir()))
+	case repo.MainFolder() != "":
+		path = repo.MainFolder()
 	case p.CommonDir == commonDir:
 		path = p.Path // only its main worktree knows better
 	}

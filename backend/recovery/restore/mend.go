@@ -1,11 +1,13 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -41,7 +43,7 @@ func Mend(ctx context.Context, store *recovery.Store, w *write.Writer) error {
 	}
 	if _, err := st.Repo.Index(ctx); errors.Is(err, git.ErrFailed) {
 		_, last := store.LastState(st.Repo.WorktreeID())
-		if err := replaceIndex(ctx, st, last.Index); err != nil {
+		if err := replaceIndex(ctx, st, w, last); err != nil {
 			return err
 		}
 	}
@@ -75,21 +77,46 @@ func mendRefs(ctx context.Context, st *storage.Storage, last snapshot.Snapshot) 
 	for name, id := range shared.Refs {
 		file := filepath.Join(st.Repo.CommonDir(), filepath.FromSlash(string(name)))
 		if info, statErr := os.Lstat(file); statErr == nil && info.Mode().IsRegular() && info.Size() < int64(len(id)) {
-			err = errors.Join(err, alter.WriteFile(file, []byte(id+"\n"), info.Mode().Perm()))
+			tip := cmp.Or(lastLogged(ctx, st, name), id)
+			err = errors.Join(err, alter.WriteFile(file, []byte(tip+"\n"), info.Mode().Perm()))
 		}
 	}
 	return err
 }
 
-// replaceIndex keeps the damaged one in the store's folder.
-func replaceIndex(ctx context.Context, st *storage.Storage, saved snapshot.IndexFile) error {
-	if saved.Blob == "" {
-		return nil
+// lastLogged is the commit that a ref's own log ends with, if that is whole. It can be newer than
+// any point, and git does not read the log of a broken ref.
+func lastLogged(ctx context.Context, st *storage.Storage, name git.RefName) git.Hash {
+	log, _ := os.ReadFile(filepath.Join(st.Repo.CommonDir(), "logs", filepath.FromSlash(string(name)))) // it may have none
+	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
+	fields := strings.Fields(lines[len(lines)-1]) // the old id, the new one, and more
+	if len(fields) < 2 {
+		return ""
+	}
+	tip := git.Hash(fields[1])
+	if _, err := st.RepoWithVault().Tree(ctx, tip); err != nil {
+		return ""
+	}
+	return tip
+}
+
+// replaceIndex keeps the damaged one in the store's folder. An index that was saved at another
+// commit would stage the reverse of all that came since.
+func replaceIndex(ctx context.Context, st *storage.Storage, w *write.Writer, last snapshot.Snapshot) error {
+	head, err := st.RepoWithVault().Head(ctx)
+	if err != nil {
+		return err
 	}
 	if err := alter.Rename(st.Repo.IndexFile(), filepath.Join(storage.Dir(st.Repo), "damaged-index")); err != nil {
 		return err
 	}
-	return saved.Extract(ctx, st, st.Repo.IndexFile())
+	if last.Head == head || head.Commit == "" {
+		return last.Index.Extract(ctx, st, st.Repo.IndexFile())
+	}
+	if err := copyLostObjects(ctx, st, w); err != nil {
+		return err
+	}
+	return w.Run(ctx, write.ReadTree(head.Commit))
 }
 
 func copyLostObjects(ctx context.Context, st *storage.Storage, w *write.Writer) error {

@@ -66,3 +66,12 @@ func TestADamagedObjectInTheStoreIsStoredAgain(t *testing.T) {
 		u.Expect("wc -l <work.txt", "100000")
 	}
 }
+
+func TestMendingKeepsACommitThatNoPointHas(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.SavePoint("")
+	u.Sh("echo newer >1.txt; git commit -qam Newer; : >.git/refs/heads/main; : >.git/index")
+	u.ExpectError(u.Pipeline.Mend(t.Context()), nil)
+	u.Expect("git log -1 --format=%s; git status -s", "Newer")
+}

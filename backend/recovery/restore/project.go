@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"belay/backend/fault"
@@ -46,8 +45,12 @@ type Place struct {
 	// IsIntact is set for a linked one whose folder has outlived the project.
 	IsIntact bool
 
-	// saved is nil if no point has the worktree at that HEAD.
+	// Removed are the files that went in the project's last moments, and come back too.
+	Removed []git.Path
+
+	// saved has its HEAD and its index, and is nil if it has no point. Its branch may have moved since.
 	saved *snapshot.Snapshot
+	files manifest.Manifest
 }
 
 // PlanProject plans making a project again as it was last saved. If to is empty, that is in
@@ -65,7 +68,7 @@ func PlanProject(ctx context.Context, project mirror.Project, to string) (*Proje
 		return nil, err
 	}
 
-	last, err := p.beforeDestruction(ctx, kept.LastStateOfAny())
+	last, err := p.leastWrecked(ctx, p.lastMoments(kept.LastStateOfAny()))
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +94,9 @@ func PlanProject(ctx context.Context, project mirror.Project, to string) (*Proje
 	return p, nil
 }
 
+// Losses lists the notices that the project had when it went.
+func (p *Project) Losses() []recovery.Moment { return p.kept.Timeline.Coverage().Losses }
+
 func (p *Project) isBare() bool { return p.project.Path == p.project.CommonDir }
 
 func (p *Project) gitDir() string {
@@ -100,6 +106,9 @@ func (p *Project) gitDir() string {
 	return filepath.Join(string(p.Path), ".git")
 }
 
+// asideDir is where the repository is built.
+func (p *Project) asideDir() string { return p.gitDir() + ".reviving" }
+
 func (p *Project) isInPlace() bool {
 	return string(p.Path) == disk.RealPath(string(p.project.Path)) || p.Path == p.project.Path
 }
@@ -108,6 +117,9 @@ func (p *Project) isInPlace() bool {
 // and any other only if it is vacant.
 func (p *Project) checkPlace(ctx context.Context) error {
 	if !p.isInPlace() || p.isBare() {
+		if children, _ := os.ReadDir(string(p.Path)); len(children) == 1 && filepath.Join(string(p.Path), children[0].Name()) == p.asideDir() {
+			return nil // an earlier attempt was killed
+		}
 		return recovery.CheckVacant(string(p.Path))
 	}
 	if _, err := os.Lstat(p.gitDir()); err != nil {
@@ -125,12 +137,16 @@ func (p *Project) checkPlace(ctx context.Context) error {
 
 func (p *Project) place(ctx context.Context, worktree snapshot.Worktree) (Place, error) {
 	place := Place{ID: string(worktree.ID), Folder: p.Path, Head: worktree.Head}
-	if ref, last := p.kept.LastState(place.ID); ref.ID != "" && last.Head == place.Head {
-		saved, err := p.beforeDestruction(ctx, last)
+	if ref, last := p.kept.LastState(place.ID); ref.ID != "" {
+		moments := p.lastMoments(last)
+		saved, err := p.leastWrecked(ctx, moments)
 		if err != nil {
 			return Place{}, err
 		}
 		place.saved = &saved
+		if place.files, place.Removed, err = p.filesOf(ctx, moments); err != nil {
+			return Place{}, err
+		}
 	}
 	if place.ID == "" {
 		return place, nil
@@ -157,37 +173,4 @@ func (p *Project) isLeftOver(folder, id string) bool {
 		gitDir = filepath.Join(folder, gitDir)
 	}
 	return disk.RealPath(gitDir) == disk.RealPath(filepath.Join(string(p.project.CommonDir), "worktrees", id))
-}
-
-// beforeDestruction steps back from a snapshot that was saved while `rm -rf` was at work:
-// over the automatic points that did nothing but remove files, if those were many.
-func (p *Project) beforeDestruction(ctx context.Context, last snapshot.Snapshot) (snapshot.Snapshot, error) {
-	earlier := last
-	removed := 0
-	for point, err := range p.kept.Points() {
-		if err != nil || point.Loss != nil || point.Snapshot.Fingerprint() != earlier.Fingerprint() {
-			continue
-		}
-		before, err := p.kept.State(point.Follows)
-		if err != nil || !point.Automatic || before.Head != earlier.Head {
-			break
-		}
-		changes, err := snapshot.ReadChanges(ctx, p.st, before, earlier)
-		if err != nil {
-			return snapshot.Snapshot{}, err
-		}
-		isStillThere := func(path git.Path) bool { return changes.Is[path].Exists() }
-		if len(changes.Paths) == 0 || slices.ContainsFunc(changes.Paths, isStillThere) {
-			break
-		}
-		removed += len(changes.Paths)
-		earlier = before
-	}
-
-	const many = 100
-	left, err := manifest.Read(ctx, p.st, last.Files)
-	if removed >= many || removed > max(1, len(left.PathsWithContent())) {
-		return earlier, err
-	}
-	return last, err
 }

@@ -16,7 +16,11 @@ import (
 	"belay/backend/recovery"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
+	"belay/backend/recovery/internal/storage"
 )
+
+// ErrHistoryIncomplete says of a project that has come back that git misses one of its objects.
+const ErrHistoryIncomplete fault.Code = "history_incomplete"
 
 // Shortfall is what a project lacks once it has been made again.
 type Shortfall struct {
@@ -52,7 +56,7 @@ func (p *Project) Apply(ctx context.Context, c write.Connection) (short Shortfal
 	if err := p.checkPlace(ctx); err != nil {
 		return short, err
 	}
-	aside := p.gitDir() + ".reviving"
+	aside := p.asideDir()
 	if err := os.RemoveAll(aside); err != nil {
 		return short, err
 	}
@@ -62,6 +66,9 @@ func (p *Project) Apply(ctx context.Context, c write.Connection) (short Shortfal
 		return short, err
 	}
 	b := &builder{Project: p, short: &short}
+	if err := b.discardDamaged(ctx); err != nil {
+		return short, err
+	}
 	if err := b.build(ctx, aside, setup, c); err != nil {
 		return short, err
 	}
@@ -69,16 +76,28 @@ func (p *Project) Apply(ctx context.Context, c write.Connection) (short Shortfal
 		return short, err
 	}
 
-	// Stopping now would help nobody. The hooks come last, so that none runs meanwhile.
+	// Stopping now would help nobody. No point is saved meanwhile, and no hook runs, since those come last.
 	ctx = context.WithoutCancel(ctx)
+	unlock, err := storage.LockFile(ctx, filepath.Join(p.gitDir(), "belay", "store.lock"))
+	if err != nil {
+		return short, err
+	}
+	defer unlock()
 	var failures []error
 	for _, place := range p.Worktrees {
-		if place.ID != "" {
-			failures = append(failures, b.addLinked(ctx, place))
-		}
+		failures = append(failures, b.addWorktree(ctx, place))
 	}
 	_, err = writeMissing(ctx, p.st, p.gitDir(), b.withoutGoneWorktrees(setup))
 	return short, errors.Join(append(failures, err)...)
+}
+
+// discardDamaged makes a damaged object a missing one, which is named and stops nothing.
+func (b *builder) discardDamaged(ctx context.Context) error {
+	found, err := b.st.Vault.InspectAll(ctx, nil)
+	if err != nil {
+		return err
+	}
+	return b.st.Vault.Discard(ctx, found)
 }
 
 func (b *builder) build(ctx context.Context, dir string, setup manifest.Manifest, c write.Connection) (err error) {
@@ -122,10 +141,10 @@ func (b *builder) build(ctx context.Context, dir string, setup manifest.Manifest
 			return err
 		}
 	}
-	if b.isBare() {
-		return write.PlaceRepository(ctx, gitDir, true)
+	if err := b.repo.CheckConnectivity(ctx); err != nil && ctx.Err() == nil {
+		b.short.note(ErrHistoryIncomplete.With().Detailed(fault.From(err).Detail))
 	}
-	return b.fill(ctx, b.repo, b.Worktrees[0])
+	return write.PlaceRepository(ctx, gitDir, b.isBare())
 }
 
 func (b *builder) fetchAll(ctx context.Context, c write.Connection) error {

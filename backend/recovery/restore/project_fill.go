@@ -2,6 +2,7 @@ package restore
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,9 +15,11 @@ import (
 	"belay/backend/recovery/internal/storage"
 )
 
-func (b *builder) addLinked(ctx context.Context, place Place) error {
-	if err := write.RegisterWorktree(b.gitDir(), place.ID, string(place.Folder)); err != nil {
-		return err
+func (b *builder) addWorktree(ctx context.Context, place Place) error {
+	if place.ID != "" {
+		if err := write.RegisterWorktree(b.gitDir(), place.ID, string(place.Folder)); err != nil {
+			return err
+		}
 	}
 	repo, err := git.Open(ctx, string(place.Folder))
 	if err != nil {
@@ -29,8 +32,7 @@ func (b *builder) addLinked(ctx context.Context, place Place) error {
 	return b.fill(ctx, repo, place)
 }
 
-// fill gives a worktree its HEAD, its index, its operation in progress and its files. The main
-// one's git directory is not yet in its folder.
+// fill gives a worktree its HEAD, its index, its operation in progress and its files.
 func (b *builder) fill(ctx context.Context, repo *git.Repository, place Place) error {
 	folder := string(place.Folder)
 	w := write.New(repo, nil)
@@ -41,14 +43,18 @@ func (b *builder) fill(ctx context.Context, repo *git.Repository, place Place) e
 		}
 	}
 
-	var files manifest.Manifest
+	files := maps.Clone(place.files)
+	isCurrent := place.saved != nil && place.saved.Head == place.Head
 	var err error
-	if place.saved != nil {
-		files, err = b.writeGitState(ctx, repo, place)
+	if isCurrent {
+		err = b.writeGitState(ctx, repo, place)
 	} else if hasCommit {
-		err = w.Run(ctx, write.ReadTree(place.Head.Commit))
+		err = errors.Join(w.Run(ctx, write.ReadTree(place.Head.Commit)), b.leaveToCheckout(ctx, place, files))
 	}
 	if err != nil || place.IsIntact {
+		return err
+	}
+	if err := b.addEarlierVersions(ctx, place, files); err != nil {
 		return err
 	}
 	lacking, err := writeMissing(ctx, b.st, folder, files)
@@ -66,36 +72,50 @@ func (b *builder) fill(ctx context.Context, repo *git.Repository, place Place) e
 	}
 	tracked := slices.DeleteFunc(slices.Clone(lacking), func(path git.Path) bool { return !index.Staged(path).IsFile() })
 	if len(tracked) > 0 {
-		b.short.note(w.Run(ctx, write.CheckOutMissing(folder, tracked)))
+		b.short.note(w.Run(ctx, write.CheckOutMissing(tracked)))
 	}
 	b.short.Files = append(b.short.Files, absentFrom(folder, lacking)...)
 	return nil
 }
 
-// writeGitState returns the files that are still to be written.
-func (b *builder) writeGitState(ctx context.Context, repo *git.Repository, place Place) (manifest.Manifest, error) {
-	gitFiles, files, err := manifest.ReadTwo(ctx, b.st, place.saved.GitFiles, slices.Concat(place.saved.Ignored, place.saved.Files))
+func (b *builder) writeGitState(ctx context.Context, repo *git.Repository, place Place) error {
+	gitFiles, err := manifest.Read(ctx, b.st, place.saved.GitFiles)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := manifest.WriteAll(ctx, b.st, repo.GitDir(), gitFiles); err != nil {
-		return nil, err
+		return err
 	}
-	if err := place.saved.Index.Extract(ctx, b.st, repo.IndexFile()); err != nil {
-		return nil, err
+	return place.saved.Index.Extract(ctx, b.st, repo.IndexFile())
+}
+
+// leaveToCheckout is for a worktree whose HEAD has moved since its last point. The files that
+// the move changed are git's to write, and all others stay as they were saved.
+func (b *builder) leaveToCheckout(ctx context.Context, place Place, files manifest.Manifest) error {
+	if place.saved == nil {
+		return nil
 	}
-	return files, b.addEarlierVersions(ctx, place, files)
+	changed, err := b.st.RepoWithVault().ChangedEntries(ctx, place.saved.Head.Commit, place.Head.Commit)
+	for path, object := range changed {
+		if delete(files, path); object.IsFile() {
+			files[path] = manifest.File{Kind: disk.Opaque}
+		}
+	}
+	return err
 }
 
 // addEarlierVersions fills in the files that had given way, from the newest points that have them.
 func (b *builder) addEarlierVersions(ctx context.Context, place Place, files manifest.Manifest) error {
+	if place.saved == nil || place.saved.Head != place.Head || len(place.saved.Skipped) == 0 {
+		return nil
+	}
 	const farthest = 200
 	lacks := func(path git.Path) bool { return files[path].Kind == disk.Opaque }
 	lacking := slices.DeleteFunc(files.Paths(), func(path git.Path) bool { return !lacks(path) })
 	seenPages := slices.Concat(place.saved.Files, place.saved.Ignored)
 	seen := 0
 	for point, err := range b.kept.Points() {
-		if seen++; len(place.saved.Skipped) == 0 || !slices.ContainsFunc(lacking, lacks) || seen > farthest {
+		if seen++; !slices.ContainsFunc(lacking, lacks) || seen > farthest {
 			break
 		}
 		if err != nil || point.Worktree != place.ID {

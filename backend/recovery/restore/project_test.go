@@ -61,7 +61,7 @@ func TestEveryAwkwardRepositoryComesBack(t *testing.T) {
 	// These need something outside the folder, a repository of their own, or files of their own in .git.
 	needsMore := regexp.MustCompile(`submodule|worktree|nested|lfs|helper|noisy`)
 	isWhole := func(name string) bool { return !needsMore.MatchString(name) }
-	gittest.SomeAwkward(t, isWhole, func(t *testing.T, _ string, repo gittest.Repo) {
+	gittest.SomeAwkward(t, isWhole, func(_ *testing.T, _ string, repo gittest.Repo) {
 		u := workspacetest.OpenMirrored(workspacetest.Project(repo))
 		const show = "git for-each-ref; git stash list; git ls-files -s -v; git status --porcelain=v2 --branch; git diff --no-ext-diff --binary"
 		before := u.Sh(show)
@@ -156,4 +156,47 @@ func TestWhatNoPointHasIsNamed(t *testing.T) {
 		t.Errorf("got %v, %v", warnings, err)
 	}
 	u.Expect("git status -s", "A  tracked.bin")
+}
+
+func TestAWreckThatWasSavedIsNotWhatComesBack(t *testing.T) {
+	t.Parallel()
+	for _, wreck := range []string{
+		"git pack-refs --all; rm -rf .git/{hooks,config,index,packed-refs}",
+		"rm -rf .git/hooks src",
+		"rm -rf .gitignore src",
+	} {
+		u := savedProject(t)
+		u.LossesAfter("mkdir src gen; for n in {1..25}; do echo $n >src/$n; done; echo gen >.gitignore; echo x >gen/x.o")
+		const show = "cat src/* .gitignore; git status -s; " + showSetup
+		before := u.Sh(show)
+		u.LossesAfter(wreck)
+		u.Around("rm -rf project")
+		u.Revive()
+		u.Expect(show, before)
+	}
+}
+
+func TestAWorktreeThatHasCommittedSinceItsLastPointKeepsItsOtherFiles(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.OpenMirrored(workspacetest.Project(gittest.WithCommits(t, 2)))
+	u.Sh("git worktree add -q ../side; cd ../side; echo new >new.txt; echo edit >1.txt; echo draft >2.txt")
+	side := u.At("../side")
+	gittest.Must(u.Space.Points.For(side.Open()).Save(t.Context(), ""))
+	side.Sh("echo final >2.txt; git commit -qm Later 2.txt")
+	u.SavePoint("")
+	u.Around("rm -rf project side")
+	u.Revive()
+	side.Expect("git status -s; cat 2.txt", " M 1.txt\n?? new.txt\nfinal")
+}
+
+func TestADamagedObjectInTheSecondHomeStopsNothingElse(t *testing.T) {
+	t.Parallel()
+	u := savedProject(t)
+	u.Sh("id=$(git hash-object .env); saved=.git/belay/vault.git/objects/${id:0:2}/${id:2}; chmod u+w $saved; truncate -s 5 $saved")
+	u.Around("rm -rf project")
+	warnings, err := u.TryRevive("")
+	if err != nil || len(warnings) != 1 || warnings[0].Values["paths"] != ".env" {
+		t.Errorf("got %v, %v", warnings, err)
+	}
+	u.Expect("git log -1 --format=%s; cat added.txt", "Four\nadded")
 }

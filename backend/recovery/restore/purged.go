@@ -37,6 +37,7 @@ func (p planner) forgetPurgedHistory(ctx context.Context) (bool, error) {
 		tips = append(tips, stash.ID)
 	}
 	purged, err := p.purgedAmong(ctx, tips)
+	p.HasPurged = len(purged) > 0
 	maps.DeleteFunc(shared.Refs, func(_ git.RefName, tip git.Hash) bool { return slices.Contains(purged, tip) })
 	shared.Stashes = slices.DeleteFunc(shared.Stashes, func(stash git.Stash) bool { return slices.Contains(purged, stash.ID) })
 	return slices.Contains(purged, p.saved.Head.Commit), err

@@ -53,6 +53,8 @@ func (p *lostFilePlanner) plan(ctx context.Context, lost *loss.Loss) error {
 		return err
 	}
 
+	// A folder can give way to a file only once it is known to be left empty.
+	slices.SortStableFunc(paths, func(a, b git.Path) int { return cmp.Compare(p.folderRank(a), p.folderRank(b)) })
 	for _, path := range paths {
 		base := bases[path]
 		staged := p.now.Index.Staged(path)
@@ -67,7 +69,8 @@ func (p *lostFilePlanner) plan(ctx context.Context, lost *loss.Loss) error {
 		// What was staged comes back too, unless something has been staged since.
 		_, isReturning := returning[path]
 		isAsBefore := isExact && head[path] == bases[path]
-		if staged == head[path] && (isReturning || isAsBefore || slices.Contains(lost.Staged, path)) {
+		isVacant := staged == head[path] || staged.ID == "" || staged.ID == p.st.Repo.ObjectFormat().EmptyBlob()
+		if staged == head[path] && (isReturning || isAsBefore) || isVacant && slices.Contains(lost.Staged, path) {
 			p.planIndex(path)
 		}
 	}
@@ -76,6 +79,24 @@ func (p *lostFilePlanner) plan(ctx context.Context, lost *loss.Loss) error {
 	files := slices.DeleteFunc(p.wanted.Paths(), func(path git.Path) bool { return p.wanted[path].Kind == disk.Folder })
 	p.Files, err = manifest.Plan(p.st, p.st.Repo.Root(), p.wanted, files)
 	return err
+}
+
+func (p *lostFilePlanner) folderRank(path git.Path) int {
+	if p.onDisk[path].Kind == disk.Folder {
+		return 1
+	}
+	return 0
+}
+
+// isLeftEmpty reports whether all the files in a folder are to be removed.
+func (p *lostFilePlanner) isLeftEmpty(folder git.Path) (bool, error) {
+	listing, err := disk.Scan(p.st.Repo.Root(), nil, []git.Path{folder})
+	for path, entry := range listing {
+		if wanted, isPlanned := p.wanted[path]; entry.Repository || entry.Kind != disk.Folder && (!isPlanned || wanted.Exists()) {
+			return false, err
+		}
+	}
+	return err == nil, err
 }
 
 // observe reads paths from disk. It returns them in order, with each file that stands
@@ -132,7 +153,13 @@ func (p *lostFilePlanner) planFile(ctx context.Context, path git.Path, base git.
 			return false, recovery.ErrFolderTaken.With("path", folder)
 		}
 	}
-	if !now.Exists() || now.Content == saved.Content {
+	isFree := !now.Exists() || now.Content == saved.Content
+	if now.Kind == disk.Folder {
+		if isFree, err = p.isLeftEmpty(path); err != nil {
+			return false, err
+		}
+	}
+	if isFree {
 		p.wanted.CopyFrom(p.saved.Files, path)
 		return true, nil
 	}
@@ -156,6 +183,9 @@ func (p *lostFilePlanner) planOverLater(ctx context.Context, path git.Path, base
 	now := p.onDisk[path]
 	hasNoWork := len(later) == 0 || bytes.Equal(later, original)
 	switch {
+	case now.Kind.HasContent() && hasNoWork && !saved.Exists():
+		p.wanted[path] = manifest.File{} // what stood above it is judged by itself
+		return true, nil
 	case now.Kind.HasContent() && hasNoWork:
 		p.wanted.CopyFrom(p.saved.Files, path)
 		return true, nil

@@ -97,3 +97,18 @@ func TestEachLossIsDismissedAloneAndCanStillComeBack(t *testing.T) {
 	u.Do(workspacetest.Recover(newer.ID))
 	u.Expect("git status -s", "?? b.txt")
 }
+
+func TestAFolderGivesWayToTheLostFileOnlyIfItHasNoLaterWork(t *testing.T) {
+	t.Parallel()
+	for later, want := range map[string]string{
+		"true":                "./dir",
+		"echo later >dir/new": "./dir.recovered\n./dir/new",
+	} {
+		u := workspacetest.Open(gittest.New(t))
+		u.Sh("mkdir dir; echo inner >dir/inner; git add -A; git commit -qm First; rm -r dir; echo file >dir")
+		loss := u.LossesAfter("git reset -q --hard")[0]
+		u.Sh(later)
+		u.Do(workspacetest.Recover(loss.ID))
+		u.Expect("find . -name .git -prune -o -type f -print | LC_ALL=C sort", want)
+	}
+}

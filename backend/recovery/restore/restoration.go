@@ -51,8 +51,9 @@ type Restoration struct {
 	Removes git.Path
 	// Options are what the user may choose to bring back as well.
 	Options []Option
-	// IsOnlyFiles is set if HEAD cannot return, since a purge has reached its history.
-	IsOnlyFiles bool
+	// HasPurged is set if some commits cannot return, since a purge has reached them, and
+	// IsOnlyFiles if HEAD's are among those.
+	HasPurged, IsOnlyFiles bool
 
 	st    *storage.Storage
 	saved snapshot.State

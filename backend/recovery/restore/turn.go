@@ -30,6 +30,8 @@ type Reversion struct {
 	Merged, Entangled []git.Path
 	// MovedHead is set if the turn made or left a commit.
 	MovedHead bool
+	// RanCommands is set if it used a shell, and IsPartial if some of its files were not saved in time.
+	RanCommands, IsPartial bool
 }
 
 // reverter takes edits out of the files, the newest first.
@@ -70,6 +72,8 @@ func RevertTurn(ctx context.Context, store *recovery.Store, point recovery.Point
 		if err != nil {
 			return nil, ErrTurnExpired
 		}
+		reversion.RanCommands = reversion.RanCommands || step.Agent.Command != ""
+		reversion.IsPartial = reversion.IsPartial || step.Snapshot.Partial || before.Partial
 		reversion.MovedHead = reversion.MovedHead || before.Head != step.Snapshot.Head
 		if err := r.takeBack(ctx, before, step.Snapshot); err != nil {
 			return nil, err

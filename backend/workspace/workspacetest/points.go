@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/recovery"
 	"belay/backend/recovery/author"
@@ -79,6 +80,6 @@ func (u User) AgentDoes(turn, script string) recovery.ID {
 	before := points.NewestID()
 	u.Sh(script)
 	after := gittest.Must(points.SaveAutomatically(ctx))
-	u.ExpectError(points.Credit(ctx, before, author.Agent{Name: "codex", Command: script, Turn: turn}, nil), nil)
+	u.ExpectError(points.Credit(ctx, before, author.Agent{Name: "codex", Command: script, Turn: turn}, func(git.Path) bool { return false }), nil)
 	return after.ID
 }

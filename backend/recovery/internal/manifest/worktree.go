@@ -23,7 +23,8 @@ const MaxFileSize = 50 << 20
 
 // Urgency says what a save may leave for a later one.
 type Urgency struct {
-	// Automatic lets a file that is rewritten all the time wait until it is quiet.
+	// Automatic lets a file that is rewritten all the time wait until it is quiet. It also
+	// makes a long save stop for another that waits, which may have a newer edit.
 	Automatic bool
 	// Deadline, if set, is when to stop reading files.
 	Deadline time.Time
@@ -36,6 +37,8 @@ type Saved struct {
 	Skipped []git.Path
 	// Partial is set if a later save can store some of those although nothing changes.
 	Partial bool
+	// IsCutShort is set if there was no time to read them all.
+	IsCutShort bool
 }
 
 // unsaved is a file whose content the vault may lack.
@@ -55,6 +58,7 @@ type unsaved struct {
 func (s *WorktreeScan) Save(ctx context.Context, urgency Urgency) (Saved, error) {
 	known, waiting := s.sortOut()
 	limits := newBudget(s, urgency)
+	began := time.Now()
 	isLate := false
 	for len(waiting) > 0 && !isLate {
 		var batch []*unsaved
@@ -62,13 +66,16 @@ func (s *WorktreeScan) Save(ctx context.Context, urgency Urgency) (Saved, error)
 		if err := s.saveBatch(ctx, batch, limits, known); err != nil {
 			return Saved{}, err
 		}
-		isLate = !urgency.Deadline.IsZero() && time.Now().After(urgency.Deadline)
+		const ownTurn = 300 * time.Millisecond
+		isAwaited := urgency.Automatic && time.Since(began) > ownTurn && s.st.IsAwaited()
+		isLate = isAwaited || !urgency.Deadline.IsZero() && time.Now().After(urgency.Deadline)
 	}
 
 	saved := Saved{
-		Files:   known.manifestOf(s.listing),
-		Ignored: known.manifestOf(s.ignored),
-		Partial: len(waiting) > 0 || limits.hasDeferred,
+		Files:      known.manifestOf(s.listing),
+		Ignored:    known.manifestOf(s.ignored),
+		Partial:    len(waiting) > 0 || limits.hasDeferred,
+		IsCutShort: len(waiting) > 0,
 	}
 	for path := range s.regularFiles {
 		if !known[path].IsStored && !s.inLFS[path] {

@@ -61,6 +61,7 @@ func (c *capture) run(ctx context.Context, urgency manifest.Urgency) error {
 	}
 	c.snapshot.Skipped = FirstFew(files.Skipped)
 	c.snapshot.Partial = files.Partial
+	c.snapshot.IsCutShort = files.IsCutShort
 	c.snapshot.OnlyTracked = c.scan.OnlyTracked
 	if err := c.putParts(ctx, files); err != nil {
 		return err

@@ -35,6 +35,8 @@ type Snapshot struct {
 	Skipped []git.Path `json:"skipped,omitempty"`
 	// Partial is set if some of those were only left for a later save.
 	Partial bool `json:"partial,omitempty"`
+	// IsCutShort is set if that can be at once. It is not stored.
+	IsCutShort bool `json:"-"`
 	// OnlyTracked is set if nothing is known of untracked files, as in a home folder.
 	OnlyTracked bool `json:"onlyTracked,omitempty"`
 	// Setup is the rest of the repository, which only making it again needs.

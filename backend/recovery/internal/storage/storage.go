@@ -44,8 +44,19 @@ func (s *Storage) RepoWithVault() *git.Repository { return s.Repo.Borrowing(s.Va
 // Lock creates the storage if need be, and keeps other writers out of it, also those of
 // other processes. It is not reentrant.
 func (s *Storage) Lock(ctx context.Context) (unlock func(), err error) {
-	if unlock, err = s.LockJob(ctx, "store"); err != nil {
+	if err := s.makeDir(); err != nil {
 		return nil, err
+	}
+	lock := flock.New(s.lockFile("store"))
+	unlock = func() { _ = lock.Close() }
+	if isLocked, _ := lock.TryLock(); !isLocked {
+		waiting := flock.New(s.lockFile("waiting"))
+		_, _ = waiting.TryRLockContext(ctx, time.Millisecond) // it only asks the holder to hurry
+		unlock, err = LockFile(ctx, lock.Path())
+		_ = waiting.Close()
+		if err != nil {
+			return nil, err
+		}
 	}
 	if err := s.Vault.Create(ctx); err != nil {
 		unlock()
@@ -57,18 +68,46 @@ func (s *Storage) Lock(ctx context.Context) (unlock func(), err error) {
 // LockJob lets one process at a time do a job that must not hold up a save. It is
 // taken before [Storage.Lock].
 func (s *Storage) LockJob(ctx context.Context, job string) (unlock func(), err error) {
+	if err := s.makeDir(); err != nil {
+		return nil, err
+	}
+	return LockFile(ctx, s.lockFile(job))
+}
+
+func (s *Storage) lockFile(name string) string { return filepath.Join(Dir(s.Repo), name+".lock") }
+
+// IsAwaited reports whether someone waits for [Storage.Lock].
+func (s *Storage) IsAwaited() bool {
+	waiting := flock.New(s.lockFile("waiting"), flock.SetFlag(os.O_RDONLY))
+	defer waiting.Close()
+	isFree, err := waiting.TryLock()
+	return !isFree && err == nil
+}
+
+func (s *Storage) makeDir() error {
 	// Any folder that was made now would be in the way of cloning the project afresh.
 	if !git.IsGitDir(s.Repo.CommonDir()) {
-		return nil, git.ErrFolderMissing.With("path", s.Repo.CommonDir())
+		return git.ErrFolderMissing.With("path", s.Repo.CommonDir())
 	}
 	// The folder's permissions guard all that is inside it. Those of the files cannot:
 	// many are hard links, which share their permissions with the repository's own.
 	dir := Dir(s.Repo)
 	if err := alter.MakeFolder(dir); err != nil {
-		return nil, err
+		return err
 	}
 	_ = os.Chmod(dir, 0o700) // a file system without permissions refuses
-	return LockFile(ctx, filepath.Join(dir, job+".lock"))
+	return nil
+}
+
+// RemoveRemains is for a save that has failed. If the repository was deleted under it, what it
+// has written since is all that is left there, and is in the way of a new clone.
+func (s *Storage) RemoveRemains() {
+	children, _ := os.ReadDir(s.Repo.CommonDir()) // it may have gone
+	_, err := os.Stat(filepath.Join(Dir(s.Repo), "points"))
+	if len(children) == 1 && children[0].Name() == filepath.Base(Dir(s.Repo)) && err != nil {
+		_ = os.RemoveAll(Dir(s.Repo))
+		_ = os.Remove(s.Repo.CommonDir())
+	}
 }
 
 // LockFile waits for a lock that the system releases if the process dies.

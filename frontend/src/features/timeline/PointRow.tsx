@@ -64,7 +64,7 @@ export function describe(row: Row) {
   }
 
   const { paths, count } = editedIn(run);
-  const what = t("timeline.edited", { count });
+  const what = count > 0 ? t("timeline.edited", { count }) : t("timeline.caughtUp");
   const names = paths.join(t("common.listSeparator"));
   if (isTurn(row)) {
     const title = agent?.prompt || t("timeline.turn", { agent: who });

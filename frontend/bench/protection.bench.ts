@@ -30,7 +30,9 @@ test("protection: the hook", async ({ folder, program }) => {
   const status = timeOf(repo, "git status");
   report("The hook with nothing changed, to git status", timeOf(repo, before), status, { times: 2 });
   const edit = `${before}; echo $n | tee -a ${someFiles(repo, 3).join(" ")} >/dev/null`;
-  report("The hook with three changed files, to git status", timeOf(repo, after, { before: edit }), status, { times: 3 });
+  report("The hook with three changed files, to git status", timeOf(repo, after, { before: edit }), status, {
+    times: 3,
+  });
 
   repo.sh(`mkdir data many; for n in $(seq 20); do head -c 40M /dev/urandom >data/$n.bin; done
     seq 50000 | split -l 1 -a 5 - many/; echo small >small.txt`);
@@ -56,13 +58,20 @@ test("protection: large saves", async ({ folder, program }) => {
   report("A save after 2,500 branches go, to an ordinary one", afterBranches, ordinary, { times: 5 });
 
   const files = `mkdir many; seq $n $((n + 49999)) | split -l 1 -a 5 - many/; ${save}; rm -r many`;
-  report("A save after 50,000 files go, to an ordinary one", timeOf(repo, save, { times: 3, before: files }), ordinary, {
-    times: 5,
-  });
+  report(
+    "A save after 50,000 files go, to an ordinary one",
+    timeOf(repo, save, { times: 3, before: files }),
+    ordinary,
+    {
+      times: 5,
+    },
+  );
 
   const binaries = "for i in 1 2 3; do head -c 40M /dev/urandom >$i.bin; done";
   const saving = cpuTimeOf(repo, `${belayOf(program)} recovery save`, binaries);
-  report("CPU for 120 MB of binaries, to git add", saving, cpuTimeOf(repo, "git add [123].bin", binaries), { times: 1.5 });
+  report("CPU for 120 MB of binaries, to git add", saving, cpuTimeOf(repo, "git add [123].bin", binaries), {
+    times: 1.5,
+  });
 });
 
 test("protection: the service", async ({ folder, program }) => {

@@ -24,6 +24,14 @@ func (s Stamp) SettledBy(moment time.Time) bool {
 	return max(s.Modified, s.Changed) < moment.Add(-coarsestTick).UnixNano()
 }
 
+// FinelySettledBy is [Stamp.SettledBy] with less of a wait, where the stamp shows that the file
+// system's clock is fine and that no program can set it.
+func (s Stamp) FinelySettledBy(moment time.Time) bool {
+	const kernelTick = 12 * time.Millisecond
+	isFine := s.Inode != 0 && s.Changed%int64(time.Millisecond) != 0
+	return s.SettledBy(moment) || isFine && max(s.Modified, s.Changed) < moment.Add(-kernelTick).UnixNano()
+}
+
 // Open returns a file's content and size.
 func Open(root string, path git.Path) (io.ReadCloser, int64, error) {
 	file, err := sharing.Open(Join(root, path))

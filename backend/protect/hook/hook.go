@@ -126,7 +126,7 @@ func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
 		isSeen[folder], isSeen[repo.Root()] = true, true
 
 		store := recovery.NewStore(repo, h.Options)
-		point, err := store.SaveQuickly(ctx, h.Deadline)
+		point, err := store.SaveIfChanged(ctx, h.Deadline)
 		saves = append(saves, save{store: store, isCutShort: point.Snapshot.IsCutShort, err: err})
 	}
 	return saves

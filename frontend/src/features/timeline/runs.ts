@@ -15,7 +15,8 @@ const longestPause = 30 * 60;
 const isPlain = ({ automatic, pinned, edits }: Moment) => automatic && !pinned && Boolean(edits);
 
 /** Such a point has only staging, or a ref that came or went with no loss. The next one has that too. */
-const saysNothing = (moment: Moment) => isPlain(moment) && moment.edits?.count === 0 && !moment.edits.move && !moment.edits.caughtUp;
+const saysNothing = (moment: Moment) =>
+  isPlain(moment) && moment.edits?.count === 0 && !moment.edits.move && !moment.edits.caughtUp;
 
 const isEdit = (moment: Moment) => isPlain(moment) && !moment.edits?.move && !moment.agent;
 

@@ -26,6 +26,7 @@ const shop = String.raw`
 
 test("screenshots", async ({ repo, program, model }) => {
   repo.sh(shop);
+  program.skipFirstRun();
   const window = await Window.open(program, repo.dir);
   const sees = (text) => expect.poll(() => window.text("body")).toContain(text);
   async function shoot(name) {

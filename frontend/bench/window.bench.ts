@@ -16,6 +16,8 @@ const gitgRows = [260, 60, 300, 160];
 const launch = async (program, binary, args, area) =>
   median((await repeat(8, () => timeToText(program, binary, args, area))).slice(1));
 
+test.beforeEach(({ program }) => program.skipFirstRun());
+
 test("launch", async ({ folder, program }) => {
   const repo = await clone(folder);
   const bare = await launch(program, empty, [], belayRows);

@@ -136,6 +136,8 @@ test("the Timeline brings back what a shell destroyed, in part or whole", async 
   await ui.button("Timeline").click();
   await ui.button("Save a point").click();
   await page.keyboard.type("Before the agent\n");
+  await expect(page.getByRole("row", { name: /Before the agent/, selected: true })).toBeVisible();
+  await page.getByRole("tab", { name: "What a restore would do" }).click();
   await expect(page.getByText("Nothing differs from this point.")).toBeVisible();
   await ui.button("Keep this point for good").click();
   const point = page.getByRole("row", { name: /Before the agent/ });

@@ -31,9 +31,16 @@ test("the list is searched, renamed, relocated and pruned", async ({ repo, folde
   repo.sh("mv ../other ../moved");
   await ui.button("shop").click();
   await expect(ui.dialog.getByRole("row", { name: "Side project" })).toContainText("missing");
+  const notice = page.getByText("The project other has been deleted or moved");
+  await expect(notice).toBeVisible();
   await ui.dialog.getByText("Side project").click();
-  await ui.dialog.getByLabel("Folder").fill(join(folder, "moved"));
+  await ui.button("I moved it…").click();
+  await page
+    .getByRole("dialog", { name: /^Where is/ })
+    .getByLabel("Folder")
+    .fill(join(folder, "moved"));
   await ui.button("Save").click();
+  await expect(notice).toBeHidden();
   await ui.button("shop").click();
   await expect(ui.dialog.getByRole("row", { name: "Side project" })).toContainText(join(folder, "moved"));
   await page.keyboard.press("Escape");

@@ -75,6 +75,30 @@ test("a file has its history across a rename, and its blame", async ({ repo, lau
   await expect(ui.history.getByRole("grid", { name: "Commits" })).toBeFocused();
 });
 
+test("going to History waits for its commits, though a commit's files are there first", async ({
+  repo,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(2);
+  await launch(repo.dir);
+  await ui.commit("Commit 1").click();
+  await expect(ui.history.getByRole("article")).toContainText("Commit 1");
+  await page.evaluate(() => {
+    const { Page } = window.go.app.History;
+    const released = new Promise((resolve) => addEventListener("release", resolve));
+    window.go.app.History.Page = (...args) => released.then(() => Page(...args));
+  });
+  await ui.button("All branches").click();
+  await ui.menu("Current branch");
+  await expect(ui.button("Current branch")).toBeFocused();
+
+  await page.keyboard.press("Control+2");
+  await page.evaluate(() => dispatchEvent(new Event("release")));
+  await expect(ui.history.getByRole("grid", { name: "Commits" })).toBeFocused();
+});
+
 test("with 100 lanes the subjects stay readable, and the graph follows the selection", async ({ repo, launch, ui }) => {
   repo.sh(`commit() { printf 'commit refs/heads/%s\\ncommitter T <t@example.com> %d +0000\\ndata <<END\\n%s\\nEND\\n%b' "$@"; }
     { for n in $(seq 100); do commit b$n $((1600000000 + n)) "Root $n" ''; done

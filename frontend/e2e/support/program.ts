@@ -29,6 +29,12 @@ export class Program {
     writeFileSync(join(this.home, "settings.json"), JSON.stringify({ version: 1, ...settings }));
   }
 
+  /** Makes the next start a later one, which does not introduce Belay. */
+  skipFirstRun() {
+    const views = { firstRun: JSON.stringify({ isRead: true }) };
+    writeFileSync(join(this.home, "state.json"), JSON.stringify({ version: 2, views }));
+  }
+
   /** How the window was left, as far as that has reached the disk. */
   stored() {
     const path = join(this.home, "state.json");

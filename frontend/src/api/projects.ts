@@ -14,7 +14,14 @@ EventsOn("projects", async () => {
 });
 
 /** The projects that have been deleted or moved, and of which a copy is kept. */
-export const useMissingProjects = () => useQuery({ queryKey: missingKey, queryFn: Missing, staleTime: 0 });
+export const useMissingProjects = () =>
+  useQuery({
+    queryKey: missingKey,
+    queryFn: Missing,
+    staleTime: 0,
+    // Any process may find one again, or revive it, and the notice must then go.
+    refetchInterval: ({ state }) => (state.data?.some(({ deletion }) => !deletion?.dismissed) ? 2000 : false),
+  });
 
 export const useProjectsFolder = () => useQuery({ queryKey: ["app", "projectsFolder"], queryFn: Folder });
 

@@ -68,7 +68,7 @@ const rename = (known: KnownRepository) =>
     submit: ([name = ""]) => renameRepository(known.path, name),
   });
 
-export const relocate = (known: KnownRepository) =>
+export const relocate = (known: Pick<KnownRepository, "name" | "path">) =>
   askFor({
     title: t("repositories.relocateTitle", { name: nameOf(known) }),
     description: t("repositories.relocateText", { path: known.path }),

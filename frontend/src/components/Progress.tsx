@@ -11,7 +11,7 @@ export function Progress({ label, onCancel }: { label: string; onCancel?: () => 
   // Only work that can be cancelled can be a transfer.
   const transfer = useTransfer(({ progress }) => onCancel && progress);
   return (
-    <div className={`row muted ${styles.progress}`} role="status">
+    <div className={`row muted ${styles.progress}`} role="status" data-progress>
       <Spinner />
       <span className="clip">{transfer ? `${named("phase", transfer.phase)} ${transfer.percent}%` : label}</span>
       {onCancel && (

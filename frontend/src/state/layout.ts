@@ -51,9 +51,10 @@ export function focusOn(name: string, change: Partial<Layout> = { view: "work" }
   if (!place) return;
   place.focus();
 
-  // A pane's list may still be loading. It gets the focus when it comes, unless that has moved on.
-  const enter = () =>
-    document.activeElement === place && place.querySelector<HTMLElement>("[role=grid], figure")?.focus();
+  // A pane's first list may still be loading. It gets the focus when it comes, unless that has moved on.
+  // Until then its progress is found first, which cannot take the focus, so a later list does not get it.
+  const firstList = () => place.querySelector<HTMLElement>("[role=grid], figure, [data-progress]");
+  const enter = () => document.activeElement === place && firstList()?.focus();
   const loading = new MutationObserver(enter);
   loading.observe(place, { childList: true, subtree: true });
   place.addEventListener("blur", () => loading.disconnect(), { once: true });

@@ -4,7 +4,7 @@ import { faultOf } from "../../api/fault";
 import { reviveProject, useRevivalPreview } from "../../api/projects";
 import { chooseFolder } from "../../api/repositories";
 import type { KeptProject } from "../../api/types";
-import { open } from "../../commands/repositoryList";
+import { open, relocate } from "../../commands/repositoryList";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
 import { causeOf, factsOf } from "../../components/MissingProjects";
@@ -41,6 +41,11 @@ function OpenDialog({ project }: { project: KeptProject }) {
     return open(path);
   }
 
+  function locate() {
+    closeRevival();
+    relocate({ name: "", path: project.path });
+  }
+
   const footer = revived ? (
     <>
       <div className="fill" />
@@ -50,7 +55,13 @@ function OpenDialog({ project }: { project: KeptProject }) {
     </>
   ) : (
     <>
-      <div className="fill">{task.isRunning && <Progress label={t("approval.running")} onCancel={task.cancel} />}</div>
+      <div className="fill">
+        {task.isRunning ? (
+          <Progress label={t("approval.running")} onCancel={task.cancel} />
+        ) : (
+          <Button onClick={locate}>{t("projects.moved")}</Button>
+        )}
+      </div>
       <Button onClick={closeRevival} disabled={task.isRunning}>
         {t("common.cancel")}
       </Button>

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"belay/backend/git"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery/internal/snapshot"
 	"belay/backend/recovery/internal/storage"
 )
@@ -36,6 +37,11 @@ func (l *Loss) HasReturned(ctx context.Context, st *storage.Storage, before, now
 func (l *Loss) areFilesBack(ctx context.Context, st *storage.Storage, before, now snapshot.Snapshot) (bool, error) {
 	if len(l.Files) == 0 {
 		return true, nil
+	}
+	// Every save asks this of every loss, and the manifests of a large one take long to read.
+	first := l.Files[0]
+	if entry, err := disk.Stat(st.Repo.Root(), first); err == nil && entry.Kind == "" && !slices.Contains(l.Staged, first) {
+		return false, nil
 	}
 	changes, err := snapshot.ReadChanges(ctx, st, before, now)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/platform/beat"
 	"belay/backend/platform/disk"
 	"belay/backend/platform/watch"
 	"belay/backend/recovery"
@@ -93,7 +94,7 @@ func (w *watcher) work(ctx context.Context) {
 			w.listErr = w.list(ctx)
 			w.hasNews = true
 		}
-		w.lookAt = time.Now().Add(lookInterval)
+		w.lookAt = beat.Next(lookInterval)
 	}
 	for _, tree := range w.worktrees {
 		if !tree.resumeAt.IsZero() && !time.Now().Before(tree.resumeAt) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"belay/backend/git"
+	"belay/backend/platform/beat"
 )
 
 const (
@@ -64,7 +65,7 @@ func (f follower) listen(ctx context.Context) error {
 	}
 	defer events.close()
 
-	rootChecks := time.Tick(rootCheckInterval)
+	rootCheck := beat.After(rootCheckInterval)
 	scopeChecks := time.Tick(scopeLifetime)
 	for {
 		select {
@@ -72,7 +73,8 @@ func (f follower) listen(ctx context.Context) error {
 			return ctx.Err()
 		case <-scopeChecks:
 			pending.add(event{kind: aged})
-		case <-rootChecks:
+		case <-rootCheck:
+			rootCheck = beat.After(rootCheckInterval)
 			if now, err := identify(f.tree.Root()); err != nil || !os.SameFile(root, now) {
 				return errEnded
 			}

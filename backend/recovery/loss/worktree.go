@@ -187,12 +187,18 @@ func (c comparison) companions(ctx context.Context) ([]git.Path, error) {
 	if err != nil {
 		return nil, err
 	}
+	index, err := c.before.Snapshot.Index.Read(ctx, c.st)
+	if err != nil {
+		return nil, err
+	}
+	// Git puts a file back from HEAD, or from the index.
 	companions := those(reshaped, func(path git.Path) bool {
-		was, is := c.Was[path], c.Is[path]
+		was, is, staged := c.Was[path], c.Is[path], index.Staged(path)
 		if !was.Kind.HasContent() {
-			return base[path].IsFile()
+			return base[path].IsFile() || staged.IsFile() && string(staged.ID) == is.Content
 		}
-		return git.FileMode(was.Perm) != base[path].Mode && git.FileMode(is.Perm) == base[path].Mode
+		mode := git.FileMode(is.Perm)
+		return mode != git.FileMode(was.Perm) && (mode == base[path].Mode || mode == staged.Mode)
 	})
 
 	isBack := map[string]bool{}

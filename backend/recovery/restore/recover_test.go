@@ -68,6 +68,14 @@ func TestTheWholeChangeComesBack(t *testing.T) {
 	u.ExpectToComeBack(u.LossesAfter("git reset -q --hard")[0], before)
 }
 
+func TestWhatGitPutBackFromTheIndexGoesAgain(t *testing.T) {
+	t.Parallel()
+	u := workspacetest.Open(gittest.WithCommits(t, 1))
+	u.Sh("echo a >deleted.txt; echo b >run.sh; git add -A; rm deleted.txt; chmod +x run.sh; echo lost >>1.txt")
+	before := u.State()
+	u.ExpectToComeBack(u.LossesAfter("git checkout -q -- .")[0], before)
+}
+
 func TestBringingBackSomeFilesKeepsLaterEditsAndTheNotice(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Open(gittest.WithCommits(t, 2))

@@ -244,6 +244,7 @@ linters:
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/message
+            - belay/backend/platform/beat
             - belay/backend/platform/disk
             - belay/backend/platform/login
             - belay/backend/platform/sensitive

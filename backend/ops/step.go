@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"regexp"
 	"slices"
 
 	"belay/backend/fault"
@@ -116,10 +117,14 @@ func (step *Step) Prepare(ctx context.Context, progress *Progress) (*Prepared, e
 	return now, nil
 }
 
+// sideID is what a trial merge adds to the name of one side of a clash. No such file is made.
+var sideID = regexp.MustCompile(`~[0-9a-f]{40,64}$`)
+
 // isWithin reports whether a recovery point of this scope holds all that an operation may change.
 func isWithin(p *Prepared, saved recovery.Scope) bool {
 	isSaved := git.NewPathSet(saved.Paths)
-	for _, path := range p.Scope.Paths {
+	for _, name := range p.Scope.Paths {
+		path := git.Path(sideID.ReplaceAllString(string(name), ""))
 		if !path.Within(isSaved) && (!saved.AllTracked || !p.state.IsTracked(path)) {
 			return false
 		}

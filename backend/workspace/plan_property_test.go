@@ -297,7 +297,12 @@ func (p *planTrial) checkEffects(proposed plan.Plan) plan.Plan {
 	}
 	var pushed []plan.RefUpdate
 	for _, effect := range proposed.Preview.RemoteEffects {
-		pushed = append(pushed, plan.RefUpdate{Name: effect.Name, From: effect.From, To: effect.To})
+		update := plan.RefUpdate{Name: effect.Name, From: effect.From, To: effect.To}
+		// A tag has no remote-tracking ref, so no preview knows that the server has it already.
+		if strings.HasPrefix(string(effect.Name), "refs/tags/") && effect.From == "" && there[effect.Name] == effect.To {
+			update.From = effect.To
+		}
+		pushed = append(pushed, update)
 	}
 	expectUpdates(p.Repo, here, proposed.Preview.Refs)
 	expectUpdates(server, there, pushed)

@@ -35,7 +35,7 @@ func (u User) CheckPlan(proposed plan.Plan) plan.Plan {
 		u.Expect("git rev-parse -q --verify HEAD^{tree} || git hash-object -t tree /dev/null", string(preview.ResultTree))
 	}
 	conflicts := u.Conflicts()
-	if !hadConflicts && !slices.Equal(conflicts, preview.Conflicts) {
+	if !hadConflicts && !slices.Equal(conflicts, ownNames(preview.Conflicts)) {
 		u.T.Errorf("%s: conflicts in %q, but the preview said %q", preview.Title, conflicts, preview.Conflicts)
 	}
 	return done
@@ -118,7 +118,15 @@ func (u User) Conflicts() []git.Path {
 	var paths []git.Path
 	for _, record := range u.Records("ls-files -z --unmerged") {
 		_, path, _ := strings.Cut(record, "\t")
-		paths = append(paths, git.Path(sideName.ReplaceAllString(path, "")))
+		paths = append(paths, git.Path(path))
+	}
+	return ownNames(paths)
+}
+
+// ownNames cannot tell a side's name from a file that a resolution has left under one.
+func ownNames(names []git.Path) (paths []git.Path) {
+	for _, name := range names {
+		paths = append(paths, git.Path(sideName.ReplaceAllString(string(name), "")))
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)

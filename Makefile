@@ -90,7 +90,8 @@ test-system:
 	@$(MAKE) test-wine
 	@$(MAKE) test-disks
 
-test-wine: WINE_TEST := GOOS=windows go test -tags wine -ldflags=-checklinkname=0 -exec '"$(CURDIR)/build/wine"'
+# Under Wine, tests that watch folders at the same time lose events.
+test-wine: WINE_TEST := GOOS=windows go test -parallel 1 -tags wine -ldflags=-checklinkname=0 -exec '"$(CURDIR)/build/wine"'
 test-wine: setup-system
 	$(WINE_TEST) $(NATIVE_PACKAGES)
 	$(WINE_TEST) $(NATIVE_RUN_TESTS)

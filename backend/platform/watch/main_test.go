@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
@@ -19,21 +18,11 @@ func TestMain(m *testing.M) { gittest.Main(m) }
 type folder struct{ gittest.Repo }
 
 // newWatchedFolder fills the folder only once it is watched, since Wine does not watch the
-// subfolders that are there before. It makes a level at a time, since Wine also misses
-// those that are made in a new folder before it has got to that.
+// subfolders that are there before.
 func newWatchedFolder(t *testing.T) (folder, listener) {
 	f := folder{gittest.Repo{T: t, Dir: filepath.Join(gittest.TempDir(t), "project")}}
 	f.Write("README", "")
 	changes := listen(t, f)
-	for _, level := range []string{".git src", ".git/belay .git/refs src/deep", ".git/belay/points .git/refs/heads"} {
-		for name := range strings.FieldsSeq(level) {
-			if err := os.Mkdir(f.path(name), 0o700); err != nil {
-				t.Fatal(err)
-			}
-		}
-		f.Write("README", level)
-		changes.await(Change{Own: true})
-	}
 	f.fill()
 	changes.settle(f)
 	return f, changes

@@ -42,7 +42,11 @@ func (v *Vault) InspectSinceSeal(ctx context.Context, folders []string) (Inspect
 	if err != nil {
 		return Inspection{MayLackObjects: true}, nil
 	}
-	return v.inspect(ctx, folders, seal.ModTime())
+	since := seal.ModTime()
+	if since.Nanosecond() == 0 {
+		since = since.Add(-time.Nanosecond) // on a disk that counts whole seconds, a later write can have the same time
+	}
+	return v.inspect(ctx, folders, since)
 }
 
 // InspectAll also finds damage that has left a file's time as it was.

@@ -39,13 +39,13 @@ func folderIn(variable, usual string) func(string) string {
 const hookSeconds = 10
 
 // nestedHooks has Claude Code's shape, which Codex and Gemini CLI share.
-func nestedHooks(command string, timeout int, tools string, ofTools, ofTurns []string) map[string]object {
+func nestedHooks(command string, timeout int, tools string, ofTools, others []string) map[string]object {
 	run := []object{{"type": "command", "command": command, "timeout": timeout}}
 	hooks := map[string]object{}
 	for _, event := range ofTools {
 		hooks[event] = object{"matcher": tools, "hooks": run}
 	}
-	for _, event := range ofTurns {
+	for _, event := range others {
 		hooks[event] = object{"hooks": run}
 	}
 	return hooks
@@ -53,7 +53,7 @@ func nestedHooks(command string, timeout int, tools string, ofTools, ofTurns []s
 
 func claudeCodeEdits(folder, home string, program Program) []edit {
 	hooks := nestedHooks(program.hookCommand("claude-code", posixShell), hookSeconds, "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit",
-		[]string{"PreToolUse", "PostToolUse", "PostToolUseFailure"}, []string{"UserPromptSubmit", "Stop"})
+		[]string{"PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure"}, []string{"UserPromptSubmit", "Stop"})
 	state := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
 	return []edit{
 		jsonEdit(filepath.Join(folder, "settings.json"), hookEntries(hooks)),
@@ -63,7 +63,7 @@ func claudeCodeEdits(folder, home string, program Program) []edit {
 
 func codexEdits(folder, _ string, program Program) []edit {
 	hooks := nestedHooks(program.hookCommand("codex", systemShell), hookSeconds, "Bash|apply_patch",
-		[]string{"PreToolUse", "PostToolUse"}, []string{"UserPromptSubmit", "Stop"})
+		[]string{"PreToolUse", "PermissionRequest", "PostToolUse"}, []string{"UserPromptSubmit", "Stop"})
 	return []edit{
 		jsonEdit(filepath.Join(folder, "hooks.json"), hookEntries(hooks)),
 		tomlEdit(filepath.Join(folder, "config.toml"), program),
@@ -85,7 +85,7 @@ func cursorEdits(folder, _ string, program Program) []edit {
 
 func geminiEdits(folder, _ string, program Program) []edit {
 	hooks := nestedHooks(program.hookCommand("gemini", systemShell), 1000*hookSeconds, "run_shell_command|write_file|replace",
-		[]string{"BeforeTool", "AfterTool"}, []string{"BeforeAgent", "AfterAgent"})
+		[]string{"BeforeTool", "AfterTool"}, []string{"BeforeAgent", "Notification", "AfterAgent"})
 	return []edit{
 		jsonEdit(filepath.Join(folder, "settings.json"), hookEntries(hooks), member{section: "mcpServers", value: program.server()}),
 	}

@@ -16,6 +16,9 @@ export const Belay = async ({ directory }) => {
     }).catch(() => {});
 
   const inputs = new Map();
+  // A call that waits for permission really begins with the user's reply.
+  const askedAbout = new Map();
+  const allowedAt = new Map();
   const tellOfCall = (name, { tool, sessionID, callID }) =>
     tell({
       hook_event_name: name,
@@ -23,6 +26,7 @@ export const Belay = async ({ directory }) => {
       tool_name: tool,
       tool_use_id: callID,
       tool_input: inputs.get(callID),
+      duration_ms: allowedAt.has(callID) ? Date.now() - allowedAt.get(callID) : undefined,
     });
 
   return {
@@ -39,10 +43,15 @@ export const Belay = async ({ directory }) => {
       if (!inputs.has(call.callID)) return;
       await tellOfCall("tool.execute.after", call);
       inputs.delete(call.callID);
+      allowedAt.delete(call.callID);
     },
-    event: async ({ event }) => {
-      if (event.type !== "session.idle") return;
-      await tell({ hook_event_name: "session.idle", session_id: event.properties.sessionID });
+    event: async ({ event: { type, properties } }) => {
+      if (type === "permission.asked") askedAbout.set(properties.id, properties.tool?.callID);
+      if (type === "permission.replied") {
+        allowedAt.set(askedAbout.get(properties.requestID), Date.now());
+        askedAbout.delete(properties.requestID);
+      }
+      if (type === "session.idle") await tell({ hook_event_name: type, session_id: properties.sessionID });
     },
   };
 };

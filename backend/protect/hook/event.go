@@ -25,6 +25,8 @@ const (
 	Unknown Moment = iota
 	Prompted
 	BeforeTool
+	// Asking is when a call begins to wait for the user's permission.
+	Asking
 	AfterTool
 	TurnEnded
 )
@@ -33,6 +35,7 @@ const (
 var moments = map[string]Moment{
 	"userpromptsubmit": Prompted, "beforesubmitprompt": Prompted, "beforeagent": Prompted, "chat.message": Prompted,
 	"pretooluse": BeforeTool, "beforetool": BeforeTool, "beforeshellexecution": BeforeTool, "tool.execute.before": BeforeTool,
+	"permissionrequest": Asking, "notification": Asking,
 	"posttooluse": AfterTool, "posttoolusefailure": AfterTool, "aftertool": AfterTool,
 	"aftershellexecution": AfterTool, "tool.execute.after": AfterTool,
 	"stop": TurnEnded, "afteragent": TurnEnded, "session.idle": TurnEnded,

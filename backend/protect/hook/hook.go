@@ -15,7 +15,6 @@ import (
 	"belay/backend/git"
 	"belay/backend/platform/disk"
 	"belay/backend/recovery"
-	"belay/backend/recovery/author"
 )
 
 // Handler handles the events of any agent.
@@ -36,6 +35,9 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 	session := sessionOf(h.Sessions, event)
 	var begun call
 	isOwnCall := event.Moment == AfterTool && session.read(callFile(event.Call), &begun)
+	if isOwnCall && event.Began.IsZero() && session.mayHaveWaited(begun) {
+		event.Began = time.Now() // all that is older may be the user's
+	}
 
 	saves := h.saveAll(ctx, foldersOf(event, begun))
 	var failures []error
@@ -47,6 +49,8 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 		failures = append(failures, session.end())
 	case event.Moment == BeforeTool && event.canWrite():
 		failures = append(failures, session.write(callFile(event.Call), callOf(ctx, event, saves)))
+	case event.Moment == Asking:
+		failures = append(failures, session.write(askedFile, time.Now()))
 	case isOwnCall:
 		failures = append(failures, h.credit(ctx, session, event, begun, saves), session.remove(callFile(event.Call)))
 	}
@@ -152,6 +156,7 @@ func clip(text string) string {
 
 // callOf leaves out a worktree that was not saved. Earlier edits there would pass for the agent's.
 func callOf(ctx context.Context, event Event, saves []save) (begun call) {
+	begun.Announced = time.Now()
 	for _, file := range event.Files {
 		begun.Files = append(begun.Files, git.Path(disk.RealPath(file)))
 	}
@@ -171,70 +176,4 @@ func callOf(ctx context.Context, event Event, saves []save) (begun call) {
 		})
 	}
 	return begun
-}
-
-func (h Handler) credit(ctx context.Context, session session, event Event, begun call, saves []save) error {
-	turn, err := session.turn()
-	if err != nil {
-		return err
-	}
-	agent := author.Agent{Name: event.Agent, Session: event.Session, Command: clip(event.Command), Tool: event.Tool, Turn: turn.ID}
-	if h.KeepsPrompts {
-		agent.Prompt = turn.Prompt
-	}
-
-	var failures []error
-	for _, worktree := range begun.Worktrees {
-		isOthers := othersIn(worktree.Root, event, session.filesOfCalls())
-		i := slices.IndexFunc(saves, func(saved save) bool { return saved.root() == worktree.Root })
-		if i >= 0 && saves[i].err == nil {
-			failures = append(failures, worktree.credit(ctx, saves[i].store, agent, isOthers))
-		}
-		if event.Command != "" {
-			failures = append(failures, h.creditRemoval(ctx, worktree, agent))
-		}
-	}
-	return errors.Join(failures...)
-}
-
-// credit first notices the linked worktrees that have gone, so that their loss is credited too.
-func (s start) credit(ctx context.Context, store *recovery.Store, agent author.Agent, isOthers func(git.Path) bool) error {
-	var failures []error
-	for _, id := range s.Linked {
-		if store.Worktree().LinkedFolder(id) == "" {
-			failures = append(failures, store.NoticeVanished(ctx, id))
-		}
-	}
-	return errors.Join(append(failures, store.Credit(ctx, s.Point, agent, isOthers))...)
-}
-
-// creditRemoval is for a command that has removed the very worktree, or project, that it ran in.
-func (h Handler) creditRemoval(ctx context.Context, worktree start, agent author.Agent) error {
-	project, err := h.Options.Projects.Read(worktree.Project)
-	switch {
-	case err != nil:
-		return nil // it has no second home
-	case project.IsMissing():
-		return h.Options.Projects.NoteDeletion(ctx, project.ID(), &agent)
-	}
-	if _, err := os.Stat(string(worktree.Root)); err == nil {
-		return nil
-	}
-	repo, err := git.Open(ctx, string(project.Path))
-	if err != nil {
-		return err
-	}
-	return worktree.credit(ctx, recovery.NewStore(repo, h.Options), agent, func(git.Path) bool { return false })
-}
-
-// othersIn picks the files of a worktree that a call cannot have changed: those that an editing
-// tool did not name, and those last written before it began, as while it waited for permission.
-func othersIn(root git.Path, event Event, named []git.Path) func(git.Path) bool {
-	return func(path git.Path) bool {
-		if len(event.Files) > 0 {
-			return !slices.Contains(named, git.Path(disk.Join(string(root), path)))
-		}
-		entry, _ := disk.Stat(string(root), path) // nothing tells when a file went
-		return entry.Kind == disk.File && !event.Began.IsZero() && entry.Stamp.SettledBy(event.Began)
-	}
 }

@@ -210,6 +210,23 @@ func TestAnEditWhileACommandWaitedForPermissionIsNotTheAgents(t *testing.T) {
 	s.expectAuthors("[essay.md] person", "[made.txt] claude-code")
 }
 
+func TestAnAgentThatAskedAndTellsNoDurationGetsOnlyWhatIsNew(t *testing.T) {
+	t.Parallel()
+	for agent, asking := range map[string]string{"codex": "PermissionRequest", "gemini": "Notification"} {
+		t.Run(agent, func(t *testing.T) {
+			t.Parallel()
+			s := newSession(t, agent)
+			s.event("PreToolUse", shell("make"))
+			s.event(asking, `"tool_name": "Bash"`)
+			s.LossesAfter("rm 1.txt")
+			s.Sh("echo mine >essay.md; sleep 2.2; echo built >made.txt")
+			s.event("PostToolUse", shell("make"))
+			s.run("echo later >later.txt; sleep 2.2") // this one did not wait
+			s.expectAuthors("[1.txt] person", "[essay.md made.txt] person", "[later.txt] "+agent)
+		})
+	}
+}
+
 func TestAProjectThatACommandNamesIsSaved(t *testing.T) {
 	t.Parallel()
 	for _, command := range []string{"cd project && git clean -fd", `git -C "project" reset --hard`, "rm -rf ./project/.git"} {

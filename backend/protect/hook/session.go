@@ -28,6 +28,8 @@ type turn struct {
 
 // call is a use of a tool that has begun.
 type call struct {
+	// Announced is when the agent told of it, which may be long before the user allowed it.
+	Announced time.Time
 	// Files are the only ones that it can change, if that is known.
 	Files     []git.Path
 	Worktrees []start
@@ -53,7 +55,11 @@ func sessionOf(dir string, event Event) session {
 	return session(filepath.Join(dir, nameFor(event.Agent+"\n"+event.Session)))
 }
 
-const turnFile = "turn"
+const (
+	turnFile = "turn"
+	// askedFile has the time at which the agent last asked for permission.
+	askedFile = "asked"
+)
 
 func callFile(id string) string { return "call-" + nameFor(id) }
 
@@ -66,7 +72,7 @@ func (s session) write(name string, record any) error {
 	if err := os.MkdirAll(string(s), 0o700); err != nil {
 		return err
 	}
-	content, _ := json.Marshal(record) // it holds only text
+	content, _ := json.Marshal(record) // it holds only text and times
 	return os.WriteFile(filepath.Join(string(s), name), content, 0o600)
 }
 
@@ -87,6 +93,13 @@ func (s session) turn() (turn, error) {
 		return current, nil
 	}
 	return s.begin("")
+}
+
+// mayHaveWaited reports whether the agent has asked for permission since it told of a call.
+// Not every agent says which call it asks about.
+func (s session) mayHaveWaited(begun call) bool {
+	var asked time.Time
+	return s.read(askedFile, &asked) && asked.After(begun.Announced)
 }
 
 // filesOfCalls lists those that the calls under way name.

@@ -80,6 +80,10 @@ func (u User) AgentDoes(turn, script string) recovery.ID {
 	before := points.NewestID()
 	u.Sh(script)
 	after := gittest.Must(points.SaveAutomatically(ctx))
-	u.ExpectError(points.Credit(ctx, before, author.Agent{Name: "codex", Command: script, Turn: turn}, func(git.Path) bool { return false }), nil)
+	u.ExpectError(points.Credit(ctx, recovery.Call{
+		Agent:    author.Agent{Name: "codex", Command: script, Turn: turn},
+		After:    before,
+		IsOthers: func(git.Path) bool { return false },
+	}), nil)
 	return after.ID
 }

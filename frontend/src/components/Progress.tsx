@@ -5,7 +5,7 @@ import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Feedback";
 import styles from "./Progress.module.css";
 
-/** Work under way. It fades in only if the work is slow, so quick work does not flicker. */
+/** Work under way. It shows only if the work is slow, so quick work does not flicker. */
 export function Progress({ label, onCancel }: { label: string; onCancel?: () => void }) {
   const { t } = useTranslation();
   // Only work that can be cancelled can be a transfer.

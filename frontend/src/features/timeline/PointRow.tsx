@@ -58,10 +58,9 @@ export function describe(row: Row) {
       isAlarming,
     };
   }
-  if (!automatic || !edits) {
-    const how = t(automatic ? "timeline.automatic" : "timeline.saved");
-    return { Icon: ShieldCheck, title: label || t("timeline.unlabelled"), facts: [how] };
-  }
+  if (!automatic) return { Icon: ShieldCheck, title: label || t("timeline.unlabelled"), facts: [t("timeline.saved")] };
+  // There was no earlier point to compare it with.
+  if (!edits) return { Icon: ShieldCheck, title: label || t("timeline.asFound"), facts: [t("timeline.automatic")] };
 
   const { paths, count } = editedIn(run);
   const what = count > 0 ? t("timeline.edited", { count }) : t("timeline.caughtUp");

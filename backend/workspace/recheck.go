@@ -51,7 +51,13 @@ func isBreakdown(err error) bool { return slices.Contains(breakdowns, fault.From
 // sightings has what each waiting plan was last seen to rest on.
 type sightings struct {
 	mu     sync.Mutex
-	byPlan map[plan.ID]ops.Basis
+	byPlan map[plan.ID]sighting
+}
+
+type sighting struct {
+	basis ops.Basis
+	// changes are the worktree's. The basis lacks the files that had none.
+	changes []git.PorcelainEntry
 }
 
 // WithdrawOutdated makes stale each waiting plan that could no longer be approved, in
@@ -59,22 +65,29 @@ type sightings struct {
 func (w *Workspace) WithdrawOutdated(ctx context.Context) {
 	w.sightings.mu.Lock()
 	defer w.sightings.mu.Unlock()
-	seen := map[plan.ID]ops.Basis{}
+	seen := map[plan.ID]sighting{}
+	statuses := map[*Pipeline]git.Porcelain{}
 	for _, waiting := range w.Plans.List() {
 		if waiting.Status != plan.AwaitingApproval {
 			continue
 		}
-		// Preparing is slow, and most changes have nothing to do with a plan.
-		if basis, isKnown := w.sightings.byPlan[waiting.ID]; isKnown && basis.Holds(ctx) {
-			seen[waiting.ID] = basis
+		pipeline := w.PipelineOf(waiting.ID)
+		if _, isRead := statuses[pipeline]; !isRead {
+			// It is read first, so that an edit made during the recheck counts as later.
+			statuses[pipeline], _ = pipeline.repo.Porcelain(ctx) // the recheck meets any error too
+		}
+		changes := statuses[pipeline].Entries
+		// Preparing is slow, and most saves have nothing to do with a plan.
+		if last, isKnown := w.sightings.byPlan[waiting.ID]; isKnown && slices.Equal(last.changes, changes) && last.basis.Holds(ctx) {
+			seen[waiting.ID] = last
 			continue
 		}
-		switch prepared, err := w.PipelineOf(waiting.ID).recheck(ctx, waiting); {
+		switch prepared, err := pipeline.recheck(ctx, waiting); {
 		case err != nil: // approving it will say so
 		case prepared == nil:
 			_, _ = w.Plans.Withdraw(waiting.ID, plan.Stale) // it was just listed
 		default:
-			seen[waiting.ID] = prepared.Basis()
+			seen[waiting.ID] = sighting{basis: prepared.Basis(), changes: changes}
 			prepared.Close()
 		}
 	}

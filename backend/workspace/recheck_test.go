@@ -16,6 +16,7 @@ func TestAWaitingPlanGoesStaleAsSoonAsItsStateDoes(t *testing.T) {
 		"git commit -q --allow-empty -m Later":    plan.Stale,
 		"git switch -qc other":                    plan.Stale,
 		"echo again >count.txt":                   plan.Stale,
+		"echo first edit >1.txt":                  plan.Stale,
 		"git add count.txt":                       plan.Stale,
 		"git branch other; touch new; git status": plan.AwaitingApproval,
 	} {

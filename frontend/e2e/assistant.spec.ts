@@ -99,9 +99,11 @@ test("a wrong key and a dead server are named, and no key reaches a file", async
   model.says("Let in.");
   await ui.ask("hello");
   await expect(ui.chat).toContainText("Let in.");
-  for (const file of readdirSync(program.home, { recursive: true, withFileTypes: true }).filter((f) => f.isFile())) {
-    expect(readFileSync(join(file.parentPath, file.name), "latin1")).not.toContain(model.key);
-  }
+  program.pausedFor(() => {
+    for (const file of readdirSync(program.home, { recursive: true, withFileTypes: true }).filter((f) => f.isFile())) {
+      expect(readFileSync(join(file.parentPath, file.name), "latin1")).not.toContain(model.key);
+    }
+  });
 
   model.stop();
   await ui.ask("still there?");

@@ -152,6 +152,7 @@ linters:
           files: ["**/backend/ops/**", "!$test"]
           allow:
             - $gostd
+            - golang.org/x/text
             - belay/backend/fault
             - belay/backend/git$
             - belay/backend/git/write

@@ -93,6 +93,9 @@ func (c Config) IsOff(key string) bool {
 	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(c.Get(key)))
 }
 
+// IsOn reports whether a boolean setting is there, and true.
+func (c Config) IsOn(key string) bool { return len(c.All(key)) > 0 && !c.IsOff(key) }
+
 // Renamed returns a branch's section as it is once the branch has been renamed.
 func (c Config) Renamed(from, to RefName) Config {
 	renamed := slices.Clone(c)
@@ -103,7 +106,7 @@ func (c Config) Renamed(from, to RefName) Config {
 	return renamed
 }
 
-// WithUpstream returns a branch's section with another upstream.
+// WithUpstream returns a branch's section with another upstream, or for a zero one, with none.
 func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
 	prefix := RawText("branch." + branch.Short())
 	remote := Setting{Key: prefix + ".remote", Value: RawText(upstream.Remote)}
@@ -111,5 +114,8 @@ func (c Config) WithUpstream(branch RefName, upstream RemoteRef) Config {
 	others := slices.DeleteFunc(slices.Clone(c), func(s Setting) bool {
 		return s.Key == remote.Key || s.Key == merge.Key
 	})
+	if upstream.Remote == "" {
+		return others
+	}
 	return append(others, remote, merge)
 }

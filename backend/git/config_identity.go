@@ -38,6 +38,12 @@ func (r *ConfigReader) CheckIdentity(ctx context.Context) error {
 	return nil
 }
 
+// UserEmail is the address that the config gives the user here, if any.
+func (r *ConfigReader) UserEmail(ctx context.Context) (string, error) {
+	config, err := r.Config(ctx, `^user\.email$`)
+	return config.Get(UserEmail), err
+}
+
 // Identity reads user.name and user.email from one file, without those that it includes.
 func (r *ConfigReader) Identity(ctx context.Context, scope ConfigScope) (Config, error) {
 	return r.readConfig(ctx, `^user\.(name|email)$`, "--"+string(scope), "--no-includes")

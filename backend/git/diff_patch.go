@@ -24,6 +24,8 @@ type PatchRequest struct {
 	// Whole keeps every unchanged line, in place of three around each change.
 	Whole       bool
 	IgnoreSpace bool
+	// Driver, if set, is the file's diff driver, whose textconv program is then run.
+	Driver string
 	// MaxBytes is the size past which the answer is [ErrOutputTooLarge].
 	MaxBytes int
 }
@@ -52,6 +54,10 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 	}
 	if req.IgnoreSpace {
 		command.Flags = slices.Concat(command.Flags, []string{"--ignore-all-space"})
+	}
+	if req.Driver != "" {
+		command.Flags = slices.Concat(command.Flags, []string{"--textconv"})
+		command.Config = append(command.Config, "diff."+req.Driver+".cachetextconv=false") // the cache is a ref
 	}
 	switch {
 	case req.File.Kind == Nested:

@@ -19,7 +19,7 @@ type Delta struct{ Base, Tip Hash }
 // a cherry-pick does. It looks among the commits that the tips reach, from a time on, so
 // it does not matter what has changed since.
 func (r *HistoryReader) Landed(ctx context.Context, deltas []Delta, tips []Hash, since int64) (map[Delta]bool, error) {
-	wanted, err := r.patchIDs(ctx, deltas)
+	wanted, err := r.PatchIDs(ctx, deltas)
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +34,14 @@ func (r *HistoryReader) Landed(ctx context.Context, deltas []Delta, tips []Hash,
 	if err != nil {
 		return nil, err
 	}
-	made, err := r.patchIDs(ctx, candidates)
+	made, err := r.PatchIDs(ctx, candidates)
 	if err != nil {
 		return nil, err
 	}
 
 	landed := map[Delta]bool{}
 	for i, patch := range wanted {
-		landed[deltas[i]] = patch.firstPath == "" || slices.Contains(made, patch)
+		landed[deltas[i]] = patch.IsEmpty() || slices.Contains(made, patch)
 	}
 	return landed, nil
 }
@@ -72,15 +72,28 @@ func (r *HistoryReader) commitsTouching(ctx context.Context, tips []Hash, paths 
 	return commits, err
 }
 
-// patchID is the same for two deltas that add and remove the same lines in the same files,
+// PatchID is the same for two deltas that add and remove the same lines in the same files,
 // wherever in them. It is zero for one that changes nothing.
-type patchID struct {
+type PatchID struct {
 	firstPath Path
 	digest    [sha256.Size]byte
 }
 
-// patchIDs compares a delta that has no base with its commit's parent.
-func (r *HistoryReader) patchIDs(ctx context.Context, deltas []Delta) ([]patchID, error) {
+// IsEmpty reports whether the delta changes nothing.
+func (id PatchID) IsEmpty() bool { return id.firstPath == "" }
+
+// PatchIDs compares a delta that has no base with its commit's parent.
+func (r *HistoryReader) PatchIDs(ctx context.Context, deltas []Delta) ([]PatchID, error) {
+	return r.digestDeltas(ctx, deltas, "--raw", "--patch", "--unified=0", "--full-index")
+}
+
+// PathIDs is like [HistoryReader.PatchIDs], but goes only by which files change. It reads no
+// file, and so is far quicker.
+func (r *HistoryReader) PathIDs(ctx context.Context, deltas []Delta) ([]PatchID, error) {
+	return r.digestDeltas(ctx, deltas, "--name-status")
+}
+
+func (r *HistoryReader) digestDeltas(ctx context.Context, deltas []Delta, format ...string) ([]PatchID, error) {
 	if len(deltas) == 0 {
 		return nil, nil
 	}
@@ -89,11 +102,8 @@ func (r *HistoryReader) patchIDs(ctx context.Context, deltas []Delta) ([]patchID
 		pairs[i] = strings.TrimSpace(string(delta.Tip + " " + delta.Base))
 	}
 	out, err := r.git.Run(ctx, run.Command{
-		Name: "diff-tree",
-		Flags: []string{
-			"--stdin", "--always", "--root", "-r", "--raw", "--patch", "--unified=0", "--full-index",
-			"--no-renames", "--no-ext-diff", "--no-textconv",
-		},
+		Name:  "diff-tree",
+		Flags: append([]string{"--stdin", "--always", "--root", "-r", "--no-renames", "--no-ext-diff", "--no-textconv"}, format...),
 		Stdin: run.Records(pairs, '\n'),
 	})
 	if err != nil {
@@ -108,16 +118,16 @@ func (r *HistoryReader) patchIDs(ctx context.Context, deltas []Delta) ([]patchID
 			patches[last] = append(patches[last], line)
 		}
 	}
-	ids := make([]patchID, len(patches))
+	ids := make([]PatchID, len(patches))
 	for i, lines := range patches {
 		ids[i] = patchIDOf(lines)
 	}
 	return ids, nil
 }
 
-func patchIDOf(lines []string) patchID {
+func patchIDOf(lines []string) PatchID {
 	if len(lines) == 0 {
-		return patchID{}
+		return PatchID{}
 	}
 	var essence strings.Builder
 	for i, line := range lines {
@@ -131,5 +141,5 @@ func patchIDOf(lines []string) patchID {
 		}
 	}
 	_, path, _ := strings.Cut(lines[0], "\t")
-	return patchID{firstPath: unquotePath(path), digest: sha256.Sum256([]byte(essence.String()))}
+	return PatchID{firstPath: unquotePath(path), digest: sha256.Sum256([]byte(essence.String()))}
 }

@@ -52,6 +52,8 @@ type WalkRequest struct {
 	// Limit is negative for none.
 	Limit      int
 	OnlyMerges bool
+	// FirstParent passes over what merges have brought in, and gives each node one parent at most.
+	FirstParent bool
 	// ChildrenFirst guarantees that no commit comes before a child, even if
 	// clocks were wrong. Without a commit-graph, git must read all history for it.
 	ChildrenFirst bool
@@ -63,6 +65,9 @@ func (r *HistoryReader) Walk(ctx context.Context, req WalkRequest) ([]Node, erro
 	if req.OnlyMerges {
 		flags = append(flags, "--merges")
 	}
+	if req.FirstParent {
+		flags = append(flags, "--first-parent")
+	}
 	if req.ChildrenFirst {
 		flags = append(flags, "--date-order")
 	}
@@ -73,6 +78,9 @@ func (r *HistoryReader) Walk(ctx context.Context, req WalkRequest) ([]Node, erro
 	var nodes []Node
 	for _, line := range out.Records("\n") {
 		ids := convert[Hash](strings.Split(line, " "))
+		if req.FirstParent {
+			ids = ids[:min(len(ids), 2)]
+		}
 		nodes = append(nodes, Node{ID: ids[0], Parents: ids[1:]})
 	}
 	return nodes, nil
@@ -96,14 +104,16 @@ func (r *HistoryReader) Count(ctx context.Context, span Range) (int, error) {
 
 // MergeBase returns the best common ancestor, or the empty hash if there is none.
 func (r *HistoryReader) MergeBase(ctx context.Context, a, b Hash) (Hash, error) {
-	if a == "" || b == "" {
+	return r.MergeBaseWithAny(ctx, a, []Hash{b})
+}
+
+// MergeBaseWithAny returns the newest commit that a tip shares with any of some others.
+func (r *HistoryReader) MergeBaseWithAny(ctx context.Context, tip Hash, others []Hash) (Hash, error) {
+	operands := slices.DeleteFunc(append([]Hash{tip}, others...), func(id Hash) bool { return id == "" })
+	if len(operands) < 2 || tip == "" {
 		return "", nil
 	}
-	out, err := r.git.Run(ctx, run.Command{
-		Name:     "merge-base",
-		Operands: []string{string(a), string(b)},
-		Accept:   []int{1},
-	})
+	out, err := r.git.Run(ctx, run.Command{Name: "merge-base", Operands: convert[string](operands), Accept: []int{1}})
 	return Hash(out.Line()), err
 }
 

@@ -24,6 +24,33 @@ func Open(ctx context.Context, path string) (*Repository, error) {
 	return repo, err
 }
 
+// OpenProject is [Open] for a folder that a person has chosen to look at. A project that is
+// a bare repository with worktrees beside it opens in the one that is on its default branch.
+func OpenProject(ctx context.Context, path string) (*Repository, error) {
+	repo, err := Open(ctx, path)
+	if !errors.Is(err, ErrBare) && !errors.Is(err, ErrNotARepository) {
+		return repo, err
+	}
+	if hidden := filepath.Join(path, ".bare"); IsGitDir(hidden) {
+		path = hidden
+	}
+	runner := run.Reader(path)
+	listed, _ := runner.Run(ctx, run.Command{Name: "worktree list", Flags: []string{"--porcelain", "-z"}}) // err says why not
+	head, _ := runner.Run(ctx, run.Command{Name: "symbolic-ref", Operands: []string{"HEAD"}})              // any worktree will then do
+	var chosen Path
+	for _, record := range listed.Records("\x00\x00") {
+		w, isBare := parseWorktree(record, "")
+		isThere := !isBare && exists(filepath.Join(string(w.Path), ".git"))
+		if isThere && (chosen == "" || w.Head.Branch == RefName(head.Line())) {
+			chosen = w.Path
+		}
+	}
+	if chosen == "" {
+		return nil, err
+	}
+	return Open(ctx, string(chosen))
+}
+
 func open(ctx context.Context, path string) (*Repository, error) {
 	dir, err := nearestFolder(path)
 	if err != nil {

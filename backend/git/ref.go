@@ -119,13 +119,17 @@ type RefTable struct {
 // AllRefs also has those that are of no kind, such as notes.
 func (r *RefReader) AllRefs(ctx context.Context) (RefTable, error) { return r.listRefs(ctx, nil) }
 
-// PseudoRefs reads ORIG_HEAD, CHERRY_PICK_HEAD and their like in a reftable
-// repository. Elsewhere they are plain files, and it returns none.
+// PseudoRefs reads a worktree's own refs: those of a bisect, and in a reftable repository
+// ORIG_HEAD, CHERRY_PICK_HEAD and their like. Elsewhere those are plain files.
 func (r *RefReader) PseudoRefs(ctx context.Context) (map[RefName]Hash, error) {
-	if !r.layout.HasReftable() {
-		return nil, nil
+	var refs RefTable
+	var err error
+	switch {
+	case r.layout.HasReftable():
+		refs, err = r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH", BisectRefs}, "--include-root-refs")
+	case r.layout.IsBisecting():
+		refs, err = r.listRefs(ctx, []string{BisectRefs})
 	}
-	refs, err := r.listRefs(ctx, []string{"*_HEAD", "AUTO_MERGE", "MERGE_AUTOSTASH"}, "--include-root-refs")
 	return refs.IDs, err
 }
 

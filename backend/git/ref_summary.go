@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -12,11 +13,17 @@ import (
 // RefSummary is a ref as a picker shows it.
 type RefSummary struct {
 	Name RefName `json:"name"`
+	// ID is that of its commit or tag.
+	ID Hash `json:"id"`
 	// Time is that of its commit or tag, in seconds since the Unix epoch.
 	Time int64 `json:"time"`
 	// IsCheckedOut is set if any worktree is on it.
 	IsCheckedOut bool `json:"isCheckedOut"`
-	HasUpstream  bool `json:"hasUpstream"`
+	// Worktree is the folder of that one.
+	Worktree    Path `json:"worktree,omitempty"`
+	HasUpstream bool `json:"hasUpstream"`
+	// Upstream is the ref that mirrors it.
+	Upstream RefName `json:"upstream,omitempty"`
 	// Ahead and Behind compare a branch with its upstream, as of the last fetch.
 	Ahead        int  `json:"ahead"`
 	Behind       int  `json:"behind"`
@@ -31,17 +38,20 @@ func (r *RefReader) RefSummaries(ctx context.Context) ([]RefSummary, error) {
 		Flags: []string{
 			"--sort=-creatordate",
 			"--format=%(refname)%00%(symref)%00%(creatordate:unix)%00%(upstream:track,nobracket)" +
-				"%00%(upstream)%00%(if)%(worktreepath)%(then)checked out%(end)",
+				"%00%(upstream)%00%(worktreepath)%00%(objectname)%00",
 		},
 	})
 	summaries := []RefSummary{}
-	for _, line := range out.Records("\n") {
+	for _, line := range out.Records("\x00\n") {
 		fields := strings.Split(line, "\x00")
-		if len(fields) != 6 || fields[1] != "" {
+		if len(fields) != 7 || fields[1] != "" {
 			continue
 		}
 		summary := RefSummary{
 			Name:         RefName(fields[0]),
+			ID:           Hash(fields[6]),
+			Upstream:     RefName(fields[4]),
+			Worktree:     Path(filepath.FromSlash(fields[5])),
 			UpstreamGone: fields[3] == "gone",
 			HasUpstream:  fields[4] != "",
 			IsCheckedOut: fields[5] != "",

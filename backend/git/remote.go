@@ -103,12 +103,12 @@ type RemoteRef struct {
 	Ref    RefName `json:"ref"`
 }
 
-// thisRepository is the remote of a branch that follows another local branch.
-const thisRepository = "."
+// ThisRepository is the remote of a branch that follows another local branch.
+const ThisRepository = "."
 
 // String is the name that a person uses.
 func (r RemoteRef) String() string {
-	if r.Remote == thisRepository {
+	if r.Remote == ThisRepository {
 		return r.Ref.Short()
 	}
 	return r.Remote + "/" + r.Ref.Short()
@@ -120,7 +120,7 @@ func (r RemoteRef) String() string {
 // are published from it. They are mirrored under their usual names all the same, or
 // nothing could say whether they have been pushed.
 func (r Remotes) Tracking(ref RemoteRef) RefName {
-	if ref.Remote == thisRepository {
+	if ref.Remote == ThisRepository {
 		return ref.Ref
 	}
 	if tracking := r.mapped(ref); tracking != "" {

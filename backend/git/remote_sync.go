@@ -45,6 +45,8 @@ type Sync struct {
 	// HasUpstream is false if none is set, or if it was deleted.
 	HasUpstream bool     `json:"hasUpstream"`
 	Remotes     []string `json:"remotes"`
+	// IsRewritten is set if the branch has diverged only by the user's own rewrite.
+	IsRewritten bool `json:"isRewritten"`
 }
 
 // Sync compares the current branch with its remotes, as of the last fetch. remote, if
@@ -62,7 +64,14 @@ func (r *RemoteReader) Sync(ctx context.Context, remote string) (Sync, error) {
 		refs, err := r.refs.listRefs(ctx, []string{string(name)})
 		return refs.IDs[name], err
 	}
-	return r.SyncOf(ctx, SyncFacts{Head: head, Remotes: remotes, Tip: tip}, remote)
+	sync, err := r.SyncOf(ctx, SyncFacts{Head: head, Remotes: remotes, Tip: tip}, remote)
+	to := sync.Destination
+	if err != nil || sync.Step != Diverged || to.Behind == 0 {
+		return sync, err
+	}
+	lost, err := r.Overwritten(ctx, Overwrite{Branch: head.Branch, Tracking: remotes.Tracking(to.Where), From: to.Tip, To: head.Commit})
+	sync.IsRewritten = len(lost.Foreign) == 0
+	return sync, err
 }
 
 // SyncFacts are what a [Sync] follows from. A preview may have them from a prediction.

@@ -21,6 +21,7 @@ const (
 func ContinuePlan(ctx context.Context, s *state.State, paused *recovery.PausedPlan, first *Prepared) (*Prepared, error) {
 	// It is the user who continues, but the steps keep the limits of whoever proposed them.
 	s.Origin = plan.Origin(paused.Origin)
+	s.ContinuesPlan = true
 	steps := sequence{first: s}
 	if first != nil {
 		if err := first.seal(ctx); err != nil {

@@ -104,11 +104,11 @@ func Compose(ctx context.Context, s *state.State, requests ...plan.Request) (*Pr
 }
 
 // checkNoPausedPlan refuses steps that could pause while other steps wait, unless they are
-// taken at the very stop of those.
+// taken at the very stop of those, or are what one of those consists of.
 func checkNoPausedPlan(s *state.State) error {
 	stop := s.StopIdentity()
 	paused := s.Pending.PlanAt(stop, s.Head.Commit)
-	if paused != nil && (stop == "" || stop != paused.Stop) {
+	if paused != nil && !s.ContinuesPlan && (stop == "" || stop != paused.Stop) {
 		return ErrPlanPaused
 	}
 	return nil
@@ -142,9 +142,9 @@ func (q *sequence) prepareNext(ctx context.Context, request plan.Request) (_ *Pr
 }
 
 func (q *sequence) append(ctx context.Context, part *Prepared, number int) error {
-	// A recovery point holds one other worktree.
+	// A predicted state knows nothing of other worktrees' folders.
 	for _, earlier := range q.parts {
-		if earlier.Scope.Linked.Path != "" && part.Scope.Linked.Path != "" {
+		if len(earlier.Scope.Linked) > 0 && len(part.Scope.Linked) > 0 {
 			return ErrTwoWorktrees
 		}
 	}

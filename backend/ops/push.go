@@ -17,6 +17,7 @@ const (
 	noteDroppedRemote  message.Key = "note.dropped_remote"
 	noteDroppedAuthors message.Key = "note.dropped_authors"
 	noteDeletesRemote  message.Key = "note.deletes_remote"
+	noteReplacesOwn    message.Key = "note.replaces_own"
 	noteLease          message.Key = "note.lease"
 	noteSecretPushed   message.Key = "note.secret_pushed"
 )
@@ -52,7 +53,7 @@ func (p *Prepared) AddPush(ctx context.Context, push write.Push) error {
 	if push.From == "" || push.To == "" {
 		return nil
 	}
-	if err := describeDropped(ctx, s, &p.Preview, push); err != nil || !isAlone {
+	if err := describeDropped(ctx, s, &p.Preview, push, tracking); err != nil || !isAlone {
 		return err
 	}
 	if err := drawPush(ctx, s, &p.Preview, push, tracking); err != nil {
@@ -100,23 +101,31 @@ func describeSent(ctx context.Context, s *state.State, preview *plan.Preview, pu
 	return nil
 }
 
-// describeDropped warns of the commits that the server loses. It names their authors,
-// other than the user, since a graph has room for only a few commits.
-func describeDropped(ctx context.Context, s *state.State, preview *plan.Preview, push write.Push) error {
-	dropped, err := s.Scratch.Log(ctx, git.LogRequest{From: push.From, Not: push.To, Limit: -1})
-	if err != nil || len(dropped) == 0 {
+// describeDropped warns of the commits that the server loses, other than those that the user has
+// rewritten. It names their authors, since a graph has room for only a few commits.
+func describeDropped(ctx context.Context, s *state.State, preview *plan.Preview, push write.Push, tracking git.RefName) error {
+	lost, err := s.Scratch.Overwritten(ctx, git.Overwrite{Branch: push.Local, Tracking: tracking, From: push.From, To: push.To})
+	if err != nil {
 		return err
+	}
+	if count := len(lost.Replaced); count > 0 {
+		preview.Rewritten = max(preview.Rewritten, count)
+		preview.Note(noteReplacesOwn.With("count", count, "other", push.Where))
+	}
+	dropped := lost.Foreign
+	if len(dropped) == 0 {
+		return nil
 	}
 	preview.Dropped = max(preview.Dropped, len(dropped))
 	preview.Warn(noteDroppedRemote.With("count", len(dropped), "other", push.Where))
 
-	config, err := s.Repo.Config(ctx, `^user\.email$`)
+	email, err := s.Repo.UserEmail(ctx)
 	if err != nil {
 		return err
 	}
 	var authors []string
 	for _, commit := range dropped {
-		if !strings.EqualFold(commit.Email, config.Get("user.email")) && !slices.Contains(authors, commit.Author) {
+		if !strings.EqualFold(commit.Email, email) && !slices.Contains(authors, commit.Author) {
 			authors = append(authors, commit.Author)
 		}
 	}

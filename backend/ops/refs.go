@@ -56,7 +56,7 @@ func (p *Prepared) ExpectBranchConfig(branch git.RefName, section git.Config) {
 	})
 }
 
-// AddUpstream makes a branch follow a remote one.
+// AddUpstream makes a branch follow another, or with a zero one, none.
 func (p *Prepared) AddUpstream(ctx context.Context, branch git.RefName, upstream git.RemoteRef) error {
 	sections, err := p.state.BranchConfig(ctx)
 	if err != nil {
@@ -65,7 +65,9 @@ func (p *Prepared) AddUpstream(ctx context.Context, branch git.RefName, upstream
 	section := sections[branch].WithUpstream(branch, upstream)
 	p.AddCommands(write.BranchConfigCommands(branch, sections[branch], section)...)
 	p.ExpectBranchConfig(branch, section)
-	p.Preview.Note(noteTracks.With("branch", branch.Short(), "other", upstream))
+	if upstream.Remote != "" {
+		p.Preview.Note(noteTracks.With("branch", branch.Short(), "other", upstream))
+	}
 	return nil
 }
 

@@ -141,7 +141,7 @@ func isWithin(p *Prepared, saved recovery.Scope) bool {
 func doesAsShown(now, shown *Prepared) bool {
 	isKnown := !shown.state.Scratch.IsStandIn(shown.Preview.Target)
 	switch {
-	case isKnown && now.Preview.Target != shown.Preview.Target:
+	case len(now.Steps) > 0, isKnown && now.Preview.Target != shown.Preview.Target:
 		return false
 	case now.Preview.Dropped > shown.Preview.Dropped, now.Preview.Added > shown.Preview.Added:
 		return false

@@ -65,7 +65,7 @@ type Preview struct {
 	Commit *Commit `json:"commit,omitempty"`
 	// Messages are those of the commits that the request makes, which the user can edit.
 	Messages []string `json:"messages,omitempty"`
-	// Options are what a restore can bring back as well.
+	// Options are what the user can tick or untick.
 	Options []Option `json:"options,omitempty"`
 	// Pinned is the request to make for a later preview of the same thing.
 	Pinned Request `json:"-"`
@@ -106,7 +106,16 @@ type Commit struct {
 	InPart []git.Path `json:"inPart,omitempty"`
 }
 
-// Option is a branch, a tag or a stash, with its check box.
+// The kinds of options, beyond those of the refs and stashes that a restore brings back.
+const (
+	// OptionCarry is a branch that follows a rewrite.
+	OptionCarry = "carry"
+	// OptionDelete is a branch to clean up, and OptionRemote stands for their copies on servers.
+	OptionDelete = "delete"
+	OptionRemote = "remote"
+)
+
+// Option is something that an operation can do as well, with its check box.
 type Option struct {
 	// Key names it in [Edits.Choices].
 	Key  git.Path `json:"key"`

@@ -28,7 +28,7 @@ func categoryOf(entry Entry) Category {
 		return CategoryPush
 	case len(entry.Steps) > 0:
 		return CategorySteps
-	case scope.Linked.Path != "":
+	case len(scope.Linked) > 0:
 		return CategoryWorktree
 	case scope.Stashes && len(scope.Refs) == 0:
 		return CategoryStash

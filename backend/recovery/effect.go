@@ -56,26 +56,33 @@ func (e Effect) TouchedWorktree() bool {
 // ChangedStashes reports whether the operation made or dropped a stash.
 func (e Effect) ChangedStashes() bool { return len(e.MadeStashes)+len(e.DroppedStashes) > 0 }
 
-// MadeLinked reports whether the operation made a worktree, or gave one that git still
-// knew its folder back.
-func (e Effect) MadeLinked() bool {
-	switch {
-	case e.After.Linked == nil:
-		return false
-	case e.Before.Linked == nil:
-		return true
+// MadeLinked lists the worktrees that the operation made, and those that git still knew
+// and that it gave their folder back.
+func (e Effect) MadeLinked() (made []git.Path) {
+	for _, after := range e.After.Linked {
+		before := snapshot.LinkedAt(e.Before.Linked, after.Path)
+		if before == nil || len(before.Files) == 0 && len(after.Files) > 0 {
+			made = append(made, after.Path)
+		}
 	}
-	return len(e.Before.Linked.Files) == 0 && len(e.After.Linked.Files) > 0
+	return made
 }
 
-// RemovedLinked reports whether the operation removed a worktree.
-func (e Effect) RemovedLinked() bool { return e.Before.Linked != nil && e.After.Linked == nil }
+// RemovedLinked lists the worktrees that the operation removed.
+func (e Effect) RemovedLinked() (removed []*snapshot.Linked) {
+	for _, before := range e.Before.Linked {
+		if snapshot.LinkedAt(e.After.Linked, before.Path) == nil {
+			removed = append(removed, before)
+		}
+	}
+	return removed
+}
 
 func (e Effect) isEmpty() bool {
 	changedRefs := slices.ContainsFunc(e.Refs, func(name git.RefName) bool { return !snapshot.IsLeftover(name) })
 	changedGitFiles := slices.ContainsFunc(e.GitFiles, func(name git.Path) bool { return !snapshot.IsLeftover(name) })
 	changedShared := changedRefs || len(e.Configs) > 0 || e.ChangedStashes()
-	changedLinked := e.MadeLinked() || e.RemovedLinked()
+	changedLinked := len(e.MadeLinked())+len(e.RemovedLinked()) > 0
 	return !e.TouchedWorktree() && !changedGitFiles && !changedShared && !changedLinked
 }
 
@@ -163,15 +170,23 @@ func (s *Store) addStashes(ctx context.Context, e *Effect, entry Entry) error {
 	return nil
 }
 
-// linkedAfter is the other worktree as an operation has left it. Only the entry that could
-// make or remove it has saved it, and that need not be the last.
-func linkedAfter(entries []Entry) *snapshot.Linked {
-	for _, entry := range slices.Backward(entries) {
-		if entry.Scope.Linked.Path != "" && entry.After != nil {
-			return entry.After.Linked
+// linkedAfter is the other worktrees as an operation has left them. Only an entry that could
+// make or remove one has saved it, and that need not be the last.
+func linkedAfter(entries []Entry) (after []*snapshot.Linked) {
+	for _, entry := range entries {
+		if entry.After != nil {
+			after = slices.Concat(linkedOutside(after, entry.Scope), linkedWithin(entry.After.Linked, entry.Scope))
 		}
 	}
-	return nil
+	return after
+}
+
+func linkedWithin(all []*snapshot.Linked, scope Scope) []*snapshot.Linked {
+	return slices.DeleteFunc(slices.Clone(all), func(linked *snapshot.Linked) bool { return !scope.HasLinked(linked.Path) })
+}
+
+func linkedOutside(all []*snapshot.Linked, scope Scope) []*snapshot.Linked {
+	return slices.DeleteFunc(slices.Clone(all), func(linked *snapshot.Linked) bool { return scope.HasLinked(linked.Path) })
 }
 
 // stateBefore takes each file from the point of the first entry that could write it. So
@@ -183,27 +198,22 @@ func (s *Store) stateBefore(ctx context.Context, entries []Entry) (snapshot.Stat
 		return snapshot.State{}, Scope{}, err
 	}
 	scope := entries[0].Scope
+	// A plan's point also holds the worktrees that steps which never ran were to remove.
+	before.Linked = linkedWithin(before.Linked, scope)
 	for _, entry := range entries[1:] {
-		earlier := git.NewPathSet(scope.Paths)
-		added := slices.DeleteFunc(slices.Clone(entry.Scope.Paths), func(path git.Path) bool { return path.Within(earlier) })
-		addsLinked := scope.Linked.Path == "" && entry.Scope.Linked.Path != ""
+		earlier := scope
+		earlierPaths := git.NewPathSet(scope.Paths)
+		added := slices.DeleteFunc(slices.Clone(entry.Scope.Paths), func(path git.Path) bool { return path.Within(earlierPaths) })
 		scope = scope.Union(entry.Scope)
-		if len(added) == 0 && !addsLinked {
+		if len(added) == 0 && len(scope.Linked) == len(earlier.Linked) {
 			continue
 		}
-
 		then, err := s.loadPoint(ctx, entry.ID)
 		if err != nil {
 			return snapshot.State{}, Scope{}, err
 		}
-		if addsLinked {
-			before.Linked = then.Linked
-		}
-		replaceFiles(before.Files, then.Files, git.NewPathSet(added), earlier)
-	}
-	// A plan's point also holds the worktree that a step which never ran was to remove.
-	if scope.Linked.Path == "" {
-		before.Linked = nil
+		before.Linked = append(before.Linked, linkedOutside(linkedWithin(then.Linked, entry.Scope), earlier)...)
+		replaceFiles(before.Files, then.Files, git.NewPathSet(added), earlierPaths)
 	}
 	return before, scope, nil
 }

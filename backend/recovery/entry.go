@@ -10,8 +10,9 @@ import (
 
 // journalVersion is written into every entry. Version 2 adds [Entry.HalfDone].
 // Version 3 adds [Entry.Steps], and has a list of pushes where there was one.
-// Version 4 has the snapshot of a point of version 3.
-const journalVersion = 4
+// Version 4 has the snapshot of a point of version 3. Version 5 has that of version 4, and a
+// list of worktrees in its scope where there was one.
+const journalVersion = 5
 
 // Outcome says how an operation ended.
 type Outcome string

@@ -190,9 +190,10 @@ func (r lossRecorder) isRemovalKnown(last baseline) bool {
 		}
 	}
 	for entry, err := range r.journal.entries.all() {
-		if err == nil && last.Snapshot.Registration != nil && entry.Scope.Linked.Path == last.Snapshot.Registration.Path {
+		if err == nil && last.Snapshot.Registration != nil && entry.Scope.HasLinked(last.Snapshot.Registration.Path) {
 			// If Belay made it, that was since the state or before it.
-			return entry.After == nil || entry.After.Linked == nil || entry.Ended.After(last.Time)
+			isRemoved := entry.After == nil || snapshot.LinkedAt(entry.After.Linked, last.Snapshot.Registration.Path) == nil
+			return isRemoved || entry.Ended.After(last.Time)
 		}
 	}
 	return false

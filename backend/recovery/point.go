@@ -10,9 +10,10 @@ import (
 	"belay/backend/recovery/loss"
 )
 
-// pointVersion is written into every point. Each version only adds fields, so an older
-// point reads as one that has none of them. docs/recovery.md lists them.
-const pointVersion = 3
+// pointVersion is written into every point. Versions 2 and 3 only add fields, so an older
+// point reads as one that has none of them. Version 4 has a list of other worktrees where
+// there was one. docs/store.md has the details.
+const pointVersion = 4
 
 // Point is a saved state of one worktree.
 type Point struct {

@@ -15,6 +15,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
+	"belay/backend/view/branches"
 	"belay/backend/view/history"
 	"belay/backend/view/worktrees"
 )
@@ -27,6 +28,7 @@ type family struct {
 	log      *Log
 	past     policy.Past
 	surveyor worktrees.Surveyor
+	branches branches.Surveyor
 	fetchers fetchers
 
 	mu sync.Mutex
@@ -42,8 +44,13 @@ func (f *family) member(repo *git.Repository) *Workspace {
 		return known
 	}
 	w := &Workspace{
-		Repo: repo.WithLazyFetch(), History: history.New(repo, history.AllRefs), BranchHistory: history.New(repo, history.OnlyHead),
-		Plans: f.plans, Points: recovery.NewStore(repo, f.options.Recovery), Log: f.log, Checked: new(Checked), family: f,
+		Repo:      repo.WithLazyFetch(),
+		Histories: history.NewHistories(repo),
+		Plans:     f.plans,
+		Points:    recovery.NewStore(repo, f.options.Recovery),
+		Log:       f.log,
+		Checked:   new(Checked),
+		family:    f,
 	}
 	w.Network = &Network{repo: repo, writer: write.New(repo, w.Log.add), options: f.options, fetchers: &f.fetchers}
 	w.Pipeline = &Pipeline{
@@ -74,6 +81,9 @@ func (w *Workspace) Sibling(ctx context.Context, path git.Path) (*Workspace, err
 	return w.family.member(repo), nil
 }
 
+// Member is [Workspace.Sibling] for a worktree that has been found.
+func (w *Workspace) Member(repo *git.Repository) *Workspace { return w.family.member(repo) }
+
 // PipelineOf returns the pipeline of the worktree that a plan belongs to.
 func (w *Workspace) PipelineOf(id plan.ID) *Pipeline {
 	found, _ := w.Plans.Get(id) // any pipeline reports an unknown one
@@ -103,4 +113,13 @@ func (w *Workspace) CatchUp(ctx context.Context) (err error) {
 // Worktrees describes them all, with the conflicts that they are heading for.
 func (w *Workspace) Worktrees(ctx context.Context) (worktrees.Survey, error) {
 	return w.family.surveyor.Survey(ctx, w.Pipeline.repo)
+}
+
+// Branches says how the local branches stand. It is quick the second time.
+func (w *Workspace) Branches(ctx context.Context) (branches.Survey, error) {
+	facts, err := branches.ReadFacts(ctx, w.Pipeline.repo)
+	if err != nil {
+		return branches.Survey{}, err
+	}
+	return w.family.branches.Survey(ctx, w.Pipeline.repo, facts)
 }

@@ -18,6 +18,7 @@ type fetchers struct {
 	byRemote map[string]*fetcher
 	// succeeded is when a fetch last brought all that it was for.
 	succeeded time.Time
+	brought   Brought
 }
 
 func (f *fetchers) of(remote string) *fetcher {
@@ -32,16 +33,17 @@ func (f *fetchers) of(remote string) *fetcher {
 	return f.byRemote[remote]
 }
 
-func (f *fetchers) markSuccess() {
+func (f *fetchers) markSuccess(brought Brought) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.succeeded = time.Now()
+	f.brought = brought
 }
 
-func (f *fetchers) lastSuccess() time.Time {
+func (f *fetchers) lastSuccess() (time.Time, Brought) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.succeeded
+	return f.succeeded, f.brought
 }
 
 // fetcher admits one fetch of a remote at a time, since two would race for its

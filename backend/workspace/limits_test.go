@@ -8,6 +8,8 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops/history"
+
+	view "belay/backend/view/history"
 	"belay/backend/workspace"
 	"belay/backend/workspace/workspacetest"
 )
@@ -18,7 +20,7 @@ func TestTooLongARewriteOrASearchIsRefused(t *testing.T) {
 	u.Sh(`for n in $(seq 402); do printf 'commit refs/heads/main\ncommitter A <a@example.com> 1 +0000\ndata 0\n'; done | git fast-import --quiet`)
 	_, err := u.Space.Rewritable(t.Context(), "HEAD~400")
 	u.ExpectError(err, history.ErrRewriteLong)
-	_, err = u.Space.History.Search(t.Context(), git.Search{By: "message", Text: strings.Repeat("x", 1001)}, 1)
+	_, err = u.Space.Histories.Of(view.AllRefs).Search(t.Context(), git.Search{By: "message", Text: strings.Repeat("x", 1001)}, 1)
 	u.ExpectError(err, git.ErrBadSearch)
 }
 

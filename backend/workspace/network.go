@@ -36,6 +36,8 @@ const (
 type Fetched struct {
 	// Time is in seconds since the Unix epoch, and zero if no fetch has succeeded.
 	Time int64 `json:"time"`
+	// Brought is what that one changed.
+	Brought *Brought `json:"brought,omitempty"`
 	// Error is that of a remote whose last fetch failed, with no sign since that the
 	// next would succeed.
 	Error *fault.Error `json:"error,omitempty"`
@@ -53,7 +55,8 @@ type Network struct {
 // Last says how fetching has gone. It reads no server.
 func (n *Network) Last(ctx context.Context) (Fetched, error) {
 	var fetched Fetched
-	if succeeded := n.fetchers.lastSuccess(); !succeeded.IsZero() {
+	if succeeded, brought := n.fetchers.lastSuccess(); !succeeded.IsZero() {
+		fetched.Brought = &brought
 		fetched.Time = succeeded.Unix()
 	}
 	remotes, err := n.repo.Remotes(ctx)
@@ -147,6 +150,10 @@ func (n *Network) fetchEach(ctx context.Context, isWanted remoteFilter, fetch fe
 	if err != nil {
 		return err
 	}
+	before, err := n.repo.Refs(ctx)
+	if err != nil {
+		return err
+	}
 	current := []string{remotes.Upstream(head.Branch).Remote, remotes.Destination(head.Branch).Remote}
 	for _, remote := range remotes.Names {
 		if isWanted(remote, current) {
@@ -154,8 +161,12 @@ func (n *Network) fetchEach(ctx context.Context, isWanted remoteFilter, fetch fe
 			err = cmp.Or(err, fetch(ctx, request, remotes.URL(remote)))
 		}
 	}
+	if err != nil {
+		return err
+	}
+	brought, err := broughtSince(ctx, n.repo, before, remotes, head.Branch)
 	if err == nil {
-		n.fetchers.markSuccess()
+		n.fetchers.markSuccess(brought)
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/view/diff"
+	"belay/backend/view/history"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -75,7 +76,7 @@ func checkInventory(u workspacetest.User) {
 
 func checkHistory(u workspacetest.User) {
 	var got []string
-	for _, row := range gittest.Must(u.Space.History.Page(u.T.Context(), 0)).Rows {
+	for _, row := range gittest.Must(u.Space.Histories.Of(history.AllRefs).Page(u.T.Context(), 0)).Rows {
 		got = append(got, string(row.ID)+" "+row.Subject)
 	}
 	want := u.Records(`log -z --no-color --encoding=UTF-8 --format='%H %s' --branches --remotes --tags $(git rev-parse -q --verify HEAD)`)

@@ -1,6 +1,8 @@
 package workspace_test
 
 import (
+	"slices"
+
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops/commit"
@@ -52,6 +54,11 @@ const (
 	// stopInTerminal leaves a repository that has conflicts as it is.
 	stopInTerminal = `[ -n "$(git ls-files -u)" ] || { git reset; ` + rivalBranch + `git cherry-pick rival; }; `
 	stageConflicts = `git ls-files -z -u | cut -z -f2 | sort -zu | while read -rd '' path; do echo resolved >"$path"; git add "$path"; done; `
+
+	// twoCommits each add a line to whole.txt, and the last also adds part.txt. The branch lower is at the first.
+	twoCommits = `commit() { git add "$@"; git -c core.hooksPath=/dev/null commit -m "$1" "$@"; }
+		git switch -c upper; printf 'one\n' >whole.txt; commit whole.txt; git branch lower
+		printf 'two\n' >>whole.txt; printf part >part.txt; commit part.txt whole.txt; `
 
 	// Each of these gives the current branch a new upstream, in ../server.git.
 	newServer      = `git remote remove origin; git clone --bare . ../server.git; git remote add origin ../server.git; `
@@ -108,6 +115,59 @@ var scenarios = []scenario{
 	{name: "merge-with-clash", setup: clash, base: plan.NewRequest("merge", plan.Args{"target": "other"})},
 	{name: "rebase", setup: edits, base: plan.NewRequest("rebase", plan.Args{"target": "other"})},
 	{name: "rewrite", setup: edits, base: plan.NewRequest("rewrite", nil), complete: rewordTheLastButOne},
+	{
+		name:  "amend-carrying",
+		setup: twoCommits + "git switch lower; " + edits,
+		base:  plan.NewRequest("amend", plan.Args{"message": "Other"}),
+		only:  oddRefs,
+	},
+	{
+		name:  "split",
+		setup: twoCommits + edits,
+		base:  plan.NewRequest("split", plan.Args{"target": "HEAD", "message": "Part", "paths": []git.Path{"part.txt"}}),
+		only:  oddRefs,
+	},
+	{
+		name:  "absorb",
+		setup: twoCommits + edits + mendHook + "; printf 'ONE\\ntwo\\n' >whole.txt",
+		base:  plan.NewRequest("absorb", plan.Args{"paths": []git.Path{"whole.txt"}}),
+		only:  slices.Concat(oddRefs, oddFiles),
+	},
+	{name: "absorb-last", setup: twoCommits + edits, base: plan.NewRequest("absorb_last", nil), only: oddRefs},
+	{
+		name:  "branch-rebase",
+		setup: "git branch rival " + theirCommit + "; " + twoCommits + edits,
+		base:  plan.NewRequest("branch_rebase", plan.Args{"target": "lower", "onto": "rival"}),
+		only:  oddRefs,
+	},
+	{
+		name:  "restack",
+		setup: "next=" + theirCommit + "; " + twoCommits + "git branch -f main $next; " + edits,
+		base:  plan.NewRequest("restack", nil),
+		only:  slices.Concat(oddRefs, oddFiles),
+	},
+	{name: "merge-commit", setup: "git branch rival " + theirCommit, base: workspacetest.On("merge", "rival").With("noFastForward", true), only: oddRefs},
+	{name: "merge-squash", setup: clash, base: workspacetest.On("merge_squash", "other").With("message", "All"), only: slices.Concat(oddRefs, oddFiles)},
+	{name: "file-restore", setup: clash, base: workspacetest.On("file_restore", "other").With("path", git.Path("other.txt"))},
+	{
+		name:  "patch-commits",
+		setup: "git -c diff.noprefix=false format-patch --no-color --stdout -1 " + theirCommit + " >../saved.patch; " + edits,
+		base:  plan.NewRequest("patch_apply", plan.Args{"path": git.Path("../saved.patch")}),
+		only:  slices.Concat(oddRefs, oddFiles),
+	},
+	{
+		name:  "patch-changes",
+		setup: `printf -- '--- /dev/null\n+++ b/patched.txt\n@@ -0,0 +1 @@\n+new\n' >../saved.patch; ` + edits,
+		base:  plan.NewRequest("patch_apply", plan.Args{"path": git.Path("../saved.patch")}),
+		only:  slices.Concat(oddRefs, oddFiles),
+	},
+	{
+		name:  "bisect-mark",
+		setup: twoCommits + "git bisect start HEAD; " + edits,
+		base:  workspacetest.On("bisect_mark", "HEAD~2").With("verdict", "good"),
+		only:  slices.Concat(oddRefs, oddFiles),
+	},
+	{name: "bisect-end", setup: twoCommits + "git bisect start HEAD HEAD~2; " + edits, base: plan.NewRequest("bisect_end", nil), only: oddRefs},
 	{name: "cherry-pick", setup: edits, base: plan.NewRequest("cherry_pick", plan.Args{"target": "other"})},
 	{name: "revert", setup: edits, base: plan.NewRequest("revert", plan.Args{"target": "HEAD", "mainline": 1})},
 	{name: "checkout", base: plan.NewRequest("checkout", plan.Args{"target": "other"})},
@@ -131,6 +191,13 @@ var scenarios = []scenario{
 		name:  "branch-update",
 		setup: "git branch behind HEAD~1; git branch leader; git branch -u leader behind; " + edits,
 		base:  plan.NewRequest("branch_update", plan.Args{"target": "behind"}),
+		only:  oddRefs,
+	},
+	{name: "branch-upstream", setup: "git branch leader", base: workspacetest.On("branch_upstream", "other").With("upstream", "leader"), only: oddRefs},
+	{
+		name:  "clean-up",
+		setup: "git branch done main~; git branch merged main~; " + serverIsLevel + "git worktree add ../done done; " + edits,
+		base:  plan.NewRequest("clean_up", plan.Args{"choices": map[git.Path]bool{"remote": true}}),
 		only:  oddRefs,
 	},
 	{name: "tag-create", base: plan.NewRequest("tag_create", plan.Args{"name": "v1", "message": "One"})},
@@ -186,6 +253,10 @@ var scenarios = []scenario{
 		base:  plan.NewRequest("sync", nil),
 		only:  oddRefs,
 	},
+	{name: "branch-push", setup: serverIsLevel + twoCommits, base: workspacetest.On("branch_push", "lower"), only: oddRefs},
+	{name: "stack-push", setup: serverIsLevel + twoCommits, base: plan.NewRequest("stack_push", nil), only: oddRefs},
+	{name: "remote-branch-delete", setup: serverIsLevel, base: workspacetest.On("remote_branch_delete", "origin/other"), only: oddRefs},
+	{name: "remote-tag-delete", setup: "git tag -am One v1; " + serverIsLevel, base: workspacetest.On("remote_tag_delete", "v1"), only: oddRefs},
 	{name: "sync-merge", setup: serverDiverged + edits, base: plan.NewRequest("sync_merge", nil), only: oddRefs},
 	{name: "sync-rebase", setup: serverDiverged + edits, base: plan.NewRequest("sync_rebase", nil), only: oddRefs},
 	{name: "sync-remote", setup: serverDiverged + edits, base: plan.NewRequest("sync_remote", nil)},

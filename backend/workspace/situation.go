@@ -16,6 +16,7 @@ type Situation struct {
 	SetAside    []SetAside   `json:"setAside"`
 	Interrupted *Interrupted `json:"interrupted,omitempty"`
 	Plan        *PausedPlan  `json:"plan,omitempty"`
+	Bisect      *Bisect      `json:"bisect,omitempty"`
 }
 
 // PausedPlan is a plan of several steps that waits for Continue or Abort.
@@ -65,6 +66,9 @@ func (w *Workspace) Situation(ctx context.Context) (Situation, error) {
 	latest, _ := w.Points.Journal.Latest() // the Timeline names a damaged record
 	if (latest.Outcome == recovery.Interrupted || latest.HalfDone) && !latest.Dismissed {
 		situation.Interrupted = &Interrupted{Point: latest.ID, Title: latest.Title, Failed: latest.Outcome == recovery.Failed}
+	}
+	if situation.Bisect, err = w.readBisect(ctx); err != nil {
+		return Situation{}, err
 	}
 	if situation.Stop, err = w.readStop(ctx, pending); err != nil || pending.Plan == nil {
 		return situation, err

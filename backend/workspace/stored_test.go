@@ -152,5 +152,5 @@ func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {
 	u := workspacetest.Open(unpack(t, "store-v1.tar.gz").At("shop"))
 	const point = "my44mn38"
 	u.ExpectError(u.Space.Points.Pin(t.Context(), point, true), nil)
-	u.Expect(`grep -o '"version":[0-9]*' .git/belay/points/`+point+".json", `"version":3`)
+	u.Expect(`grep -o '"version":[0-9]*' .git/belay/points/`+point+".json", `"version":4`)
 }

@@ -21,17 +21,16 @@ import (
 // Workspace is one open worktree.
 type Workspace struct {
 	// Repo is for the user's own reads. An agent reads through [Workspace.Host].
-	Repo *git.Repository
-	// History has all refs' commits, and BranchHistory only those of HEAD.
-	History, BranchHistory *history.History
-	Plans                  *plan.Store
-	Points                 *recovery.Store
-	Pipeline               *Pipeline
-	Network                *Network
-	Log                    *Log
-	Checked                *Checked
-	family                 *family
-	sightings              sightings
+	Repo      *git.Repository
+	Histories *history.Histories
+	Plans     *plan.Store
+	Points    *recovery.Store
+	Pipeline  *Pipeline
+	Network   *Network
+	Log       *Log
+	Checked   *Checked
+	family    *family
+	sightings sightings
 }
 
 // Options connect a workspace to its user. Any may be left out.
@@ -70,9 +69,14 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 	if err != nil {
 		return nil, err
 	}
+	return New(repo, options), nil
+}
+
+// New is [Open] for a worktree that has been found.
+func New(repo *git.Repository, options Options) *Workspace {
 	f := &family{options: options, log: new(Log), members: map[string]*Workspace{}}
 	f.plans = plan.NewStore(options.announce)
-	return f.member(repo), nil
+	return f.member(repo)
 }
 
 // OpenUnattended is [Open] for a process that has no window.

@@ -30,9 +30,9 @@ func TestTheSurveyPredictsWhatRealMergesMeet(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{
 		"main":   "0 +0 -0 files:0 merged:false locked:false missing:false a[2.txt]",
 		"a":      "2 +1 -2 files:3 merged:false locked:false missing:false main[2.txt] b[1.txt new.txt]",
-		"b":      "3 +0 -2 files:3 merged:true locked:true missing:false a[1.txt new.txt]",
+		"b":      "3 +0 -2 files:3 merged:false locked:true missing:false a[1.txt new.txt]",
 		"merged": "0 +1 -2 files:1 merged:true locked:false missing:false",
-		"gone":   "0 +0 -2 files:0 merged:true locked:false missing:true",
+		"gone":   "0 +0 -2 files:0 merged:false locked:false missing:true",
 	}, got); diff != "" {
 		t.Error(diff)
 	}

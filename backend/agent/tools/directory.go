@@ -33,12 +33,14 @@ const (
 )
 
 // Directory is the table as outside agents use it. They name a worktree by an id
-// that dies with the branch or the repository, so that one which has not kept up
+// that dies when its branch changes or its repository is closed, so that one which has not kept up
 // cannot act on the wrong work. The zero value has nothing open.
 type Directory struct {
 	mu sync.Mutex
 	// active is the worktree that the window shows.
 	active Hosts
+	// isOpen has the repositories, by their common git directories.
+	isOpen map[string]bool
 	// bindings has the oldest first.
 	bindings []*binding
 }
@@ -52,23 +54,28 @@ type binding struct {
 
 func (h Hosts) repo() *git.Repository { return h("").Repository() }
 
-// Open makes a worktree the active one. The ids of any other repository die.
+// Open makes a worktree the active one. Its repository is open until [Directory.Close].
 func (d *Directory) Open(hosts Hosts) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.active = hosts
-	for _, b := range d.bindings {
-		b.isDead = b.isDead || b.hosts.repo().CommonDir() != hosts.repo().CommonDir()
+	if d.isOpen == nil {
+		d.isOpen = map[string]bool{}
 	}
+	d.isOpen[hosts.repo().CommonDir()] = true
 }
 
-// Close leaves no repository open.
-func (d *Directory) Close() {
+// Close makes the ids of a repository die. If it was the active one, none is.
+func (d *Directory) Close(hosts Hosts) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.active = nil
+	closed := hosts.repo().CommonDir()
+	delete(d.isOpen, closed)
+	if d.active != nil && d.active.repo().CommonDir() == closed {
+		d.active = nil
+	}
 	for _, b := range d.bindings {
-		b.isDead = true
+		b.isDead = b.isDead || b.hosts.repo().CommonDir() == closed
 	}
 }
 
@@ -157,11 +164,11 @@ func (d *Directory) find(ctx context.Context, tool, id string) (*binding, error)
 	return d.bindings[i], d.bindings[i].check(ctx)
 }
 
-// identify gives no id once the window has left the repository.
+// identify gives no id once the repository has been closed.
 func (d *Directory) identify(hosts Hosts, branch git.RefName) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if hosts.repo().CommonDir() != d.active.repo().CommonDir() {
+	if !d.isOpen[hosts.repo().CommonDir()] {
 		return ""
 	}
 	return d.bind(hosts, branch).id
@@ -216,7 +223,7 @@ func Listed(readOnly bool) []Tool {
 		Name:   activeName,
 		Schema: activeForm().Schema,
 		Description: "Call this first. Names the open repository, and gives the repositoryId that the other tools need. " +
-			"The id dies when the branch or the repository changes.",
+			"The id dies when the branch changes, or the repository is closed.",
 	}}
 	for _, tool := range offered(readOnly) {
 		schema := *tool.Schema

@@ -55,6 +55,11 @@ func TestAnIDDiesWithItsBranchOrItsRepository(t *testing.T) {
 
 	next := c.activeID()
 	c.Open(connect(gittest.WithCommits(t, 1)).space.ClientHosts())
+	c.expectCode("", "list_files", "repositoryId", next)
+	if c.activeID() == next {
+		t.Error("the active repository is still the first")
+	}
+	c.Close(a.space.ClientHosts())
 	c.expectCode(tools.ErrDeadID, "list_files", "repositoryId", next)
 	c.expectCode("", "get_operation_status", "repositoryId", id, "planId", made)
 }

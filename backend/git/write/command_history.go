@@ -69,6 +69,16 @@ func Rebase(onto git.Hash) Command {
 	}}
 }
 
+// RebaseFrom is [Rebase] for only the commits that from lacks.
+func RebaseFrom(from, onto git.Hash) Command {
+	if from == onto {
+		return Rebase(onto)
+	}
+	command := Rebase(from).command
+	command.Flags = append(command.Flags, "--onto="+string(onto))
+	return Command{command}
+}
+
 // Pick is a cherry-pick or a revert. mainline is 0 unless the commit is a merge.
 func Pick(operation git.Operation, commit git.Hash, mainline int) Command {
 	command := run.Command{

@@ -15,12 +15,10 @@ import (
 
 const titleAmend message.Key = "title.amend"
 
-// Amend replaces the last commit with one that also has the chosen files.
-var Amend = ops.Declare(ops.Declaration{Action: "amend", InPlans: true, AtStop: true}, prepareAmend)
-
-// AmendArgs are those of [Amend].
+// AmendArgs are those of [PrepareAmend].
 type AmendArgs struct {
 	Message string `json:"message" help:"the new message; with none, the commit keeps its own"`
+	SignOff bool   `json:"signOff" arg:"user" help:"add a Signed-off-by line to the message"`
 	Content
 }
 
@@ -32,7 +30,8 @@ func (a *AmendArgs) Messages() []*string {
 	return []*string{&a.Message}
 }
 
-func prepareAmend(ctx context.Context, s *state.State, args AmendArgs) (*ops.Prepared, error) {
+// PrepareAmend replaces the last commit with one that also has the chosen files.
+func PrepareAmend(ctx context.Context, s *state.State, args AmendArgs) (*ops.Prepared, error) {
 	last, err := lastCommit(ctx, s)
 	if err != nil {
 		return nil, err
@@ -73,7 +72,15 @@ func prepareAmend(ctx context.Context, s *state.State, args AmendArgs) (*ops.Pre
 	return p, addCommit(ctx, s, p, commit)
 }
 
-func amending(ctx context.Context, s *state.State, args AmendArgs, last git.Commit) (write.Commit, error) {
+func amending(ctx context.Context, s *state.State, args AmendArgs, last git.Commit) (_ write.Commit, err error) {
+	if args.SignOff && isBlank(args.Message) {
+		if args.Message, err = s.Scratch.RawMessage(ctx, last.ID); err != nil {
+			return write.Commit{}, err
+		}
+	}
+	if args.Message, err = signedOff(ctx, s, args.Message, args.SignOff); err != nil {
+		return write.Commit{}, err
+	}
 	commit, err := args.commit(ctx, s, args.Message)
 	if err != nil {
 		return write.Commit{}, err

@@ -41,6 +41,7 @@ var Commit = ops.Declare(ops.Declaration{
 // Args are those of [Commit].
 type Args struct {
 	Message string `json:"message" help:"the message"`
+	SignOff bool   `json:"signOff" arg:"user" help:"add a Signed-off-by line to the message"`
 	Content
 	Commits []plan.CommitPart `json:"commits" arg:"limits" help:"several commits in order, instead of message and paths"`
 }
@@ -66,21 +67,36 @@ func (a *Args) Messages() (messages []*string) {
 }
 
 func prepareCommit(ctx context.Context, s *state.State, args Args) (*ops.Prepared, error) {
-	switch len(args.Commits) {
-	case 0:
-		return prepareOne(ctx, s, args.Message, args.Content)
-	case 1:
-		part := args.Commits[0]
-		return prepareOne(ctx, s, part.Message, Content{Paths: part.Paths, Lines: args.Lines})
+	if len(args.Commits) > 1 {
+		return prepareSeries(ctx, s, args)
 	}
-	return prepareSeries(ctx, s, args)
+	if len(args.Commits) == 1 {
+		args = args.only(args.Commits[0])
+	}
+	text, err := signedOff(ctx, s, args.Message, args.SignOff)
+	if err != nil {
+		return nil, err
+	}
+	return prepareOne(ctx, s, text, args.Content)
+}
+
+// only returns the arguments for one commit of a series.
+func (a Args) only(part plan.CommitPart) Args {
+	return Args{Message: part.Message, SignOff: a.SignOff, Content: Content{Paths: part.Paths, Lines: a.Lines}}
+}
+
+// signedOff leaves a blank message blank.
+func signedOff(ctx context.Context, s *state.State, text string, isWanted bool) (string, error) {
+	if !isWanted || isBlank(text) {
+		return text, nil
+	}
+	return s.Repo.SignedOff(ctx, strings.TrimRight(text, "\n")+"\n")
 }
 
 func prepareSeries(ctx context.Context, s *state.State, args Args) (*ops.Prepared, error) {
 	var steps []plan.Request
 	for _, part := range args.Commits {
-		one := Args{Message: part.Message, Content: Content{Paths: part.Paths, Lines: args.Lines}}
-		steps = append(steps, ops.NewRequest(commitAction, one))
+		steps = append(steps, ops.NewRequest(commitAction, args.only(part)))
 	}
 	p, err := ops.Compose(ctx, s, steps...)
 	if err != nil {

@@ -68,14 +68,17 @@ func prepareDiscard(ctx context.Context, s *state.State, args DiscardArgs) (*ops
 
 // AddDiscard ends an operation by making paths as they are in HEAD.
 func AddDiscard(s *state.State, p *ops.Prepared, paths []git.Path) {
-	head := s.HeadBase()
+	addCheckOut(p, s.HeadBase(), paths)
+}
+
+func addCheckOut(p *ops.Prepared, base state.Base, paths []git.Path) {
 	p.Scope.Paths = paths
 	p.Inputs = paths
 	p.Preview.Commands = append(p.Preview.Commands, write.PutFilesCommand)
-	p.Run = ops.InOrder(p.Run, func(ctx context.Context, w *write.Writer) error { return head.CheckOut(ctx, w, paths) })
+	p.Run = ops.InOrder(p.Run, func(ctx context.Context, w *write.Writer) error { return base.CheckOut(ctx, w, paths) })
 	p.AddPrediction(func(_ context.Context, next state.Next) error {
-		next.PutFiles(head.At(paths))
-		next.SetIndexEntries(head.At(paths).Index())
+		next.PutFiles(base.At(paths))
+		next.SetIndexEntries(base.At(paths).Index())
 		return nil
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"belay/backend/ops"
 	"belay/backend/ops/commit"
 	"belay/backend/ops/state"
+	"belay/backend/plan"
 )
 
 const (
@@ -17,14 +18,17 @@ const (
 	titleFixup     message.Key = "title.fixup"
 )
 
+const amendIntoAction plan.Action = "amend_into"
+
 // AmendInto puts chosen changes into an earlier commit of the current branch. It is a
 // plan of two steps: a commit, hooks and all, and then [FixupLast].
-var AmendInto = ops.Declare(ops.Declaration{Action: "amend_into", InPlans: true}, prepareAmendInto)
+var AmendInto = ops.Declare(ops.Declaration{Action: amendIntoAction, InPlans: true}, prepareAmendInto)
 
 // AmendIntoArgs are those of [AmendInto].
 type AmendIntoArgs struct {
 	TargetArgs
 	commit.Content
+	Carrying
 }
 
 func prepareAmendInto(ctx context.Context, s *state.State, args AmendIntoArgs) (*ops.Prepared, error) {
@@ -49,6 +53,11 @@ func prepareAmendInto(ctx context.Context, s *state.State, args AmendIntoArgs) (
 	p.Preview.Target = into.ID
 	p.Preview.Added = 0
 	p.Preview.Messages = nil
+
+	again := ops.NewRequest(amendIntoAction, AmendIntoArgs{TargetArgs: args.TargetArgs, Content: args.Content, Carrying: alone})
+	if p, err = args.carry(ctx, s, p, again, unshifted(commits)); err != nil {
+		return nil, err
+	}
 	p.PinIfRelative(args.Target)
 	return p, nil
 }

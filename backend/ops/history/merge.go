@@ -30,7 +30,17 @@ const (
 )
 
 // Merge joins another commit's history to the current branch.
-var Merge = ops.Declare(ops.Declaration{Action: "merge", ForAgents: true, InPlans: true}, onTarget(PrepareMerge))
+var Merge = ops.Declare(ops.Declaration{Action: "merge", ForAgents: true, InPlans: true}, prepareMerge)
+
+// MergeArgs are those of [Merge].
+type MergeArgs struct {
+	TargetArgs
+	NoFastForward bool `json:"noFastForward" arg:"user" help:"make a merge commit even if the branch could just move"`
+}
+
+func prepareMerge(ctx context.Context, s *state.State, args MergeArgs) (*ops.Prepared, error) {
+	return onTarget(merging{alwaysCommits: args.NoFastForward}.prepare)(ctx, s, args.TargetArgs)
+}
 
 // onTarget makes an operation of what takes a commit, and moves the current branch.
 func onTarget(prepare func(context.Context, *state.State, state.Target) (*ops.Prepared, error)) func(context.Context, *state.State, TargetArgs) (*ops.Prepared, error) {
@@ -50,6 +60,12 @@ func onTarget(prepare func(context.Context, *state.State, state.Target) (*ops.Pr
 
 // PrepareMerge merges a commit into the current branch, which must be idle.
 func PrepareMerge(ctx context.Context, s *state.State, other state.Target) (*ops.Prepared, error) {
+	return merging{}.prepare(ctx, s, other)
+}
+
+type merging struct{ alwaysCommits bool }
+
+func (m merging) prepare(ctx context.Context, s *state.State, other state.Target) (*ops.Prepared, error) {
 	base, err := mergeBase(ctx, s, other)
 	if err != nil {
 		return nil, err
@@ -60,7 +76,7 @@ func PrepareMerge(ctx context.Context, s *state.State, other state.Target) (*ops
 		return nil, err
 	case base == other.ID:
 		return nil, ErrUpToDate.With("branch", s.BranchName(), "other", other.Name())
-	case base == s.Head.Commit && !config.IsOff("merge.ff"):
+	case base == s.Head.Commit && !config.IsOff("merge.ff") && !m.alwaysCommits:
 		return PrepareFastForward(ctx, s, other)
 	}
 	if err := s.Repo.CheckIdentity(ctx); err != nil {

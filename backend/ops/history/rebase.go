@@ -24,7 +24,15 @@ const (
 )
 
 // Rebase replays the current branch's own commits on another commit.
-var Rebase = ops.Declare(ops.Declaration{Action: "rebase", ForAgents: true, InPlans: true}, onTarget(PrepareRebase))
+var Rebase = ops.Declare(ops.Declaration{Action: "rebase", ForAgents: true, InPlans: true}, onTarget(prepareRebaseAlone))
+
+func prepareRebaseAlone(ctx context.Context, s *state.State, onto state.Target) (*ops.Prepared, error) {
+	p, err := PrepareRebase(ctx, s, onto)
+	if err != nil || p.Preview.Rewritten == 0 {
+		return p, err
+	}
+	return p, warnOfStack(ctx, s, p, git.Between(p.Head.Commit, s.Head.Commit))
+}
 
 // PrepareRebase rebases the current branch, which must be idle.
 func PrepareRebase(ctx context.Context, s *state.State, onto state.Target) (*ops.Prepared, error) {
@@ -32,8 +40,7 @@ func PrepareRebase(ctx context.Context, s *state.State, onto state.Target) (*ops
 	if err != nil {
 		return nil, err
 	}
-	own := git.Between(onto.ID, s.Head.Commit)
-	merges, err := s.Scratch.Walk(ctx, git.WalkRequest{Range: own, Limit: -1, OnlyMerges: true})
+	merges, err := mergesIn(ctx, s, git.Between(onto.ID, s.Head.Commit))
 	switch {
 	case err != nil:
 		return nil, err
@@ -42,10 +49,28 @@ func PrepareRebase(ctx context.Context, s *state.State, onto state.Target) (*ops
 	case base == s.Head.Commit:
 		return PrepareFastForward(ctx, s, onto)
 	}
+	return rebasing{from: onto.ID, onto: onto, base: base, merges: merges}.prepare(ctx, s)
+}
+
+func mergesIn(ctx context.Context, s *state.State, commits git.Range) ([]git.Node, error) {
+	return s.Scratch.Walk(ctx, git.WalkRequest{Range: commits, Limit: -1, OnlyMerges: true})
+}
+
+// rebasing replays the current branch's commits that from lacks.
+type rebasing struct {
+	from git.Hash
+	onto state.Target
+	// base is what the branch shares with onto, and merges are among the commits.
+	base   git.Hash
+	merges []git.Node
+}
+
+func (r rebasing) prepare(ctx context.Context, s *state.State) (*ops.Prepared, error) {
+	onto := r.onto
 	if err := s.Repo.CheckIdentity(ctx); err != nil {
 		return nil, err
 	}
-	replay, err := replayOnto(ctx, s, onto.Commit)
+	replay, err := replayOnto(ctx, s, r.from, onto.Commit)
 	if err != nil {
 		return nil, err
 	}
@@ -53,32 +78,33 @@ func PrepareRebase(ctx context.Context, s *state.State, onto state.Target) (*ops
 	p := beginReplay(s, replay)
 	p.Preview.Title = titleRebase.With("branch", s.BranchName(), "other", onto.Name())
 	p.Preview.Target = onto.ID
-	replaced, err := describe.Rewritten(ctx, s, &p.Preview, git.Between(replay.Tip, s.Head.Commit))
+	leaving := git.Range{Include: []git.Hash{s.Head.Commit}, Exclude: []git.Hash{replay.Tip, r.from}}
+	replaced, err := describe.Rewritten(ctx, s, &p.Preview, leaving)
 	if err != nil {
 		return nil, err
 	}
 	p.Preview.Rewritten = replay.Made()
 	p.Preview.Dropped = replaced - replay.Made()
-	if redundant := p.Preview.Dropped - len(merges); redundant > 0 {
+	if redundant := p.Preview.Dropped - len(r.merges); redundant > 0 {
 		p.Preview.Note(noteAlreadyThere.With("count", redundant, "other", onto.Name()))
 	}
-	if err := describeMerges(ctx, s.Scratch, &p.Preview, merges); err != nil {
+	if err := describeMerges(ctx, s.Scratch, &p.Preview, r.merges); err != nil {
 		return nil, err
 	}
 
-	before := sideBySide(s, onto.ID, base)
-	after := describe.Graph{Head: p.Head, Base: base, Fates: replay.Fates, Bands: []describe.Band{
+	before := sideBySide(s, onto.ID, r.base)
+	after := describe.Graph{Head: p.Head, Base: r.base, Fates: replay.Fates, Bands: []describe.Band{
 		{Commits: git.Between(onto.ID, replay.Tip), Fate: plan.Rewritten},
 		before.Bands[1],
 	}}
 	if err := describe.Graphs(ctx, s, &p.Preview, before, after); err != nil {
 		return nil, err
 	}
-	return p, p.AddTransition(ctx, ops.Replaying(s, replay, write.Rebase(onto.ID), setaside.NothingEdited))
+	return p, p.AddTransition(ctx, ops.Replaying(s, replay, write.RebaseFrom(r.from, onto.ID), setaside.NothingEdited))
 }
 
-func replayOnto(ctx context.Context, s *state.State, onto git.Commit) (*predict.Replay, error) {
-	commits, err := s.Scratch.CommitsToRebase(ctx, onto.ID, s.Head.Commit)
+func replayOnto(ctx context.Context, s *state.State, from git.Hash, onto git.Commit) (*predict.Replay, error) {
+	commits, err := s.Scratch.CommitsToRebase(ctx, from, s.Head.Commit)
 	if err != nil {
 		return nil, err
 	}

@@ -34,12 +34,15 @@ const titleRewrite message.Key = "title.rewrite"
 // maxRewritten keeps the list within what Windows allows in the environment.
 const maxRewritten = 400
 
+const rewriteAction plan.Action = "rewrite"
+
 // Rewrite reorders, joins, rewords and drops the newest commits of the current branch.
-var Rewrite = ops.Declare(ops.Declaration{Action: "rewrite", InPlans: true}, prepareRewrite)
+var Rewrite = ops.Declare(ops.Declaration{Action: rewriteAction, InPlans: true}, prepareRewrite)
 
 // RewriteArgs are those of [Rewrite].
 type RewriteArgs struct {
 	Todo []TodoItem `json:"steps" arg:"limits" help:"what becomes of each of the newest commits, the oldest first"`
+	Carrying
 }
 
 // TodoItem says what a rewrite does with one commit.
@@ -53,10 +56,11 @@ type TodoItem struct {
 // Verb is one of git's, for an interactive rebase.
 type Verb string
 
-// Squash and Fixup both join the commit before. Only Squash adds its message.
+// Squash and Fixup both join the commit before. Only Squash adds its message. Edit pauses after its commit.
 const (
 	Pick   Verb = "pick"
 	Reword Verb = "reword"
+	Edit   Verb = "edit"
 	Squash Verb = "squash"
 	Fixup  Verb = "fixup"
 	Drop   Verb = "drop"
@@ -66,6 +70,7 @@ const (
 var gitVerbs = map[Verb]git.Verb{
 	Pick:   git.VerbPick,
 	Reword: git.VerbPick,
+	Edit:   git.VerbEdit,
 	Squash: git.VerbSquash,
 	Fixup:  git.VerbFixup,
 	Drop:   git.VerbDrop,
@@ -116,7 +121,14 @@ func prepareRewrite(ctx context.Context, s *state.State, args RewriteArgs) (*ops
 		}
 		return amended.Run(ctx, w)
 	}
-	return p, nil
+
+	commits, err := commitsOf(ctx, s, args.Todo)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(commits)
+	again := ops.NewRequest(rewriteAction, RewriteArgs{Todo: args.Todo, Carrying: alone})
+	return args.carry(ctx, s, p, again, depthsAfter(args.Todo, commits))
 }
 
 // checkMessages puts each new message before the commit-msg hook, as a reword in a
@@ -214,7 +226,7 @@ func todoOf(ctx context.Context, s *state.State, items []TodoItem, commits []git
 		if err := list.add(ctx, git.Instruction{Verb: verb, Commit: git.Revision(item.Commit)}); err != nil {
 			return nil, err
 		}
-		if typed != "" && verb != git.VerbDrop {
+		if typed != "" && verb != git.VerbDrop && verb != git.VerbEdit { // at its pause, an amend gives the message
 			list.reword(typed)
 		}
 	}
@@ -239,7 +251,7 @@ func predictRewrite(ctx context.Context, s *state.State, base git.Hash, todo git
 		return nil, ErrCancelsOut.With("subject", replay.Stop.Subject)
 	case replay.Tip == "":
 		return nil, ErrDropsAll
-	case replay.Tip == s.Head.Commit:
+	case replay.Tip == s.Head.Commit && replay.Stop == nil:
 		return nil, ops.ErrNothingToDo
 	}
 	return replay, nil

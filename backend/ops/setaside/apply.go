@@ -118,7 +118,7 @@ func (a *Application) Paths() []git.Path {
 	return pathlist.Union(a.files.Paths(), a.index.Paths(), a.Work.Conflicts.Paths(), a.Overwrites)
 }
 
-// ApplyStash writes the changes, for a bundle that came from this stash.
+// ApplyStash writes the changes, for a bundle that came from this stash, or from none.
 func (a *Application) ApplyStash(ctx context.Context, w *write.Writer, stash git.Hash) error {
 	conflict, err := a.write(ctx, w, nil)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/ops"
-	"belay/backend/ops/pathlist"
 	"belay/backend/ops/setaside"
 	"belay/backend/ops/state"
 )
@@ -45,7 +44,7 @@ func (a applying) prepare(ctx context.Context, s *state.State, args Args) (*ops.
 
 	p := stash.begin(s)
 	p.Preview.Title = titleApplyStash.With("name", stash.Message)
-	if err := describeApplication(ctx, p, application); err != nil {
+	if err := p.DescribeApplication(ctx, application); err != nil {
 		return nil, err
 	}
 	p.Run = func(ctx context.Context, w *write.Writer) error {
@@ -67,13 +66,4 @@ func (a applying) prepare(ctx context.Context, s *state.State, args Args) (*ops.
 		return nil, ops.ErrNothingToDo
 	}
 	return p, nil
-}
-
-func describeApplication(ctx context.Context, p *ops.Prepared, application *setaside.Application) error {
-	application.DescribeConflicts(&p.Preview)
-	p.Preview.Overwrites = pathlist.Union(application.Overwrites)
-	p.Preview.Commands = []string{write.PutFilesCommand}
-	p.Scope.Paths = application.Paths()
-	p.Inputs = application.Paths()
-	return p.ShowChanges(ctx, application.Before, application.Work.Tree)
 }

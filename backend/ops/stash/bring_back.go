@@ -42,7 +42,7 @@ func PrepareBringBack(ctx context.Context, s *state.State, _ ops.NoArgs) (*ops.P
 	p := ops.Begin(s)
 	p.Preview.Action = bringBackAction // for when it is the first step of the rest of a plan
 	p.Preview.Title = pathlist.Sentence(titleBringBack, first.Index.Paths())
-	if err := describeApplication(ctx, p, application); err != nil {
+	if err := p.DescribeApplication(ctx, application); err != nil {
 		return nil, err
 	}
 	p.Scope.Paths = pathlist.Union(p.Scope.Paths, first.Index.Paths())

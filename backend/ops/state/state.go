@@ -25,6 +25,8 @@ type State struct {
 	Points  *recovery.Store
 	// Origin is who asks.
 	Origin plan.Origin
+	// ContinuesPlan is set while the steps of the paused plan are prepared.
+	ContinuesPlan bool
 
 	Head git.Head
 	// TreeID and Tree are HEAD's.

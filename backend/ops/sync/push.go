@@ -33,15 +33,41 @@ func push(ctx context.Context, s *state.State, sync git.Sync) (*ops.Prepared, er
 
 // overwriteRemote makes the server's branch the same as the current one.
 func overwriteRemote(ctx context.Context, s *state.State, sync git.Sync) (*ops.Prepared, error) {
+	return sending(ctx, s, s.Head, sync)
+}
+
+// PushBranch makes a server's branch the same as any local one, with a lease if that drops commits.
+var PushBranch = ops.Declare(ops.Declaration{Action: "branch_push", Fetches: true, InPlans: true}, preparePushBranch)
+
+// PushBranchArgs are those of [PushBranch].
+type PushBranchArgs struct {
+	Target string `json:"target" help:"the branch"`
+	Args
+}
+
+func preparePushBranch(ctx context.Context, s *state.State, args PushBranchArgs) (*ops.Prepared, error) {
+	ref, err := s.ExistingRef(git.Branch, args.Target)
+	if err != nil {
+		return nil, err
+	}
+	local := git.Head{Branch: ref.Name, Commit: ref.Commit}
+	sync, err := s.SyncOf(ctx, local, args.Remote)
+	if err != nil {
+		return nil, err
+	}
+	return sending(ctx, s, local, sync)
+}
+
+func sending(ctx context.Context, s *state.State, local git.Head, sync git.Sync) (*ops.Prepared, error) {
 	to := sync.Destination
 	if err := checkRemote(to.Where.Remote, sync.Remotes); err != nil {
 		return nil, err
 	}
 	title := titlePush
 	switch {
-	case s.Head.Commit == "":
+	case local.Commit == "":
 		return nil, state.ErrNoCommits
-	case to.Tip == s.Head.Commit:
+	case to.Tip == local.Commit:
 		return nil, ops.ErrNothingToDo
 	case to.Tip == "":
 		title = titlePublish
@@ -50,46 +76,62 @@ func overwriteRemote(ctx context.Context, s *state.State, sync git.Sync) (*ops.P
 	}
 
 	p := ops.Begin(s)
-	p.Preview.Title = title.With("branch", s.BranchName(), "other", to.Name)
-	p.Scope = recovery.Scope{Configs: []git.RefName{s.Head.Branch}, Apart: true}
-	if !sync.HasUpstream {
-		if err := p.AddUpstream(ctx, s.Head.Branch, to.Where); err != nil {
+	p.Preview.Title = title.With("branch", local.Branch.Short(), "other", to.Name)
+	p.Scope = recovery.Scope{Configs: []git.RefName{local.Branch}, Apart: true}
+	remotes, err := s.Remotes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if takesUpstream(remotes.Upstream(local.Branch), sync) {
+		if err := p.AddUpstream(ctx, local.Branch, to.Where); err != nil {
 			return nil, err
 		}
 	}
 	return p, p.AddPush(ctx, write.Push{
 		Where: to.Where,
 		From:  to.Tip,
-		To:    s.Head.Commit,
+		To:    local.Commit,
 		Force: to.Behind > 0,
-		Local: s.Head.Branch,
+		Local: local.Branch,
 	})
+}
+
+// takesUpstream reports whether a branch is to follow where it is pushed. One that was started from
+// origin/main does so once it is published there. One that is pushed to a fork goes on following the original.
+func takesUpstream(upstream git.RemoteRef, sync git.Sync) bool {
+	to := sync.Destination
+	return !sync.HasUpstream || to.Tip == "" && upstream.Remote == to.Where.Remote
 }
 
 // PushTag sends one tag. It never replaces one that the server has.
 var PushTag = ops.Declare(ops.Declaration{Action: "tag_push", InPlans: true}, preparePushTag)
 
-// PushTagArgs are those of [PushTag].
-type PushTagArgs struct {
+// TagArgs name a tag, and the server to change.
+type TagArgs struct {
 	ops.Named
 	Args
 }
 
-func preparePushTag(ctx context.Context, s *state.State, args PushTagArgs) (*ops.Prepared, error) {
-	tag, err := s.ExistingRef(git.Tag, args.Which())
+func (a TagArgs) resolve(ctx context.Context, s *state.State) (git.Ref, git.RemoteRef, error) {
+	tag, err := s.ExistingRef(git.Tag, a.Which())
 	if err != nil {
-		return nil, err
+		return git.Ref{}, git.RemoteRef{}, err
 	}
 	remotes, err := s.Remotes(ctx)
 	if err != nil {
-		return nil, err
+		return git.Ref{}, git.RemoteRef{}, err
 	}
-	remote := cmp.Or(args.Remote, remotes.Destination(s.Head.Branch).Remote)
-	if err := checkRemote(remote, remotes.Names); err != nil {
+	remote := cmp.Or(a.Remote, remotes.Destination(s.Head.Branch).Remote)
+	return tag, git.RemoteRef{Remote: remote, Ref: tag.Name}, checkRemote(remote, remotes.Names)
+}
+
+func preparePushTag(ctx context.Context, s *state.State, args TagArgs) (*ops.Prepared, error) {
+	tag, where, err := args.resolve(ctx, s)
+	if err != nil {
 		return nil, err
 	}
 	p := ops.Begin(s)
-	p.Preview.Title = titlePushTag.With("name", tag.Name.Short(), "remote", remote)
+	p.Preview.Title = titlePushTag.With("name", tag.Name.Short(), "remote", where.Remote)
 	p.Scope.Apart = true
-	return p, p.AddPush(ctx, write.Push{Where: git.RemoteRef{Remote: remote, Ref: tag.Name}, To: tag.ID, Local: tag.Name})
+	return p, p.AddPush(ctx, write.Push{Where: where, To: tag.ID, Local: tag.Name})
 }

@@ -79,7 +79,7 @@ func prepareRevive(ctx context.Context, s *state.State, point recovery.Point) (*
 	if err != nil {
 		return nil, err
 	}
-	p.Preview.Title = titleRevive.With("path", restoration.Returns.Path)
+	p.Preview.Title = titleRevive.With("path", restoration.Returns[0].Path)
 	p.Preview.Note(noteNotRevived.With())
 	thenDismissLoss(s, p, point)
 	return p, nil

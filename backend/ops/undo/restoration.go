@@ -73,8 +73,8 @@ func prepareRestoration(ctx context.Context, s *state.State, r *restore.Restorat
 	if err := expectRefs(ctx, s, p, r); err != nil {
 		return nil, err
 	}
-	if r.Removes != "" {
-		if _, err := worktree.AddRemoval(ctx, s, p, r.Removes); err != nil {
+	for _, folder := range r.Removes {
+		if _, err := worktree.AddRemoval(ctx, s, p, folder); err != nil {
 			return nil, err
 		}
 	}
@@ -183,8 +183,8 @@ func describeShared(s *state.State, preview *plan.Preview, r *restore.Restoratio
 	for _, stash := range r.Dropped {
 		preview.Note(noteStashGoes.With("name", stash.Message))
 	}
-	if r.Returns != nil {
-		preview.Note(noteWorktreeReturns.With("path", r.Returns.Path))
+	for _, linked := range r.Returns {
+		preview.Note(noteWorktreeReturns.With("path", linked.Path))
 	}
 	if len(r.Index) > 0 && len(preview.Files) == 0 {
 		preview.Note(noteIndexReturns.With())

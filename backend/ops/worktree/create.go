@@ -65,7 +65,7 @@ func prepareCreate(ctx context.Context, s *state.State, args CreateArgs) (*ops.P
 	p := ops.Begin(s)
 	p.Preview.Title = titleCreateWorktree.With("path", folder, "branch", branch.Short())
 	p.Preview.Target = cmp.Or(start, s.Refs.Find(branch).Commit)
-	p.Scope = recovery.Scope{Apart: true, Linked: recovery.LinkedScope{Path: git.Path(folder)}}
+	p.Scope = recovery.Scope{Apart: true, Linked: []recovery.LinkedScope{{Path: git.Path(folder)}}}
 	if inner, isInside := relative(s.Repo.Root(), folder); isInside {
 		p.Scope.Paths = []git.Path{git.Path(filepath.ToSlash(inner))} // for the folders made above it
 	}

@@ -3,6 +3,7 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -81,7 +82,7 @@ func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git
 		return nil, err
 	}
 	command := write.RemoveWorktree(string(folder))
-	p.Scope.Linked = recovery.LinkedScope{Path: folder}
+	p.Scope.Linked = append(p.Scope.Linked, recovery.LinkedScope{Path: folder})
 	p.Preview.Commands = slices.Insert(p.Preview.Commands, 0, command.String())
 	p.Preview.Note(noteWorktreeGoes.With("path", folder))
 	p.Run = ops.InOrder(ops.Running(command), p.Run)
@@ -99,12 +100,18 @@ func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git
 		return nil, err
 	}
 	p.Preview.Overwrites = pathlist.Union(p.Preview.Overwrites, found.uncommitted, found.ignored)
-	p.Scope.Linked.Unsaved = found.unsaved
-	p.Elsewhere = []any{removed.Head, found.changes, found.listing}
+	p.Scope.Linked[len(p.Scope.Linked)-1].Unsaved = found.unsaved
+	others, _ := p.Elsewhere.([]any) // there are none for the first worktree
+	p.Elsewhere = append(others, removed.Head, found.changes, found.listing)
 	for batch := range slices.Chunk(pathlist.Union(found.unsaved), pathlist.MaxNamed) {
 		p.Preview.Warn(pathlist.Sentence(noteUnsaved, batch, "limit", maxIgnoredBytes>>20))
 	}
 	return pathlist.Union(pathlist.Without(found.uncommitted, found.ignored), found.unsaved), nil
+}
+
+// MustStay reports whether an error of [AddRemoval] says that the worktree cannot be removed.
+func MustStay(err error) bool {
+	return errors.Is(err, ErrWorktreeInUse) || errors.Is(err, ErrWorktreeLocked) || errors.Is(err, recovery.ErrRepositoryInTheWay)
 }
 
 func findRemovable(ctx context.Context, s *state.State, folder git.Path) (git.Worktree, error) {

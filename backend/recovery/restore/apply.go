@@ -2,6 +2,7 @@ package restore
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 
@@ -61,10 +62,11 @@ func (r *Restoration) makeChanges(ctx context.Context, w *write.Writer, savedInd
 	if err := r.forgetFileSizes(ctx, w); err != nil {
 		slog.Warn("cannot renew the index entries of restored files", "error", err) // the files are back
 	}
-	if r.Returns == nil {
-		return nil
+	var failures []error
+	for _, linked := range r.Returns {
+		failures = append(failures, writeLinked(ctx, r.st, w, linked))
 	}
-	return writeLinked(ctx, r.st, w, r.Returns)
+	return errors.Join(failures...)
 }
 
 func (r *Restoration) putNewBlobs(ctx context.Context) error {

@@ -20,7 +20,7 @@ import (
 func Revive(ctx context.Context, store *recovery.Store, point recovery.Point) (*Restoration, error) {
 	st := storage.Of(store.Worktree())
 	linked := asLinked(point)
-	now, err := snapshot.Observe(ctx, st, nil, snapshot.Scope{Linked: snapshot.LinkedScope{Path: linked.Path}})
+	now, err := snapshot.Observe(ctx, st, nil, snapshot.Scope{Linked: []snapshot.LinkedScope{{Path: linked.Path}}})
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func Revive(ctx context.Context, store *recovery.Store, point recovery.Point) (*
 	// The point is another worktree's, so this one takes nothing from it but what they share.
 	p := newPlanner(st, snapshot.State{Head: now.Head, Operation: now.Operation, Shared: shared}, now)
 	p.isApart = true
-	isStillRegistered := now.Linked != nil && now.Linked.Name == linked.Name
+	isStillRegistered := len(now.Linked) > 0 && now.Linked[0].Name == linked.Name
 	if isStillRegistered {
 		linked.GitFiles = nil
 		err = p.planFolderReturn(ctx, linked)
@@ -61,18 +61,19 @@ func asLinked(point recovery.Point) *snapshot.Linked {
 	}
 }
 
-// planRemovedWorktree is for the point before an operation that removed a worktree. That
+// planRemovedWorktrees is for the point before an operation that removed some. Each
 // comes back, unless something has taken its place or its branch.
-func (p planner) planRemovedWorktree(ctx context.Context) error {
-	if p.saved.Linked == nil || len(p.saved.Linked.Files) == 0 {
-		return nil
+func (p planner) planRemovedWorktrees(ctx context.Context) error {
+	for _, linked := range p.saved.Linked {
+		if len(linked.Files) == 0 {
+			continue
+		}
+		err := p.planWorktreeReturn(ctx, linked)
+		if err != nil && !errors.Is(err, recovery.ErrFolderTaken) && !errors.Is(err, recovery.ErrCheckedOut) {
+			return err
+		}
 	}
-	err := p.planWorktreeReturn(ctx, p.saved.Linked)
-	if errors.Is(err, recovery.ErrFolderTaken) || errors.Is(err, recovery.ErrCheckedOut) {
-		p.Returns = nil
-		return nil
-	}
-	return err
+	return nil
 }
 
 // planWorktreeReturn adds bringing back a worktree that git no longer knows.
@@ -83,17 +84,19 @@ func (p planner) planWorktreeReturn(ctx context.Context, linked *snapshot.Linked
 	if err := recovery.CheckVacant(linked.GitDir(p.st.Repo)); err != nil {
 		return err
 	}
-	p.Returns = linked
-	return p.planBranchOf(ctx, linked)
+	return p.planFolderReturn(ctx, linked)
 }
 
-// planFolderReturn adds bringing back a worktree whose git directory is still there.
+// planFolderReturn adds bringing back a worktree's files, and its branch if that has gone.
 func (p planner) planFolderReturn(ctx context.Context, linked *snapshot.Linked) error {
 	if err := recovery.CheckVacant(string(linked.Path)); err != nil {
 		return err
 	}
-	p.Returns = linked
-	return p.planBranchOf(ctx, linked)
+	if err := p.planBranchOf(ctx, linked); err != nil {
+		return err
+	}
+	p.Returns = append(p.Returns, linked)
+	return nil
 }
 
 // planBranchOf makes a returning worktree's branch again if that has gone. It refuses

@@ -49,7 +49,7 @@ func Worktree(ctx context.Context, store *recovery.Store, point recovery.Point, 
 	}
 	p.planChosenRefs(elsewhere, choices)
 	p.planChosenStashes(choices)
-	if err := p.planRemovedWorktree(ctx); err != nil {
+	if err := p.planRemovedWorktrees(ctx); err != nil {
 		return nil, err
 	}
 	p.planIndex(p.saved.Index.Differences(p.now.Index)...)

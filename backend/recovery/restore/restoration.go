@@ -45,10 +45,10 @@ type Restoration struct {
 	Stashes []git.Stash
 	// Returning are the stashes that join the list, and Dropped those that leave it.
 	Returning, Dropped []git.Stash
-	// Returns is a worktree that comes back.
-	Returns *snapshot.Linked
-	// Removes is the folder of a worktree that the caller must remove first.
-	Removes git.Path
+	// Returns are the worktrees that come back.
+	Returns []*snapshot.Linked
+	// Removes are the folders of the worktrees that the caller must remove first.
+	Removes []git.Path
 	// Options are what the user may choose to bring back as well.
 	Options []Option
 	// HasPurged is set if some commits cannot return, since a purge has reached them, and
@@ -74,7 +74,7 @@ func (r *Restoration) IsEmpty() bool {
 	movesRef := slices.ContainsFunc(r.Refs, func(update write.RefUpdate) bool { return !snapshot.IsPseudoRef(update.Name) })
 	changesOperation := slices.ContainsFunc(r.gitFiles, func(change FileChange) bool { return !snapshot.IsLeftover(change.Path) })
 	changesWorktree := r.Head != r.now.Head || len(r.Index) > 0 || len(r.Files) > 0
-	changesLinked := r.Returns != nil || r.Removes != ""
+	changesLinked := len(r.Returns)+len(r.Removes) > 0
 	return !movesRef && !changesOperation && !changesWorktree && !changesLinked && len(r.commandsAfterRefs()) == 0
 }
 
@@ -117,8 +117,8 @@ func (r *Restoration) Scope() recovery.Scope {
 		Apart:   r.isApart,
 		Stashes: !slices.Equal(r.Stashes, r.now.Shared.Stashes),
 	}
-	if r.Returns != nil {
-		scope.Linked.Path = r.Returns.Path
+	for _, linked := range r.Returns {
+		scope.Linked = append(scope.Linked, recovery.LinkedScope{Path: linked.Path})
 	}
 	for _, update := range r.Refs {
 		scope.Refs = append(scope.Refs, update.Name)

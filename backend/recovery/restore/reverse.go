@@ -63,14 +63,20 @@ func Reverse(ctx context.Context, store *recovery.Store, entry recovery.Entry) (
 	return p.Restoration, nil
 }
 
-// planLinked removes the worktree that an operation made, or brings back the one that it removed.
+// planLinked removes the worktrees that an operation made, and brings back those that it removed.
 func (p planner) planLinked(ctx context.Context, effect recovery.Effect) error {
-	exists := p.now.Linked != nil
-	switch {
-	case effect.MadeLinked() && exists:
-		p.Removes = p.now.Linked.Path
-	case effect.RemovedLinked() && !exists:
-		return p.planWorktreeReturn(ctx, effect.Before.Linked)
+	for _, folder := range effect.MadeLinked() {
+		if snapshot.LinkedAt(p.now.Linked, folder) != nil {
+			p.Removes = append(p.Removes, folder)
+		}
+	}
+	for _, linked := range effect.RemovedLinked() {
+		if snapshot.LinkedAt(p.now.Linked, linked.Path) != nil {
+			continue
+		}
+		if err := p.planWorktreeReturn(ctx, linked); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -95,7 +101,7 @@ func (p planner) checkBranchesAreFree(ctx context.Context) error {
 	}
 	for _, branch := range branches {
 		folder := checkedOutIn[branch]
-		if folder != "" && folder != p.Removes {
+		if folder != "" && !slices.Contains(p.Removes, folder) {
 			return recovery.ErrCheckedOut.With("branch", branch.Short(), "path", folder)
 		}
 	}

@@ -94,7 +94,7 @@ func (c comparison) versions(ctx context.Context, limit int) (versions [2][]byte
 	if c.To != "" || c.Staged {
 		versions[1], err = c.stored(ctx, c.To, c.File.Path, limit)
 	} else {
-		versions[1], err = onDisk(c.repo, c.File.Path, limit)
+		versions[1], err = onDisk(c.repo.Root(), c.File.Path, limit)
 	}
 	return versions, err
 }

@@ -42,6 +42,8 @@ type Request struct {
 	Encoding string `json:"encoding,omitempty"`
 	// Anyway raises the limits.
 	Anyway bool `json:"anyway,omitempty"`
+	// AsStored passes over the file's textconv program, and lets lines be picked from a commit too.
+	AsStored bool `json:"asStored,omitempty"`
 }
 
 // Result is a diff, or else two images.
@@ -50,6 +52,10 @@ type Result struct {
 	// Encoding is absent for UTF-8.
 	Encoding string  `json:"encoding,omitempty"`
 	Images   *Images `json:"images,omitempty"`
+	// Driver is set if the versions are as its textconv program prints them.
+	Driver string `json:"driver,omitempty"`
+	// Submodule is absent unless the file is one, and has been cloned.
+	Submodule *Submodule `json:"submodule,omitempty"`
 }
 
 // Images are data URLs. One is empty if the file was added or deleted.
@@ -58,7 +64,7 @@ type Images struct {
 	New string `json:"new"`
 }
 
-// Files compares two versions.
+// Files compares two versions. It may start a program that the config names, so it is only for a person.
 func Files(ctx context.Context, repo *git.Repository, req Request) (Result, error) {
 	c := comparison{repo: repo, Request: req, limits: usual}
 	if req.Anyway {
@@ -68,7 +74,7 @@ func Files(ctx context.Context, repo *git.Repository, req Request) (Result, erro
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return Result{Diff: diff.File{Hunks: []diff.Hunk{}, TooLarge: true}}, nil
 	}
-	if req.IgnoreSpace || req.Staged || req.To != "" || req.File.Kind == git.Conflicted {
+	if req.IgnoreSpace || req.Staged || req.To != "" && !req.AsStored || req.File.Kind == git.Conflicted {
 		result.Diff.Versions = ""
 	}
 	return result, err
@@ -93,12 +99,17 @@ func (c comparison) patchRequest() git.PatchRequest {
 }
 
 func (c comparison) run(ctx context.Context) (result Result, err error) {
+	if converted, isConverted := c.converted(ctx); isConverted {
+		return converted, nil
+	}
 	patch, err := c.repo.Patch(ctx, c.patchRequest())
 	if err != nil {
 		return result, err
 	}
 	result.Diff = diff.Parse(patch, diff.Options{MaxLineLength: c.line})
 	switch {
+	case result.Diff.Pointer != nil:
+		return c.pointed(ctx, result)
 	case result.Diff.Binary || bytes.IndexByte(patch, 0) >= 0:
 		return c.binary(ctx, result)
 	case !result.Diff.Undecoded:
@@ -127,8 +138,8 @@ func (c comparison) encodingName(ctx context.Context) (string, error) {
 }
 
 // onDisk follows no link.
-func onDisk(repo *git.Repository, file git.Path, limit int) ([]byte, error) {
-	listing, err := disk.Scan(repo.Root(), []git.Path{file}, nil)
+func onDisk(root string, file git.Path, limit int) ([]byte, error) {
+	listing, err := disk.Scan(root, []git.Path{file}, nil)
 	entry := listing[file]
 	switch {
 	case err != nil || entry.Kind != disk.File:
@@ -136,5 +147,5 @@ func onDisk(repo *git.Repository, file git.Path, limit int) ([]byte, error) {
 	case entry.Stamp.Size > int64(limit):
 		return nil, git.ErrOutputTooLarge.With("command", "diff", "limit", limit)
 	}
-	return os.ReadFile(disk.Join(repo.Root(), file))
+	return os.ReadFile(disk.Join(root, file))
 }

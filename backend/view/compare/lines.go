@@ -16,8 +16,9 @@ const (
 	ErrOnlyWhole  fault.Code = "only_whole"
 )
 
-func scriptOf(ctx context.Context, repo *git.Repository, l git.Lines, head git.Hash, change git.Change) (diff.Script, error) {
-	whole, err := repo.Patch(ctx, git.PatchRequest{File: change, From: head, Whole: true})
+func scriptOf(ctx context.Context, repo *git.Repository, l git.Lines, versions git.PatchRequest) (diff.Script, error) {
+	versions.Whole = true
+	whole, err := repo.Patch(ctx, versions)
 	script := diff.ParseScript(whole)
 	switch {
 	case err != nil:
@@ -38,22 +39,32 @@ func Select(ctx context.Context, into *git.Selection, repo *git.Repository, scra
 		into.Add(change)
 		return "", nil
 	}
-	script, err := scriptOf(ctx, repo, picked[i], head, change)
-	if err != nil {
-		return "", err
-	}
-	blob, err := scratch.Blob(script.Apply(picked[i].Removed, picked[i].Added))
+	part, err := partOf(ctx, repo, scratch, git.PatchRequest{File: change, From: head}, picked[i])
 	if change.OriginalPath != "" {
 		into.Entries[change.OriginalPath] = nil
 	}
-	into.Entries.Set(change.Path, git.Object{Mode: git.Mode(script.Mode), ID: blob})
-	return blob, err
+	into.Entries.Set(change.Path, part)
+	return part.ID, err
+}
+
+// PartOf stores the older of two committed versions of a file, with only some lines changed.
+func PartOf(ctx context.Context, scratch *git.Scratch, versions git.PatchRequest, lines git.Lines) (git.Object, error) {
+	return partOf(ctx, scratch.Repository, scratch, versions, lines)
+}
+
+func partOf(ctx context.Context, repo *git.Repository, scratch *git.Scratch, versions git.PatchRequest, lines git.Lines) (git.Object, error) {
+	script, err := scriptOf(ctx, repo, lines, versions)
+	if err != nil {
+		return git.Object{}, err
+	}
+	blob, err := scratch.Blob(script.Apply(lines.Removed, lines.Added))
+	return git.Object{Mode: git.Mode(script.Mode), ID: blob}, err
 }
 
 // Reverted returns the file on disk with the lines' changes taken back. Git's patch
 // is of the cleaned file, so it only says which of the real lines to take.
 func Reverted(ctx context.Context, repo *git.Repository, l git.Lines, head git.Hash, change git.Change, committed git.Object) ([]byte, error) {
-	script, err := scriptOf(ctx, repo, l, head, change)
+	script, err := scriptOf(ctx, repo, l, git.PatchRequest{File: change, From: head})
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +74,7 @@ func Reverted(ctx context.Context, repo *git.Repository, l git.Lines, head git.H
 			return nil, err
 		}
 	}
-	current, err := onDisk(repo, change.Path, anyway.patch)
+	current, err := onDisk(repo.Root(), change.Path, anyway.patch)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,41 @@ func (s Script) Revert(removed, added []int) []byte {
 	return s.compose(isAmong(removed, false), isAmong(added, false))
 }
 
+// LineRange is some neighbouring lines, by their indexes. End is past the last.
+type LineRange struct{ Start, End int }
+
+// Len counts the lines.
+func (s LineRange) Len() int { return s.End - s.Start }
+
+// Numbers lists the lines, counted from 1.
+func (s LineRange) Numbers() (numbers []int) {
+	for index := s.Start; index < s.End; index++ {
+		numbers = append(numbers, index+1)
+	}
+	return numbers
+}
+
+// Edit is changed lines with no unchanged one between them.
+type Edit struct{ Old, New LineRange }
+
+// Edits lists them in order.
+func (s Script) Edits() (edits []Edit) {
+	var nextOld, nextNew int
+	for signs := s.signs; len(signs) > 0; {
+		same := countLeading(signs, " ")
+		olds := countLeading(signs[same:], "-")
+		news := countLeading(signs[same+olds:], "+")
+		edit := Edit{Old: LineRange{nextOld + same, nextOld + same + olds}, New: LineRange{nextNew + same, nextNew + same + news}}
+		if olds+news > 0 {
+			edits = append(edits, edit)
+		}
+		signs = signs[max(same+olds+news, 1):]
+		nextOld = edit.Old.End
+		nextNew = edit.New.End
+	}
+	return edits
+}
+
 func isAmong(numbers []int, want bool) func(int) bool {
 	set := make(map[int]bool, len(numbers))
 	for _, number := range numbers {

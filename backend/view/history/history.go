@@ -29,15 +29,6 @@ type Page struct {
 	Edition int `json:"edition"`
 }
 
-// Scope says whose commits a history has.
-type Scope bool
-
-// AllRefs is branches, tags and HEAD.
-const (
-	AllRefs  Scope = false
-	OnlyHead Scope = true
-)
-
 // History is safe for concurrent use.
 type History struct {
 	repo  *git.Repository
@@ -134,12 +125,7 @@ func (h *History) readRefs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tips := []git.Hash{head.Commit}
-	if h.scope == AllRefs {
-		for _, ref := range refs {
-			tips = append(tips, ref.Commit)
-		}
-	}
+	tips := append([]git.Hash{head.Commit}, refs.Tips(h.scope.has)...)
 	if !slices.Equal(tips, h.tips) {
 		h.tips = tips
 		h.walk = walk{}
@@ -160,7 +146,7 @@ func (h *History) walkPast(ctx context.Context, count int) error {
 		return nil
 	}
 	limit := max(count, walkGrowth*len(h.walk.nodes))
-	nodes, err := h.repo.Walk(ctx, git.WalkRequest{Range: git.Range{Include: h.tips}, Limit: limit})
+	nodes, err := h.repo.Walk(ctx, git.WalkRequest{Range: git.Range{Include: h.tips}, Limit: limit, FirstParent: h.scope.FirstParent})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,9 @@ type Row struct {
 	ID      git.Hash `json:"id"`
 	Subject string   `json:"subject"`
 	Author  string   `json:"author"`
+	Email   string   `json:"email"`
+	// Agent is the one that wrote the commit or helped to, as far as the commit says.
+	Agent string `json:"agent,omitempty"`
 	// Time is in seconds since the Unix epoch.
 	Time   int64     `json:"time"`
 	IsHead bool      `json:"isHead"`
@@ -50,6 +53,8 @@ func (d Decorations) Row(commit git.Commit, place graph.Row) Row {
 		ID:      commit.ID,
 		Subject: commit.Subject,
 		Author:  commit.Author,
+		Email:   commit.Email,
+		Agent:   agentOf(commit),
 		Time:    commit.Time,
 		IsHead:  commit.ID == d.head,
 		Labels:  append([]Label{}, d.labels[commit.ID]...),

@@ -7,12 +7,14 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/platform/disk"
+	"belay/backend/view/branches"
 )
 
 // round is one survey under way.
 type round struct {
-	scratch *git.Scratch
-	main    git.Ref
+	scratch  *git.Scratch
+	main     git.Ref
+	standing branches.Survey
 	// known has the merges of the last survey, and merges those of this one.
 	known, merges map[[2]git.Hash]git.Merged
 }
@@ -63,8 +65,8 @@ func (r round) compareCommits(ctx context.Context, state *State) (err error) {
 	if state.Behind, err = r.scratch.Count(ctx, git.Between(head, r.main.Commit)); err != nil {
 		return err
 	}
-	state.Merged = state.Ahead == 0 && state.Branch != r.main.Name
-	if state.Ahead == 0 {
+	state.Merged = r.standing.Find(state.Branch).Merged
+	if state.Ahead == 0 || state.Merged {
 		return nil
 	}
 	merged, err := r.merge(ctx, r.main.Commit, head)

@@ -3,11 +3,14 @@
 package worktrees
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/view/branches"
 )
 
 // Survey is all the worktrees, the main one first.
@@ -26,7 +29,7 @@ type State struct {
 	// Ahead and Behind count commits against the main branch.
 	Ahead  int `json:"ahead"`
 	Behind int `json:"behind"`
-	// Merged is set if merging its commits would add nothing to the main branch.
+	// Merged is set if it has made commits, and the main branch has their work.
 	Merged bool `json:"merged"`
 	// Active is when it was last edited or committed in, in seconds since the Unix epoch.
 	Active int64 `json:"active"`
@@ -52,8 +55,9 @@ type Conflict struct {
 // Surveyor remembers the merges of its last survey, since an edit changes only those
 // of one worktree. The zero value is ready, and it is safe for concurrent use.
 type Surveyor struct {
-	mu     sync.Mutex
-	merges map[[2]git.Hash]git.Merged
+	mu       sync.Mutex
+	merges   map[[2]git.Hash]git.Merged
+	branches branches.Surveyor
 }
 
 // Survey starts no custom merge driver.
@@ -64,10 +68,11 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository) (Survey, er
 	if err != nil {
 		return Survey{}, err
 	}
-	main, err := mainBranch(ctx, repo, listed)
+	standing, err := s.branchesOf(ctx, repo, listed)
 	if err != nil {
 		return Survey{}, err
 	}
+	main := cmp.Or(standing.Trunk.Local, standing.Trunk.Upstream)
 	scratch, err := repo.NewScratch()
 	if err != nil {
 		return Survey{}, err
@@ -78,10 +83,11 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository) (Survey, er
 	}
 
 	round := round{
-		scratch: scratch,
-		main:    main,
-		known:   s.merges,
-		merges:  map[[2]git.Hash]git.Merged{},
+		scratch:  scratch,
+		main:     main,
+		standing: standing,
+		known:    s.merges,
+		merges:   map[[2]git.Hash]git.Merged{},
 	}
 	states := make([]State, len(listed))
 	for i, w := range listed {
@@ -104,18 +110,17 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository) (Survey, er
 	return Survey{MainBranch: main.Name, Worktrees: states}, nil
 }
 
-// mainBranch is the one that origin calls its default, or else has a usual name, or
-// else the main worktree's.
-func mainBranch(ctx context.Context, repo *git.Repository, listed []git.Worktree) (git.Ref, error) {
-	refs, err := repo.Refs(ctx)
-	names := []git.RefName{repo.DefaultBranch(ctx), git.BranchRef("main"), git.BranchRef("master"), git.BranchRef("trunk")}
-	for _, w := range listed {
-		names = append(names, w.Branch)
+// branchesOf leaves out the branches that neither a worktree is on nor are the main one, since there
+// can be thousands.
+func (s *Surveyor) branchesOf(ctx context.Context, repo *git.Repository, listed []git.Worktree) (branches.Survey, error) {
+	facts, err := branches.ReadFacts(ctx, repo)
+	if err != nil {
+		return branches.Survey{}, err
 	}
-	for _, name := range names {
-		if ref := refs.Find(name); ref.Name != "" {
-			return ref, nil
-		}
-	}
-	return git.Ref{}, err
+	trunk := branches.TrunkOf(ctx, repo, facts, listed)
+	facts.Refs = slices.DeleteFunc(facts.Refs, func(ref git.Ref) bool {
+		isCheckedOut := slices.ContainsFunc(listed, func(w git.Worktree) bool { return w.Branch == ref.Name })
+		return !isCheckedOut && ref != trunk.Local && ref != trunk.Upstream
+	})
+	return s.branches.Survey(ctx, repo, facts)
 }

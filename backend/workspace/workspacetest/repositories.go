@@ -72,3 +72,13 @@ func AddSubmodules(mine gittest.Repo, names string) {
 		done
 		git add .gitmodules; git commit -qm Submodules; git push -q`)
 }
+
+// MakeStack is a script that stacks the branches model, api and ui on main, and stays on the last.
+// Each has two commits, such as "api1" and "api2", which add the files of those names.
+const MakeStack = `for name in model api ui; do
+		git switch -qc $name
+		for n in 1 2; do echo $name$n >$name$n; git add $name$n; git commit -qm $name$n --author='Ada <ada@example.com>'; done
+	done; `
+
+// ShowStack is a script that prints each commit of that stack, with its branches.
+const ShowStack = "git log --topo-order --format='%s%d' --decorate-refs=refs/heads main..ui | tr '\\n' ' '"

@@ -69,7 +69,7 @@ func (c *capture) run(ctx context.Context, urgency manifest.Urgency) error {
 	if c.snapshot.Registration, err = saveRegistration(ctx, c.st); err != nil {
 		return err
 	}
-	if c.snapshot.Linked, err = saveLinked(ctx, c.st, c.scope.Linked); err != nil {
+	if c.snapshot.Linked, err = saveLinked(ctx, c.st, c.scope); err != nil {
 		return err
 	}
 	return c.st.Vault.Seal()

@@ -15,7 +15,8 @@ const PendingFile = "BELAY_PENDING"
 // gitFileName matches the names under which git records an operation in progress, and
 // where HEAD was before the last one.
 var gitFileName = regexp.MustCompile(
-	`^((ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_[A-Z]+|AUTO_MERGE|SQUASH_MSG|rebase-merge|rebase-apply|sequencer|` + PendingFile + `)$`)
+	`^((ORIG|CHERRY_PICK|REVERT|REBASE)_HEAD|MERGE_[A-Z]+|AUTO_MERGE|SQUASH_MSG|rebase-merge|rebase-apply|sequencer|` +
+		`BISECT_(START|LOG|TERMS|NAMES|ANCESTORS_OK|FIRST_PARENT|RUN)|` + PendingFile + `)$`)
 
 // listGitFiles lists the part of a worktree's git directory that a snapshot has.
 func listGitFiles(repo *git.Repository) ([]git.Path, error) {

@@ -27,40 +27,57 @@ func (l *Linked) GitDir(repo *git.Repository) string {
 	return filepath.Join(repo.CommonDir(), "worktrees", string(l.Name))
 }
 
-// findLinked returns nil if there is no worktree at path. It saves nothing, so the
-// result has no index and no files.
-func findLinked(ctx context.Context, repo *git.Repository, path git.Path) (*Linked, error) {
-	if path == "" {
+// LinkedAt returns nil if none of some worktrees is in a folder.
+func LinkedAt(all []*Linked, folder git.Path) *Linked {
+	for _, linked := range all {
+		if linked.Path == folder {
+			return linked
+		}
+	}
+	return nil
+}
+
+// findLinked lists the worktrees of a scope that exist. It saves nothing, so they have no
+// index and no files.
+func findLinked(ctx context.Context, repo *git.Repository, scope Scope) (found []*Linked, _ error) {
+	if len(scope.Linked) == 0 {
 		return nil, nil
 	}
 	worktrees, err := repo.Worktrees(ctx)
+	for _, worktree := range worktrees {
+		if scope.HasLinked(worktree.Path) {
+			name := git.Path(filepath.Base(worktree.GitDir))
+			found = append(found, &Linked{Path: worktree.Path, Name: name, Head: worktree.Head})
+		}
+	}
+	return found, err
+}
+
+func saveLinked(ctx context.Context, st *storage.Storage, scope Scope) ([]*Linked, error) {
+	found, err := findLinked(ctx, st.Repo, scope)
 	if err != nil {
 		return nil, err
 	}
-	for _, worktree := range worktrees {
-		if worktree.Path == path {
-			name := git.Path(filepath.Base(worktree.GitDir))
-			return &Linked{Path: path, Name: name, Head: worktree.Head}, nil
+	for _, wanted := range scope.Linked {
+		if linked := LinkedAt(found, wanted.Path); linked != nil {
+			if err := linked.save(ctx, st, wanted.Unsaved); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return nil, nil
+	return found, nil
 }
 
-// saveLinked returns nil if the worktree does not exist.
-func saveLinked(ctx context.Context, st *storage.Storage, scope LinkedScope) (*Linked, error) {
-	linked, err := findLinked(ctx, st.Repo, scope.Path)
-	if err != nil || linked == nil {
-		return nil, err
+func (l *Linked) save(ctx context.Context, st *storage.Storage, except []git.Path) (err error) {
+	gitDir := l.GitDir(st.Repo)
+	if l.Index, err = saveIndex(ctx, st, st.Repo.AtGitDir(gitDir)); err != nil {
+		return err
 	}
-	gitDir := linked.GitDir(st.Repo)
-	if linked.Index, err = saveIndex(ctx, st, st.Repo.AtGitDir(gitDir)); err != nil {
-		return nil, err
+	if l.GitFiles, err = saveFolder(ctx, st, gitDir, []git.Path{"index"}); err != nil {
+		return err
 	}
-	if linked.GitFiles, err = saveFolder(ctx, st, gitDir, []git.Path{"index"}); err != nil {
-		return nil, err
-	}
-	linked.Files, err = saveFolder(ctx, st, string(scope.Path), scope.Unsaved)
-	return linked, err
+	l.Files, err = saveFolder(ctx, st, string(l.Path), except)
+	return err
 }
 
 // saveFolder returns the pages of a manifest of root.

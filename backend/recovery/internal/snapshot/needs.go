@@ -62,10 +62,10 @@ func (n *Needs) AddSnapshot(s Snapshot) {
 	if s.Registration != nil {
 		n.addPages(s.Registration.GitFiles, s.Registration.Files)
 	}
-	if s.Linked != nil {
-		n.AddCommits(s.Linked.Head.Commit)
-		n.addIndex(s.Linked.Index)
-		n.addPages(s.Linked.GitFiles, s.Linked.Files)
+	for _, linked := range s.Linked {
+		n.AddCommits(linked.Head.Commit)
+		n.addIndex(linked.Index)
+		n.addPages(linked.GitFiles, linked.Files)
 	}
 }
 

@@ -37,12 +37,17 @@ func (p *Purger) Covers(path git.Path) bool { return path.Within(p.paths) }
 // recorded as not saved, so restoring the snapshot leaves it alone.
 func (p *Purger) Purge(ctx context.Context, snapshot *Snapshot) (bool, error) {
 	had, err := p.purgeWorktree(ctx, snapshot.Head, &snapshot.Index, snapshot.Files, snapshot.Ignored)
-	if err != nil || snapshot.Linked == nil {
-		return had, err
+	if err != nil {
+		return false, err
 	}
-	linked := snapshot.Linked
-	linkedHad, err := p.purgeWorktree(ctx, linked.Head, &linked.Index, linked.Files)
-	return had || linkedHad, err
+	for _, linked := range snapshot.Linked {
+		linkedHad, err := p.purgeWorktree(ctx, linked.Head, &linked.Index, linked.Files)
+		if err != nil {
+			return false, err
+		}
+		had = had || linkedHad
+	}
+	return had, nil
 }
 
 func (p *Purger) purgeWorktree(ctx context.Context, head git.Head, index *IndexFile, manifests ...[]git.Hash) (bool, error) {

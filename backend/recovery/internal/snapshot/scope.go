@@ -25,8 +25,8 @@ type Scope struct {
 	Apart bool `json:"apart,omitempty"`
 	// Stashes is set if the stash list may change.
 	Stashes bool `json:"stashes,omitempty"`
-	// Linked is another worktree that may be made or removed.
-	Linked LinkedScope `json:"linked,omitzero"`
+	// Linked are the other worktrees that may be made or removed.
+	Linked OneOrMore[LinkedScope] `json:"linked,omitempty"`
 }
 
 // LinkedScope is a worktree that an operation makes or removes.
@@ -37,8 +37,12 @@ type LinkedScope struct {
 	Unsaved []git.Path `json:"unsaved,omitempty"`
 }
 
-// Union is the scope of two operations that run one after the other. At most one of
-// them may make or remove a worktree.
+// HasLinked reports whether the worktree in a folder may be made or removed.
+func (s Scope) HasLinked(folder git.Path) bool {
+	return slices.ContainsFunc(s.Linked, func(linked LinkedScope) bool { return linked.Path == folder })
+}
+
+// Union is the scope of two operations that run one after the other.
 func (s Scope) Union(other Scope) Scope {
 	union := Scope{
 		Refs:       sortedUnion(s.Refs, other.Refs),
@@ -47,10 +51,12 @@ func (s Scope) Union(other Scope) Scope {
 		AllTracked: s.AllTracked || other.AllTracked,
 		Apart:      s.Apart && other.Apart,
 		Stashes:    s.Stashes || other.Stashes,
-		Linked:     s.Linked,
+		Linked:     slices.Clone(s.Linked),
 	}
-	if union.Linked.Path == "" {
-		union.Linked = other.Linked
+	for _, linked := range other.Linked {
+		if !union.HasLinked(linked.Path) {
+			union.Linked = append(union.Linked, linked)
+		}
 	}
 	return union
 }
@@ -63,7 +69,7 @@ func sortedUnion[T cmp.Ordered](a, b []T) []T {
 
 // IsEmpty is true of work that lies wholly outside a snapshot, as in a submodule.
 func (s Scope) IsEmpty() bool {
-	namesNothing := len(s.Refs) == 0 && len(s.Configs) == 0 && len(s.Paths) == 0 && s.Linked.Path == ""
+	namesNothing := len(s.Refs) == 0 && len(s.Configs) == 0 && len(s.Paths) == 0 && len(s.Linked) == 0
 	return namesNothing && s.Apart && !s.Stashes
 }
 

@@ -26,7 +26,7 @@ func TestAScopeCoversWhatIsInsideItsPathsAndTheFoldersAbove(t *testing.T) {
 func TestAUnionAllowsWhatEitherScopeDoes(t *testing.T) {
 	t.Parallel()
 	first := Scope{Paths: []git.Path{"b", "a"}, Apart: true, Stashes: true}
-	second := Scope{Paths: []git.Path{"b"}, Refs: []git.RefName{"refs/heads/main"}, Linked: LinkedScope{Path: "/tree"}}
+	second := Scope{Paths: []git.Path{"b"}, Refs: []git.RefName{"refs/heads/main"}, Linked: []LinkedScope{{Path: "/tree"}}}
 	want := Scope{
 		Refs:    second.Refs,
 		Paths:   []git.Path{"a", "b"},

@@ -14,8 +14,8 @@ import (
 // Shared is what git keeps outside the index and plain files. All worktrees share it,
 // but for the pseudo-refs.
 type Shared struct {
-	// Refs holds local branches and tags, and in a reftable repository the
-	// pseudo-refs. It holds a remote branch only if the operation may remove it.
+	// Refs holds local branches and tags, and the worktree's own refs that are no plain
+	// files. It holds a remote branch only if the operation may remove it.
 	Refs git.Map[git.RefName, git.Hash] `json:"refs"`
 	// Stashes has the newest first.
 	Stashes []git.Stash `json:"stashes,omitempty"`

@@ -43,8 +43,8 @@ type Snapshot struct {
 	Setup Setup `json:"setup,omitzero"`
 	// Registration is absent for the main worktree.
 	Registration *Registration `json:"roots,omitempty"`
-	// Linked is the worktree that the operation makes or removes, if it existed.
-	Linked *Linked `json:"linked,omitempty"`
+	// Linked are those of the worktrees that the operation makes or removes which existed.
+	Linked OneOrMore[*Linked] `json:"linked,omitempty"`
 }
 
 // AreSame reports whether nothing that a person could notice differs between two snapshots.

@@ -24,7 +24,7 @@ type State struct {
 	Ignored manifest.Manifest
 	// OnlyTracked is set if Files says nothing of untracked ones.
 	OnlyTracked bool
-	Linked      *Linked
+	Linked      []*Linked
 }
 
 // Load reads a snapshot's parts from the vault.
@@ -68,7 +68,7 @@ func Observe(ctx context.Context, st *storage.Storage, known manifest.Manifest, 
 	if now.Index, err = repo.Index(ctx); err != nil {
 		return State{}, err
 	}
-	if now.Linked, err = findLinked(ctx, repo, scope.Linked.Path); err != nil {
+	if now.Linked, err = findLinked(ctx, repo, scope); err != nil {
 		return State{}, err
 	}
 

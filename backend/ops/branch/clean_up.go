@@ -1,0 +1,178 @@
+package branch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/git/write"
+	"belay/backend/message"
+	"belay/backend/ops"
+	"belay/backend/ops/pathlist"
+	"belay/backend/ops/state"
+	"belay/backend/ops/worktree"
+	"belay/backend/plan"
+	"belay/backend/view/branches"
+)
+
+// ErrNothingMerged means that there is no branch to clean up.
+const ErrNothingMerged fault.Code = "nothing_merged"
+
+const (
+	titleCleanUp message.Key = "title.clean_up"
+
+	noteAllMerged     message.Key = "note.all_merged"
+	noteMergedInUse   message.Key = "note.merged_in_use"
+	noteMergedHasWork message.Key = "note.merged_has_work"
+	noteRemoteHasMore message.Key = "note.remote_has_more"
+)
+
+// remoteOption is the key of the option that deletes on servers too. No ref has such a name.
+const remoteOption git.Path = "remote"
+
+// CleanUp deletes the branches whose work is in the main one, with their worktrees and, if that
+// is chosen, their copies on servers. Each is an option of its preview.
+var CleanUp = ops.Declare(ops.Declaration{Action: "clean_up"}, prepareCleanUp)
+
+// CleanUpArgs are those of [CleanUp].
+type CleanUpArgs struct {
+	Choices git.Map[git.Path, bool] `json:"choices" arg:"limits,user" help:"which of the preview's options to take, by key"`
+}
+
+// cleaning is a clean-up that is being prepared.
+type cleaning struct {
+	*ops.Prepared
+	state   *state.State
+	choices map[git.Path]bool
+	trunk   git.Trunk
+	deleted []branches.Branch
+}
+
+func prepareCleanUp(ctx context.Context, s *state.State, args CleanUpArgs) (*ops.Prepared, error) {
+	survey, err := s.Branches(ctx)
+	if err != nil {
+		return nil, err
+	}
+	folders, err := s.CheckedOutElsewhere(ctx)
+	if err != nil {
+		return nil, err
+	}
+	folders[s.FinalHead("").Branch] = git.Path(s.Repo.Root())
+
+	c := cleaning{Prepared: ops.Begin(s), state: s, choices: args.Choices, trunk: survey.Trunk}
+	c.Scope.Apart = true
+	for _, merged := range survey.Branches {
+		if !merged.Merged {
+			continue
+		}
+		if err := c.offer(ctx, merged, folders[merged.Name]); err != nil {
+			return nil, err
+		}
+	}
+	if len(c.Preview.Options) == 0 {
+		return nil, ErrNothingMerged
+	}
+	c.Preview.Title = titleCleanUp.With("count", len(c.deleted))
+	c.Preview.Note(noteAllMerged.With("other", cmp.Or(c.trunk.Local.Name, c.trunk.Upstream.Name).Short()))
+	if err := c.addDeletions(ctx); err != nil {
+		return nil, err
+	}
+	return c.Prepared, c.offerRemote(ctx)
+}
+
+// offer adds a branch's option, unless its worktree cannot go. folder is that worktree, if any.
+func (c *cleaning) offer(ctx context.Context, merged branches.Branch, folder git.Path) error {
+	name := merged.Name.Short()
+	var atRisk []git.Path
+	if folder != "" {
+		var err error
+		atRisk, err = worktree.AddRemoval(ctx, c.state, ops.Begin(c.state), folder)
+		if worktree.MustStay(err) {
+			c.Preview.Note(noteMergedInUse.With("branch", name, "path", folder))
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	key := git.Path(merged.Name)
+	isChosen, isSaid := c.choices[key]
+	if !isSaid {
+		isChosen = len(atRisk) == 0
+	}
+	c.Preview.Options = append(c.Preview.Options, plan.Option{Key: key, Name: git.Path(name).String(), Kind: plan.OptionDelete, Chosen: isChosen})
+	if len(atRisk) > 0 {
+		c.Preview.Warn(pathlist.Sentence(noteMergedHasWork, atRisk, "branch", name))
+	}
+	if !isChosen {
+		return nil
+	}
+	c.deleted = append(c.deleted, merged)
+	if folder == "" {
+		return nil
+	}
+	_, err := worktree.AddRemoval(ctx, c.state, c.Prepared, folder)
+	return err
+}
+
+func (c *cleaning) addDeletions(ctx context.Context) error {
+	sections, err := c.state.BranchConfig(ctx)
+	if err != nil {
+		return err
+	}
+	var updates []write.RefUpdate
+	for _, merged := range c.deleted {
+		update := write.RefUpdate{Name: merged.Name, From: merged.Tip}
+		updates = append(updates, update)
+		c.Scope.Refs = append(c.Scope.Refs, merged.Name)
+		c.Preview.Commands = append(c.Preview.Commands, update.String())
+	}
+	c.ExpectRefs(updates...)
+	c.Run = ops.InOrder(c.Run, func(ctx context.Context, w *write.Writer) error { return w.UpdateRefs(ctx, "delete", updates) })
+	for _, merged := range c.deleted {
+		c.AddCommands(write.BranchConfigCommands(merged.Name, sections[merged.Name], nil)...)
+	}
+	return nil
+}
+
+// offerRemote adds the option for the servers, if they have any of the deleted branches.
+func (c *cleaning) offerRemote(ctx context.Context) error {
+	s := c.state
+	remotes, err := s.Remotes(ctx)
+	if err != nil {
+		return err
+	}
+	isChosen := c.choices[remoteOption]
+	var servers []string
+	for _, merged := range c.deleted {
+		// A branch that was started from another one may follow that. Only its namesake is its own.
+		where := git.RemoteRef{Remote: remotes.Destination(merged.Name).Remote, Ref: merged.Name}
+		tracking := s.Refs.Find(remotes.Tracking(where))
+		if tracking.Name == "" || tracking == c.trunk.Upstream {
+			continue
+		}
+		if !slices.Contains(servers, where.Remote) {
+			servers = append(servers, where.Remote)
+		}
+		if !isChosen {
+			continue
+		}
+		unmerged, err := s.Scratch.Count(ctx, git.Range{Include: []git.Hash{tracking.Commit}, Exclude: []git.Hash{merged.Tip, c.trunk.Upstream.Commit}})
+		if err != nil {
+			return err
+		}
+		if unmerged > 0 {
+			c.Preview.Warn(noteRemoteHasMore.With("other", where, "count", unmerged))
+		} else if err := c.AddPush(ctx, write.Push{Where: where, From: tracking.ID, Force: true}); err != nil {
+			return err
+		}
+	}
+	if len(servers) > 0 {
+		option := plan.Option{Key: remoteOption, Name: strings.Join(servers, ", "), Kind: plan.OptionRemote, Chosen: isChosen}
+		c.Preview.Options = append(c.Preview.Options, option)
+	}
+	return nil
+}

@@ -1,0 +1,9 @@
+package patch_test
+
+import (
+	"testing"
+
+	"belay/backend/workspace/workspacetest"
+)
+
+func TestMain(m *testing.M) { workspacetest.Main(m) }

@@ -1,0 +1,115 @@
+package stack
+
+import (
+	"context"
+
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/message"
+	"belay/backend/ops"
+	"belay/backend/ops/history"
+	"belay/backend/ops/state"
+	"belay/backend/plan"
+	"belay/backend/view/branches"
+)
+
+// ErrStackInPlace means that each branch stands where it should.
+const ErrStackInPlace fault.Code = "stack_in_place"
+
+const (
+	titleRestack message.Key = "title.restack"
+
+	noteMergedStays message.Key = "note.merged_stays"
+	noteLandedBelow message.Key = "note.landed_below"
+)
+
+// Restack puts a stack's lowest branch on the main one, and each other on its parent. It leaves
+// out the work that has landed.
+var Restack = ops.Declare(ops.Declaration{Action: "restack", InPlans: true}, prepareRestack)
+
+// restacking is a restack whose steps are being worked out.
+type restacking struct {
+	stack
+	state *state.State
+	// onto is the main branch here or on its remote, whichever is further.
+	onto  git.Ref
+	moved map[git.RefName]bool
+	steps []plan.Request
+	notes plan.Preview
+}
+
+func prepareRestack(ctx context.Context, s *state.State, args Args) (*ops.Prepared, error) {
+	if err := s.CheckIdle(); err != nil {
+		return nil, err
+	}
+	found, err := args.find(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	r := restacking{stack: found, state: s, moved: map[git.RefName]bool{}}
+	if r.onto, err = furthest(ctx, s, found.trunk); err != nil {
+		return nil, err
+	}
+	for _, each := range r.branches {
+		if err := r.add(ctx, each); err != nil {
+			return nil, err
+		}
+	}
+	if len(r.steps) == 0 {
+		return nil, ErrStackInPlace.With("branch", r.name, "other", r.onto.Name.Short())
+	}
+
+	p, err := ops.Compose(ctx, s, r.steps...)
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title = titleRestack.With("count", len(r.steps), "other", r.onto.Name.Short())
+	p.Preview.Target = r.onto.Commit
+	p.Preview.Notes = append(r.notes.Notes, p.Preview.Notes...)
+	return p, nil
+}
+
+// furthest prefers the remote's main branch, unless the local one has all of that.
+func furthest(ctx context.Context, s *state.State, trunk git.Trunk) (git.Ref, error) {
+	behind, err := s.Scratch.Count(ctx, git.Between(trunk.Local.Commit, trunk.Upstream.Commit))
+	if behind > 0 {
+		return trunk.Upstream, err
+	}
+	return trunk.Local, err
+}
+
+func (r *restacking) add(ctx context.Context, each branches.Branch) error {
+	if each.Merged {
+		r.notes.Note(noteMergedStays.With("branch", each.Name.Short(), "other", r.onto.Name.Short()))
+		return nil
+	}
+	onto, from, err := r.placeOf(ctx, each)
+	if err != nil {
+		return err
+	}
+	missing, err := r.state.Scratch.Count(ctx, git.Between(each.Tip, onto.Commit))
+	if err != nil || missing == 0 && !r.moved[onto.Name] {
+		return err
+	}
+	r.moved[each.Name] = true
+	args := history.RebaseBranchArgs{Target: typed(each.Name), Onto: typed(onto.Name), From: string(from)}
+	r.steps = append(r.steps, history.RebaseBranch.Request(args))
+	return nil
+}
+
+// placeOf returns what a branch is to stand on, and the commit below its own work, if the two differ.
+func (r *restacking) placeOf(ctx context.Context, each branches.Branch) (onto git.Ref, from git.Hash, _ error) {
+	parent := branches.Survey{Branches: r.branches}.Find(each.Parent)
+	if parent.Name != "" && !parent.Merged {
+		return git.Ref{Name: parent.Name, Commit: parent.Tip}, each.Base, nil
+	}
+	if parent.Name != "" {
+		return r.onto, each.Base, nil
+	}
+	// The branch below it may have been squashed and then deleted.
+	landed, err := branches.LastLanded(ctx, r.state.Scratch.Repository, each.Tip, git.Trunk{Local: r.onto})
+	if landed != "" {
+		r.notes.Note(noteLandedBelow.With("branch", each.Name.Short(), "other", r.onto.Name.Short()))
+	}
+	return r.onto, landed, err
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/platform/desktop"
 	"belay/backend/view/compare"
@@ -16,6 +17,36 @@ type Changes struct{ window *window }
 // Status reads the branch and the uncommitted files.
 func (c *Changes) Status(call Call) (git.Status, error) {
 	return within(c.window, call, func(ctx context.Context, s *session) (git.Status, error) { return s.Repo.Status(ctx) })
+}
+
+// LineCounts are those of the uncommitted files, by path.
+type LineCounts struct {
+	ByPath git.Map[git.Path, git.LineCount] `json:"byPath" ts_type:"Record<string, {added: number, removed: number}>"`
+}
+
+// CountLines is apart from the status, which must not wait for it.
+func (c *Changes) CountLines(call Call, head git.Hash, untracked []git.Path) (LineCounts, error) {
+	return within(c.window, call, func(ctx context.Context, s *session) (LineCounts, error) {
+		counts, err := compare.CountLines(ctx, s.Repo, head, untracked)
+		return LineCounts{ByPath: counts}, err
+	})
+}
+
+// Committer is what the config says of the user's commits.
+type Committer struct {
+	Email    string       `json:"email"`
+	Template git.Template `json:"template"`
+	// Problem is why the template cannot be read, if it cannot.
+	Problem *fault.Error `json:"problem,omitempty"`
+}
+
+// Committer reads it afresh.
+func (c *Changes) Committer(call Call) (Committer, error) {
+	return within(c.window, call, func(ctx context.Context, s *session) (Committer, error) {
+		template, problem := s.Repo.CommitTemplate(ctx)
+		email, err := s.Repo.UserEmail(ctx)
+		return Committer{Email: email, Template: template, Problem: fault.From(problem)}, err
+	})
 }
 
 // SetChecked records what the user has chosen for the next commit.

@@ -31,7 +31,7 @@ func handOver(path string) (isTaken bool, err error) {
 	}
 	defer conn.Close()
 	if path != "" {
-		repo, err := git.Open(ctx, path) // here, so that a mistake shows in the terminal
+		repo, err := git.OpenProject(ctx, path) // here, so that a mistake shows in the terminal
 		if err != nil {
 			return true, err
 		}

@@ -17,9 +17,9 @@ type CommitDetails struct {
 }
 
 // Page returns one page of the graph, counted from 0.
-func (h *History) Page(call Call, onlyHead bool, number int) (history.Page, error) {
+func (h *History) Page(call Call, scope history.Scope, number int) (history.Page, error) {
 	return within(h.window, call, func(ctx context.Context, s *session) (history.Page, error) {
-		return s.history(onlyHead).Page(ctx, number)
+		return s.Histories.Of(scope).Page(ctx, number)
 	})
 }
 
@@ -51,24 +51,24 @@ func (h *History) LastChange(call Call, path git.Path) (git.Hash, error) {
 }
 
 // RowOf returns a commit's place in the graph, or -1 if it is not there.
-func (h *History) RowOf(call Call, onlyHead bool, id git.Hash) (int, error) {
+func (h *History) RowOf(call Call, scope history.Scope, id git.Hash) (int, error) {
 	return within(h.window, call, func(ctx context.Context, s *session) (int, error) {
-		return s.history(onlyHead).RowOf(ctx, id)
+		return s.Histories.Of(scope).RowOf(ctx, id)
 	})
 }
 
 // Search lists the newest matches.
-func (h *History) Search(call Call, onlyHead bool, search git.Search, limit int) ([]history.Row, error) {
+func (h *History) Search(call Call, scope history.Scope, search git.Search, limit int) ([]history.Row, error) {
 	return within(h.window, call, func(ctx context.Context, s *session) ([]history.Row, error) {
-		return s.history(onlyHead).Search(ctx, search, limit)
+		return s.Histories.Of(scope).Search(ctx, search, limit)
 	})
 }
 
 // Refresh describes the commits that a search found as they are now, and leaves out
 // those that are no longer in the history.
-func (h *History) Refresh(call Call, onlyHead bool, search git.Search, found []git.Hash) ([]history.Row, error) {
+func (h *History) Refresh(call Call, scope history.Scope, search git.Search, found []git.Hash) ([]history.Row, error) {
 	return within(h.window, call, func(ctx context.Context, s *session) ([]history.Row, error) {
-		return s.history(onlyHead).Refresh(ctx, search, found)
+		return s.Histories.Of(scope).Refresh(ctx, search, found)
 	})
 }
 
@@ -92,4 +92,21 @@ func (h *History) Rewritable(call Call, oldest git.Revision) ([]git.Commit, erro
 	return within(h.window, call, func(ctx context.Context, s *session) ([]git.Commit, error) {
 		return s.Rewritable(ctx, oldest)
 	})
+}
+
+// Signature checks a commit's with the user's own gpg or ssh-keygen.
+func (h *History) Signature(call Call, id git.Hash) (git.Signature, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (git.Signature, error) { return s.Repo.Signature(ctx, id) })
+}
+
+// Reflog lists the latest moves of HEAD or of a branch, given in full.
+func (h *History) Reflog(call Call, ref git.RefName, limit int) ([]git.ReflogEntry, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) ([]git.ReflogEntry, error) {
+		return s.Repo.Reflog(ctx, ref, limit)
+	})
+}
+
+// SavePatch writes commits, the oldest first, to a new file.
+func (h *History) SavePatch(call Call, ids []git.Hash, path string) (git.Path, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (git.Path, error) { return s.SavePatch(ctx, ids, path) })
 }

@@ -66,7 +66,7 @@ func (r *Repositories) readAhead(ctx context.Context) {
 	if space == nil {
 		return
 	}
-	if rows, err := space.History.Page(ctx, 0); err == nil {
+	if rows, err := space.Histories.Of(history.AllRefs).Page(ctx, 0); err == nil {
 		r.preload.rows.Store(&rows)
 	}
 	if status, err := space.Repo.Status(ctx); err == nil {

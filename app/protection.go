@@ -74,9 +74,8 @@ func (w *window) leaveIfGone(s *session) (hasGone bool) {
 			_ = next.Points.NoticeVanished(context.Background(), repo.WorktreeID()) // its saver tries too
 		}
 	}
-	if w.current.CompareAndSwap(s, nil) {
-		w.directory.Close()
-		s.leaveFor(nil)
+	if w.current.Load() == s {
+		w.closeRepository(s.Workspace)
 	}
 	if list, err := w.home.Repositories().Load(); err == nil {
 		w.protectOthers(list)

@@ -2,9 +2,11 @@ package app
 
 import (
 	"context"
+	"slices"
 
 	"belay/backend/git"
 	"belay/backend/platform/watch"
+	"belay/backend/view/branches"
 	"belay/backend/view/worktrees"
 	"belay/backend/workspace"
 )
@@ -22,6 +24,22 @@ type SyncState struct {
 func (r *Refs) List(call Call) ([]git.RefSummary, error) {
 	return within(r.window, call, func(ctx context.Context, s *session) ([]git.RefSummary, error) {
 		return s.Repo.RefSummaries(ctx)
+	})
+}
+
+// Marks are how the local branches stand among each other.
+type Marks struct {
+	Trunk git.RefName `json:"trunk"`
+	// Branches has only those that are merged, or that stand on another.
+	Branches []branches.Branch `json:"branches"`
+}
+
+// Marks can take seconds the first time, so the list of refs does not wait for it.
+func (r *Refs) Marks(call Call) (Marks, error) {
+	return within(r.window, call, func(ctx context.Context, s *session) (Marks, error) {
+		survey, err := s.Branches(ctx)
+		isPlain := func(branch branches.Branch) bool { return !branch.Merged && branch.Parent == "" }
+		return Marks{Trunk: survey.Trunk.Local.Name, Branches: slices.DeleteFunc(survey.Branches, isPlain)}, err
 	})
 }
 

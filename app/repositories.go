@@ -63,6 +63,12 @@ func (r *Repositories) ChooseFolder(title string) (git.Path, error) {
 	return git.Path(path), err
 }
 
+// ChooseFile is [Repositories.ChooseFolder] for a file that exists.
+func (r *Repositories) ChooseFile(title string) (git.Path, error) {
+	path, err := runtime.OpenFileDialog(*r.window.wails.Load(), runtime.OpenDialogOptions{Title: title})
+	return git.Path(path), err
+}
+
 // Known is an entry of the list.
 type Known struct {
 	Path git.Path `json:"path"`

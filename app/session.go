@@ -7,7 +7,6 @@ import (
 	"belay/backend/agent/tools"
 	"belay/backend/plan"
 	"belay/backend/protect"
-	"belay/backend/view/history"
 	"belay/backend/workspace"
 )
 
@@ -32,18 +31,8 @@ func (s *session) newConversation() {
 	}
 }
 
-// leaveFor closes the repository too, unless next is one of its worktrees.
-func (s *session) leaveFor(next *workspace.Workspace) {
+// leave keeps the repository open.
+func (s *session) leave() {
 	s.stopBackgroundWork()
 	s.conversation.Load().End()
-	if next == nil || next.Plans != s.Plans {
-		s.Close()
-	}
-}
-
-func (s *session) history(onlyHead bool) *history.History {
-	if onlyHead {
-		return s.BranchHistory
-	}
-	return s.History
 }

@@ -36,6 +36,7 @@ const (
 	eventPromptEnded = "promptEnded"
 	eventProjects    = "projects"
 	eventLeft        = "left"
+	eventTabs        = "tabs"
 )
 
 // window is what the bindings share: the way to the frontend, the open repository,
@@ -49,9 +50,11 @@ type window struct {
 	prompts Prompts
 	// supervisor saves the points of the open repository, and of the others on the list.
 	supervisor *protect.Supervisor
-	// directory is the open repository as MCP clients know it.
+	// tabs are the open repositories, of which current shows one.
+	tabs tabs
+	// directory is those as MCP clients know them.
 	directory tools.Directory
-	// opening keeps current and directory in step.
+	// opening keeps current, tabs and directory in step.
 	opening sync.Mutex
 	// shown is done once the first frame is on the screen.
 	shown     context.Context
@@ -78,20 +81,23 @@ func (w *window) emit(event string, payload ...any) {
 
 func (w *window) options() workspace.Options {
 	options := workspace.OptionsIn(w.home)
-	options.OnPlan = func(changed plan.Plan) { w.emit(eventPlan, changed) }
 	options.OnProgress = func(progress workspace.Progress) { w.emit(eventProgress, progress) }
 	options.Ask = w.prompts.ask
 	return options
 }
 
-// open replaces the current repository, unless path cannot be opened.
+// open shows the worktree that holds path, unless that cannot be opened. The repository that
+// was shown stays open.
 func (w *window) open(ctx context.Context, path string) (*session, error) {
-	space, err := w.find(ctx, path)
+	repo, err := git.OpenProject(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	space.History.Invalidate()
-	space.BranchHistory.Invalidate()
+	w.opening.Lock()
+	defer w.opening.Unlock()
+
+	space := w.workspaceOf(repo)
+	space.Histories.Invalidate()
 	opened := &session{Workspace: space, id: rand.Text()}
 	opened.newConversation()
 	opened.saver = space.Saver(w.home.Settings(), func() {
@@ -100,24 +106,42 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	})
 	opened.stopBackgroundWork = w.startBackgroundWork(opened)
 
-	w.opening.Lock()
-	defer w.opening.Unlock()
+	w.tabs.put(space)
 	w.directory.Open(space.ClientHosts())
 	if previous := w.current.Swap(opened); previous != nil {
-		previous.leaveFor(space)
+		previous.leave()
 	}
 	return opened, nil
 }
 
-// find keeps to the open repository if path is in one of its worktrees, so that
-// agents' plans and ids outlast the switch.
-func (w *window) find(ctx context.Context, path string) (*workspace.Workspace, error) {
-	if open := w.workspace(); open != nil {
-		if sibling, err := open.Sibling(ctx, git.Path(path)); err == nil {
-			return sibling, nil
+// workspaceOf keeps to an open repository if repo is one of its worktrees, so that agents'
+// plans and ids outlast a switch.
+func (w *window) workspaceOf(repo *git.Repository) *workspace.Workspace {
+	if open := w.tabs.find(repo.CommonDir()); open != nil {
+		return open.Member(repo)
+	}
+	options := w.options()
+	options.OnPlan = func(changed plan.Plan) {
+		if shown := w.workspace(); shown != nil && shown.Repo.CommonDir() == repo.CommonDir() {
+			w.emit(eventPlan, changed)
+		} else {
+			w.emit(eventTabs)
 		}
 	}
-	return workspace.Open(ctx, path, w.options())
+	return workspace.New(repo, options)
+}
+
+// closeRepository ends a repository's plans and ids. If the window showed it, it shows none.
+func (w *window) closeRepository(space *workspace.Workspace) {
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	if shown := w.current.Load(); shown != nil && shown.Plans == space.Plans {
+		w.current.Store(nil)
+		shown.leave()
+	}
+	w.tabs.remove(space)
+	w.directory.Close(space.ClientHosts())
+	space.Close()
 }
 
 // workspace is nil if no repository is open.
@@ -131,8 +155,7 @@ func (w *window) workspace() *workspace.Workspace {
 // announce tells the frontend to read the repository again.
 func (w *window) announce(s *session, change watch.Change) {
 	if change.Refs {
-		s.History.Invalidate()
-		s.BranchHistory.Invalidate()
+		s.Histories.Invalidate()
 	}
 	w.emit(eventChanged, s.id, change)
 	s.WithdrawOutdated(context.Background())
@@ -148,8 +171,8 @@ func (w *window) announce(s *session, change watch.Change) {
 // close stops what is running, and waits until the journal has recorded it.
 func (w *window) close() {
 	w.wails.Store(nil)
-	if last := w.current.Swap(nil); last != nil {
-		last.leaveFor(nil)
+	for _, space := range w.tabs.all() {
+		w.closeRepository(space)
 	}
 	w.calls.cancelAll()
 	w.supervisor.Close()

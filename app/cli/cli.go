@@ -62,6 +62,7 @@ func Run(name string, openWindow func(path string) error) int {
 	}
 	root.AddCommand(
 		previewCommand(&dir),
+		branchesCommand(&dir),
 		recoveryCommand(&dir),
 		watchCommand(&dir),
 		serviceCommand(),

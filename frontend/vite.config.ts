@@ -4,6 +4,6 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   plugins: [react()],
   // The bundle is read from the program itself, so its size costs no download.
-  build: { chunkSizeWarningLimit: 1000, target: "safari16" },
+  build: { chunkSizeWarningLimit: 1200, target: "safari16" },
   test: { include: ["src/**/*.test.ts"] },
 });

@@ -5,6 +5,8 @@ import type { Fault, Repository } from "./types";
 
 interface Session {
   launched: boolean;
+  /** Set once the first frame is on the screen. What can be slow to read waits for that. */
+  isShown?: boolean;
   repository?: Repository;
   /** Why the repository on the command line, or the one that was open, is not. */
   launchError?: Fault;

@@ -1,5 +1,6 @@
-import { hashKey, queryOptions, useQuery } from "@tanstack/react-query";
-import { Diff, OpenIn, Status } from "../../wailsjs/go/app/Changes";
+import { hashKey, keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { Committer, CountLines, Diff, OpenIn, Status } from "../../wailsjs/go/app/Changes";
 import { Situation } from "../../wailsjs/go/app/Conflicts";
 import { cache } from "./cache";
 import { call } from "./call";
@@ -30,6 +31,27 @@ export async function readSetAsidePaths() {
 }
 
 export const seedStatus = (status: WorktreeStatus) => cache.setQueryData(statusQuery.queryKey, status);
+
+/** Past this many changes, their lines are not counted. */
+const mostCounted = 300;
+
+/** How many lines each uncommitted file gains and loses, by path. */
+export function useLineCounts() {
+  const { head = "", changes = [] } = useStatus().data ?? {};
+  const enabled = changes.length > 0 && changes.length <= mostCounted;
+  const untracked = enabled ? changes.filter(({ kind }) => kind === "untracked").map(({ path }) => path) : [];
+  const { data } = useQuery({
+    enabled,
+    queryKey: ["files", "counts", head, untracked],
+    queryFn: ({ signal }) => call((c) => CountLines(c, head, untracked), signal),
+    placeholderData: keepPreviousData,
+  });
+  return useMemo(() => new Map(Object.entries((enabled && data?.byPath) || {})), [enabled, data]);
+}
+
+/** The user's address, and their template for messages. */
+export const useCommitter = () =>
+  useQuery({ queryKey: ["refs", "committer"], queryFn: ({ signal }) => call(Committer, signal) }).data;
 
 /** Only what selects a file's patch. */
 export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({

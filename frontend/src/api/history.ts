@@ -6,35 +6,38 @@ import {
   LastChange,
   Messages,
   Page,
+  Reflog,
   Refresh,
   Rewritable,
   RowOf,
+  SavePatch,
   Search as SearchHistory,
+  Signature,
 } from "../../wailsjs/go/app/History";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { HistoryPage, HistoryRow, Search, WrittenCommit } from "./types";
+import type { HistoryPage, HistoryRow, HistoryScope, Search, WrittenCommit } from "./types";
 
 const pageSize = 200;
 /** Rows this far from the visible ones are read ahead. */
 const margin = 100;
 
-const pageKey = (onlyHead: boolean, number: number) => ["refs", "history", onlyHead, number];
+const pageKey = (scope: HistoryScope, number: number) => ["refs", "history", scope, number];
 
-const pageQuery = (onlyHead: boolean, number: number) => ({
-  queryKey: pageKey(onlyHead, number),
-  queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, onlyHead, number), signal),
+const pageQuery = (scope: HistoryScope, number: number) => ({
+  queryKey: pageKey(scope, number),
+  queryFn: ({ signal }: { signal: AbortSignal }) => call((c) => Page(c, scope, number), signal),
   gcTime: 5000,
 });
 
-export const seedFirstPage = (page: HistoryPage) => cache.setQueryData(pageKey(false, 0), page);
+export const seedFirstPage = (page: HistoryPage) => cache.setQueryData(pageKey({}, 0), page);
 
 /** Reads the pages around the rows from `first` to `last`. `count` grows as the history is explored. */
-export function useHistory(onlyHead: boolean, first: number, last: number) {
+export function useHistory(scope: HistoryScope, first: number, last: number) {
   const firstPage = Math.floor(Math.max(0, first - margin) / pageSize);
   const lastPage = Math.floor((last + margin) / pageSize);
   const pages = useQueries({
-    queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => pageQuery(onlyHead, firstPage + i)),
+    queries: Array.from({ length: lastPage - firstPage + 1 }, (_, i) => pageQuery(scope, firstPage + i)),
   });
 
   const [extent, setExtent] = useState({ edition: -1, known: 0 });
@@ -47,8 +50,8 @@ export function useHistory(onlyHead: boolean, first: number, last: number) {
 
   const outdated = pages.findIndex((page) => page.isSuccess && !page.isFetching && page.data.edition < newest.edition);
   useEffect(() => {
-    if (outdated >= 0) void cache.invalidateQueries({ queryKey: pageKey(onlyHead, firstPage + outdated) });
-  }, [onlyHead, outdated, firstPage]);
+    if (outdated >= 0) void cache.invalidateQueries({ queryKey: pageKey(scope, firstPage + outdated) });
+  }, [scope, outdated, firstPage]);
 
   return {
     count: newest.known,
@@ -62,18 +65,18 @@ export function useHistory(onlyHead: boolean, first: number, last: number) {
         const row = page.data?.rows.findIndex((other) => other.id === id) ?? -1;
         if (row >= 0) return (firstPage + offset) * pageSize + row;
       }
-      return rowOf(onlyHead, id);
+      return rowOf(scope, id);
     },
   };
 }
 
 /** The ids of the rows from `first` to `last`, or to the end of the history if that comes sooner. */
-export async function readIds(onlyHead: boolean, first: number, last: number) {
+export async function readIds(scope: HistoryScope, first: number, last: number) {
   const firstPage = Math.floor(first / pageSize);
   const lastPage = Math.floor(last / pageSize);
   const ids: string[] = [];
   for (let number = firstPage; number <= lastPage; number++) {
-    const { rows } = await cache.ensureQueryData(pageQuery(onlyHead, number));
+    const { rows } = await cache.ensureQueryData(pageQuery(scope, number));
     ids.push(...rows.map((row) => row.id));
     if (rows.length < pageSize) break;
   }
@@ -82,12 +85,12 @@ export async function readIds(onlyHead: boolean, first: number, last: number) {
 }
 
 /** Those of the commits that are still in the history. */
-export const useReachable = (onlyHead: boolean, ids: readonly string[]) =>
+export const useReachable = (scope: HistoryScope, ids: readonly string[]) =>
   useQuery({
-    queryKey: ["refs", "reachable", onlyHead, ids],
+    queryKey: ["refs", "reachable", scope, ids],
     async queryFn({ signal }) {
       // Any search will do but one by id, which also finds a commit that no ref has.
-      const rows = await call((c) => Refresh(c, onlyHead, { by: "message", text: "" }, [...ids]), signal);
+      const rows = await call((c) => Refresh(c, scope, { by: "message", text: "" }, [...ids]), signal);
       return rows.map((row) => row.id);
     },
     enabled: ids.length > 0,
@@ -112,21 +115,21 @@ export const readMessage = async (id: string, signal: AbortSignal) =>
 export const lastChangeOf = (path: string, signal: AbortSignal) => call((c) => LastChange(c, path), signal);
 
 /** -1 if no branch or tag has the commit. */
-export const rowOf = (onlyHead: boolean, commit: string, signal?: AbortSignal) =>
-  call((c) => RowOf(c, onlyHead, commit), signal);
+export const rowOf = (scope: HistoryScope, commit: string, signal?: AbortSignal) =>
+  call((c) => RowOf(c, scope, commit), signal);
 
 /** A search can take minutes. Until it has caught up with a change, what it found before is kept true. */
-export function useSearch(onlyHead: boolean, search: Search, limit: number) {
+export function useSearch(scope: HistoryScope, search: Search, limit: number) {
   const found = useQuery({
-    queryKey: ["searches", onlyHead, search, limit],
-    queryFn: ({ signal }) => call((c) => SearchHistory(c, onlyHead, search, limit), signal),
+    queryKey: ["searches", scope, search, limit],
+    queryFn: ({ signal }) => call((c) => SearchHistory(c, scope, search, limit), signal),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const ids = found.data?.map((row) => row.id) ?? [];
   const current = useQuery({
-    queryKey: ["refs", "found", onlyHead, search, ids],
-    queryFn: ({ signal }) => call((c) => Refresh(c, onlyHead, search, ids), signal),
+    queryKey: ["refs", "found", scope, search, ids],
+    queryFn: ({ signal }) => call((c) => Refresh(c, scope, search, ids), signal),
     enabled: ids.length > 0,
     gcTime: 0,
   });
@@ -149,3 +152,26 @@ export async function readRewritable(oldest: string, signal: AbortSignal): Promi
   const messages = await call((c) => Messages(c, ids), signal);
   return commits.map((commit) => ({ ...commit, message: messages[commit.id] ?? "" }));
 }
+
+/** Checking one starts gpg, so it waits until the selection has come to rest. */
+export const useSignature = (id: string) =>
+  useQuery({
+    queryKey: ["objects", "signature", id],
+    async queryFn({ signal }) {
+      await new Promise((resolve) => setTimeout(resolve, 250));
+      signal.throwIfAborted();
+      return call((c) => Signature(c, id), signal);
+    },
+  });
+
+/** `ref` is HEAD, or a branch's full name. */
+export const useReflog = (ref: string, limit: number) =>
+  useQuery({
+    queryKey: ["refs", "reflog", ref, limit],
+    queryFn: ({ signal }) => call((c) => Reflog(c, ref, limit), signal),
+    placeholderData: keepPreviousData,
+  });
+
+/** Takes the oldest commit first. */
+export const savePatch = (ids: string[], path: string, signal: AbortSignal) =>
+  call((c) => SavePatch(c, ids, path), signal);

@@ -1,5 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
-import { IgnoredFiles, List, Remotes, StashedFiles, Stashes, Survey, Worktrees } from "../../wailsjs/go/app/Refs";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import {
+  IgnoredFiles,
+  List,
+  Marks,
+  Remotes,
+  StashedFiles,
+  Stashes,
+  Survey,
+  Worktrees,
+} from "../../wailsjs/go/app/Refs";
 import type { app, git } from "../../wailsjs/go/models";
 import { call } from "./call";
 
@@ -23,6 +32,8 @@ export type ListedRef = NamedRef & Partial<Omit<git.RefSummary, "name">>;
 /** Only a full name is safe to act on: a tag beats a branch of the same short name. */
 export const fullName = ({ kind, name }: NamedRef) => refPrefixes[kind] + name;
 
+export const shortName = (name: string) => name.replace(/^refs\/(heads\/|tags\/|remotes\/)?/, "");
+
 const kinds = Object.keys(refPrefixes) as RefKind[];
 
 export const useRefs = (enabled = true) =>
@@ -37,12 +48,23 @@ export const useRefs = (enabled = true) =>
       ),
   });
 
+/** Which branches are merged, and which stand on others. The first answer can take seconds. */
+export const useMarks = (enabled: boolean) =>
+  useQuery({
+    enabled,
+    queryKey: ["searches", "marks"],
+    queryFn: ({ signal }) => call(Marks, signal),
+    placeholderData: keepPreviousData,
+  });
+
+export type BranchMarks = app.Marks;
+
 /** A folder can go with no event, so they are read whenever they are shown. */
 export const useWorktrees = () =>
   useQuery({ queryKey: ["refs", "worktrees"], queryFn: ({ signal }) => call(Worktrees, signal), staleTime: 0 });
 
-export const useSurvey = () =>
-  useQuery({ queryKey: ["points", "survey"], queryFn: ({ signal }) => call(Survey, signal), staleTime: 0 });
+export const useSurvey = (enabled = true) =>
+  useQuery({ enabled, queryKey: ["points", "survey"], queryFn: ({ signal }) => call(Survey, signal), staleTime: 0 });
 
 export const readIgnoredFiles = (signal: AbortSignal) => call(IgnoredFiles, signal);
 

@@ -1,11 +1,12 @@
 import { t } from "i18next";
 import { perform } from "../api/plans";
 import type { Change } from "../api/types";
-import type { Checks } from "../state/checks";
+import type { Checks, Chosen } from "../state/checks";
 import { checkOf, isCheckable, setChecked } from "../state/checks";
 import { startAmend } from "../state/commitDraft";
 import { askFor } from "../state/form";
 import { focusOn, show } from "../state/layout";
+import { useSignOff } from "../state/signOff";
 import type { Command, WhyDisabled } from "../ui/command";
 import { disableAll } from "../ui/command";
 import { splitPath } from "../ui/File";
@@ -141,6 +142,14 @@ export function selectedChangesMenu(changes: Change[], checks: Checks): Command[
   ];
 }
 
+export const absorbCommand = ({ changes, content }: Chosen): Command => ({
+  id: "changes.absorb",
+  label: t("changes.absorb"),
+  keys: "Mod+Shift+A",
+  whyDisabled: (content.staged && t("why.asStaged")) || (changes.length === 0 && t("why.nothingChecked")),
+  run: () => preview({ action: "absorb", paths: content.paths, lines: content.lines }),
+});
+
 function selectedChanges({ status, selection, path }: CommandContext) {
   if (!status || selection.commit) return [];
   const paths = new Set(selection.files?.keys ?? [path]);
@@ -158,7 +167,7 @@ export function changeCommands(context: CommandContext): Command[] {
       id: "changes.writeMessage",
       label: t("commands.writeMessage"),
       keys: "Mod+L",
-      run: () => focusOn("summary"),
+      run: () => focusOn("summary", { view: "work", composing: true }),
     },
     {
       id: "changes.commit",
@@ -172,6 +181,12 @@ export function changeCommands(context: CommandContext): Command[] {
       label: t("commit.amend"),
       whyDisabled: whyNoCommits(status),
       run: () => status && startAmend(status),
+    },
+    absorbCommand(context.chosen),
+    {
+      id: "changes.signOff",
+      label: t(context.signOff ? "commit.stopSigningOff" : "commit.startSigningOff"),
+      run: () => useSignOff.setState({ signOff: !context.signOff }),
     },
     {
       id: "changes.check.all",

@@ -14,10 +14,12 @@ import type { Command, MenuItem } from "../ui/command";
 import { disableAll } from "../ui/command";
 import { only } from "../ui/listSelection";
 import { explainCommit } from "./assistant";
+import { markCommands } from "./bisect";
 import type { CommandContext } from "./context";
 import { preview } from "./operate";
 import { whyNothingChosen } from "./reasons";
 import { compareWithHead, joinCommands, newBranch, newTag, refMenu } from "./refs";
+import { rangeMenu, savePatchCommand, surgeryCommands } from "./surgery";
 
 const uncommit = () =>
   attempt(t("common.previewing"), async (signal) => {
@@ -63,7 +65,7 @@ const reset = (mode: "soft" | "mixed" | "hard", target: string, branch: string):
 });
 
 /** The commands that take exactly one commit. */
-function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surroundings): Command[][] {
+export function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surroundings): Command[][] {
   const start = { target, name: target.slice(0, 7) };
   const revert: Command = {
     id: "commit.revert",
@@ -99,6 +101,7 @@ function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surr
       { id: "commit.newTag", label: `${t("branches.newTag")}…`, run: () => newTag(start) },
     ],
     [
+      ...surgeryCommands(target),
       {
         id: "commit.rebaseFrom",
         label: t("rebase.fromHere"),
@@ -124,6 +127,7 @@ function oneCommitMenu(target: string, isHead: boolean, { branch, chosen }: Surr
         label: t("files.browse"),
         run: () => browse(target),
       },
+      savePatchCommand([target]),
     ],
     [reset("soft", target, branch), reset("mixed", target, branch), reset("hard", target, branch)],
     [{ ...explainCommit(target), id: "commit.explain" }],
@@ -141,7 +145,8 @@ export function commitMenu(row: HistoryRow, remotes: string[], surroundings: Sur
     label: ref.name,
     menu: refMenu(listed(ref as NamedRef), surroundings.branch, remotes),
   }));
-  return [refs, ...oneCommitMenu(row.id, row.isHead, surroundings), [copyIds([row.id])]];
+  const bisect = { id: "bisect", label: t("bisect.title"), menu: [markCommands(row.id)] };
+  return [refs, ...oneCommitMenu(row.id, row.isHead, surroundings), [bisect, copyIds([row.id])]];
 }
 
 /** The commands on what is selected in History, or with nothing selected there, on HEAD. */
@@ -151,11 +156,17 @@ export function selectedCommitGroup({ status, selection, chosen }: CommandContex
 
   const { current, keys } = selected;
   const hasSeveral = keys.length > 1;
-  const menu = oneCommitMenu(current, current === status?.head, { branch: status?.branch || "HEAD", chosen });
+  const branch = status?.branch || "HEAD";
+  const ofOne = [
+    ...oneCommitMenu(current, current === status?.head, { branch, chosen }).flat(),
+    ...markCommands(current),
+  ];
+  const ofSeveral = hasSeveral ? rangeMenu(keys, branch).flat() : [];
+  const others = ofOne.filter(({ id }) => !ofSeveral.some((command) => command.id === id));
   return {
     title: hasSeveral
       ? t("count.commits", { count: keys.length })
       : t("commands.commitGroup", { id: current.slice(0, 7) }),
-    commands: [...disableAll(menu.flat(), hasSeveral && t("why.severalCommits")), copyIds(keys)],
+    commands: [...ofSeveral, ...disableAll(others, hasSeveral && t("why.severalCommits")), copyIds(keys)],
   };
 }

@@ -2,8 +2,9 @@ import { useStatus } from "../api/changes";
 import { hasBegun, useChat } from "../api/chat";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
+import { useTabs } from "../api/repositories";
 import { useSync } from "../api/sync";
-import type { PausedPlan, Status, Stop, Sync } from "../api/types";
+import type { Bisect, HistoryScope, PausedPlan, Status, Stop, Sync } from "../api/types";
 import type { Checks, Chosen } from "../state/checks";
 import { useChecks, useChosen } from "../state/checks";
 import { useCommitMessage } from "../state/commitDraft";
@@ -13,8 +14,12 @@ import type { Layout } from "../state/layout";
 import { useLayout } from "../state/layout";
 import type { NextCommit } from "../state/nextCommit";
 import { useNextCommit } from "../state/nextCommit";
+import type { SidebarRoom } from "../state/room";
+import { useSidebar } from "../state/room";
+import { useScope } from "../state/scope";
 import type { Selection } from "../state/selection";
 import { useSelectedFile, useSelection } from "../state/selection";
+import { useSignOff } from "../state/signOff";
 import { useSyncing } from "../state/syncing";
 
 /** All that the table of commands depends on. What has not been read yet is undefined. */
@@ -22,10 +27,14 @@ export interface CommandContext {
   status?: Status;
   stop?: Stop;
   pausedPlan?: PausedPlan;
+  bisect?: Bisect;
   sync?: Sync;
   isSyncing: boolean;
   canUndo?: boolean;
   layout: Layout;
+  sidebar: SidebarRoom;
+  scope: HistoryScope;
+  signOff: boolean;
   diffDisplay: DiffDisplay;
   selection: Selection;
   /** The file whose diff is shown. */
@@ -35,6 +44,8 @@ export interface CommandContext {
   nextCommit: NextCommit;
   isAmending: boolean;
   hasChat: boolean;
+  /** The paths of the open repositories. */
+  tabs: string[];
 }
 
 function useCanUndo() {
@@ -49,10 +60,14 @@ export function useCommandContext(): CommandContext {
     status: useStatus().data,
     stop: useSituation().data?.stop,
     pausedPlan: useSituation().data?.plan,
+    bisect: useSituation().data?.bisect,
     sync: useSync().data?.sync,
     isSyncing: useSyncing((syncing) => syncing.isBusy),
     canUndo: useCanUndo(),
     layout: useLayout(),
+    sidebar: useSidebar(),
+    scope: useScope().scope,
+    signOff: useSignOff().signOff,
     diffDisplay: useDiffOptions(),
     selection: useSelection(),
     path: useSelectedFile().comparison?.file.path,
@@ -61,5 +76,6 @@ export function useCommandContext(): CommandContext {
     nextCommit: useNextCommit(),
     isAmending: useCommitMessage().amend,
     hasChat: useChat(hasBegun),
+    tabs: useTabs().map(({ path }) => path),
   };
 }

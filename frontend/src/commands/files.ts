@@ -5,6 +5,7 @@ import { attempt } from "../state/activity";
 import { browse } from "../state/selection";
 import type { Command } from "../ui/command";
 import { disableAll } from "../ui/command";
+import { preview } from "./operate";
 import { whyNotOneFile } from "./reasons";
 
 /** With no path, it opens the worktree. */
@@ -33,8 +34,17 @@ const showHistory = (paths: string[], commit?: string): Command => ({
   run: () => browse(commit, paths[0]),
 });
 
+/** A file that a commit deletes is restored as it was just before. */
+export const restoreCommand = (paths: string[], commit: string, isDeleted = false): Command => ({
+  id: "file.restore",
+  label: t(isDeleted ? "files.restoreDeleted" : "files.restore"),
+  whyDisabled: whyNotOneFile(paths),
+  run: () => preview({ action: "file_restore", target: isDeleted ? `${commit}^` : commit, path: paths[0] }),
+});
+
 /** What can be done with any files, of a commit or on disk. */
-export const fileMenu = (paths: string[], commit?: string): Command[][] => [
+export const fileMenu = (paths: string[], commit?: string, isDeleted = false): Command[][] => [
   openCommands(paths),
+  commit ? [restoreCommand(paths, commit, isDeleted)] : [],
   [showHistory(paths, commit), copyPaths(paths)],
 ];

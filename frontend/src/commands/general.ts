@@ -24,7 +24,7 @@ const languageCommands = (): Command[] =>
   }));
 
 /** The commands that are there with no repository too. */
-export const generalCommands = (hasRepository: boolean): Command[] => [
+export const generalCommands = (hasRepository: boolean, ofTabs: Command[]): Command[] => [
   ...addingCommands(),
   {
     id: "repositories.switch",
@@ -33,6 +33,7 @@ export const generalCommands = (hasRepository: boolean): Command[] => [
     whyDisabled: !hasRepository && t("why.noRepository"),
     run: () => show({ dialog: "repositories" }),
   },
+  ...ofTabs,
   {
     id: "app.palette",
     label: t("commands.palette"),

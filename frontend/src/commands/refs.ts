@@ -1,17 +1,20 @@
 import { t } from "i18next";
 import { hasMovedOn } from "../api/call";
-import { perform, propose } from "../api/plans";
+import { readCommit } from "../api/history";
+import { afterRun, perform, propose } from "../api/plans";
 import { fullName, type ListedRef, type NamedRef, readIgnoredFiles } from "../api/refs";
 import { openRepository } from "../api/repositories";
 import type { Worktree } from "../api/types";
 import { attempt } from "../state/activity";
-import { askFor } from "../state/form";
+import { askFor, closeForm } from "../state/form";
 import { show } from "../state/layout";
 import { compare } from "../state/selection";
 import type { Command, WhyDisabled } from "../ui/command";
 import type { CommandContext } from "./context";
 import { operate, preview } from "./operate";
 import { whyNoBranch } from "./reasons";
+import { showOnlyCommand, showTooCommand } from "./scope";
+import { deleteOnRemoteCommand, pushBranchCommand, stackCommands, upstreamCommand } from "./upkeep";
 
 /** A commit to start from, and what to call it. An empty target is HEAD. */
 export interface Start {
@@ -132,6 +135,30 @@ export const joinCommands = ({ target, name }: Start, branch: string): Command[]
   },
 ];
 
+const askToSquash = ({ target, name }: Start, branch: string) =>
+  attempt(t("common.loading"), async (reading) => {
+    const { subject } = await readCommit(target, reading);
+    if (hasMovedOn(reading)) return;
+    askFor({
+      title: t("branches.squashTitle", { name, branch }),
+      description: t("branches.squashText"),
+      questions: [{ label: t("history.message"), initial: subject, rows: 6 }],
+      button: t("plan.preview"),
+      staysUntilRun: true,
+      submit: async ([message], _, signal) =>
+        afterRun(await propose({ action: "merge_squash", branch, target, message }, signal), closeForm),
+    });
+  });
+
+const otherMerges = (start: Start, branch: string): Command[] => [
+  {
+    id: "branch.mergeCommit",
+    label: t("branches.mergeCommit"),
+    run: () => preview({ action: "merge", target: start.target, noFastForward: true }),
+  },
+  { id: "branch.squash", label: t("branches.squash"), run: () => askToSquash(start, branch) },
+];
+
 const renameCommand = (ref: NamedRef): Command => ({
   id: "branch.rename",
   label: t("branches.rename", { name: ref.name }),
@@ -177,6 +204,12 @@ const tagCommands = (ref: NamedRef, remotes: string[]): Command[] => [
     label: t("branches.pushTag", { name: ref.name, remote }),
     run: () => preview({ action: "tag_push", target: fullName(ref), remote }),
   })),
+  ...remotes.map((remote) => ({
+    id: `tag.deleteFrom.${remote}`,
+    label: t("branches.deleteTagFrom", { remote }),
+    dangerous: true,
+    run: () => preview({ action: "remote_tag_delete", target: fullName(ref), remote }),
+  })),
   {
     id: "tag.delete",
     label: t("branches.delete", { name: ref.name }),
@@ -193,8 +226,23 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
     label: t("branches.newFrom", { name: ref.name }),
     run: () => newBranch(start),
   };
-  if (ref.kind === "branch" && ref.name === branch)
-    return [[branchFrom], [updateCommand({ ...ref, isCheckedOut: true }), renameCommand(ref)]];
+  const inHistory = [showOnlyCommand([start.target]), showTooCommand(start.target)];
+  const reflog = {
+    id: "branch.reflog",
+    label: `${t("reflog.title")}…`,
+    run: () => show({ dialog: "reflog", subject: start.target }),
+  };
+  const ofLocal = [
+    [
+      ...stackCommands(ref, remotes.length === 0 && t("why.noRemote")),
+      pushBranchCommand(ref, remotes),
+      upstreamCommand(ref),
+    ],
+    [...inHistory, reflog],
+  ];
+  if (ref.kind === "branch" && ref.name === branch) {
+    return [[branchFrom], ...ofLocal, [updateCommand({ ...ref, isCheckedOut: true }), renameCommand(ref)]];
+  }
 
   const towards: Command[] = [
     {
@@ -203,6 +251,7 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
       run: () => switchTo(ref),
     },
     ...joinCommands(start, branch),
+    ...otherMerges(start, branch),
     {
       id: "ref.compare",
       label: t("history.compare.with", { branch }),
@@ -210,8 +259,9 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
     },
   ];
   const menu = [towards, [branchFrom]];
-  if (ref.kind === "branch") menu.push(otherBranchCommands(ref));
-  if (ref.kind === "tag") menu.push(tagCommands(ref, remotes));
+  if (ref.kind === "branch") menu.push(...ofLocal, otherBranchCommands(ref));
+  if (ref.kind === "remote") menu.push(inHistory, [deleteOnRemoteCommand(ref)]);
+  if (ref.kind === "tag") menu.push(inHistory, tagCommands(ref, remotes));
   return menu;
 }
 

@@ -1,10 +1,12 @@
 import { t } from "i18next";
 import { askForIdentity } from "../state/identity";
 import type { Command, WhyDisabled } from "../ui/command";
+import { endBisectCommand } from "./bisect";
 import type { CommandContext } from "./context";
 import { openCommand } from "./files";
 import { preview } from "./operate";
 import { pausedCommands } from "./paused";
+import { applyPatchCommand } from "./surgery";
 import { manageRemotes, syncCommand, transferMenu } from "./sync";
 import { askToSavePoint, purgeCommand } from "./timeline";
 
@@ -31,6 +33,8 @@ export const repositoryCommands = (context: CommandContext): Command[] => [
   syncCommand(context),
   ...transferMenu(context).flat(),
   ...pausedCommands(context),
+  endBisectCommand(context.bisect),
+  applyPatchCommand(),
   manageRemotes(),
   {
     id: "identity.set",

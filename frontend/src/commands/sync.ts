@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { hasMovedOn } from "../api/call";
 import { faultOf } from "../api/fault";
-import { perform } from "../api/plans";
+import { perform, propose } from "../api/plans";
 import { fetchRemotes, reloadSync } from "../api/sync";
 import type { Sync } from "../api/types";
 import { named } from "../locales/i18n";
@@ -87,12 +87,23 @@ const pull = ({ branch }: Sync) => transfer(t("sync.fetching"), (signal) => take
 
 const push = (sync: Sync) => (sync.destination.where.remote ? pushTo(sync.branch) : askWhichRemote(sync));
 
+/** It fetches first, so that the preview warns of what others have pushed since. */
+const forcePush = ({ branch }: Sync) =>
+  transfer(t("sync.fetching"), async (signal) => {
+    await fetchRemotes(false, signal);
+    await propose({ action: "sync_local", branch }, signal);
+  });
+
+/** The backend's step, or "force" for a branch that has diverged only by the user's own rewrite. */
+export const stepOf = (sync: Sync) => (sync.isRewritten ? "force" : sync.step);
+
 /** Each is for the branch that `sync` describes, and no other. */
 const steps: Record<string, (sync: Sync) => void> = {
   none: askForFirstRemote,
   fetch: fetchAll,
   pull,
   diverged: pull,
+  force: forcePush,
   push,
   publish: push,
 };
@@ -113,7 +124,7 @@ export const syncCommand = (context: SyncContext): Command => ({
   label: t("commands.sync"),
   keys: "Mod+Shift+S",
   whyDisabled: whyBusy(context) || whyNoStep(context),
-  run: () => context.sync && steps[context.sync.step]?.(context.sync),
+  run: () => context.sync && steps[stepOf(context.sync)]?.(context.sync),
 });
 
 /** The steps to choose by hand. */

@@ -29,6 +29,9 @@ const usual = {
   isSyncing: false,
   canUndo: true,
   layout: {},
+  sidebar: {},
+  scope: {},
+  tabs: [],
   diffDisplay: {},
   selection: {},
   path: "docs/a.md",
@@ -160,10 +163,17 @@ test.each([
 });
 
 test.each([
-  ["comparing", "Copy the 2 commit ids"],
-  ["severalCommits", "Copy the 3 commit ids"],
-])("in the state %s, no command takes only one of the commits", (state, label) => {
+  ["comparing", 2],
+  ["severalCommits", 3],
+])("in the state %s, no command takes only one of the commits", (state, count) => {
   const { commands } = commandTable({ ...usual, ...states[state] }).find((group) => group.id === "commit");
-  expect(commands.filter((command) => !command.whyDisabled).map((command) => command.label)).toEqual([label]);
+  expect(commands.filter((command) => !command.whyDisabled).map((command) => command.label)).toEqual([
+    `Cherry-pick the ${count} commits onto main…`,
+    `Revert the ${count} commits…`,
+    `Squash the ${count} commits…`,
+    `Drop the ${count} commits…`,
+    "Save as a patch…",
+    `Copy the ${count} commit ids`,
+  ]);
   expect(commandIn(state, "assistant.explain_commit").whyDisabled).toBeTruthy();
 });

@@ -7,6 +7,8 @@ import type { CommandContext } from "./context";
 import { generalCommands } from "./general";
 import { branchCommands } from "./refs";
 import { repositoryCommands } from "./repository";
+import { tabCommands } from "./tabs";
+import { upkeepCommands } from "./upkeep";
 import { viewCommands } from "./view";
 
 /** One title of the menu. */
@@ -16,10 +18,10 @@ export interface CommandGroup {
   commands: Command[];
 }
 
-const fileGroup = (hasRepository: boolean): CommandGroup => ({
+const fileGroup = (hasRepository: boolean, ofTabs: Command[] = []): CommandGroup => ({
   id: "file",
   title: t("commands.file"),
-  commands: generalCommands(hasRepository),
+  commands: generalCommands(hasRepository, ofTabs),
 });
 
 /** The commands while no repository is open. */
@@ -28,11 +30,11 @@ export const welcomeTable = (): CommandGroup[] => [fileGroup(false)];
 /** Every command of an open repository. The palette, the menu, the toolbar and the keys all read this. */
 export function commandTable(context: CommandContext): CommandGroup[] {
   const groups = [
-    fileGroup(true),
+    fileGroup(true, tabCommands(context.tabs)),
     { id: "view", title: t("commands.view"), commands: viewCommands(context) },
     { id: "changes", title: t("changes.title"), commands: changeCommands(context) },
     { id: "repository", title: t("commands.repository"), commands: repositoryCommands(context) },
-    { id: "branch", title: t("branches.branch"), commands: branchCommands(context) },
+    { id: "branch", title: t("branches.branch"), commands: [...branchCommands(context), ...upkeepCommands(context)] },
     { id: "commit", ...selectedCommitGroup(context) },
     { id: "assistant", title: t("assistant.title"), commands: assistantCommands(context) },
   ];

@@ -2,9 +2,13 @@ import { t } from "i18next";
 import { showInbox } from "../state/inbox";
 import type { View } from "../state/layout";
 import { focusOn, show } from "../state/layout";
+import type { SidebarRoom } from "../state/room";
+import { revealRef } from "../state/selection";
 import type { Command } from "../ui/command";
 import type { CommandContext } from "./context";
 import { diffCommands } from "./diff";
+import { whyNoCommits } from "./reasons";
+import { scopeCommands } from "./scope";
 
 const goTo = (pane: string, view: View, place: string, keys: string): Command => ({
   id: `view.${pane}`,
@@ -13,7 +17,22 @@ const goTo = (pane: string, view: View, place: string, keys: string): Command =>
   run: () => focusOn(pane, { view }),
 });
 
-export const viewCommands = ({ layout, diffDisplay }: CommandContext): Command[] => [
+const withSidebar = ({ hasRoom }: SidebarRoom, isShown: boolean) =>
+  hasRoom ? { sidebar: isShown } : { sidebarAnyway: isShown };
+
+export const viewCommands = ({ layout, sidebar, scope, status, diffDisplay }: CommandContext): Command[] => [
+  {
+    id: "view.sidebar",
+    label: t(sidebar.isShown ? "sidebar.hide" : "sidebar.show"),
+    keys: "Mod+Shift+B",
+    run: () => show({ view: "work", ...withSidebar(sidebar, !sidebar.isShown || layout.view !== "work") }),
+  },
+  {
+    id: "view.refs",
+    label: t("commands.goTo", { place: t("sidebar.title") }),
+    keys: "Mod+0",
+    run: () => focusOn("refs", { view: "work", ...withSidebar(sidebar, true) }),
+  },
   goTo("changes", "work", t("changes.title"), "Mod+1"),
   goTo("history", "work", t("history.title"), "Mod+2"),
   goTo("diff", "work", t("diff.title"), "Mod+3"),
@@ -26,10 +45,17 @@ export const viewCommands = ({ layout, diffDisplay }: CommandContext): Command[]
     keys: "Mod+Shift+F",
     run: () => focusOn("search", { view: "work", searching: true }),
   },
+  ...scopeCommands(scope).flat(),
   {
-    id: "history.onlyHead",
-    label: t(layout.onlyHead ? "commands.allBranches" : "commands.currentBranch"),
-    run: () => show({ onlyHead: !layout.onlyHead }),
+    id: "history.showHead",
+    label: t("history.showHead"),
+    whyDisabled: whyNoCommits(status),
+    run: () => revealRef("HEAD"),
+  },
+  {
+    id: "history.reflog",
+    label: `${t("reflog.title")}…`,
+    run: () => show({ dialog: "reflog" }),
   },
   ...diffCommands(diffDisplay),
   {

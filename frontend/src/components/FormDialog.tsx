@@ -1,11 +1,13 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import { chooseFolder } from "../api/repositories";
+import { useIsReviewing } from "../api/plans";
+import { chooseFile, chooseFolder } from "../api/repositories";
 import type { Form } from "../state/form";
 import { closeForm, useForm } from "../state/form";
 import { useOperation } from "../state/useOperation";
 import { Button } from "../ui/Button";
-import { Checks, Choice, Field, isEnter, Options } from "../ui/Form";
+import { Checks, Choice, Field, isEnter, Options, TextArea } from "../ui/Form";
+import { keysOf } from "../ui/keys";
 import { Dialog } from "./Dialog";
 import { FaultNotice } from "./FaultNotice";
 import { Progress } from "./Progress";
@@ -19,8 +21,16 @@ function OpenForm({ form }: { form: Form }) {
   const { t } = useTranslation();
   const [answers, setAnswers] = useState(form.questions.map((question) => question.initial ?? ""));
   const [isTicked, setTicked] = useState(true);
-  const task = useOperation((signal) => form.submit(answers, isTicked, signal).then(closeForm));
+  const task = useOperation((signal) =>
+    form.submit(answers, isTicked, signal).then(() => form.staysUntilRun || closeForm()),
+  );
   const isReady = !task.isRunning && form.questions.every((question, i) => question.optional || answers[i]?.trim());
+
+  const hasText = form.questions.some(({ rows }) => rows);
+  const hasEdits = form.questions.some(({ rows, initial = "" }, i) => rows && answers[i] !== initial);
+  // A written message stays under its preview, so that declining that loses none of it.
+  const isReviewing = useIsReviewing();
+  if (isReviewing && form.staysUntilRun) return null;
 
   const footer = (
     <>
@@ -34,14 +44,34 @@ function OpenForm({ form }: { form: Form }) {
     </>
   );
   return (
-    <Dialog {...form} width={500} onClose={task.isRunning ? undefined : closeForm} footer={footer}>
-      {form.questions.map(({ label, hint, options, checks, isFolder }, i) => {
+    <Dialog
+      {...form}
+      width={hasText ? 640 : 500}
+      onClose={task.isRunning ? undefined : closeForm}
+      hasEdits={hasEdits}
+      footer={footer}
+    >
+      {form.questions.map(({ label, hint, options, checks, isFolder, isFile, rows }, i) => {
         const props = {
           label,
           value: answers[i] ?? "",
           onChange: (text: string) => setAnswers(answers.map((other, j) => (j === i ? text : other))),
         };
         if (checks) return <Checks key={label} names={checks} {...props} />;
+        if (rows) {
+          return (
+            <TextArea
+              key={label}
+              aria-label={label}
+              rows={rows}
+              value={props.value}
+              onChange={props.onChange}
+              data-first-field
+              onKeyDown={(event) => keysOf(event) === "Mod+Enter" && isReady && task.start()}
+            />
+          );
+        }
+        const choose = isFile ? chooseFile : chooseFolder;
         return options ? (
           <Options key={label} options={options} {...props} />
         ) : (
@@ -49,8 +79,8 @@ function OpenForm({ form }: { form: Form }) {
             key={label}
             hint={hint}
             action={
-              isFolder && (
-                <Button onClick={async () => props.onChange((await chooseFolder(label)) || props.value)}>
+              (isFolder || isFile) && (
+                <Button onClick={async () => props.onChange((await choose(label)) || props.value)}>
                   {t("common.choose")}
                 </Button>
               )

@@ -9,6 +9,7 @@ import { FileDiff } from "../ui/diff/FileDiff";
 import { encodingItems } from "../ui/encodings";
 import { Notice } from "../ui/Feedback";
 import { DropdownMenu } from "../ui/Menu";
+import { SubmoduleMove } from "./SubmoduleMove";
 import { Unloaded } from "./Unloaded";
 
 interface Props extends Pick<ViewProps, "picking" | "finding" | "margin" | "menu"> {
@@ -20,7 +21,8 @@ export function StoredDiff({ stored, ...view }: Props) {
   const options = useDiffOptions();
   const { file, query, whole, anyway } = stored;
   if (!query.isSuccess) return <Unloaded query={query} />;
-  const { diff, encoding } = query.data;
+  const { diff, encoding, driver, submodule } = query.data;
+  if (submodule && diff.pointer) return <SubmoduleMove pointer={diff.pointer} submodule={submodule} />;
   const choose = (
     <DropdownMenu groups={[encodingItems((name) => chooseEncoding(file.path, name))]}>
       <Button>{t("conflicts.chooseEncoding")}</Button>
@@ -28,6 +30,11 @@ export function StoredDiff({ stored, ...view }: Props) {
   );
   return (
     <>
+      {driver && (
+        <Notice tone="info" action={<Button onClick={stored.showAsStored}>{t("diff.asStored")}</Button>}>
+          {t("diff.converted", { driver })}
+        </Notice>
+      )}
       {diff.undecoded && (
         <Notice tone="warning" action={choose}>
           {t("diff.undecoded")}

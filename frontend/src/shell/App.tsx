@@ -16,10 +16,12 @@ import { FirstRun } from "../features/projects/FirstRun";
 import { ProjectNotice } from "../features/projects/ProjectNotice";
 import { ReviveDialog } from "../features/projects/ReviveDialog";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
+import { ReflogDialog } from "../features/reflog/ReflogDialog";
 import { InstallGit } from "../features/repositories/InstallGit";
 import { LeftNotice } from "../features/repositories/LeftNotice";
 import { Welcome } from "../features/repositories/Welcome";
 import { SettingsDialog } from "../features/settings/SettingsDialog";
+import { SplitDialog } from "../features/split/SplitDialog";
 import { StashesDialog } from "../features/stashes/StashesDialog";
 import { PromptDialog } from "../features/sync/PromptDialog";
 import { RemotesDialog } from "../features/sync/RemotesDialog";
@@ -29,11 +31,13 @@ import { closeIdentityDialog } from "../state/identity";
 import { closeDialog, showSettings, useLayout } from "../state/layout";
 import { endRebase } from "../state/rebasing";
 import { closeRevival } from "../state/revival";
+import { endSplit } from "../state/splitting";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Deviation } from "./Deviation";
 import { MainView } from "./MainView";
 import styles from "./Shell.module.css";
 import { StatusBar } from "./StatusBar";
+import { Tabs } from "./Tabs";
 import { Toolbar } from "./Toolbar";
 import { useLanguage } from "./useLanguage";
 import { useTheme } from "./useTheme";
@@ -45,6 +49,7 @@ function closeDialogs() {
   closeRevival();
   closeIdentityDialog();
   endRebase();
+  endSplit();
   review(undefined);
   closeBatches().catch(() => {}); // they expire by themselves
 }
@@ -69,6 +74,7 @@ export function App() {
   return (
     <div className={styles.app} key={repository?.id}>
       <CommandTable>
+        <Tabs />
         <Toolbar repository={repository} />
         <ErrorBoundary>{gitProblem ? <InstallGit problem={gitProblem} /> : view}</ErrorBoundary>
         <div className={styles.notices}>
@@ -85,7 +91,9 @@ export function App() {
           {dialog === "settings" && <SettingsDialog page={settingsPage} onTurn={showSettings} onClose={closeDialog} />}
           {dialog === "stashes" && <StashesDialog onClose={closeDialog} />}
           {dialog === "remotes" && <RemotesDialog />}
+          {dialog === "reflog" && <ReflogDialog />}
           <RebaseDialog />
+          <SplitDialog />
           <FormDialog />
           <ReviveDialog />
           <IdentityDialog />

@@ -13,6 +13,7 @@ import { say } from "../locales/i18n";
 import { attempt } from "../state/activity";
 import { Button } from "../ui/Button";
 import { Banner } from "./Banner";
+import { BisectBanner } from "./BisectBanner";
 import { PausedPlanBanner } from "./PausedPlanBanner";
 
 /** What stays in sight in every view until it is dealt with. */
@@ -45,7 +46,7 @@ function OperationBanners() {
   const isRunning = usePlans(isRunningHere);
   if (error) return <Banner alarming>{say(faultOf(error).message)}</Banner>;
   if (!situation) return null;
-  const { interrupted, setAside, stop, plan } = situation;
+  const { interrupted, setAside, stop, plan, bisect } = situation;
   // An operation that runs straight through has its work set aside only for a moment.
   const waiting = isRunning && !stop ? [] : setAside;
   return (
@@ -70,6 +71,7 @@ function OperationBanners() {
           {t(interrupted.failed ? "shell.halfDone" : "shell.interrupted", { what: say(interrupted.title) })}
         </Banner>
       )}
+      {bisect && <BisectBanner bisect={bisect} />}
       {plan && <PausedPlanBanner plan={plan} hasStop={Boolean(stop)} />}
       {waiting.map((work, index) => (
         <SetAsideBanner

@@ -11,6 +11,7 @@ import { GitLogPane } from "../features/log/GitLogPane";
 import { TimelineView } from "../features/timeline/TimelineView";
 import { WorktreesView } from "../features/worktrees/WorktreesView";
 import { show, showSettings, useLayout, type View } from "../state/layout";
+import { assistantWidth } from "../state/room";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Divider, keepsItsSize } from "../ui/Pane";
 import { Banners } from "./Banners";
@@ -41,7 +42,7 @@ export function MainView() {
         {assistant && (
           <>
             <Divider />
-            <Panel id="assistant" defaultSize={340} minSize={260} {...keepsItsSize}>
+            <Panel id="assistant" defaultSize={assistantWidth} minSize={260} {...keepsItsSize}>
               <AssistantPane
                 onHide={() => show({ assistant: false })}
                 onOpenSettings={() => showSettings("assistant")}

@@ -9,7 +9,7 @@ import { hasRun, isHere, usePlans } from "../api/plans";
 import { useSettings } from "../api/settings";
 import { innermostSteps } from "../api/steps";
 import { useSync } from "../api/sync";
-import type { Plan } from "../api/types";
+import type { Brought, Plan } from "../api/types";
 import { openWorktree } from "../commands/refs";
 import { CommandButton } from "../components/CommandButton";
 import { titleOf } from "../components/PlanCard";
@@ -105,7 +105,7 @@ function FetchStatus() {
   }, [failure]);
 
   if (!fetched) return null;
-  const { error, time } = fetched;
+  const { error, time, brought } = fetched;
   if (error) {
     return (
       <Button look="quiet" className={styles.alarm} onClick={() => showFault(error)}>
@@ -115,5 +115,14 @@ function FetchStatus() {
     );
   }
   if (time <= 0) return null;
-  return <span>{now - time < 60 ? t("sync.fetchedNow") : t("sync.fetched", { age: shortAge(time, now) })}</span>;
+  const when = now - time < 60 ? t("sync.fetchedNow") : t("sync.fetched", { age: shortAge(time, now) });
+  return <span className="clip">{t("sync.brought.line", { when, what: newsOf(t, brought) })}</span>;
+}
+
+function newsOf(t: TFunction, brought?: Brought) {
+  const grown = brought?.grown.map(({ name, commits }) => `${name} +${commits}`) ?? [];
+  const counted = (["new", "moved", "gone"] as const).flatMap((kind) =>
+    brought?.[kind] ? t(`sync.brought.${kind}`, { count: brought[kind] }) : [],
+  );
+  return [...grown, ...counted].join(t("common.listSeparator")) || t("sync.brought.nothing");
 }

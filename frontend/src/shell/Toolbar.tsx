@@ -1,8 +1,9 @@
-import { Settings, Sparkles, Undo2 } from "lucide-react";
+import { PanelLeft, Settings, Sparkles, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import type { Repository } from "../api/types";
+import { useCommand } from "../commands/useCommand";
 import { CommandButton, CommandIconButton } from "../components/CommandButton";
 import { BranchPicker } from "../features/branches/BranchPicker";
 import { Inbox } from "../features/inbox/Inbox";
@@ -23,6 +24,7 @@ export function Toolbar({ repository }: { repository?: Repository }) {
       <div>
         {repository && (
           <>
+            <SidebarButton />
             <RepositoryPicker current={repository} />
             <BranchPicker />
             <SyncButton />
@@ -40,11 +42,20 @@ export function Toolbar({ repository }: { repository?: Repository }) {
         {repository && (
           <CommandButton command="view.assistant" look="quiet" aria-expanded={assistant}>
             <Sparkles />
-            {t("assistant.title")}
+            <span className={styles.optional}>{t("assistant.title")}</span>
           </CommandButton>
         )}
       </div>
     </header>
+  );
+}
+
+function SidebarButton() {
+  const { label } = useCommand("view.sidebar");
+  return (
+    <CommandIconButton command="view.sidebar" label={label}>
+      <PanelLeft />
+    </CommandIconButton>
   );
 }
 
@@ -83,7 +94,7 @@ function UndoButton() {
       title={next ? t("shell.undoWhat", { what: say(next) }) : undefined}
     >
       <Undo2 />
-      {t("shell.undo")}
+      <span className={styles.optional}>{t("shell.undo")}</span>
     </CommandButton>
   );
 }

@@ -1,21 +1,79 @@
 import { Panel } from "react-resizable-panels";
-import { ListAndDetail } from "../components/ListAndDetail";
 import { Split } from "../components/Split";
 import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
+import { DetailsPane } from "../features/history/CommitDetails";
 import { HistoryPane } from "../features/history/HistoryPane";
-import { Divider } from "../ui/Pane";
+import { Sidebar } from "../features/sidebar/Sidebar";
+import { useHasRoom, useSidebar } from "../state/room";
+import { useShown } from "../state/shown";
+import { ErrorBoundary } from "../ui/ErrorBoundary";
+import { Divider, keepsItsSize } from "../ui/Pane";
 import { SidePanel } from "../ui/SidePanel";
+import styles from "./Shell.module.css";
+
+/** With less, the diff goes below the lists, where it has the whole width. */
+const roomSideBySide = 880;
 
 export function WorkView() {
+  const hasSidebar = useSidebar().isShown;
   return (
-    <Split panels={["changes", "rest"]}>
-      <SidePanel id="changes">
-        <ChangesPane />
+    <Split panels={[hasSidebar && "sidebar", "work"]}>
+      {hasSidebar && (
+        <>
+          <Panel id="sidebar" defaultSize={240} minSize={170} {...keepsItsSize}>
+            <ErrorBoundary>
+              <Sidebar />
+            </ErrorBoundary>
+          </Panel>
+          <Divider />
+        </>
+      )}
+      <Panel id="work" minSize={400}>
+        <ListsAndDiff />
+      </Panel>
+    </Split>
+  );
+}
+
+function ListsAndDiff() {
+  const isBeside = useHasRoom(roomSideBySide);
+  const id = isBeside ? "lists-beside" : "lists-above";
+  return (
+    <Split key={id} orientation={isBeside ? "horizontal" : "vertical"} panels={[id, "reading"]}>
+      <SidePanel
+        id={id}
+        defaultSize={isBeside ? "40%" : "44%"}
+        minSize={isBeside ? 300 : 160}
+        groupResizeBehavior="preserve-relative-size"
+      >
+        <div className={styles.lists} data-beside={isBeside}>
+          <ChangesPane />
+          <HistoryPane />
+        </div>
       </SidePanel>
       <Divider />
-      <Panel id="rest" minSize={400}>
-        <ListAndDetail name="history" listWidth="37%" list={<HistoryPane />} detail={<DiffPane />} />
+      <Panel id="reading" minSize={160}>
+        <Reading />
+      </Panel>
+    </Split>
+  );
+}
+
+function Reading() {
+  const hasCommit = useShown(({ commit }) => Boolean(commit));
+  return (
+    <Split orientation="vertical" panels={[hasCommit && "commit", "diff"]}>
+      {hasCommit && (
+        <>
+          <Panel id="commit" defaultSize="22%" minSize={64}>
+            <DetailsPane />
+          </Panel>
+          <Divider />
+        </>
+      )}
+      <Panel id="diff" minSize={80}>
+        <DiffPane />
       </Panel>
     </Split>
   );

@@ -36,18 +36,21 @@ export const useChecks = create<Checks>(() => restore({}));
 rememberPerWorktree(useChecks, "checks", (checks) => ({ ...choiceOf(checks), head: checks.head }), restore);
 useChecks.subscribe((checks) => useSession.getState().repository && shareChoice(choiceOf(checks)));
 
-export function setChecked(paths: string[], checked: boolean) {
-  const unchecked = new Set(useChecks.getState().unchecked);
-  const lines = new Map(useChecks.getState().lines);
+export function withFiles(ticks: Ticks, paths: string[], checked: boolean): Ticks {
+  const unchecked = new Set(ticks.unchecked);
+  const lines = new Map(ticks.lines);
   for (const path of paths) {
     lines.delete(path);
     if (checked) unchecked.delete(path);
     else unchecked.add(path);
   }
-  useChecks.setState({ unchecked, lines });
+  return { unchecked, lines };
 }
 
-export const checkOf = ({ unchecked, lines }: Checks, path: string) =>
+export const setChecked = (paths: string[], checked: boolean) =>
+  useChecks.setState((now) => withFiles(now, paths, checked));
+
+export const checkOf = ({ unchecked, lines }: Ticks, path: string) =>
   lines.has(path) ? "mixed" : !unchecked.has(path);
 
 export const linesOf = (path: string, { versions = "" }: DiffFile, picked: DiffLine[]): Lines => ({
@@ -57,8 +60,11 @@ export const linesOf = (path: string, { versions = "" }: DiffFile, picked: DiffL
   added: picked.flatMap((line) => (line.old ? [] : (line.new ?? []))),
 });
 
+/** Which of the files of a list, and of their lines, are ticked. */
+export type Ticks = Pick<Checks, "unchecked" | "lines">;
+
 /** Returns the test of whether a changed line of a file is checked. */
-export function checkedLines(checks: Checks, path: string): (line: DiffLine) => boolean {
+export function checkedLines(checks: Ticks, path: string): (line: DiffLine) => boolean {
   const partial = checks.lines.get(path);
   if (!partial) return () => !checks.unchecked.has(path);
   const removed = new Set(partial.removed);
@@ -66,16 +72,18 @@ export function checkedLines(checks: Checks, path: string): (line: DiffLine) => 
   return (line) => (line.new ? added.has(line.new) : removed.has(line.old ?? 0));
 }
 
-export function setLinesChecked(path: string, diff: DiffFile, lines: DiffLine[], checked: boolean) {
-  const wasChecked = checkedLines(useChecks.getState(), path);
+export function withLines(ticks: Ticks, path: string, diff: DiffFile, lines: DiffLine[], checked: boolean): Ticks {
+  const wasChecked = checkedLines(ticks, path);
   const isSet = new Set(lines);
   const all = diff.hunks.flatMap((hunk) => hunk.lines.filter(isChanged));
   const picked = all.filter((line) => (isSet.has(line) ? checked : wasChecked(line)));
-  setChecked([path], picked.length > 0);
-  if (picked.length > 0 && picked.length < all.length) {
-    useChecks.setState((now) => ({ lines: new Map(now.lines).set(path, linesOf(path, diff, picked)) }));
-  }
+  const whole = withFiles(ticks, [path], picked.length > 0);
+  if (picked.length === 0 || picked.length === all.length) return whole;
+  return { ...whole, lines: new Map(whole.lines).set(path, linesOf(path, diff, picked)) };
 }
+
+export const setLinesChecked = (path: string, diff: DiffFile, lines: DiffLine[], checked: boolean) =>
+  useChecks.setState((now) => withLines(now, path, diff, lines, checked));
 
 /** A repository inside this one cannot be committed, nor can a path whose file holds another. */
 export const isCheckable = (change: Change) => change.kind !== "nested" && !change.collidesWith;

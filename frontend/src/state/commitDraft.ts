@@ -1,12 +1,13 @@
 import { t } from "i18next";
 import { create } from "zustand";
 import { hasMovedOn } from "../api/call";
-import { onStatus, useStatus } from "../api/changes";
+import { onStatus, useCommitter, useStatus } from "../api/changes";
 import { readMessage } from "../api/history";
 import { onStepRun } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Plan, Status } from "../api/types";
 import { attempt } from "./activity";
+import { show } from "./layout";
 
 interface CommitMessage {
   summary: string;
@@ -16,6 +17,8 @@ interface CommitMessage {
 interface Text extends CommitMessage {
   /** The commit that it was taken from, until the user edits it. The two fields alone cannot rebuild that message. */
   source?: { commit: string; message: string };
+  /** Set once the user has typed in it, after which the template no longer fills it. */
+  isTyped?: boolean;
 }
 
 /** Amend is ticked for one commit of one branch, and is off anywhere else. */
@@ -38,6 +41,11 @@ interface Draft {
 const blank: Text = { summary: "", description: "" };
 
 export const joined = ({ summary, description }: CommitMessage) => `${summary.trim()}\n\n${description}`;
+
+function fieldsOf(message: string): CommitMessage {
+  const [summary = "", ...rest] = message.split(/\r?\n/);
+  return { summary, description: rest.join("\n").replace(/^\s*\n/, "") };
+}
 
 const messageOf = (text: Text) => text.source?.message ?? joined(text);
 
@@ -75,18 +83,20 @@ export function useCommitMessage() {
   const draft = useDraft();
   const status = useStatus().data;
   const amend = draft.amends.find((other) => isOn(other, status));
-  const text = amend?.text ?? draft.text;
+  const template = useCommitter()?.template.text;
+  const isTemplate = Boolean(template) && !amend && !draft.text.isTyped && isBlank(draft.text);
+  const text: Text = amend?.text ?? (isTemplate ? fieldsOf(template ?? "") : draft.text);
   const { summary, description } = text;
 
   function edit(change: Partial<CommitMessage>) {
-    const edited = { summary, description, ...change };
+    const edited = { summary, description, ...change, isTyped: true };
     if (amend?.text) putAmend({ ...amend, text: edited });
     else useDraft.setState({ text: edited });
   }
 
   // An amend with no message keeps the commit's own, byte for byte.
   const message = amend && text.source?.commit === amend.head ? undefined : messageOf(text);
-  return { summary, description, amend: Boolean(amend), message, edit };
+  return { summary, description, amend: Boolean(amend), isTemplate, message, edit };
 }
 
 /** The edited messages that are not in the form now. Each returns to it with its commit. */
@@ -107,8 +117,7 @@ const borrow = (commit: string, put: (text: Text) => void) =>
   attempt(t("common.loading"), async (signal) => {
     const message = await readMessage(commit, signal);
     if (hasMovedOn(signal)) return;
-    const [summary = "", ...rest] = message.trimStart().split(/\r?\n/);
-    put({ summary, description: rest.join("\n").replace(/^\s*\n/, ""), source: { commit, message } });
+    put({ ...fieldsOf(message.trimStart()), source: { commit, message } });
   });
 
 /** Ticks Amend, and puts the commit's message in the form unless the user has typed one. */
@@ -154,6 +163,7 @@ const isSpent = (amend: Amend, { request, preview }: Plan) =>
 // A commit may run long after the click, by way of the approval dialog.
 onStepRun(({ commit, messages }, plan) => {
   if (messages?.includes(messageOf(useDraft.getState().text))) useDraft.setState({ text: blank });
+  if (commit) show({ composing: false });
   if (commit?.amends && plan.origin === "user") keepAmends((amend) => !isSpent(amend, plan));
 });
 

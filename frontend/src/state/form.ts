@@ -8,6 +8,10 @@ interface Question {
   optional?: boolean;
   /** Adds a button that opens the system's folder dialog. */
   isFolder?: boolean;
+  /** The same, for a file. */
+  isFile?: boolean;
+  /** Makes it a text of this many lines. */
+  rows?: number;
   /** Makes it a choice of one of these, by value. */
   options?: Record<string, string>;
   /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */
@@ -21,6 +25,8 @@ export interface Form {
   /** A check box, which starts ticked. */
   toggle?: string;
   button: string;
+  /** Keeps it open after `submit`, which then closes it once its plan has run. */
+  staysUntilRun?: boolean;
   submit: (answers: string[], isTicked: boolean, signal: AbortSignal) => Promise<unknown>;
 }
 

@@ -14,8 +14,13 @@ export interface Layout {
   view: View;
   assistant: boolean;
   gitLog: boolean;
-  /** History has only the current branch. */
+  sidebar: boolean;
+  /** Set once the user has asked for the sidebar although the window has little room. */
+  sidebarAnyway?: boolean;
+  /** What History shows in a worktree that has no scope of its own yet. Only earlier versions set it. */
   onlyHead: boolean;
+  /** The commit form is open although there is nothing to commit. */
+  composing?: boolean;
   /** The bars that open above a pane's content. */
   searching?: boolean;
   finding?: boolean;
@@ -23,8 +28,10 @@ export interface Layout {
   /** The recovery point that the Timeline shows, if not its newest. */
   point?: string;
   /** At most one dialog or picker is open. */
-  dialog?: "settings" | "stashes" | "remotes" | "palette" | "branches" | "repositories";
+  dialog?: "settings" | "stashes" | "remotes" | "reflog" | "palette" | "branches" | "repositories";
   settingsPage: SettingsPage;
+  /** The ref whose log, or the stash that, its dialog starts with. */
+  subject?: string;
 }
 
 /** What the window shows. */
@@ -32,17 +39,24 @@ export const useLayout = create<Layout>(() => ({
   view: "work",
   assistant: false,
   gitLog: false,
+  sidebar: true,
   onlyHead: false,
   settingsPage: "general",
 }));
 
-remember(useLayout, "layout", ({ view, assistant, gitLog, onlyHead }) => ({ view, assistant, gitLog, onlyHead }));
+remember(useLayout, "layout", ({ view, assistant, gitLog, sidebar, onlyHead }) => ({
+  view,
+  assistant,
+  gitLog,
+  sidebar,
+  onlyHead,
+}));
 
 export const show = (change: Partial<Layout>) => useLayout.setState(change);
 
 export const showSettings = (settingsPage: SettingsPage) => show({ dialog: "settings", settingsPage });
 
-export const closeDialog = () => show({ dialog: undefined });
+export const closeDialog = () => show({ dialog: undefined, subject: undefined });
 
 /** Shows something, and then moves the keyboard to the element that has this `data-focus`. */
 export function focusOn(name: string, change: Partial<Layout> = { view: "work" }) {
@@ -62,7 +76,15 @@ export function focusOn(name: string, change: Partial<Layout> = { view: "work" }
 }
 
 onLeaveRepository(() =>
-  show({ view: "work", dialog: undefined, point: undefined, searching: false, finding: false, filtering: false }),
+  show({
+    view: "work",
+    dialog: undefined,
+    point: undefined,
+    searching: false,
+    finding: false,
+    filtering: false,
+    composing: false,
+  }),
 );
 
 // A quick action can start from any menu.

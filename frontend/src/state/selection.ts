@@ -8,14 +8,15 @@ import type { Comparison, Preview } from "../api/types";
 import type { ListSelection } from "../ui/listSelection";
 import { only } from "../ui/listSelection";
 import { attempt } from "./activity";
-import { show, useLayout } from "./layout";
+import { show } from "./layout";
+import { useScope } from "./scope";
 
 export interface Selection {
   /** Absent while the selection is among the uncommitted changes. */
   commit?: string;
   /** The commit to compare it with, if not its parent. */
   base?: string;
-  /** Absent for the first file. */
+  /** Absent for the first file. A folder, which ends with a slash, stands for the first in it. */
   path?: string;
   /** The rows of History, while several are selected there. */
   commits?: ListSelection;
@@ -58,13 +59,13 @@ usePlans.subscribe(({ lastRun }, before) => {
   if (isIn(lastRun.preview.before) && !isIn(lastRun.preview.after)) select({});
 });
 
-/** The file that a selection stands for. */
-export function useFileOf({ commit, base, path }: Selection): { comparison?: Comparison; isLoading: boolean } {
+/** The file that a selection stands for, and all those of its commit, comparison or uncommitted changes. */
+export function useFileOf({ commit, base, path }: Selection) {
   const status = useStatus();
   const details = useCommit(commit);
   const between = useFilesBetween(base, commit);
 
-  function changesToShow() {
+  function changesToShow(): { files?: Comparison["file"][]; from?: string; isLoading: boolean } {
     if (base) return { files: between.data, from: base, isLoading: between.isPending };
     if (commit)
       return { files: details.data?.files, from: details.data?.commit.parents[0], isLoading: details.isPending };
@@ -72,20 +73,26 @@ export function useFileOf({ commit, base, path }: Selection): { comparison?: Com
   }
 
   const { files = [], from = "", isLoading } = changesToShow();
-  const file = files.find((changed) => changed.path === path) ?? files[0];
-  return { comparison: file && { file, from, to: commit ?? "" }, isLoading };
+  const isIn = (changed: Comparison["file"]) => path?.endsWith("/") && changed.path.startsWith(path);
+  const file = files.find((changed) => changed.path === path) ?? files.find(isIn) ?? files[0];
+  const comparison: Comparison | undefined = file && { file, from, to: commit ?? "" };
+  return { comparison, files, isLoading };
 }
 
 export const useSelectedFile = () => useFileOf(useSelection());
 
 async function reveal(selection: Selection, signal: AbortSignal) {
-  const row = selection.commit ? await rowOf(useLayout.getState().onlyHead, selection.commit, signal) : -1;
+  const row = selection.commit ? await rowOf(useScope.getState().scope, selection.commit, signal) : -1;
   select({ ...selection, revealed: { row } });
   show({ view: "work", searching: false });
 }
 
 export const revealCommit = (commit: string, path?: string) =>
   attempt(t("common.loading"), (signal) => reveal({ commit, path }, signal));
+
+/** Takes any name of a commit. */
+export const revealRef = (name: string) =>
+  attempt(t("common.loading"), async (signal) => reveal({ commit: (await readCommit(name, signal)).id }, signal));
 
 /** Shows a file's uncommitted change, or else its last one. */
 export const revealFile = (path: string) =>

@@ -4,18 +4,20 @@ import type { Comparison } from "../api/types";
 import { useDiffOptions, useEncodings } from "./diffOptions";
 
 /** Reads a diff as the user's options say. */
-export function useStoredDiff(comparison: Comparison, staged = false) {
+export function useStoredDiff(comparison: Comparison, { staged = false, isPicking = false } = {}) {
   const ignoreSpace = useDiffOptions((options) => options.ignoreSpace);
   const encoding = useEncodings((chosen) => chosen.get(comparison.file.path));
-  const [{ anyway, expanded }, setMore] = useState({ anyway: false, expanded: false });
-  const options = { ignoreSpace, encoding, anyway, staged };
+  const [more, setMore] = useState({ anyway: false, expanded: false, asStored: isPicking });
+  const { anyway, expanded, asStored } = more;
+  const options = { ignoreSpace: ignoreSpace && !isPicking, encoding, anyway, staged, asStored };
   return {
     file: comparison.file,
     anyway,
     query: useDiff(comparison, options),
     whole: useDiff(comparison, { ...options, whole: true }, expanded).data?.diff,
-    showAnyway: () => setMore({ anyway: true, expanded }),
-    expand: () => setMore({ anyway, expanded: true }),
+    showAnyway: () => setMore({ ...more, anyway: true }),
+    showAsStored: () => setMore({ ...more, asStored: true }),
+    expand: () => setMore({ ...more, expanded: true }),
   };
 }
 
@@ -26,4 +28,5 @@ export const prefetchStoredDiff = (comparison: Comparison) =>
     encoding: useEncodings.getState().get(comparison.file.path),
     anyway: false,
     staged: false,
+    asStored: false,
   });

@@ -1,7 +1,8 @@
-import { Tag } from "lucide-react";
+import { Cloud, Tag } from "lucide-react";
 import type { GraphLine, GraphRow, HistoryRow } from "../api/types";
 import styles from "./CommitLine.module.css";
 import { rowHeight } from "./List";
+import { joinLabels } from "./labels";
 
 const colors = 6;
 const shownLabels = 2;
@@ -79,15 +80,23 @@ interface Props {
 
 /** A commit's part of the graph, its refs and its subject. */
 export function CommitLine({ row, text, hollow = row.isHead, lanes = { first: 0, count: 10 } }: Props) {
-  const more = row.labels.slice(shownLabels);
+  const labels = joinLabels(row.labels);
+  const more = labels.slice(shownLabels);
   const tint = { color: colorOf(row.graph.color) };
   return (
     <>
       <Graph graph={row.graph} hollow={hollow} lanes={lanes} />
-      {row.labels.slice(0, shownLabels).map(({ kind, name }) => (
-        <span key={`${kind} ${name}`} className={styles.label} data-kind={kind} style={tint}>
+      {labels.slice(0, shownLabels).map(({ kind, name, remotes }) => (
+        <span
+          key={`${kind} ${name}`}
+          className={styles.label}
+          data-kind={kind}
+          style={tint}
+          title={[name, ...remotes].join("\n")}
+        >
           {kind === "tag" && <Tag size={10} />}
           <span className="clip">{name}</span>
+          {remotes.length > 0 && <Cloud size={11} role="img" aria-label={remotes.join(", ")} />}
         </span>
       ))}
       {more.length > 0 && (

@@ -19,13 +19,20 @@ export function FileName({ path, title }: { path: string; title?: string }) {
   );
 }
 
+interface LabelProps {
+  file: Comparison["file"];
+  /** For a tree, in which the rows above say the rest. */
+  shownPath?: string;
+  children?: ReactNode;
+}
+
 /** A file's name, its folder, and a letter for what happened to it. */
-export function FileLabel({ file, children }: { file: Comparison["file"]; children?: ReactNode }) {
+export function FileLabel({ file, shownPath = file.path, children }: LabelProps) {
   const { t } = useTranslation();
   const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : undefined;
   return (
     <>
-      <FileName path={file.path} title={title} />
+      <FileName path={shownPath} title={title} />
       {children}
       <abbr className={styles.kind} data-kind={file.kind} title={named("change", file.kind)}>
         {named("changeLetter", file.kind)}

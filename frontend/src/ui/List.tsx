@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useCallback, useEffect, useId, useRef } from "react";
 import { isMac } from "../api/desktop";
 import type { MenuItem } from "./command";
 import { keysOf } from "./keys";
@@ -28,6 +28,8 @@ interface Props {
   label: string;
   count: number;
   height?: number;
+  /** For a list in which some rows are taller than `height`. A new function says that they have moved. */
+  heightOf?: (index: number) => number;
   selection: SelectionControl;
   /** Sees each key that the list itself has no use for, and returns whether it had one. */
   onKey?: (event: KeyboardEvent) => boolean;
@@ -39,6 +41,8 @@ interface Props {
   renderRow: (index: number) => ReactNode;
   /** Each new value scrolls to the current row. */
   reveal?: object;
+  /** Each new value brings a row into view, once there is such a row. */
+  scrollTo?: { index: number };
   /** Makes it the first to have the focus in a dialog. */
   isFirstField?: boolean;
   /** The menu of the selection. */
@@ -47,7 +51,7 @@ interface Props {
 
 /** A list of any length that draws only the rows in view. It is one stop for Tab, and the arrows move within it. */
 export function List({ label, count, height = rowHeight, selection, ...props }: Props) {
-  const { onToggle, onActivate, onRange, renderRow, menu } = props;
+  const { heightOf, onToggle, onActivate, onRange, renderRow, menu, scrollTo } = props;
   const current = selection.index;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -56,7 +60,9 @@ export function List({ label, count, height = rowHeight, selection, ...props }: 
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
-    estimateSize: () => height,
+    estimateSize: heightOf ?? (() => height),
+    // A new function makes the virtualizer measure again.
+    getItemKey: useCallback((index: number) => index, [heightOf]),
     rangeExtractor: ({ startIndex, count: total }) => {
       const top = Math.max(0, Math.min(startIndex - overscan, total - slots));
       return Array.from({ length: Math.min(slots, total) }, (_, i) => top + i);
@@ -71,6 +77,13 @@ export function List({ label, count, height = rowHeight, selection, ...props }: 
   useEffect(() => {
     if (props.reveal && isThere) virtualizer.scrollToIndex(current, { align: "auto" });
   }, [props.reveal, isThere]);
+
+  const canScroll = scrollTo !== undefined && scrollTo.index < count;
+  useEffect(() => {
+    if (!canScroll) return;
+    const isInView = scrollTo.index >= first && scrollTo.index < last;
+    virtualizer.scrollToIndex(scrollTo.index, { align: isInView ? "auto" : "center" });
+  }, [scrollTo, canScroll]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     if (event.target instanceof Element && event.target.closest("button, select, [role=menu]")) return;
@@ -114,7 +127,7 @@ export function List({ label, count, height = rowHeight, selection, ...props }: 
       onContextMenu={(event) => event.button === 2 && event.target === scroller.current && event.preventDefault()}
     >
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
-        {rows.map(({ index, start }) => (
+        {rows.map(({ index, start, size }) => (
           <div
             key={index % slots}
             id={`${id}-${index}`}
@@ -122,7 +135,7 @@ export function List({ label, count, height = rowHeight, selection, ...props }: 
             aria-rowindex={index + 1}
             aria-selected={selection.isSelected(index)}
             data-current={index === current}
-            style={{ top: start, height }}
+            style={{ top: start, height: size }}
             onMouseDown={(event) => selection.choose(index, gestureOf(event))}
           >
             <div role="gridcell">{renderRow(index)}</div>

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useCallback, useEffect } from "react";
-import { Panel, usePanelRef } from "react-resizable-panels";
+import { Panel, type PanelProps, usePanelRef } from "react-resizable-panels";
 
 /** About 72 columns of a program's output, with the margins around them. */
 const readableWidth = 640;
@@ -13,8 +13,13 @@ export function useReadableWidth(isWanted: boolean) {
   useEffect(() => (isWanted ? widen() : undefined), [isWanted, widen]);
 }
 
+interface Props extends Pick<PanelProps, "defaultSize" | "minSize" | "groupResizeBehavior"> {
+  id: string;
+  children: ReactNode;
+}
+
 /** The narrow panel at the left of a view. */
-export function SidePanel({ id, children }: { id: string; children: ReactNode }) {
+export function SidePanel({ id, children, ...size }: Props) {
   const panel = usePanelRef();
   const widen = useCallback(() => {
     const usual = panel.current?.getSize().inPixels ?? readableWidth;
@@ -23,7 +28,7 @@ export function SidePanel({ id, children }: { id: string; children: ReactNode })
     return () => panel.current?.resize(usual);
   }, [panel]);
   return (
-    <Panel id={id} panelRef={panel} defaultSize={256} minSize={200} groupResizeBehavior="preserve-pixel-size">
+    <Panel id={id} panelRef={panel} defaultSize={256} minSize={200} groupResizeBehavior="preserve-pixel-size" {...size}>
       <Widen value={widen}>{children}</Widen>
     </Panel>
   );

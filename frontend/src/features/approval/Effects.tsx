@@ -1,7 +1,7 @@
 import { Archive, Cloud, GitBranch, Tag } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { refPrefixes } from "../../api/refs";
+import { refPrefixes, shortName } from "../../api/refs";
 import type { RefUpdate, RemoteEffect } from "../../api/types";
 import { named } from "../../locales/i18n";
 import { Badge } from "../../ui/Feedback";
@@ -11,8 +11,6 @@ import { changeOf, refChanges } from "./refChanges";
 
 /** A longer list starts folded. */
 const shortList = 6;
-
-const shortName = (name: string) => name.replace(/^refs\/(heads\/|tags\/|remotes\/)?/, "");
 
 function iconOf(name: string) {
   if (name.startsWith(refPrefixes.tag)) return <Tag />;

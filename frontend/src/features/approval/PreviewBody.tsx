@@ -36,7 +36,7 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
       {/* Neither graph is true of a plan that is half done. */}
       {!isHalfDone(plan) && <Graphs preview={preview} />}
       <Warnings preview={preview} onShowFiles={() => setShowsFiles(true)} />
-      {preview.options && <RestoreOptions plan={plan} />}
+      {preview.options && <Options plan={plan} />}
       <RemoteEffects effects={preview.remoteEffects} />
       {listsSteps && (
         <div className={styles.frame}>
@@ -108,7 +108,7 @@ function Messages({ preview, messages, onEdit }: Omit<Props, "plan"> & { preview
 }
 
 /** Ticking one makes a new plan, so that what is approved is always what was previewed. */
-function RestoreOptions({ plan }: { plan: Plan }) {
+function Options({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
   const { options = [] } = plan.preview;
   const choices = Object.fromEntries(options.map(({ key, chosen }) => [key, chosen]));
@@ -118,7 +118,7 @@ function RestoreOptions({ plan }: { plan: Plan }) {
     <div className={`stack ${styles.options}`}>
       {options.map(({ key, name, kind, moved, chosen }) => (
         <Choice key={key} checked={chosen} disabled={!isWaiting(plan)} onChange={(on) => choose(key, on)}>
-          {named(moved ? "moveBack" : "bringBack", kind, { name })}
+          {named(moved ? "moveBack" : "option", kind, { name })}
         </Choice>
       ))}
     </div>

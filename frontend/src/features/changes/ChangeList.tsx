@@ -1,5 +1,6 @@
 import type { KeyboardEvent, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { useLineCounts } from "../../api/changes";
 import type { Change } from "../../api/types";
 import { checkCommand, discardCommand, selectedChangesMenu } from "../../commands/changes";
 import { runOrRefuse } from "../../commands/run";
@@ -7,7 +8,7 @@ import type { Checks } from "../../state/checks";
 import { checkOf, isCheckable, setChecked, useChecks } from "../../state/checks";
 import { focusOn } from "../../state/layout";
 import { selectChanges, useSelectedFile, useSelection } from "../../state/selection";
-import { FileLabel } from "../../ui/File";
+import { FileLabel, LineCounts } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { keysOf } from "../../ui/keys";
 import { List } from "../../ui/List";
@@ -25,6 +26,7 @@ function boxOf(change: Change, checks: Checks) {
 export function ChangeList({ changes, empty }: { changes: Change[]; empty: ReactNode }) {
   const { t } = useTranslation();
   const checks = useChecks();
+  const lineCounts = useLineCounts();
   const { commit, files, revealed } = useSelection();
   const shown = useSelectedFile().comparison?.file.path;
   const value = commit || shown === undefined ? undefined : (files ?? only(shown));
@@ -45,6 +47,7 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
     if (!change) return null;
     const isSelected = selection.isSelected(index);
     const staging = change.staged && t(change.unstaged ? "changes.partlyStaged" : "changes.staged");
+    const lines = lineCounts.get(change.path);
     const note = change.collidesWith ? t("changes.collides") : staging;
 
     function check(on: boolean) {
@@ -63,7 +66,10 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
           onMouseDown={(event) => isSelected && event.stopPropagation()}
           onChange={check}
         />
-        <FileLabel file={change}>{note && <span className={styles.staged}>{note}</span>}</FileLabel>
+        <FileLabel file={change}>
+          {note && <span className={styles.staged}>{note}</span>}
+          {lines && <LineCounts {...lines} />}
+        </FileLabel>
       </>
     );
   }

@@ -1,22 +1,23 @@
-import { Archive, CircleCheck, Ellipsis, ListFilter } from "lucide-react";
+import { Archive, Ellipsis, ListFilter } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useStashes } from "../../api/refs";
-import { clearingCommands } from "../../commands/changes";
+import { absorbCommand, clearingCommands } from "../../commands/changes";
 import { CommandButton } from "../../components/CommandButton";
 import { Unloaded } from "../../components/Unloaded";
 import { checkOf, isCheckable, setChecked, useChecks, useChosen } from "../../state/checks";
+import { useCommitMessage, useWaitingAmends } from "../../state/commitDraft";
 import { focusOn, show, useLayout } from "../../state/layout";
 import { IconButton } from "../../ui/Button";
-import { Placeholder } from "../../ui/Feedback";
 import { Checkbox } from "../../ui/Form";
+import { rowHeight } from "../../ui/List";
 import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
 import { ChangeList } from "./ChangeList";
 import { Collisions } from "./Collisions";
-import { CommitForm } from "./CommitForm";
+import { AmendChoice, CommitForm } from "./CommitForm";
 import styles from "./CommitForm.module.css";
 import { Paused } from "./Paused";
 
@@ -25,7 +26,7 @@ export function ChangesPane() {
   const query = useStatus();
   const status = query.isError ? undefined : query.data;
   const checks = useChecks();
-  const chosen = useChosen().changes;
+  const chosen = useChosen();
   const stashes = useStashes().data?.length;
   const filtering = useLayout((layout) => layout.filtering);
   const [filter, setFilter] = useState("");
@@ -37,8 +38,18 @@ export function ChangesPane() {
   );
   const listed = useMemo(() => changes.filter(isCheckable).map((change) => change.path), [changes]);
   const states = new Set(listed.map((path) => checkOf(checks, path)));
-  const checkedWhole = chosen.filter((change) => !checks.lines.has(change.path));
-  const menu = [clearingCommands("checked", checkedWhole), clearingCommands("all", all?.filter(isCheckable) ?? [])];
+  const checkedWhole = chosen.changes.filter((change) => !checks.lines.has(change.path));
+  const menu = [
+    [absorbCommand(chosen)],
+    clearingCommands("checked", checkedWhole),
+    clearingCommands("all", all?.filter(isCheckable) ?? []),
+  ];
+
+  const { summary, description, amend, isTemplate } = useCommitMessage();
+  const hasDraft = amend || (!isTemplate && Boolean(summary || description));
+  const isAsked = useLayout((layout) => layout.composing);
+  const hasWaiting = useWaitingAmends().length > 0;
+  const isComposing = Boolean(all?.length || status?.operation || hasDraft || isAsked || hasWaiting);
 
   const header = (
     <>
@@ -50,7 +61,9 @@ export function ChangesPane() {
       />
       <h2 className="fill">
         {t("changes.title")} <span className="muted">{all?.length || ""}</span>
+        {all?.length === 0 && <span className={`muted ${styles.nothing}`}>{t("changes.none.title")}</span>}
       </h2>
+      {!isComposing && <AmendChoice status={status} />}
       <IconButton
         label={t("changes.filter")}
         aria-pressed={filtering}
@@ -75,15 +88,8 @@ export function ChangesPane() {
       </DropdownMenu>
     </>
   );
-  const empty = all?.length ? (
-    <Placeholder>{t("common.noMatch")}</Placeholder>
-  ) : (
-    <Placeholder icon={<CircleCheck />} title={t("changes.none.title")}>
-      <p>{t("changes.none.text")}</p>
-    </Placeholder>
-  );
   return (
-    <Pane label={t("changes.title")} header={header} shaded data-focus="changes">
+    <Pane label={t("changes.title")} header={header} shaded data-focus="changes" style={{ height: "auto" }}>
       {filtering && (
         <SearchField
           name="filter"
@@ -93,10 +99,19 @@ export function ChangesPane() {
           onClose={() => show({ filtering: false })}
         />
       )}
-      {status ? <ChangeList changes={changes} empty={empty} /> : <Unloaded query={query} />}
+      {status ? (
+        <div className={styles.list} style={{ height: all?.length ? Math.max(changes.length, 1) * rowHeight : 0 }}>
+          <ChangeList
+            changes={changes}
+            empty={Boolean(all?.length) && <p className="muted">{t("common.noMatch")}</p>}
+          />
+        </div>
+      ) : (
+        query.isError && <Unloaded query={query} />
+      )}
       {status && <Collisions changes={status.changes} />}
       {status?.operation && <Paused status={status} />}
-      <CommitForm status={status} />
+      <CommitForm status={status} isWanted={isComposing} />
     </Pane>
   );
 }

@@ -2,6 +2,7 @@ import type { TFunction } from "i18next";
 import { Sparkles } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { useTranslation } from "react-i18next";
+import { useCommitter } from "../../api/changes";
 import { perform } from "../../api/plans";
 import type { Status } from "../../api/types";
 import { runOrRefuse } from "../../commands/run";
@@ -11,7 +12,9 @@ import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
 import { useChecks, useChosen } from "../../state/checks";
 import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../state/commitDraft";
+import { show } from "../../state/layout";
 import { useNextCommit } from "../../state/nextCommit";
+import { useSignOff } from "../../state/signOff";
 
 import { useOperation } from "../../state/useOperation";
 import { Button } from "../../ui/Button";
@@ -27,7 +30,26 @@ function buttonText(t: TFunction, status: Status | undefined, amend: boolean, co
   return t("commit.button", { count, branch: status?.branch || "HEAD" });
 }
 
-export function CommitForm({ status }: { status?: Status }) {
+export function AmendChoice({ status, isBusy }: { status?: Status; isBusy?: boolean }) {
+  const { t } = useTranslation();
+  const { amend } = useCommitMessage();
+  return (
+    <span className={`muted small ${styles.choice}`}>
+      <Choice
+        checked={amend}
+        disabled={!status?.head || isBusy}
+        onChange={(on) => status && (on ? startAmend(status) : endAmend(status))}
+      >
+        {t("commit.amend")}
+      </Choice>
+    </span>
+  );
+}
+
+const mostLines = 6;
+
+/** With nothing to commit it folds away, unless it has something to tell. */
+export function CommitForm({ status, isWanted }: { status?: Status; isWanted: boolean }) {
   const { t } = useTranslation();
   const { summary, description, amend, edit } = useCommitMessage();
   const checked = useChosen().changes;
@@ -35,6 +57,8 @@ export function CommitForm({ status }: { status?: Status }) {
   const { request } = useNextCommit();
   const { whyDisabled, keys } = useCommand("changes.commit");
   const commit = useOperation(async (signal) => request && perform(request, signal));
+  const committer = useCommitter();
+  const { signOff } = useSignOff();
   const isNextStep = !status?.operation || (amend && status.operation === "rebase");
 
   function onType(change: Parameters<typeof edit>[0]) {
@@ -48,8 +72,15 @@ export function CommitForm({ status }: { status?: Status }) {
     if (!commit.isRunning) runOrRefuse({ whyDisabled, run: commit.start });
   }
 
+  if (!isWanted && !commit.isRunning && !commit.fault) return null;
   return (
-    <fieldset className={`stack ${styles.form}`} onKeyDown={onKeyDown}>
+    <fieldset
+      className={`stack ${styles.form}`}
+      onKeyDown={onKeyDown}
+      // Emptying a field must not take the form from under the keyboard.
+      onInput={() => show({ composing: true })}
+    >
+      {committer?.problem && <FaultNotice fault={committer.problem} />}
       {commit.fault && <FaultNotice fault={commit.fault} action={<DismissButton onClick={commit.reset} />} />}
       <WaitingAmends />
       <div className={styles.summary}>
@@ -67,35 +98,37 @@ export function CommitForm({ status }: { status?: Status }) {
       </div>
       <TextArea
         aria-label={t("commit.description")}
-        placeholder={t("commit.description")}
-        rows={3}
+        placeholder={committer?.template.help || t("commit.description")}
+        title={committer?.template.help}
+        rows={Math.min(mostLines, description.split("\n").length + Math.floor(description.length / 70))}
         value={description}
         readOnly={commit.isRunning}
         onChange={(text) => onType({ description: text })}
       />
-      <span className="muted small">
-        <Choice
-          checked={amend}
-          disabled={!status?.head || commit.isRunning}
-          onChange={(on) => status && (on ? startAmend(status) : endAmend(status))}
-        >
-          {t("commit.amend")}
-        </Choice>
-        {(staged || status?.changes.some((change) => change.staged)) && (
-          <Choice checked={staged} disabled={commit.isRunning} onChange={(on) => useChecks.setState({ staged: on })}>
-            {t("commit.asStaged")}
+      <div className={`row ${styles.actions}`}>
+        {isWanted && <AmendChoice status={status} isBusy={commit.isRunning} />}
+        <span className={`muted small ${styles.choice}`}>
+          <Choice checked={signOff} disabled={commit.isRunning} onChange={(on) => useSignOff.setState({ signOff: on })}>
+            {t("commit.signOff")}
           </Choice>
+        </span>
+        {(staged || status?.changes.some((change) => change.staged)) && (
+          <span className={`muted small ${styles.choice}`}>
+            <Choice checked={staged} disabled={commit.isRunning} onChange={(on) => useChecks.setState({ staged: on })}>
+              {t("commit.asStaged")}
+            </Choice>
+          </span>
         )}
-      </span>
-      <Button
-        look={isNextStep ? "primary" : "plain"}
-        disabled={commit.isRunning}
-        whyDisabled={whyDisabled}
-        onClick={commit.start}
-        title={keys && shownKeys(keys)}
-      >
-        <span className="clip">{buttonText(t, status, amend, checked.length)}</span>
-      </Button>
+        <Button
+          look={isNextStep ? "primary" : "plain"}
+          disabled={commit.isRunning}
+          whyDisabled={whyDisabled}
+          onClick={commit.start}
+          title={keys && shownKeys(keys)}
+        >
+          <span className="clip">{buttonText(t, status, amend, checked.length)}</span>
+        </Button>
+      </div>
       {commit.isRunning && (
         <div className={styles.progress}>
           <Progress label={t("commit.running")} onCancel={commit.cancel} />

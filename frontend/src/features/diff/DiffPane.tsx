@@ -1,36 +1,36 @@
-import { Columns2, Ellipsis, FileDiff as FileDiffIcon } from "lucide-react";
+import { FileDiff as FileDiffIcon } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import type { Comparison } from "../../api/types";
-import { explainDiff } from "../../commands/assistant";
-import { diffCommands } from "../../commands/diff";
-import { fileMenu } from "../../commands/files";
 import { preview } from "../../commands/operate";
-import { CommandIconButton } from "../../components/CommandButton";
 import { StoredDiff } from "../../components/StoredDiff";
 import { Unloaded } from "../../components/Unloaded";
 import { checkedLines, linesOf, setChecked, setLinesChecked, useChecks } from "../../state/checks";
-import { chooseEncoding, useDiffOptions } from "../../state/diffOptions";
+import { useDiffOptions } from "../../state/diffOptions";
 import { useLayout } from "../../state/layout";
 import { useFileOf } from "../../state/selection";
 import { useShown } from "../../state/shown";
 import { useStoredDiff } from "../../state/storedDiff";
-import { Button, IconButton } from "../../ui/Button";
+import { Button } from "../../ui/Button";
 import type { Picking } from "../../ui/diff/useCursor";
-import { encodingItems } from "../../ui/encodings";
 import { Notice, Placeholder } from "../../ui/Feedback";
 import { LineCounts, PathTitle } from "../../ui/File";
 import { Choice } from "../../ui/Form";
-import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
+import { DiffButtons, useExplain } from "./DiffButtons";
 import styles from "./DiffPane.module.css";
+import { FileScroll } from "./FileScroll";
 
 export function DiffPane() {
-  const { comparison, isLoading } = useFileOf(useShown());
+  const { comparison, files, isLoading } = useFileOf(useShown());
   const { t } = useTranslation();
+  const finding = useLayout((layout) => layout.finding);
   if (comparison) {
     const { file, from, to } = comparison;
+    // Finding goes through one file, the one that is in view.
+    if (to && files.length > 1 && !finding)
+      return <Scrolled key={`${from} ${to}`} comparison={comparison} files={files} />;
     // An uncommitted change is the same one on a new commit.
     const key = to ? `${from} ${to} ${file.path}` : file.path;
     return <Compared key={key} comparison={comparison} />;
@@ -48,24 +48,38 @@ export function DiffPane() {
   );
 }
 
+function Scrolled({ comparison, files }: { comparison: Comparison; files: Comparison["file"][] }) {
+  const { t } = useTranslation();
+  const header = (
+    <>
+      <PathTitle path={comparison.file.path} />
+      <DiffButtons comparison={comparison} />
+    </>
+  );
+  return (
+    <Pane label={t("diff.title")} header={header} data-focus="diff">
+      <SpaceNotice text={t("diff.spaceHidden")} />
+      <FileScroll current={comparison} files={files} />
+    </Pane>
+  );
+}
+
 function Compared({ comparison }: { comparison: Comparison }) {
   const { t } = useTranslation();
   const { file, to } = comparison;
   const { path } = file;
   const checks = useChecks();
-  const display = useDiffOptions();
-  const { sideBySide, ignoreSpace } = display;
   const finding = useLayout((layout) => layout.finding);
-  const isOfTwoCommits = useShown((selection) => Boolean(selection.base));
+  const explain = useExplain(comparison);
   const change = useStatus().data?.changes.find((changed) => !to && changed.path === path);
   const [wantsStaged, setWantsStaged] = useState(false);
   const staged = Boolean(change?.staged) && (checks.staged || wantsStaged);
-  const stored = useStoredDiff(comparison, staged);
+  const stored = useStoredDiff(comparison, { staged });
   const diff = stored.query.data?.diff;
 
   // Line numbers mean nothing in another version, and checking the whole file would commit what was left out.
   const [wasUnchecked, setWasUnchecked] = useState(false);
-  const pickedFrom = checks.lines.get(path)?.versions;
+  const pickedFrom = to ? undefined : checks.lines.get(path)?.versions;
   const isOutdated = Boolean(pickedFrom && diff?.versions && !stored.query.isFetching && pickedFrom !== diff.versions);
   useEffect(() => {
     if (isOutdated) setChecked([path], false);
@@ -73,20 +87,14 @@ function Compared({ comparison }: { comparison: Comparison }) {
   }, [isOutdated, pickedFrom, path]);
 
   const picking: Picking | undefined =
-    diff?.versions && !checks.staged
+    diff?.versions && !to && !checks.staged
       ? {
           isChecked: checkedLines(checks, path),
           setChecked: (lines, checked) => setLinesChecked(path, diff, lines, checked),
           discard: (lines) => preview({ action: "discard", lines: [linesOf(path, diff, lines)] }),
         }
       : undefined;
-  const explain = isOfTwoCommits ? [] : [explainDiff([path], to)];
-  const encodings = {
-    id: "diff.encoding",
-    label: t("diff.encoding"),
-    menu: [encodingItems((name) => chooseEncoding(path, name), "UTF-16LE", "UTF-16BE")],
-  };
-  const menu = [[...diffCommands(display), encodings], explain, ...fileMenu([path], to || undefined)];
+
   const header = (
     <>
       <PathTitle path={path} />
@@ -98,26 +106,25 @@ function Compared({ comparison }: { comparison: Comparison }) {
         </div>
       )}
       {diff && <LineCounts {...diff} />}
-      <CommandIconButton command="diff.sideBySide" label={t("diff.options.sideBySide.on")} aria-pressed={sideBySide}>
-        <Columns2 />
-      </CommandIconButton>
-      <DropdownMenu groups={menu}>
-        <IconButton label={t("diff.more")}>
-          <Ellipsis />
-        </IconButton>
-      </DropdownMenu>
+      <DiffButtons comparison={comparison} />
     </>
   );
-  const showSpace = <Button onClick={() => useDiffOptions.setState({ ignoreSpace: false })}>{t("common.show")}</Button>;
   return (
     <Pane label={t("diff.title")} header={header} data-focus="diff">
-      {ignoreSpace && (
-        <Notice tone="info" action={showSpace}>
-          {t(to ? "diff.spaceHidden" : "diff.spaceHiddenNoLines")}
-        </Notice>
-      )}
+      <SpaceNotice text={t(to ? "diff.spaceHidden" : "diff.spaceHiddenNoLines")} />
       {wasUnchecked && <Notice tone="warning">{t("diff.linesUnchecked")}</Notice>}
       <StoredDiff stored={stored} picking={picking} finding={finding} menu={explain} />
     </Pane>
+  );
+}
+
+function SpaceNotice({ text }: { text: string }) {
+  const { t } = useTranslation();
+  if (!useDiffOptions((options) => options.ignoreSpace)) return null;
+  const showSpace = <Button onClick={() => useDiffOptions.setState({ ignoreSpace: false })}>{t("common.show")}</Button>;
+  return (
+    <Notice tone="info" action={showSpace}>
+      {text}
+    </Notice>
   );
 }

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight, X } from "lucide-react";
 import { type KeyboardEvent, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useTree } from "../../api/files";
-import { copyPaths, openCommands } from "../../commands/files";
+import { copyPaths, openCommands, restoreCommand } from "../../commands/files";
 import { Unloaded } from "../../components/Unloaded";
 import { useBrowsing } from "../../state/selection";
 import { Button } from "../../ui/Button";
@@ -89,7 +89,7 @@ export function TreePane({ commit }: { commit: string }) {
         count={nodes.length}
         selection={selection}
         reveal={browsing}
-        menu={paths.length > 0 ? [openCommands(paths), [copyPaths(paths)]] : []}
+        menu={paths.length > 0 ? [openCommands(paths), [restoreCommand(paths, commit), copyPaths(paths)]] : []}
         onActivate={() => setOpen(selectedFolders, !selectedFolders.every(isOpen))}
         onKey={onKey}
         renderRow={renderRow}

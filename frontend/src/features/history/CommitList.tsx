@@ -1,7 +1,9 @@
 import { GitCommitHorizontal } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { readIds, useHistory } from "../../api/history";
+import { useStatus } from "../../api/changes";
+import { readIds, rowOf, useHistory } from "../../api/history";
+import type { HistoryScope } from "../../api/types";
 import { Unloaded } from "../../components/Unloaded";
 import { commitsOf, select, useSelection } from "../../state/selection";
 import { Placeholder } from "../../ui/Feedback";
@@ -10,18 +12,18 @@ import styles from "./History.module.css";
 import type { CommitSource } from "./useCommitSelection";
 
 interface Props {
-  onlyHead: boolean;
+  scope: HistoryScope;
   laneCount: number;
   showsAuthors: boolean;
 }
 
-export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
+export function CommitList({ scope, laneCount, showsAuthors }: Props) {
   const selection = useSelection();
   const { revealed } = selection;
   const selected = commitsOf(selection)?.current;
   const { t } = useTranslation();
   const [{ first, last }, setRange] = useState({ first: 0, last: 0 });
-  const history = useHistory(onlyHead, first, last);
+  const history = useHistory(scope, first, last);
 
   // The keyboard can land on a row before its page has arrived.
   const [cursor, setCursor] = useState({ index: -1, pending: false });
@@ -43,6 +45,30 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
     setRange({ first: revealed.row, last: revealed.row });
     setCursor({ index: revealed.row, pending: false });
   }
+
+  // It starts at HEAD, and follows a checkout. A commit that arrives while the user reads must not pull the view away.
+  const { branch, head } = useStatus().data ?? {};
+  const [headRow, setHeadRow] = useState<{ index: number }>();
+  const checkedOut = history.isPending ? undefined : branch || head;
+  const hasStarted = useRef(false);
+  useEffect(() => {
+    if (!checkedOut || !head) return;
+    const startsElsewhere = !hasStarted.current && Boolean(revealed);
+    hasStarted.current = true;
+    if (startsElsewhere) return;
+    let isWanted = true;
+    rowOf(scope, head).then(
+      (index) => {
+        if (!isWanted || index < 0) return;
+        if (index > last) setRange({ first: index, last: index });
+        setHeadRow({ index });
+      },
+      () => {}, // the list reports a history that cannot be read
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [checkedOut]);
 
   /** New commits move the selected one down, so it is looked for among the rows in view. */
   function findSelected() {
@@ -83,11 +109,11 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
   }
 
   const source: CommitSource = {
-    onlyHead,
+    scope,
     index: selectedIndex,
     rowAt: history.rowAt,
     rowOf: history.rowOf,
-    readIds: (from, to) => readIds(onlyHead, from, to),
+    readIds: (from, to) => readIds(scope, from, to),
     selectRow: moveTo,
     onMove: (index) => setCursor({ index, pending: false }),
   };
@@ -102,6 +128,7 @@ export function CommitList({ onlyHead, laneCount, showsAuthors }: Props) {
         onRange={(from, to) => setRange({ first: from, last: to })}
         onKey={({ key }) => pan({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0)}
         reveal={revealed}
+        scrollTo={headRow}
         lanes={lanes}
         showsAuthors={showsAuthors}
       />

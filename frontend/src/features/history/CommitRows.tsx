@@ -1,15 +1,17 @@
 import { type KeyboardEvent, memo, useMemo } from "react";
 import { useTranslation } from "react-i18next";
-import { useStatus } from "../../api/changes";
+import { useCommitter, useStatus } from "../../api/changes";
 import { useRefs } from "../../api/refs";
 import { useSync } from "../../api/sync";
 import type { HistoryRow } from "../../api/types";
 import { commitMenu, copyIds } from "../../commands/commits";
+import { rangeMenu } from "../../commands/surgery";
 import { fullDate, shortAge } from "../../locales/time";
 import { useChosen } from "../../state/checks";
 import { CommitLine, type Lanes } from "../../ui/CommitLine";
 import { List } from "../../ui/List";
 import { useNow } from "../../ui/useNow";
+import { Author } from "./Author";
 import styles from "./History.module.css";
 import type { CommitSource } from "./useCommitSelection";
 import { useCommitSelection } from "./useCommitSelection";
@@ -20,6 +22,7 @@ interface Props {
   showsAuthors: boolean;
   lanes?: Lanes;
   reveal?: object;
+  scrollTo?: { index: number };
   onRange?: (first: number, last: number) => void;
   onKey?: (event: KeyboardEvent) => boolean;
 }
@@ -44,12 +47,23 @@ export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
   const { t, i18n } = useTranslation();
   const now = useNow();
   const selection = useCommitSelection(source);
+  const branch = useStatus().data?.branch || "HEAD";
+  const ownEmail = useCommitter()?.email.toLowerCase();
   const menuOfOne = useCommitMenu(source.rowAt(source.index));
 
   function renderRow(index: number) {
     const row = source.rowAt(index);
     if (!row) return <span className={styles.unread} />;
-    return <Row key={i18n.language} row={row} lanes={lanes} showsAuthors={showsAuthors} now={now} />;
+    return (
+      <Row
+        key={i18n.language}
+        row={row}
+        lanes={lanes}
+        showsAuthors={showsAuthors}
+        now={now}
+        isOwn={row.email.toLowerCase() === ownEmail}
+      />
+    );
   }
 
   return (
@@ -57,7 +71,7 @@ export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
       label={t("history.commits")}
       selection={selection}
       renderRow={renderRow}
-      menu={selection.hasSeveral ? [[copyIds(selection.ids)]] : menuOfOne}
+      menu={selection.hasSeveral ? [...rangeMenu(selection.ids, branch), [copyIds(selection.ids)]] : menuOfOne}
       {...list}
     />
   );
@@ -66,14 +80,15 @@ export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
 interface RowProps extends Pick<Props, "lanes" | "showsAuthors"> {
   row: HistoryRow;
   now: number;
+  isOwn: boolean;
 }
 
 /** Drawn once for as long as it stays in view. */
-const Row = memo(function Row({ row, lanes, showsAuthors, now }: RowProps) {
+const Row = memo(function Row({ row, lanes, showsAuthors, now, isOwn }: RowProps) {
   return (
     <>
       <CommitLine row={row} lanes={lanes} />
-      {showsAuthors && <span className={`clip muted small ${styles.author}`}>{row.author}</span>}
+      <Author row={row} isOwn={isOwn} showsName={showsAuthors} />
       <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
         {shortAge(row.time, now)}
       </time>

@@ -1,24 +1,21 @@
 import { ChevronDown, Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
-import { Panel } from "react-resizable-panels";
-import { Split } from "../../components/Split";
+import { scopeCommands, scopeName } from "../../commands/scope";
 import { focusOn, show, useLayout } from "../../state/layout";
+import { useScope } from "../../state/scope";
 import { revealCommit, useSelection } from "../../state/selection";
-import { useShown } from "../../state/shown";
 import { Button, IconButton } from "../../ui/Button";
 import { lanesIn } from "../../ui/CommitLine";
 import { DropdownMenu } from "../../ui/Menu";
-import { Divider, Pane } from "../../ui/Pane";
+import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
 import { useWidth } from "../../ui/useWidth";
-import { CommitDetails, ComparisonDetails } from "./CommitDetails";
 import { CommitList } from "./CommitList";
-import styles from "./History.module.css";
 import { SearchResults } from "./SearchResults";
 
 /** The share of the pane's width that the graph may take. */
-const graphShare = 0.35;
+const graphShare = 0.18;
 const typingPause = 250;
 const ways = ["message", "author", "id", "path", "change"] as const;
 
@@ -30,8 +27,8 @@ function endSearch() {
 
 export function HistoryPane() {
   const { t } = useTranslation();
-  const { commit, base } = useShown();
-  const { onlyHead, searching } = useLayout();
+  const { scope } = useScope();
+  const searching = useLayout((layout) => layout.searching);
   const [width, measure] = useWidth(0.3 * innerWidth);
   const [by, setBy] = useState<(typeof ways)[number]>("message");
   const [typed, setTyped] = useState("");
@@ -41,11 +38,6 @@ export function HistoryPane() {
     return () => clearTimeout(timer);
   }, [typed]);
 
-  const scopeOf = (only: boolean) => t(only ? "history.currentBranch" : "history.allBranches");
-  const scopes = [
-    { id: "history.allBranches", label: scopeOf(false), run: () => show({ onlyHead: false }) },
-    { id: "history.currentBranch", label: scopeOf(true), run: () => show({ onlyHead: true }) },
-  ];
   const searchWays = ways.map((way) => ({
     id: `history.by.${way}`,
     label: t(`history.by.${way}`),
@@ -54,9 +46,10 @@ export function HistoryPane() {
   const header = (
     <>
       <h2 className="fill">{t("history.title")}</h2>
-      <DropdownMenu groups={[scopes]}>
+      <DropdownMenu groups={scopeCommands(scope, true)}>
         <Button look="quiet" className="muted small">
-          {scopeOf(onlyHead)}
+          {scopeName(scope)}
+          {scope.firstParent && ` · ${t("history.firstParentsShort")}`}
           <ChevronDown size={14} />
         </Button>
       </DropdownMenu>
@@ -69,7 +62,7 @@ export function HistoryPane() {
       </IconButton>
     </>
   );
-  const shared = { onlyHead, showsAuthors: width > 520 };
+  const shared = { scope, showsAuthors: width > 400 };
   return (
     <Pane label={t("history.title")} header={header} ref={measure} data-focus="history">
       {searching && (
@@ -82,23 +75,11 @@ export function HistoryPane() {
           </DropdownMenu>
         </SearchField>
       )}
-      <Split orientation="vertical" className={styles.split} panels={["commits", commit && "details"]}>
-        <Panel id="commits" minSize={84} className={styles.part}>
-          {searching && text ? (
-            <SearchResults key={`${by} ${text}`} search={{ by, text }} {...shared} />
-          ) : (
-            <CommitList key={String(onlyHead)} laneCount={lanesIn(width * graphShare)} {...shared} />
-          )}
-        </Panel>
-        {commit && (
-          <>
-            <Divider />
-            <Panel id="details" defaultSize="42%" minSize={120} className={styles.part}>
-              {base ? <ComparisonDetails from={base} to={commit} /> : <CommitDetails id={commit} />}
-            </Panel>
-          </>
-        )}
-      </Split>
+      {searching && text ? (
+        <SearchResults key={`${by} ${text}`} search={{ by, text }} {...shared} />
+      ) : (
+        <CommitList key={JSON.stringify(scope)} laneCount={lanesIn(width * graphShare)} {...shared} />
+      )}
     </Pane>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSearch } from "../../api/history";
-import type { Search } from "../../api/types";
+import type { HistoryScope, Search } from "../../api/types";
 import { Progress } from "../../components/Progress";
 import { Unloaded } from "../../components/Unloaded";
 import { commitsOf, select, useSelection } from "../../state/selection";
@@ -14,22 +14,22 @@ import type { CommitSource } from "./useCommitSelection";
 const firstLimit = 100;
 
 interface Props {
-  onlyHead: boolean;
+  scope: HistoryScope;
   search: Search;
   showsAuthors: boolean;
 }
 
-export function SearchResults({ onlyHead, search, showsAuthors }: Props) {
+export function SearchResults({ scope, search, showsAuthors }: Props) {
   const { t } = useTranslation();
   const [limit, setLimit] = useState(firstLimit);
-  const { query, rows, hasMore } = useSearch(onlyHead, search, limit);
+  const { query, rows, hasMore } = useSearch(scope, search, limit);
   const selected = useSelection((selection) => commitsOf(selection)?.current);
   if (!rows || query.isError) return <Unloaded query={query} />;
   if (rows.length === 0) return <Placeholder>{t("common.noMatch")}</Placeholder>;
 
   const ids = rows.map((row) => row.id);
   const source: CommitSource = {
-    onlyHead,
+    scope,
     index: ids.indexOf(selected ?? ""),
     rowAt: (index) => rows[index],
     rowOf: async (id) => ids.indexOf(id),

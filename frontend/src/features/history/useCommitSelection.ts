@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { useEffect, useRef } from "react";
 import { hasMovedOn } from "../../api/call";
 import { useReachable } from "../../api/history";
-import type { HistoryRow } from "../../api/types";
+import type { HistoryRow, HistoryScope } from "../../api/types";
 import { attempt } from "../../state/activity";
 import { refuse } from "../../state/refusal";
 import type { Selection } from "../../state/selection";
@@ -16,7 +16,7 @@ const longestRange = 1000;
 
 /** The rows of a list of commits, of which only some may have been read. */
 export interface CommitSource {
-  onlyHead: boolean;
+  scope: HistoryScope;
   /** The position of the current row, or -1. */
   index: number;
   rowAt: (index: number) => HistoryRow | undefined;
@@ -69,7 +69,7 @@ export function useCommitSelection(source: CommitSource): SelectionControl & { i
     });
   }
 
-  const reachable = useReachable(source.onlyHead, stored.commits?.keys ?? []).data;
+  const reachable = useReachable(source.scope, stored.commits?.keys ?? []).data;
   useEffect(() => {
     if (!stored.commits || !reachable) return;
     const remaining = pruned(stored.commits, (id) => reachable.includes(id));

@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { faultOf } from "../../api/fault";
 import { afterRun, propose, usePlans, usePreview } from "../../api/plans";
 import type { WrittenCommit } from "../../api/types";
+import { CommitFiles } from "../../components/ComparedFiles";
 import { Dialog } from "../../components/Dialog";
 import { FaultNotice } from "../../components/FaultNotice";
 import { Progress } from "../../components/Progress";
@@ -21,7 +22,7 @@ import styles from "./Rebase.module.css";
 import { shifted } from "./shifted";
 import { type Item, leaderOf, messageOf, moved, stepsOf, verbs } from "./steps";
 
-const visibleRows = 12;
+const visibleRows = 7.5;
 const typingPause = 200;
 
 export function RebaseDialog() {
@@ -165,7 +166,7 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
     <Dialog
       title={t("rebase.title")}
       description={t("rebase.text")}
-      width={760}
+      width={1040}
       onClose={endRebase}
       hasEdits={hasEdits}
       footer={footer}
@@ -185,12 +186,13 @@ function Editor({ commits }: { commits: WrittenCommit[] }) {
         ref={messageBox}
         aria-label={t("history.message")}
         placeholder={t("rebase.messageHint")}
-        rows={4}
+        rows={3}
         disabled={message === undefined}
         value={message ?? ""}
         onChange={(text) => edit(leader, { message: text })}
         onKeyDown={(event) => keysOf(event) === "Mod+Enter" && review.start()}
       />
+      <div className={styles.files}>{selection.current && <CommitFiles id={selection.current.commit.id} />}</div>
       <div className={styles.prediction} role="status">
         {renderPrediction()}
       </div>

@@ -1,6 +1,6 @@
 import type { TodoItem, WrittenCommit } from "../../api/types";
 
-export const verbs = ["pick", "reword", "squash", "fixup", "drop"] as const;
+export const verbs = ["pick", "reword", "edit", "squash", "fixup", "drop"] as const;
 
 export interface Item {
   commit: WrittenCommit;
@@ -19,14 +19,14 @@ export const leaderOf = (items: Item[], index: number) =>
 export function messageOf(items: Item[], leader: number) {
   const item = items[leader];
   const squashed = items.filter((other, i) => other.verb === "squash" && leaderOf(items, i) === leader).reverse();
-  if (!item || (item.verb !== "reword" && squashed.length === 0)) return undefined;
+  if (!item || item.verb === "edit" || (item.verb !== "reword" && squashed.length === 0)) return undefined;
   return item.message ?? [item, ...squashed].map(({ commit }) => commit.message).join("\n\n");
 }
 
 /** A message that the user has not touched is not sent, so that it keeps its bytes. */
 function stepOf(item: Item, index: number, items: Item[]): TodoItem {
   const commit = item.commit.id;
-  if (leaderOf(items, index) !== index) return { commit, verb: item.verb };
+  if (leaderOf(items, index) !== index || item.verb === "edit") return { commit, verb: item.verb };
   const isTyped = item.message !== undefined && messageOf(items, index) !== undefined;
   return isTyped ? { commit, verb: "reword", message: item.message } : { commit, verb: "pick" };
 }

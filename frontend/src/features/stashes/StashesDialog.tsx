@@ -6,6 +6,7 @@ import { ComparedFiles } from "../../components/ComparedFiles";
 import { Dialog } from "../../components/Dialog";
 import { Unloaded } from "../../components/Unloaded";
 import { shortAge } from "../../locales/time";
+import { useLayout } from "../../state/layout";
 import { Button } from "../../ui/Button";
 import { Placeholder } from "../../ui/Feedback";
 import { List, rowHeight } from "../../ui/List";
@@ -19,7 +20,11 @@ export function StashesDialog({ onClose }: { onClose: () => void }) {
   const now = useNow();
   const query = useStashes();
   const stashes = query.data ?? [];
-  const selection = useListSelection(stashes, { keyOf: ({ id }) => id, fallback: stashes[0] });
+  const asked = useLayout((layout) => layout.subject);
+  const selection = useListSelection(stashes, {
+    keyOf: ({ id }) => id,
+    fallback: stashes.find(({ id }) => id === asked) ?? stashes[0],
+  });
   const stash = selection.current;
   const whyDisabled = selection.hasSeveral && t("why.severalStashes");
 

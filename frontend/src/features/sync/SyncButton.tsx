@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, ChevronDown, CloudUpload, RefreshCw } from "lucide-
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { useSync } from "../../api/sync";
-import { manageRemotes, transferMenu } from "../../commands/sync";
+import { manageRemotes, stepOf, transferMenu } from "../../commands/sync";
 import { CommandButton } from "../../components/CommandButton";
 
 import { named } from "../../locales/i18n";
@@ -13,7 +13,7 @@ import { DropdownMenu } from "../../ui/Menu";
 import { DivergedDialog } from "./DivergedDialog";
 import styles from "./Sync.module.css";
 
-const icons: Record<string, typeof ArrowUp> = { pull: ArrowDown, push: ArrowUp, publish: CloudUpload };
+const icons: Record<string, typeof ArrowUp> = { pull: ArrowDown, push: ArrowUp, force: ArrowUp, publish: CloudUpload };
 
 /** One button for the next sensible step, and a menu for the others. */
 export function SyncButton() {
@@ -25,7 +25,7 @@ export function SyncButton() {
   if (!sync || (sync.step === "none" && !canPublish)) return null;
 
   const menu = [...transferMenu({ sync, status, isSyncing: isBusy }), [manageRemotes()]];
-  const step = sync.step === "none" ? "publish" : sync.step;
+  const step = sync.step === "none" ? "publish" : stepOf(sync);
   const Icon = icons[step] ?? RefreshCw;
   const { ahead, behind, name } = sync.step === "push" ? sync.destination : sync.source;
   return (

@@ -3,6 +3,7 @@ import {
   type CSSProperties,
   type ReactElement,
   type ReactNode,
+  use,
   useMemo,
   useRef,
   useState,
@@ -18,6 +19,7 @@ import { selectedText } from "./copy";
 import styles from "./DiffView.module.css";
 import { HunkHeading, RestOfFile } from "./Dividers";
 import { FindBar } from "./FindBar";
+import { FlowContext } from "./flow";
 import { LineCell } from "./LineCell";
 import { hunkAt, isDivider, type Row, rowsOf } from "./rows";
 import { type Picking, useCursor } from "./useCursor";
@@ -62,6 +64,7 @@ export function DiffView({
   const { t } = useTranslation();
   const sideBySide = options.sideBySide && diff.added > 0 && diff.removed > 0;
   const wraps = options.wrap || sideBySide;
+  const flow = use(FlowContext);
   const isWholeFile = Boolean(margin);
   const canExpand = Boolean(onExpand);
 
@@ -141,6 +144,7 @@ export function DiffView({
   }
 
   function discardItems({ discard }: Picking): MenuItem[] {
+    if (!discard) return [];
     const hunk = hunkAt(rows, cursor.head).filter(isChanged);
     return [
       {
@@ -171,8 +175,8 @@ export function DiffView({
           ref={scroller}
           className={styles.diff}
           data-wraps={wraps}
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-          tabIndex={0}
+          data-flows={Boolean(flow)}
+          tabIndex={flow ? undefined : 0}
           aria-label={label}
           onKeyDown={cursor.onKeyDown}
           onCopy={onCopy}
@@ -180,7 +184,7 @@ export function DiffView({
           <div style={size}>
             {items.map(({ index, start }, i) => {
               const row = rows[index];
-              const previousEnd = items[i - 1]?.end ?? 0;
+              const previousEnd = items[i - 1]?.end ?? flow?.offset ?? 0;
               return (
                 // biome-ignore lint/a11y/noStaticElementInteractions: the keyboard has the cursor
                 <div

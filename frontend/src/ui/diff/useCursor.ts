@@ -3,11 +3,11 @@ import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
 import { isDivider, linesOfRow, type Row } from "./rows";
 
-/** What can be done with the changed lines of an uncommitted file. */
+/** What can be done with the changed lines of an uncommitted file, or of a commit that is being split. */
 export interface Picking {
   isChecked: (line: DiffLine) => boolean;
   setChecked: (lines: DiffLine[], checked: boolean) => void;
-  discard: (lines: DiffLine[]) => void;
+  discard?: (lines: DiffLine[]) => void;
 }
 
 const nowhere = -1;
@@ -60,7 +60,7 @@ export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (
         break;
       case "Delete":
       case "Backspace":
-        if (lines.length > 0) picking.discard(lines);
+        if (lines.length > 0) picking.discard?.(lines);
         break;
       default:
         return;

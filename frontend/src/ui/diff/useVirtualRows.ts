@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/react-virtual";
-import { type RefObject, useCallback } from "react";
+import { type RefObject, use, useCallback } from "react";
 import { placeOf } from "./copy";
+import { FlowContext } from "./flow";
 import type { Row } from "./rows";
 
 /** The heights that the style sheet gives rows that do not wrap. */
@@ -28,12 +29,19 @@ export function useVirtualRows(rows: Row[], wraps: boolean, scroller: RefObject<
     return [...needed].sort((a, b) => a - b);
   }
 
-  return useVirtualizer({
+  const flow = use(FlowContext);
+  const virtualizer = useVirtualizer({
     count: rows.length,
     getItemKey,
-    getScrollElement: () => scroller.current,
+    getScrollElement: () => (flow?.scroller ?? scroller).current,
+    scrollMargin: flow?.offset,
+    initialOffset: () => flow?.scroller.current?.scrollTop ?? 0,
+    // Only the owner of a shared scroller moves it.
+    ...(flow && { scrollToFn: () => {} }),
     estimateSize: (index) => heights[rows[index]?.kind ?? "line"],
     overscan: 20,
     rangeExtractor,
   });
+  if (flow) virtualizer.shouldAdjustScrollPositionOnItemSizeChange = () => false;
+  return virtualizer;
 }

@@ -32,6 +32,19 @@ func (c *Changes) CountLines(call Call, head git.Hash, untracked []git.Path) (Li
 	})
 }
 
+// Moves are the old names of the untracked files that were moved, by path.
+type Moves struct {
+	ByPath git.Map[git.Path, git.Path] `json:"byPath" ts_type:"Record<string, string>"`
+}
+
+// FindMoves is apart from the status, which has each as two changes, as git does.
+func (c *Changes) FindMoves(call Call, head git.Hash, untracked []git.Path) (Moves, error) {
+	return within(c.window, call, func(ctx context.Context, s *session) (Moves, error) {
+		moves, err := s.Repo.MovedFiles(ctx, head, untracked)
+		return Moves{ByPath: moves}, err
+	})
+}
+
 // Committer is what the config says of the user's commits.
 type Committer struct {
 	Email    string       `json:"email"`

@@ -68,7 +68,7 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 	case req.Staged:
 		command.Flags = slices.Concat(command.Flags, []string{"--cached"})
 	case req.File.Kind == Untracked:
-		return r.untrackedPatch(ctx, req.File.Path, command)
+		return r.untrackedPatch(ctx, req.File, command)
 	}
 	out, err := r.git.Run(ctx, command)
 	if err != nil {
@@ -79,18 +79,18 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 
 // untrackedPatch lets git see the file through a throwaway index. Unlike
 // `diff --no-index`, that never follows a link to a folder.
-func (r *DiffReader) untrackedPatch(ctx context.Context, path Path, command run.Command) ([]byte, error) {
+func (r *DiffReader) untrackedPatch(ctx context.Context, file Change, command run.Command) ([]byte, error) {
 	draft, dir, err := newTempDraft(r.layout, r.git)
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	placeholder := Index{}
-	placeholder.Set(path, Object{Mode: "100644", ID: r.layout.format.EmptyBlob()})
-	if err := draft.SetEntries(ctx, placeholder); err != nil {
+	if err := draft.addPlaceholders(ctx, file.Path); err != nil {
 		return nil, err
 	}
-	command.Operands = []string{r.layout.format.treeish("")}
+	if file.OriginalPath == "" {
+		command.Operands = []string{r.layout.format.treeish("")}
+	}
 	out, err := draft.git.Run(ctx, command)
 	return out.Stdout, err
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"belay/backend/git/internal/run"
 	"belay/backend/platform/sharing"
@@ -159,13 +160,21 @@ func (d *IndexDraft) WriteTree(ctx context.Context) (Hash, error) {
 // draftConfig stops git from marking each entry that it writes as unchanged.
 var draftConfig = []string{"core.ignoreStat=false"}
 
+// mostLooseObjects is where making a file for each object starts to take most of the time.
+const mostLooseObjects = 500
+
 func (d *IndexDraft) update(ctx context.Context, records []string, flags ...string) error {
 	if len(records) == 0 {
 		return nil
 	}
+	config := draftConfig
+	if len(records) > mostLooseObjects {
+		// Git writes files that it takes for big into one pack.
+		config = slices.Concat(config, []string{"core.bigFileThreshold=1"})
+	}
 	_, err := d.git.Run(ctx, run.Command{
 		Name:   "update-index",
-		Config: draftConfig,
+		Config: config,
 		Flags:  append([]string{"-z"}, flags...),
 		Stdin:  run.Records(records, 0),
 	})

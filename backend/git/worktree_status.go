@@ -41,7 +41,8 @@ const (
 // Change is one uncommitted file, compared with HEAD.
 type Change struct {
 	Path Path `json:"path"`
-	// OriginalPath is set for a rename.
+	// OriginalPath is set for a rename. An untracked file has one only where it is
+	// shown as one of [DiffReader.MovedFiles].
 	OriginalPath Path       `json:"originalPath,omitempty"`
 	Kind         ChangeKind `json:"kind"`
 	Staged       bool       `json:"staged"`

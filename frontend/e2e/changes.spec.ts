@@ -86,3 +86,20 @@ test("a name that is markup, or not UTF-8, is shown as text and commits as it is
   await expect(ui.undo).toHaveAttribute("title", "Undo: Commit “<b>{{subject}}</b> $t(common.close)”");
   expect(repo.sh("git ls-tree --name-only HEAD")).toBe('<img src=x>.txt\n"caf\\351.txt"');
 });
+
+test("a file moved with mv is one row, which is checked and discarded as a whole", async ({ repo, launch, page, ui }) => {
+  repo.sh("seq 20 >old; touch other; git add -A; git commit -qm Old; mv old moved; echo 21 >>moved; echo edit >other");
+  await launch(repo.dir);
+  await expect(ui.changes.getByRole("row")).toHaveText([/^moved.*R$/, /^other/]);
+  await expect(ui.diff).toContainText("Renamed from old");
+
+  await ui.file("moved").uncheck();
+  await ui.summary.fill("Other");
+  await ui.commitButton.click();
+  await expect.poll(() => repo.sh("git show --format=%s --name-only")).toBe("Other\n\nother");
+
+  await ui.changes.getByText("moved").click();
+  await page.keyboard.press("Delete");
+  await ui.approve();
+  expect(repo.sh("git status -s; wc -l <old")).toBe("20");
+});

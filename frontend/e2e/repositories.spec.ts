@@ -130,3 +130,24 @@ test("the layout, the selection and a half-written message survive a restart", a
   await expect(ui.chat).toBeVisible();
   expect((await ui.changes.boundingBox()).width).toBeCloseTo(width, -1);
 });
+
+test("each open repository keeps its state, and an agent's plan lasts until it is closed", async ({ repo, folder, program, launchWithAgent, page, ui }) => {
+  repo.addCommits(2);
+  const other = Repo.init(join(folder, "other"));
+  const agent = await launchWithAgent(repo.dir);
+  await ui.commit("Commit 1").click();
+  await agent.ask({ action: "branch_create", name: "theirs" });
+  const tabs = page.getByRole("list", { name: "Open repositories" });
+
+  await once(program.start("build/bin/belay", [other.dir]), "exit");
+  await expect(tabs.getByRole("listitem")).toHaveText(["shop1 waiting", "other"]);
+  await page.keyboard.press("Control+PageUp");
+  await expect(ui.details).toContainText("Commit 1");
+  await ui.proposal.getByRole("button", { name: "Preview" }).click();
+  await ui.approve();
+  expect(repo.subjectOf("theirs")).toBe("Commit 2");
+
+  await ui.button("Close shop").click();
+  await expect(ui.history).toContainText("No commits yet");
+  await expect(tabs).toBeHidden();
+});

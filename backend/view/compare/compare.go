@@ -46,6 +46,15 @@ type Request struct {
 	AsStored bool `json:"asStored,omitempty"`
 }
 
+// allowsPicking is false for a diff other than the one that an operation would take lines from.
+func (r Request) allowsPicking() bool {
+	isMoved := r.File.Kind == git.Untracked && r.File.OriginalPath != ""
+	if r.IgnoreSpace || r.Staged || isMoved || r.File.Kind == git.Conflicted {
+		return false
+	}
+	return r.To == "" || r.AsStored
+}
+
 // Result is a diff, or else two images.
 type Result struct {
 	Diff diff.File `json:"diff"`
@@ -74,7 +83,7 @@ func Files(ctx context.Context, repo *git.Repository, req Request) (Result, erro
 	if errors.Is(err, git.ErrOutputTooLarge) {
 		return Result{Diff: diff.File{Hunks: []diff.Hunk{}, TooLarge: true}}, nil
 	}
-	if req.IgnoreSpace || req.Staged || req.To != "" && !req.AsStored || req.File.Kind == git.Conflicted {
+	if !req.allowsPicking() {
 		result.Diff.Versions = ""
 	}
 	return result, err

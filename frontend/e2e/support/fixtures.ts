@@ -104,6 +104,8 @@ export const test = base.extend({
       changes: pane("Changes"),
       history,
       diff: pane("Diff"),
+      sidebar: pane("Sidebar"),
+      details: pane("Selected commit"),
       chat: pane("Chat"),
       pane,
       dialog,
@@ -127,6 +129,12 @@ export const test = base.extend({
         await expect(page.getByRole("option", { selected: true })).toContainText(name);
         await page.keyboard.press("Enter");
       },
+      /** The sidebar's row of a branch, a tag or a folder. */
+      ref: (name) =>
+        pane("Sidebar")
+          .getByRole("row")
+          .filter({ has: page.locator("bdi", { hasText: new RegExp(`^${name}$`) }) })
+          .last(),
       file: (path) => pane("Changes").getByRole("checkbox", { name: path, exact: true }),
       line: (name) => pane("Diff").getByRole("checkbox", { name, exact: true }),
       async ask(question) {
@@ -140,7 +148,7 @@ export const test = base.extend({
       /** Ticks the box if there is one, and runs the plan in the dialog. */
       async approve() {
         const run = dialog.getByRole("button", { name: "Run" });
-        if (await run.isDisabled()) await dialog.getByRole("checkbox").check();
+        if (await run.isDisabled()) await dialog.getByRole("checkbox").last().check();
         await run.click();
         await expect(dialog).toBeHidden();
       },

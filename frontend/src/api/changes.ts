@@ -1,6 +1,6 @@
 import { hashKey, keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { Committer, CountLines, Diff, OpenIn, Status } from "../../wailsjs/go/app/Changes";
+import { Committer, CountLines, Diff, FindMoves, OpenIn, Status } from "../../wailsjs/go/app/Changes";
 import { Situation } from "../../wailsjs/go/app/Conflicts";
 import { cache } from "./cache";
 import { call } from "./call";
@@ -32,14 +32,32 @@ export async function readSetAsidePaths() {
 
 export const seedStatus = (status: WorktreeStatus) => cache.setQueryData(statusQuery.queryKey, status);
 
-/** Past this many changes, their lines are not counted. */
+/** Past this many changes, their lines are not counted, and moves are not looked for. */
 const mostCounted = 300;
+
+function useFewChanges() {
+  const { head = "", changes: all = [] } = useStatus().data ?? {};
+  const changes = all.length <= mostCounted ? all : [];
+  return { head, changes, untracked: changes.filter(({ kind }) => kind === "untracked").map(({ path }) => path) };
+}
+
+/** The old name of each untracked file that was moved, by path. */
+export function useMoves() {
+  const { head, changes, untracked } = useFewChanges();
+  const enabled = untracked.length > 0 && changes.some(({ kind }) => kind === "deleted");
+  const { data } = useQuery({
+    enabled,
+    queryKey: ["files", "moves", head, untracked],
+    queryFn: ({ signal }) => call((c) => FindMoves(c, head, untracked), signal),
+    placeholderData: keepPreviousData,
+  });
+  return useMemo(() => new Map(Object.entries((enabled && data?.byPath) || {})), [enabled, data]);
+}
 
 /** How many lines each uncommitted file gains and loses, by path. */
 export function useLineCounts() {
-  const { head = "", changes = [] } = useStatus().data ?? {};
-  const enabled = changes.length > 0 && changes.length <= mostCounted;
-  const untracked = enabled ? changes.filter(({ kind }) => kind === "untracked").map(({ path }) => path) : [];
+  const { head, changes, untracked } = useFewChanges();
+  const enabled = changes.length > 0;
   const { data } = useQuery({
     enabled,
     queryKey: ["files", "counts", head, untracked],

@@ -6,6 +6,7 @@ import { checkOf, isCheckable, setChecked } from "../state/checks";
 import { startAmend } from "../state/commitDraft";
 import { askFor } from "../state/form";
 import { focusOn, show } from "../state/layout";
+import { splitMoves } from "../state/moves";
 import { useSignOff } from "../state/signOff";
 import type { Command, WhyDisabled } from "../ui/command";
 import { disableAll } from "../ui/command";
@@ -150,10 +151,10 @@ export const absorbCommand = ({ changes, content }: Chosen): Command => ({
   run: () => preview({ action: "absorb", paths: content.paths, lines: content.lines }),
 });
 
-function selectedChanges({ status, selection, path }: CommandContext) {
-  if (!status || selection.commit) return [];
+function selectedChanges({ changeRows, selection, path }: CommandContext) {
+  if (!changeRows || selection.commit) return [];
   const paths = new Set(selection.files?.keys ?? [path]);
-  return status.changes.filter((change) => paths.has(change.path));
+  return splitMoves(changeRows.filter((change) => paths.has(change.path)));
 }
 
 export function changeCommands(context: CommandContext): Command[] {

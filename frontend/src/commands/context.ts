@@ -4,7 +4,7 @@ import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
 import { useTabs } from "../api/repositories";
 import { useSync } from "../api/sync";
-import type { Bisect, HistoryScope, PausedPlan, Status, Stop, Sync } from "../api/types";
+import type { Bisect, Change, HistoryScope, PausedPlan, Status, Stop, Sync } from "../api/types";
 import type { Checks, Chosen } from "../state/checks";
 import { useChecks, useChosen } from "../state/checks";
 import { useCommitMessage } from "../state/commitDraft";
@@ -12,6 +12,7 @@ import type { DiffDisplay } from "../state/diffOptions";
 import { useDiffOptions } from "../state/diffOptions";
 import type { Layout } from "../state/layout";
 import { useLayout } from "../state/layout";
+import { useChangeRows } from "../state/moves";
 import type { NextCommit } from "../state/nextCommit";
 import { useNextCommit } from "../state/nextCommit";
 import type { SidebarRoom } from "../state/room";
@@ -25,6 +26,7 @@ import { useSyncing } from "../state/syncing";
 /** All that the table of commands depends on. What has not been read yet is undefined. */
 export interface CommandContext {
   status?: Status;
+  changeRows?: Change[];
   stop?: Stop;
   pausedPlan?: PausedPlan;
   bisect?: Bisect;
@@ -58,6 +60,7 @@ function useCanUndo() {
 export function useCommandContext(): CommandContext {
   return {
     status: useStatus().data,
+    changeRows: useChangeRows(),
     stop: useSituation().data?.stop,
     pausedPlan: useSituation().data?.plan,
     bisect: useSituation().data?.bisect,

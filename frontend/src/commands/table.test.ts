@@ -25,6 +25,7 @@ const rows = (...keys) => ({ keys, current: keys[0], anchor: keys[0] });
 
 const usual = {
   status,
+  changeRows: changes,
   sync,
   isSyncing: false,
   canUndo: true,

@@ -9,6 +9,7 @@ import type { ListSelection } from "../ui/listSelection";
 import { only } from "../ui/listSelection";
 import { attempt } from "./activity";
 import { show } from "./layout";
+import { useChangeRows } from "./moves";
 import { useScope } from "./scope";
 
 export interface Selection {
@@ -62,6 +63,7 @@ usePlans.subscribe(({ lastRun }, before) => {
 /** The file that a selection stands for, and all those of its commit, comparison or uncommitted changes. */
 export function useFileOf({ commit, base, path }: Selection) {
   const status = useStatus();
+  const changes = useChangeRows();
   const details = useCommit(commit);
   const between = useFilesBetween(base, commit);
 
@@ -69,12 +71,13 @@ export function useFileOf({ commit, base, path }: Selection) {
     if (base) return { files: between.data, from: base, isLoading: between.isPending };
     if (commit)
       return { files: details.data?.files, from: details.data?.commit.parents[0], isLoading: details.isPending };
-    return { files: status.data?.changes, from: status.data?.head, isLoading: status.isPending };
+    return { files: changes, from: status.data?.head, isLoading: status.isPending };
   }
 
   const { files = [], from = "", isLoading } = changesToShow();
   const isIn = (changed: Comparison["file"]) => path?.endsWith("/") && changed.path.startsWith(path);
-  const file = files.find((changed) => changed.path === path) ?? files.find(isIn) ?? files[0];
+  const wasAt = (changed: Comparison["file"]) => path && changed.originalPath === path;
+  const file = files.find((changed) => changed.path === path) ?? files.find(wasAt) ?? files.find(isIn) ?? files[0];
   const comparison: Comparison | undefined = file && { file, from, to: commit ?? "" };
   return { comparison, files, isLoading };
 }

@@ -5,7 +5,6 @@ import { rowHeight } from "./List";
 import { joinLabels } from "./labels";
 
 const colors = 6;
-const shownLabels = 2;
 /** The first lanes are spaced widely. Further ones are packed, so that a busy history leaves room for its subjects. */
 const wideLanes = 4;
 const middle = rowHeight / 2;
@@ -76,10 +75,18 @@ interface Props {
   text?: string;
   hollow?: boolean;
   lanes?: Lanes;
+  /** The others are only counted, so that no name is crushed. */
+  shownLabels?: number;
 }
 
 /** A commit's part of the graph, its refs and its subject. */
-export function CommitLine({ row, text, hollow = row.isHead, lanes = { first: 0, count: 10 } }: Props) {
+export function CommitLine({
+  row,
+  text,
+  hollow = row.isHead,
+  lanes = { first: 0, count: 10 },
+  shownLabels = 2,
+}: Props) {
   const labels = joinLabels(row.labels);
   const more = labels.slice(shownLabels);
   const tint = { color: colorOf(row.graph.color) };

@@ -19,6 +19,9 @@ export function FileName({ path, title }: { path: string; title?: string }) {
   );
 }
 
+/** Whether it is a tracked file under a new name, of which git has not been told. */
+export const isMoved = ({ kind, originalPath }: Comparison["file"]) => kind === "untracked" && Boolean(originalPath);
+
 interface LabelProps {
   file: Comparison["file"];
   /** For a tree, in which the rows above say the rest. */
@@ -30,12 +33,13 @@ interface LabelProps {
 export function FileLabel({ file, shownPath = file.path, children }: LabelProps) {
   const { t } = useTranslation();
   const title = file.originalPath ? t("file.renamed", { from: file.originalPath, to: file.path }) : undefined;
+  const kind = isMoved(file) ? "renamed" : file.kind;
   return (
     <>
       <FileName path={shownPath} title={title} />
       {children}
-      <abbr className={styles.kind} data-kind={file.kind} title={named("change", file.kind)}>
-        {named("changeLetter", file.kind)}
+      <abbr className={styles.kind} data-kind={kind} title={named("change", kind)}>
+        {named("changeLetter", kind)}
       </abbr>
     </>
   );

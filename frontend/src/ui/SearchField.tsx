@@ -9,6 +9,7 @@ interface Props {
   /** Its `data-focus`. */
   name: string;
   label: string;
+  icon?: ReactNode;
   value: string;
   onChange: (text: string) => void;
   /** By default, Enter goes on to the pane's list, as Down does. */
@@ -17,7 +18,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function SearchField({ name, label, onEnter, onClose, children, ...props }: Props) {
+export function SearchField({ name, label, icon, onEnter, onClose, children, ...props }: Props) {
   const { t } = useTranslation();
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const leave = () =>
@@ -29,6 +30,7 @@ export function SearchField({ name, label, onEnter, onClose, children, ...props 
   }
   return (
     <Bar>
+      {icon}
       <Input data-focus={name} aria-label={label} placeholder={label} onKeyDown={onKeyDown} {...props} />
       {children}
       {onClose && (

@@ -7,8 +7,9 @@ import { runOrRefuse } from "../../commands/run";
 import type { Checks } from "../../state/checks";
 import { checkOf, isCheckable, setChecked, useChecks } from "../../state/checks";
 import { focusOn } from "../../state/layout";
+import { splitMoves } from "../../state/moves";
 import { selectChanges, useSelectedFile, useSelection } from "../../state/selection";
-import { FileLabel, LineCounts } from "../../ui/File";
+import { FileLabel, isMoved, LineCounts } from "../../ui/File";
 import { Checkbox } from "../../ui/Form";
 import { keysOf } from "../../ui/keys";
 import { List } from "../../ui/List";
@@ -35,10 +36,11 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
     held: { value, onChange: selectChanges },
   });
   if (changes.length === 0) return empty;
+  const selected = splitMoves(selection.items);
 
   function onKey(event: KeyboardEvent) {
     if (!["Delete", "Mod+Backspace"].includes(keysOf(event))) return false;
-    runOrRefuse(discardCommand("selected", selection.items));
+    runOrRefuse(discardCommand("selected", selected));
     return true;
   }
 
@@ -47,11 +49,11 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
     if (!change) return null;
     const isSelected = selection.isSelected(index);
     const staging = change.staged && t(change.unstaged ? "changes.partlyStaged" : "changes.staged");
-    const lines = lineCounts.get(change.path);
+    const lines = !isMoved(change) && lineCounts.get(change.path);
     const note = change.collidesWith ? t("changes.collides") : staging;
 
     function check(on: boolean) {
-      const ticked = isSelected ? selection.items : changes.slice(index, index + 1);
+      const ticked = isSelected ? selected : splitMoves(changes.slice(index, index + 1));
       const paths = ticked.filter(isCheckable).map(({ path }) => path);
       setChecked(paths, on);
     }
@@ -80,8 +82,8 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
       count={changes.length}
       selection={selection}
       reveal={revealed}
-      menu={selectedChangesMenu(selection.items, checks)}
-      onToggle={() => runOrRefuse(checkCommand(selection.items, checks))}
+      menu={selectedChangesMenu(selected, checks)}
+      onToggle={() => runOrRefuse(checkCommand(selected, checks))}
       onActivate={() => focusOn("diff")}
       onKey={onKey}
       renderRow={renderRow}

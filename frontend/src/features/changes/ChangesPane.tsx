@@ -9,6 +9,7 @@ import { Unloaded } from "../../components/Unloaded";
 import { checkOf, isCheckable, setChecked, useChecks, useChosen } from "../../state/checks";
 import { useCommitMessage, useWaitingAmends } from "../../state/commitDraft";
 import { focusOn, show, useLayout } from "../../state/layout";
+import { splitMoves, useChangeRows } from "../../state/moves";
 import { IconButton } from "../../ui/Button";
 import { Checkbox } from "../../ui/Form";
 import { rowHeight } from "../../ui/List";
@@ -32,11 +33,12 @@ export function ChangesPane() {
   const [filter, setFilter] = useState("");
   const wanted = filtering ? filter.trim().toLowerCase() : "";
   const all = status?.changes;
+  const rows = useChangeRows();
   const changes = useMemo(
-    () => all?.filter((change) => change.path.toLowerCase().includes(wanted)) ?? [],
-    [all, wanted],
+    () => rows?.filter((change) => change.path.toLowerCase().includes(wanted)) ?? [],
+    [rows, wanted],
   );
-  const listed = useMemo(() => changes.filter(isCheckable).map((change) => change.path), [changes]);
+  const listed = useMemo(() => splitMoves(changes).filter(isCheckable).map((change) => change.path), [changes]);
   const states = new Set(listed.map((path) => checkOf(checks, path)));
   const checkedWhole = chosen.changes.filter((change) => !checks.lines.has(change.path));
   const menu = [
@@ -60,7 +62,7 @@ export function ChangesPane() {
         onChange={(on) => setChecked(listed, on)}
       />
       <h2 className="fill">
-        {t("changes.title")} <span className="muted">{all?.length || ""}</span>
+        {t("changes.title")} <span className="muted">{(all && rows?.length) || ""}</span>
         {all?.length === 0 && <span className={`muted ${styles.nothing}`}>{t("changes.none.title")}</span>}
       </h2>
       {!isComposing && <AmendChoice status={status} />}

@@ -15,7 +15,6 @@ import { endAmend, startAmend, useCommitMessage, useWaitingAmends } from "../../
 import { show } from "../../state/layout";
 import { useNextCommit } from "../../state/nextCommit";
 import { useSignOff } from "../../state/signOff";
-
 import { useOperation } from "../../state/useOperation";
 import { Button } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";

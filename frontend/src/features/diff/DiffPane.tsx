@@ -52,7 +52,12 @@ function Scrolled({ comparison, files }: { comparison: Comparison; files: Compar
   const { t } = useTranslation();
   const header = (
     <>
-      <PathTitle path={comparison.file.path} />
+      <h2 className="fill">
+        {t("diff.fileOf", {
+          place: files.findIndex(({ path }) => path === comparison.file.path) + 1,
+          total: files.length,
+        })}
+      </h2>
       <DiffButtons comparison={comparison} />
     </>
   );

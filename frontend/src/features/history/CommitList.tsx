@@ -14,10 +14,10 @@ import type { CommitSource } from "./useCommitSelection";
 interface Props {
   scope: HistoryScope;
   laneCount: number;
-  showsAuthors: boolean;
+  width: number;
 }
 
-export function CommitList({ scope, laneCount, showsAuthors }: Props) {
+export function CommitList({ scope, laneCount, width }: Props) {
   const selection = useSelection();
   const { revealed } = selection;
   const selected = commitsOf(selection)?.current;
@@ -130,7 +130,7 @@ export function CommitList({ scope, laneCount, showsAuthors }: Props) {
         reveal={revealed}
         scrollTo={headRow}
         lanes={lanes}
-        showsAuthors={showsAuthors}
+        width={width}
       />
     </div>
   );

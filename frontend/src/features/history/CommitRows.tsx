@@ -19,7 +19,8 @@ import { useCommitSelection } from "./useCommitSelection";
 interface Props {
   count: number;
   source: CommitSource;
-  showsAuthors: boolean;
+  /** The list's own, in pixels. */
+  width: number;
   lanes?: Lanes;
   reveal?: object;
   scrollTo?: { index: number };
@@ -43,7 +44,7 @@ function useCommitMenu(row: HistoryRow | undefined) {
 }
 
 /** A list of commits. Selecting two compares them. */
-export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
+export function CommitRows({ source, width, lanes, ...list }: Props) {
   const { t, i18n } = useTranslation();
   const now = useNow();
   const selection = useCommitSelection(source);
@@ -59,7 +60,8 @@ export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
         key={i18n.language}
         row={row}
         lanes={lanes}
-        showsAuthors={showsAuthors}
+        showsAuthors={width > 400}
+        shownLabels={width > 600 ? 2 : 1}
         now={now}
         isOwn={row.email.toLowerCase() === ownEmail}
       />
@@ -77,17 +79,19 @@ export function CommitRows({ source, showsAuthors, lanes, ...list }: Props) {
   );
 }
 
-interface RowProps extends Pick<Props, "lanes" | "showsAuthors"> {
+interface RowProps extends Pick<Props, "lanes"> {
   row: HistoryRow;
+  showsAuthors: boolean;
+  shownLabels: number;
   now: number;
   isOwn: boolean;
 }
 
 /** Drawn once for as long as it stays in view. */
-const Row = memo(function Row({ row, lanes, showsAuthors, now, isOwn }: RowProps) {
+const Row = memo(function Row({ row, lanes, showsAuthors, shownLabels, now, isOwn }: RowProps) {
   return (
     <>
-      <CommitLine row={row} lanes={lanes} />
+      <CommitLine row={row} lanes={lanes} shownLabels={shownLabels} />
       <Author row={row} isOwn={isOwn} showsName={showsAuthors} />
       <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
         {shortAge(row.time, now)}

@@ -62,7 +62,7 @@ export function HistoryPane() {
       </IconButton>
     </>
   );
-  const shared = { scope, showsAuthors: width > 400 };
+  const shared = { scope, width };
   return (
     <Pane label={t("history.title")} header={header} ref={measure} data-focus="history">
       {searching && (

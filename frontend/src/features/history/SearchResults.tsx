@@ -16,10 +16,10 @@ const firstLimit = 100;
 interface Props {
   scope: HistoryScope;
   search: Search;
-  showsAuthors: boolean;
+  width: number;
 }
 
-export function SearchResults({ scope, search, showsAuthors }: Props) {
+export function SearchResults({ scope, search, width }: Props) {
   const { t } = useTranslation();
   const [limit, setLimit] = useState(firstLimit);
   const { query, rows, hasMore } = useSearch(scope, search, limit);
@@ -38,7 +38,7 @@ export function SearchResults({ scope, search, showsAuthors }: Props) {
   };
   return (
     <>
-      <CommitRows count={rows.length} source={source} showsAuthors={showsAuthors} />
+      <CommitRows count={rows.length} source={source} width={width} />
       {(query.isFetching || hasMore) && (
         <Bar>
           {query.isFetching ? (

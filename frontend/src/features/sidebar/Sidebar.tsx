@@ -1,3 +1,4 @@
+import { ListFilter } from "lucide-react";
 import { type KeyboardEvent, useCallback, useDeferredValue, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
@@ -74,7 +75,13 @@ export function Sidebar() {
 
   return (
     <section aria-label={t("sidebar.title")} className={styles.sidebar}>
-      <SearchField name="refs" label={t("sidebar.filter")} value={typed} onChange={setTyped} />
+      <SearchField
+        name="refs"
+        icon={<ListFilter size={14} className="muted" />}
+        label={t("sidebar.filter")}
+        value={typed}
+        onChange={setTyped}
+      />
       {renderList()}
     </section>
   );

@@ -100,7 +100,7 @@ const staleSeconds = 90 * 24 * 60 * 60;
 function Ref({ row, isCurrent }: { row: RefRow; isCurrent: boolean }) {
   const { t } = useTranslation();
   const now = useNow();
-  const { ref, name, isMerged, needsRestack, startsStack } = row;
+  const { ref, name, isTrunk, isMerged, needsRestack, startsStack } = row;
   const { ahead = 0, behind = 0, time = now } = ref;
   const Icon = startsStack ? Layers : icons[ref.kind];
 
@@ -108,7 +108,7 @@ function Ref({ row, isCurrent }: { row: RefRow; isCurrent: boolean }) {
     if (isMerged) return <Badge tone="info">{t("worktrees.merged")}</Badge>;
     if (needsRestack) return <Badge tone="warning">{t("sidebar.restack")}</Badge>;
     if (ref.upstreamGone) return <Badge tone="warning">{t("sidebar.gone")}</Badge>;
-    if (ref.kind !== "branch" || now - time < staleSeconds) return null;
+    if (ref.kind !== "branch" || isTrunk || now - time < staleSeconds) return null;
     return (
       <span className="muted small" title={t("sidebar.lastCommit", { age: shortAge(time, now) })}>
         {t("sidebar.stale")}

@@ -10,6 +10,7 @@ export interface RefRow {
   ref: ListedRef;
   name: string;
   depth: number;
+  isTrunk?: boolean;
   isMerged?: boolean;
   /** Set for the lowest branch of a stack. */
   startsStack?: boolean;
@@ -111,7 +112,7 @@ function branchRows(refs: ListedRef[], marks: BranchMarks | undefined, inFolders
   const trunk = refOf.get(marks?.trunk ?? "");
   const lowest = refs.filter((ref) => ref !== trunk && !parentOf(ref));
   const rows = [
-    ...(trunk ? stackFrom(trunk, 0) : []),
+    ...(trunk ? stackFrom(trunk, 0) : []).map((row) => ({ ...row, isTrunk: row.key === marks?.trunk })),
     ...lowest.filter((ref) => children.has(ref)).flatMap((ref) => stackFrom(ref, 0)),
     ...inFolders(lowest.filter((ref) => !children.has(ref))),
   ];

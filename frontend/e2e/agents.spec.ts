@@ -55,7 +55,7 @@ test("an agent learns that its plan was completed, declined, stale or conflicted
     const { commits } = await agent.call("get_commit_history");
     const before = repo.state();
     await agent.call("create_operation_plan", { action: "branch_create", name: "never-shown" });
-    await ui.summary.fill("Half a mess");
+    await ui.writeSummary("Half a mess");
     const plan = await agent.ask({ action: "reset_hard", target: commits[1].id, reason: "<b>Trust</b> me" });
     expect(plan.status).toBe("awaiting_approval");
     await expect(ui.proposal).toContainText("Proposed by “Test Agent”");

@@ -87,7 +87,12 @@ test("a name that is markup, or not UTF-8, is shown as text and commits as it is
   expect(repo.sh("git ls-tree --name-only HEAD")).toBe('<img src=x>.txt\n"caf\\351.txt"');
 });
 
-test("a file moved with mv is one row, which is checked and discarded as a whole", async ({ repo, launch, page, ui }) => {
+test("a file moved with mv is one row, which is checked and discarded as a whole", async ({
+  repo,
+  launch,
+  page,
+  ui,
+}) => {
   repo.sh("seq 20 >old; touch other; git add -A; git commit -qm Old; mv old moved; echo 21 >>moved; echo edit >other");
   await launch(repo.dir);
   await expect(ui.changes.getByRole("row")).toHaveText([/^moved.*R$/, /^other/]);

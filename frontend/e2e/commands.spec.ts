@@ -79,7 +79,7 @@ test("no command takes one of several selected commits, also across pages", asyn
   await expect(ui.status).toContainText("Several commits are selected.");
 
   repo.sh("git reset -q HEAD~");
-  await expect(ui.history).toContainText(/From.*Commit 1198.*To.*Commit 1199/);
+  await expect(ui.details).toContainText(/From.*Commit 1198.*To.*Commit 1199/);
   await list.press("Control+a");
   await expect(ui.status).toContainText("A range can have at most 1000 commits.");
 
@@ -116,7 +116,7 @@ test("in a dialog, Escape narrows the selection before it closes", async ({ repo
   repo.addCommits(4);
   await launch(repo.dir);
   await ui.commitMenu("Commit 2", "Rebase interactively");
-  const list = ui.dialog.getByRole("grid");
+  const list = ui.todo;
   await list.press("Shift+ArrowDown");
   await list.press("Alt+ArrowDown");
   await list.press("d");

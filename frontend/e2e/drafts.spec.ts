@@ -29,7 +29,7 @@ test("an untouched message keeps its lines through Amend, and through Uncommit a
   await expect.poll(() => program.stored()).toContain("second line");
   await launch(repo.dir);
   await ui.commitButton.click();
-  await expect(ui.summary).toHaveValue("");
+  await expect(ui.summary).toBeHidden();
   expect(repo.sh("git log -1 --format=%B")).toBe(tight);
 });
 
@@ -42,7 +42,7 @@ test("undoing an Uncommit takes its message out of the form", async ({ repo, lau
   await expect(ui.commitButton).toHaveText("Commit 2 files to main");
   await ui.undo.click();
   await ui.approve();
-  await expect(ui.summary).toHaveValue("");
+  await expect(ui.summary).toBeHidden();
 });
 
 test("Amend and its message stay with their commit", async ({ repo, launch, page, program, ui }) => {

@@ -24,7 +24,7 @@ test("a day's work needs no mouse", async ({ repo, launch, page, ui }) => {
     await page.keyboard.type(summary);
     await press("Control+Enter");
     await expect(ui.commit(summary)).toBeVisible();
-    await expect(ui.summary).toHaveValue("");
+    await expect(ui.status).toContainText(`Done · Commit “${summary}”`);
   }
   async function pickBranch(name) {
     await press("Control+b");
@@ -51,9 +51,9 @@ test("a day's work needs no mouse", async ({ repo, launch, page, ui }) => {
   await expect(ui.diff).toContainText("typo");
   await commit("Mend a typo");
   await press("Control+2", "Home", "ArrowDown");
-  await expect(ui.history.getByRole("article")).toContainText("Add the feature");
+  await expect(ui.details.getByRole("article")).toContainText("Add the feature");
   await press("Control+Shift+r");
-  await expect(ui.dialog.getByRole("grid")).toBeFocused();
+  await expect(ui.todo).toBeFocused();
   await press("f", "Control+Enter");
   await approve();
 
@@ -109,7 +109,7 @@ test.describe("on a small screen of a Chinese system", () => {
     await expect(ui.changes).toContainText("Nothing to commit");
     await expect(page.locator("html")).toHaveAttribute("lang", "en");
     await ui.assistant.click();
-    await expect.poll(async () => Math.round((await ui.history.boundingBox())?.width / 10)).toBe(28);
+    await expect.poll(async () => Math.round((await ui.history.boundingBox())?.width / 10)).toBe(41);
   });
 });
 

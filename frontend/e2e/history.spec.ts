@@ -6,9 +6,9 @@ test("a commit shows its message, its files and the changed words", async ({ rep
   await launch(repo.dir);
   await ui.commit("Second").click();
   await expect(ui.history.getByRole("row").first()).toContainText("mainv1");
-  await expect(ui.history.getByRole("article")).toContainText("The reason.");
+  await expect(ui.details.getByRole("article")).toContainText("The reason.");
   await expect(ui.diff.locator("mark")).toHaveText(["three", "five"]);
-  await ui.history.getByText("b.txt").click();
+  await ui.details.getByText("b.txt").click();
   await expect(ui.diff).toContainText("other");
 });
 
@@ -16,7 +16,7 @@ test("a commit stays on show while the next is read, unless that is slow", async
   repo.addCommits(2);
   await launch(repo.dir);
   await ui.commit("Commit 2").click();
-  await expect(ui.diff.getByRole("figure")).toHaveAccessibleName("2.txt");
+  await expect(ui.diff.getByRole("figure", { name: "2.txt" })).toBeVisible();
   const shownAtOnce = await ui.commit("Commit 1").evaluate(async (row) => {
     const { Details } = window.go.app.History;
     const released = new Promise((resolve) => addEventListener("release", resolve));
@@ -24,13 +24,13 @@ test("a commit stays on show while the next is read, unless that is slow", async
     const rendered = new Promise((resolve) => setTimeout(resolve));
     row.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
     await rendered;
-    return document.querySelector("figure")?.ariaLabel;
+    return document.querySelector("figure figure")?.ariaLabel;
   });
   expect(shownAtOnce).toBe("2.txt");
   await expect(ui.diff.getByRole("status")).toHaveText("Reading…");
-  await expect(ui.history.getByRole("article")).toBeHidden();
+  await expect(ui.details.getByRole("article")).toBeHidden();
   await page.evaluate(() => dispatchEvent(new Event("release")));
-  await expect(ui.diff.getByRole("figure")).toHaveAccessibleName("1.txt");
+  await expect(ui.diff.getByRole("figure", { name: "1.txt" })).toBeVisible();
 });
 
 test("a long history is drawn a window at a time, down to its first commit", async ({ repo, launch, ui }) => {

@@ -173,7 +173,7 @@ test("the user's own preview is cancelled, not declined", async ({ repo, launch,
 test("a pane that cannot be drawn leaves the rest of the window working", async ({ repo, launch, page, ui }) => {
   repo.addCommits(1);
   await launch(repo.dir);
-  await ui.summary.fill("Half a message");
+  await ui.writeSummary("Half a message");
   // An answer that the details of a commit cannot be drawn from.
   await page.evaluate(() => {
     const { History } = window.go.app;
@@ -184,13 +184,14 @@ test("a pane that cannot be drawn leaves the rest of the window working", async 
     };
   });
   await ui.commit("Commit 1").click();
-  await expect(ui.history.getByRole("alert")).toContainText("could not draw this part");
+  await expect(ui.details.getByRole("alert")).toContainText("could not draw this part");
   await expect(ui.summary).toHaveValue("Half a message");
+
+  await expect(ui.button("Try again")).toBeVisible();
 
   repo.sh("echo edit >1.txt");
   await ui.changes.getByText("1.txt").click();
   await expect(ui.diff).toContainText("edit");
-  await ui.button("Try again").click();
   await expect(ui.commit("Commit 1")).toBeVisible();
 });
 

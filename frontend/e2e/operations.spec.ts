@@ -77,7 +77,7 @@ test("a commit is amended, and taken back with its message", async ({ repo, laun
   await ui.button("Amend with 1 file").click();
   await expect(ui.dialog.getByLabel("Rewrite 1 commit")).not.toBeChecked();
   await ui.approve();
-  await expect(ui.summary).toHaveValue("");
+  await expect(ui.summary).toBeHidden();
 
   await ui.commitMenu("Amended", "Take back");
   await ui.approve();
@@ -91,7 +91,7 @@ test("changes are stashed, viewed, popped and discarded", async ({ repo, launch,
   const before = repo.state();
   await launch(repo.dir);
   await expect(ui.changes.getByRole("row")).toHaveCount(2);
-  await ui.button("Stash or discard").click();
+  await ui.button("Stash, discard or absorb").click();
   await ui.menu("Stash all");
   await ui.button("Stash").click();
   await expect(ui.changes).toContainText("Nothing to commit");
@@ -104,7 +104,7 @@ test("changes are stashed, viewed, popped and discarded", async ({ repo, launch,
   await expect(ui.changes.getByRole("row")).toHaveCount(2);
   expect(repo.state()).toEqual(before);
 
-  await ui.button("Stash or discard").click();
+  await ui.button("Stash, discard or absorb").click();
   await ui.menu("Discard all");
   await expect(page.getByRole("grid", { name: "Untracked files" })).toHaveText("new.txt");
   await ui.approve();

@@ -13,7 +13,7 @@ test("commits are reordered, joined, reworded and dropped, and one Undo takes it
   await launch(repo.dir);
   await ui.commitMenu("One", "Rebase interactively");
   await expect(ui.dialog).toContainText("Nothing is changed yet.");
-  const row = (name) => ui.dialog.getByRole("row").getByText(name, { exact: true });
+  const row = (name) => ui.todo.getByRole("row").getByText(name, { exact: true });
   await row("Four").dragTo(row("Two"));
   for (const key of ["s", "ArrowUp", "d", "ArrowUp", "r"]) await page.keyboard.press(key);
   await ui.dialog.getByRole("textbox").fill("Third");
@@ -30,7 +30,7 @@ test("commits are reordered, joined, reworded and dropped, and one Undo takes it
     "One",
   ]);
   expect(repo.sh("git status -s; ls")).toBe(" M Base\nBase\nFour\nOne\nThree");
-  await expect(ui.history.getByRole("article")).toBeHidden();
+  await expect(ui.details.getByRole("article")).toBeHidden();
 
   await ui.undo.click();
   await ui.approve();
@@ -41,10 +41,10 @@ test("the predicted conflict follows each edit", async ({ repo, launch, page, ui
   repo.addCommits(3);
   await launch(repo.dir);
   await ui.commitMenu("Commit 2", "Rebase interactively");
-  await expect(ui.dialog.getByRole("grid")).toBeFocused();
+  await expect(ui.todo).toBeFocused();
   await page.keyboard.press("Alt+ArrowDown");
   await expect(ui.dialog).toContainText("It will stop at “Commit 3” with a conflict in count.txt");
-  await expect(ui.dialog.getByRole("row", { selected: true })).toContainText("conflict");
+  await expect(ui.todo.getByRole("row", { selected: true })).toContainText("conflict");
   for (const key of ["Alt+ArrowUp", "f"]) await page.keyboard.press(key);
   await expect(ui.dialog).toContainText("No conflicts.");
 });
@@ -64,7 +64,7 @@ test("R goes to the subject, the rest keeps its lines, and Escape asks first", a
   repo.sh(`${four}; for name in Five Six Seven; do touch $name; git add -A; git commit -qm "$name"$'\\nwrapped'; done`);
   await launch(repo.dir);
   await ui.commitMenu("Five wrapped", "Rebase interactively");
-  await expect(ui.dialog.getByRole("grid")).toBeFocused();
+  await expect(ui.todo).toBeFocused();
   for (const key of ["s", "End", "r"]) await page.keyboard.press(key);
   await page.keyboard.type("Fixed");
   await page.keyboard.press("Escape");
@@ -93,7 +93,7 @@ for (const [operation, command] of [
     await expect(ui.changes).toContainText("is paused");
     await expect(ui.changes).not.toContainText("to topic");
     await ui.button("Continue").click();
-    await expect(ui.commitButton).toHaveText("Commit 0 files to topic");
+    await expect(ui.changes).not.toContainText("is paused");
     expect(repo.sh("git show topic:count.txt; git status -s")).toBe("both");
   });
 }

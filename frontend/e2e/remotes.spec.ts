@@ -67,13 +67,13 @@ test("a slow pull neither holds up nor fast-forwards the repository that is open
   const second = new Repo(join(folder, "second"));
   const server = slowDown(repo, "upload-pack");
   await launch(second.dir);
-  await expect(page.getByTitle(second.dir)).toBeVisible();
+  await expect(page.getByRole("banner").getByTitle(second.dir)).toBeVisible();
   await launch(repo.dir);
   await ui.button(/^Pull/).click();
   await server.whileWaiting(async () => {
-    await page.getByTitle(repo.dir).click();
+    await page.getByRole("banner").getByTitle(repo.dir).click();
     await ui.dialog.getByText("second", { exact: true }).click();
-    await expect(page.getByTitle(second.dir)).toBeVisible();
+    await expect(page.getByRole("banner").getByTitle(second.dir)).toBeVisible();
     await expect(ui.button(/^Pull/)).toBeEnabled();
   });
 
@@ -140,8 +140,7 @@ test("a refused overwrite is previewed again with the colleague's commit", async
   const colleague = repo.addOrigin();
   repo.sh("git commit -q --amend -m Amended");
   await launch(repo.dir);
-  await ui.button(/^Sync/).click();
-  await ui.button("Overwrite the remote…").click();
+  await ui.button(/^Force push/).click();
   await ui.dialog.getByRole("checkbox").check();
   colleague.sh("git commit -q --allow-empty -m Theirs --author 'Ann Other <ann@example.com>'; git push -q");
   await ui.button("Run").click();

@@ -7,12 +7,12 @@ test("the list is searched, renamed, relocated and pruned", async ({ repo, folde
   repo.addCommits(1);
   const other = Repo.init(join(folder, "other"));
   await launch(repo.dir);
-  await ui.summary.fill("Half a thought");
+  await ui.writeSummary("Half a thought");
 
   // A second start hands its folder to the running window, and ends.
   expect(await once(program.start("build/bin/belay", [other.dir]), "exit")).toEqual([0, null]);
   await expect(ui.history).toContainText("No commits yet");
-  await expect(ui.summary).toHaveValue("");
+  await expect(ui.summary).toBeHidden();
   await ui.button("other").click();
   await page.getByLabel("Find a repository").fill("SHOP");
   await expect(ui.dialog.getByRole("row")).toHaveCount(1);
@@ -116,22 +116,30 @@ test("the layout, the selection and a half-written message survive a restart", a
   repo.addCommits(3);
   await launch(repo.dir);
   await ui.commit("Commit 2").click();
-  await ui.history.getByText("count.txt").click();
+  await ui.details.getByText("count.txt").click();
   await ui.assistant.click();
   await page.getByRole("separator").first().press("ArrowRight");
   const { width } = await ui.changes.boundingBox();
   expect(width).toBeGreaterThan(280);
-  await ui.summary.fill("Half a thought");
+  await ui.writeSummary("Half a thought");
   await expect.poll(() => program.stored()).toContain("Half a thought");
 
   await launch();
   await expect(ui.summary).toHaveValue("Half a thought");
-  await expect(ui.history.getByRole("row", { selected: true })).toHaveText([/Commit 2/, /count\.txt/]);
+  await expect(ui.history.getByRole("row", { selected: true })).toContainText("Commit 2");
+  await expect(ui.details.getByRole("row", { selected: true })).toContainText("count.txt");
   await expect(ui.chat).toBeVisible();
   expect((await ui.changes.boundingBox()).width).toBeCloseTo(width, -1);
 });
 
-test("each open repository keeps its state, and an agent's plan lasts until it is closed", async ({ repo, folder, program, launchWithAgent, page, ui }) => {
+test("each open repository keeps its state, and an agent's plan lasts until it is closed", async ({
+  repo,
+  folder,
+  program,
+  launchWithAgent,
+  page,
+  ui,
+}) => {
   repo.addCommits(2);
   const other = Repo.init(join(folder, "other"));
   const agent = await launchWithAgent(repo.dir);
@@ -143,7 +151,8 @@ test("each open repository keeps its state, and an agent's plan lasts until it i
   await expect(tabs.getByRole("listitem")).toHaveText(["shop1 waiting", "other"]);
   await page.keyboard.press("Control+PageUp");
   await expect(ui.details).toContainText("Commit 1");
-  await ui.proposal.getByRole("button", { name: "Preview" }).click();
+  await page.keyboard.press("Control+i");
+  await page.getByRole("button", { name: "Preview" }).last().click();
   await ui.approve();
   expect(repo.subjectOf("theirs")).toBe("Commit 2");
 

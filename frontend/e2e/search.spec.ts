@@ -39,10 +39,10 @@ test("history is searched in each way, in all branches or one", async ({ repo, l
 test("two commits or branches are compared", async ({ repo, launch, page, ui }) => {
   repo.sh(story);
   await launch(repo.dir);
-  const files = ui.history.getByRole("grid", { name: "Files of the commit" }).getByRole("row");
+  const files = ui.details.getByRole("grid", { name: "Files of the commit" }).getByRole("row");
   await ui.commit("Move it").click();
   await ui.commit("Add a line").click({ modifiers: ["Control"] });
-  await expect(ui.history).toContainText(/From.*Move it.*To.*Add a line/);
+  await expect(ui.details).toContainText(/From.*Move it.*To.*Add a line/);
   await expect(files).toHaveText([/new\.txt/]);
 
   await ui.command("Compare…");
@@ -68,7 +68,7 @@ test("a file has its history across a rename, and its blame", async ({ repo, lau
   await versions.last().click();
   await expect(blamed).toHaveText([/Start the list/]);
   await blamed.click();
-  await expect(ui.history.getByRole("article")).toContainText("Start the list");
+  await expect(ui.details.getByRole("article")).toContainText("Start the list");
 
   await page.keyboard.press("Control+4");
   await page.keyboard.press("Control+2");
@@ -84,7 +84,7 @@ test("going to History waits for its commits, though a commit's files are there 
   repo.addCommits(2);
   await launch(repo.dir);
   await ui.commit("Commit 1").click();
-  await expect(ui.history.getByRole("article")).toContainText("Commit 1");
+  await expect(ui.details.getByRole("article")).toContainText("Commit 1");
   await page.evaluate(() => {
     const { Page } = window.go.app.History;
     const released = new Promise((resolve) => addEventListener("release", resolve));

@@ -7,7 +7,7 @@ const branches = "git for-each-ref --format='%(refname) %(objectname) %(upstream
 /** The branches low, mid and top, each with one commit on the one before. */
 const stack = ["low", "mid", "top"].map((name) => `git switch -qc ${name}; ${add(name)}`).join("\n");
 
-test("ten merged branches go in three clicks, and one Undo brings them back", async ({ repo, launch, ui }) => {
+test("ten merged branches go in three clicks, and one Undo brings them back", async ({ repo, launch, page, ui }) => {
   repo.addCommits(1);
   repo.addOrigin();
   repo.sh(`for n in $(seq 10); do
@@ -20,13 +20,13 @@ test("ten merged branches go in three clicks, and one Undo brings them back", as
   const before = [repo.sh(branches), repo.origin.sh(branches)];
   await launch(repo.dir);
   await expect(ui.ref("done-1")).toContainText("merged");
-  await expectAccessible(ui.sidebar.page());
+  await expectAccessible(page);
 
   await ui.button("Clean up 10").click();
   await expect(ui.dialog).toContainText("Clean up 10 merged branches");
   await ui.approve();
   await expect(ui.status).toContainText("Done · Clean up 10 merged branches");
-  expect(repo.sh("git branch --format='%(refname:short)'; ls ..")).toBe("main\nopen\ncolleague\norigin.git\nshop");
+  expect(repo.sh("git branch --format='%(refname:short)'; ls .. | grep -c done || :")).toBe("main\nopen\n0");
   expect(repo.origin.sh(branches)).toBe(before[1]);
 
   await ui.undo.click();

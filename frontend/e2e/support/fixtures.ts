@@ -109,6 +109,8 @@ export const test = base.extend({
       chat: pane("Chat"),
       pane,
       dialog,
+      /** The list of an interactive rebase. */
+      todo: dialog.getByRole("grid", { name: "Commits" }),
       alert: page.getByRole("alert"),
       proposal: page.getByRole("complementary", { name: "New proposal" }),
       commit,
@@ -137,6 +139,12 @@ export const test = base.extend({
           .last(),
       file: (path) => pane("Changes").getByRole("checkbox", { name: path, exact: true }),
       line: (name) => pane("Diff").getByRole("checkbox", { name, exact: true }),
+      /** Opens the commit form, which is folded while there are no changes, and types in it. */
+      async writeSummary(text) {
+        await expect(pane("Changes")).toContainText("Nothing to commit");
+        await page.keyboard.press("Control+l");
+        await page.getByLabel("Summary").fill(text);
+      },
       async ask(question) {
         await composer.fill(question);
         await composer.press("Enter");

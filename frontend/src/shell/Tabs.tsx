@@ -25,7 +25,13 @@ function Strip({ current }: { current?: string }) {
         const isCurrent = path === current;
         return (
           <li key={path} data-current={isCurrent}>
-            <Button look="quiet" title={path} aria-current={isCurrent} onClick={() => showTab(path)}>
+            <Button
+              look="quiet"
+              title={path}
+              aria-label={t("tabs.show", { name })}
+              aria-current={isCurrent}
+              onClick={() => showTab(path)}
+            >
               <span className="clip">{name}</span>
               {!isCurrent && waiting > 0 && <Badge tone="warning">{t("tabs.waiting", { count: waiting })}</Badge>}
             </Button>

@@ -2,7 +2,7 @@ import { Cloud, Tag } from "lucide-react";
 import type { GraphLine, GraphRow, HistoryRow } from "../api/types";
 import styles from "./CommitLine.module.css";
 import { rowHeight } from "./List";
-import { joinLabels } from "./labels";
+import { countFitting, joinLabels } from "./labels";
 
 const colors = 6;
 /** The first lanes are spaced widely. Further ones are packed, so that a busy history leaves room for its subjects. */
@@ -75,19 +75,14 @@ interface Props {
   text?: string;
   hollow?: boolean;
   lanes?: Lanes;
-  /** The others are only counted, so that no name is crushed. */
-  shownLabels?: number;
+  /** How many letters its labels may have. Those that do not fit are counted, but for the first. */
+  labelRoom?: number;
 }
 
 /** A commit's part of the graph, its refs and its subject. */
-export function CommitLine({
-  row,
-  text,
-  hollow = row.isHead,
-  lanes = { first: 0, count: 10 },
-  shownLabels = 2,
-}: Props) {
+export function CommitLine({ row, text, hollow = row.isHead, lanes = { first: 0, count: 10 }, labelRoom = 30 }: Props) {
   const labels = joinLabels(row.labels);
+  const shownLabels = countFitting(labels, labelRoom);
   const more = labels.slice(shownLabels);
   const tint = { color: colorOf(row.graph.color) };
   return (

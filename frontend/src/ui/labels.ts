@@ -16,3 +16,15 @@ export function joinLabels(labels: Label[]): JoinedLabel[] {
     return !local;
   });
 }
+
+/** A label's frame is as wide as so many letters. */
+const frame = 3;
+
+/** How many of the labels fit into a number of letters. The first always does. */
+export function countFitting(labels: Label[], letters: number) {
+  let used = 0;
+  return labels.filter(({ name }, i) => {
+    used += name.length + frame;
+    return i === 0 || used <= letters;
+  }).length;
+}

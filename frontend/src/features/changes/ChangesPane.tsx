@@ -38,7 +38,13 @@ export function ChangesPane() {
     () => rows?.filter((change) => change.path.toLowerCase().includes(wanted)) ?? [],
     [rows, wanted],
   );
-  const listed = useMemo(() => splitMoves(changes).filter(isCheckable).map((change) => change.path), [changes]);
+  const listed = useMemo(
+    () =>
+      splitMoves(changes)
+        .filter(isCheckable)
+        .map((change) => change.path),
+    [changes],
+  );
   const states = new Set(listed.map((path) => checkOf(checks, path)));
   const checkedWhole = chosen.changes.filter((change) => !checks.lines.has(change.path));
   const menu = [

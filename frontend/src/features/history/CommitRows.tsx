@@ -61,7 +61,7 @@ export function CommitRows({ source, width, lanes, ...list }: Props) {
         row={row}
         lanes={lanes}
         showsAuthors={width > 400}
-        shownLabels={width > 600 ? 2 : 1}
+        labelRoom={Math.floor(width / 24)}
         now={now}
         isOwn={row.email.toLowerCase() === ownEmail}
       />
@@ -82,16 +82,16 @@ export function CommitRows({ source, width, lanes, ...list }: Props) {
 interface RowProps extends Pick<Props, "lanes"> {
   row: HistoryRow;
   showsAuthors: boolean;
-  shownLabels: number;
+  labelRoom: number;
   now: number;
   isOwn: boolean;
 }
 
 /** Drawn once for as long as it stays in view. */
-const Row = memo(function Row({ row, lanes, showsAuthors, shownLabels, now, isOwn }: RowProps) {
+const Row = memo(function Row({ row, lanes, showsAuthors, labelRoom, now, isOwn }: RowProps) {
   return (
     <>
-      <CommitLine row={row} lanes={lanes} shownLabels={shownLabels} />
+      <CommitLine row={row} lanes={lanes} labelRoom={labelRoom} />
       <Author row={row} isOwn={isOwn} showsName={showsAuthors} />
       <time className={`muted small ${styles.age}`} title={`${row.author}\n${fullDate(row.time)}`}>
         {shortAge(row.time, now)}

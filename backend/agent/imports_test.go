@@ -12,7 +12,7 @@ import (
 var readers = []string{
 	"fault", "git", "git/internal/catfile", "git/internal/run", "message", "plan",
 	"platform/disk", "platform/login", "platform/proxy", "platform/sensitive", "platform/sharing", "platform/spelling",
-	"view/diff", "view/graph", "view/history", "view/probe", "view/worktrees",
+	"view/branches", "view/diff", "view/graph", "view/history", "view/probe", "view/worktrees",
 }
 
 func TestAgentsCannotReachAWrite(t *testing.T) {

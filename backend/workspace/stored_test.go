@@ -147,6 +147,16 @@ func TestASecondHomeOfTheFourthFormatOpensWhole(t *testing.T) {
 	u.Expect("git status -s", " M 1.txt\n?? lost.txt")
 }
 
+// The sample has a clean-up of two branches with their worktrees, one of which had an ignored file.
+func TestACleanUpOfTheFifthFormatIsUndone(t *testing.T) {
+	t.Parallel()
+	folder := unpack(t, "store-v5.tar.gz")
+	folder.Sh(`sed -i "s#/tmp/belay-sample#$PWD#" shop/.git/belay/{points,journal}/*.json`)
+	u := workspacetest.Open(folder.At("shop"))
+	u.Undo()
+	u.Expect("git show one:one.txt two:two.txt; cat ../one/one.txt ../two/local.env; ls .git/worktrees", "one\ntwo\none\nKEY=2\none\ntwo")
+}
+
 func TestARecordOfTheFirstFormatIsRewrittenInThePresentOne(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Open(unpack(t, "store-v1.tar.gz").At("shop"))

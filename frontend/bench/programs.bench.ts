@@ -56,6 +56,20 @@ test("the command line", async ({ folder, program }) => {
   );
 });
 
+test("a restack", async ({ folder, program }) => {
+  const repo = await clone(folder);
+  repo.sh(`git branch onto; git switch -qd HEAD~1
+    for n in $(seq 10); do git switch -qc stack$n; for part in a b c; do echo $n >stack$n$part; git add stack$n$part; git commit -qm "$n$part"; done; done
+    git for-each-ref --format='update %(refname) %(objectname)' 'refs/heads/stack*' >../tips`);
+  const options = { times: 7, before: "git update-ref --stdin <../tips; git reset -q --hard" };
+  report(
+    "Preview of a restack of 10 branches, to running it",
+    timeOf(repo, `BELAY_HOME='${program.home}' ${cli} preview restack stack10`, options),
+    timeOf(repo, "git rebase --update-refs onto", options),
+    { times: 1 },
+  );
+});
+
 const points = (repo) => JSON.parse(repo.sh(`${cli} recovery list --json`));
 
 test("watching", async ({ folder, program }) => {

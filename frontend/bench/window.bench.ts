@@ -10,7 +10,7 @@ const [belay, empty] = ["build/bin/belay", "build/.cache/empty-window"];
 const commits = '[aria-label="Commits"]';
 
 // Where each program has its rows of commits, and nothing else.
-const belayRows = [400, 170, 300, 240];
+const belayRows = [400, 200, 300, 240];
 const gitgRows = [260, 60, 300, 160];
 
 const launch = async (program, binary, args, area) =>
@@ -42,6 +42,17 @@ test("launch on the large repository", async ({ folder, program }) => {
     report(`Launch on the large repository, ${graph}, to the usual one`, large, usual, { times: 1.5 });
     for (const repo of repos) repo.sh("git commit-graph write --reachable");
   }
+});
+
+test("launch with many branches", async ({ folder, program }) => {
+  const repo = await clone(folder);
+  async function launchWith(count) {
+    repo.sh(`git rev-list -${count} HEAD | awk '{ print "update refs/heads/topic/" NR, $1 }' | git update-ref --stdin
+      git pack-refs --all`);
+    return launch(program, belay, [repo.dir], belayRows);
+  }
+  const few = await launchWith(5);
+  report("Launch with 5,000 branches, to five", await launchWith(5000), few, { times: 1.1 });
 });
 
 async function settled(program, repo) {
@@ -111,17 +122,18 @@ test("selecting and saving", async ({ folder, program }) => {
   const select = (list, row) =>
     window.evaluate(
       async (css, index) => {
-        const [old, started] = [document.querySelector("figure"), performance.now()];
+        const diff = () => document.querySelector("figure:not(:has(figure)):has(code)");
+        const [old, started] = [diff(), performance.now()];
         document
           .querySelectorAll(`${css} [role=row]`)
           [index].dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
-        while ([old, null].includes(document.querySelector("figure:has(code)")) && performance.now() < started + 3000) {
+        while ([old, null].includes(diff()) && performance.now() < started + 3000) {
           await new Promise(requestAnimationFrame);
         }
         await new Promise((resolve) => setTimeout(resolve));
         const elapsed = performance.now() - started;
         await new Promise((resolve) => setTimeout(resolve, 500));
-        return [elapsed, document.querySelector("article code")?.title, document.querySelector("figure")?.ariaLabel];
+        return [elapsed, document.querySelector("article code")?.title, diff()?.ariaLabel];
       },
       list,
       row,
@@ -150,4 +162,25 @@ test("selecting and saving", async ({ folder, program }) => {
   const files = await repeat(11, async (row) => (await select('[aria-label="Uncommitted files"]', row))[0]);
   const own = timeOf(repo, "git diff --no-index /dev/null saved0.txt || :");
   report("Select a file to its diff, to git's command", median(files), own, { plus: 50 });
+});
+
+test("committing many files", async ({ repo, program }) => {
+  const edit = (round) =>
+    repo.sh(
+      `seq 0 19999 | awk '{ file = "part" $1 % 200 "/" $1; print $1, ${round} >file; close(file) }'; sleep 2; sync`,
+    );
+  repo.sh("git config gc.auto 0; mkdir part{0..199}");
+  edit(0);
+  repo.sh("git add -A; git commit -qm First; git gc -q");
+  edit(1);
+  const bare = timeOf(repo, "git commit -qam Second", { times: 1 });
+  repo.sh("git gc -q");
+  edit(2);
+  const window = await settled(program, repo);
+  await window.click('[aria-label="Summary"]');
+  await window.type("Third");
+  const started = performance.now();
+  window.press("ctrl+Return");
+  await expect.poll(() => window.text("#root footer"), { intervals: [100] }).toContain("Done");
+  report("Committing 20,000 changed files, to git commit -a", performance.now() - started, bare, { times: 3 });
 });

@@ -121,7 +121,7 @@ test("a paused rebase does not go on past a message that is being amended", asyn
   await ui.button("Amend the message").click();
   await ui.approve();
   await ui.button("Continue").click();
-  await expect(ui.commitButton).toHaveText("Commit 0 files to main");
+  await expect(ui.changes).not.toContainText("is paused");
   await expect(ui.changes).not.toContainText("Your edited message waits");
   expect(repo.sh("git log --format=%s")).toBe("Commit 3\nSecond\nCommit 1");
 });

@@ -101,8 +101,7 @@ func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git
 	}
 	p.Preview.Overwrites = pathlist.Union(p.Preview.Overwrites, found.uncommitted, found.ignored)
 	p.Scope.Linked[len(p.Scope.Linked)-1].Unsaved = found.unsaved
-	others, _ := p.Elsewhere.([]any) // there are none for the first worktree
-	p.Elsewhere = append(others, removed.Head, found.changes, found.listing)
+	p.Elsewhere = []any{p.Elsewhere, removed.Head, found.changes, found.listing} // with that of any worktree before it
 	for batch := range slices.Chunk(pathlist.Union(found.unsaved), pathlist.MaxNamed) {
 		p.Preview.Warn(pathlist.Sentence(noteUnsaved, batch, "limit", maxIgnoredBytes>>20))
 	}

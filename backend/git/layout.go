@@ -125,6 +125,15 @@ func (d stateDir) readMessage(name string) string {
 	return strings.TrimRight(string(content), "\n")
 }
 
+// bisectedBranch is the branch that a bisect in progress will return to, if any.
+func (d stateDir) bisectedBranch() RefName {
+	start := strings.TrimSpace(d.read("BISECT_START"))
+	if start == "" {
+		return ""
+	}
+	return BranchRef(start) // no branch has the name of a commit
+}
+
 // rebasedBranch is the branch that a rebase in progress will move, if any.
 func (d stateDir) rebasedBranch() RefName {
 	for _, folder := range []string{"rebase-merge", "rebase-apply"} {

@@ -105,6 +105,14 @@ func (r *HistoryReader) Suspects(ctx context.Context, b Bisect) (Suspects, error
 		Stdin: Range{Include: []Hash{b.Bad}, Exclude: b.Good}.input(),
 	})
 	lines := out.Records("\n")
+	if err != nil || len(lines) == 0 {
+		return Suspects{}, err
+	}
+	// A good commit on another line says nothing of the place where the two part.
+	base, err := r.MergeBaseWithAny(ctx, b.Bad, b.Good)
+	if base != "" && !slices.Contains(b.Good, base) && !slices.Contains(b.Skipped, base) {
+		return Suspects{Count: len(lines) + 1, Next: base}, nil
+	}
 	for _, line := range lines {
 		id, _, _ := strings.Cut(line, " ")
 		if Hash(id) != b.Bad && !slices.Contains(b.Skipped, Hash(id)) {

@@ -43,8 +43,9 @@ func (r *RemoteReader) Overwritten(ctx context.Context, o Overwrite) (lost Overw
 		return Overwritten{}, err
 	}
 
+	uncopied := Uncopied(leaving, arriving)
 	for _, commit := range leaving {
-		hasCopy := slices.ContainsFunc(arriving, func(other Commit) bool { return other.Email == commit.Email && other.Time == commit.Time })
+		hasCopy := !slices.ContainsFunc(uncopied, func(other Commit) bool { return other.ID == commit.ID })
 		isOwn := strings.EqualFold(commit.Email, email) && !neverPushed[commit.ID]
 		if !neverHad[commit.ID] && (hasCopy || isOwn) {
 			lost.Replaced = append(lost.Replaced, commit)

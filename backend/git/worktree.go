@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -70,6 +71,12 @@ func (r *WorktreeReader) Worktrees(ctx context.Context) ([]Worktree, error) {
 	return worktrees, err
 }
 
+// IsBusy reports whether an operation or a bisect is under way in it.
+func (w Worktree) IsBusy() bool {
+	marks := []string{"rebase-merge", "rebase-apply", "sequencer", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_START"}
+	return slices.ContainsFunc(marks, func(name string) bool { return exists(stateDir(w.GitDir).file(name)) })
+}
+
 // parseWorktree fills in only what git's own record says.
 func parseWorktree(record string, format ObjectFormat) (w Worktree, isBare bool) {
 	for line := range strings.SplitSeq(record, "\x00") {
@@ -109,6 +116,9 @@ func (r *WorktreeReader) CheckedOutElsewhere(ctx context.Context) (map[RefName]P
 	for _, w := range worktrees {
 		if !w.Current && w.Branch != "" {
 			branches[w.Branch] = w.Path
+		}
+		if start := stateDir(w.GitDir).bisectedBranch(); !w.Current && start != "" {
+			branches[start] = w.Path
 		}
 	}
 	spelling := r.layout.RefSpelling()

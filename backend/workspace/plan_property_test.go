@@ -51,6 +51,7 @@ var drawnActions = [][]plan.Action{
 	{"checkout", "checkout", "reset_hard", "reset_mixed", "reset_soft", "uncommit"},
 	{"branch_create", "branch_delete", "branch_rename", "branch_update", "tag_create", "tag_delete", "worktree_create", "worktree_remove"},
 	{"sync", "pull", "push", "sync_merge", "sync_rebase", "sync_remote", "sync_local", "tag_push"},
+	{"absorb_last", "split", "merge_squash", "file_restore", "branch_rebase", "restack", "branch_upstream", "branch_push", "stack_push", "remote_branch_delete", "remote_tag_delete"},
 }
 
 func TestEveryActionThatCanBeAStepIsDrawn(t *testing.T) {
@@ -145,9 +146,21 @@ func (p *planTrial) draw(name string) plan.Request {
 		return step.With("name", name).With("target", target).With("message", pick(w, "", name))
 	case "cherry_pick", "revert":
 		return step.With("target", target).With("mainline", 1)
-	case "branch_update":
+	case "split":
+		return step.With("target", "HEAD").With("message", name).With("paths", []git.Path{pick[git.Path](w, "a", "b", "d/c")})
+	case "merge_squash":
+		return step.With("target", target).With("message", name)
+	case "file_restore":
+		return step.With("target", target).With("path", pick[git.Path](w, "a", "b", "d/c"))
+	case "branch_rebase":
+		return step.With("target", pick(w, "main", "one", "two")).With("onto", target)
+	case "branch_upstream":
+		return step.With("target", pick(w, "one", "two")).With("upstream", pick(w, "", "main", "origin/main"))
+	case "remote_branch_delete":
+		return step.With("target", "origin/two")
+	case "branch_update", "branch_push":
 		return step.With("target", pick(w, "main", "two"))
-	case "tag_delete", "tag_push":
+	case "tag_delete", "tag_push", "remote_tag_delete":
 		return step.With("target", pick(w, append(strings.Fields(w.Sh("git tag")), "absent")...))
 	case "merge", "rebase", "fixup", "reset_hard", "reset_mixed", "reset_soft", "branch_delete":
 		return step.With("target", target)

@@ -146,7 +146,7 @@ func (d *Directory) find(ctx context.Context, tool, id string) (*binding, error)
 	switch {
 	case id == "" && needsID(tool):
 		return nil, ErrNeedsID
-	case d.active == nil:
+	case d.active == nil && (i < 0 || tool == activeName):
 		return nil, ErrNothingOpen
 	case tool == activeName:
 		branch, err := d.active.repo().CurrentBranch(ctx)

@@ -79,6 +79,10 @@ func (w *RemoteWriter) Push(ctx context.Context, p Push, c Connection) (*Push, e
 		unconfirmed := ErrPushUnconfirmed.With("remote", p.Where.Remote).Detailed(explanation(out))
 		return &p, errors.Join(unconfirmed, ctx.Err())
 	}
+	// Servers often delete a merged branch themselves, which breaks the lease too.
+	if p.To == "" && errors.Is(err, ErrRemoteMoved) && w.ConfirmPush(ctx, p, c) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}

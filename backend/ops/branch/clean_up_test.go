@@ -91,6 +91,26 @@ func TestACleanUpStopsAtABranchThatHasMovedOnTheServer(t *testing.T) {
 	u.Expect(showBranches, "main one open three two\nmain one open three two")
 }
 
+func TestACleanUpSparesWhatIsMeantToStayOrIsBusy(t *testing.T) {
+	t.Parallel()
+	u, _ := finished(t)
+	u.Sh(`git branch develop main~; git branch release/1.0 main~2
+		git worktree add -q ../one one; GIT_SEQUENCE_EDITOR='sed -i s/^pick/edit/' git -C ../one rebase -i HEAD~
+		git worktree add -q ../two two; git -C ../two bisect start HEAD HEAD~2`)
+	u.Do(cleanUp(nil))
+	u.Expect("git branch --format='%(refname:short)' | xargs", "develop main one open release/1.0 two")
+}
+
+func TestTheServerKeepsABranchThatIsMergedOnlyHereAndMayHaveLostOneAlready(t *testing.T) {
+	t.Parallel()
+	u, theirs := finished(t)
+	u.Sh("git merge -q --squash open; git commit -qm Unpushed")
+	theirs.Sh("git push -q origin :two")
+	done := u.Do(cleanUp(map[git.Path]bool{"remote": true}))
+	u.ExpectNoteContaining(done.Preview, "origin/open stays")
+	u.Expect(showBranches, "main\nmain open")
+}
+
 func TestAnUpstreamIsSetAndUnset(t *testing.T) {
 	t.Parallel()
 	u, _ := finished(t)

@@ -112,5 +112,9 @@ func (f tracedFile) contentAt(commit int, stored []byte) []byte {
 			lines = slices.Replace(lines, start, start+edit.Old.Len(), f.script.New[edit.New.Start:edit.New.End]...)
 		}
 	}
+	// What ends the file now may have lines after it in an older commit.
+	for i := range len(lines) - 1 {
+		lines[i] = strings.TrimSuffix(lines[i], "\n") + "\n"
+	}
 	return []byte(strings.Join(lines, ""))
 }

@@ -17,8 +17,11 @@ import (
 	"belay/backend/plan"
 )
 
-// ErrNotBelow refuses to rebase a branch from a commit that it does not have.
-const ErrNotBelow fault.Code = "not_below"
+// Reasons to refuse to rebase a branch from a commit.
+const (
+	ErrNotBelow   fault.Code = "not_below"
+	ErrMergeAbove fault.Code = "merge_above"
+)
 
 const noteInPlace message.Key = "note.in_place"
 
@@ -96,6 +99,10 @@ func (a RebaseBranchArgs) resolve(ctx context.Context, s *state.State) (move bra
 		return branchMove{}, err
 	}
 	move.merges, err = mergesIn(ctx, s, git.Between(move.from, tip))
+	if len(move.merges) > 0 && move.from != move.onto.ID {
+		// Git would replay all that the merge brought in as the branch's own.
+		return branchMove{}, ErrMergeAbove.With("branch", move.branch.Name.Short())
+	}
 	return move, err
 }
 

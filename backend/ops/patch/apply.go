@@ -33,11 +33,14 @@ const (
 	ErrTooLarge   fault.Code = "patch_too_large"
 	ErrOutside    fault.Code = "patch_outside"
 	ErrNoAuthor   fault.Code = "patch_no_author"
+	ErrSubmodule  fault.Code = "patch_submodule"
 )
 
 const (
 	titleApply   message.Key = "title.apply_patch"
 	titleCommits message.Key = "title.apply_mailbox"
+
+	noteNoChanges message.Key = "note.mail_no_changes"
 )
 
 const maxMegabytes = 64
@@ -117,6 +120,9 @@ func prepareChanges(ctx context.Context, s *state.State, name git.Path, content 
 	if err != nil {
 		return nil, err
 	}
+	if err := checkOnlyFiles(ctx, s, now.Work, patched); err != nil {
+		return nil, err
+	}
 	application, err := setaside.Plan(ctx, s, recovery.Bundle{Base: now.Work, Staged: now.Work, Work: patched})
 	if err != nil {
 		return nil, err
@@ -134,6 +140,17 @@ func prepareChanges(ctx context.Context, s *state.State, name git.Path, content 
 	return p, p.DescribeApplication(ctx, application)
 }
 
+// checkOnlyFiles refuses the move of a submodule, which no change on disk can stand for.
+func checkOnlyFiles(ctx context.Context, s *state.State, before, after git.Hash) error {
+	edits, err := s.Scratch.ChangedEntries(ctx, before, after)
+	for _, path := range edits.Paths() {
+		if edits[path].Mode == git.SubmoduleMode || s.Tree[path].Mode == git.SubmoduleMode {
+			return ErrSubmodule.With("path", path)
+		}
+	}
+	return err
+}
+
 // checkInside refuses, before any file is looked at, a path that git would refuse.
 func checkInside(paths []git.Path) error {
 	for _, path := range paths {
@@ -149,7 +166,11 @@ func prepareCommits(ctx context.Context, s *state.State, name git.Path, content 
 	if s.Head.Commit == "" {
 		return nil, state.ErrNoCommits
 	}
-	commits, err := chainOf(ctx, s, content)
+	mails, err := s.Scratch.ReadMailbox(ctx, content)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := chainOf(ctx, s, mails)
 	if err != nil {
 		return nil, err
 	}
@@ -162,6 +183,11 @@ func prepareCommits(ctx context.Context, s *state.State, name git.Path, content 
 	}
 	p.Preview.Title = titleCommits.With("count", commits.Len(), "name", name, "branch", s.BranchName())
 	p.Also = content
+	for _, mail := range mails {
+		if len(mail.Patch) == 0 {
+			p.Preview.Warn(noteNoChanges.With("subject", predict.SubjectOf(mail.Authored.Message)))
+		}
+	}
 
 	transition, err := ops.Directly(ctx, s, write.Merge(s.Head.Branch, "<new>", ""), commits.Tip)
 	if err != nil {
@@ -181,18 +207,14 @@ func prepareCommits(ctx context.Context, s *state.State, name git.Path, content 
 	return p, nil
 }
 
-func chainOf(ctx context.Context, s *state.State, mailbox []byte) (*chain.Chain, error) {
-	mails, err := s.Scratch.ReadMailbox(ctx, mailbox)
-	if err != nil {
-		return nil, err
-	}
+func chainOf(ctx context.Context, s *state.State, mails []git.Mail) (*chain.Chain, error) {
 	commits, err := chain.On(ctx, s, s.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
 	for _, mail := range mails {
 		if len(mail.Patch) == 0 {
-			continue // a cover letter
+			continue // a cover letter, or an empty commit
 		}
 		if mail.Authored.Name == "" || mail.Authored.Email == "" {
 			return nil, ErrNoAuthor.With("subject", predict.SubjectOf(mail.Authored.Message))

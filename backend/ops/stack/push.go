@@ -18,6 +18,7 @@ const ErrStackPushed fault.Code = "stack_pushed"
 const (
 	titlePushStack message.Key = "title.push_stack"
 	noteOnlyBehind message.Key = "note.only_behind"
+	noteOtherName  message.Key = "note.other_name"
 )
 
 // Push sends each branch of a stack that is not merged. One that has been rewritten has a lease.
@@ -43,6 +44,8 @@ func preparePush(ctx context.Context, s *state.State, args PushArgs) (*ops.Prepa
 		case err != nil:
 			return nil, err
 		case each.Merged, to.Tip == each.Tip:
+		case to.Where.Remote != "" && to.Where.Ref != each.Name: // as for one that was started from origin/main
+			notes.Warn(noteOtherName.With("branch", each.Name.Short(), "other", to.Name))
 		case to.Behind > 0 && to.Ahead == 0:
 			notes.Warn(noteOnlyBehind.With("branch", each.Name.Short(), "other", to.Name))
 		default:

@@ -13,14 +13,18 @@ import (
 	"belay/backend/view/branches"
 )
 
-// ErrStackInPlace means that each branch stands where it should.
-const ErrStackInPlace fault.Code = "stack_in_place"
+// Reasons to refuse a restack.
+const (
+	ErrStackInPlace  fault.Code = "stack_in_place"
+	ErrTrunkDiverged fault.Code = "trunk_diverged"
+)
 
 const (
 	titleRestack message.Key = "title.restack"
 
 	noteMergedStays message.Key = "note.merged_stays"
 	noteLandedBelow message.Key = "note.landed_below"
+	noteGoneBelow   message.Key = "note.gone_below"
 )
 
 // Restack puts a stack's lowest branch on the main one, and each other on its parent. It leaves
@@ -65,17 +69,23 @@ func prepareRestack(ctx context.Context, s *state.State, args Args) (*ops.Prepar
 	}
 	p.Preview.Title = titleRestack.With("count", len(r.steps), "other", r.onto.Name.Short())
 	p.Preview.Target = r.onto.Commit
+	p.Preview.Dropped += r.notes.Dropped
 	p.Preview.Notes = append(r.notes.Notes, p.Preview.Notes...)
 	return p, nil
 }
 
-// furthest prefers the remote's main branch, unless the local one has all of that.
+// furthest returns the main branch that has all of the other. Work counts as merged in either, so
+// with neither, some that is left out could be missing.
 func furthest(ctx context.Context, s *state.State, trunk git.Trunk) (git.Ref, error) {
 	behind, err := s.Scratch.Count(ctx, git.Between(trunk.Local.Commit, trunk.Upstream.Commit))
-	if behind > 0 {
-		return trunk.Upstream, err
+	if err != nil || behind == 0 {
+		return trunk.Local, err
 	}
-	return trunk.Local, err
+	ahead, err := s.Scratch.Count(ctx, git.Between(trunk.Upstream.Commit, trunk.Local.Commit))
+	if ahead > 0 {
+		err = ErrTrunkDiverged.With("branch", trunk.Local.Name.Short(), "other", trunk.Upstream.Name.Short())
+	}
+	return trunk.Upstream, err
 }
 
 func (r *restacking) add(ctx context.Context, each branches.Branch) error {
@@ -94,7 +104,25 @@ func (r *restacking) add(ctx context.Context, each branches.Branch) error {
 	r.moved[each.Name] = true
 	args := history.RebaseBranchArgs{Target: typed(each.Name), Onto: typed(onto.Name), From: string(from)}
 	r.steps = append(r.steps, history.RebaseBranch.Request(args))
-	return nil
+	return r.warnOfGone(ctx, each)
+}
+
+// warnOfGone names the commits below a branch that its parent has dropped, since it loses them too.
+func (r *restacking) warnOfGone(ctx context.Context, each branches.Branch) error {
+	parent := branches.Survey{Branches: r.branches}.Find(each.Parent)
+	if parent.Name == "" || parent.Tip == each.Base {
+		return nil
+	}
+	former, err := r.state.Scratch.Log(ctx, git.LogRequest{From: each.Base, Not: parent.Tip, Limit: -1})
+	if err != nil {
+		return err
+	}
+	present, err := r.state.Scratch.Log(ctx, git.LogRequest{From: parent.Tip, Not: each.Base, Limit: -1})
+	for _, gone := range git.Uncopied(former, present) {
+		r.notes.Dropped++
+		r.notes.Warn(noteGoneBelow.With("branch", each.Name.Short(), "other", parent.Name.Short(), "subject", gone.Subject))
+	}
+	return err
 }
 
 // placeOf returns what a branch is to stand on, and the commit below its own work, if the two differ.

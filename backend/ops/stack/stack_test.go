@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"belay/backend/git/gittest"
+	"belay/backend/ops/history"
 	"belay/backend/ops/stack"
 	"belay/backend/plan"
 	"belay/backend/recovery"
@@ -88,7 +89,8 @@ func TestAStackIsPushedWithALeaseForEachBranch(t *testing.T) {
 	u.Do(restack)
 	push := plan.NewRequest("stack_push", nil)
 	proposed := u.Propose(push)
-	if preview := proposed.Preview; len(preview.RemoteEffects) != 2 || preview.Dropped > 0 || !preview.Destructive {
+	// Each loses the two squashed commits, which are another author's.
+	if preview := proposed.Preview; len(preview.RemoteEffects) != 2 || preview.Dropped != 4 || !preview.Destructive {
 		t.Fatalf("got %+v", preview)
 	}
 
@@ -98,8 +100,39 @@ func TestAStackIsPushedWithALeaseForEachBranch(t *testing.T) {
 
 	u.Fetch()
 	again := u.Propose(push)
-	u.ExpectNote(again.Preview, "1 commit is removed from origin/ui, for everyone who uses it.")
+	u.ExpectNote(again.Preview, "3 commits are removed from origin/ui, for everyone who uses it.")
 	u.Approve(again, plan.Completed)
 	u.Expect("git -C ../origin.git rev-parse api ui", u.Sh("git rev-parse api ui"))
 	u.ExpectRefusal(push, stack.ErrStackPushed)
+}
+
+func TestARestackIsRefusedWhereItWouldTakeTheWrongCommits(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]error{
+		"git switch -q main; git merge -q --squash model; git commit -qm Squashed; git switch -q ui": stack.ErrTrunkDiverged,
+		"git merge -q origin/main -m Merge": history.ErrMergeAbove,
+	} {
+		u, theirs := published(t)
+		theirs.Sh(workspacetest.CommitFile("news") + "git push -q")
+		u.Sh("git fetch -q; " + script)
+		u.ExpectRefusal(restack, want)
+	}
+}
+
+func TestARestackNamesACommitThatWasDroppedBelowAndLeavesABackup(t *testing.T) {
+	t.Parallel()
+	u, _ := published(t)
+	u.Sh("git branch a-backup ui; git switch -q model; git rebase -q --onto HEAD~2 HEAD~")
+	done := u.Do(restack)
+	u.ExpectNote(done.Preview, "api loses “model1”, which model no longer has.")
+	u.Expect(showAboveMain+"; git rev-parse a-backup", "ui2 (ui) ui1 api2 (api) api1 model2 (model)\n0\n"+u.Sh("git rev-parse origin/ui"))
+}
+
+func TestAStackIsNeverPushedOverAnotherBranch(t *testing.T) {
+	t.Parallel()
+	u, _ := published(t)
+	u.Sh("git config push.default upstream; git branch -qu origin/main model; " + workspacetest.CommitFile("more"))
+	done := u.Do(plan.NewRequest("stack_push", nil))
+	u.ExpectNoteContaining(done.Preview, "model is not pushed")
+	u.Expect("git -C ../origin.git rev-parse main ui", u.Sh("git rev-parse main ui"))
 }

@@ -45,7 +45,7 @@ func prepareDeleteBranch(ctx context.Context, s *state.State, args DeleteBranchA
 	if err != nil {
 		return nil, err
 	}
-	if tracking == trunk.Upstream {
+	if tracking == trunk.Upstream || where.Ref == trunk.Local.Name {
 		return nil, ErrRemoteTrunk.With("other", where)
 	}
 

@@ -285,7 +285,7 @@ func TestPreviewingAgainAfterARefusedLeaseShowsWhoseWorkWouldGo(t *testing.T) {
 	u.ExpectError(u.Approve(overwrite, plan.Failed).Result.Error, write.ErrRemoteMoved)
 
 	again := gittest.Must(u.Pipeline.Refresh(t.Context(), overwrite.ID, plan.Edits{}))
-	u.ExpectNoteContaining(again.Preview, "2 commits are removed")
+	u.ExpectNoteContaining(again.Preview, "1 commit is removed")
 	u.ExpectNoteContaining(again.Preview, "work by Ann Other.")
 	u.Approve(again, plan.Completed)
 	u.Expect(remoteSubjects, "Amended\nCommit 1")

@@ -15,9 +15,11 @@ const searched = 5000
 // changes remembers what deltas change. That never goes out of date.
 type changes struct{ paths, patches digests }
 
-// landed returns the deltas that a commit of the main branch has made again. It does not matter
-// what has changed there since.
-func (c *changes) landed(ctx context.Context, repo *git.Repository, deltas []git.Delta, trunk git.Trunk) (map[git.Delta]bool, error) {
+// landings has, for each delta that has landed, the commits of the main branch that made it again.
+type landings map[git.Delta][]git.Hash
+
+// landed does not mind what has changed on the main branch since.
+func (c *changes) landed(ctx context.Context, repo *git.Repository, deltas []git.Delta, trunk git.Trunk) (landings, error) {
 	commits, err := commitsSince(ctx, repo, deltas, trunk)
 	if err != nil || len(commits) == 0 {
 		return nil, err
@@ -35,23 +37,43 @@ func (c *changes) landed(ctx context.Context, repo *git.Repository, deltas []git
 		return nil, err
 	}
 
-	landed := map[git.Delta]bool{}
+	var matches []match
+	var sides []git.Delta
 	for _, delta := range c.patches.alike(deltas, commits) {
-		// A change that was made before the branch began has been reverted since, and is new again.
-		span := git.Range{Exclude: []git.Hash{delta.Tip}}
 		for _, commit := range c.patches.alike(commits, []git.Delta{delta}) {
-			span.Include = append(span.Include, commit.Tip)
+			m := match{delta: delta, commit: commit}
+			matches = append(matches, m)
+			sides = append(sides, m.before(), m.after())
 		}
-		later, err := repo.Walk(ctx, git.WalkRequest{Range: span, Limit: 1})
+	}
+	if err := c.patches.read(ctx, sides, repo.PatchIDs); err != nil {
+		return nil, err
+	}
+
+	landed := landings{}
+	for _, m := range matches {
+		if !c.patches.areEqual(m.before(), m.after()) || slices.Contains(landed[m.delta], m.commit.Tip) {
+			continue
+		}
+		// A change that was made before the branch began has been reverted since, and is new again.
+		later, err := repo.Walk(ctx, git.WalkRequest{Range: git.Between(m.delta.Tip, m.commit.Tip), Limit: 1})
 		if err != nil {
 			return nil, err
 		}
 		if len(later) > 0 {
-			landed[delta] = true
+			landed[m.delta] = append(landed[m.delta], m.commit.Tip)
 		}
 	}
 	return landed, nil
 }
+
+// match is a delta, and a commit that adds and removes the same lines. It may do so in another
+// part of the file. If it is the same change, the two differ after it just as they did before.
+type match struct{ delta, commit git.Delta }
+
+func (m match) before() git.Delta { return git.Delta{Base: m.delta.Base, Tip: m.commit.Base} }
+
+func (m match) after() git.Delta { return git.Delta{Base: m.delta.Tip, Tip: m.commit.Tip} }
 
 // commitsSince lists the main branch's commits that may be newer than one of some deltas.
 func commitsSince(ctx context.Context, repo *git.Repository, deltas []git.Delta, trunk git.Trunk) (commits []git.Delta, _ error) {
@@ -130,6 +152,12 @@ func (d digests) readAll(ctx context.Context, deltas []git.Delta, digest digeste
 		d[deltas[i]] = id
 	}
 	return nil
+}
+
+func (d digests) areEqual(a, b git.Delta) bool {
+	first, hasFirst := d[a]
+	second, hasSecond := d[b]
+	return hasFirst && hasSecond && first == second
 }
 
 // alike keeps the deltas that change something, and have the digest of one of the others.

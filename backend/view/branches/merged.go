@@ -52,8 +52,11 @@ func (r *round) mayBeNew(branch Branch) bool {
 
 // isNew reports whether work on a branch has yet to begin, so that none can have been merged.
 func (r *round) isNew(branch Branch) bool {
-	isPublished := r.remotes.Upstream(branch.Name).Ref == branch.Name
-	return r.mayBeNew(branch) && !isPublished && !slices.ContainsFunc(r.moves[branch.Name], git.Move.AddsWork)
+	return r.mayBeNew(branch) && !r.isPublished(branch) && !slices.ContainsFunc(r.moves[branch.Name], git.Move.AddsWork)
+}
+
+func (r *round) isPublished(branch Branch) bool {
+	return r.remotes.Upstream(branch.Name).Ref == branch.Name
 }
 
 // work is what a branch has beyond the main one, and what it has beyond its parent.
@@ -66,11 +69,30 @@ func (w work) deltas() []git.Delta {
 // series is some commits, in the two forms in which they can land. Either may be absent.
 type series struct{ squashed, commits []git.Delta }
 
-func (s series) hasLanded(landed map[git.Delta]bool) bool {
-	haveAll := func(deltas []git.Delta) bool {
-		return len(deltas) > 0 && !slices.ContainsFunc(deltas, func(delta git.Delta) bool { return !landed[delta] })
+func (s series) hasLanded(landed landings) bool {
+	// The copy of one commit is no squash of all, though the others may have cancelled out so far.
+	isCopy := func(id git.Hash) bool {
+		return slices.ContainsFunc(s.commits, func(delta git.Delta) bool { return slices.Contains(landed[delta], id) })
 	}
-	return haveAll(s.squashed) || haveAll(s.commits)
+	for _, whole := range s.squashed {
+		if len(slices.DeleteFunc(slices.Clone(landed[whole]), isCopy)) > 0 {
+			return true
+		}
+	}
+	return landed.haveAll(s.commits)
+}
+
+// haveAll wants a commit of its own for each, since a branch can make one change twice.
+func (l landings) haveAll(deltas []git.Delta) bool {
+	isTaken := map[git.Hash]bool{}
+	for _, delta := range deltas {
+		i := slices.IndexFunc(l[delta], func(id git.Hash) bool { return !isTaken[id] })
+		if i < 0 {
+			return false
+		}
+		isTaken[l[delta][i]] = true
+	}
+	return len(deltas) > 0
 }
 
 // longestRebase is the most commits of one branch that are looked for singly.
@@ -121,7 +143,7 @@ func LastLanded(ctx context.Context, repo *git.Repository, tip git.Hash, trunk g
 			return last, err
 		}
 		for _, delta := range deltas {
-			if landed[delta] {
+			if len(landed[delta]) > 0 {
 				last = delta.Tip
 			}
 		}

@@ -12,11 +12,17 @@ func (r *round) findParents() {
 	atTip := map[git.Hash]*Branch{}
 	onceAt := map[git.Hash]*Branch{}
 	byName := map[git.RefName]*Branch{}
-	for i := range slices.Backward(r.Branches) { // of two at one commit, the first name counts
+	for i := range r.Branches {
 		branch := &r.Branches[i]
 		byName[branch.Name] = branch
-		if r.own.Has(branch.Tip) {
+		if owner := atTip[branch.Tip]; r.own.Has(branch.Tip) && (owner == nil || r.claimOf(*branch) > r.claimOf(*owner)) {
 			atTip[branch.Tip] = branch
+		}
+	}
+	for i := range slices.Backward(r.Branches) { // of two that were at one commit, the first name counts
+		branch := &r.Branches[i]
+		branch.isCopy = atTip[branch.Tip] != nil && atTip[branch.Tip] != branch
+		if atTip[branch.Tip] == branch {
 			for _, id := range formerTips(r.moves[branch.Name]) {
 				onceAt[id] = branch
 			}
@@ -44,6 +50,17 @@ func (r *round) findParents() {
 			}
 		}
 	}
+}
+
+// claimOf ranks branches at one commit: one that is published, then one that has made commits.
+func (r *round) claimOf(branch Branch) int {
+	switch {
+	case r.isPublished(branch):
+		return 2
+	case slices.ContainsFunc(r.moves[branch.Name], git.Move.AddsWork):
+		return 1
+	}
+	return 0
 }
 
 // formerTips lists the commits that a branch has made, and whose work it still has.

@@ -4,6 +4,7 @@ package branches
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -16,11 +17,21 @@ type Branch struct {
 	Tip  git.Hash    `json:"tip"`
 	// Merged is set if its work is in the main branch, by a merge, a rebase or a squash.
 	Merged bool `json:"merged"`
+	// IsLongLived is set if its name says that it is meant to stay, merged or not.
+	IsLongLived bool `json:"isLongLived"`
 	// Parent is the branch below it in a stack, if any.
 	Parent git.RefName `json:"parent"`
 	// Base is the commit of that branch which it stands on. The parent may have moved on since.
 	Base git.Hash `json:"base"`
+
+	// isCopy is set if another at its commit has the better claim to that, as with a backup.
+	isCopy bool
 }
+
+var longLived = regexp.MustCompile(`^(main|master|trunk|dev|develop|development|next|maint|stable|staging|production|releases?([/-].*)?)$`)
+
+// IsLongLived reports whether a branch has a name that projects give to those which stay.
+func IsLongLived(name git.RefName) bool { return longLived.MatchString(name.Short()) }
 
 // Survey is all the local branches, in the order of their names.
 type Survey struct {
@@ -36,8 +47,8 @@ func (s Survey) Find(name git.RefName) Branch {
 	return Branch{}
 }
 
-// StackOf lists a branch with all that are below it, and all that stand on those. Each comes
-// after its parent.
+// StackOf lists a branch with all that are below it, and all that stand on those, but
+// for copies of them. Each comes after its parent.
 func (s Survey) StackOf(name git.RefName) []Branch {
 	lowest := s.Find(name)
 	for lowest.Parent != "" {
@@ -46,7 +57,7 @@ func (s Survey) StackOf(name git.RefName) []Branch {
 	stack := []Branch{lowest}
 	for i := 0; i < len(stack); i++ {
 		for _, branch := range s.Branches {
-			if branch.Parent != "" && branch.Parent == stack[i].Name {
+			if branch.Parent != "" && branch.Parent == stack[i].Name && (!branch.isCopy || branch.Name == name) {
 				stack = append(stack, branch)
 			}
 		}
@@ -88,7 +99,7 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository, facts Facts
 	survey := Survey{Trunk: TrunkOf(ctx, repo, facts, worktrees), Branches: []Branch{}}
 	for _, ref := range facts.Refs {
 		if ref.Name.Kind() == git.Branch {
-			survey.Branches = append(survey.Branches, Branch{Name: ref.Name, Tip: ref.Commit})
+			survey.Branches = append(survey.Branches, Branch{Name: ref.Name, Tip: ref.Commit, IsLongLived: IsLongLived(ref.Name)})
 		}
 	}
 	if !survey.Trunk.Exists() {

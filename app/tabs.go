@@ -2,6 +2,8 @@ package app
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -62,6 +64,7 @@ type Tab struct {
 
 // Tabs lists the open repositories, in the order in which they were opened.
 func (r *Repositories) Tabs() []Tab {
+	r.window.mendHiddenTabs()
 	list := []Tab{}
 	for _, space := range r.window.tabs.all() {
 		tab := Tab{Path: git.Path(space.Repo.Root())}
@@ -73,6 +76,21 @@ func (r *Repositories) Tabs() []Tab {
 		list = append(list, tab)
 	}
 	return list
+}
+
+// mendHiddenTabs moves each tab whose worktree has been removed to the main one. The tab on show
+// has [window.leaveIfGone].
+func (w *window) mendHiddenTabs() {
+	w.opening.Lock()
+	defer w.opening.Unlock()
+	for _, space := range w.tabs.all() {
+		if _, err := os.Lstat(filepath.Join(space.Repo.Root(), ".git")); err == nil || space == w.workspace() {
+			continue
+		}
+		if repo, err := git.OpenProject(context.Background(), space.Repo.CommonDir()); err == nil {
+			w.tabs.put(space.Member(repo))
+		}
+	}
 }
 
 // Reopen opens repositories behind the one that is shown. It passes over those that have gone.

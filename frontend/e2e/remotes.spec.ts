@@ -51,7 +51,7 @@ test("a rejected push does not fast-forward the branch that is switched to", asy
   await ui.button(/^Push/).click();
   await server.whileWaiting(() => repo.sh("git switch -q other"));
 
-  await expect(ui.alert).toContainText("so nothing was pushed");
+  await expect(ui.alert).toContainText("so it was left as it is");
   expect(tipsOf(repo)).toEqual({ main: "Mine", other: "Commit 1" });
 });
 

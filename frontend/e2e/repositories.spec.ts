@@ -160,3 +160,50 @@ test("each open repository keeps its state, and an agent's plan lasts until it i
   await expect(ui.history).toContainText("No commits yet");
   await expect(tabs).toBeHidden();
 });
+
+test("a commit that ends behind another tab is told of on the return", async ({
+  repo,
+  folder,
+  program,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(1);
+  repo.sh("echo edit | tee 1.txt >count.txt");
+  repo.addHook(
+    "pre-commit",
+    "touch ../started; until [ -e ../verdict ]; do sleep 0.1; done; echo Checked; exit $(cat ../verdict)",
+  );
+  await launch(repo.dir);
+  await once(program.start("build/bin/belay", [Repo.init(join(folder, "other")).dir]), "exit");
+  await ui.button("Show shop").click();
+  await ui.file("1.txt").uncheck();
+  await ui.summary.fill("Mine");
+
+  async function commitBehind(verdict) {
+    repo.sh("rm -f ../started ../verdict");
+    await ui.commitButton.click();
+    await expect.poll(() => repo.sh("ls ..")).toContain("started");
+    await ui.button("Show other").click();
+    await expect(ui.history).toContainText("No commits yet");
+    repo.sh(`echo ${verdict} >../next; mv ../next ../verdict`);
+    await page.keyboard.press("Control+PageUp");
+  }
+  await commitBehind(1);
+  await expect(ui.alert).toContainText("Checked");
+  await commitBehind(0);
+  await expect(ui.status).toContainText("Done · Commit “Mine”");
+  await expect(ui.summary).toHaveValue("");
+});
+
+test("a tab whose worktree has been removed goes to the main one", async ({ repo, folder, program, launch, ui }) => {
+  repo.addCommits(1);
+  repo.sh("git worktree add -q ../side");
+  await launch(join(folder, "side"));
+  await once(program.start("build/bin/belay", [Repo.init(join(folder, "other")).dir]), "exit");
+  await expect(ui.history).toContainText("No commits yet");
+  repo.sh("git worktree remove ../side");
+  await ui.button("Show side").click();
+  await expect(ui.commit("Commit 1")).toBeVisible();
+});

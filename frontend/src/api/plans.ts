@@ -29,7 +29,14 @@ const none: Plans = { byId: {} };
 
 export const usePlans = create<Plans>(() => none);
 
-onLeaveRepository(() => usePlans.setState(none, true));
+/** The plans that were running when the window left their repository. */
+const leftRunning = new Set<string>();
+
+onLeaveRepository(() => {
+  for (const plan of Object.values(usePlans.getState().byId))
+    if (plan.status === "running") leftRunning.add(plan.planId);
+  usePlans.setState(none, true);
+});
 
 /** What a plan's new status changes, besides the plan itself. */
 function progressOf(plan: Plan, known: Plan | undefined, { lastStarted }: Plans): Partial<Plans> {
@@ -61,9 +68,11 @@ export function remember(plan: Plan): Plan {
 
 EventsOn("plan", remember);
 
-/** Catches up with plans that were proposed before the page was listening. */
+/** Catches up with plans that were proposed, or have ended, while the page was not listening. */
 export async function loadPlans() {
-  const listed = Object.fromEntries((await call(List)).map((plan) => [plan.planId, plan]));
+  const plans = await call(List);
+  for (const plan of plans) if (isHere(plan) && leftRunning.delete(plan.planId)) remember(plan);
+  const listed = Object.fromEntries(plans.map((plan) => [plan.planId, plan]));
   usePlans.setState(({ byId }) => ({ byId: { ...listed, ...byId } }));
 }
 

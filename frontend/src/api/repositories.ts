@@ -72,6 +72,12 @@ export async function openRepository(path: string, signal?: AbortSignal) {
   await Promise.all([reload(), loadPlans()]); // plans last for as long as their repository is open
 }
 
+/** The tab may have gone to its main worktree since the list was read. */
+export async function openTab(path: string, signal?: AbortSignal) {
+  const index = cache.getQueryData<app.Tab[]>(tabsKey)?.findIndex((tab) => tab.path === path) ?? -1;
+  await openRepository((await Tabs())[index]?.path ?? path, signal);
+}
+
 /** If it was the one on show, the window goes to the tab beside it, or to the start page. */
 export async function closeRepository(path: string) {
   const tabs = await Tabs();

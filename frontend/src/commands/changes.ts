@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { perform } from "../api/plans";
 import type { Change } from "../api/types";
 import type { Checks, Chosen } from "../state/checks";
-import { checkOf, isCheckable, setChecked } from "../state/checks";
+import { checkOf, isCheckable, setChecked, useChecks } from "../state/checks";
 import { startAmend } from "../state/commitDraft";
 import { askFor } from "../state/form";
 import { focusOn, show } from "../state/layout";
@@ -10,7 +10,7 @@ import { splitMoves } from "../state/moves";
 import { useSignOff } from "../state/signOff";
 import type { Command, WhyDisabled } from "../ui/command";
 import { disableAll } from "../ui/command";
-import { splitPath } from "../ui/File";
+import { isMoved, splitPath } from "../ui/File";
 import { explainDiff } from "./assistant";
 import type { CommandContext } from "./context";
 import { fileMenu } from "./files";
@@ -132,12 +132,24 @@ export function checkCommand(changes: Change[], checks: Checks): Command {
   };
 }
 
-export function selectedChangesMenu(changes: Change[], checks: Checks): Command[][] {
-  if (changes.length === 0) return [];
-  const paths = pathsOf(changes);
+/** Two that are not checked alike are shown apart, and then the new file's lines can be checked. */
+const separateCommand = ({ path }: Change): Command => ({
+  id: "changes.separate",
+  label: t("changes.separate"),
+  run: () => setChecked([path], !checkOf(useChecks.getState(), path)),
+});
+
+export function selectedChangesMenu(rows: Change[], checks: Checks): Command[][] {
+  if (rows.length === 0) return [];
+  const changes = splitMoves(rows);
+  const paths = pathsOf(rows);
   return [
-    [checkCommand(changes, checks), ...clearingCommands("selected", changes)],
-    ignoreCommands(changes),
+    [
+      checkCommand(changes, checks),
+      ...clearingCommands("selected", changes),
+      ...rows.filter(isMoved).slice(0, 1).map(separateCommand),
+    ],
+    ignoreCommands(rows),
     [explainDiff(paths)],
     ...fileMenu(paths),
   ];

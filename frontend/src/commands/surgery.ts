@@ -1,5 +1,6 @@
 import { t } from "i18next";
 import { hasMovedOn, useSession } from "../api/call";
+import { readStatus } from "../api/changes";
 import { FaultError } from "../api/fault";
 import { readCommit, readMessage, readRewritable, rowOf, savePatch } from "../api/history";
 import { afterRun, propose } from "../api/plans";
@@ -45,7 +46,7 @@ const join = (ids: readonly string[]) =>
   attempt(t("common.loading"), async (reading) => {
     const commits = await readAround(ids, reading);
     const joined = commits.filter(({ id }) => ids.includes(id));
-    const others = commits.filter(({ id }) => !ids.includes(id));
+    const branch = (await readStatus()).branch || "HEAD";
     if (hasMovedOn(reading)) return;
     askFor({
       title: t("surgery.joinTitle", { count: ids.length }),
@@ -56,10 +57,15 @@ const join = (ids: readonly string[]) =>
       button: t("plan.preview"),
       staysUntilRun: true,
       async submit([message], _, signal) {
+        // The branch may have more commits by now.
+        const others = (await readAround(ids, signal)).filter(({ id }) => !ids.includes(id));
         const group = joined.map(
           ({ id }, i): TodoItem => (i === 0 ? { commit: id, verb: "reword", message } : { commit: id, verb: "fixup" }),
         );
-        afterRun(await propose({ action: "rewrite", steps: [...group, ...others.map(picked)] }, signal), closeForm);
+        afterRun(
+          await propose({ action: "rewrite", branch, steps: [...group, ...others.map(picked)] }, signal),
+          closeForm,
+        );
       },
     });
   });

@@ -1,20 +1,17 @@
 import { t } from "i18next";
-import { useSession } from "../api/call";
-import { closeRepository, openRepository } from "../api/repositories";
-import { attempt } from "../state/activity";
+import { closeRepository, openTab } from "../api/repositories";
+import { attempt, shownWorktree } from "../state/activity";
 import type { View } from "../state/layout";
 import { show, useLayout } from "../state/layout";
 import type { Command } from "../ui/command";
-
-const shownPath = () => useSession.getState().repository?.path ?? "";
 
 /** The view that each tab was left in. */
 const views = new Map<string, View>();
 
 export const showTab = (path: string) =>
   attempt(t("welcome.opening"), async (signal) => {
-    views.set(shownPath(), useLayout.getState().view);
-    await openRepository(path, signal);
+    views.set(shownWorktree(), useLayout.getState().view);
+    await openTab(path, signal);
     show({ view: views.get(path) ?? "work" });
   });
 
@@ -26,11 +23,11 @@ export function tabCommands(tabs: string[]): Command[] {
     label: t(`tabs.${name}`),
     keys,
     whyDisabled: tabs.length < 2 && t("why.oneRepository"),
-    run: () => showTab(tabs.at((tabs.indexOf(shownPath()) + by) % tabs.length) ?? ""),
+    run: () => showTab(tabs.at((tabs.indexOf(shownWorktree()) + by) % tabs.length) ?? ""),
   });
   return [
     step("next", 1, "Mod+PageDown"),
     step("previous", -1, "Mod+PageUp"),
-    { id: "tabs.close", label: t("tabs.close"), keys: "Mod+W", run: () => closeTab(shownPath()) },
+    { id: "tabs.close", label: t("tabs.close"), keys: "Mod+W", run: () => closeTab(shownWorktree()) },
   ];
 }

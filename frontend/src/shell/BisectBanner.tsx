@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useStatus } from "../api/changes";
 import type { Bisect } from "../api/types";
 import { mark, verdicts } from "../commands/bisect";
+import { operate } from "../commands/operate";
 import { CommandButton } from "../components/CommandButton";
 import { useActivity } from "../state/activity";
 import { revealCommit } from "../state/selection";
@@ -14,11 +15,13 @@ export function BisectBanner({ bisect: { bad, hasGood, suspects } }: { bisect: B
   const { t } = useTranslation();
   const head = useStatus().data?.head ?? "";
   const isBusy = useActivity(({ jobs }) => jobs.length > 0);
+  const isAway = Boolean(suspects.next) && suspects.next !== head;
   const isOver = suspects.count > 0 && !suspects.next;
 
   function text() {
     if (!bad) return t("bisect.needsBad");
     if (!hasGood) return t("bisect.needsGood");
+    if (isAway) return t("bisect.away");
     if (!isOver)
       return t("bisect.test", {
         id: head.slice(0, 7),
@@ -32,10 +35,17 @@ export function BisectBanner({ bisect: { bad, hasGood, suspects } }: { bisect: B
 
   const actions = (
     <>
-      {suspects.next &&
+      {isAway && (
+        <Button onClick={() => operate({ action: "checkout", target: suspects.next })}>{t("bisect.checkOut")}</Button>
+      )}
+      {suspects.next === head &&
         verdicts.map((verdict) => (
-          // Each names the commit that was on show, so a second click cannot judge the next one unseen.
-          <Button key={verdict} disabled={isBusy} onClick={() => mark(verdict, head)}>
+          // The second click of a double one would judge the next commit unseen. Disabling would drop the focus.
+          <Button
+            key={verdict}
+            aria-disabled={isBusy}
+            onClick={({ detail }) => !isBusy && detail < 2 && mark(verdict, head)}
+          >
             {t(`bisect.answer.${verdict}`)}
           </Button>
         ))}

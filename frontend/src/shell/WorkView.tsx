@@ -54,19 +54,19 @@ function ListsAndDiff() {
       </SidePanel>
       <Divider />
       <Panel id="reading" minSize={160}>
-        <Reading />
+        <Reading isBeside={isBeside} />
       </Panel>
     </Split>
   );
 }
 
-function Reading() {
+function Reading({ isBeside }: { isBeside: boolean }) {
   const hasCommit = useShown(({ commit }) => Boolean(commit));
   return (
     <Split orientation="vertical" panels={[hasCommit && "commit", "diff"]}>
       {hasCommit && (
         <>
-          <Panel id="commit" defaultSize="22%" minSize={64}>
+          <Panel id="commit" defaultSize={isBeside ? "28%" : "36%"} minSize={64}>
             <DetailsPane />
           </Panel>
           <Divider />

@@ -84,9 +84,11 @@ export function useCommitMessage() {
   const status = useStatus().data;
   const amend = draft.amends.find((other) => isOn(other, status));
   const template = useCommitter()?.template.text;
-  const isTemplate = Boolean(template) && !amend && !draft.text.isTyped && isBlank(draft.text);
-  const text: Text = amend?.text ?? (isTemplate ? fieldsOf(template ?? "") : draft.text);
+  const start = fieldsOf(template ?? "");
+  const isUntouched = !amend && !draft.text.isTyped && isBlank(draft.text);
+  const text: Text = amend?.text ?? (isUntouched ? start : draft.text);
   const { summary, description } = text;
+  const isTemplate = Boolean(template) && !amend && joined(text).trim() === joined(start).trim();
 
   function edit(change: Partial<CommitMessage>) {
     const edited = { summary, description, ...change, isTyped: true };

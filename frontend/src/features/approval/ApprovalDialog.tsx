@@ -93,7 +93,12 @@ function Approval({ plan }: { plan: Plan }) {
           <Button className={styles.decline} onClick={refuse.start} disabled={isRunning}>
             {t(isOwn ? "common.cancel" : "approval.decline")}
           </Button>
-          <Button look="primary" onClick={run.start} disabled={isRunning || (preview.destructive && !acknowledged)}>
+          <Button
+            look="primary"
+            onClick={run.start}
+            whyDisabled={deletesNothing(preview) && t("why.nothingTicked")}
+            disabled={isRunning || (preview.destructive && !acknowledged)}
+          >
             {t("approval.run")}
           </Button>
         </>
@@ -171,4 +176,9 @@ function Approval({ plan }: { plan: Plan }) {
       )}
     </Dialog>
   );
+}
+
+/** Whether all that a plan does is to delete branches, and none of those is ticked. */
+function deletesNothing({ options = [] }: Plan["preview"]) {
+  return options.length > 0 && options.every(({ kind, chosen }) => kind === "delete" && !chosen);
 }

@@ -82,7 +82,7 @@ export function ChangeList({ changes, empty }: { changes: Change[]; empty: React
       count={changes.length}
       selection={selection}
       reveal={revealed}
-      menu={selectedChangesMenu(selected, checks)}
+      menu={selectedChangesMenu(selection.items, checks)}
       onToggle={() => runOrRefuse(checkCommand(selected, checks))}
       onActivate={() => focusOn("diff")}
       onKey={onKey}

@@ -52,12 +52,13 @@ function Scrolled({ comparison, files }: { comparison: Comparison; files: Compar
   const { t } = useTranslation();
   const header = (
     <>
-      <h2 className="fill">
+      <PathTitle path={comparison.file.path} />
+      <span className="muted small">
         {t("diff.fileOf", {
           place: files.findIndex(({ path }) => path === comparison.file.path) + 1,
           total: files.length,
         })}
-      </h2>
+      </span>
       <DiffButtons comparison={comparison} />
     </>
   );

@@ -52,9 +52,13 @@ export function FileScroll({ current, files }: { current: Comparison; files: Fil
   function onScroll() {
     const top =
       files[virtualizer.getVirtualItemForOffset((scroller.current?.scrollTop ?? 0) + headingHeight)?.index ?? 0];
-    if (!top || scrolledTo.current === undefined || top.path === scrolledTo.current) return;
-    scrolledTo.current = top.path;
-    selectFiles(only(top.path));
+    if (scrolledTo.current !== undefined) choose(top);
+  }
+
+  function choose(file?: File) {
+    if (!file || file.path === scrolledTo.current) return;
+    scrolledTo.current = file.path;
+    selectFiles(only(file.path));
   }
 
   return (
@@ -74,7 +78,13 @@ export function FileScroll({ current, files }: { current: Comparison; files: Fil
         {virtualizer.getVirtualItems().map(({ index, start, size }) => {
           const file = files[index];
           return (
-            <div key={index} ref={virtualizer.measureElement} data-index={index} style={{ top: start }}>
+            <div
+              key={index}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              style={{ top: start }}
+              onPointerDown={() => choose(file)}
+            >
               {file && <Section comparison={{ ...current, file }} scroller={scroller} start={start} size={size} />}
             </div>
           );

@@ -60,7 +60,7 @@ export function CommitRows({ source, width, lanes, ...list }: Props) {
         key={i18n.language}
         row={row}
         lanes={lanes}
-        showsAuthors={width > 400}
+        showsAuthors={width > 440}
         labelRoom={Math.floor(width / 24)}
         now={now}
         isOwn={row.email.toLowerCase() === ownEmail}

@@ -47,7 +47,8 @@ export function Sidebar() {
   const selection = useListSelection(rows, { keyOf: (row) => row.key, held: { value: chosen, onChange: setChosen } });
   const { current } = selection;
   const mergedCount =
-    marks?.branches.filter(({ name, merged }) => merged && name !== `refs/heads/${branch}`).length ?? 0;
+    marks?.branches.filter(({ name, merged, isLongLived }) => merged && !isLongLived && name !== `refs/heads/${branch}`)
+      .length ?? 0;
 
   function onKey({ key }: KeyboardEvent) {
     if (!current || !("isOpen" in current) || (key !== "ArrowLeft" && key !== "ArrowRight")) return false;

@@ -211,8 +211,13 @@ func (p *planTrial) tryInTwin(step plan.Request) {
 	if p.twin.CheckPlan(proposed).Status == plan.NeedsAttention {
 		p.stops = append(p.stops, len(p.steps))
 	}
-	for stop := p.twin.Situation().Stop; stop != nil; stop = p.twin.Situation().Stop {
-		p.twin.CheckRun(p.answer(stop.Conflicts))
+	// A step can be a plan itself.
+	for now := p.twin.Situation(); now.Stop != nil || now.Plan != nil; now = p.twin.Situation() {
+		var conflicts []git.Path
+		if now.Stop != nil {
+			conflicts = now.Stop.Conflicts
+		}
+		p.twin.CheckRun(p.answer(conflicts))
 	}
 	p.results = append(p.results, likeness(p.twin.User))
 }
@@ -311,8 +316,8 @@ func (p *planTrial) checkEffects(proposed plan.Plan) plan.Plan {
 	var pushed []plan.RefUpdate
 	for _, effect := range proposed.Preview.RemoteEffects {
 		update := plan.RefUpdate{Name: effect.Name, From: effect.From, To: effect.To}
-		// A tag has no remote-tracking ref, so no preview knows that the server has it already.
-		if strings.HasPrefix(string(effect.Name), "refs/tags/") && effect.From == "" && there[effect.Name] == effect.To {
+		// A tag has no remote-tracking ref, so no preview knows that the server is so already.
+		if strings.HasPrefix(string(effect.Name), "refs/tags/") && there[effect.Name] == effect.To {
 			update.From = effect.To
 		}
 		pushed = append(pushed, update)

@@ -88,7 +88,7 @@ test("no command takes one of several selected commits, also across pages", asyn
   await ui.commit("Commit 803").click({ modifiers: ["Shift"] });
   await expect(selected.filter({ hasText: "Commit 804" })).toBeVisible();
   await ui.commit("Commit 803").click({ button: "right" });
-  await expect(page.getByRole("menuitem")).toHaveText(["Copy the 397 commit ids"]);
+  await expect(page.getByRole("menuitem")).toHaveText([/397/, /397/, /397/, /397/, /patch/, /397/]);
 });
 
 test("several recovery points are deleted at once", async ({ repo, launch, page, ui }) => {

@@ -28,6 +28,8 @@ type Repository struct {
 	ID   string   `json:"id"`
 	Name string   `json:"name"`
 	Path git.Path `json:"path"`
+	// ResumesChat is set if the assistant still has what was said here before.
+	ResumesChat bool `json:"resumesChat"`
 }
 
 // Open makes the worktree that holds path the open repository.
@@ -54,7 +56,7 @@ func (r *Repositories) open(ctx context.Context, path string) (Repository, error
 }
 
 func describe(s *session) Repository {
-	return Repository{ID: s.id, Name: s.Name(), Path: git.Path(s.Repo.Root())}
+	return Repository{ID: s.id, Name: s.Name(), Path: git.Path(s.Repo.Root()), ResumesChat: s.resumesChat}
 }
 
 // ChooseFolder shows the system's dialog. The path is empty if it is dismissed.

@@ -17,6 +17,8 @@ type session struct {
 	conversation       atomic.Pointer[assistant.Conversation]
 	saver              *protect.Saver
 	stopBackgroundWork func()
+	// resumesChat is set if it began with the conversation of an earlier stay.
+	resumesChat bool
 }
 
 func (s *session) assistantHost() tools.Host {
@@ -29,10 +31,4 @@ func (s *session) newConversation() {
 	if old != nil {
 		old.End()
 	}
-}
-
-// leave keeps the repository open.
-func (s *session) leave() {
-	s.stopBackgroundWork()
-	s.conversation.Load().End()
 }

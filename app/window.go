@@ -54,7 +54,8 @@ type window struct {
 	tabs tabs
 	// directory is those as MCP clients know them.
 	directory tools.Directory
-	// opening keeps current, tabs and directory in step.
+	chats     chats
+	// opening keeps current, tabs, directory and chats in step.
 	opening sync.Mutex
 	// shown is done once the first frame is on the screen.
 	shown     context.Context
@@ -62,7 +63,7 @@ type window struct {
 }
 
 func newWindow(home settings.Home) *window {
-	w := &window{home: home}
+	w := &window{home: home, chats: chats{}}
 	w.prompts.window = w
 	w.supervisor = protect.NewSupervisor(saverHost{w})
 	w.shown, w.markShown = context.WithCancel(context.Background())
@@ -99,7 +100,12 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	space := w.workspaceOf(repo)
 	space.Histories.Invalidate()
 	opened := &session{Workspace: space, id: rand.Text()}
-	opened.newConversation()
+	if left := w.chats.resume(ctx, space); left != nil {
+		opened.conversation.Store(left)
+		opened.resumesChat = true
+	} else {
+		opened.newConversation()
+	}
 	opened.saver = space.Saver(w.home.Settings(), func() {
 		w.emit(eventChanged, opened.id, watch.Change{Points: true})
 		w.tellOfProjects(opened.saver)
@@ -109,9 +115,15 @@ func (w *window) open(ctx context.Context, path string) (*session, error) {
 	w.tabs.put(space)
 	w.directory.Open(space.ClientHosts())
 	if previous := w.current.Swap(opened); previous != nil {
-		previous.leave()
+		w.leave(previous)
 	}
 	return opened, nil
+}
+
+// leave keeps the repository open. The frontend stops any answer that is coming.
+func (w *window) leave(s *session) {
+	s.stopBackgroundWork()
+	w.chats[s.Workspace] = s.conversation.Load()
 }
 
 // workspaceOf keeps to an open repository if repo is one of its worktrees, so that agents'
@@ -137,8 +149,9 @@ func (w *window) closeRepository(space *workspace.Workspace) {
 	defer w.opening.Unlock()
 	if shown := w.current.Load(); shown != nil && shown.Plans == space.Plans {
 		w.current.Store(nil)
-		shown.leave()
+		w.leave(shown)
 	}
+	w.chats.end(space)
 	w.tabs.remove(space)
 	w.directory.Close(space.ClientHosts())
 	space.Close()

@@ -125,6 +125,9 @@ func (d stateDir) readMessage(name string) string {
 	return strings.TrimRight(string(content), "\n")
 }
 
+// IsShallow reports whether the history is cut off, so that a commit may only seem to have no parent.
+func (l Layout) IsShallow() bool { return exists(filepath.Join(l.commonDir, "shallow")) }
+
 // bisectedBranch is the branch that a bisect in progress will return to, if any.
 func (d stateDir) bisectedBranch() RefName {
 	start := strings.TrimSpace(d.read("BISECT_START"))

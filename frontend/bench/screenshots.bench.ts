@@ -17,6 +17,8 @@ const shop = String.raw`
   git switch -qc coupons; echo 'package coupon' >coupon.go; commit '6 days' 'Add coupons'
   echo '// Expired ones are refused.' >>coupon.go; commit '5 days' 'Refuse expired coupons'; git switch -q main
   echo 'package tax' >tax.go; commit '4 days' 'Charge sales tax'; git merge -q --no-edit coupons; git tag v1.2.0
+  git switch -qc cart/model; echo 'package cart' >cart.go; commit '3 hours' 'Keep a cart'
+  git switch -qc cart/api; echo 'package cart' >cart_api.go; commit '2 hours' 'Serve the cart'; git switch -q main
   git worktree add -q ../search; git worktree add -q ../receipts
   sed -i 's/return gateway.*/return retry(ctx, 3, func() error {\n\t\treturn gateway.Charge(ctx, card, amount)\n\t})/; s/the card\./the card, and tries again if the gateway is busy./' payment/charge.go
   echo 'package payment' >payment/retry.go
@@ -44,6 +46,9 @@ test("screenshots", async ({ repo, program, model }) => {
   }
   await sees("3 worktrees protected");
 
+  await sees("Clean up 1");
+  await shoot("window.png");
+
   model
     .calls("create_operation_plan", { action: "merge", target: "receipts" })
     .says("Merging **receipts** will conflict with your edit to `payment/charge.go`. Nothing has changed yet.");
@@ -51,7 +56,7 @@ test("screenshots", async ({ repo, program, model }) => {
   await window.type("Merge the receipts branch");
   window.press("Return");
   await sees("Nothing has changed yet.");
-  await shoot("window.png");
+  await shoot("assistant.png");
   await window.click("button", "Preview");
   await shoot("approval.png");
   await window.click('[role="dialog"] button', "Decline");

@@ -207,3 +207,28 @@ test("a tab whose worktree has been removed goes to the main one", async ({ repo
   await ui.button("Show side").click();
   await expect(ui.commit("Commit 1")).toBeVisible();
 });
+
+test("each tab keeps its chat, until its branch changes", async ({ repo, folder, program, model, launch, ui }) => {
+  repo.addCommits(1);
+  await launch(repo.dir);
+  await ui.assistant.click();
+  model.says("First answer.");
+  await ui.ask("first question");
+  await expect(ui.chat).toContainText("First answer.");
+
+  await once(program.start("build/bin/belay", [Repo.init(join(folder, "other")).dir]), "exit");
+  await expect(ui.chat).not.toContainText("First answer.");
+  await ui.button("Show shop").click();
+  await expect(ui.chat).toContainText("First answer.");
+  model.says("Second answer.");
+  await ui.ask("and then?");
+  await expect(ui.chat).toContainText("Second answer.");
+  expect(JSON.stringify(model.requests.at(-1))).toContain("first question");
+
+  await ui.button("Show other").click();
+  await expect(ui.history).toContainText("No commits yet");
+  repo.sh("git switch -qc topic");
+  await ui.button("Show shop").click();
+  await expect(ui.button("topic")).toBeVisible();
+  await expect(ui.chat).not.toContainText("First answer.");
+});

@@ -19,6 +19,8 @@ type Chain struct {
 	state *state.State
 	base  git.Hash
 	links []link
+	// picked is the last commit that was given to Pick, and most often the parent of the next.
+	picked git.Commit
 }
 
 // link is one new commit. It has the author and the message of original, unless authored has its own.
@@ -62,10 +64,11 @@ func (c *Chain) add(next link, text string) (err error) {
 // Pick adds a commit's change, as a rebase does, and leaves it out if the tip has it already.
 // It reports false, and adds nothing, if that conflicts.
 func (c *Chain) Pick(ctx context.Context, picked git.Commit) (isClean bool, _ error) {
-	before, err := c.state.Scratch.TreeOf(ctx, picked.FirstParent())
+	before, err := c.treeOf(ctx, picked.FirstParent())
 	if err != nil {
 		return false, err
 	}
+	c.picked = picked
 	merged, err := c.state.Scratch.MergeTrees(ctx, before, c.Tree, picked.Tree)
 	switch {
 	case err != nil || len(merged.Conflicts) > 0:
@@ -74,6 +77,13 @@ func (c *Chain) Pick(ctx context.Context, picked git.Commit) (isClean bool, _ er
 		return true, nil
 	}
 	return true, c.Copy(picked, merged.Tree)
+}
+
+func (c *Chain) treeOf(ctx context.Context, id git.Hash) (git.Hash, error) {
+	if id != "" && id == c.picked.ID {
+		return c.picked.Tree, nil
+	}
+	return c.state.Scratch.TreeOf(ctx, id)
 }
 
 // Make makes the real commits, and returns the newest.

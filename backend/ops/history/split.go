@@ -25,6 +25,9 @@ const titleSplit message.Key = "title.split"
 
 const splitAction plan.Action = "split"
 
+// ErrShallowEdge refuses a commit whose own changes are unknown, since its parent was not fetched.
+const ErrShallowEdge fault.Code = "shallow_edge"
+
 // Split makes two commits of one of the current branch's. Both keep its author, and no file changes.
 var Split = ops.Declare(ops.Declaration{Action: splitAction, InPlans: true}, prepareSplit)
 
@@ -46,6 +49,9 @@ func prepareSplit(ctx context.Context, s *state.State, args SplitArgs) (*ops.Pre
 	commits, err := Rewritable(ctx, s.Scratch, original.Commit, s.Head.Commit)
 	if err != nil {
 		return nil, err
+	}
+	if len(original.Parents) == 0 && s.Repo.IsShallow() {
+		return nil, ErrShallowEdge.With("subject", original.Subject)
 	}
 	if strings.TrimSpace(args.Message) == "" {
 		return nil, commit.ErrNoMessage

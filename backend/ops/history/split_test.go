@@ -38,3 +38,11 @@ func TestASplitThatLeavesACommitEmptyIsRefused(t *testing.T) {
 	u.ExpectRefusal(split.With("paths", []git.Path{"ui2"}), history.ErrSplitsNothing)
 	u.ExpectRefusal(split.With("paths", []git.Path{"ui1"}), git.ErrNotChanged)
 }
+
+func TestTheOldestCommitOfAShallowCloneIsNotSplit(t *testing.T) {
+	t.Parallel()
+	repo := gittest.WithCommits(t, 2)
+	repo.Sh("git rev-parse HEAD >.git/shallow")
+	split := workspacetest.On("split", "HEAD").With("message", "Part").With("paths", []git.Path{"2.txt"})
+	workspacetest.Open(repo).ExpectRefusal(split, history.ErrShallowEdge)
+}

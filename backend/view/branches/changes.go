@@ -80,15 +80,22 @@ func commitsSince(ctx context.Context, repo *git.Repository, deltas []git.Delta,
 	if len(deltas) == 0 {
 		return nil, nil
 	}
-	recent := git.WalkRequest{Range: git.Range{Include: trunk.Tips()}, Limit: searched}
+	recent := git.WalkRequest{Range: git.Range{Include: trunk.Tips()}}
+	// Most branches began lately, and a long walk is slow.
+	var oldest git.Hash
+	for _, limit := range []int{100, searched} {
+		recent.Limit = limit
+		nodes, err := repo.Walk(ctx, recent)
+		if err != nil {
+			return nil, err
+		}
+		if oldest = oldestBase(deltas, nodes); oldest != "" {
+			break
+		}
+	}
+	recent.Limit = searched
+	recent.Exclude = []git.Hash{oldest}
 	nodes, err := repo.Walk(ctx, recent)
-	if err != nil {
-		return nil, err
-	}
-	if oldest := oldestBase(deltas, nodes); oldest != "" {
-		recent.Exclude = []git.Hash{oldest}
-		nodes, err = repo.Walk(ctx, recent)
-	}
 	for _, node := range nodes {
 		if len(node.Parents) == 1 {
 			commits = append(commits, git.Delta{Base: node.Parents[0], Tip: node.ID})

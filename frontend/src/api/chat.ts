@@ -1,7 +1,7 @@
 import i18next from "i18next";
 import { create } from "zustand";
 import { ask, forgetConversation, onChatEnded } from "./assistant";
-import { onLeaveRepository } from "./call";
+import { useSession } from "./call";
 import { choiceShared } from "./choice";
 import { faultOf } from "./fault";
 import { latestOf, usePlans } from "./plans";
@@ -77,7 +77,19 @@ export function startNewChat() {
   return forgetConversation();
 }
 
-onLeaveRepository(clear);
+/** The chats of the worktrees that the window has left, by path. */
+const left = new Map<string, Pick<Chat, "turns" | "draft">>();
+
+const stopped = ({ question, answer }: Turn): Turn => ({ question, answer: { ...answer, done: true } });
+
+useSession.subscribe(({ repository }, before) => {
+  if (repository === before.repository) return;
+  const { turns, draft } = useChat.getState();
+  if (before.repository) left.set(before.repository.path, { turns: turns.map(stopped), draft });
+  clear();
+  const earlier = repository?.resumesChat ? left.get(repository.path) : undefined;
+  useChat.setState(earlier ?? { draft: "" });
+});
 
 onChatEnded(() => {
   const { turns, draft } = useChat.getState();

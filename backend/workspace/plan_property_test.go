@@ -146,18 +146,6 @@ func (p *planTrial) draw(name string) plan.Request {
 		return step.With("name", name).With("target", target).With("message", pick(w, "", name))
 	case "cherry_pick", "revert":
 		return step.With("target", target).With("mainline", 1)
-	case "split":
-		return step.With("target", "HEAD").With("message", name).With("paths", []git.Path{pick[git.Path](w, "a", "b", "d/c")})
-	case "merge_squash":
-		return step.With("target", target).With("message", name)
-	case "file_restore":
-		return step.With("target", target).With("path", pick[git.Path](w, "a", "b", "d/c"))
-	case "branch_rebase":
-		return step.With("target", pick(w, "main", "one", "two")).With("onto", target)
-	case "branch_upstream":
-		return step.With("target", pick(w, "one", "two")).With("upstream", pick(w, "", "main", "origin/main"))
-	case "remote_branch_delete":
-		return step.With("target", "origin/two")
 	case "branch_update", "branch_push":
 		return step.With("target", pick(w, "main", "two"))
 	case "tag_delete", "tag_push", "remote_tag_delete":
@@ -175,6 +163,26 @@ func (p *planTrial) draw(name string) plan.Request {
 			return p.draw(name)
 		}
 		return step.With("path", pick(w, "../side", "../"+name))
+	}
+	return p.withUpkeep(step, target, name)
+}
+
+// withUpkeep fills in a step that keeps commits or branches in order.
+func (p *planTrial) withUpkeep(step plan.Request, target, name string) plan.Request {
+	w := p.twin
+	switch step.Action {
+	case "split":
+		return step.With("target", "HEAD").With("message", name).With("paths", []git.Path{pick[git.Path](w, "a", "b", "d/c")})
+	case "merge_squash":
+		return step.With("target", target).With("message", name)
+	case "file_restore":
+		return step.With("target", target).With("path", pick[git.Path](w, "a", "b", "d/c"))
+	case "branch_rebase":
+		return step.With("target", pick(w, "main", "one", "two")).With("onto", target)
+	case "branch_upstream":
+		return step.With("target", pick(w, "one", "two")).With("upstream", pick(w, "", "main", "origin/main"))
+	case "remote_branch_delete":
+		return step.With("target", "origin/two")
 	}
 	return step
 }

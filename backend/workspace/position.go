@@ -28,9 +28,10 @@ type position struct {
 }
 
 func (p *Pipeline) position(ctx context.Context) (position, error) {
-	head, headErr := p.repo.Head(ctx)
 	stop, stopErr := p.repo.Stop(ctx)
 	conflicts, conflictsErr := p.repo.Conflicts(ctx)
+	// Git moves HEAD before it ends a stop. Read first, HEAD could make a commit in a terminal look like an abort.
+	head, headErr := p.repo.Head(ctx)
 	pending, pendingErr := p.points.Pending.Read()
 	identity := state.StopIdentity(stop, head.Commit, len(conflicts) > 0)
 	now := position{

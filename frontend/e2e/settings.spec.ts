@@ -71,7 +71,7 @@ test("what is typed is dropped only if the user says so", async ({
 
   await test.step("another repository is opened from outside", async () => {
     program.start("build/.cache/belay-dev", [Repo.init(join(folder, "other")).dir]);
-    await expect(page.getByText("other", { exact: true })).toBeAttached();
+    await expect(page.locator("header").getByText("other", { exact: true })).toBeAttached();
     await expect(patterns).toHaveValue("private/");
   });
 

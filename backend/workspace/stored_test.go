@@ -151,7 +151,7 @@ func TestASecondHomeOfTheFourthFormatOpensWhole(t *testing.T) {
 func TestACleanUpOfTheFifthFormatIsUndone(t *testing.T) {
 	t.Parallel()
 	folder := unpack(t, "store-v5.tar.gz")
-	folder.Sh(`sed -i "s#/tmp/belay-sample#$PWD#" shop/.git/belay/{points,journal}/*.json`)
+	folder.Sh(`sed -i "s#/tmp/belay-sample#$PWD#g" shop/.git/belay/{points,journal}/*.json`)
 	u := workspacetest.Open(folder.At("shop"))
 	u.Undo()
 	u.Expect("git show one:one.txt two:two.txt; cat ../one/one.txt ../two/local.env; ls .git/worktrees", "one\ntwo\none\nKEY=2\none\ntwo")

@@ -55,16 +55,23 @@ export class Repo {
     return execFileSync("bash", ["-euc", script], options).trimEnd();
   }
 
+  /** All that is in a folder, but for the top .git, in which Belay may be writing. */
+  private names(folder = "") {
+    return readdirSync(join(this.dir, folder), { withFileTypes: true }).flatMap((entry) => {
+      const name = join(folder, entry.name);
+      if (name === ".git") return [];
+      return entry.isDirectory() ? [name, ...this.names(name)] : [name];
+    });
+  }
+
   /** Every file's bytes and mode, the index and the refs. */
   state() {
-    const files = readdirSync(this.dir, { recursive: true, encoding: "utf8" })
-      .filter((name) => !/^\.git(\/|$)/.test(name))
-      .map((name) => {
-        const path = join(this.dir, name);
-        const info = lstatSync(path);
-        const content = info.isFile() ? readFileSync(path, "latin1") : info.isSymbolicLink() && readlinkSync(path);
-        return [name, { mode: info.mode, content }];
-      });
+    const files = this.names().map((name) => {
+      const path = join(this.dir, name);
+      const info = lstatSync(path);
+      const content = info.isFile() ? readFileSync(path, "latin1") : info.isSymbolicLink() && readlinkSync(path);
+      return [name, { mode: info.mode, content }];
+    });
     return {
       files: Object.fromEntries(files),
       index: this.sh("git ls-files --stage -v"),

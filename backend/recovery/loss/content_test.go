@@ -41,6 +41,11 @@ func TestALossIsJudgedByItsContent(t *testing.T) {
 			"git stash drop -q",
 			"git show stash:a.txt | head -1", "precious",
 		},
+		"a branch whose line main has added in another place": {
+			"git switch -qc topic; sed -i '2a check' a.txt; git commit -qam Top; git switch -q main; sed -i '25a check' a.txt; git commit -qam Bottom",
+			"git branch -qD topic",
+			"git show topic:a.txt | sed -n 3p", "check",
+		},
 		"a commit that only deletes": {
 			"git rm -q 1.txt; git commit -qm Delete",
 			"git reset -q --hard HEAD~",

@@ -73,11 +73,17 @@ func (r refState) landed(ctx context.Context, branches []Branch, orphans orphans
 	if err != nil {
 		return nil, err
 	}
-	isMade, err := r.repo.Landed(ctx, deltas, r.tips(), since)
+	known := git.NewDeltas()
+	candidates, err := known.Candidates(ctx, r.repo, deltas, r.tips(), since)
+	if err != nil {
+		return nil, err
+	}
+	landings, err := known.Landed(ctx, r.repo, deltas, candidates)
+	isMade := func(delta git.Delta) bool { return len(landings[delta]) > 0 || known.IsEmpty(delta) }
 	hasLanded := map[git.Hash]bool{}
 	for _, branch := range branches {
-		isSquashed := slices.ContainsFunc(wholes[branch.Tip], func(whole git.Delta) bool { return isMade[whole] })
-		lacksAStep := slices.ContainsFunc(steps[branch.Tip], func(step git.Delta) bool { return !isMade[step] })
+		isSquashed := slices.ContainsFunc(wholes[branch.Tip], isMade)
+		lacksAStep := slices.ContainsFunc(steps[branch.Tip], func(step git.Delta) bool { return !isMade(step) })
 		hasLanded[branch.Tip] = isSquashed || len(steps[branch.Tip]) > 0 && !lacksAStep
 	}
 	return hasLanded, err

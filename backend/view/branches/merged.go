@@ -22,7 +22,7 @@ func (r *round) findMerged(ctx context.Context) error {
 		ways[branch.Name] = own
 		deltas = append(deltas, own.deltas()...)
 	}
-	landed, err := r.changes.landed(ctx, r.repo, deltas, r.Trunk)
+	landed, err := findLanded(ctx, r.repo, r.deltas, deltas, r.Trunk)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (w work) deltas() []git.Delta {
 // series is some commits, in the two forms in which they can land. Either may be absent.
 type series struct{ squashed, commits []git.Delta }
 
-func (s series) hasLanded(landed landings) bool {
+func (s series) hasLanded(landed git.Landings) bool {
 	// The copy of one commit is no squash of all, though the others may have cancelled out so far.
 	isCopy := func(id git.Hash) bool {
 		return slices.ContainsFunc(s.commits, func(delta git.Delta) bool { return slices.Contains(landed[delta], id) })
@@ -79,18 +79,18 @@ func (s series) hasLanded(landed landings) bool {
 			return true
 		}
 	}
-	return landed.haveAll(s.commits)
+	return haveAllLanded(s.commits, landed)
 }
 
-// haveAll wants a commit of its own for each, since a branch can make one change twice.
-func (l landings) haveAll(deltas []git.Delta) bool {
+// haveAllLanded wants a commit of its own for each, since a branch can make one change twice.
+func haveAllLanded(deltas []git.Delta, landed git.Landings) bool {
 	isTaken := map[git.Hash]bool{}
 	for _, delta := range deltas {
-		i := slices.IndexFunc(l[delta], func(id git.Hash) bool { return !isTaken[id] })
+		i := slices.IndexFunc(landed[delta], func(id git.Hash) bool { return !isTaken[id] })
 		if i < 0 {
 			return false
 		}
-		isTaken[l[delta][i]] = true
+		isTaken[landed[delta][i]] = true
 	}
 	return len(deltas) > 0
 }
@@ -131,14 +131,14 @@ func LastLanded(ctx context.Context, repo *git.Repository, tip git.Hash, trunk g
 	}
 	slices.Reverse(line)
 
-	var known changes
+	known := git.NewDeltas()
 	var last git.Hash
 	for base := own.FirstParent(line[0]); base != ""; base = last {
 		var deltas []git.Delta
 		for _, id := range line[slices.Index(line, base)+1:] {
 			deltas = append(deltas, git.Delta{Base: base, Tip: id})
 		}
-		landed, err := known.landed(ctx, repo, deltas, trunk)
+		landed, err := findLanded(ctx, repo, known, deltas, trunk)
 		if err != nil || len(landed) == 0 {
 			return last, err
 		}

@@ -83,14 +83,17 @@ func ReadFacts(ctx context.Context, repo *git.Repository) (facts Facts, err erro
 // Surveyor remembers what commits change, which is most of a survey's work. The zero value is
 // ready, and it is safe for concurrent use.
 type Surveyor struct {
-	mu      sync.Mutex
-	changes changes
+	mu     sync.Mutex
+	deltas *git.Deltas
 }
 
 // Survey describes every local branch.
 func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository, facts Facts) (Survey, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.deltas == nil {
+		s.deltas = git.NewDeltas()
+	}
 
 	worktrees, err := repo.Worktrees(ctx)
 	if err != nil {
@@ -106,7 +109,7 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository, facts Facts
 		return survey, nil
 	}
 
-	r := round{Survey: survey, repo: repo, remotes: facts.Remotes, worktrees: worktrees, changes: &s.changes}
+	r := round{Survey: survey, repo: repo, remotes: facts.Remotes, worktrees: worktrees, deltas: s.deltas}
 	if err := r.read(ctx); err != nil {
 		return Survey{}, err
 	}
@@ -129,7 +132,7 @@ type round struct {
 	repo      *git.Repository
 	remotes   git.Remotes
 	worktrees []git.Worktree
-	changes   *changes
+	deltas    *git.Deltas
 
 	// own has the commits that the main branch lacks.
 	own Graph

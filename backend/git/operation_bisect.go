@@ -31,7 +31,7 @@ func NewBisect(start Head) Bisect {
 }
 
 // IsBisecting starts no git.
-func (l Layout) IsBisecting() bool { return exists(l.state().file("BISECT_START")) }
+func (l Layout) IsBisecting() bool { return l.state().has("BISECT_START") }
 
 // Bisect returns nil if the worktree is in none.
 func (r *OperationReader) Bisect(ctx context.Context) (*Bisect, error) {
@@ -110,6 +110,9 @@ func (r *HistoryReader) Suspects(ctx context.Context, b Bisect) (Suspects, error
 	}
 	// A good commit on another line says nothing of the place where the two part.
 	base, err := r.MergeBaseWithAny(ctx, b.Bad, b.Good)
+	if err != nil {
+		return Suspects{}, err
+	}
 	if base != "" && !slices.Contains(b.Good, base) && !slices.Contains(b.Skipped, base) {
 		return Suspects{Count: len(lines) + 1, Next: base}, nil
 	}
@@ -119,5 +122,5 @@ func (r *HistoryReader) Suspects(ctx context.Context, b Bisect) (Suspects, error
 			return Suspects{Count: len(lines), Next: Hash(id)}, nil
 		}
 	}
-	return Suspects{Count: len(lines)}, err
+	return Suspects{Count: len(lines)}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"belay/backend/git/internal/run"
@@ -73,8 +72,13 @@ func (r *WorktreeReader) Worktrees(ctx context.Context) ([]Worktree, error) {
 
 // IsBusy reports whether an operation or a bisect is under way in it.
 func (w Worktree) IsBusy() bool {
-	marks := []string{"rebase-merge", "rebase-apply", "sequencer", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_START"}
-	return slices.ContainsFunc(marks, func(name string) bool { return exists(stateDir(w.GitDir).file(name)) })
+	state := stateDir(w.GitDir)
+	for _, marker := range operationMarkers {
+		if state.has(marker.name) {
+			return true
+		}
+	}
+	return state.has("sequencer") || state.has("BISECT_START")
 }
 
 // parseWorktree fills in only what git's own record says.

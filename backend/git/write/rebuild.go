@@ -45,10 +45,17 @@ func RegisterWorktree(commonDir, id, folder string) error {
 			return err
 		}
 	}
-	link := filepath.Join(folder, ".git")
 	return errors.Join(
 		os.WriteFile(filepath.Join(gitDir, "HEAD"), head, 0o666),
 		os.WriteFile(filepath.Join(gitDir, "commondir"), []byte("../..\n"), 0o666),
+		LinkWorktree(gitDir, folder),
+	)
+}
+
+// LinkWorktree makes a linked worktree's folder and its git directory name each other.
+func LinkWorktree(gitDir, folder string) error {
+	link := filepath.Join(folder, ".git")
+	return errors.Join(
 		os.WriteFile(filepath.Join(gitDir, "gitdir"), []byte(filepath.ToSlash(link)+"\n"), 0o666),
 		alter.WriteFile(link, []byte("gitdir: "+filepath.ToSlash(gitDir)+"\n"), 0o644),
 	)

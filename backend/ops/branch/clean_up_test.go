@@ -48,6 +48,16 @@ func TestMergedBranchesAndTheirWorktreesGoInOnePlan(t *testing.T) {
 	u.Expect("git worktree list | wc -l; test ! -e ../one -a ! -e ../two", "1")
 }
 
+func TestUndoBringsBackAWorktreeWhoseNameHasBeenTaken(t *testing.T) {
+	t.Parallel()
+	u, _ := finished(t)
+	u.Sh("git worktree add -q ../one one")
+	u.Do(cleanUp(nil))
+	u.Sh("git worktree add -q ../elsewhere/one open")
+	u.Undo()
+	u.Expect("git -C ../one status -sb; git -C ../elsewhere/one status -sb; git worktree prune -nv", "## one...origin/one\n## open...origin/open")
+}
+
 func TestABranchThatIsInUseStays(t *testing.T) {
 	t.Parallel()
 	u, _ := finished(t)

@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
+	"belay/backend/platform/disk"
 	"belay/backend/recovery"
 	"belay/backend/recovery/internal/manifest"
 	"belay/backend/recovery/internal/snapshot"
@@ -76,15 +78,16 @@ func (p planner) planRemovedWorktrees(ctx context.Context) error {
 	return nil
 }
 
-// planWorktreeReturn adds bringing back a worktree that git no longer knows.
+// planWorktreeReturn adds bringing back a worktree that git no longer knows. Its git directory
+// gets another name if a new worktree has taken the old one.
 func (p planner) planWorktreeReturn(ctx context.Context, linked *snapshot.Linked) error {
-	if err := recovery.CheckVacant(string(linked.Path)); err != nil {
-		return err
+	isTaken := func(name string) bool {
+		isPlanned := slices.ContainsFunc(p.Returns, func(other *snapshot.Linked) bool { return string(other.Name) == name })
+		return isPlanned || recovery.CheckVacant(p.st.Repo.LinkedGitDir(name)) != nil
 	}
-	if err := recovery.CheckVacant(linked.GitDir(p.st.Repo)); err != nil {
-		return err
-	}
-	return p.planFolderReturn(ctx, linked)
+	returning := *linked
+	returning.Name = git.Path(unusedName(string(linked.Name), isTaken))
+	return p.planFolderReturn(ctx, &returning)
 }
 
 // planFolderReturn adds bringing back a worktree's files, and its branch if that has gone.
@@ -145,10 +148,25 @@ func writeLinked(ctx context.Context, st *storage.Storage, w *write.Writer, link
 	if err := errors.Join(gitErr, filesErr); err != nil {
 		return err
 	}
+	if !namesGitDir(string(linked.Path), gitDir) { // it has a new name, or the project has moved
+		if err := write.LinkWorktree(gitDir, string(linked.Path)); err != nil {
+			return err
+		}
+	}
 
 	index := filepath.Join(gitDir, "index")
 	if _, err := os.Stat(index); err == nil {
 		return nil // only the folder had gone
 	}
 	return linked.Index.Extract(ctx, st, index)
+}
+
+// namesGitDir reports whether a folder's .git file leads to a git directory.
+func namesGitDir(folder, gitDir string) bool {
+	link, _ := os.ReadFile(filepath.Join(folder, ".git")) // without it, the folder is anyone's
+	named := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
+	if !filepath.IsAbs(named) {
+		named = filepath.Join(folder, named)
+	}
+	return disk.RealPath(named) == disk.RealPath(gitDir)
 }

@@ -167,10 +167,5 @@ func (p *Project) place(ctx context.Context, worktree snapshot.Worktree) (Place,
 
 // isLeftOver reports whether a folder still names the project's git directory as its own.
 func (p *Project) isLeftOver(folder, id string) bool {
-	link, _ := os.ReadFile(filepath.Join(folder, ".git")) // without it, the folder is anyone's
-	gitDir := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
-	if !filepath.IsAbs(gitDir) {
-		gitDir = filepath.Join(folder, gitDir)
-	}
-	return disk.RealPath(gitDir) == disk.RealPath(filepath.Join(string(p.project.CommonDir), "worktrees", id))
+	return namesGitDir(folder, filepath.Join(string(p.project.CommonDir), "worktrees", id))
 }

@@ -69,7 +69,7 @@ func (a *Agents) serve(ctx context.Context) {
 	}
 	services := map[string]socket.Service{
 		mcp.ServiceName:      a.listener,
-		governed.ServiceName: governed.Service(a.window.workspace),
+		governed.ServiceName: governed.Service(a.window.tabs.at),
 		handoverService:      handover{a.window},
 	}
 	report(socket.Serve(ctx, dir, services, func() { report(nil) }))

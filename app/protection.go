@@ -1,10 +1,7 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"belay/backend/fault"
@@ -25,7 +22,10 @@ func (h saverHost) OpenSaver(ctx context.Context, path git.Path) (*protect.Saver
 		return nil, nil, err
 	}
 	var saver *protect.Saver
-	saver = space.Saver(h.window.home.Settings(), func() { h.window.tellOfProjects(saver) })
+	saver = space.Saver(h.window.home.Settings(), func() {
+		h.window.tellOfProjects(saver)
+		go h.window.recheckHiddenTab(space.Repo.CommonDir())
+	})
 	return saver, space.Close, nil
 }
 
@@ -58,9 +58,9 @@ const ErrLeft fault.Code = "worktree_gone"
 
 // leaveIfGone moves the window off a worktree that has been moved or removed: to where git has
 // moved it, or else to the main one, or else to the start page.
-func (w *window) leaveIfGone(s *session) (hasGone bool) {
+func (w *window) leaveIfGone(s *session) (isGone bool) {
 	repo := s.Repo
-	if _, err := os.Lstat(filepath.Join(repo.Root(), ".git")); err == nil && git.IsGitDir(repo.CommonDir()) {
+	if !hasGone(repo) {
 		return false
 	}
 	if w.current.Load() != s {
@@ -68,8 +68,7 @@ func (w *window) leaveIfGone(s *session) (hasGone bool) {
 	}
 	launch := Launch{Error: ErrLeft.With("path", repo.Root())}
 	if repo.WorktreeID() != "" && git.IsGitDir(repo.CommonDir()) {
-		folder := cmp.Or(repo.LinkedFolder(repo.WorktreeID()), repo.CommonDir())
-		if next, err := w.open(context.Background(), folder); err == nil {
+		if next, err := w.open(context.Background(), successorOf(repo)); err == nil {
 			launch.Repository = new(describe(next))
 			_ = next.Points.NoticeVanished(context.Background(), repo.WorktreeID()) // its saver tries too
 		}

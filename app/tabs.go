@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -29,6 +30,16 @@ func (t *tabs) all() []*workspace.Workspace {
 func (t *tabs) find(commonDir string) *workspace.Workspace {
 	for _, space := range t.all() {
 		if space.Repo.CommonDir() == commonDir {
+			return space
+		}
+	}
+	return nil
+}
+
+// at returns nil if no tab has the worktree in a folder.
+func (t *tabs) at(folder git.Path) *workspace.Workspace {
+	for _, space := range t.all() {
+		if space.Repo.Root() == string(folder) {
 			return space
 		}
 	}
@@ -78,19 +89,37 @@ func (r *Repositories) Tabs() []Tab {
 	return list
 }
 
-// mendHiddenTabs moves each tab whose worktree has been removed to the main one. The tab on show
-// has [window.leaveIfGone].
+// mendHiddenTabs moves each tab off a worktree that has gone. The tab on show has [window.leaveIfGone].
 func (w *window) mendHiddenTabs() {
 	w.opening.Lock()
 	defer w.opening.Unlock()
 	for _, space := range w.tabs.all() {
-		if _, err := os.Lstat(filepath.Join(space.Repo.Root(), ".git")); err == nil || space == w.workspace() {
+		if space == w.workspace() || !hasGone(space.Repo) {
 			continue
 		}
-		if repo, err := git.OpenProject(context.Background(), space.Repo.CommonDir()); err == nil {
+		if repo, err := git.OpenProject(context.Background(), successorOf(space.Repo)); err == nil {
 			w.tabs.put(space.Member(repo))
 		}
 	}
+}
+
+// recheckHiddenTab ends the plans and ids that a change in a repository has outdated. The tab on
+// show has [window.announce].
+func (w *window) recheckHiddenTab(commonDir string) {
+	if space := w.tabs.find(commonDir); space != nil && space != w.workspace() {
+		space.WithdrawOutdated(context.Background())
+		w.directory.Notice(context.Background())
+	}
+}
+
+func hasGone(repo *git.Repository) bool {
+	_, err := os.Lstat(filepath.Join(repo.Root(), ".git"))
+	return err != nil || !git.IsGitDir(repo.CommonDir())
+}
+
+// successorOf is where git has moved a worktree, or else its repository.
+func successorOf(repo *git.Repository) string {
+	return cmp.Or(repo.LinkedFolder(repo.WorktreeID()), repo.CommonDir())
 }
 
 // Reopen opens repositories behind the one that is shown. It passes over those that have gone.
@@ -111,10 +140,8 @@ func (r *Repositories) Reopen(paths []git.Path) {
 
 // Close ends the plans of the repository in a tab, and agents' ids for it. It stays protected.
 func (r *Repositories) Close(path git.Path) {
-	for _, space := range r.window.tabs.all() {
-		if space.Repo.Root() == string(path) {
-			r.window.closeRepository(space)
-		}
+	if space := r.window.tabs.at(path); space != nil {
+		r.window.closeRepository(space)
 	}
 	if list, err := r.list.Load(); err == nil {
 		r.window.protectOthers(list)

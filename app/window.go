@@ -147,7 +147,7 @@ func (w *window) workspaceOf(repo *git.Repository) *workspace.Workspace {
 func (w *window) closeRepository(space *workspace.Workspace) {
 	w.opening.Lock()
 	defer w.opening.Unlock()
-	if shown := w.current.Load(); shown != nil && shown.Plans == space.Plans {
+	if shown := w.current.Load(); shown != nil && sameRepository(space)(shown.Workspace) {
 		w.current.Store(nil)
 		w.leave(shown)
 	}

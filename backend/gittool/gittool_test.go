@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/gittool"
 	"belay/backend/plan"
@@ -121,7 +122,10 @@ func TestAGovernedWriteWaitsForTheUser(t *testing.T) {
 		}
 	}}))
 	defer space.Close()
-	ready, window := make(chan struct{}), governed.Service(func() *workspace.Workspace { return space })
+	ready := make(chan struct{})
+	window := governed.Service(func(folder git.Path) *workspace.Workspace {
+		return map[git.Path]*workspace.Workspace{git.Path(space.Repo.Root()): space}[folder]
+	})
 	go func() {
 		_ = socket.Serve(t.Context(), gittest.Must(settings.SocketDir()), map[string]socket.Service{governed.ServiceName: window}, func() { close(ready) })
 	}()

@@ -161,6 +161,36 @@ test("each open repository keeps its state, and an agent's plan lasts until it i
   await expect(tabs).toBeHidden();
 });
 
+test("a plan goes stale behind another tab", async ({ repo, folder, program, launchWithAgent, page }) => {
+  repo.addCommits(2);
+  const agent = await launchWithAgent(repo.dir);
+  const plan = await agent.ask({ action: "reset_hard", target: "HEAD~1" });
+  await once(program.start("build/bin/belay", [Repo.init(join(folder, "other")).dir]), "exit");
+  const tabs = page.getByRole("list", { name: "Open repositories" }).getByRole("listitem");
+  await expect(tabs).toHaveText(["shop1 waiting", "other"]);
+
+  repo.sh("git commit -q --allow-empty -m Later");
+  await expect(tabs).toHaveText(["shop", "other"]);
+  expect((await agent.outcome(plan)).status).toBe("stale");
+});
+
+test("a folder given in a terminal waits while a message is being written", async ({
+  repo,
+  folder,
+  program,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.addCommits(2);
+  await launch(repo.dir);
+  await ui.commitMenu("Commit 2", "Reword");
+  await ui.dialog.getByRole("textbox").fill("Half a thought");
+  await once(program.start("build/bin/belay", [Repo.init(join(folder, "other")).dir]), "exit");
+  await expect(page.getByLabel("Show other")).toBeAttached();
+  await expect(ui.dialog.getByRole("textbox")).toHaveValue("Half a thought");
+});
+
 test("a commit that ends behind another tab is told of on the return", async ({
   repo,
   folder,

@@ -5,9 +5,10 @@ import { createRoot } from "react-dom/client";
 import "./styles/base.css";
 import "./locales/i18n";
 import { cache } from "./api/cache";
-import { launch, onFolderGiven } from "./api/repositories";
+import { launch, onFolderGiven, openBehind } from "./api/repositories";
 import { loadStored } from "./api/stored";
 import { open } from "./commands/repositoryList";
+import { hasDialogEdits } from "./components/Dialog";
 import { App } from "./shell/App";
 import { guardDoubleClicks } from "./shell/guardDoubleClicks";
 import { guardNavigation } from "./shell/guardNavigation";
@@ -21,7 +22,8 @@ expireChecks();
 guardDoubleClicks();
 guardNavigation();
 revealClippedText();
-onFolderGiven(open);
+// Leaving a repository closes its dialogs, so the folder then waits in a tab.
+onFolderGiven((path) => (hasDialogEdits() ? openBehind(path) : open(path)));
 // Text that is laid out before its font has come is laid out again.
 void launch(Promise.allSettled([attempt("", loadStored), loadFonts()]));
 

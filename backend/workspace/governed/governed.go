@@ -60,8 +60,8 @@ func Ask(ctx context.Context, socketDir string, repo *git.Repository, call gitca
 	return answer.Result, nil
 }
 
-// Service is the window's side. It returns the open workspace, or nil.
-type Service func() *workspace.Workspace
+// Service is the window's side. It returns the workspace that is open in a folder, or nil.
+type Service func(folder git.Path) *workspace.Workspace
 
 // Admit implements [socket.Service]. The MCP setting has no say here.
 func (Service) Admit() error { return nil }
@@ -79,7 +79,7 @@ func (open Service) Serve(ctx context.Context, conn net.Conn) {
 		hungUp()
 	}()
 	var answer verdict
-	ended, err := decide(ctx, open(), asked)
+	ended, err := decide(ctx, open(asked.Worktree), asked)
 	if err != nil {
 		answer.Error = fault.From(err).Detailed("") // another program's output may quote a file
 	} else {
@@ -91,7 +91,7 @@ func (open Service) Serve(ctx context.Context, conn net.Conn) {
 }
 
 func decide(ctx context.Context, space *workspace.Workspace, asked question) (plan.Plan, error) {
-	if space == nil || space.Repo.Root() != string(asked.Worktree) {
+	if space == nil {
 		return plan.Plan{}, ErrNotOpen.With("path", asked.Worktree)
 	}
 	host := space.Host(plan.Proposer{Origin: plan.FromProgram})

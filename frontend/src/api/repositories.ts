@@ -72,6 +72,8 @@ export async function openRepository(path: string, signal?: AbortSignal) {
   await Promise.all([reload(), loadPlans()]); // plans last for as long as their repository is open
 }
 
+export const openBehind = (path: string) => Reopen([path]).then(reloadTabs);
+
 /** The tab may have gone to its main worktree since the list was read. */
 export async function openTab(path: string, signal?: AbortSignal) {
   const index = cache.getQueryData<app.Tab[]>(tabsKey)?.findIndex((tab) => tab.path === path) ?? -1;

@@ -20,6 +20,9 @@ interface Props {
   children: ReactNode;
 }
 
+/** Whether an open dialog holds something that the user has typed. */
+export const hasDialogEdits = () => document.querySelector("[role=dialog][data-edits]") !== null;
+
 export function Dialog({ title, description, width, onClose, hasEdits, footer, children }: Props) {
   const { t } = useTranslation();
   const content = useRef<HTMLDivElement>(null);
@@ -47,6 +50,7 @@ export function Dialog({ title, description, width, onClose, hasEdits, footer, c
             ref={content}
             className={styles.dialog}
             style={{ width }}
+            data-edits={hasEdits || undefined}
             // Focus starts on no button, so a stray Enter presses none.
             onOpenAutoFocus={(event) => {
               event.preventDefault();

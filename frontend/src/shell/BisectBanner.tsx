@@ -5,7 +5,7 @@ import type { Bisect } from "../api/types";
 import { mark, verdicts } from "../commands/bisect";
 import { operate } from "../commands/operate";
 import { CommandButton } from "../components/CommandButton";
-import { useActivity } from "../state/activity";
+import { useJob } from "../state/activity";
 import { revealCommit } from "../state/selection";
 import { Button } from "../ui/Button";
 import { Banner } from "./Banner";
@@ -14,7 +14,7 @@ import { Banner } from "./Banner";
 export function BisectBanner({ bisect: { bad, hasGood, suspects } }: { bisect: Bisect }) {
   const { t } = useTranslation();
   const head = useStatus().data?.head ?? "";
-  const isBusy = useActivity(({ jobs }) => jobs.length > 0);
+  const isBusy = Boolean(useJob());
   const isAway = Boolean(suspects.next) && suspects.next !== head;
   const isOver = suspects.count > 0 && !suspects.next;
 

@@ -17,7 +17,7 @@ import { Progress } from "../components/Progress";
 import { ProtectionStatus } from "../features/timeline/ProtectionStatus";
 import { say } from "../locales/i18n";
 import { shortAge } from "../locales/time";
-import { dismissFault, showFault, useActivity } from "../state/activity";
+import { dismissFault, showFault, useActivity, useJob } from "../state/activity";
 import { showSettings, useLayout } from "../state/layout";
 import { useRefusal } from "../state/refusal";
 import { Button } from "../ui/Button";
@@ -45,7 +45,7 @@ function Outcome({ plan }: { plan: Plan }) {
 
 export function StatusBar() {
   const { t } = useTranslation();
-  const job = useActivity(({ jobs }) => jobs.at(-1));
+  const job = useJob();
   const last = usePlans(({ byId, lastStarted = "" }) => byId[lastStarted]);
   const problem = useSettings().data?.problem;
   const isOpen = useSession((session) => Boolean(session.repository));

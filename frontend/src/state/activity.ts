@@ -5,6 +5,7 @@ import { onNextMove } from "../api/moves";
 import type { Fault } from "../api/types";
 
 interface Job {
+  worktree: string;
   label: string;
   cancel: () => void;
 }
@@ -34,6 +35,12 @@ const unseen = new Map<string, Fault>();
 
 export const shownWorktree = () => useSession.getState().repository?.path ?? "";
 
+/** The latest work under way in the worktree on show. */
+export function useJob() {
+  const worktree = useSession((session) => session.repository?.path ?? "");
+  return useActivity(({ jobs }) => jobs.findLast((job) => job.worktree === worktree));
+}
+
 /** Shows a failure of work that began in a worktree, now or once that is on show again. */
 export async function reportIn(worktree: string, fault: Fault) {
   if (worktree === shownWorktree() || !worktree) await report(fault);
@@ -49,7 +56,7 @@ useSession.subscribe(() => {
 export async function attempt(label: string, work: (signal: AbortSignal) => Promise<unknown>) {
   const controller = new AbortController();
   const worktree = shownWorktree();
-  const job = { label, cancel: () => controller.abort() };
+  const job = { worktree, label, cancel: () => controller.abort() };
   useActivity.setState(({ jobs }) => ({ jobs: [...jobs, job], fault: undefined }));
   try {
     await work(controller.signal);

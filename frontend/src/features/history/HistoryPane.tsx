@@ -1,6 +1,7 @@
 import { ChevronDown, Search } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { fullName, useRefs } from "../../api/refs";
 import { scopeCommands, scopeName } from "../../commands/scope";
 import { focusOn, show, useLayout } from "../../state/layout";
 import { useScope } from "../../state/scope";
@@ -28,6 +29,9 @@ function endSearch() {
 export function HistoryPane() {
   const { t } = useTranslation();
   const { scope } = useScope();
+  // One that has been renamed or deleted since it was chosen is no longer shown.
+  const refs = useRefs(Boolean(scope.chosen)).data;
+  const chosen = scope.chosen?.filter((name) => refs?.some((ref) => fullName(ref) === name) ?? true);
   const searching = useLayout((layout) => layout.searching);
   const [width, measure] = useWidth(0.3 * innerWidth);
   const [by, setBy] = useState<(typeof ways)[number]>("message");
@@ -48,7 +52,7 @@ export function HistoryPane() {
       <h2 className="fill">{t("history.title")}</h2>
       <DropdownMenu groups={scopeCommands(scope, true)}>
         <Button look="quiet" className="muted small">
-          {scopeName(scope)}
+          {scopeName({ ...scope, chosen })}
           {scope.firstParent && ` · ${t("history.firstParentsShort")}`}
           <ChevronDown size={14} />
         </Button>

@@ -103,7 +103,7 @@ test("a rebase that has paused says so, and has nothing to skip", async ({ repo,
   repo.sh("GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git rebase -i HEAD~2");
   await launch(repo.dir);
   await page
-    .getByRole("navigation")
+    .getByRole("navigation", { name: "Views" })
     .getByRole("button", { name: /^Rebase/ })
     .click();
   await expect(page.getByText("Paused after “Commit 2”")).toBeVisible();

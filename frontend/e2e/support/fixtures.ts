@@ -97,6 +97,7 @@ export const test = base.extend({
   ui: ({ page }, use) => {
     const pane = (name) => page.getByRole("region", { name, exact: true });
     const dialog = page.getByRole("dialog");
+    const sidebar = page.getByRole("navigation", { name: "Repository" });
     const history = pane("History");
     const commit = (subject) => history.getByRole("grid", { name: "Commits" }).getByText(subject, { exact: true });
     const composer = page.getByLabel("Message the assistant");
@@ -104,7 +105,7 @@ export const test = base.extend({
       changes: pane("Changes"),
       history,
       diff: pane("Diff"),
-      sidebar: pane("Sidebar"),
+      sidebar,
       details: pane("Selected commit"),
       chat: pane("Chat"),
       pane,
@@ -133,7 +134,7 @@ export const test = base.extend({
       },
       /** The sidebar's row of a branch, a tag or a folder. */
       ref: (name) =>
-        pane("Sidebar")
+        sidebar
           .getByRole("row")
           .filter({ has: page.locator("bdi", { hasText: new RegExp(`^${name}$`) }) })
           .last(),

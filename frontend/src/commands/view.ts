@@ -29,7 +29,7 @@ export const viewCommands = ({ layout, sidebar, scope, status, diffDisplay }: Co
   },
   {
     id: "view.refs",
-    label: t("commands.goTo", { place: t("sidebar.title") }),
+    label: t("commands.goTo", { place: t("sidebar.place") }),
     keys: "Mod+0",
     run: () => focusOn("refs", { view: "work", ...withSidebar(sidebar, true) }),
   },

@@ -16,15 +16,11 @@ import { FirstRun } from "../features/projects/FirstRun";
 import { ProjectNotice } from "../features/projects/ProjectNotice";
 import { ReviveDialog } from "../features/projects/ReviveDialog";
 import { RebaseDialog } from "../features/rebase/RebaseDialog";
-import { ReflogDialog } from "../features/reflog/ReflogDialog";
 import { InstallGit } from "../features/repositories/InstallGit";
 import { LeftNotice } from "../features/repositories/LeftNotice";
 import { Welcome } from "../features/repositories/Welcome";
-import { SettingsDialog } from "../features/settings/SettingsDialog";
 import { SplitDialog } from "../features/split/SplitDialog";
-import { StashesDialog } from "../features/stashes/StashesDialog";
 import { PromptDialog } from "../features/sync/PromptDialog";
-import { RemotesDialog } from "../features/sync/RemotesDialog";
 import { LossNotice } from "../features/timeline/LossNotice";
 import { closeForm } from "../state/form";
 import { closeIdentityDialog } from "../state/identity";
@@ -35,12 +31,18 @@ import { endSplit } from "../state/splitting";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Deviation } from "./Deviation";
 import { MainView } from "./MainView";
+import { onDemand } from "./onDemand";
 import styles from "./Shell.module.css";
 import { StatusBar } from "./StatusBar";
 import { Tabs } from "./Tabs";
 import { Toolbar } from "./Toolbar";
 import { useLanguage } from "./useLanguage";
 import { useTheme } from "./useTheme";
+
+const ReflogDialog = onDemand("ReflogDialog", () => import("../features/reflog/ReflogDialog"));
+const RemotesDialog = onDemand("RemotesDialog", () => import("../features/sync/RemotesDialog"));
+const SettingsDialog = onDemand("SettingsDialog", () => import("../features/settings/SettingsDialog"));
+const StashesDialog = onDemand("StashesDialog", () => import("../features/stashes/StashesDialog"));
 
 /** A dialog that cannot be drawn has no button to close it by. */
 function closeDialogs() {

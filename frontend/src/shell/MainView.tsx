@@ -3,20 +3,22 @@ import { Panel } from "react-resizable-panels";
 import { useSituation } from "../api/conflicts";
 import type { Stop } from "../api/types";
 import { Split } from "../components/Split";
-import { AssistantPane } from "../features/assistant/AssistantPane";
-import { ConflictsView } from "../features/conflicts/ConflictsView";
 import { forgetUnwritten } from "../features/conflicts/unwritten";
-import { FilesView } from "../features/files/FilesView";
-import { GitLogPane } from "../features/log/GitLogPane";
-import { TimelineView } from "../features/timeline/TimelineView";
-import { WorktreesView } from "../features/worktrees/WorktreesView";
 import { show, showSettings, useLayout, type View } from "../state/layout";
 import { assistantWidth } from "../state/room";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Divider, keepsItsSize } from "../ui/Pane";
 import { Banners } from "./Banners";
+import { onDemand } from "./onDemand";
 import styles from "./Shell.module.css";
 import { WorkView } from "./WorkView";
+
+const AssistantPane = onDemand("AssistantPane", () => import("../features/assistant/AssistantPane"));
+const ConflictsView = onDemand("ConflictsView", () => import("../features/conflicts/ConflictsView"));
+const FilesView = onDemand("FilesView", () => import("../features/files/FilesView"));
+const GitLogPane = onDemand("GitLogPane", () => import("../features/log/GitLogPane"));
+const TimelineView = onDemand("TimelineView", () => import("../features/timeline/TimelineView"));
+const WorktreesView = onDemand("WorktreesView", () => import("../features/worktrees/WorktreesView"));
 
 export function MainView() {
   const { assistant, gitLog } = useLayout();

@@ -61,18 +61,30 @@ export const closeDialog = () => show({ dialog: undefined, subject: undefined })
 /** Shows something, and then moves the keyboard to the element that has this `data-focus`. */
 export function focusOn(name: string, change: Partial<Layout> = { view: "work" }) {
   flushSync(() => show(change));
-  const place = document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
-  if (!place) return;
+  const find = () => document.querySelector<HTMLElement>(`[data-focus="${name}"]`);
+  const place = find();
+  if (place) return enter(place);
+
+  // A view's code may still be loading.
+  const loading = new MutationObserver(() => {
+    const loaded = find();
+    if (loaded) enter(loaded);
+  });
+  loading.observe(document.body, { childList: true, subtree: true });
+  document.addEventListener("focusin", () => loading.disconnect(), { once: true });
+}
+
+function enter(place: HTMLElement) {
   place.focus();
 
   // A pane's first list may still be loading. It gets the focus when it comes, unless that has moved on.
   // Until then its progress is found first, which cannot take the focus, so a later list does not get it.
   const firstList = () => place.querySelector<HTMLElement>("[role=grid], figure, [data-progress]");
-  const enter = () => document.activeElement === place && firstList()?.focus();
-  const loading = new MutationObserver(enter);
+  const enterList = () => document.activeElement === place && firstList()?.focus();
+  const loading = new MutationObserver(enterList);
   loading.observe(place, { childList: true, subtree: true });
   place.addEventListener("blur", () => loading.disconnect(), { once: true });
-  enter();
+  enterList();
 }
 
 onLeaveRepository(() =>

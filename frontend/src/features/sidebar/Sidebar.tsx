@@ -23,8 +23,17 @@ const heights: Partial<Record<Row["kind"], number>> = { section: 32, worktree: 4
 export function Sidebar() {
   const { t } = useTranslation();
   // There can be thousands of refs, and the first frame does not wait for them.
-  const isShown = useSession((session) => Boolean(session.isShown));
-  const query = useRefs(isShown);
+  const isShown = useSession((session) => session.isShown);
+  return (
+    <nav aria-label={t("sidebar.title")} className={styles.sidebar}>
+      {isShown && <Contents />}
+    </nav>
+  );
+}
+
+function Contents() {
+  const { t } = useTranslation();
+  const query = useRefs();
   const refs = query.data;
   const marks = useMarks(Boolean(refs)).data;
   const worktrees = useWorktrees().data;
@@ -75,7 +84,7 @@ export function Sidebar() {
   }
 
   return (
-    <section aria-label={t("sidebar.title")} className={styles.sidebar}>
+    <>
       <SearchField
         name="refs"
         icon={<ListFilter size={14} className="muted" />}
@@ -84,6 +93,6 @@ export function Sidebar() {
         onChange={setTyped}
       />
       {renderList()}
-    </section>
+    </>
   );
 }

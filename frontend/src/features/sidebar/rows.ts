@@ -42,8 +42,13 @@ interface View {
   folds: ReadonlyMap<string, boolean>;
 }
 
-const collator = new Intl.Collator(undefined, { numeric: true });
-const byName = (a: ListedRef, b: ListedRef) => collator.compare(a.name, b.name);
+/** It is made when first needed, since it loads the system's tables. */
+let collator: Intl.Collator | undefined;
+
+function byName(a: ListedRef, b: ListedRef) {
+  collator ??= new Intl.Collator(undefined, { numeric: true });
+  return collator.compare(a.name, b.name);
+}
 
 /** The sidebar from top to bottom. While it is filtered, all is open. */
 export function rowsOf(contents: Contents, { filter, folds }: View): Row[] {

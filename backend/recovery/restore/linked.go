@@ -148,7 +148,8 @@ func writeLinked(ctx context.Context, st *storage.Storage, w *write.Writer, link
 	if err := errors.Join(gitErr, filesErr); err != nil {
 		return err
 	}
-	if !namesGitDir(string(linked.Path), gitDir) { // it has a new name, or the project has moved
+	// It may have a new name, or the project may have moved.
+	if hasFolder := len(linked.Files) > 0; hasFolder && !namesGitDir(string(linked.Path), gitDir) {
 		if err := write.LinkWorktree(gitDir, string(linked.Path)); err != nil {
 			return err
 		}

@@ -73,6 +73,7 @@ linters:
             - belay/backend/platform
             - belay/backend/protect
             - belay/backend/recovery
+            - belay/backend/review
             - belay/backend/view
             - belay/backend/workspace
         cli:
@@ -92,6 +93,7 @@ linters:
             - belay/backend/platform
             - belay/backend/protect
             - belay/backend/recovery
+            - belay/backend/review
             - belay/backend/view
             - belay/backend/workspace
         request-types:
@@ -120,6 +122,7 @@ linters:
           allow:
             - $gostd
             - golang.org/x
+            - belay/backend/agent/feedback
             - belay/backend/agent/policy
             - belay/backend/agent/tools
             - belay/backend/fault
@@ -132,6 +135,7 @@ linters:
             - belay/backend/protect
             - belay/backend/queue
             - belay/backend/recovery
+            - belay/backend/review
             - belay/backend/view
         workspacetest:
           list-mode: strict
@@ -163,6 +167,7 @@ linters:
             - belay/backend/platform/sensitive
             - belay/backend/platform/spelling
             - belay/backend/recovery
+            - belay/backend/review$
             - belay/backend/view
         protect:
           list-mode: strict
@@ -178,7 +183,23 @@ linters:
             - belay/backend/message
             - belay/backend/platform
             - belay/backend/recovery
+            - belay/backend/review/record
             - belay/backend/view/diff
+        review:
+          list-mode: strict
+          files: ["**/backend/review/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/gofrs/flock
+            - golang.org/x
+            - belay/backend/agent/feedback
+            - belay/backend/fault
+            - belay/backend/git$
+            - belay/backend/platform/disk
+            - belay/backend/platform/sharing
+            - belay/backend/recovery
+            - belay/backend/review
+            - belay/backend/view
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]

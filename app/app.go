@@ -97,6 +97,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 			&Plans{w},
 			&Projects{w},
 			&Refs{w},
+			&Reviews{w},
 			&Safeguards{w},
 			&Timeline{w},
 			&Assistant{window: w, models: models},

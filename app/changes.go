@@ -7,6 +7,7 @@ import (
 	"belay/backend/fault"
 	"belay/backend/git"
 	"belay/backend/platform/desktop"
+	"belay/backend/review"
 	"belay/backend/view/compare"
 	"belay/backend/workspace"
 )
@@ -70,17 +71,17 @@ func (c *Changes) SetChecked(call Call, choice workspace.Choice) error {
 	})
 }
 
-// Diff compares a file's two versions. It can see set-aside work too.
+// Diff compares a file's two versions. It can see set-aside work too, and what a review shows.
 func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, error) {
 	return inWorktree(c.window, call, func(ctx context.Context, s *workspace.Workspace) (compare.Result, error) {
-		return compare.Files(ctx, s.Repo.Borrowing(s.Points.ObjectDir()), request)
+		return compare.Files(ctx, review.Objects(s.Repo, s.Points), request)
 	})
 }
 
 // OpenIn shows a file, or with no path the worktree, in the "editor", a "terminal"
 // or the file manager's "folder".
 func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
-	return doWithin(c.window, call, func(ctx context.Context, s *session) error {
+	_, err := inWorktree(c.window, call, func(ctx context.Context, s *workspace.Workspace) (struct{}, error) {
 		loaded, _ := c.window.home.Settings().Load() // the status bar names a problem
 		var chosen string
 		switch desktop.Tool(tool) {
@@ -89,6 +90,7 @@ func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {
 		case desktop.Terminal:
 			chosen = loaded.Terminal
 		}
-		return desktop.Open(ctx, desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
+		return struct{}{}, desktop.Open(ctx, desktop.Tool(tool), chosen, filepath.Join(s.Repo.Root(), string(path)))
 	})
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"belay/backend/git"
+	"belay/backend/review"
 )
 
 // Files browses a commit's files.
@@ -24,9 +25,20 @@ func (f *Files) History(call Call, from git.Hash, path git.Path, limit int) ([]g
 	})
 }
 
-// Blame says which commit last changed each line.
-func (f *Files) Blame(call Call, commit git.Hash, path git.Path) (git.Blame, error) {
-	return within(f.window, call, func(ctx context.Context, s *session) (git.Blame, error) {
-		return s.Repo.Blame(ctx, commit, path)
+// Blamed is a file's lines, with where each comes from.
+type Blamed struct {
+	git.Blame
+	Prompts review.Prompts `json:"prompts"`
+}
+
+// Blame says which commit last changed each line, and for which prompt, where that is known.
+func (f *Files) Blame(call Call, commit git.Hash, path git.Path) (Blamed, error) {
+	return within(f.window, call, func(ctx context.Context, s *session) (Blamed, error) {
+		blame, err := s.Repo.Blame(ctx, commit, path)
+		if err != nil {
+			return Blamed{}, err
+		}
+		prompts, err := s.Reviews.Prompts(ctx, commit, path, blame)
+		return Blamed{Blame: blame, Prompts: prompts}, err
 	})
 }

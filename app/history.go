@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"belay/backend/git"
+	"belay/backend/review"
 	"belay/backend/view/history"
 )
 
@@ -77,6 +78,14 @@ func (h *History) Refresh(call Call, scope history.Scope, search git.Search, fou
 func (h *History) Messages(call Call, ids []git.Hash) (map[git.Hash]string, error) {
 	return within(h.window, call, func(ctx context.Context, s *session) (map[git.Hash]string, error) {
 		return s.Repo.RawMessages(ctx, ids...)
+	})
+}
+
+// Range finds the two ends of "a..b" or "a...b".
+func (h *History) Range(call Call, typed string) (review.Ends, error) {
+	return within(h.window, call, func(ctx context.Context, s *session) (ends review.Ends, err error) {
+		ends.From, ends.To, err = s.Repo.ResolveRange(ctx, typed)
+		return ends, err
 	})
 }
 

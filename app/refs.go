@@ -7,7 +7,6 @@ import (
 	"belay/backend/git"
 	"belay/backend/platform/watch"
 	"belay/backend/view/branches"
-	"belay/backend/view/worktrees"
 	"belay/backend/workspace"
 )
 
@@ -71,13 +70,6 @@ func (r *Refs) Remotes(call Call) ([]Remote, error) {
 func (r *Refs) Worktrees(call Call) ([]git.Worktree, error) {
 	return within(r.window, call, func(ctx context.Context, s *session) ([]git.Worktree, error) {
 		return s.Repo.Worktrees(ctx)
-	})
-}
-
-// Survey describes the worktrees, with the conflicts that they are heading for.
-func (r *Refs) Survey(call Call) (worktrees.Survey, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) (worktrees.Survey, error) {
-		return s.Worktrees(ctx)
 	})
 }
 

@@ -63,6 +63,7 @@ func Run(name string, openWindow func(path string) error) int {
 	root.AddCommand(
 		previewCommand(&dir),
 		branchesCommand(&dir),
+		reviewCommand(&dir),
 		recoveryCommand(&dir),
 		watchCommand(&dir),
 		serviceCommand(),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,10 +14,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/git"
 	"belay/backend/platform/desktop"
 	"belay/backend/platform/settings"
 	"belay/backend/protect/agentsetup"
 	"belay/backend/protect/hook"
+	"belay/backend/recovery"
+	"belay/backend/review/record"
 	"belay/backend/workspace"
 )
 
@@ -26,6 +30,8 @@ const (
 	hookStopsReading = time.Second
 	hookGivesUp      = 1700 * time.Millisecond
 	hookReturns      = 1850 * time.Millisecond
+	// hookQuotes is how long checking the code of some comments may take.
+	hookQuotes = time.Second
 )
 
 func hookCommand(dir *folder) *cobra.Command {
@@ -51,7 +57,7 @@ func hookCommand(dir *folder) *cobra.Command {
 			here, _ := filepath.Abs(dir.resolve("."))
 			event := hook.Read(agent, cmd.InOrStdin(), here)
 			left.Store(&event.Folders)
-			left.Store(new(handleEvent(ctx, home, event, began)))
+			left.Store(new(handleEvent(ctx, home, event, began, cmd.OutOrStdout())))
 		}()
 		select {
 		case <-done:
@@ -66,7 +72,7 @@ func hookCommand(dir *folder) *cobra.Command {
 }
 
 // handleEvent returns the folders in which something is left to do.
-func handleEvent(ctx context.Context, home settings.Home, event hook.Event, began time.Time) (left []string) {
+func handleEvent(ctx context.Context, home settings.Home, event hook.Event, began time.Time, output io.Writer) (left []string) {
 	ctx, cancel := context.WithDeadline(ctx, began.Add(hookGivesUp))
 	defer cancel()
 	loaded, settingsErr := home.Settings().Load()
@@ -76,6 +82,7 @@ func handleEvent(ctx context.Context, home settings.Home, event hook.Event, bega
 		Sessions:     home.SessionsDir(),
 		KeepsPrompts: loaded.Recovery.Prompts && settingsErr == nil,
 		IsOff:        list.IsOff,
+		OnWorktree:   func(repo *git.Repository) { talk(ctx, workspace.New(repo, workspace.OptionsIn(home)), event, output) },
 		Deadline:     began.Add(hookStopsReading),
 	}
 	unfinished, _ := handler.Handle(ctx, event) // the agent goes on all the same, and the window says what is not saved
@@ -83,6 +90,22 @@ func handleEvent(ctx context.Context, home settings.Home, event hook.Event, bega
 		left = append(left, string(root))
 	}
 	return left
+}
+
+// talk gives the agent any new comments, and says what it is doing. If either fails, the next
+// event tries again.
+func talk(ctx context.Context, space *workspace.Workspace, event hook.Event, output io.Writer) {
+	activity := event.Activity()
+	if event.Listens() {
+		give := func(prompt string) error { return event.Reply(output, prompt) }
+		if hasGiven, _ := space.Deliver(ctx, workspace.Handover{Room: hook.MaxReply, Patience: hookQuotes, Give: give}); hasGiven {
+			activity = record.Working
+		}
+	}
+	// A repository that has never been saved is one that the user has switched off.
+	if _, err := os.Stat(recovery.Dir(space.Repo)); err == nil && activity != "" {
+		_ = record.Announce(ctx, space.Repo.Layout, event.Agent, activity)
+	}
 }
 
 func finishInBackground(folders []string) {

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"net"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"belay/backend/agent/mcp"
 	"belay/backend/agent/tools"
+	"belay/backend/git"
 	"belay/backend/platform/login"
 	"belay/backend/platform/settings"
 	"belay/backend/platform/socket"
@@ -22,7 +24,8 @@ func mcpCommand(dir *folder) *cobra.Command {
 	}
 	readOnly := cmd.Flags().Bool("read-only", false, "serve the read tools for this repository, with no window")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		stdio := mcp.Stdio{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Version: version}
+		here, _ := filepath.Abs(dir.resolve(".")) // with no folder, the window's repository is served
+		stdio := mcp.Stdio{In: cmd.InOrStdin(), Out: cmd.OutOrStdout(), Version: version, Folder: git.Path(here)}
 		if *readOnly {
 			login.Start() // its client may have come from a desktop launcher
 			serve := dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {

@@ -86,11 +86,7 @@ func printPatches(ctx context.Context, out io.Writer, space *workspace.Workspace
 		} else if err != nil {
 			return err
 		}
-		var text strings.Builder
-		for line := range strings.Lines(string(patch)) {
-			text.WriteString(printable(strings.TrimRight(line, "\r\n")) + "\n")
-		}
-		if _, err := io.WriteString(out, "\n"+text.String()); err != nil {
+		if err := printLines(out, "\n"+string(patch)); err != nil {
 			return err
 		}
 	}

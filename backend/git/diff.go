@@ -32,8 +32,25 @@ func (f FileChange) Change() Change {
 	return Change{Path: f.Path, OriginalPath: f.OriginalPath, Kind: f.Kind}
 }
 
+// FilePair is a change with the two versions that it is between.
+type FilePair struct {
+	FileChange
+	Old Object `json:"old"`
+	New Object `json:"new"`
+}
+
 // ChangedFiles compares two commits or trees. The empty hash is an empty tree.
 func (r *DiffReader) ChangedFiles(ctx context.Context, from, to Hash) ([]FileChange, error) {
+	pairs, err := r.ChangedPairs(ctx, from, to)
+	files := make([]FileChange, len(pairs))
+	for i, pair := range pairs {
+		files[i] = pair.FileChange
+	}
+	return files, err
+}
+
+// ChangedPairs is [DiffReader.ChangedFiles], with each file's versions.
+func (r *DiffReader) ChangedPairs(ctx context.Context, from, to Hash) ([]FilePair, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name: "diff-tree",
 		Flags: []string{
@@ -51,6 +68,16 @@ func (r *DiffReader) ChangedFiles(ctx context.Context, from, to Hash) ([]FileCha
 // If to is empty, it compares with the tracked files on disk, and may then also list
 // one that was only touched.
 func (r *DiffReader) DifferingFiles(ctx context.Context, from, to Hash) ([]Change, error) {
+	pairs, err := r.DifferingPairs(ctx, from, to)
+	changes := make([]Change, len(pairs))
+	for i, pair := range pairs {
+		changes[i] = pair.Change()
+	}
+	return changes, err
+}
+
+// DifferingPairs is [DiffReader.DifferingFiles], with the versions that git has stored.
+func (r *DiffReader) DifferingPairs(ctx context.Context, from, to Hash) ([]FilePair, error) {
 	command := run.Command{
 		Name:     "diff-index",
 		Operands: []string{r.layout.format.treeish(from)},
@@ -64,25 +91,25 @@ func (r *DiffReader) DifferingFiles(ctx context.Context, from, to Hash) ([]Chang
 	if err != nil {
 		return nil, err
 	}
-	files, _, err := parseRawChanges(out.Records("\x00"))
-	changes := make([]Change, len(files))
-	for i, file := range files {
-		changes[i] = file.Change()
-	}
-	return changes, err
+	pairs, _, err := parseRawChanges(out.Records("\x00"))
+	return pairs, err
 }
 
 var rawKinds = map[byte]ChangeKind{'A': Added, 'D': Deleted, 'M': Modified, 'T': Modified, 'R': Renamed}
 
 // parseRawChanges also returns the records that follow the raw ones.
-func parseRawChanges(records []string) (files []FileChange, rest []string, err error) {
-	files = []FileChange{}
+func parseRawChanges(records []string) (files []FilePair, rest []string, err error) {
+	files = []FilePair{}
 	for len(records) > 1 && strings.HasPrefix(records[0], ":") {
 		fields := strings.Fields(records[0]) // two modes, two ids, status
 		if len(fields) != 5 {
 			return nil, nil, fmt.Errorf("git diff-tree: unexpected record %q", fields)
 		}
-		file := FileChange{Kind: rawKinds[fields[4][0]], Path: Path(records[1])}
+		file := FilePair{
+			FileChange: FileChange{Kind: rawKinds[fields[4][0]], Path: Path(records[1])},
+			Old:        rawObject(fields[0][1:], fields[2]),
+			New:        rawObject(fields[1], fields[3]),
+		}
 		records = records[2:]
 		if file.Kind == Renamed && len(records) > 0 {
 			file.OriginalPath = file.Path
@@ -94,9 +121,16 @@ func parseRawChanges(records []string) (files []FileChange, rest []string, err e
 	return files, records, nil
 }
 
+func rawObject(mode, id string) Object {
+	if mode == "000000" {
+		return Object{}
+	}
+	return Object{Mode: Mode(mode), ID: Hash(id)}
+}
+
 // parseChangedFiles reads every raw record, then the line counts of the same
 // files in the same order.
-func parseChangedFiles(records []string) ([]FileChange, error) {
+func parseChangedFiles(records []string) ([]FilePair, error) {
 	files, records, err := parseRawChanges(records)
 	if err != nil {
 		return nil, err
@@ -148,11 +182,7 @@ func (r *DiffReader) readEdits(ctx context.Context, command run.Command) (Tree, 
 		if len(fields) != 5 || len(record) != 2 {
 			return nil, fmt.Errorf("git %s: unexpected record %q", command.Name, record)
 		}
-		var object Object
-		if fields[4] != "D" {
-			object = Object{Mode: Mode(fields[1]), ID: Hash(fields[3])}
-		}
-		edits[Path(record[1])] = object
+		edits[Path(record[1])] = rawObject(fields[1], fields[3])
 	}
 	return edits, err
 }

@@ -34,12 +34,12 @@ func newTempDraft(layout Layout, git run.Runner) (draft *IndexDraft, dir string,
 	if err != nil {
 		return nil, "", err
 	}
-	return draftIn(dir, layout, git), dir, nil
+	return draftIn(dir, dir, layout, git), dir, nil
 }
 
-// draftIn keeps the index and all new objects in dir, and borrows the repository's.
-func draftIn(dir string, layout Layout, git run.Runner) *IndexDraft {
-	git = git.WithAlternates(layout.objectDir()).WithEnv("GIT_OBJECT_DIRECTORY=" + dir)
+// draftIn keeps the index in dir and all new objects in another folder, and borrows the repository's.
+func draftIn(dir, objects string, layout Layout, git run.Runner) *IndexDraft {
+	git = git.WithAlternates(layout.objectDir()).WithEnv("GIT_OBJECT_DIRECTORY=" + objects)
 	return NewIndexDraft(layout, git, filepath.Join(dir, "index"))
 }
 

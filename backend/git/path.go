@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -67,6 +69,12 @@ func (m Map[K, V]) MarshalJSON() ([]byte, error) {
 		escaped[Path(key).String()] = value
 	}
 	return json.Marshal(escaped)
+}
+
+// IsInWorktree is false for a path that leads out of a worktree, or into a git directory.
+func (p Path) IsInWorktree() bool {
+	isOfGit := slices.ContainsFunc(strings.Split(string(p), "/"), func(name string) bool { return strings.EqualFold(name, ".git") })
+	return filepath.IsLocal(string(p)) && !isOfGit
 }
 
 // Ancestors yields the folders that hold p, outermost first.

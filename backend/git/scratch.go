@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,8 +21,10 @@ type Scratch struct {
 	*Repository
 	*IndexDraft
 
-	git         run.Runner
-	dir         string
+	git run.Runner
+	dir string
+	// objects is the folder of the new ones. It is dir, unless they are to stay.
+	objects     string
 	mergeConfig []string
 }
 
@@ -31,23 +35,33 @@ func (r *Repository) NewScratch() (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newScratch(draft, dir), nil
+	return newScratch(draft, dir, dir), nil
+}
+
+// NewScratchIn is [Repository.NewScratch], but leaves its objects in a folder, which must exist.
+func (r *Repository) NewScratchIn(objects string) (*Scratch, error) {
+	_, dir, err := newTempDraft(r.Layout, r.git)
+	if err != nil {
+		return nil, err
+	}
+	return newScratch(draftIn(dir, objects, r.Layout, r.git), dir, objects), nil
 }
 
 // For returns the same objects as seen from another worktree of the repository.
 // The two share an index, and must not be used at once.
 func (s *Scratch) For(worktree *Repository) *Scratch {
-	other := newScratch(draftIn(s.dir, worktree.Layout, worktree.git), s.dir)
+	other := newScratch(draftIn(s.dir, s.objects, worktree.Layout, worktree.git), s.dir, s.objects)
 	other.mergeConfig = slices.Clone(s.mergeConfig)
 	return other
 }
 
-func newScratch(draft *IndexDraft, dir string) *Scratch {
+func newScratch(draft *IndexDraft, dir, objects string) *Scratch {
 	return &Scratch{
 		Repository: newRepository(draft.layout, draft.git),
 		IndexDraft: draft,
 		git:        draft.git,
 		dir:        dir,
+		objects:    objects,
 	}
 }
 
@@ -84,7 +98,7 @@ func (s *Scratch) Tag(name RefName, commit Hash) (Hash, error) {
 
 // IsStandIn reports whether a commit or a tag was made here, so that the real one will
 // have another id.
-func (s *Scratch) IsStandIn(id Hash) bool { return id != "" && exists(id.FileIn(s.dir)) }
+func (s *Scratch) IsStandIn(id Hash) bool { return id != "" && exists(id.FileIn(s.objects)) }
 
 // Blob stores content as it is.
 func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", content) }
@@ -93,11 +107,34 @@ func (s *Scratch) Blob(content []byte) (Hash, error) { return s.store("blob", co
 // commit, and starting git for each would take most of its time.
 func (s *Scratch) store(kind string, content []byte) (Hash, error) {
 	id, compressed := s.ObjectFormat().Loose(kind, content)
-	file := id.FileIn(s.dir)
+	file := id.FileIn(s.objects)
 	if exists(file) {
 		return id, nil
 	}
-	return id, writeTempFile(file, compressed)
+	// Another reader of the folder must not find half of it.
+	partial := file + "." + rand.Text()
+	if err := writeTempFile(partial, compressed); err != nil {
+		return "", err
+	}
+	return id, os.Rename(partial, file)
+}
+
+// TreeWith stores the tree that has one path and no other, or with a zero object, none.
+func (s *Scratch) TreeWith(path Path, object Object) (Hash, error) {
+	if object.ID == "" {
+		return s.ObjectFormat().EmptyTree(), nil
+	}
+	for _, name := range slices.Backward(strings.Split(string(path), "/")) {
+		id, err := hex.DecodeString(string(object.ID))
+		if err != nil {
+			return "", err
+		}
+		if object.ID, err = s.store("tree", fmt.Appendf(nil, "%s %s\x00%s", object.Mode, name, id)); err != nil {
+			return "", err
+		}
+		object.Mode = "40000"
+	}
+	return object.ID, nil
 }
 
 // EditTree returns the tree that a selection makes of a commit or a tree.
@@ -120,7 +157,7 @@ func (s *Scratch) EditTree(ctx context.Context, base Hash, selection Selection) 
 }
 
 // ObjectDir is the folder that holds the new objects.
-func (s *Scratch) ObjectDir() string { return s.dir }
+func (s *Scratch) ObjectDir() string { return s.objects }
 
 var objectID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
 

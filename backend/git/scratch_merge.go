@@ -102,7 +102,9 @@ func (s *Scratch) SkipMergeDrivers(ctx context.Context) error {
 }
 
 // SkippedMergeDriver reports whether a merge has needed one of those programs.
-func (s *Scratch) SkippedMergeDriver() bool { return exists(filepath.Join(s.dir, skippedDriverMark)) }
+func (s *Scratch) SkippedMergeDriver() bool {
+	return exists(filepath.Join(s.objects, skippedDriverMark))
+}
 
 // MergeText merges two versions of a file as they are, with no filter. It reports
 // false if they conflict, or are not text.

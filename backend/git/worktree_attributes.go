@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,22 @@ func (r *WorktreeReader) Attribute(ctx context.Context, path Path, name string) 
 
 // Attributes returns one attribute's value for each of the paths that has one.
 func (r *WorktreeReader) Attributes(ctx context.Context, paths []Path, name string) (map[Path]string, error) {
+	values, err := r.checkAttribute(ctx, paths, name)
+	maps.DeleteFunc(values, func(_ Path, value string) bool { return value == "set" || value == "unset" })
+	return values, err
+}
+
+// Switches says of each path for which an attribute is on or off, whether it is on.
+func (r *WorktreeReader) Switches(ctx context.Context, paths []Path, name string) (map[Path]bool, error) {
+	values, err := r.checkAttribute(ctx, paths, name)
+	isOn := map[Path]bool{}
+	for path, value := range values {
+		isOn[path] = value != "unset" && value != "false"
+	}
+	return isOn, err
+}
+
+func (r *WorktreeReader) checkAttribute(ctx context.Context, paths []Path, name string) (map[Path]string, error) {
 	out, err := r.git.Run(ctx, run.Command{
 		Name:     "check-attr",
 		Flags:    []string{"-z", "--stdin"},
@@ -60,7 +77,7 @@ func (r *WorktreeReader) Attributes(ctx context.Context, paths []Path, name stri
 	})
 	values := map[Path]string{}
 	for fields := range slices.Chunk(out.Records("\x00"), 3) { // path, name, value
-		if len(fields) == 3 && !slices.Contains([]string{"unspecified", "unset", "set"}, fields[2]) {
+		if len(fields) == 3 && fields[2] != "unspecified" {
 			values[Path(fields[0])] = fields[2]
 		}
 	}

@@ -46,6 +46,7 @@ func (p *Prepared) seal(ctx context.Context) error {
 		return err
 	}
 	p.basis = Basis{repo: s.Repo, head: s.Head, refs: s.Refs, indexTime: s.IndexTime, paths: p.Inputs, files: files}
+	p.basis.isPartial = p.Elsewhere != nil || slices.ContainsFunc(p.parts, func(part *Prepared) bool { return part.basis.isPartial })
 
 	// The graphs follow from the ids, except for labels of unrelated branches,
 	// which someone in another worktree may move at any time.
@@ -110,6 +111,8 @@ type Basis struct {
 	indexTime time.Time
 	paths     []git.Path
 	files     disk.Listing
+	// isPartial is set if it also rests on another worktree, of which no quick look tells.
+	isPartial bool
 }
 
 // Basis outlasts the operation's Close.
@@ -120,7 +123,7 @@ func (b Basis) Holds(ctx context.Context) bool {
 	head, headErr := b.repo.Head(ctx)
 	refs, refsErr := b.repo.Refs(ctx)
 	files, filesErr := disk.Scan(b.repo.Root(), b.paths, nil)
-	if headErr != nil || refsErr != nil || filesErr != nil {
+	if b.isPartial || headErr != nil || refsErr != nil || filesErr != nil {
 		return false
 	}
 	return head == b.head && slices.Equal(refs, b.refs) && maps.Equal(files, b.files) && state.IndexTime(b.repo).Equal(b.indexTime)

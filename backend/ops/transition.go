@@ -70,6 +70,20 @@ func Replaying(s *state.State, replay *predict.Replay, command write.Command, re
 	}
 }
 
+// MergingNew makes the transition merge a commit that is made only when it runs. With no
+// message, that is a fast-forward.
+func (t Transition) MergingNew(s *state.State, makeCommit func(context.Context, *write.Writer) (git.Hash, error), text string) Transition {
+	t.Commands = []write.Command{write.Merge(s.Head.Branch, newCommit, text)}
+	t.Run = func(ctx context.Context, w *write.Writer) error {
+		tip, err := makeCommit(ctx, w)
+		if err != nil {
+			return err
+		}
+		return w.Run(ctx, write.Merge(s.Head.Branch, tip, text))
+	}
+	return t
+}
+
 // AddTransition makes a transition the first thing that an operation does. The title
 // and [Prepared.Head] must be set by now.
 func (p *Prepared) AddTransition(ctx context.Context, t Transition) error {

@@ -56,9 +56,11 @@ type Plan struct {
 	Proposer
 	// Worktree is the folder of the one that it belongs to.
 	Worktree git.Path `json:"worktree"`
-	Request  Request  `json:"request"`
-	Preview  Preview  `json:"preview"`
-	Result   Result   `json:"result"`
+	// AskedIn is another if the request was made there, and has to run here.
+	AskedIn git.Path `json:"-"`
+	Request Request  `json:"request"`
+	Preview Preview  `json:"preview"`
+	Result  Result   `json:"result"`
 	// Members is set for a batch.
 	Members []Member `json:"members,omitempty"`
 	// Batch is the one that runs it as a member, once that has begun.

@@ -184,35 +184,52 @@ func (h Happening) Patch(ctx context.Context, file git.Change) ([]byte, error) {
 		return nil, err
 	}
 	defer scratch.Close()
-	request := git.PatchRequest{File: file, From: h.from, To: h.to, MaxBytes: git.MaxShownPatch}
-	if !h.isOfCommits() {
-		if request.From, err = treeWith(ctx, scratch, file.Path, h.was[file.Path]); err != nil {
-			return nil, err
-		}
-		result, err := h.result(ctx, scratch, file.Path)
-		if err != nil {
-			return nil, err
-		}
-		if request.To, err = treeWith(ctx, scratch, file.Path, result); err != nil {
-			return nil, err
-		}
+	from, to, err := h.treesOf(ctx, scratch, []git.Path{file.Path})
+	if err != nil {
+		return nil, err
 	}
-	return scratch.Patch(ctx, request)
+	return scratch.Patch(ctx, git.PatchRequest{File: file, From: from, To: to, MaxBytes: git.MaxShownPatch})
 }
 
-func treeWith(ctx context.Context, scratch *git.Scratch, path git.Path, file manifest.File) (_ git.Hash, err error) {
-	object := git.Object{Mode: git.FileMode(file.Perm), ID: git.Hash(file.Content)}
+// Trees stores its files as they were before and after, in a scratch area that can read the store.
+func (h Happening) Trees(ctx context.Context, scratch *git.Scratch) (from, to git.Hash, _ error) {
+	return h.treesOf(ctx, scratch, h.was.ChangedFiles(h.is))
+}
+
+func (h Happening) treesOf(ctx context.Context, scratch *git.Scratch, paths []git.Path) (from, to git.Hash, err error) {
+	if h.isOfCommits() {
+		return h.from, h.to, nil
+	}
+	was := git.Tree{}
+	is := git.Tree{}
+	for _, path := range paths {
+		result, err := h.result(ctx, scratch, path)
+		if err != nil {
+			return "", "", err
+		}
+		if was[path], err = objectOf(scratch, h.was[path]); err != nil {
+			return "", "", err
+		}
+		if is[path], err = objectOf(scratch, result); err != nil {
+			return "", "", err
+		}
+	}
+	if from, err = scratch.EditTree(ctx, "", git.Selection{Entries: was.Index()}); err != nil {
+		return "", "", err
+	}
+	to, err = scratch.EditTree(ctx, "", git.Selection{Entries: is.Index()})
+	return from, to, err
+}
+
+func objectOf(scratch *git.Scratch, file manifest.File) (git.Object, error) {
 	switch file.Kind {
 	case disk.File:
+		return git.Object{Mode: git.FileMode(file.Perm), ID: git.Hash(file.Content)}, nil
 	case disk.Link:
-		object.Mode = git.LinkMode
-		if object.ID, err = scratch.Blob([]byte(file.Content)); err != nil {
-			return "", err
-		}
-	default:
-		return scratch.ObjectFormat().EmptyTree(), nil
+		id, err := scratch.Blob([]byte(file.Content))
+		return git.Object{Mode: git.LinkMode, ID: id}, err
 	}
-	return scratch.EditTree(ctx, "", git.Selection{Entries: git.Tree{path: object}.Index()})
+	return git.Object{}, nil
 }
 
 // Find lists the points that edited a file whose path has some text, in any case, although

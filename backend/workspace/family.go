@@ -15,6 +15,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
+	"belay/backend/review"
 	"belay/backend/view/branches"
 	"belay/backend/view/history"
 	"belay/backend/view/worktrees"
@@ -53,8 +54,16 @@ func (f *family) member(repo *git.Repository) *Workspace {
 		family:    f,
 	}
 	w.Network = &Network{repo: repo, writer: write.New(repo, w.Log.add), options: f.options, fetchers: &f.fetchers}
+	w.Reviews = review.New(repo, w.Points)
 	w.Pipeline = &Pipeline{
-		repo: repo, plans: w.Plans, points: w.Points, queue: queue.In(recovery.Dir(repo)), network: w.Network, log: w.Log,
+		repo:    repo,
+		plans:   w.Plans,
+		points:  w.Points,
+		queue:   queue.In(recovery.Dir(repo)),
+		network: w.Network,
+		log:     w.Log,
+		sibling: w.Sibling,
+		reviews: w.Reviews,
 	}
 	f.members[key] = w
 	return w

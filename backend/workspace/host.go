@@ -106,7 +106,7 @@ func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) 
 
 // RequestApproval puts a plan before the user.
 func (h Host) RequestApproval(id plan.ID) (plan.Plan, error) {
-	if found, err := h.pipeline.plans.Get(id); err == nil && found.Worktree != h.pipeline.root() {
+	if found, err := h.pipeline.plans.Get(id); err == nil && found.AskedIn != h.pipeline.root() {
 		return plan.Plan{}, plan.ErrUnknown.With("id", id)
 	}
 	return h.pipeline.plans.RequestApproval(id)

@@ -61,7 +61,7 @@ func (p *Pipeline) Patch(ctx context.Context, origin plan.Origin, req plan.Reque
 	if patch, isKept, err := p.last.patch(ctx, fingerprint, file); isKept {
 		return patch, err
 	}
-	prepared, err := p.prepare(ctx, origin, req)
+	prepared, _, err := p.prepareAnywhere(ctx, origin, &req)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -13,6 +14,7 @@ import (
 	"belay/backend/plan"
 	"belay/backend/queue"
 	"belay/backend/recovery"
+	"belay/backend/review"
 )
 
 // ErrNotAcknowledged refuses a destructive plan whose box was not ticked.
@@ -29,6 +31,9 @@ type Pipeline struct {
 	network *Network
 	log     *Log
 	last    lastPreview
+	// sibling finds the pipeline of another of the repository's worktrees.
+	sibling func(context.Context, git.Path) (*Workspace, error)
+	reviews *review.Reviewer
 }
 
 func (p *Pipeline) prepare(ctx context.Context, origin plan.Origin, req plan.Request) (*ops.Prepared, error) {
@@ -46,14 +51,33 @@ func (p *Pipeline) Preview(ctx context.Context, origin plan.Origin, req plan.Req
 }
 
 func (p *Pipeline) preview(ctx context.Context, draft plan.Plan) (plan.Plan, error) {
-	prepared, err := p.prepare(ctx, draft.Origin, draft.Request)
+	draft.AskedIn = cmp.Or(draft.AskedIn, p.root())
+	prepared, home, err := p.prepareAnywhere(ctx, draft.Origin, &draft.Request)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	p.last.keep(prepared)
-	draft.Worktree = p.root()
+	home.last.keep(prepared)
+	draft.Worktree = home.root()
 	draft.Preview = prepared.Preview
 	return draft, nil
+}
+
+// prepareAnywhere hands a request on to the worktree in which it has to run, if that is another.
+// It returns that one's pipeline, and changes the request to the one that was prepared there.
+func (p *Pipeline) prepareAnywhere(ctx context.Context, origin plan.Origin, req *plan.Request) (*ops.Prepared, *Pipeline, error) {
+	prepared, err := p.prepare(ctx, origin, *req)
+	elsewhere, isElsewhere := errors.AsType[*ops.ElsewhereError](err)
+	if !isElsewhere || len(req.Steps) > 0 {
+		return prepared, p, err
+	}
+	other, openErr := p.sibling(ctx, elsewhere.Folder)
+	if openErr != nil {
+		return nil, nil, err // its folder has gone
+	}
+	elsewhere.Request.Reason = req.Reason
+	*req = elsewhere.Request
+	prepared, err = other.Pipeline.prepare(ctx, origin, *req)
+	return prepared, other.Pipeline, err
 }
 
 // Propose makes a plan that awaits approval.
@@ -98,7 +122,8 @@ func (p *Pipeline) Refresh(ctx context.Context, id plan.ID, edits plan.Edits) (p
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	fresh, err := p.admit(ctx, plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, Request: request, Members: old.Members})
+	draft := plan.Plan{Status: plan.AwaitingApproval, Proposer: old.Proposer, AskedIn: old.AskedIn, Request: request, Members: old.Members}
+	fresh, err := p.admit(ctx, draft)
 	if err != nil {
 		isFinal := ctx.Err() == nil && !isBreakdown(err) && !errors.Is(err, commit.ErrNoMessage) // the user can still write one
 		if isFinal {

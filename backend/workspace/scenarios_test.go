@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"cmp"
 	"slices"
 
 	"belay/backend/git"
@@ -8,6 +9,7 @@ import (
 	"belay/backend/ops/commit"
 	"belay/backend/ops/history"
 	"belay/backend/ops/resolve"
+	"belay/backend/ops/take"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -44,6 +46,10 @@ const (
 	stashSome = `git rm -q --cached intent.txt; echo stashed >>README.md; echo new >stashed.txt; git stash push -u -- README.md stashed.txt`
 	sideTree  = `git worktree add -b beside ../beside HEAD && cd ../beside && echo edit >>README.md && echo staged >s && git add s &&
 		echo ignored.env >.gitignore && echo key >ignored.env && mkdir empty`
+
+	// attemptBeside has one commit and one file that is not committed.
+	attemptBeside = `(git worktree add -b beside ../beside HEAD && cd ../beside && printf made >made.txt && git add made.txt &&
+		git -c core.hooksPath=/dev/null commit -m Made made.txt && printf more >more.txt); `
 
 	// theirCommit prints a new child of HEAD that adds rival.txt. It touches no file.
 	theirCommit = `$(git commit-tree -p HEAD -m Theirs $({ git ls-tree -z HEAD
@@ -209,6 +215,23 @@ var scenarios = []scenario{
 	{name: "stash-drop", setup: stashSome, base: plan.NewRequest("stash_drop", nil)},
 	{name: "worktree-create", base: plan.NewRequest("worktree_create", plan.Args{"path": "trees/new"})},
 	{name: "worktree-remove", setup: sideTree, base: plan.NewRequest("worktree_remove", plan.Args{"path": "../beside"})},
+	{name: "land-merge", setup: attemptBeside + edits, base: plan.NewRequest("land", plan.Args{"target": "beside"}), complete: landHere, only: oddRefs},
+	{
+		name:     "land-squash",
+		setup:    attemptBeside + edits,
+		base:     plan.NewRequest("land", plan.Args{"target": "beside", "method": "squash"}),
+		complete: landHere,
+		only:     slices.Concat(oddRefs, oddFiles),
+	},
+	{
+		name:  "land-apart",
+		setup: "git branch apart " + theirCommit + "; " + attemptBeside + edits,
+		base:  plan.NewRequest("land", plan.Args{"target": "beside", "onto": "apart", "method": "rebase"}),
+		only:  oddRefs,
+	},
+	{name: "throw-away", setup: attemptBeside, base: workspacetest.On("throw_away", "beside"), only: oddRefs},
+	{name: "changes-take", setup: edits, base: plan.NewRequest("changes_take", nil), complete: chooseANewFile, only: slices.Concat(oddRefs, oddFiles)},
+	{name: "changes-revert", setup: edits + "; printf part >part.txt", base: plan.NewRequest("changes_revert", nil), complete: chooseANewFile, only: oddFiles},
 
 	{
 		name: "identity-set",
@@ -410,4 +433,13 @@ func runUnlessRefused(u workspacetest.User, req plan.Request) (ran bool) {
 		u.CheckPlan(proposed)
 	}
 	return err == nil
+}
+
+func landHere(u workspacetest.User, req plan.Request) plan.Request {
+	return req.With("onto", cmp.Or(u.Sh("git branch --show-current"), "main"))
+}
+
+func chooseANewFile(u workspacetest.User, req plan.Request) plan.Request {
+	blob := git.Hash(u.Sh("printf part | git hash-object -w --stdin"))
+	return req.With("parts", []take.Part{{Path: "part.txt", New: git.Object{Mode: "100644", ID: blob}}})
 }

@@ -163,6 +163,9 @@ func (p *Pipeline) Purge(ctx context.Context, typed git.Path) (int, error) {
 	if _, err := p.points.SaveAutomatically(ctx); err != nil {
 		slog.Warn("cannot save a point before a purge", "error", err) // a purge also frees space
 	}
+	if err := p.reviews.Purge(ctx, cleanPath(typed)); err != nil {
+		return 0, err
+	}
 	count, err := p.points.Upkeep.Purge(ctx, cleanPath(typed))
 	if err != nil {
 		return 0, err

@@ -15,6 +15,7 @@ import (
 	"belay/backend/protect"
 	"belay/backend/recovery"
 	"belay/backend/recovery/mirror"
+	"belay/backend/review"
 	"belay/backend/view/history"
 )
 
@@ -29,6 +30,7 @@ type Workspace struct {
 	Network   *Network
 	Log       *Log
 	Checked   *Checked
+	Reviews   *review.Reviewer
 	family    *family
 	sightings sightings
 }
@@ -44,6 +46,8 @@ type Options struct {
 	Ask askpass.Ask
 	// AuditFile records each change to a plan.
 	AuditFile string
+	// CacheDir keeps what is slow to learn from a repository's history.
+	CacheDir string
 	// Recovery says how the points are kept.
 	Recovery recovery.Options
 }
@@ -58,6 +62,7 @@ func OptionsIn(home settings.Home) Options {
 	return Options{
 		OnAlarm:   func(alarm protect.Alarm) { go alarm.Notify(home.Settings()) },
 		AuditFile: home.AuditFile(),
+		CacheDir:  home.CacheDir(),
 		Recovery:  recovery.Options{Projects: mirror.Projects(home.ProjectsDir()), Rules: rules},
 	}
 }
@@ -76,6 +81,7 @@ func Open(ctx context.Context, path string, options Options) (*Workspace, error)
 func New(repo *git.Repository, options Options) *Workspace {
 	f := &family{options: options, log: new(Log), members: map[string]*Workspace{}}
 	f.plans = plan.NewStore(options.announce)
+	f.past.Cache = pastCache{dir: options.CacheDir, layout: repo.Layout}
 	return f.member(repo)
 }
 

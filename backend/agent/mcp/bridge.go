@@ -89,15 +89,15 @@ func (b *bridge) connect(client string) (*link, error) {
 	return b.current, nil
 }
 
-func (b *bridge) forward(ctx context.Context, client, tool string, args []byte) (string, bool) {
+func (b *bridge) forward(ctx context.Context, caller tools.Caller, tool string, args []byte) (string, bool) {
 	if err := arguments.CheckSize(args); err != nil {
 		return fromReply(tools.Refuse(tool, err))
 	}
-	window, err := b.connect(client)
+	window, err := b.connect(caller.Name)
 	if err != nil {
 		return fromReply(tools.Refuse(tool, err))
 	}
-	params := &sdk.CallToolParams{Name: tool}
+	params := &sdk.CallToolParams{Name: tool, Meta: sdk.Meta{folderKey: caller.Folder.String()}}
 	if len(args) > 0 {
 		params.Arguments = json.RawMessage(args)
 	}
@@ -108,7 +108,7 @@ func (b *bridge) forward(ctx context.Context, client, tool string, args []byte) 
 		}
 	}
 	// The call is not repeated, since it may have made a plan.
-	if _, err := b.connect(client); err != nil {
+	if _, err := b.connect(caller.Name); err != nil {
 		return fromReply(tools.Refuse(tool, err))
 	}
 	return fromReply(tools.Refuse(tool, ErrDropped))

@@ -87,9 +87,10 @@ func (l *Listener) Serve(ctx context.Context, conn net.Conn) {
 	connection := newFrames(ctx, conn, conn, 0)
 	go l.keepChecking(connection.closed)
 	window := service{
-		version: l.Version,
-		answer:  answerFrom(l.Directory, l.Rules),
-		greet:   func(name string) { l.setName(c, name) },
+		version:  l.Version,
+		isWindow: true,
+		answer:   answerFrom(l.Directory, l.Rules),
+		greet:    func(name string) { l.setName(c, name) },
 	}
 	_ = window.server().Run(ctx, connection) // however a client leaves, the window carries on
 }

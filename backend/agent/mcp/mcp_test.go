@@ -58,7 +58,7 @@ func TestTheListIsSmallFlatAndAnnotated(t *testing.T) {
 	t.Parallel()
 	list := gittest.Must(newWindow(gittest.New(t)).connect("Agent", "").ListTools(t.Context(), nil))
 	text := gittest.Must(json.Marshal(list))
-	if t.Logf("%d tools in %d bytes", len(list.Tools), len(text)); len(text) > 16_000 || len(list.Tools) != len(tools.Listed(false)) {
+	if t.Logf("%d tools in %d bytes", len(list.Tools), len(text)); len(text) > 18_000 || len(list.Tools) != len(tools.Listed(false)) {
 		t.Error("the list is too large, or is not whole")
 	}
 	if nested := regexp.MustCompile(`"\$ref"|"anyOf"|"type":\[`).Find(text); nested != nil {

@@ -16,12 +16,18 @@ import (
 // back takes git as long as reading all of history once, so it reads all, and
 // afterwards only new commits. The zero value is ready, and safe for concurrent use.
 type Past struct {
+	// Cache, if set, spares the next process that reading.
+	Cache Cache
+
 	mu   sync.Mutex
 	read map[git.Hash]bool
 	// removals has the commits in which a path went and others came. For such a
 	// commit, renames maps each path that went to the new names that it may have.
 	removals map[git.Path][]git.Turnover
 	renames  map[git.Hash]map[git.Path][]git.Path
+
+	// unstored counts the commits that have been read since the cache was written.
+	unstored int
 
 	patterns sensitive.Patterns
 	facts    historyFacts
@@ -65,11 +71,13 @@ func (p *Past) update(ctx context.Context, repo *git.Repository, patterns sensit
 		p.read = map[git.Hash]bool{"": true}
 		p.removals = map[git.Path][]git.Turnover{}
 		p.renames = map[git.Hash]map[git.Path][]git.Path{}
+		p.load(ctx, repo)
 	}
 	unread := slices.DeleteFunc(tips, func(tip git.Hash) bool { return p.read[tip] })
 	if err := p.readHistory(ctx, repo, unread); err != nil {
 		return err
 	}
+	defer p.storeIfDue()
 	if p.facts.renamed == nil || !slices.Equal(patterns, p.patterns) {
 		p.patterns = patterns
 		p.facts.renamed, err = p.followRenames(ctx, repo)
@@ -93,16 +101,14 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 	authors := map[string]bool{}
 	maps.Copy(authors, p.facts.authors)
 	err = repo.EachTurnover(ctx, git.Range{Include: tips, Exclude: read}, func(commit git.Turnover) {
+		p.unstored++
 		for _, address := range commit.Emails {
 			authors[strings.ToLower(address)] = true
 		}
 		if len(commit.Added) == 0 {
 			return
 		}
-		for _, path := range commit.Removed {
-			p.removals[path] = append(p.removals[path], commit)
-			p.facts.renamed = nil // they must be followed again
-		}
+		p.addRemovals(commit)
 	})
 	if err != nil {
 		return err
@@ -112,6 +118,13 @@ func (p *Past) readHistory(ctx context.Context, repo *git.Repository, tips []git
 		p.read[tip] = true
 	}
 	return nil
+}
+
+func (p *Past) addRemovals(commit git.Turnover) {
+	for _, path := range commit.Removed {
+		p.removals[path] = append(p.removals[path], commit)
+		p.facts.renamed = nil // they must be followed again
+	}
 }
 
 func (p *Past) followRenames(ctx context.Context, repo *git.Repository) (git.PathSet, error) {

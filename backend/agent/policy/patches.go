@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"belay/backend/git"
 	"belay/backend/view/diff"
@@ -22,6 +23,43 @@ type Patcher func(context.Context, git.Change) (string, error)
 
 // Compare asks git, for all the files at once, about those that the survey did not see.
 func (r *Reader) Compare(ctx context.Context, c Comparison) (Patcher, error) {
+	check, err := r.checker(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, file git.Change) (string, error) {
+		if err := check(file); err != nil {
+			return "", err
+		}
+		return r.patch(ctx, git.PatchRequest{
+			File:   file,
+			From:   c.From,
+			To:     c.To,
+			Staged: c.Staged,
+		})
+	}, nil
+}
+
+// Version passes an earlier text of a file, whose every line stays in its place.
+func (r *Reader) Version(ctx context.Context, file git.Change, text string) (string, error) {
+	check, err := r.checker(ctx, Comparison{Files: []git.Change{file}})
+	if err != nil {
+		return "", err
+	}
+	if err := check(file); err != nil {
+		return "", err
+	}
+	switch {
+	case len(text) > maxFileBytes:
+		return "", ErrTooLarge.With("path", file.Path, "limit", maxFileBytes>>20)
+	case strings.Contains(text, "\x00"):
+		return "", ErrBinary.With("path", file.Path)
+	}
+	return r.screen(ctx, file, asText([]byte(text)))
+}
+
+// checker returns what refuses those of a comparison's files that are withheld by their names.
+func (r *Reader) checker(ctx context.Context, c Comparison) (check func(git.Change) error, _ error) {
 	var unlisted []git.Path
 	for _, file := range c.Files {
 		unlisted = append(unlisted, slices.DeleteFunc(file.Paths(), r.isListed)...)
@@ -36,18 +74,13 @@ func (r *Reader) Compare(ctx context.Context, c Comparison) (Patcher, error) {
 			return nil, err
 		}
 	}
-	return func(ctx context.Context, file git.Change) (string, error) {
+	return func(file git.Change) error {
 		for _, path := range file.Paths() {
 			if ignored[path] || r.isSecret(path) {
-				return "", ErrSecret.With("path", file.Path)
+				return ErrSecret.With("path", file.Path)
 			}
 		}
-		return r.patch(ctx, git.PatchRequest{
-			File:   file,
-			From:   c.From,
-			To:     c.To,
-			Staged: c.Staged,
-		})
+		return nil
 	}, nil
 }
 

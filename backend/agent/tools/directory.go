@@ -3,19 +3,12 @@ package tools
 import (
 	"context"
 	"crypto/rand"
-	"errors"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
-	"belay/backend/agent/arguments"
 	"belay/backend/fault"
 	"belay/backend/git"
-	"belay/backend/view/probe"
 )
 
 // Reasons why a call finds no worktree.
@@ -39,8 +32,8 @@ type Directory struct {
 	mu sync.Mutex
 	// active is the worktree that the window shows.
 	active Hosts
-	// isOpen has the repositories, by their common git directories.
-	isOpen map[string]bool
+	// open has a worktree of each repository, by its common git directory.
+	open map[string]Hosts
 	// bindings has the oldest first.
 	bindings []*binding
 }
@@ -49,20 +42,22 @@ type binding struct {
 	id     string
 	branch git.RefName
 	hosts  Hosts
+	// folder is that of the last agent whose own worktree this was.
+	folder git.Path
 	isDead bool
 }
 
 func (h Hosts) repo() *git.Repository { return h("").Repository() }
 
-// Open makes a worktree the active one. Its repository is open until [Directory.Close].
+// Open makes a worktree the window's. Its repository is open until [Directory.Close].
 func (d *Directory) Open(hosts Hosts) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.active = hosts
-	if d.isOpen == nil {
-		d.isOpen = map[string]bool{}
+	if d.open == nil {
+		d.open = map[string]Hosts{}
 	}
-	d.isOpen[hosts.repo().CommonDir()] = true
+	d.open[hosts.repo().CommonDir()] = hosts
 }
 
 // Close makes the ids of a repository die. If it was the active one, none is.
@@ -70,7 +65,7 @@ func (d *Directory) Close(hosts Hosts) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	closed := hosts.repo().CommonDir()
-	delete(d.isOpen, closed)
+	delete(d.open, closed)
 	if d.active != nil && d.active.repo().CommonDir() == closed {
 		d.active = nil
 	}
@@ -168,73 +163,8 @@ func (d *Directory) find(ctx context.Context, tool, id string) (*binding, error)
 func (d *Directory) identify(hosts Hosts, branch git.RefName) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.isOpen[hosts.repo().CommonDir()] {
+	if d.open[hosts.repo().CommonDir()] == nil {
 		return ""
 	}
 	return d.bind(hosts, branch).id
-}
-
-func needsID(tool string) bool { return tool != activeName && tool != probeName && tool != gitName }
-
-type activeResult struct {
-	RepositoryID string `json:"repositoryId"`
-	Name         string `json:"name"`
-	Branch       string `json:"branch"`
-}
-
-// Call runs one of [Listed] for a client.
-func (d *Directory) Call(ctx context.Context, client string, rules Rules, name string, text []byte) Reply {
-	fields, err := arguments.Parse(text)
-	if err != nil {
-		return Refuse(name, err)
-	}
-	id, isText := fields[idArgument].(string)
-	if !isText && fields[idArgument] != nil {
-		return Refuse(name, ErrDeadID)
-	}
-	delete(fields, idArgument)
-	found, err := d.find(ctx, name, strings.TrimSpace(id))
-	if name == probeName && errors.Is(err, git.ErrFolderMissing) {
-		err = probe.ErrNoWorktree // its messages hold no path
-	}
-	if err != nil {
-		return Refuse(name, err)
-	}
-	table := Table{Host: found.hosts(client), Rules: rules}
-	table.identify = func(w git.Worktree) string { return d.identify(table.Host.Sibling(w), w.Branch) }
-	if name != activeName {
-		return table.call(ctx, name, fields)
-	}
-	if err := activeForm().Decode(fields, new(struct{})); err != nil {
-		return Refuse(name, err)
-	}
-	return Reply{Value: activeResult{
-		RepositoryID: found.id,
-		Name:         filepath.Base(table.repo().Root()),
-		Branch:       found.branch.Short(),
-	}}
-}
-
-var activeForm = sync.OnceValue(func() arguments.Form { return arguments.For[struct{}](nil) })
-
-// Listed is the tools of a [Directory]. It needs no repository.
-func Listed(readOnly bool) []Tool {
-	listed := []Tool{{
-		Name:   activeName,
-		Schema: activeForm().Schema,
-		Description: "Call this first. Names the open repository, and gives the repositoryId that the other tools need. " +
-			"The id dies when the branch changes, or the repository is closed.",
-	}}
-	for _, tool := range offered(readOnly) {
-		schema := *tool.Schema
-		schema.Properties = maps.Clone(schema.Properties)
-		schema.Properties[idArgument] = &jsonschema.Schema{Type: "string"}
-		schema.PropertyOrder = append([]string{idArgument}, schema.PropertyOrder...)
-		if needsID(tool.Name) {
-			schema.Required = append([]string{idArgument}, schema.Required...)
-		}
-		tool.Schema = &schema
-		listed = append(listed, tool)
-	}
-	return listed
 }

@@ -14,10 +14,12 @@ import (
 type client struct {
 	*testing.T
 	tools.Directory
+	// folder is where it works, if that is known.
+	folder git.Path
 }
 
 func (c *client) call(tool string, pairs ...any) tools.Reply {
-	return c.Call(c.Context(), "Test Agent", defaultRules(), tool, []byte(object(pairs...)))
+	return c.Call(c.Context(), tools.Caller{Name: "Test Agent", Folder: c.folder}, defaultRules(), tool, []byte(object(pairs...)))
 }
 
 func (c *client) activeID() string {

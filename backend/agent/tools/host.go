@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"belay/backend/agent/feedback"
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/plan"
@@ -27,6 +28,13 @@ type Host interface {
 	Propose(context.Context, plan.Request) (plan.Plan, error)
 	RequestApproval(plan.ID) (plan.Plan, error)
 	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
+
+	OpenThreads(context.Context) ([]feedback.Thread, error)
+	AwaitComment(context.Context)
+	Delivered(context.Context, []feedback.Thread) error
+	Answer(context.Context, feedback.Answer) error
+	AskForReview(ctx context.Context, summary string) error
+	SaveCheckpoint(ctx context.Context, label string) (id string, _ error)
 }
 
 // Check is the state of a changed file's box in the window.

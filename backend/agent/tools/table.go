@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -31,16 +32,18 @@ type Tool struct {
 	// Extras are the arguments that need not be offered to a model with little room.
 	Extras []string
 	// Proposes is set if it can make or show a plan, and Fetches if it can reach a
-	// server. With neither, it only reads.
-	Proposes, Fetches bool
+	// server. Records is set if it adds to Belay's own files. With none, it only reads.
+	Proposes, Fetches, Records bool
 
 	// aboutPlans marks a tool that is of no use without them.
 	aboutPlans bool
-	run        func(context.Context, Table, arguments.Fields) (any, error)
+	// isForOutside keeps it from the assistant.
+	isForOutside bool
+	run          func(context.Context, Table, arguments.Fields) (any, error)
 }
 
 var all = sync.OnceValue(func() []Tool {
-	return []Tool{
+	return append([]Tool{
 		statusTool(),
 		historyTool(),
 		commitDetailsTool(),
@@ -58,7 +61,7 @@ var all = sync.OnceValue(func() []Tool {
 		planStatusTool(),
 		probeTool(),
 		gitTool(),
-	}
+	}, reviewTools()...)
 })
 
 func offered(readOnly bool) (tools []Tool) {
@@ -67,7 +70,7 @@ func offered(readOnly bool) (tools []Tool) {
 			tool.Proposes = false
 			tool.Fetches = false
 		}
-		if !readOnly || !tool.aboutPlans {
+		if !readOnly || !tool.aboutPlans && !tool.Records {
 			tools = append(tools, tool)
 		}
 	}
@@ -85,7 +88,10 @@ type Table struct {
 }
 
 // Tools lists the table.
-func (t Table) Tools() []Tool { return offered(t.Rules.ReadOnly) }
+func (t Table) Tools() []Tool {
+	isOutside := t.identify != nil
+	return slices.DeleteFunc(offered(t.Rules.ReadOnly), func(tool Tool) bool { return tool.isForOutside && !isOutside })
+}
 
 // Call runs a tool, given its arguments as JSON.
 func (t Table) Call(ctx context.Context, name string, text []byte) Reply {

@@ -11,8 +11,8 @@ import (
 // NewCommit is a commit that is made of a tree, with no index, no file and no hook.
 type NewCommit struct {
 	Tree git.Hash
-	// Parent is empty for a root commit.
-	Parent git.Hash
+	// Parent is empty for a root commit. Merged is a second one, if any.
+	Parent, Merged git.Hash
 	// Authored has no name if the user is the author.
 	Authored git.Authored
 	IsSigned bool
@@ -29,8 +29,10 @@ func (w *CommitWriter) CommitTree(ctx context.Context, c NewCommit) (git.Hash, e
 		Operands: []string{string(c.Tree)},
 		Stdin:    strings.NewReader(c.Authored.Message),
 	}
-	if c.Parent != "" {
-		command.Flags = append(command.Flags, "-p"+string(c.Parent))
+	for _, parent := range []git.Hash{c.Parent, c.Merged} {
+		if parent != "" {
+			command.Flags = append(command.Flags, "-p"+string(parent))
+		}
 	}
 	if c.IsSigned {
 		command.Flags = append(command.Flags, "--gpg-sign")

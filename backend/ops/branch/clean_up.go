@@ -82,7 +82,11 @@ func prepareCleanUp(ctx context.Context, s *state.State, args CleanUpArgs) (*ops
 	}
 	c.Preview.Title = titleCleanUp.With("count", len(c.deleted))
 	c.Preview.Note(noteAllMerged.With("other", cmp.Or(c.trunk.Local.Name, c.trunk.Upstream.Name).Short()))
-	if err := c.addDeletions(ctx); err != nil {
+	var deleted git.Refs
+	for _, merged := range c.deleted {
+		deleted = append(deleted, s.Refs.Find(merged.Name))
+	}
+	if err := AddDeletions(ctx, s, c.Prepared, deleted...); err != nil {
 		return nil, err
 	}
 	return c.Prepared, c.offerRemote(ctx)
@@ -137,26 +141,6 @@ func (c *cleaning) offer(ctx context.Context, merged branches.Branch, folder git
 	}
 	_, err := worktree.AddRemoval(ctx, c.state, c.Prepared, folder)
 	return err
-}
-
-func (c *cleaning) addDeletions(ctx context.Context) error {
-	sections, err := c.state.BranchConfig(ctx)
-	if err != nil {
-		return err
-	}
-	var updates []write.RefUpdate
-	for _, merged := range c.deleted {
-		update := write.RefUpdate{Name: merged.Name, From: merged.Tip}
-		updates = append(updates, update)
-		c.Scope.Refs = append(c.Scope.Refs, merged.Name)
-		c.Preview.Commands = append(c.Preview.Commands, update.String())
-	}
-	c.ExpectRefs(updates...)
-	c.Run = ops.InOrder(c.Run, func(ctx context.Context, w *write.Writer) error { return w.UpdateRefs(ctx, "delete", updates) })
-	for _, merged := range c.deleted {
-		c.AddCommands(write.BranchConfigCommands(merged.Name, sections[merged.Name], nil)...)
-	}
-	return nil
 }
 
 // offerRemote adds the option for the servers, if they have any of the deleted branches.

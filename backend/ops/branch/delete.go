@@ -79,3 +79,25 @@ func prepareDelete(ctx context.Context, s *state.State, ref git.Ref) (*ops.Prepa
 	after := describe.Graph{Head: s.Head, Base: base}
 	return p, describe.Graphs(ctx, s, &p.Preview, before, after)
 }
+
+// AddDeletions deletes branches with their config, after all that an operation does so far.
+func AddDeletions(ctx context.Context, s *state.State, p *ops.Prepared, deleted ...git.Ref) error {
+	sections, err := s.BranchConfig(ctx)
+	if err != nil {
+		return err
+	}
+	var updates []write.RefUpdate
+	for _, ref := range deleted {
+		update := write.RefUpdate{Name: ref.Name, From: ref.ID}
+		updates = append(updates, update)
+		p.Scope.Refs = append(p.Scope.Refs, ref.Name)
+		p.Preview.Commands = append(p.Preview.Commands, update.String())
+	}
+	p.ExpectRefs(updates...)
+	p.Run = ops.InOrder(p.Run, func(ctx context.Context, w *write.Writer) error { return w.UpdateRefs(ctx, "delete", updates) })
+	for _, ref := range deleted {
+		p.AddCommands(write.BranchConfigCommands(ref.Name, sections[ref.Name], nil)...)
+		p.ExpectBranchConfig(ref.Name, nil)
+	}
+	return nil
+}

@@ -1,12 +1,15 @@
 // Package chain makes commits straight from trees. It needs no checkout, so it can rewrite a
-// branch that is not the current one, and leaves uncommitted work alone. No hook is run.
+// branch that is not the current one, and leaves uncommitted work alone. No hook is run, but
+// commit-msg on a message of the user's own.
 package chain
 
 import (
 	"context"
+	"slices"
 
 	"belay/backend/git"
 	"belay/backend/git/write"
+	"belay/backend/message"
 	"belay/backend/ops"
 	"belay/backend/ops/state"
 )
@@ -27,6 +30,10 @@ type Chain struct {
 type link struct {
 	tree, original git.Hash
 	authored       git.Authored
+	// isOwn is set for a message that the user has just written.
+	isOwn bool
+	// merged leads to its second parent, if it has one.
+	merged *Chain
 }
 
 // On starts a chain on a commit, or with none, at the root.
@@ -54,10 +61,19 @@ func (c *Chain) Add(authored git.Authored, tree git.Hash) error {
 	return c.add(link{tree: tree, authored: authored}, authored.Message)
 }
 
+// Commit adds one of the user's own. With merged, it is the merge of that chain's tip.
+func (c *Chain) Commit(text string, tree git.Hash, merged *Chain) error {
+	return c.add(link{tree: tree, authored: git.Authored{Message: text}, isOwn: true, merged: merged}, text)
+}
+
 func (c *Chain) add(next link, text string) (err error) {
+	parents := []git.Hash{c.Tip}
+	if next.merged != nil {
+		parents = append(parents, next.merged.Tip)
+	}
 	c.links = append(c.links, next)
 	c.Tree = next.tree
-	c.Tip, err = c.state.Scratch.CommitTree(next.tree, text, c.Tip)
+	c.Tip, err = c.state.Scratch.CommitTree(next.tree, text, parents...)
 	return err
 }
 
@@ -103,17 +119,36 @@ func (c *Chain) Make(ctx context.Context, w *write.Writer) (git.Hash, error) {
 
 	tip := c.base
 	for _, next := range c.links {
-		made := write.NewCommit{Tree: next.tree, Parent: tip, Authored: next.authored, IsSigned: config.IsOn("commit.gpgsign")}
-		if next.original != "" {
-			if made.Authored, err = repo.Authored(ctx, next.original); err != nil {
-				return "", err
-			}
+		made, err := c.complete(ctx, w, next)
+		if err != nil {
+			return "", err
 		}
+		made.Parent = tip
+		made.IsSigned = config.IsOn("commit.gpgsign")
 		if tip, err = w.CommitTree(ctx, made); err != nil {
 			return "", err
 		}
 	}
 	return tip, nil
+}
+
+// complete fills in what is known of a commit only when it is made.
+func (c *Chain) complete(ctx context.Context, w *write.Writer, next link) (made write.NewCommit, err error) {
+	made = write.NewCommit{Tree: next.tree, Authored: next.authored}
+	if next.merged != nil {
+		if made.Merged, err = next.merged.Make(ctx, w); err != nil {
+			return made, err
+		}
+	}
+	switch {
+	case next.isOwn:
+		checked, err := w.CheckMessage(ctx, next.authored.Message)
+		made.Authored = git.Authored{}.WithMessage(checked)
+		return made, err
+	case next.original != "":
+		made.Authored, err = c.state.Repo.Authored(ctx, next.original)
+	}
+	return made, err
 }
 
 // Move makes an operation take a ref from a commit to the chain's tip, and touch no file.
@@ -137,4 +172,24 @@ func (c *Chain) MoveNow(ctx context.Context, w *write.Writer, name git.RefName, 
 	// In git's own words, so that what reads a reflog takes it for the rebase that it is.
 	reason := "rebase (finish): " + string(name) + " onto " + string(c.base)
 	return w.UpdateRefs(ctx, reason, []write.RefUpdate{{Name: name, From: from, To: tip}})
+}
+
+// FastForward starts an operation that takes the current branch, and its files, to the chain's tip.
+func (c *Chain) FastForward(ctx context.Context, title message.Message) (*ops.Prepared, error) {
+	p, err := ops.BeginMove(ctx, c.state, c.Tip)
+	if err != nil {
+		return nil, err
+	}
+	p.Preview.Title = title
+	transition, err := ops.Directly(ctx, c.state, write.Command{}, c.Tip)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.AddTransition(ctx, transition.MergingNew(c.state, c.Make, "")); err != nil {
+		return nil, err
+	}
+	if c.Len() > 0 {
+		p.Preview.Commands = slices.Insert(p.Preview.Commands, 0, write.CommitTreeCommand)
+	}
+	return p, nil
 }

@@ -11,6 +11,7 @@ import (
 	"belay/backend/git/write"
 	"belay/backend/message"
 	"belay/backend/ops"
+	"belay/backend/ops/chain"
 	"belay/backend/ops/describe"
 	"belay/backend/ops/predict"
 	"belay/backend/ops/setaside"
@@ -21,7 +22,7 @@ import (
 // Reasons to refuse a merge or a rebase.
 const (
 	ErrUpToDate  fault.Code = "up_to_date"
-	ErrUnrelated fault.Code = "unrelated_histories"
+	ErrUnrelated            = git.ErrNoMergeBase
 )
 
 const (
@@ -39,7 +40,7 @@ type MergeArgs struct {
 }
 
 func prepareMerge(ctx context.Context, s *state.State, args MergeArgs) (*ops.Prepared, error) {
-	return onTarget(merging{alwaysCommits: args.NoFastForward}.prepare)(ctx, s, args.TargetArgs)
+	return onTarget(Merging{AlwaysCommits: args.NoFastForward}.Prepare)(ctx, s, args.TargetArgs)
 }
 
 // onTarget makes an operation of what takes a commit, and moves the current branch.
@@ -60,12 +61,19 @@ func onTarget(prepare func(context.Context, *state.State, state.Target) (*ops.Pr
 
 // PrepareMerge merges a commit into the current branch, which must be idle.
 func PrepareMerge(ctx context.Context, s *state.State, other state.Target) (*ops.Prepared, error) {
-	return merging{}.prepare(ctx, s, other)
+	return Merging{}.Prepare(ctx, s, other)
 }
 
-type merging struct{ alwaysCommits bool }
+// Merging is a way to merge. The zero value is git's own.
+type Merging struct {
+	AlwaysCommits bool
+	Message       string
+	// Unmade, if set, leads to the commit that is merged, which is still a stand-in.
+	Unmade *chain.Chain
+}
 
-func (m merging) prepare(ctx context.Context, s *state.State, other state.Target) (*ops.Prepared, error) {
+// Prepare is [PrepareMerge] in that way.
+func (m Merging) Prepare(ctx context.Context, s *state.State, other state.Target) (*ops.Prepared, error) {
 	base, err := mergeBase(ctx, s, other)
 	if err != nil {
 		return nil, err
@@ -76,7 +84,7 @@ func (m merging) prepare(ctx context.Context, s *state.State, other state.Target
 		return nil, err
 	case base == other.ID:
 		return nil, ErrUpToDate.With("branch", s.BranchName(), "other", other.Name())
-	case base == s.Head.Commit && !config.IsOff("merge.ff") && !m.alwaysCommits:
+	case base == s.Head.Commit && !config.IsOff("merge.ff") && !m.AlwaysCommits:
 		return PrepareFastForward(ctx, s, other)
 	}
 	if err := s.Repo.CheckIdentity(ctx); err != nil {
@@ -87,7 +95,7 @@ func (m merging) prepare(ctx context.Context, s *state.State, other state.Target
 	if err != nil {
 		return nil, err
 	}
-	text := mergeMessage(s, other)
+	text := cmp.Or(m.Message, MergeMessage(other, s.BranchName()))
 	// With merge.log, git adds to the message.
 	draft := predict.Draft{Parents: []git.Hash{s.Head.Commit, other.ID}, Message: text, IsComposed: true}
 	replay := predict.NewReplay(s.Scratch, s.Head.Commit, s.TreeID)
@@ -112,6 +120,9 @@ func (m merging) prepare(ctx context.Context, s *state.State, other state.Target
 	}
 	// Git would stash other edits, and if it failed, put them back with other bytes.
 	transition := ops.Replaying(s, replay, write.Merge(s.Head.Branch, other.ID, text), setaside.NothingEdited)
+	if m.Unmade != nil {
+		transition = transition.MergingNew(s, m.Unmade.Make, text)
+	}
 	return p, p.AddTransition(ctx, transition)
 }
 
@@ -163,13 +174,13 @@ func PrepareJump(ctx context.Context, s *state.State, to git.Hash, title message
 	return p, p.AddTransition(ctx, transition)
 }
 
-// mergeMessage is the one that git would write, had it been given a name rather
+// MergeMessage is the one that git would write, had it been given a name rather
 // than an id.
-func mergeMessage(s *state.State, other state.Target) string {
+func MergeMessage(other state.Target, into string) string {
 	kinds := map[git.RefKind]string{git.Branch: "branch", git.RemoteBranch: "remote-tracking branch", git.Tag: "tag"}
 	text := fmt.Sprintf("Merge %s '%s'", cmp.Or(kinds[other.Ref.Kind()], "commit"), other.Name())
-	if slices.Contains([]string{"main", "master"}, s.BranchName()) {
+	if slices.Contains([]string{"main", "master"}, into) {
 		return text
 	}
-	return text + " into " + s.BranchName()
+	return text + " into " + into
 }

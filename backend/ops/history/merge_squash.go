@@ -40,14 +40,23 @@ func prepareSquashMerge(ctx context.Context, s *state.State, args SquashMergeArg
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Repo.CheckIdentity(ctx); err != nil {
-		return nil, err
-	}
 	text := strings.TrimSpace(args.Message)
 	if text == "" {
 		return nil, commit.ErrNoMessage
 	}
+	p, err := PrepareSquash(ctx, s, other, base, text)
+	if err != nil {
+		return nil, err
+	}
+	p.PinIfRelative(args.Target)
+	return p, nil
+}
 
+// PrepareSquash adds the change from base to another commit, which may be a stand-in, as one commit.
+func PrepareSquash(ctx context.Context, s *state.State, other state.Target, base git.Hash, text string) (*ops.Prepared, error) {
+	if err := s.Repo.CheckIdentity(ctx); err != nil {
+		return nil, err
+	}
 	replay := predict.NewReplay(s.Scratch, s.Head.Commit, s.TreeID)
 	change, err := replay.ChangeOf(ctx, other.Commit, base, false)
 	if err != nil {
@@ -67,13 +76,12 @@ func prepareSquashMerge(ctx context.Context, s *state.State, args SquashMergeArg
 	}
 	p.Preview.Title = titleSquashMerge.With("other", other.Name(), "branch", s.BranchName())
 	p.Preview.Target = other.ID
-	p.PinIfRelative(args.Target)
 	replay.DescribeStop(&p.Preview)
 	if replay.Stop != nil {
 		p.Preview.After[0].Fate = plan.Conflicting
 	}
 	transition := ops.Replaying(s, replay, write.Pick(git.CherryPicking, "<new>", 0), setaside.NothingStaged)
-	transition.Run = pickingSquashed(base, other.Tree, text)
+	transition.Run = pickingSquashed(s, base, other.Tree, text)
 	if err := p.AddTransition(ctx, transition); err != nil {
 		return nil, err
 	}
@@ -82,10 +90,13 @@ func prepareSquashMerge(ctx context.Context, s *state.State, args SquashMergeArg
 }
 
 // pickingSquashed makes one commit that leads from base to a tree, and picks it.
-func pickingSquashed(base, tree git.Hash, text string) ops.Run {
+func pickingSquashed(s *state.State, base, tree git.Hash, text string) ops.Run {
 	return func(ctx context.Context, w *write.Writer) error {
 		checked, err := w.CheckMessage(ctx, text)
 		if err != nil {
+			return err
+		}
+		if err := s.ImportObjects(ctx, w, tree); err != nil {
 			return err
 		}
 		squashed, err := w.CommitTree(ctx, write.NewCommit{Tree: tree, Parent: base, Authored: git.Authored{}.WithMessage(checked)})

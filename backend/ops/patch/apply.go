@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -154,8 +152,7 @@ func checkOnlyFiles(ctx context.Context, s *state.State, before, after git.Hash)
 // checkInside refuses, before any file is looked at, a path that git would refuse.
 func checkInside(paths []git.Path) error {
 	for _, path := range paths {
-		isOfGit := slices.ContainsFunc(strings.Split(string(path), "/"), func(name string) bool { return strings.EqualFold(name, ".git") })
-		if !filepath.IsLocal(string(path)) || isOfGit {
+		if !path.IsInWorktree() {
 			return ErrOutside.With("path", path)
 		}
 	}
@@ -177,33 +174,16 @@ func prepareCommits(ctx context.Context, s *state.State, name git.Path, content 
 	if err := s.Repo.CheckIdentity(ctx); err != nil {
 		return nil, err
 	}
-	p, err := ops.BeginMove(ctx, s, commits.Tip)
+	p, err := commits.FastForward(ctx, titleCommits.With("count", commits.Len(), "name", name, "branch", s.BranchName()))
 	if err != nil {
 		return nil, err
 	}
-	p.Preview.Title = titleCommits.With("count", commits.Len(), "name", name, "branch", s.BranchName())
 	p.Also = content
 	for _, mail := range mails {
 		if len(mail.Patch) == 0 {
 			p.Preview.Warn(noteNoChanges.With("subject", predict.SubjectOf(mail.Authored.Message)))
 		}
 	}
-
-	transition, err := ops.Directly(ctx, s, write.Merge(s.Head.Branch, "<new>", ""), commits.Tip)
-	if err != nil {
-		return nil, err
-	}
-	transition.Run = func(ctx context.Context, w *write.Writer) error {
-		tip, err := commits.Make(ctx, w)
-		if err != nil {
-			return err
-		}
-		return w.Run(ctx, write.Merge(s.Head.Branch, tip, ""))
-	}
-	if err := p.AddTransition(ctx, transition); err != nil {
-		return nil, err
-	}
-	p.Preview.Commands = slices.Insert(p.Preview.Commands, 0, write.CommitTreeCommand)
 	return p, nil
 }
 

@@ -54,7 +54,10 @@ func (f Forecast) Compare(ctx context.Context, history History, head git.Hash) (
 			return new(noteOtherKept.With("subject", commit.Subject)), nil
 		}
 	}
-	return f.compareLines(firstParents(promised, f.Head), firstParents(found, head)), nil
+	isNew := func(id git.Hash) bool {
+		return slices.ContainsFunc(promised, func(commit git.Commit) bool { return commit.ID == id })
+	}
+	return f.compareLines(firstParents(promised, f.Head), firstParents(found, head), isNew), nil
 }
 
 // firstParents follows them from head for as long as they are among commits.
@@ -73,8 +76,9 @@ func firstParents(commits []git.Commit, head git.Hash) (line []git.Commit) {
 	}
 }
 
-// compareLines takes two lines of commits that stand on the same one, the newest first.
-func (f Forecast) compareLines(promised, found []git.Commit) *message.Message {
+// compareLines takes two lines of commits that stand on the same one, the newest first. A merge may
+// bring in a new commit, whose real id is another.
+func (f Forecast) compareLines(promised, found []git.Commit, isNew func(git.Hash) bool) *message.Message {
 	if len(promised) != len(found) {
 		return new(noteOtherCommits.With())
 	}
@@ -83,7 +87,7 @@ func (f Forecast) compareLines(promised, found []git.Commit) *message.Message {
 		draft := f.drafts[want.ID]
 		knowsMessage := !draft.IsComposed && (i > 0 || !f.isAtFixup)
 		switch {
-		case !slices.Equal(mergedParents(want), mergedParents(got)):
+		case !slices.EqualFunc(mergedParents(want), mergedParents(got), func(a, b git.Hash) bool { return a == b || isNew(a) }):
 			return new(noteOtherCommits.With())
 		case want.Tree != got.Tree:
 			return new(noteOtherFiles.With("subject", got.Subject))

@@ -29,7 +29,12 @@ const (
 
 // Restack puts a stack's lowest branch on the main one, and each other on its parent. It leaves
 // out the work that has landed.
-var Restack = ops.Declare(ops.Declaration{Action: "restack", InPlans: true}, prepareRestack)
+var Restack = ops.Declare(ops.Declaration{
+	Action:    "restack",
+	Hint:      "restack rebases each branch of a stack on its parent, and the lowest on the main branch.",
+	ForAgents: true,
+	InPlans:   true,
+}, prepareRestack)
 
 // restacking is a restack whose steps are being worked out.
 type restacking struct {

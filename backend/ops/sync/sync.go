@@ -35,7 +35,7 @@ var (
 		ForAgents: true,
 	}, pullOrPush)
 	Pull       = declare(ops.Declaration{Action: "pull"}, pulling(refuseDiverged))
-	Push       = declare(ops.Declaration{Action: "push"}, push)
+	Push       = declare(ops.Declaration{Action: "push", ForAgents: true}, push)
 	Merge      = declare(ops.Declaration{Action: "sync_merge", ForAgents: true}, pulling(merge))
 	Rebase     = declare(ops.Declaration{Action: "sync_rebase", ForAgents: true}, pulling(rebase))
 	TakeRemote = declare(ops.Declaration{Action: "sync_remote", ForAgents: true}, takeRemote)

@@ -49,7 +49,7 @@ type CreateArgs struct {
 }
 
 func prepareCreate(ctx context.Context, s *state.State, args CreateArgs) (*ops.Prepared, error) {
-	folder, err := locate(s, args.Path)
+	folder, err := Locate(s, args.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -118,9 +118,9 @@ func addCopies(ctx context.Context, s *state.State, p *ops.Prepared, paths []git
 	return nil
 }
 
-// locate returns a folder's absolute path with every link resolved. It may be typed
+// Locate returns a folder's absolute path with every link resolved. It may be typed
 // relative to the root, and need not exist.
-func locate(s *state.State, typed git.Path) (string, error) {
+func Locate(s *state.State, typed git.Path) (string, error) {
 	path, err := disk.TypedPath(string(typed))
 	if err != nil {
 		return "", err

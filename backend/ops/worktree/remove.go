@@ -57,7 +57,7 @@ func (a RemoveArgs) Overridden() []string {
 }
 
 func prepareRemove(ctx context.Context, s *state.State, args RemoveArgs) (*ops.Prepared, error) {
-	folder, err := locate(s, cmp.Or(args.Path, git.Path(args.Target)))
+	folder, err := Locate(s, cmp.Or(args.Path, git.Path(args.Target)))
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,19 @@ func prepareRemove(ctx context.Context, s *state.State, args RemoveArgs) (*ops.P
 // AddRemoval makes removing a worktree the first thing that an operation does. It returns
 // what is at risk there: the work that would stop git, and the ignored files that cannot be saved.
 func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git.Path) (atRisk []git.Path, _ error) {
+	return Removal{Folder: folder}.Add(ctx, s, p)
+}
+
+// Removal is that of the worktree in a folder.
+type Removal struct {
+	Folder git.Path
+	// HasLanded is set if a branch has its commits and its changes by now, so that they are no loss.
+	HasLanded bool
+}
+
+// Add is [AddRemoval].
+func (r Removal) Add(ctx context.Context, s *state.State, p *ops.Prepared) (atRisk []git.Path, _ error) {
+	folder := r.Folder
 	removed, err := findRemovable(ctx, s, folder)
 	if err != nil {
 		return nil, err
@@ -91,6 +104,9 @@ func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git
 		return nil
 	})
 	orphans := git.Range{Include: []git.Hash{removed.Head.Commit}, Exclude: append(s.Refs.Tips(git.AnyRef), s.Head.Commit)}
+	if r.HasLanded {
+		orphans = git.Range{}
+	}
 	if err := describe.Orphans(ctx, s, &p.Preview, orphans); err != nil || removed.Missing {
 		return nil, err
 	}
@@ -98,6 +114,12 @@ func AddRemoval(ctx context.Context, s *state.State, p *ops.Prepared, folder git
 	found, err := readContents(ctx, removed)
 	if err != nil {
 		return nil, err
+	}
+	for _, change := range found.changes {
+		// Only the file on disk has landed, and not another version that is staged.
+		if !r.HasLanded || !change.CanBeCommitted() || change.Staged && change.Unstaged {
+			found.uncommitted = append(found.uncommitted, change.Path)
+		}
 	}
 	p.Preview.Overwrites = pathlist.Union(p.Preview.Overwrites, found.uncommitted, found.ignored)
 	p.Scope.Linked[len(p.Scope.Linked)-1].Unsaved = found.unsaved
@@ -140,7 +162,7 @@ func findRemovable(ctx context.Context, s *state.State, folder git.Path) (git.Wo
 type contents struct {
 	changes []git.Change
 	listing disk.Listing
-	// uncommitted also has work that is set aside, and files that a flag hides from git.
+	// uncommitted has work that is set aside, and files that a flag hides from git.
 	uncommitted []git.Path
 	// ignored are the outermost ignored paths, and unsaved what no point will hold.
 	ignored, unsaved []git.Path
@@ -186,9 +208,6 @@ func readContents(ctx context.Context, w git.Worktree) (found contents, _ error)
 	})
 	found.changes = status.Changes
 	found.uncommitted = slices.Concat(hidden, pending.Paths())
-	for _, change := range status.Changes {
-		found.uncommitted = append(found.uncommitted, change.Path)
-	}
 	return found, nil
 }
 

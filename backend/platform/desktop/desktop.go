@@ -60,28 +60,34 @@ func Open(ctx context.Context, tool Tool, chosen, path string) error {
 	if !info.IsDir() {
 		folder = filepath.Dir(path)
 	}
+	cmd, err := find(ctx, tool, chosen, folder)
+	if err != nil {
+		return err
+	}
+	switch {
+	case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
+		cmd.Args = append(cmd.Args, path)
+	case tool == Folder:
+		cmd.Args = append(cmd.Args, folder)
+	}
+	return start(cmd)
+}
+
+// find returns the command that starts a tool in a folder.
+func find(ctx context.Context, tool Tool, chosen, folder string) (*exec.Cmd, error) {
 	candidates := slices.Concat(usual[tool][""], usual[tool][runtime.GOOS])
-	chosen = strings.TrimSpace(chosen)
-	if chosen != "" {
+	if chosen = strings.TrimSpace(chosen); chosen != "" {
 		candidates = []string{chosen}
 	}
 	login.Wait(ctx)
 	for _, candidate := range candidates {
-		cmd := command(candidate)
-		if cmd == nil {
-			continue
+		if cmd := command(candidate); cmd != nil {
+			cmd.Dir = folder
+			cmd.Env = append(login.Environ(), "PWD="+folder)
+			return cmd, nil
 		}
-		cmd.Dir = folder
-		cmd.Env = append(login.Environ(), "PWD="+folder)
-		switch {
-		case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
-			cmd.Args = append(cmd.Args, path)
-		case tool == Folder:
-			cmd.Args = append(cmd.Args, folder)
-		}
-		return start(cmd)
 	}
-	return ErrNoTool.With("tried", candidates)
+	return nil, ErrNoTool.With("tried", candidates)
 }
 
 // command is nil if the program is not installed. Its path may have spaces, quoted or not.

@@ -79,6 +79,9 @@ func (h Home) Repositories() File[Repositories] {
 // LogFile is where the window writes its log.
 func (h Home) LogFile() string { return filepath.Join(h.logs, "belay.log") }
 
+// CacheDir has what can be worked out again.
+func (h Home) CacheDir() string { return filepath.Join(h.logs, "cache") }
+
 // AuditFile is where each plan is recorded. It is not a cache, so it lies with
 // the settings.
 func (h Home) AuditFile() string { return filepath.Join(h.config, "audit.jsonl") }

@@ -37,6 +37,7 @@ func readScope(ctx context.Context, tree Worktree) (scope, error) {
 			common("belay"),
 			common("belay/journal"),
 			common("belay/points"),
+			common("belay/review"),
 			common("worktrees"),
 			common("logs/refs"), // dropping an older stash writes only its reflog
 			common("reftable"),

@@ -49,8 +49,10 @@ var editingTools = []string{
 
 // Event is what an agent tells its hook, whichever agent that is.
 type Event struct {
-	Agent   string
-	Moment  Moment
+	Agent  string
+	Moment Moment
+	// Name is the agent's own for the moment.
+	Name    string
 	Session string
 	Prompt  string
 
@@ -65,6 +67,9 @@ type Event struct {
 	Files []string
 	// Folders are where it works.
 	Folders []string
+
+	// isDeaf is set if no text would reach the agent that the user talks to.
+	isDeaf bool
 }
 
 // canWrite reports whether the tool is known to change files.
@@ -108,6 +113,7 @@ func Read(agent string, input io.Reader, here string) Event {
 	event := Event{
 		Agent:   agent,
 		Moment:  moments[strings.ToLower(fields.text("hook_event_name"))],
+		Name:    fields.text("hook_event_name"),
 		Session: fields.text("conversation_id", "session_id"),
 		Prompt:  fields.text("prompt"),
 		Tool:    fields.text("tool_name"),
@@ -118,6 +124,9 @@ func Read(agent string, input io.Reader, here string) Event {
 	if cwd := fields.text("cwd"); cwd != "" || len(event.Folders) == 0 {
 		event.Folders = []string{absolute(here, cwd)}
 	}
+	isSubagent := fields.text("agent_id") != ""
+	isInterrupted := fields.text("status") == "aborted"
+	event.isDeaf = isSubagent || isInterrupted || agent == "opencode" && fields["listens"] != true
 	event.readCall(fields)
 	return event
 }

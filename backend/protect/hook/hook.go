@@ -25,6 +25,8 @@ type Handler struct {
 	KeepsPrompts bool
 	// IsOff reports whether the user has switched a worktree's protection off.
 	IsOff func(*git.Repository) bool
+	// OnWorktree, if set, is told of the one that the agent works in, once that has been saved.
+	OnWorktree func(*git.Repository)
 	// Deadline is when to stop reading files.
 	Deadline time.Time
 }
@@ -39,7 +41,7 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 		event.Began = time.Now() // all that is older may be the user's
 	}
 
-	saves := h.saveAll(ctx, foldersOf(event, begun))
+	saves, own := h.saveAll(ctx, foldersOf(event, begun))
 	var failures []error
 	switch {
 	case event.Moment == Prompted:
@@ -53,6 +55,9 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 		failures = append(failures, session.write(askedFile, time.Now()))
 	case isOwnCall:
 		failures = append(failures, h.credit(ctx, session, event, begun, saves), session.remove(callFile(event.Call)))
+	}
+	if own != nil && h.OnWorktree != nil {
+		h.OnWorktree(own)
 	}
 
 	for _, saved := range saves {
@@ -116,14 +121,18 @@ type save struct {
 
 func (s save) root() git.Path { return git.Path(s.store.Worktree().Root()) }
 
-// saveAll saves each worktree once, and passes over the folders that are in none.
-func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
+// saveAll saves each worktree once, and passes over the folders that are in none. It also
+// returns the worktree of the first folder, if that has one.
+func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save, first *git.Repository) {
 	isSeen := map[string]bool{}
-	for _, folder := range folders {
+	for i, folder := range folders {
 		if isSeen[folder] {
 			continue
 		}
 		repo, err := git.Open(ctx, folder)
+		if err == nil && i == 0 {
+			first = repo
+		}
 		if err != nil || isSeen[repo.Root()] || h.IsOff(repo) {
 			continue
 		}
@@ -133,7 +142,7 @@ func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
 		point, err := store.SaveIfChanged(ctx, h.Deadline)
 		saves = append(saves, save{store: store, isCutShort: point.Snapshot.IsCutShort, err: err})
 	}
-	return saves
+	return saves, first
 }
 
 func (h Handler) beginTurn(session session, event Event) error {

@@ -35,6 +35,8 @@ type Request struct {
 	From   git.Hash `json:"from"`
 	To     git.Hash `json:"to"`
 	Staged bool     `json:"staged,omitempty"`
+	// Versions, if set, are compared in place of those of From and To.
+	Versions *Versions `json:"versions,omitempty"`
 	// Whole keeps every unchanged line.
 	Whole       bool `json:"whole,omitempty"`
 	IgnoreSpace bool `json:"ignoreSpace,omitempty"`
@@ -44,6 +46,28 @@ type Request struct {
 	Anyway bool `json:"anyway,omitempty"`
 	// AsStored passes over the file's textconv program, and lets lines be picked from a commit too.
 	AsStored bool `json:"asStored,omitempty"`
+}
+
+// Versions are two of a file, which need be in no commit. Either may be zero.
+type Versions struct {
+	Old git.Object `json:"old"`
+	New git.Object `json:"new"`
+}
+
+// Trees makes the request that compares them at a path.
+func (v Versions) Trees(scratch *git.Scratch, path git.Path) (request git.PatchRequest, err error) {
+	request.File = git.Change{Path: path, Kind: git.Modified}
+	switch {
+	case v.Old.ID == "":
+		request.File.Kind = git.Added
+	case v.New.ID == "":
+		request.File.Kind = git.Deleted
+	}
+	if request.From, err = scratch.TreeWith(path, v.Old); err != nil {
+		return request, err
+	}
+	request.To, err = scratch.TreeWith(path, v.New)
+	return request, err
 }
 
 // allowsPicking is false for a diff other than the one that an operation would take lines from.
@@ -75,6 +99,9 @@ type Images struct {
 
 // Files compares two versions. It may start a program that the config names, so it is only for a person.
 func Files(ctx context.Context, repo *git.Repository, req Request) (Result, error) {
+	if req.Versions != nil {
+		return versions(ctx, repo, req)
+	}
 	c := comparison{repo: repo, Request: req, limits: usual}
 	if req.Anyway {
 		c.limits = anyway
@@ -87,6 +114,23 @@ func Files(ctx context.Context, repo *git.Repository, req Request) (Result, erro
 		result.Diff.Versions = ""
 	}
 	return result, err
+}
+
+func versions(ctx context.Context, repo *git.Repository, req Request) (Result, error) {
+	scratch, err := repo.NewScratch()
+	if err != nil {
+		return Result{}, err
+	}
+	defer scratch.Close()
+	trees, err := req.Versions.Trees(scratch, req.File.Path)
+	if err != nil {
+		return Result{}, err
+	}
+	req.Versions = nil
+	req.File = trees.File
+	req.From = trees.From
+	req.To = trees.To
+	return Files(ctx, repo.Borrowing(scratch.ObjectDir()), req)
 }
 
 type comparison struct {

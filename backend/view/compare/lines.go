@@ -88,3 +88,18 @@ func Reverted(ctx context.Context, repo *git.Repository, l git.Lines, head git.H
 	script.New = news
 	return script.Revert(l.Removed, l.Added), nil
 }
+
+// Script reads how one version becomes the other, line by line.
+func (v Versions) Script(ctx context.Context, scratch *git.Scratch, path git.Path) (diff.Script, error) {
+	trees, err := v.Trees(scratch, path)
+	if err != nil {
+		return diff.Script{}, err
+	}
+	trees.Whole = true
+	whole, err := scratch.Patch(ctx, trees)
+	script := diff.ParseScript(whole)
+	if err == nil && script.Versions == "" {
+		err = ErrOnlyWhole.With("path", path)
+	}
+	return script, err
+}

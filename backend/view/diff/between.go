@@ -2,7 +2,9 @@ package diff
 
 import (
 	"bytes"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -23,4 +25,27 @@ func Between(before, after string) File {
 		}
 	}
 	return Parse(patch.Bytes(), Options{})
+}
+
+// Kept returns, for each old line, its position among the new ones, or -1 if a diff removes it.
+func Kept(before, after []string) []int {
+	library := diffmatchpatch.New()
+	asText := func(lines []string) string { return strings.Join(slices.Concat(lines, []string{""}), "\n") }
+	old, current, _ := library.DiffLinesToRunes(asText(before), asText(after))
+	positions := make([]int, 0, len(before))
+	next := 0
+	for _, edit := range library.DiffMainRunes(old, current, false) {
+		for range utf8.RuneCountInString(edit.Text) {
+			switch edit.Type {
+			case diffmatchpatch.DiffDelete:
+				positions = append(positions, -1)
+			case diffmatchpatch.DiffInsert:
+				next++
+			case diffmatchpatch.DiffEqual:
+				positions = append(positions, next)
+				next++
+			}
+		}
+	}
+	return positions
 }

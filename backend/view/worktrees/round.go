@@ -3,10 +3,8 @@ package worktrees
 import (
 	"context"
 	"slices"
-	"time"
 
 	"belay/backend/git"
-	"belay/backend/platform/disk"
 	"belay/backend/view/branches"
 )
 
@@ -23,25 +21,24 @@ func (r round) read(ctx context.Context, repo *git.Repository, state *State) (er
 	if err := r.compareCommits(ctx, state); err != nil {
 		return err
 	}
-	var untracked git.PathSet
+	var work Work
 	if !state.Missing {
-		if untracked, err = r.readUncommitted(ctx, repo, state); err != nil {
+		if work, err = ReadWork(ctx, r.scratch, repo, MaxCompared); err != nil {
+			return err
+		}
+	}
+	state.Uncommitted = len(work.Changes)
+	state.Active = max(state.Active, work.Edited)
+	if state.Uncommitted > 0 {
+		if state.tip, err = r.scratch.CommitTree(work.Tree, "uncommitted", work.Head); err != nil {
 			return err
 		}
 	}
 	if state.tip == state.Base {
 		return nil
 	}
-	files, err := r.scratch.DifferingFiles(ctx, state.Base, state.tip)
-	for _, file := range files {
-		if untracked[file.Path] && file.OriginalPath != "" { // git cannot show that as one diff
-			state.Files = append(state.Files, git.Change{Path: file.OriginalPath, Kind: git.Deleted})
-		}
-		if untracked[file.Path] {
-			file = git.Change{Path: file.Path, Kind: git.Untracked}
-		}
-		state.Files = append(state.Files, file)
-	}
+	stored, err := r.scratch.DifferingPairs(ctx, state.Base, state.tip)
+	state.Files = work.Pairs(stored)
 	return err
 }
 
@@ -56,10 +53,12 @@ func (r round) compareCommits(ctx context.Context, state *State) (err error) {
 		return err
 	}
 	state.Active = ends[0].Time
-	if state.Base, err = r.scratch.MergeBase(ctx, head, r.main.Commit); err != nil {
+	start, err := branches.StartOf(ctx, r.scratch.Repository, r.standing.Trunk, git.Head{Branch: state.Branch, Commit: head})
+	if err != nil {
 		return err
 	}
-	if state.Ahead, err = r.scratch.Count(ctx, git.Between(r.main.Commit, head)); err != nil {
+	state.Base = start.Commit
+	if state.Ahead, err = r.scratch.Count(ctx, git.Range{Include: []git.Hash{head}, Exclude: r.standing.Trunk.Tips()}); err != nil {
 		return err
 	}
 	if state.Behind, err = r.scratch.Count(ctx, git.Between(head, r.main.Commit)); err != nil {
@@ -72,42 +71,6 @@ func (r round) compareCommits(ctx context.Context, state *State) (err error) {
 	merged, err := r.merge(ctx, r.main.Commit, head)
 	state.Merged = len(merged.Conflicts) == 0 && merged.Tree == ends[1].Tree
 	return err
-}
-
-// maxCompared is the size past which an uncommitted file is counted, but not read.
-const maxCompared = 50 << 20
-
-func (r round) readUncommitted(ctx context.Context, repo *git.Repository, state *State) (untracked git.PathSet, err error) {
-	status, err := repo.Status(ctx)
-	if err != nil {
-		return nil, err
-	}
-	selection := git.Selection{Entries: git.Index{}}
-	untracked = git.PathSet{}
-	for _, change := range status.Changes {
-		if change.Kind == git.Nested {
-			continue
-		}
-		entry, err := disk.Stat(repo.Root(), change.Path)
-		if err != nil {
-			return nil, err
-		}
-		state.Uncommitted++
-		state.Active = max(state.Active, entry.Stamp.Modified/int64(time.Second))
-		untracked[change.Path] = change.Kind == git.Untracked
-		if entry.Stamp.Size <= maxCompared {
-			selection.Add(change)
-		}
-	}
-	if state.Uncommitted == 0 {
-		return nil, nil
-	}
-	tree, err := r.scratch.For(repo).EditTree(ctx, state.Head.Commit, selection)
-	if err != nil {
-		return nil, err
-	}
-	state.tip, err = r.scratch.CommitTree(tree, "uncommitted", state.Head.Commit)
-	return untracked, err
 }
 
 // predict merges each pair that has work of its own, and each with the main branch.

@@ -34,9 +34,9 @@ type State struct {
 	// Active is when it was last edited or committed in, in seconds since the Unix epoch.
 	Active int64 `json:"active"`
 	// Base is where it left the main branch, and Files is all that it has changed since.
-	Base      git.Hash     `json:"base"`
-	Files     []git.Change `json:"files"`
-	Conflicts []Conflict   `json:"conflicts"`
+	Base      git.Hash       `json:"-"`
+	Files     []git.FilePair `json:"-"`
+	Conflicts []Conflict     `json:"conflicts"`
 	// Problem is set if it could not be read.
 	Problem *fault.Error `json:"problem,omitempty"`
 
@@ -94,7 +94,6 @@ func (s *Surveyor) Survey(ctx context.Context, repo *git.Repository) (Survey, er
 		states[i] = State{
 			Worktree:  w,
 			ID:        w.ID(),
-			Files:     []git.Change{},
 			Conflicts: []Conflict{},
 			tip:       w.Head.Commit,
 		}

@@ -1,0 +1,69 @@
+package feedback
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// These are worded as facts, since some agents distrust added text that gives orders.
+const (
+	opening = "The user has reviewed your work in Belay, and has sent these comments.\n"
+	closing = "\nThe user waits for an answer to each thread, once it has been dealt with. Belay's reply_to_review tool gives one, " +
+		"and so does: belay-cli review reply THREAD --agent YOUR_NAME -m TEXT [--fixed]\n"
+)
+
+// Prompt writes threads as text. It is empty for none.
+func Prompt(threads []Thread) string {
+	if len(threads) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString(opening)
+	for _, thread := range threads {
+		text.WriteString("\n" + thread.String())
+	}
+	return text.String() + closing
+}
+
+// Fitting keeps the first threads whose prompt has at most so many characters, and at least one.
+func Fitting(threads []Thread, characters int) []Thread {
+	count := min(1, len(threads))
+	for count < len(threads) && utf8.RuneCountInString(Prompt(threads[:count+1])) <= characters {
+		count++
+	}
+	return threads[:count]
+}
+
+// String sets off each line of code and of a comment, so that none can pass for anything else.
+func (t Thread) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Thread %s, on %s:\n", t.ID, t.place())
+	for line := range strings.Lines(t.Code) {
+		text.WriteString("  | " + strings.TrimSuffix(line, "\n") + "\n")
+	}
+	for _, comment := range t.Comments {
+		fmt.Fprintf(&text, "  %s: %s\n", comment.Author, strings.ReplaceAll(comment.Text, "\n", "\n    "))
+	}
+	return text.String()
+}
+
+func (t Thread) place() string {
+	if t.Path == "" {
+		return "the work as a whole"
+	}
+	place := strconv.Quote(t.Path.String())
+	switch {
+	case t.Outdated:
+		return place + ", at code that has changed since"
+	case t.EndLine > t.Line:
+		place += fmt.Sprintf(", lines %d to %d", t.Line, t.EndLine)
+	case t.Line > 0:
+		place += fmt.Sprintf(", line %d", t.Line)
+	}
+	if t.Removed {
+		place += " of the version before your change"
+	}
+	return place
+}

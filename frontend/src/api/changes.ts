@@ -80,13 +80,12 @@ export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
   unstaged: false,
 });
 
-export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to">;
+export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to" | "versions">;
 
-function diffQuery({ file, from, to, worktree }: Comparison, options: DiffOptions) {
-  const request = { ...options, file: changeOf(file), from, to };
-  const onDisk = worktree ? "points" : "files";
+function diffQuery({ file, from, to, versions, worktree }: Comparison, options: DiffOptions) {
+  const request = { ...options, file: changeOf(file), from, to, versions };
   return queryOptions({
-    queryKey: [to ? "objects" : onDisk, "diff", request, worktree],
+    queryKey: [to || versions ? "objects" : "files", "diff", request, worktree],
     queryFn: ({ signal }) => call((c) => Diff(c, request), signal, worktree),
     // A diff can be megabytes, and comparing it with the last one costs more than drawing it.
     structuralSharing: false,
@@ -101,4 +100,5 @@ export const prefetchDiff = (comparison: Comparison, options: DiffOptions) =>
   cache.prefetchQuery(diffQuery(comparison, options));
 
 /** With no path, it opens the worktree. */
-export const openIn = (tool: "editor" | "terminal" | "folder", path = "") => call((c) => OpenIn(c, tool, path));
+export const openIn = (tool: "editor" | "terminal" | "folder", path = "", worktree?: string) =>
+  call((c) => OpenIn(c, tool, path), undefined, worktree);

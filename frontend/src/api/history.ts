@@ -6,6 +6,7 @@ import {
   LastChange,
   Messages,
   Page,
+  Range,
   Reflog,
   Refresh,
   Rewritable,
@@ -107,6 +108,9 @@ export const prefetchCommit = (id: string) => cache.ensureQueryData(commitQuery(
 
 export const readCommit = async (id: string, signal?: AbortSignal) =>
   (await call((c) => Details(c, id), signal)).commit;
+
+/** Takes "a..b" or "a...b". */
+export const readRange = (typed: string, signal: AbortSignal) => call((c) => Range(c, typed), signal);
 
 /** A commit's message as it was written. */
 export const readMessage = async (id: string, signal: AbortSignal) =>

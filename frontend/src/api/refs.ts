@@ -1,15 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import {
-  IgnoredFiles,
-  List,
-  Marks,
-  Remotes,
-  StashedFiles,
-  Stashes,
-  Survey,
-  Worktrees,
-} from "../../wailsjs/go/app/Refs";
+import { IgnoredFiles, List, Marks, Remotes, StashedFiles, Stashes, Worktrees } from "../../wailsjs/go/app/Refs";
 import type { app, git } from "../../wailsjs/go/models";
+import { cache } from "./cache";
 import { call } from "./call";
 
 export type RefKind = "branch" | "remote" | "tag";
@@ -57,14 +49,19 @@ export const useMarks = (enabled: boolean) =>
     placeholderData: keepPreviousData,
   });
 
+/** The main branch's full name, once the marks have been read. */
+export const knownTrunk = () => cache.getQueryData<BranchMarks>(["searches", "marks"])?.trunk;
+
 export type BranchMarks = app.Marks;
 
 /** A folder can go with no event, so they are read whenever they are shown. */
-export const useWorktrees = () =>
-  useQuery({ queryKey: ["refs", "worktrees"], queryFn: ({ signal }) => call(Worktrees, signal), staleTime: 0 });
-
-export const useSurvey = (enabled = true) =>
-  useQuery({ enabled, queryKey: ["points", "survey"], queryFn: ({ signal }) => call(Survey, signal), staleTime: 0 });
+export const useWorktrees = (enabled = true) =>
+  useQuery({
+    enabled,
+    queryKey: ["refs", "worktrees"],
+    queryFn: ({ signal }) => call(Worktrees, signal),
+    staleTime: 0,
+  });
 
 export const readIgnoredFiles = (signal: AbortSignal) => call(IgnoredFiles, signal);
 

@@ -11,7 +11,9 @@ import type {
   history,
   message,
   plan,
+  record,
   recovery,
+  review,
   settings,
   workspace,
   worktrees,
@@ -40,7 +42,6 @@ export type SetupChange = agentsetup.Change;
 export type KeptProject = recovery.Kept;
 export type Answer = assistant.Answer;
 export type AssistantSettings = settings.Assistant;
-export type Blame = git.Blame;
 export type Choice = workspace.Choice;
 export type Compared = compare.Result;
 export type DiffRequest = compare.Request;
@@ -93,7 +94,15 @@ export type ToolUse = assistant.ToolUse;
 export type Stop = workspace.Stop;
 export type Sync = git.Sync;
 export type Worktree = git.Worktree;
-export type WorktreeState = worktrees.State;
+export type FilePair = git.FilePair;
+export type Review = review.Review;
+export type ReviewComment = record.Comment;
+export type ReviewFile = review.File;
+export type ReviewRequest = review.Request;
+export type Spot = review.Spot;
+export type Standing = worktrees.State & Omit<review.Standing, "state">;
+export type Thread = review.Thread;
+export type Versions = compare.Versions;
 
 /** A commit with its message as it was written, which its subject and body cannot rebuild. */
 export type WrittenCommit = Commit & { message: string };
@@ -103,6 +112,8 @@ export interface Comparison {
   file: Pick<Change, "path" | "originalPath" | "kind">;
   from: string;
   to: string;
+  /** If set, these are compared, and neither commit counts. */
+  versions?: Versions;
   /** The folder of the worktree that it is in, if not the open one. */
   worktree?: string;
 }

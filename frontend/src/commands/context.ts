@@ -1,3 +1,4 @@
+import { useShallow } from "zustand/shallow";
 import { useStatus } from "../api/changes";
 import { hasBegun, useChat } from "../api/chat";
 import { useSituation } from "../api/conflicts";
@@ -15,6 +16,7 @@ import { useLayout } from "../state/layout";
 import { useChangeRows } from "../state/moves";
 import type { NextCommit } from "../state/nextCommit";
 import { useNextCommit } from "../state/nextCommit";
+import { type Reviewing, useReviewing } from "../state/reviewing";
 import type { SidebarRoom } from "../state/room";
 import { useSidebar } from "../state/room";
 import { useScope } from "../state/scope";
@@ -46,6 +48,7 @@ export interface CommandContext {
   nextCommit: NextCommit;
   isAmending: boolean;
   hasChat: boolean;
+  reviewing?: Reviewing;
   /** The paths of the open repositories. */
   tabs: string[];
 }
@@ -79,6 +82,7 @@ export function useCommandContext(): CommandContext {
     nextCommit: useNextCommit(),
     isAmending: useCommitMessage().amend,
     hasChat: useChat(hasBegun),
+    reviewing: useReviewing(useShallow(({ subject, angle, since, shown }) => ({ subject, angle, since, shown }))),
     tabs: useTabs().map(({ path }) => path),
   };
 }

@@ -9,10 +9,10 @@ import { preview } from "./operate";
 import { whyNotOneFile } from "./reasons";
 
 /** With no path, it opens the worktree. */
-export const openCommand = (tool: "editor" | "terminal" | "folder", path?: string): Command => ({
+export const openCommand = (tool: "editor" | "terminal" | "folder", path?: string, worktree?: string): Command => ({
   id: `open.${tool}`,
   label: t(`open.${tool}`),
-  run: () => attempt(t("welcome.opening"), () => openIn(tool, path)),
+  run: () => attempt(t("welcome.opening"), () => openIn(tool, path, worktree)),
 });
 
 export function openCommands(paths: string[]): Command[] {

@@ -2,19 +2,19 @@ import { t } from "i18next";
 import { hasMovedOn } from "../api/call";
 import { readCommit } from "../api/history";
 import { afterRun, perform, propose } from "../api/plans";
-import { fullName, type ListedRef, type NamedRef, readIgnoredFiles } from "../api/refs";
-import { openRepository } from "../api/repositories";
-import type { Worktree } from "../api/types";
+import { fullName, knownTrunk, type ListedRef, type NamedRef, shortName } from "../api/refs";
 import { attempt } from "../state/activity";
 import { askFor, closeForm } from "../state/form";
 import { show } from "../state/layout";
-import { compare } from "../state/selection";
+import { startReview } from "../state/reviewing";
+import { compare, compareRange } from "../state/selection";
 import type { Command, WhyDisabled } from "../ui/command";
 import type { CommandContext } from "./context";
 import { operate, preview } from "./operate";
 import { whyNoBranch } from "./reasons";
 import { showOnlyCommand, showTooCommand } from "./scope";
 import { deleteOnRemoteCommand, pushBranchCommand, stackCommands, upstreamCommand } from "./upkeep";
+import { newWorktree } from "./worktrees";
 
 /** A commit to start from, and what to call it. An empty target is HEAD. */
 export interface Start {
@@ -44,33 +44,6 @@ export const newTag = ({ target, name: from }: Start) =>
     button: t("common.create"),
     submit: ([name, message], _, signal) => perform({ action: "tag_create", name, message, target }, signal),
   });
-
-const offeredFiles = 50;
-
-const depthOf = (path: string) => path.split("/").length;
-
-export const newWorktree = (branch = "") =>
-  attempt(t("common.loading"), async (reading) => {
-    const ignored = await readIgnoredFiles(reading);
-    ignored.sort((a, b) => depthOf(a) - depthOf(b));
-    if (hasMovedOn(reading)) return;
-    askFor({
-      title: t("branches.newWorktree"),
-      description: t("branches.worktreeText"),
-      questions: [
-        { label: t("branches.branch"), hint: t("branches.branchHint"), initial: branch },
-        { label: t("branches.folder"), hint: t("branches.folderHint"), optional: true },
-        { label: t("branches.copyIgnored"), checks: ignored.slice(0, offeredFiles), optional: true },
-      ],
-      button: t("plan.preview"),
-      submit([name = "", folder = "", copied = ""], _, signal) {
-        const path = folder.trim() || `../${name.trim().replaceAll("/", "-")}`;
-        return propose({ action: "worktree_create", name, path, paths: copied.split("\0").slice(0, -1) }, signal);
-      },
-    });
-  });
-
-export const openWorktree = (path: string) => attempt(t("welcome.opening"), (signal) => openRepository(path, signal));
 
 export const newRefCommands = (branch: string, typed = ""): Command[] => [
   {
@@ -109,6 +82,13 @@ export function switchTo(ref: NamedRef) {
 export const compareWithHead = (target: string) =>
   attempt(t("common.loading"), (signal) => compare("HEAD", target, signal));
 
+/** What a branch has added since it left the current one. Against the main branch, it is the current one's own work. */
+function compareBranch(ref: NamedRef) {
+  const name = ref.kind === "remote" ? ref.name.replace(/^[^/]+\//, "") : ref.name;
+  const range = name === shortName(knownTrunk() ?? "") ? `${fullName(ref)}...HEAD` : `HEAD...${fullName(ref)}`;
+  return attempt(t("common.loading"), (signal) => compareRange(range, signal));
+}
+
 const askWhatToCompare = (from: string) =>
   askFor({
     title: t("history.compare.title"),
@@ -117,8 +97,12 @@ const askWhatToCompare = (from: string) =>
       { label: t("history.compare.from"), initial: from },
       { label: t("history.compare.to"), initial: "HEAD" },
     ],
+    toggle: t("history.compare.fromFork"),
     button: t("history.compare.title"),
-    submit: ([older = "", newer = ""], _, signal) => compare(older, newer, signal),
+    submit([older = "", newer = ""], isFromFork, signal) {
+      const typedRange = [older, newer].find((name) => name.includes(".."));
+      return compareRange(typedRange ?? [older.trim(), newer.trim()].join(isFromFork ? "..." : ".."), signal);
+    },
   });
 
 /** Merging and rebasing, as seen from the current branch. */
@@ -226,7 +210,8 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
     label: t("branches.newFrom", { name: ref.name }),
     run: () => newBranch(start),
   };
-  const inHistory = [showOnlyCommand([start.target]), showTooCommand(start.target)];
+  const reviewIt = { id: "ref.review", label: t("review.this"), run: () => startReview({ target: start.target }) };
+  const inHistory = [reviewIt, showOnlyCommand([start.target]), showTooCommand(start.target)];
   const reflog = {
     id: "branch.reflog",
     label: `${t("reflog.title")}…`,
@@ -255,7 +240,7 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
     {
       id: "ref.compare",
       label: t("history.compare.with", { branch }),
-      run: () => compareWithHead(start.target),
+      run: () => compareBranch(ref),
     },
   ];
   const menu = [towards, [branchFrom]];
@@ -263,24 +248,6 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
   if (ref.kind === "remote") menu.push(inHistory, [deleteOnRemoteCommand(ref)]);
   if (ref.kind === "tag") menu.push(inHistory, tagCommands(ref, remotes));
   return menu;
-}
-
-/** For a worktree that is not the open one. */
-export function worktreeMenu({ path, missing, main }: Worktree): Command[][] {
-  const open: Command = {
-    id: "worktree.open",
-    label: t("branches.openWorktree"),
-    whyDisabled: missing && t("why.missingFolder"),
-    run: () => openWorktree(path),
-  };
-  const remove: Command = {
-    id: "worktree.remove",
-    label: t("branches.removeWorktree"),
-    whyDisabled: main && t("why.mainWorktree"),
-    dangerous: true,
-    run: () => preview({ action: "worktree_remove", path }),
-  };
-  return [[open], [remove]];
 }
 
 /** The commands that start from the current branch. */

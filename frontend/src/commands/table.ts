@@ -7,6 +7,7 @@ import type { CommandContext } from "./context";
 import { generalCommands } from "./general";
 import { branchCommands } from "./refs";
 import { repositoryCommands } from "./repository";
+import { reviewCommands } from "./review";
 import { tabCommands } from "./tabs";
 import { upkeepCommands } from "./upkeep";
 import { viewCommands } from "./view";
@@ -36,6 +37,7 @@ export function commandTable(context: CommandContext): CommandGroup[] {
     { id: "repository", title: t("commands.repository"), commands: repositoryCommands(context) },
     { id: "branch", title: t("branches.branch"), commands: [...branchCommands(context), ...upkeepCommands(context)] },
     { id: "commit", ...selectedCommitGroup(context) },
+    { id: "review", title: t("review.title"), commands: reviewCommands(context) },
     { id: "assistant", title: t("assistant.title"), commands: assistantCommands(context) },
   ];
   return groups.filter((group) => group.commands.length > 0);

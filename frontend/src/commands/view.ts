@@ -20,24 +20,29 @@ const goTo = (pane: string, view: View, place: string, keys: string): Command =>
 const withSidebar = ({ hasRoom }: SidebarRoom, isShown: boolean) =>
   hasRoom ? { sidebar: isShown } : { sidebarAnyway: isShown };
 
+const viewWithSidebar = (current: View) => (current === "review" ? current : "work");
+
 export const viewCommands = ({ layout, sidebar, scope, status, diffDisplay }: CommandContext): Command[] => [
   {
     id: "view.sidebar",
     label: t(sidebar.isShown ? "sidebar.hide" : "sidebar.show"),
     keys: "Mod+Shift+B",
-    run: () => show({ view: "work", ...withSidebar(sidebar, !sidebar.isShown || layout.view !== "work") }),
+    run: () => {
+      const view = viewWithSidebar(layout.view);
+      show({ view, ...withSidebar(sidebar, !sidebar.isShown || layout.view !== view) });
+    },
   },
   {
     id: "view.refs",
     label: t("commands.goTo", { place: t("sidebar.place") }),
     keys: "Mod+0",
-    run: () => focusOn("refs", { view: "work", ...withSidebar(sidebar, true) }),
+    run: () => focusOn("refs", { view: viewWithSidebar(layout.view), ...withSidebar(sidebar, true) }),
   },
   goTo("changes", "work", t("changes.title"), "Mod+1"),
   goTo("history", "work", t("history.title"), "Mod+2"),
   goTo("diff", "work", t("diff.title"), "Mod+3"),
   goTo("files", "files", t("files.title"), "Mod+4"),
-  goTo("worktrees", "worktrees", t("worktrees.title"), "Mod+5"),
+  goTo("review", "review", t("review.title"), "Mod+5"),
   goTo("timeline", "timeline", t("timeline.title"), "Mod+6"),
   {
     id: "history.search",

@@ -51,7 +51,7 @@ function OpenForm({ form }: { form: Form }) {
       hasEdits={hasEdits}
       footer={footer}
     >
-      {form.questions.map(({ label, hint, options, checks, isFolder, isFile, rows }, i) => {
+      {form.questions.map(({ label, hint, options, checks, isFolder, isFile, rows, placeholder }, i) => {
         const props = {
           label,
           value: answers[i] ?? "",
@@ -64,6 +64,7 @@ function OpenForm({ form }: { form: Form }) {
               key={label}
               aria-label={label}
               rows={rows}
+              placeholder={placeholder}
               value={props.value}
               onChange={props.onChange}
               data-first-field

@@ -71,7 +71,7 @@ export function PlanCard({ id, withProposer, wide, children }: Props) {
   const steps = askedSteps(preview).length;
   const facts = [
     withProposer && proposerOf(plan),
-    !isHere(plan) && placeOf(plan),
+    (withProposer || !isHere(plan)) && placeOf(plan),
     steps > 1 && t("plan.steps", { count: steps }),
     preview.dropped > 0 && t("plan.dropped", { count: preview.dropped }),
     preview.rewritten > 0 && t("plan.rewritten", { count: preview.rewritten }),

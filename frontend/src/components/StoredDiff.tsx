@@ -6,13 +6,14 @@ import { useStoredDiff } from "../state/storedDiff";
 import { Button } from "../ui/Button";
 import type { ViewProps } from "../ui/diff/DiffView";
 import { FileDiff } from "../ui/diff/FileDiff";
+import { Notes } from "../ui/diff/notes";
 import { encodingItems } from "../ui/encodings";
 import { Notice } from "../ui/Feedback";
 import { DropdownMenu } from "../ui/Menu";
 import { SubmoduleMove } from "./SubmoduleMove";
 import { Unloaded } from "./Unloaded";
 
-interface Props extends Pick<ViewProps, "picking" | "finding" | "margin" | "menu"> {
+interface Props extends Pick<ViewProps, "picking" | "commenting" | "finding" | "margin" | "menu"> {
   stored: ReturnType<typeof useStoredDiff>;
 }
 
@@ -22,7 +23,14 @@ export function StoredDiff({ stored, ...view }: Props) {
   const { file, query, whole, anyway } = stored;
   if (!query.isSuccess) return <Unloaded query={query} />;
   const { diff, encoding, driver, submodule } = query.data;
-  if (submodule && diff.pointer) return <SubmoduleMove pointer={diff.pointer} submodule={submodule} />;
+  if (submodule && diff.pointer) {
+    return (
+      <>
+        <Notes notes={view.commenting?.notes} />
+        <SubmoduleMove pointer={diff.pointer} submodule={submodule} />
+      </>
+    );
+  }
   const choose = (
     <DropdownMenu groups={[encodingItems((name) => chooseEncoding(file.path, name))]}>
       <Button>{t("conflicts.chooseEncoding")}</Button>

@@ -4,8 +4,9 @@ import { useSituation } from "../api/conflicts";
 import type { Stop } from "../api/types";
 import { Split } from "../components/Split";
 import { forgetUnwritten } from "../features/conflicts/unwritten";
+import { Sidebar } from "../features/sidebar/Sidebar";
 import { show, showSettings, useLayout, type View } from "../state/layout";
-import { assistantWidth } from "../state/room";
+import { assistantWidth, useSidebar } from "../state/room";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Divider, keepsItsSize } from "../ui/Pane";
 import { Banners } from "./Banners";
@@ -17,8 +18,8 @@ const AssistantPane = onDemand("AssistantPane", () => import("../features/assist
 const ConflictsView = onDemand("ConflictsView", () => import("../features/conflicts/ConflictsView"));
 const FilesView = onDemand("FilesView", () => import("../features/files/FilesView"));
 const GitLogPane = onDemand("GitLogPane", () => import("../features/log/GitLogPane"));
+const ReviewView = onDemand("ReviewView", () => import("../features/review/ReviewView"));
 const TimelineView = onDemand("TimelineView", () => import("../features/timeline/TimelineView"));
-const WorktreesView = onDemand("WorktreesView", () => import("../features/worktrees/WorktreesView"));
 
 export function MainView() {
   const { assistant, gitLog } = useLayout();
@@ -75,16 +76,31 @@ function CurrentView() {
     if (isIdle) forgetUnwritten();
   }, [isIdle]);
 
+  const hasSidebar = useSidebar().isShown && (view === "work" || view === "review");
   return (
-    <ErrorBoundary key={view}>
-      <ViewContent view={view} stop={stop} />
-    </ErrorBoundary>
+    <Split panels={[hasSidebar && "sidebar", "work"]}>
+      {hasSidebar && (
+        <>
+          <Panel id="sidebar" defaultSize={240} minSize={170} {...keepsItsSize}>
+            <ErrorBoundary>
+              <Sidebar />
+            </ErrorBoundary>
+          </Panel>
+          <Divider />
+        </>
+      )}
+      <Panel id="work" minSize={400}>
+        <ErrorBoundary key={view}>
+          <ViewContent view={view} stop={stop} />
+        </ErrorBoundary>
+      </Panel>
+    </Split>
   );
 }
 
 function ViewContent({ view, stop }: { view: View; stop?: Stop }) {
+  if (view === "review") return <ReviewView />;
   if (view === "files") return <FilesView />;
-  if (view === "worktrees") return <WorktreesView />;
   if (view === "timeline") return <TimelineView />;
   return view === "conflicts" && stop ? <ConflictsView stop={stop} /> : <WorkView />;
 }

@@ -10,7 +10,7 @@ import { useSettings } from "../api/settings";
 import { innermostSteps } from "../api/steps";
 import { useSync } from "../api/sync";
 import type { Brought, Plan } from "../api/types";
-import { openWorktree } from "../commands/refs";
+import { openWorktree } from "../commands/worktrees";
 import { CommandButton } from "../components/CommandButton";
 import { titleOf } from "../components/PlanCard";
 import { Progress } from "../components/Progress";

@@ -2,6 +2,7 @@ import { PanelLeft, Settings, Sparkles, Undo2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
+import { useStandings } from "../api/review";
 import type { Repository } from "../api/types";
 import { useCommand } from "../commands/useCommand";
 import { CommandButton, CommandIconButton } from "../components/CommandButton";
@@ -63,6 +64,7 @@ function Views() {
   const { t } = useTranslation();
   const current = useLayout((layout) => layout.view);
   const stop = useSituation().data?.stop;
+  const asks = useStandings()?.filter(({ ask }) => ask).length ?? 0;
   const tab = (view: View) => ({
     look: "quiet" as const,
     "aria-pressed": view === current,
@@ -77,8 +79,15 @@ function Views() {
           <Badge tone="warning">{stop.conflicts.length || t("shell.paused")}</Badge>
         </Button>
       )}
+      <Button
+        {...tab("review")}
+        aria-label={t("review.title")}
+        title={asks > 0 ? t("review.asking", { count: asks }) : undefined}
+      >
+        {t("review.title")}
+        {asks > 0 && <Badge tone="warning">{asks}</Badge>}
+      </Button>
       <Button {...tab("files")}>{t("files.title")}</Button>
-      <Button {...tab("worktrees")}>{t("worktrees.title")}</Button>
       <Button {...tab("timeline")}>{t("timeline.title")}</Button>
     </nav>
   );

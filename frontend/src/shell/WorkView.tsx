@@ -4,11 +4,9 @@ import { ChangesPane } from "../features/changes/ChangesPane";
 import { DiffPane } from "../features/diff/DiffPane";
 import { DetailsPane } from "../features/history/CommitDetails";
 import { HistoryPane } from "../features/history/HistoryPane";
-import { Sidebar } from "../features/sidebar/Sidebar";
-import { useHasRoom, useSidebar } from "../state/room";
+import { useHasRoom } from "../state/room";
 import { useShown } from "../state/shown";
-import { ErrorBoundary } from "../ui/ErrorBoundary";
-import { Divider, keepsItsSize } from "../ui/Pane";
+import { Divider } from "../ui/Pane";
 import { SidePanel } from "../ui/SidePanel";
 import styles from "./Shell.module.css";
 
@@ -16,27 +14,6 @@ import styles from "./Shell.module.css";
 const roomSideBySide = 880;
 
 export function WorkView() {
-  const hasSidebar = useSidebar().isShown;
-  return (
-    <Split panels={[hasSidebar && "sidebar", "work"]}>
-      {hasSidebar && (
-        <>
-          <Panel id="sidebar" defaultSize={240} minSize={170} {...keepsItsSize}>
-            <ErrorBoundary>
-              <Sidebar />
-            </ErrorBoundary>
-          </Panel>
-          <Divider />
-        </>
-      )}
-      <Panel id="work" minSize={400}>
-        <ListsAndDiff />
-      </Panel>
-    </Split>
-  );
-}
-
-function ListsAndDiff() {
   const isBeside = useHasRoom(roomSideBySide);
   const id = isBeside ? "lists-beside" : "lists-above";
   return (

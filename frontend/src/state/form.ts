@@ -12,6 +12,8 @@ interface Question {
   isFile?: boolean;
   /** Makes it a text of this many lines. */
   rows?: number;
+  /** Stands in an empty text, to say what that means. */
+  placeholder?: string;
   /** Makes it a choice of one of these, by value. */
   options?: Record<string, string>;
   /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */

@@ -4,7 +4,7 @@ import { onLeaveRepository } from "../api/call";
 import { useChat } from "../api/chat";
 import { remember } from "../api/stored";
 
-export type View = "work" | "files" | "worktrees" | "conflicts" | "timeline";
+export type View = "work" | "review" | "files" | "conflicts" | "timeline";
 
 export const settingsPages = ["general", "recovery", "assistant", "agents", "secrets"] as const;
 
@@ -51,6 +51,9 @@ remember(useLayout, "layout", ({ view, assistant, gitLog, sidebar, onlyHead }) =
   sidebar,
   onlyHead,
 }));
+
+// The Review view has taken the place of this one.
+useLayout.subscribe(({ view }) => (view as string) === "worktrees" && show({ view: "review" }));
 
 export const show = (change: Partial<Layout>) => useLayout.setState(change);
 

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { create } from "zustand";
 import { readStatus, useStatus } from "../api/changes";
-import { lastChangeOf, readCommit, rowOf, useCommit, useFilesBetween } from "../api/history";
+import { lastChangeOf, readCommit, readRange, rowOf, useCommit, useFilesBetween } from "../api/history";
 import { usePlans } from "../api/plans";
 import { rememberPerWorktree } from "../api/stored";
 import type { Comparison, Preview } from "../api/types";
@@ -109,6 +109,13 @@ export async function compare(from: string, to: string, signal: AbortSignal) {
   const base = await readCommit(from.trim(), signal);
   const commit = await readCommit(to.trim(), signal);
   await reveal({ base: base.id, commit: commit.id }, signal);
+}
+
+/** Takes "a..b" or "a...b". If b has nothing of its own, all that differs is shown. */
+export async function compareRange(range: string, signal: AbortSignal) {
+  let ends = await readRange(range, signal);
+  if (ends.from === ends.to) ends = await readRange(range.replace("...", ".."), signal);
+  await reveal({ base: ends.from, commit: ends.to }, signal);
 }
 
 /** What the Files view shows. With no commit, it follows HEAD. */

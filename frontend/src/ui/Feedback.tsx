@@ -6,7 +6,7 @@ import styles from "./Feedback.module.css";
 
 export const Spinner = () => <LoaderCircle className={styles.spinner} size={14} />;
 
-export type Tone = "info" | "good" | "warning" | "error";
+export type Tone = "info" | "good" | "new" | "warning" | "error";
 
 export function Badge({ tone, children }: { tone: Tone; children: ReactNode }) {
   return (
@@ -16,7 +16,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }) {
   );
 }
 
-const icons = { info: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+const icons = { info: Info, new: Info, good: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
 export function Notice({ tone, action, children }: { tone: Tone; action?: ReactNode; children: ReactNode }) {
   const Icon = icons[tone];

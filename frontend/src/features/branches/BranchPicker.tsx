@@ -2,9 +2,11 @@ import { Check, Cloud, FolderGit2, GitBranch, Tag } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { useStatus } from "../../api/changes";
 import { fullName, useRefs, useWorktrees } from "../../api/refs";
+import { useAgents } from "../../api/review";
 import { useSync } from "../../api/sync";
 import type { Worktree } from "../../api/types";
-import { newBranch, newRefCommands, openWorktree, refMenu, switchTo, worktreeMenu } from "../../commands/refs";
+import { newBranch, newRefCommands, refMenu, switchTo } from "../../commands/refs";
+import { openWorktree, worktreeMenu } from "../../commands/worktrees";
 import { Picker, PickerButton, type PickerRow } from "../../components/Picker";
 import { shortAge } from "../../locales/time";
 import { splitPath } from "../../ui/File";
@@ -28,6 +30,7 @@ function useRows(branch: string) {
   const { t } = useTranslation();
   const now = useNow();
   const refs = useRefs();
+  const agents = useAgents();
   const remotes = useSync().data?.sync.remotes ?? [];
   const worktrees = (useWorktrees().data ?? []).filter((worktree) => !worktree.current);
 
@@ -61,7 +64,7 @@ function useRows(branch: string) {
       name,
       hint: worktree.missing ? t("branches.missing") : folder,
       open: () => openWorktree(worktree.path),
-      menu: worktreeMenu(worktree),
+      menu: worktreeMenu(worktree, agents),
     };
   }
 

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { useBlame } from "../../api/files";
 import type { Comparison, DiffLine, FileVersion } from "../../api/types";
 import { StoredDiff } from "../../components/StoredDiff";
+import { agentName } from "../../locales/i18n";
 import { fullDate, shortAge } from "../../locales/time";
 import { useLayout } from "../../state/layout";
 import { revealCommit } from "../../state/selection";
@@ -64,17 +65,21 @@ function Blamed({ commit, path }: Place) {
   const stored = useStoredDiff({ file: { path, kind: "added" }, from: "", to: commit });
   function margin({ new: number = 0 }: DiffLine) {
     const index = blame?.lines[number - 1] ?? -1;
-    const by = index === blame?.lines[number - 2] ? undefined : blame?.commits[index];
+    const turn = blame?.prompts.lines[number - 1] ?? -1;
+    const goesOn = index === blame?.lines[number - 2] && turn === blame?.prompts.lines[number - 2];
+    const by = goesOn ? undefined : blame?.commits[index];
+    const agent = blame?.prompts.agents[turn];
+    const prompt = agent && `${agentName(agent.name)}: “${agent.prompt}”`;
     if (!by) return <div className={styles.blame} />;
     return (
       <button
         type="button"
         className={styles.blame}
-        title={`${by.id.slice(0, 7)} ${by.subject}\n${by.author}, ${fullDate(by.time)}`}
+        title={[`${by.id.slice(0, 7)} ${by.subject}`, `${by.author}, ${fullDate(by.time)}`, prompt].join("\n").trim()}
         onClick={() => revealCommit(by.id, blame?.paths[index])}
       >
-        <span className="clip">{by.author}</span>
-        <span className="fill">{by.subject}</span>
+        <span className="clip">{agent ? agentName(agent.name) : by.author}</span>
+        <span className="fill">{agent ? `“${agent.prompt}”` : by.subject}</span>
         {shortAge(by.time, now)}
       </button>
     );

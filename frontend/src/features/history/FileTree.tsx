@@ -1,16 +1,15 @@
-import { type KeyboardEvent, useMemo, useState } from "react";
+import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import type { FileChange } from "../../api/types";
 import { explainDiff } from "../../commands/assistant";
 import { fileMenu } from "../../commands/files";
+import { TreeRowLabel, useFolders } from "../../components/FolderTree";
 import { focusOn } from "../../state/layout";
 import { selectFiles } from "../../state/selection";
 import { useShown } from "../../state/shown";
 import { FileLabel, LineCounts, totalLines } from "../../ui/File";
-import { Fold } from "../../ui/Fold";
-import { isPlainClick, List } from "../../ui/List";
+import { List } from "../../ui/List";
 import { only } from "../../ui/listSelection";
-import { treeOf } from "../../ui/tree";
 import { useListSelection } from "../../ui/useListSelection";
 import styles from "./History.module.css";
 
@@ -20,9 +19,8 @@ const height = 24;
 export function FileTree({ files, summary }: { files: FileChange[]; summary: string }) {
   const { t } = useTranslation();
   const { commit, base, path, files: several } = useShown();
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const isOpen = (folder: string) => !folded.has(folder);
-  const rows = useMemo(() => treeOf(files, { pathOf: (file) => file.path, isOpen }), [files, folded]);
+  const folders = useFolders(files);
+  const { rows, isOpen } = folders;
   const selection = useListSelection(rows, {
     keyOf: (row) => row.path,
     fallback:
@@ -37,42 +35,7 @@ export function FileTree({ files, summary }: { files: FileChange[]; summary: str
   const paths = chosen.map((file) => file.path);
   const reveal = useMemo(() => ({ path }), [path]);
 
-  function setOpen(folder: string, open: boolean) {
-    const next = new Set(folded);
-    if (open) next.delete(folder);
-    else next.add(folder);
-    setFolded(next);
-  }
-
-  function onKey({ key }: KeyboardEvent) {
-    if (!current || current.item || (key !== "ArrowLeft" && key !== "ArrowRight")) return false;
-    setOpen(current.path, key === "ArrowRight");
-    return true;
-  }
-
-  function renderRow(index: number) {
-    const row = rows[index];
-    if (!row) return null;
-    const { item, name, depth } = row;
-    return (
-      // biome-ignore lint/a11y/noStaticElementInteractions: the list handles the keyboard
-      <span
-        className={`row fill ${styles.node}`}
-        style={{ paddingLeft: 12 * depth }}
-        onMouseUp={(event) => !item && isPlainClick(event) && setOpen(row.path, !isOpen(row.path))}
-      >
-        {item ? (
-          <FileLabel file={item} shownPath={name} />
-        ) : (
-          <>
-            <Fold isOpen={isOpen(row.path)} size={12} />
-            <bdi className="clip muted">{name}</bdi>
-          </>
-        )}
-      </span>
-    );
-  }
-
+  const renderFile = (file: FileChange, name: string) => <FileLabel file={file} shownPath={name} />;
   return (
     <div className={styles.files}>
       <div className={`row muted small ${styles.summary}`}>
@@ -92,8 +55,8 @@ export function FileTree({ files, summary }: { files: FileChange[]; summary: str
             ...fileMenu(paths, commit, !base && chosen[0]?.kind === "deleted"),
           ]}
           onActivate={() => focusOn("diff")}
-          onKey={onKey}
-          renderRow={renderRow}
+          onKey={(event) => folders.onKey(event, current)}
+          renderRow={(index) => <TreeRowLabel row={rows[index]} folders={folders} renderFile={renderFile} />}
         />
       )}
     </div>

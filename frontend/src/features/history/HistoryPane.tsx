@@ -11,7 +11,7 @@ import { lanesIn } from "../../ui/CommitLine";
 import { DropdownMenu } from "../../ui/Menu";
 import { Pane } from "../../ui/Pane";
 import { SearchField } from "../../ui/SearchField";
-import { useWidth } from "../../ui/useWidth";
+import { useWidth } from "../../ui/useSize";
 import { CommitList } from "./CommitList";
 import { SearchResults } from "./SearchResults";
 

@@ -1,15 +1,17 @@
 import { ListFilter } from "lucide-react";
-import { type KeyboardEvent, useCallback, useDeferredValue, useMemo, useState } from "react";
+import { type KeyboardEvent, useCallback, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { useStatus } from "../../api/changes";
 import { useMarks, useRefs, useStashes, useWorktrees } from "../../api/refs";
+import { useAgents } from "../../api/review";
 import { useSync } from "../../api/sync";
 import { Unloaded } from "../../components/Unloaded";
 import { setOpen, useFolds } from "../../state/folds";
+import { useReviewing } from "../../state/reviewing";
 import { Placeholder } from "../../ui/Feedback";
 import { List, rowHeight } from "../../ui/List";
-import type { ListSelection } from "../../ui/listSelection";
+import { type ListSelection, only } from "../../ui/listSelection";
 import { SearchField } from "../../ui/SearchField";
 import { useListSelection } from "../../ui/useListSelection";
 import { activate, menuOf } from "./actions";
@@ -40,6 +42,7 @@ function Contents() {
   const stashes = useStashes().data;
   const branch = useStatus().data?.branch || "HEAD";
   const remotes = useSync().data?.sync.remotes ?? [];
+  const agents = useAgents();
   const folds = useFolds();
   const [typed, setTyped] = useState("");
   const filter = useDeferredValue(typed);
@@ -53,6 +56,10 @@ function Contents() {
   );
   const heightOf = useCallback((index: number) => heights[rows[index]?.kind ?? "ref"] ?? rowHeight, [rows]);
   const [chosen, setChosen] = useState<ListSelection>();
+  const reviewed = useReviewing(({ shown, subject }) => shown && subject?.worktree);
+  useEffect(() => {
+    if (reviewed) setChosen(only(`worktree ${reviewed}`));
+  }, [reviewed]);
   const selection = useListSelection(rows, { keyOf: (row) => row.key, held: { value: chosen, onChange: setChosen } });
   const { current } = selection;
   const mergedCount =
@@ -74,7 +81,7 @@ function Contents() {
         count={rows.length}
         heightOf={heightOf}
         selection={selection}
-        menu={menuOf(selection.items, branch, remotes)}
+        menu={menuOf(selection.items, branch, remotes, agents)}
         onKey={onKey}
         onToggle={() => current && activate(current, branch, "glance")}
         onActivate={() => current && activate(current, branch, "enter")}

@@ -1,19 +1,21 @@
 import { t } from "i18next";
 import { fullName } from "../../api/refs";
-import { openCommands } from "../../commands/files";
 import { operate, preview } from "../../commands/operate";
-import { openWorktree, refMenu, switchTo, worktreeMenu } from "../../commands/refs";
+import { refMenu, switchTo } from "../../commands/refs";
 import { showOnlyCommand } from "../../commands/scope";
 import { manageRemotes } from "../../commands/sync";
 import { deleteAllCommand } from "../../commands/upkeep";
+import { openWorktree, worktreeMenu } from "../../commands/worktrees";
 import { setOpen } from "../../state/folds";
-import { show } from "../../state/layout";
+import { show, useLayout } from "../../state/layout";
+import { startReview } from "../../state/reviewing";
 import { revealCommit, revealRef } from "../../state/selection";
-import type { Command } from "../../ui/command";
+import type { Command, MenuItem } from "../../ui/command";
 import type { Row } from "./rows";
 
 /** A click or the space bar takes a glance at a row. A double click or Enter goes there. */
 export function activate(row: Row, branch: string, how: "glance" | "enter") {
+  const isReviewing = useLayout.getState().view === "review";
   switch (row.kind) {
     case "section":
     case "folder":
@@ -21,13 +23,15 @@ export function activate(row: Row, branch: string, how: "glance" | "enter") {
     case "stash":
       return show({ dialog: "stashes", subject: row.stash.id });
     case "worktree": {
-      const { path, head, missing } = row.worktree;
+      const { path, head, missing, current } = row.worktree;
       if (how === "enter" && !missing) return openWorktree(path);
+      if (isReviewing || !current) return startReview({ worktree: path });
       return head.commit ? revealCommit(head.commit) : undefined;
     }
     case "ref": {
       const { ref } = row;
       const isCurrent = ref.kind === "branch" && ref.name === branch;
+      if (how === "glance" && isReviewing) return startReview({ target: fullName(ref) });
       if (how === "glance" || isCurrent) return revealRef(fullName(ref));
       // A branch can be checked out in only one worktree, so going to it means going there.
       return ref.worktree ? openWorktree(ref.worktree) : switchTo(ref);
@@ -51,7 +55,7 @@ const stashMenu = (target: string): Command[][] => [
 ];
 
 /** Of several rows, only the refs have commands in common. */
-export function menuOf(rows: Row[], branch: string, remotes: string[]): Command[][] {
+export function menuOf(rows: Row[], branch: string, remotes: string[], agents: string[]): MenuItem[][] {
   const [row, second] = rows;
   if (second) {
     const refs = rows.flatMap((each) => (each.kind === "ref" ? each.ref : []));
@@ -61,7 +65,7 @@ export function menuOf(rows: Row[], branch: string, remotes: string[]): Command[
     case "ref":
       return refMenu(row.ref, branch, remotes);
     case "worktree":
-      return row.worktree.current ? [openCommands([""])] : worktreeMenu(row.worktree);
+      return worktreeMenu(row.worktree, agents);
     case "stash":
       return stashMenu(row.stash.id);
     case "section":

@@ -14,6 +14,7 @@ import { isChanged } from "../../api/diffLine";
 import type { DiffFile, DiffLine } from "../../api/types";
 import type { MenuItem } from "../command";
 import { ContextMenu } from "../Menu";
+import { useHeight } from "../useSize";
 import { Code } from "./Code";
 import { selectedText } from "./copy";
 import styles from "./DiffView.module.css";
@@ -21,6 +22,7 @@ import { HunkHeading, RestOfFile } from "./Dividers";
 import { FindBar } from "./FindBar";
 import { FlowContext } from "./flow";
 import { LineCell } from "./LineCell";
+import { type Commenting, Notes, placeNotes } from "./notes";
 import { hunkAt, isDivider, type Row, rowsOf } from "./rows";
 import { type Picking, useCursor } from "./useCursor";
 import { useSyntax } from "./useSyntax";
@@ -34,6 +36,7 @@ export interface ViewProps {
   whole?: DiffFile;
   onExpand?: () => void;
   picking?: Picking;
+  commenting?: Commenting;
   finding?: boolean;
   onEndFinding?: () => void;
   /** If set, the diff is of a whole file, and this stands before each line. */
@@ -56,6 +59,7 @@ export function DiffView({
   whole,
   onExpand,
   picking,
+  commenting,
   finding,
   onEndFinding,
   margin,
@@ -83,9 +87,17 @@ export function DiffView({
   const sought = finding ? typed : "";
 
   const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualRows(rows, wraps, scroller);
-  const cursor = useCursor(rows, picking, (index) => virtualizer.scrollToIndex(index));
-  const showsCursor = Boolean(picking || sought);
+  const notes = useMemo(() => placeNotes(rows, commenting?.notes ?? []), [rows, commenting?.notes]);
+  const [heightAbove, measureAbove] = useHeight(0);
+  const offset = flow && flow.offset + heightAbove;
+  const virtualizer = useVirtualRows(rows, { wraps, scroller, offset, withNotes: notes.byRow });
+  const cursor = useCursor(rows, { picking, commenting, scrollTo, firstInView: () => virtualizer.range?.startIndex });
+  const showsCursor = Boolean(picking || commenting || sought);
+
+  function scrollTo(index: number) {
+    if (flow) scroller.current?.querySelector(`[data-index="${index}"]`)?.scrollIntoView({ block: "nearest" });
+    else virtualizer.scrollToIndex(index);
+  }
 
   function expand(gap: number) {
     setRevealed({ ...revealed, [gap]: (revealed[gap] ?? 0) + expandBy });
@@ -117,6 +129,7 @@ export function DiffView({
         numbers={isWholeFile ? [line.new] : numbers}
         checked={isChanged(line) ? picking?.isChecked(line) : undefined}
         gutter={cursor.gutterOf(index, line)}
+        onComment={commenting && ((extend) => commenting.onComment([line], extend))}
         margin={margin?.(line)}
         showsEnding={mixesEndings}
       >
@@ -128,7 +141,11 @@ export function DiffView({
   function drawRow(row: Row, index: number): ReactElement {
     switch (row.kind) {
       case "hunk":
-        return <HunkHeading row={row} picking={picking} onExpand={canExpand ? () => expand(row.gap) : undefined} />;
+        return (
+          <HunkHeading row={row} picking={picking} onExpand={canExpand ? () => expand(row.gap) : undefined}>
+            {diff.hunks.length > 1 && commenting?.renderActions?.(row.lines)}
+          </HunkHeading>
+        );
       case "rest":
         return <RestOfFile onExpand={() => expand(row.gap)} />;
       case "line":
@@ -170,13 +187,18 @@ export function DiffView({
   return (
     <>
       {finding && <FindBar rows={rows} sought={typed} onChange={setTyped} onFound={onFound} onClose={onEndFinding} />}
+      {commenting && (
+        <div ref={measureAbove}>
+          <Notes notes={notes.loose} />
+        </div>
+      )}
       <ContextMenu groups={[[copyItem], picking ? discardItems(picking) : [], menu]}>
         <figure
           ref={scroller}
           className={styles.diff}
           data-wraps={wraps}
           data-flows={Boolean(flow)}
-          tabIndex={flow ? undefined : 0}
+          tabIndex={flow && !commenting ? undefined : 0}
           aria-label={label}
           onKeyDown={cursor.onKeyDown}
           onCopy={onCopy}
@@ -184,12 +206,13 @@ export function DiffView({
           <div style={size}>
             {items.map(({ index, start }, i) => {
               const row = rows[index];
-              const previousEnd = items[i - 1]?.end ?? flow?.offset ?? 0;
+              const previousEnd = items[i - 1]?.end ?? offset ?? 0;
+              const below = notes.byRow.get(index);
               return (
                 // biome-ignore lint/a11y/noStaticElementInteractions: the keyboard has the cursor
                 <div
                   key={index}
-                  ref={wraps ? virtualizer.measureElement : undefined}
+                  ref={wraps || below ? virtualizer.measureElement : undefined}
                   className={styles.row}
                   style={{ marginTop: start - previousEnd }}
                   data-index={index}
@@ -197,6 +220,7 @@ export function DiffView({
                   onContextMenu={() => onContextMenu(index)}
                 >
                   {row && drawRow(row, index)}
+                  <Notes notes={below} isInPlace />
                 </div>
               );
             })}

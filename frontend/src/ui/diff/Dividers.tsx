@@ -12,14 +12,16 @@ interface Props {
   row: HunkRow;
   picking?: Picking;
   onExpand?: () => void;
+  children?: ReactNode;
 }
 
-export function HunkHeading({ row, picking, onExpand }: Props) {
+export function HunkHeading({ row, picking, onExpand, children }: Props) {
   return (
     <Divider>
       {picking && <HunkCheckbox row={row} picking={picking} />}
       {row.hidesLines && onExpand && <ExpandButton onClick={onExpand} />}
       <samp>@@ {row.heading}</samp>
+      {children}
     </Divider>
   );
 }

@@ -8,6 +8,7 @@ import { Button } from "../Button";
 import { Notice, Placeholder } from "../Feedback";
 import { DiffView, type ViewProps } from "./DiffView";
 import { Images } from "./Images";
+import { Notes } from "./notes";
 
 interface Props extends ViewProps {
   file: Comparison["file"];
@@ -26,14 +27,24 @@ export function FileDiff({ file, compared, onShowAnyway, anyway, ...view }: Prop
   const showLines = () => setShowsLines(true);
   const facts = factsOf(file, diff, Boolean(view.picking));
   const instead = (icon: ReactNode, title: string, text: string, showAnyway?: () => void) => (
-    <Placeholder icon={icon} title={title}>
-      <p>{`${facts} ${text}`}</p>
-      {showAnyway && <Button onClick={showAnyway}>{t("diff.showAnyway")}</Button>}
-    </Placeholder>
+    <>
+      <Notes notes={view.commenting?.notes} />
+      <Placeholder icon={icon} title={title}>
+        <p>{`${facts} ${text}`}</p>
+        {showAnyway && <Button onClick={showAnyway}>{t("diff.showAnyway")}</Button>}
+      </Placeholder>
+    </>
   );
 
   if (diff.tooLarge) return instead(<FileWarning />, t("diff.tooLarge.title"), t("diff.tooLarge.text"), onShowAnyway);
-  if (images) return <Images before={images.old} after={images.new} />;
+  if (images) {
+    return (
+      <>
+        <Notes notes={view.commenting?.notes} />
+        <Images before={images.old} after={images.new} />
+      </>
+    );
+  }
   if (diff.pointer?.kind === "lfs") {
     const change = changeOf(diff.pointer, (size) => byteSize(Number(size)));
     return instead(<Database />, t("diff.lfs"), change);

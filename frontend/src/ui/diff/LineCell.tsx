@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, MouseEvent, ReactNode } from "react";
 import type { DiffLine } from "../../api/types";
 import styles from "./DiffView.module.css";
 import { kindOf, type LineKind } from "./rows";
@@ -16,6 +16,8 @@ interface Props {
   checked?: boolean;
   /** The handlers of the gutter, if the line can be checked. */
   gutter?: ComponentProps<"span">;
+  /** Makes the gutter a button. */
+  onComment?: (extend: boolean) => void;
   /** If set, it stands before the line, which is then not shown as a change. */
   margin?: ReactNode;
   showsEnding: boolean;
@@ -27,7 +29,7 @@ function labelOf(line: DiffLine) {
   return t("diff.removedLine", { number: line.old });
 }
 
-export function LineCell({ line, side, numbers, checked, gutter, margin, showsEnding, children }: Props) {
+export function LineCell({ line, side, numbers, checked, gutter, onComment, margin, showsEnding, children }: Props) {
   const sign = margin ? "" : signs[kindOf(line)];
   const asCheckbox = checked !== undefined && {
     role: "checkbox",
@@ -35,10 +37,17 @@ export function LineCell({ line, side, numbers, checked, gutter, margin, showsEn
     "aria-label": labelOf(line),
     ...gutter,
   };
+  const asButton = onComment && {
+    role: "button",
+    "aria-label": line.new
+      ? t("diff.commentOn", { number: line.new })
+      : t("diff.commentOnRemoved", { number: line.old }),
+    onClick: (event: MouseEvent) => onComment(event.shiftKey),
+  };
   return (
     <div className={styles.line} data-sign={sign} data-side={side}>
       {/* The numbers are drawn by the style sheet, so that no selection takes them. */}
-      <span className={styles.gutter} {...asCheckbox}>
+      <span className={styles.gutter} {...asCheckbox} {...asButton}>
         {margin}
         {numbers.map((number, column) => (
           <span key={column} data-number={number} />

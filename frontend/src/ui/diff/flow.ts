@@ -5,6 +5,8 @@ export interface Flow {
   scroller: RefObject<HTMLElement | null>;
   /** About where the diff starts in that, in pixels. */
   offset: number;
+  /** The height that its file is taken to need. */
+  size: number;
 }
 
 export const FlowContext = createContext<Flow | undefined>(undefined);

@@ -1,7 +1,8 @@
 import { type KeyboardEvent, type MouseEvent, useRef, useState } from "react";
 import { isChanged } from "../../api/diffLine";
 import type { DiffLine } from "../../api/types";
-import { isDivider, linesOfRow, type Row } from "./rows";
+import type { Commenting } from "./notes";
+import { cellsOf, isDivider, linesOfRow, type Row } from "./rows";
 
 /** What can be done with the changed lines of an uncommitted file, or of a commit that is being split. */
 export interface Picking {
@@ -20,8 +21,15 @@ function changesBetween(rows: Row[], from: number, to: number) {
   return counted.flatMap(linesOfRow).filter(isChanged);
 }
 
+interface Uses {
+  picking?: Picking;
+  commenting?: Commenting;
+  scrollTo: (index: number) => void;
+  firstInView: () => number | undefined;
+}
+
 /** The rows that the keyboard and the menu act on: from the anchor, where the range began, to the head. */
-export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (index: number) => void) {
+export function useCursor(rows: Row[], { picking, commenting, scrollTo, firstInView }: Uses) {
   const [{ anchor, head }, setRange] = useState({ anchor: nowhere, head: nowhere });
   /** While the mouse is dragged over gutters, whether it checks them or unchecks them. */
   const dragChecks = useRef<boolean>(undefined);
@@ -34,12 +42,13 @@ export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (
     setRange({ anchor: keepsAnchor ? anchor : index, head: index });
   }
 
-  /** Goes to the next row that has a change, or with Alt to the next hunk. */
+  /** Goes to the next row that has a change or can be commented on, or with Alt to the next hunk. */
   function step(by: 1 | -1, { altKey, shiftKey }: KeyboardEvent) {
-    for (let next = head + by; next >= 0 && next < rows.length; next += by) {
+    const first = head === nowhere && commenting ? (firstInView() ?? 0) : head + by;
+    for (let next = first; next >= 0 && next < rows.length; next += by) {
       const row = rows[next];
       if (!row || (altKey && row.kind !== "hunk")) continue;
-      if (!linesOfRow(row).some(isChanged)) continue;
+      if (!commenting && !linesOfRow(row).some(isChanged)) continue;
       moveTo(next, shiftKey);
       scrollTo(next);
       return;
@@ -47,7 +56,7 @@ export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (!picking || event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
+    if (!(picking || commenting) || event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
     switch (event.key) {
       case "ArrowDown":
         step(1, event);
@@ -56,11 +65,21 @@ export function useCursor(rows: Row[], picking: Picking | undefined, scrollTo: (
         step(-1, event);
         break;
       case " ":
+        if (!picking) return;
         picking.setChecked(lines, !lines.every(picking.isChecked));
         break;
+      case "Enter": {
+        const chosen = rows
+          .filter((_, index) => isAt(index))
+          .flatMap(cellsOf)
+          .filter((line) => line !== undefined);
+        if (!commenting || chosen.length === 0) return;
+        commenting.onComment(chosen, false);
+        break;
+      }
       case "Delete":
       case "Backspace":
-        if (lines.length > 0) picking.discard?.(lines);
+        if (lines.length > 0) picking?.discard?.(lines);
         break;
       default:
         return;

@@ -17,15 +17,27 @@ function selectionEnds(scroller: HTMLElement | null) {
     .filter((row) => row !== undefined);
 }
 
-/** Decides which rows are in the page: those in view, and those that a selection needs. */
-export function useVirtualRows(rows: Row[], wraps: boolean, scroller: RefObject<HTMLElement | null>) {
-  // A new function makes the virtualizer measure again, as it must when rows move.
-  const getItemKey = useCallback((index: number) => `${index} ${wraps} ${rows[index]?.kind}`, [rows, wraps]);
+interface Placement {
+  wraps: boolean;
+  scroller: RefObject<HTMLElement | null>;
+  /** Where the rows start in a scroll that they share with others. */
+  offset?: number;
+  /** The rows that have something below them, by index. */
+  withNotes: ReadonlyMap<number, unknown>;
+}
 
-  // A selection lasts only while the rows at its ends are in the page.
+/** Decides which rows are in the page: those in view, and those that a selection or a note needs. */
+export function useVirtualRows(rows: Row[], { wraps, scroller, offset, withNotes }: Placement) {
+  // A new function makes the virtualizer measure again, as it must when rows move.
+  const getItemKey = useCallback(
+    (index: number) => `${index} ${wraps} ${rows[index]?.kind} ${withNotes.has(index)}`,
+    [rows, wraps, withNotes],
+  );
+
+  // A selection lasts only while the rows at its ends are in the page. A note is kept for its height and its focus.
   function rangeExtractor(range: Range) {
     const ends = selectionEnds(scroller.current).filter((row) => row < range.count);
-    const needed = new Set([...defaultRangeExtractor(range), ...ends]);
+    const needed = new Set([...defaultRangeExtractor(range), ...ends, ...withNotes.keys()]);
     return [...needed].sort((a, b) => a - b);
   }
 
@@ -34,7 +46,7 @@ export function useVirtualRows(rows: Row[], wraps: boolean, scroller: RefObject<
     count: rows.length,
     getItemKey,
     getScrollElement: () => (flow?.scroller ?? scroller).current,
-    scrollMargin: flow?.offset,
+    scrollMargin: offset,
     initialOffset: () => flow?.scroller.current?.scrollTop ?? 0,
     // Only the owner of a shared scroller moves it.
     ...(flow && { scrollToFn: () => {} }),

@@ -1,0 +1,70 @@
+import { CircleCheck } from "lucide-react";
+import { useMemo } from "react";
+import { useTranslation } from "react-i18next";
+import { useShallow } from "zustand/shallow";
+import type { Review, ReviewFile } from "../../api/types";
+import { useDiffOptions } from "../../state/diffOptions";
+import { type Subject, useReviewing } from "../../state/reviewing";
+import { useWriting } from "../../state/writing";
+import { Notes } from "../../ui/diff/notes";
+import { guessHeight, headingHeight, Section, Sections } from "../../ui/diff/Sections";
+import { Placeholder } from "../../ui/Feedback";
+import { isOpen, listedFiles, showsSince } from "./changed";
+import { FileSection } from "./FileSection";
+import { newThreadNote, threadNote } from "./notes";
+
+interface Props {
+  review: Review;
+  subject: Subject;
+  onLastInView: (path: string) => void;
+}
+
+/** The comments on the whole come first, as if they were a file with no name. */
+const whole = { path: "" };
+
+const isFile = (item: ReviewFile | typeof whole): item is ReviewFile => item !== whole;
+
+/** One continuous diff, with its threads. */
+export function Scroll({ review, subject, onLastInView }: Props) {
+  const { t } = useTranslation();
+  const wraps = useDiffOptions(({ wrap, sideBySide }) => wrap || sideBySide);
+  const view = useReviewing(useShallow(({ since, angle }) => ({ since, angle })));
+  const { path, reveal, folds } = useReviewing(useShallow(({ path, reveal, folds }) => ({ path, reveal, folds })));
+  const spot = useWriting(({ spots }) => spots[review.name]);
+
+  const files = useMemo(() => listedFiles(review, view), [review, view]);
+  const hasNoPlace = spot !== undefined && !files.some((file) => file.path === spot.path);
+  const general = [
+    ...review.threads.filter((thread) => !thread.path).map((thread) => threadNote(thread)),
+    ...(hasNoPlace ? [newThreadNote(review, subject, spot)] : []),
+  ];
+  const hasGeneral = general.length > 0;
+  const items = useMemo(() => (hasGeneral ? [whole, ...files] : files), [hasGeneral, files]);
+  if (items.length === 0) {
+    const hasWork = showsSince(view) && review.files.length > 0;
+    return <Placeholder icon={<CircleCheck />}>{t(hasWork ? "review.nothingNew" : "review.nothing")}</Placeholder>;
+  }
+
+  const renderFile = (item: ReviewFile | typeof whole) =>
+    isFile(item) ? (
+      <FileSection review={review} subject={subject} file={item} />
+    ) : (
+      <Section heading={<span className="strong">{t("review.whole")}</span>}>
+        <Notes notes={general} />
+      </Section>
+    );
+  return (
+    <Sections
+      key={JSON.stringify(view)}
+      label={t("diff.allFiles")}
+      files={items}
+      heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
+      wraps={wraps}
+      path={path}
+      reveal={reveal}
+      onChoose={(chosen) => useReviewing.setState({ path: chosen })}
+      onLastInView={onLastInView}
+      renderFile={renderFile}
+    />
+  );
+}

@@ -1,0 +1,31 @@
+import { create } from "zustand";
+import { rememberPerWorktree } from "../api/stored";
+import type { Spot } from "../api/types";
+
+interface Writing {
+  /** Where a new thread is being written, by the name of its review. */
+  spots: Record<string, Spot | undefined>;
+  /** What has been typed and not yet added, by the key of its box. */
+  texts: Record<string, string | undefined>;
+  /** The box that has just been opened, which takes the keyboard once. */
+  opened?: string;
+}
+
+/** A comment's box leaves the page when it is scrolled away, so its text is kept here. */
+export const useWriting = create<Writing>(() => ({ spots: {}, texts: {} }));
+
+rememberPerWorktree(
+  useWriting,
+  "comments",
+  ({ spots, texts }) => ({ spots, texts }),
+  ({ spots = {}, texts = {} }) => ({ spots, texts }),
+);
+
+export const newThreadKey = (review: string) => `new ${review}`;
+
+export const setText = (key: string, text?: string) =>
+  useWriting.setState(({ texts }) => ({ texts: { ...texts, [key]: text } }));
+
+/** What has been typed moves along with the box. With no spot, the box is closed. */
+export const writeAt = (review: string, spot?: Spot) =>
+  useWriting.setState(({ spots }) => ({ spots: { ...spots, [review]: spot }, opened: spot && newThreadKey(review) }));

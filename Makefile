@@ -44,7 +44,7 @@ endif
 
 .PHONY: run build install package bench soak screenshots lint
 .PHONY: test test-suites test-go test-cross test-frontend test-window
-.PHONY: test-system test-servers test-wine test-disks test-race test-full test-model test-portable
+.PHONY: test-system test-servers test-opencode test-wine test-disks test-race test-full test-model test-portable
 .PHONY: setup-build setup-test setup-system setup-bench setup-package
 
 # REPO is read from the environment, where no character in it is special. A shell
@@ -87,6 +87,7 @@ test-suites:
 # What needs root, a server, or another project's program.
 test-system:
 	@$(MAKE) test-servers
+	@$(MAKE) test-opencode
 	@$(MAKE) test-wine
 	@$(MAKE) test-disks
 
@@ -149,9 +150,14 @@ test-frontend: frontend/dist/index.html
 test-window: setup-test
 	@$(MAKE) build
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
-	$(XVFB) $(NPM_RUN) e2e -- --grep-invert @alone
+	$(XVFB) $(NPM_RUN) e2e -- --grep-invert '@alone|@opencode'
 	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
 	$(XVFB) build/smoke
+
+# In a network of its own, so that the real OpenCode reaches nothing but the scripted model.
+test-opencode: export PATH := $(CURDIR)/$(OPENCODE)/bin:$(PATH):/usr/sbin
+test-opencode: build setup-test setup-system $(OPENCODE)/bin/opencode
+	$(XVFB) unshare --map-root-user --net sh -c 'ip link set lo up && $(NPM_RUN) e2e -- --grep @opencode'
 
 setup-bench setup-package: setup-build
 

@@ -57,30 +57,29 @@ test("two dirty worktrees are predicted to conflict, and a real merge agrees", a
   repo.addCommits(2);
   repo.sh("echo .env >.gitignore; git add -A; git commit -qm Ignore; echo KEY=1 >.env; git worktree add -q ../search");
   await launch(repo.dir);
-  await ui.button("Worktrees").click();
-  await ui.button("New worktree").click();
+  await ui.command("New worktree");
   await ui.dialog.getByLabel("Branch", { exact: true }).fill("retry");
   await ui.dialog.getByLabel(".env").check();
   await ui.button("Preview").click();
   await ui.button("Run").click();
-  const row = (name) => ui.pane("Worktrees").getByRole("row", { name });
-  await expect(row("retry")).toContainText("nothing uncommitted");
+  await expect(ui.ref("retry")).toBeVisible();
   expect(repo.sh("cat ../retry/.env")).toBe("KEY=1");
 
   repo.sh("echo search >../search/1.txt; echo retry | tee ../retry/2.txt >../retry/1.txt");
-  await expect(row("search")).toContainText("will conflict");
+  const row = (name) => ui.sidebar.getByRole("row").filter({ has: page.locator(`[title$="/${name}"]`) });
+  await expect(row("search").getByRole("img", { name: "will conflict" })).toBeVisible();
   await row("retry").click();
-  await expect(ui.pane("Review")).toContainText("Will conflict with search in 1.txt");
-  await expect(ui.diff.locator("code")).toHaveText(["1", "retry"]);
+  await expect(ui.pane("Review")).toContainText("conflicts with search in 1 file");
   await expectAccessible(page);
 
-  repo.sh("git -C ../search commit -qam Search; git -C ../retry commit -qam Retry");
-  await ui.button("Merge into main…").click();
-  await ui.approve();
-  await expect(row("retry")).toContainText("merged");
+  repo.sh("git -C ../search commit -qam Search; git -C ../retry commit -qam Retry; git merge -q retry");
+  await expect(row("retry").getByRole("img", { name: "merged" })).toBeVisible();
   await row("search").click();
-  await expect(ui.pane("Review")).toContainText("Will conflict with main in 1.txt");
-  await ui.button("Merge into main…").click();
+  await expect(ui.pane("Review")).toContainText("conflicts with main in 1 file");
+  await ui.button("Land…").click();
+  await ui.dialog.getByLabel("Merge it").check();
+  await ui.button("Preview").click();
+  await expect(ui.dialog).toContainText("1.txt");
   await ui.approve();
   await expect(page.getByRole("grid", { name: "Files in conflict" }).getByRole("row")).toHaveText([/1\.txt/]);
 });
@@ -104,12 +103,12 @@ test("an agent proposes in its own worktree, whose deleted folder comes back", a
 
   const before = repo.sh("git -C ../search status -s");
   repo.sh("rm -rf ../search");
-  await ui.button("Worktrees").click();
-  await expect(ui.pane("Worktrees")).toContainText("missing");
+  await ui.sidebar.getByRole("row", { name: /search.*missing/ }).click();
   await ui.pane("Review").getByRole("button", { name: "Bring it back" }).click();
   await ui.approve();
   expect(repo.sh("git -C ../search status -s")).toBe(before);
-  await ui.button("Open").click();
+  await ui.button("More for this review").click();
+  await ui.menu("Open this worktree");
   await expect(ui.changes).toContainText("new.txt");
   expect(await agent.call("get_repository_status")).toMatchObject({ branch: "search" });
 });

@@ -11,9 +11,10 @@ export class HookedAgent {
   ) {}
 
   private send(name: string, fields: object) {
-    execFileSync(join(root, "build/bin/belay-cli"), ["hook", "claude-code"], {
+    return execFileSync(join(root, "build/bin/belay-cli"), ["hook", "claude-code"], {
       input: JSON.stringify({ hook_event_name: name, session_id: "one", cwd: this.repo.dir, ...fields }),
       env: { ...gitEnvironment, BELAY_HOME: this.program.home },
+      encoding: "utf8",
     });
   }
 
@@ -21,10 +22,22 @@ export class HookedAgent {
     this.send("UserPromptSubmit", { prompt });
   }
 
+  /** Returns what the hook tells the agent afterwards. */
   run(command: string) {
     const call = { tool_name: "Bash", tool_input: { command } };
     this.send("PreToolUse", call);
     this.repo.sh(command);
-    this.send("PostToolUse", call);
+    return this.send("PostToolUse", call);
+  }
+
+  /** Returns the hook's reason to go on, if it has one. */
+  stop() {
+    return this.send("Stop", {});
+  }
+
+  /** Uses the command line, as from its shell. */
+  belay(...args: string[]) {
+    const env = { ...gitEnvironment, BELAY_HOME: this.program.home };
+    return execFileSync(join(root, "build/bin/belay-cli"), args, { cwd: this.repo.dir, env, encoding: "utf8" });
   }
 }

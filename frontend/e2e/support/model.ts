@@ -27,15 +27,20 @@ export class ScriptedModel {
     return this;
   }
 
+  /** Queues a call. Its arguments may be a function, which is asked for them when their turn comes, and may wait. */
   calls(name, args = {}) {
     const id = `call_${this.requests.length + this.replies.length}`;
-    const call = { index: 0, id, type: "function", function: { name, arguments: JSON.stringify(args) } };
-    this.replies.push({ parts: [{ tool_calls: [call] }], reason: "tool_calls" });
+    const part = async () => {
+      const given = JSON.stringify(typeof args === "function" ? await args() : args);
+      return { tool_calls: [{ index: 0, id, type: "function", function: { name, arguments: given } }] };
+    };
+    this.replies.push({ parts: [part], reason: "tool_calls" });
     return this;
   }
 
   private async answer(request, response) {
     if (request.url === "/v1/models") return response.end('{"data":[{"id":"scripted"},{"id":"larger"}]}');
+    if (request.method !== "POST") return response.writeHead(404).end();
     this.requests.push(await json(request));
     if (this.key && request.headers.authorization !== `Bearer ${this.key}`) {
       response.writeHead(401, { "Content-Type": "application/json" }).end('{"error":{"message":"Incorrect API key"}}');
@@ -46,7 +51,7 @@ export class ScriptedModel {
     response.writeHead(200, { "Content-Type": "text/event-stream" });
     for (const part of parts) {
       if (part instanceof Promise) await part;
-      else send({ delta: part });
+      else send({ delta: typeof part === "function" ? await part() : part });
     }
     send({ delta: {}, finish_reason: reason });
     response.end("data: [DONE]\n\n");

@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
 import {
   Agents,
   Begin,
@@ -57,6 +58,16 @@ export function useStandings(isNeeded = false) {
     placeholderData: keepPreviousData,
   });
   return enabled ? data : undefined;
+}
+
+/** A folder that is deleted changes no ref, so only the standings learn of it. */
+export function useCurrentWorktrees() {
+  const worktrees = useWorktrees().data;
+  const standings = useStandings();
+  return useMemo(() => {
+    const missing = new Set(standings?.filter((standing) => standing.missing).map(({ path }) => path));
+    return worktrees?.map((worktree) => ({ ...worktree, missing: worktree.missing || missing.has(worktree.path) }));
+  }, [worktrees, standings]);
 }
 
 /** The mark shows at once, and is taken back if it cannot be stored. */

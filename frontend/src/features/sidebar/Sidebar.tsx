@@ -3,8 +3,8 @@ import { type KeyboardEvent, useCallback, useDeferredValue, useEffect, useMemo, 
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { useStatus } from "../../api/changes";
-import { useMarks, useRefs, useStashes, useWorktrees } from "../../api/refs";
-import { useAgents } from "../../api/review";
+import { useMarks, useRefs, useStashes } from "../../api/refs";
+import { useAgents, useCurrentWorktrees } from "../../api/review";
 import { useSync } from "../../api/sync";
 import { Unloaded } from "../../components/Unloaded";
 import { setOpen, useFolds } from "../../state/folds";
@@ -38,7 +38,7 @@ function Contents() {
   const query = useRefs();
   const refs = query.data;
   const marks = useMarks(Boolean(refs)).data;
-  const worktrees = useWorktrees().data;
+  const worktrees = useCurrentWorktrees();
   const stashes = useStashes().data;
   const branch = useStatus().data?.branch || "HEAD";
   const remotes = useSync().data?.sync.remotes ?? [];

@@ -74,6 +74,7 @@ test("OpenCode is reviewed, answers, and its work is landed and undone @opencode
     "2\ntry three times\nlog it\n1",
   );
   await window.click("button", "Undo");
+  await window.click("[role=dialog] label", "Drop 1 commit");
   await window.click("[role=dialog] button", "Run");
   await sees("Done · Undo", "footer");
   expect([repo.state(), retry.state()]).toEqual(before);

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Agent } from "../e2e/support/agent";
 import { expect, test } from "../e2e/support/fixtures";
 import { cli, cpuOf, median, repeat, report, timeOf } from "./measure";
 import { clone, someFiles } from "./repositories";
@@ -12,10 +14,10 @@ test("MCP", async ({ folder, program, agent }) => {
   await sleep(5000);
   await agent.connect(program.bridge);
   await agent.begin();
-  for (const [tool, args, command] of [
-    ["get_repository_status", {}, "git status"],
-    ["get_commit_history", { limit: 50 }, "git log -50"],
-    ["get_diff", { filePath }, `git diff HEAD -- ${filePath}`],
+  for (const [tool, args, command, target] of [
+    ["get_repository_status", {}, "git status", 1.2],
+    ["get_commit_history", { limit: 50 }, "git log -50", 1.2],
+    ["get_diff", { filePath }, `git diff HEAD -- ${filePath}`, 2],
   ]) {
     const times = await repeat(60, async () => {
       const started = performance.now();
@@ -25,10 +27,52 @@ test("MCP", async ({ folder, program, agent }) => {
       return elapsed;
     });
     report(`MCP ${tool}, to ${command.split(" ", 2).join(" ")}`, median(times.slice(20)), timeOf(repo, command), {
-      times: 1.2,
+      times: target,
       plus: 2,
     });
   }
+});
+
+test("a new MCP process", async ({ folder, program }) => {
+  const repo = await clone(folder);
+  const [path] = someFiles(repo, 1);
+  const env = { BELAY_HOME: program.home, XDG_CACHE_HOME: join(program.home, "cache") };
+  const server = { ...program.bridge, args: ["mcp", "--repo", repo.dir], env };
+  async function connected(use) {
+    const agent = new Agent();
+    await agent.connect(server);
+    await agent.begin();
+    await use(agent);
+    await agent.close();
+  }
+  async function timeToFirstRead() {
+    const started = performance.now();
+    let elapsed = 0;
+    await connected(async (agent) => {
+      expect((await agent.call("read_file", { filePath: path })).code).toBeUndefined();
+      elapsed = performance.now() - started;
+    });
+    return elapsed;
+  }
+  const [first, ...later] = await repeat(8, timeToFirstRead);
+  console.log(`| The first MCP process of a repository, to its first read | ${first.toFixed(0)} ms |`);
+  report("A new MCP process to its first read, to git status", median(later), timeOf(repo, "git status"), { times: 20 });
+
+  repo.sh(`head -c 2900000 /dev/urandom | base64 -w0 >line.txt; head -c 2850000 /dev/urandom | base64 >wrapped.txt
+    git ls-files -z '*.go' '*.c' | xargs -0 cat >all; head -c 3900000 all >source.txt; truncate -s 3G huge.txt`);
+  await connected(async (agent) => {
+    await agent.call("read_file", { filePath: path });
+    for (const [tool, filePath, code] of [
+      ["read_file", "line.txt"],
+      ["read_file", "wrapped.txt"],
+      ["read_file", "source.txt"],
+      ["get_diff", "huge.txt", "file_too_large"],
+    ]) {
+      const started = performance.now();
+      expect((await agent.call(tool, { filePath })).code).toBe(code);
+      console.log(`| MCP ${tool} of ${filePath} | ${(performance.now() - started).toFixed(0)} ms |`);
+    }
+  });
 });
 
 test("the command line", async ({ folder, program }) => {

@@ -164,6 +164,36 @@ test("selecting and saving", async ({ folder, program }) => {
   report("Select a file to its diff, to git's command", median(files), own, { plus: 50 });
 });
 
+test("a large review", async ({ folder, program }) => {
+  const repo = await clone(folder);
+  repo.sh(`git worktree add -q ../topic; cd ../topic
+    git ls-files '*.go' '*.c' '*.h' '*.sh' | sed -n 1,1000p | while read -r file; do
+      seq -f 'var added%g = compute(1, "text")' 50 >>"$file"
+    done; git commit -qam Work; sleep 2; git status -s`);
+  const window = await settled(program, repo);
+  const openings = await repeat(7, () =>
+    window.evaluate(async () => {
+      const press = (name) => [...document.querySelectorAll("nav button")].find((e) => e.textContent.startsWith(name)).click();
+      press("Work");
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+      const started = performance.now();
+      press("Review");
+      while (!document.querySelector('[aria-label="Review"] figure code')) await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve));
+      return performance.now() - started;
+    }),
+  );
+  expect(await window.text('[aria-label="Review"] header')).toMatch(/1,?000 files/);
+  const stat = timeOf(repo, "git -C ../topic diff --stat HEAD~");
+  report("Opening a review of 1,000 files, to git diff --stat", median(openings), stat, { plus: 200 });
+
+  await sleep(2000);
+  const scroll = '[aria-label="Review"] [aria-label="All files"]';
+  const idle = median(await frames(window, scroll, 0, 100));
+  const scrolling = quantile(await frames(window, scroll, 56, 500), 0.95);
+  report("Scrolling that review, 95th percentile, to an idle frame", scrolling, idle, { times: 2 });
+});
+
 test("committing many files", async ({ repo, program }) => {
   const edit = (round) =>
     repo.sh(

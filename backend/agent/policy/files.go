@@ -54,6 +54,14 @@ func readPlainFile(dir string, file git.Path, limit int64) ([]byte, error) {
 	return content, nil
 }
 
+func sizeOnDisk(dir string, file git.Path) int64 {
+	info, err := os.Lstat(filepath.Join(dir, string(file)))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 func asText(content []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what it cannot read
 	return string(text)

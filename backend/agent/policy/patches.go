@@ -85,6 +85,10 @@ func (r *Reader) checker(ctx context.Context, c Comparison) (check func(git.Chan
 }
 
 func (r *Reader) patch(ctx context.Context, req git.PatchRequest) (string, error) {
+	// Git would read all of it before its output could be cut short.
+	if req.To == "" && !req.Staged && sizeOnDisk(r.repo.Root(), req.File.Path) > maxFileBytes {
+		return "", ErrTooLarge.With("path", req.File.Path, "limit", maxFileBytes>>20)
+	}
 	req.Whole = true
 	req.MaxBytes = maxFileBytes
 	whole, err := r.repo.Patch(ctx, req)

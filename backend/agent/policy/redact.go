@@ -24,7 +24,6 @@ var (
 	privateKey  = regexp.MustCompile(`-----BEGIN ` + keyLabel + `(?:(?s:.*?)-----END ` + keyLabel + `|(?:\s+[\w+/=]{20,})+)`)
 	keyFile     = regexp.MustCompile(`\A\s*-----BEGIN ` + keyLabel)
 	urlPassword = regexp.MustCompile(`(://[^\s/:@]*:)([^\s/@$%{<][^\s/]*)@`)
-	lineContent = regexp.MustCompile(`[^\r\n]+`)
 	email       = regexp.MustCompile(`<[^<>\s@]+@[^<>\s@]+>|[\pL\d._%+-]+@[\pL\d-]+(\.[\pL\d-]+)*\.\pL{2,}`)
 )
 
@@ -62,6 +61,7 @@ func Redact(text string) string { return Redactor{}.Redact(text) }
 // withoutTokens keeps every line in its place. values are known to be secret. paths
 // are the names that the text goes by, since some rules hold for one type of file.
 func withoutTokens(ctx context.Context, text string, values []string, paths ...git.Path) (string, error) {
+	text = withoutBlobs(text)
 	text = privateKey.ReplaceAllStringFunc(text, hide)
 	text = withoutKubernetesData(text)
 
@@ -82,7 +82,15 @@ func withoutTokens(ctx context.Context, text string, values []string, paths ...g
 }
 
 // hide puts a mark in place of each line of a secret.
-func hide(secret string) string { return lineContent.ReplaceAllString(secret, Mark) }
+func hide(secret string) string {
+	lines := strings.Split(secret, "\n")
+	for i, line := range lines {
+		if content := strings.TrimSuffix(line, "\r"); content != "" {
+			lines[i] = Mark + line[len(content):]
+		}
+	}
+	return strings.Join(lines, "\n")
+}
 
 func hideEach(text string, tokens []string) string {
 	if len(tokens) == 0 {

@@ -5,37 +5,11 @@ import (
 	"crypto/sha256"
 	"regexp"
 	"strings"
-	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/zricethezav/gitleaks/v8/config"
-	"github.com/zricethezav/gitleaks/v8/detect"
 
 	"belay/backend/git"
 )
-
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(err) // the rules are compiled in
-	}
-	// What quiets a scanner does not make a token safe to hand out: neither a comment,
-	// nor a place in a lock file or a vendored folder.
-	d.IgnoreGitleaksAllow = true
-	for i, list := range d.Config.Allowlists {
-		d.Config.Allowlists[i] = &config.Allowlist{
-			Regexes:     list.Regexes,
-			RegexTarget: list.RegexTarget,
-			StopWords:   list.StopWords,
-		}
-		if err := d.Config.Allowlists[i].Validate(); err != nil {
-			panic(err)
-		}
-	}
-	// This rule finds only a Secret's first value. withoutKubernetesData hides them all.
-	delete(d.Config.Rules, "kubernetes-secret-yaml")
-	return d
-})
 
 // rule finds a kind of token that gitleaks does not.
 type rule struct {
@@ -91,11 +65,7 @@ func findTokens(ctx context.Context, path git.Path, text string) ([]string, erro
 	if _, isClean := clean.Get(digest); isClean {
 		return nil, nil
 	}
-	tokens := matchRules(path, text)
-	fragment := detect.Fragment{Raw: text, FilePath: string(path)} //nolint:staticcheck // its successor is not accepted here yet
-	for _, finding := range detector().DetectContext(ctx, fragment) {
-		tokens = append(tokens, finding.Secret)
-	}
+	tokens := append(matchRules(path, text), leaks().find(ctx, path, text)...)
 	if err := ctx.Err(); err != nil {
 		return nil, err // the search stopped short
 	}

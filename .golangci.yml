@@ -230,6 +230,7 @@ linters:
           files: ["**/backend/agent/**", "!$test"]
           allow:
             - $gostd
+            - github.com/BobuSumisu/aho-corasick
             - github.com/google/jsonschema-go
             - github.com/hashicorp/golang-lru
             - github.com/modelcontextprotocol/go-sdk

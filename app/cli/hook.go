@@ -104,7 +104,7 @@ func talk(ctx context.Context, space *workspace.Workspace, event hook.Event, out
 	}
 	// A repository that has never been saved is one that the user has switched off.
 	if _, err := os.Stat(recovery.Dir(space.Repo)); err == nil && activity != "" {
-		_ = record.Announce(ctx, space.Repo.Layout, event.Agent, activity)
+		_ = record.Announce(context.WithoutCancel(ctx), space.Repo.Layout, event.Agent, activity)
 	}
 }
 

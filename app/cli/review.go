@@ -44,7 +44,7 @@ func reviewCommand(dir *folder) *cobra.Command {
 			return err
 		}
 		shown := reviewed{Name: read.Name, Base: read.Base, Against: read.Against, Files: []reviewedFile{}, Threads: review.Published(read.Threads)}
-		space.Quote(ctx, shown.Threads)
+		space.Quote(ctx, read.Worktree, shown.Threads)
 		for _, file := range read.Files {
 			if !file.Unchanged {
 				shown.Files = append(shown.Files, reviewedFile{FileChange: file.FileChange, Viewed: file.Viewed})

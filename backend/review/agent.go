@@ -9,13 +9,18 @@ import (
 	"time"
 
 	"belay/backend/agent/feedback"
+	"belay/backend/git"
 	"belay/backend/review/record"
 )
 
 // This file is the agents' side. They see no draft, and cannot resolve a thread.
 
-// Open lists the threads that have been sent and are not resolved.
-func (r *Reviewer) Open(ctx context.Context, request Request) ([]feedback.Thread, error) {
+// Open lists the threads that have been sent and are not resolved. A hook has no time to read
+// all the work, so it reads only their files.
+func (r *Reviewer) Open(ctx context.Context, request Request) (_ []feedback.Thread, err error) {
+	if request.only, err = r.filesOfOpenThreads(ctx, request); err != nil {
+		return nil, err
+	}
 	v, err := r.look(ctx, request)
 	if err != nil {
 		return nil, err
@@ -26,6 +31,21 @@ func (r *Reviewer) Open(ctx context.Context, request Request) ([]feedback.Thread
 	}
 	threads, err := r.placeThreads(ctx, v)
 	return Published(slices.DeleteFunc(threads, func(thread Thread) bool { return thread.Resolved })), err
+}
+
+func (r *Reviewer) filesOfOpenThreads(ctx context.Context, request Request) (git.PathSet, error) {
+	subject, err := r.resolve(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	threads, err := r.threads.Read()
+	files := git.PathSet{}
+	for _, thread := range threads {
+		if subject.ownership.hasThread(thread) && thread.Resolved.IsZero() && thread.Anchor.Path != "" {
+			files[thread.Anchor.Path] = true
+		}
+	}
+	return files, err
 }
 
 // Published returns some threads without their drafts. Their code is still to be quoted.

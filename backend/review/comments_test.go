@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"belay/backend/agent/feedback"
+	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/review"
 	"belay/backend/review/record"
@@ -150,5 +151,34 @@ func TestAFileThatCannotBeReadIsLeftAsItIs(t *testing.T) {
 		_, err := r.Space.Reviews.Begin(t.Context(), ofTopic, review.Spot{}, "Text", record.Sent)
 		r.ExpectError(err, want)
 		r.Expect("cat .git/belay/review/threads.json", content)
+	}
+}
+
+func TestThreadsGoWithABranchThatIsMadeInTheMiddleOfTheWork(t *testing.T) {
+	t.Parallel()
+	for _, start := range []string{"true", "git switch -qd"} {
+		t.Run(start, func(t *testing.T) {
+			t.Parallel()
+			r := withTopic(t)
+			here := review.Request{Worktree: git.Path(r.topic.Dir)}
+			r.topic.Sh(start)
+			gittest.Must(r.Space.Reviews.Begin(t.Context(), here, review.Spot{Path: "a.txt", Line: 3}, "Look", record.Sent))
+			r.topic.Sh("git switch -qc feature; git branch -qD topic")
+			r.expectPlaces(here, "a.txt:3")
+			r.topic.Sh("git switch -qc afresh main")
+			r.expectPlaces(here)
+		})
+	}
+}
+
+func TestAnAgentIsToldWhereAThreadIsNow(t *testing.T) {
+	t.Parallel()
+	r := withTopic(t)
+	r.comment(review.Spot{Path: "a.txt", Line: 3})
+	for _, step := range [][2]string{{"sed -i '1i top' a.txt; echo other >other", "a.txt"}, {"mv a.txt b.txt", "b.txt"}} {
+		r.topic.Sh(step[0])
+		if thread := gittest.Must(r.Space.Reviews.Open(t.Context(), ofTopic))[0]; string(thread.Path) != step[1] || thread.Line != 4 {
+			t.Errorf("got %+v", thread)
+		}
 	}
 }

@@ -13,34 +13,71 @@ import (
 )
 
 // ownership says which threads and marks are a subject's. They follow a branch that is renamed,
-// and do not pass to a new branch that has an old one's name.
+// or that is made in the middle of the work, and do not pass to a new branch that has an old one's name.
 type ownership struct {
 	owner record.Owner
 	// began is when the branch was made, and renamed when it gave up each former name. Both are in
 	// seconds since the Unix epoch.
 	began   int64
 	renamed map[record.Owner]int64
+	// isFromHead is set if no other start was named for it.
+	isFromHead bool
+	// former is what its worktree was on when it was made there, as by `git switch -c`.
+	former *ownership
 }
 
 func ownerOf(branch git.RefName, worktreeID string) record.Owner {
 	return cmp.Or(record.Owner(branch), record.Owner("worktrees/"+worktreeID))
 }
 
-var renameReason = regexp.MustCompile(`^Branch: renamed (\S+) to `)
+var (
+	renameReason = regexp.MustCompile(`^Branch: renamed (\S+) to `)
+	switchReason = regexp.MustCompile(`^checkout: moving from (\S+) to (\S+)$`)
+)
 
-func ownershipOf(ctx context.Context, repo *git.Repository, owner record.Owner) (ownership, error) {
+const mostMoves = 1000
+
+// ownershipOf takes the subject's own worktree, if it has one.
+func ownershipOf(ctx context.Context, worktree *git.Repository, owner record.Owner) (ownership, error) {
+	o, err := namesOf(ctx, worktree, owner)
+	if err != nil || o.began == 0 {
+		return o, err
+	}
+	switches, err := worktree.Reflog(ctx, git.HeadRef, mostMoves)
+	i := slices.IndexFunc(switches, o.isMaking)
+	if err != nil || i < 0 {
+		return o, err
+	}
+	from := switchReason.FindStringSubmatch(switches[i].Reason)[1]
+	branch := git.BranchRef(from)
+	if from == string(switches[i].Commit) {
+		branch = ""
+	}
+	// The branch that was left may have been deleted since, and then only its name is known.
+	former, _ := namesOf(ctx, worktree, ownerOf(branch, worktree.WorktreeID()))
+	o.former = &former
+	return o, ctx.Err()
+}
+
+// isMaking reports whether a move of HEAD is the one that made the branch.
+func (o ownership) isMaking(move git.ReflogEntry) bool {
+	match := switchReason.FindStringSubmatch(move.Reason)
+	return o.isFromHead && match != nil && move.Time-o.began <= 1 && o.hadName(record.Owner(git.BranchRef(match[2])), move.Time)
+}
+
+func namesOf(ctx context.Context, repo *git.Repository, owner record.Owner) (ownership, error) {
 	o := ownership{owner: owner, renamed: map[record.Owner]int64{}}
 	if git.RefName(owner).Kind() != git.Branch {
 		return o, nil
 	}
-	const mostMoves = 1000
 	moves, err := repo.Reflog(ctx, git.RefName(owner), mostMoves)
 	for _, move := range slices.Backward(moves) {
 		if match := renameReason.FindStringSubmatch(move.Reason); match != nil {
 			o.renamed[record.Owner(match[1])] = move.Time
 		}
-		if strings.HasPrefix(move.Reason, "branch: Created from") {
+		if start, isMade := strings.CutPrefix(move.Reason, "branch: Created from "); isMade {
 			o.began = move.Time
+			o.isFromHead = start == string(git.HeadRef)
 		}
 	}
 	return o, err
@@ -58,6 +95,10 @@ func (r *Reviewer) ownershipHere(ctx context.Context) (ownership, error) {
 // has takes the owner that something was recorded for, and when.
 func (o ownership) has(owner record.Owner, recorded time.Time) bool {
 	at := recorded.Unix()
+	return o.hadName(owner, at) || o.former != nil && at <= o.began && o.former.hadName(owner, at)
+}
+
+func (o ownership) hadName(owner record.Owner, at int64) bool {
 	return at >= o.began && (owner == o.owner || at <= o.renamed[owner])
 }
 

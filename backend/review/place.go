@@ -36,13 +36,15 @@ type Thread struct {
 }
 
 // placeThreads lists the subject's threads, the oldest first. A commit or a turn has only those
-// of its own files.
+// of its own files and of the whole, and those with drafts, which are all sent together.
 func (r *Reviewer) placeThreads(ctx context.Context, v *view) ([]Thread, error) {
 	stored, err := r.threads.Read()
 	threads := []Thread{}
 	for _, each := range stored {
 		_, isChanged := v.pair(each.Anchor.Path)
-		if !v.ownership.hasThread(each) || v.request.isNarrowed() && !isChanged {
+		hasDraft := slices.ContainsFunc(each.Comments, func(comment record.Comment) bool { return comment.State == record.Draft })
+		isShown := !v.request.isNarrowed() || isChanged || each.Anchor.Path == "" || hasDraft
+		if !isShown || !v.ownership.hasThread(each) {
 			continue
 		}
 		thread, err := place(ctx, v, each)

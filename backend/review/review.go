@@ -33,6 +33,9 @@ type Request struct {
 	Pinned *Ends `json:"pinned,omitempty"`
 	// Also are files to list although they have not changed.
 	Also []git.Path `json:"also,omitempty"`
+
+	// only, if set, are the uncommitted files that matter.
+	only git.PathSet
 }
 
 // isWhole reports whether it shows all of the work, which is what a viewed mark is about.

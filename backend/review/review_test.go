@@ -3,6 +3,7 @@ package review_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"belay/backend/git"
@@ -41,16 +42,16 @@ func (r reviewer) expectFiles(request review.Request, want ...string) {
 	r.T.Helper()
 	var got []string
 	for _, file := range r.read(request).Files {
-		line := fmt.Sprintf("%s %s +%d -%d", file.Kind, file.Path, file.Added, file.Removed)
+		words := []string{fmt.Sprintf("%s %s +%d -%d", file.Kind, file.Path, file.Added, file.Removed)}
 		for _, mark := range []struct {
 			name  string
 			isSet bool
 		}{{"viewed", file.Viewed}, {"since", file.Looked != nil}, {"unchanged", file.Unchanged}, {"generated", file.Generated}, {"large", file.TooLarge}} {
 			if mark.isSet {
-				line += " " + mark.name
+				words = append(words, mark.name)
 			}
 		}
-		got = append(got, line)
+		got = append(got, strings.Join(words, " "))
 	}
 	if !slices.Equal(got, want) {
 		r.T.Errorf("got %q, want %q", got, want)

@@ -48,7 +48,7 @@ func (r *Reviewer) Standings(ctx context.Context, survey worktrees.Survey) []Sta
 }
 
 func (r *Reviewer) stand(ctx context.Context, standing *Standing) error {
-	o, err := ownershipOf(ctx, r.repo, ownerOf(standing.State.Branch, standing.State.ID))
+	o, err := ownershipOf(ctx, r.worktreeOf(Subject{Worktree: &standing.State.Worktree}), ownerOf(standing.State.Branch, standing.State.ID))
 	if err != nil {
 		return err
 	}

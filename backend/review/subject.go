@@ -63,7 +63,7 @@ func (r *Reviewer) resolve(ctx context.Context, request Request) (Subject, error
 	if err := r.findBase(ctx, &subject, request, trunk); err != nil {
 		return Subject{}, err
 	}
-	subject.ownership, err = ownershipOf(ctx, r.repo, subject.ownership.owner)
+	subject.ownership, err = ownershipOf(ctx, r.worktreeOf(subject), subject.ownership.owner)
 	subject.Began = subject.ownership.began
 	return subject, err
 }

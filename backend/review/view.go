@@ -48,7 +48,7 @@ func (r *Reviewer) look(ctx context.Context, request Request) (*view, error) {
 func (v *view) close() { v.scratch.Close() }
 
 func (r *Reviewer) findEnds(ctx context.Context, v *view) (err error) {
-	if v.work, err = r.workOf(ctx, v.scratch, v.Subject); err != nil {
+	if v.work, err = r.workOf(ctx, v.scratch, v.Subject, v.request.only); err != nil {
 		return err
 	}
 	v.Ends = Ends{From: v.Base, To: v.work.Tree}
@@ -71,16 +71,16 @@ func (r *Reviewer) findEnds(ctx context.Context, v *view) (err error) {
 		if err != nil {
 			return err
 		}
-		work, err := r.workOf(ctx, v.scratch, other)
+		work, err := r.workOf(ctx, v.scratch, other, nil)
 		v.From = work.Tree
 		return err
 	}
 	return nil
 }
 
-func (r *Reviewer) workOf(ctx context.Context, scratch *git.Scratch, subject Subject) (worktrees.Work, error) {
+func (r *Reviewer) workOf(ctx context.Context, scratch *git.Scratch, subject Subject, only git.PathSet) (worktrees.Work, error) {
 	if subject.hasFolder() {
-		return worktrees.ReadWork(ctx, scratch, r.worktreeOf(subject), worktrees.MaxCompared)
+		return worktrees.ReadWorkIn(ctx, scratch, r.worktreeOf(subject), worktrees.MaxCompared, only)
 	}
 	tree, err := r.repo.TreeOf(ctx, subject.Head)
 	return worktrees.Work{Head: subject.Head, Tree: tree}, err

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -143,11 +144,13 @@ func (c *cancelTrial) run(u workspacetest.User, at moment) (plan.Plan, int) {
 	u.Write("../cancel-in", strconv.Itoa(at.hook))
 	defer u.Sh("rm ../cancel-in")
 	if at.hook > 0 {
-		go func() {
+		var user sync.WaitGroup
+		defer user.Wait() // or it may write to a folder that is being removed
+		user.Go(func() {
 			u.AwaitFile("../in-hook")
 			cancel()
 			_ = os.WriteFile(filepath.Join(u.Dir, "../cancelled"), nil, 0o600) // without it, the test hangs
-		}()
+		})
 	}
 	return gittest.Must(u.Pipeline.Approve(counter, proposed.ID, true)), int(counter.commands.Load())
 }

@@ -37,7 +37,7 @@ test("a new MCP process", async ({ folder, program }) => {
   const repo = await clone(folder);
   const [path] = someFiles(repo, 1);
   const env = { BELAY_HOME: program.home, XDG_CACHE_HOME: join(program.home, "cache") };
-  const server = { ...program.bridge, args: ["mcp", "--repo", repo.dir], env };
+  const server = { ...program.bridge, args: ["-C", repo.dir, "mcp", "--read-only"], env };
   async function connected(use) {
     const agent = new Agent();
     await agent.connect(server);
@@ -56,7 +56,9 @@ test("a new MCP process", async ({ folder, program }) => {
   }
   const [first, ...later] = await repeat(8, timeToFirstRead);
   console.log(`| The first MCP process of a repository, to its first read | ${first.toFixed(0)} ms |`);
-  report("A new MCP process to its first read, to git status", median(later), timeOf(repo, "git status"), { times: 20 });
+  report("A new MCP process to its first read, to git status", median(later), timeOf(repo, "git status"), {
+    times: 20,
+  });
 
   repo.sh(`head -c 2900000 /dev/urandom | base64 -w0 >line.txt; head -c 2850000 /dev/urandom | base64 >wrapped.txt
     git ls-files -z '*.go' '*.c' | xargs -0 cat >all; head -c 3900000 all >source.txt; truncate -s 3G huge.txt`);

@@ -173,7 +173,8 @@ test("a large review", async ({ folder, program }) => {
   const window = await settled(program, repo);
   const openings = await repeat(7, () =>
     window.evaluate(async () => {
-      const press = (name) => [...document.querySelectorAll("nav button")].find((e) => e.textContent.startsWith(name)).click();
+      const press = (name) =>
+        [...document.querySelectorAll("nav button")].find((e) => e.textContent.startsWith(name)).click();
       press("Work");
       await new Promise((resolve) => setTimeout(resolve, 1500));
       const started = performance.now();

@@ -51,11 +51,14 @@ test("a comment is a draft, reaches the agent, is answered, and outlasts its cod
   await expect(review.view.getByRole("grid", { name: "Turns" })).toContainText("Shout the fifth");
 
   const text = "<b>Louder</b> **now**";
-  await review.comment(5, text);
+  await review.comment(5, "Softer");
   await expect(review.thread).toContainText("not sent");
   expect(hooked.run("true")).toBe("");
+  await ui.button("Edit this draft").click();
+  await review.thread.getByRole("textbox").fill(text);
   await ui.button("Send 1 comment").dblclick();
-  await expect(review.thread).not.toContainText("not sent");
+  await expect(review.thread.getByText("sent", { exact: true })).toBeVisible();
+  await expect(ui.alert).toBeHidden();
   const told = JSON.parse(hooked.stop()).reason;
   expect(told).toContain(`line 5:\n  | A5\n  user: ${text}`);
   await expect(review.thread).toContainText("delivered");
@@ -91,6 +94,7 @@ test("a comment that is half written outlasts the agent's edit, and a look elsew
   await expect(ui.button("Show 1 changed file")).toBeVisible();
   await page.keyboard.type(" loud");
   await ui.button("Work").click();
+  topic.sh("git switch -qc shout");
   await review.row("topic").click();
   await ui.button("Add to the review").click();
   await expect(review.thread).toContainText("Not so loud");
@@ -146,7 +150,21 @@ test("the page does not move while an agent writes above what is being read", as
   expect(await line.boundingBox()).toEqual(place);
   await ui.button("Show 2 changed files").click();
   await expect(review.view).toContainText("4 files");
-  await expect(line).toBeInViewport();
+  await expect.poll(() => line.boundingBox()).toEqual(place);
+});
+
+test("only a file that was on show is marked as viewed", async ({ repo, topic, review, launch, page, ui }) => {
+  topic.sh("for name in c d e f g; do seq -f $name%g 200 >$name.txt; done");
+  await launch(repo.dir);
+  await review.row("topic").click();
+  await ui.button("Since I looked · 5").click();
+  await review.view.getByRole("checkbox", { name: "Viewed", exact: true }).first().dblclick({ delay: 100 });
+  await expect(review.files.getByRole("row")).toHaveText([/d/, /e/, /f/, /g/]);
+  await review.files.getByText("e.txt").click();
+  await page.keyboard.press("Space");
+  await expect(review.view.getByText("f1", { exact: true })).toBeInViewport();
+  await page.keyboard.press("Space");
+  await expect(review.files.getByRole("row")).toHaveText([/d\.txt/, /g\.txt/]);
 });
 
 test("a hunk is taken, a file is reverted, and two attempts are compared", async ({
@@ -168,6 +186,10 @@ test("a hunk is taken, a file is reverted, and two attempts are compared", async
   await ui.approve();
   expect(topic.sh("git status -s")).toBe("");
   await expect(review.files).not.toContainText("junk.txt");
+  await ui.button("Take the revert back…").click();
+  await ui.approve();
+  await expect(review.files).toContainText("junk.txt");
+  topic.sh("rm junk.txt");
 
   await ui.button("Compare with…").click();
   await ui.menu("rival");

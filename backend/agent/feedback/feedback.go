@@ -32,8 +32,14 @@ type Thread struct {
 	Source   Source    `json:"-"`
 }
 
-// IsAnswered reports whether an agent has the last word.
-func (t Thread) IsAnswered() bool { return t.Comments[len(t.Comments)-1].Author != User }
+// IsAnswered reports whether an agent has had all of it, and has the last word.
+func (t Thread) IsAnswered() bool {
+	return !t.hasNews() && t.Comments[len(t.Comments)-1].Author != User
+}
+
+func (t Thread) hasNews() bool {
+	return slices.ContainsFunc(t.Comments, func(comment Comment) bool { return comment.IsNew })
+}
 
 // Source is the file that a thread was begun on, secrets and all.
 type Source struct {
@@ -61,9 +67,7 @@ type Answer struct {
 
 // News keeps the threads that have a new comment.
 func News(threads []Thread) []Thread {
-	return slices.DeleteFunc(threads, func(thread Thread) bool {
-		return !slices.ContainsFunc(thread.Comments, func(comment Comment) bool { return comment.IsNew })
-	})
+	return slices.DeleteFunc(threads, func(thread Thread) bool { return !thread.hasNews() })
 }
 
 // Quote gives each thread its code, as a model may see it. One whose file is withheld, or cannot

@@ -2,6 +2,7 @@ package feedback
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -27,13 +28,38 @@ func Prompt(threads []Thread) string {
 	return text.String() + closing
 }
 
-// Fitting keeps the first threads whose prompt has at most so many characters, and at least one.
+// Fitting keeps the first threads whose prompt has at most so many characters, and at least a new
+// comment of the first.
 func Fitting(threads []Thread, characters int) []Thread {
-	count := min(1, len(threads))
-	for count < len(threads) && utf8.RuneCountInString(Prompt(threads[:count+1])) <= characters {
-		count++
+	fits := func(threads ...Thread) bool { return utf8.RuneCountInString(Prompt(threads)) <= characters }
+	count := len(threads)
+	for count > 1 && !fits(threads[:count]...) {
+		count--
 	}
-	return threads[:count]
+	if count != 1 {
+		return threads[:count]
+	}
+	first := threads[0]
+	for canShorten := true; canShorten && !fits(first); {
+		first, canShorten = first.shortened()
+	}
+	return []Thread{first}
+}
+
+// shortened gives up what the agent has had before, then the code, and then what can come next time.
+func (t Thread) shortened() (_ Thread, isShorter bool) {
+	known := slices.IndexFunc(t.Comments, func(comment Comment) bool { return !comment.IsNew })
+	switch {
+	case known >= 0:
+		t.Comments = slices.Concat(t.Comments[:known], t.Comments[known+1:])
+	case t.Code != "":
+		t.Code = ""
+	case len(t.Comments) > 1:
+		t.Comments = t.Comments[:len(t.Comments)-1]
+	default:
+		return t, false
+	}
+	return t, true
 }
 
 // String sets off each line of code and of a comment, so that none can pass for anything else.

@@ -27,7 +27,8 @@ func reviewTools() []Tool {
 	for i := range recording {
 		recording[i].Records = true
 	}
-	all := append(recording, define("get_review", "The user's comments on your work that are not resolved.", getReview))
+	reading := define("get_review", "The user's comments on your work that are not resolved.", getReview)
+	all := slices.Concat(recording, []Tool{reading})
 	for i := range all {
 		all[i].isForOutside = true
 	}

@@ -125,7 +125,11 @@ func (k *carrier) add(ctx context.Context, next follower) error {
 		return nil
 	}
 
-	args := RebaseBranchArgs{Target: git.Path(next.Name).String(), From: string(from), Onto: git.Path(onto.branch).String()}
+	below, err := StandingOn(ctx, k.state, next.Name, from)
+	if err != nil {
+		return err
+	}
+	args := RebaseBranchArgs{Target: git.Path(next.Name).String(), From: below, Onto: git.Path(onto.branch).String()}
 	if onto.depth > 0 {
 		args.Onto += "~" + strconv.Itoa(onto.depth)
 		successor := git.Revision(from)

@@ -39,6 +39,16 @@ type RebaseBranchArgs struct {
 	Subject string `json:"subject" help:"with an onto such as main~2, that commit's subject, should those above it change"`
 }
 
+// StandingOn names the commit below a branch's own work. One that an earlier step of the plan is to
+// make will have another id than its stand-in, so it is counted from the tip.
+func StandingOn(ctx context.Context, s *state.State, branch git.RefName, from git.Hash) (string, error) {
+	if !s.Scratch.IsStandIn(from) {
+		return string(from), nil
+	}
+	above, err := s.Scratch.Count(ctx, git.Between(from, s.Refs.Find(branch).Commit))
+	return git.Path(branch).String() + "~" + strconv.Itoa(above), err
+}
+
 // branchMove is a rebase of one branch, with its names resolved.
 type branchMove struct {
 	rebasing

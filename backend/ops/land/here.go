@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/ops/history"
 	"belay/backend/plan"
@@ -50,8 +51,15 @@ func (l landing) prepareCopies(ctx context.Context) (*ops.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	isIdle, err := l.idlePicks(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
 	var steps []plan.Request
 	for i, picked := range commits {
+		if isIdle[picked.ID] {
+			continue
+		}
 		target := string(picked.ID)
 		if picked.IsStandIn() {
 			target = fmt.Sprintf("%s~%d", l.args.Target, len(commits)-1-i)
@@ -65,4 +73,24 @@ func (l landing) prepareCopies(ctx context.Context) (*ops.Prepared, error) {
 		steps = append(steps, l.alone())
 	}
 	return ops.Compose(ctx, l.state, steps...)
+}
+
+// idlePicks finds the commits that would change nothing, and which a cherry-pick would refuse.
+func (l landing) idlePicks(ctx context.Context, commits []git.Commit) (map[git.Hash]bool, error) {
+	scratch := l.state.Scratch
+	isIdle := map[git.Hash]bool{}
+	tree := l.state.TreeID
+	for _, picked := range commits {
+		before, err := scratch.TreeOf(ctx, picked.FirstParent())
+		if err != nil {
+			return nil, err
+		}
+		merged, err := scratch.MergeTrees(ctx, before, tree, picked.Tree)
+		if err != nil {
+			return nil, err
+		}
+		isIdle[picked.ID] = merged.Tree == tree && len(merged.Conflicts) == 0
+		tree = merged.Tree
+	}
+	return isIdle, nil
 }

@@ -26,10 +26,12 @@ const (
 	ErrOnItself      fault.Code = "land_on_itself"
 	ErrHasMerge      fault.Code = "land_has_merge"
 	ErrBusy          fault.Code = "land_busy"
+	ErrLongLived     fault.Code = "not_an_attempt"
 )
 
 const (
 	noteWorktreeStays message.Key = "note.land_worktree_stays"
+	noteFolderGone    message.Key = "note.land_folder_gone"
 	noteBranchStays   message.Key = "note.land_branch_stays"
 )
 
@@ -125,16 +127,18 @@ func (l landing) alone() plan.Request {
 	return l.request()
 }
 
-// prepareSteps removes the attempt last, and only if it then holds no more than was landed. Its
-// agent may go on writing, as while the user resolves a conflict.
+// prepareSteps removes the attempt last, and only if all that it then holds has landed.
 func (l landing) prepareSteps(ctx context.Context) (*ops.Prepared, error) {
-	removal := ThrowAwayArgs{Naming: l.args.Naming, Landed: true}
+	landed := Landed{Onto: l.args.Onto}
+	if !l.state.Scratch.IsStandIn(l.onto.Commit) {
+		landed.Before = l.onto.Commit
+	}
 	var steps []plan.Request
 	var err error
 	if l.isHere {
-		steps, err = l.leaveBranch(ctx)
+		steps, landed.Tree, err = l.leaveBranch(ctx)
 	} else {
-		removal.Tree, err = l.tree(ctx, l.state)
+		landed.Tree, err = l.tree(ctx, l.state)
 	}
 	if err != nil {
 		return nil, err
@@ -145,7 +149,7 @@ func (l landing) prepareSteps(ctx context.Context) (*ops.Prepared, error) {
 		return nil, err
 	}
 	if whyKept == nil && !l.args.Keep {
-		steps = append(steps, ThrowAway.Request(removal))
+		steps = append(steps, ThrowAway.Request(ThrowAwayArgs{Naming: l.args.Naming, Landed: &landed}))
 	}
 	p, err := ops.Compose(ctx, l.state, steps...)
 	if err == nil && whyKept != nil {
@@ -155,13 +159,13 @@ func (l landing) prepareSteps(ctx context.Context) (*ops.Prepared, error) {
 }
 
 // leaveBranch is for work that is done in the main worktree. It commits that, and switches.
-func (l landing) leaveBranch(ctx context.Context) (steps []plan.Request, _ error) {
+func (l landing) leaveBranch(ctx context.Context) (steps []plan.Request, tree git.Hash, _ error) {
 	if err := l.state.CheckIdle(); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	status, err := l.state.Status(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	var paths []git.Path
 	for _, change := range status.Changes {
@@ -169,10 +173,16 @@ func (l landing) leaveBranch(ctx context.Context) (steps []plan.Request, _ error
 			paths = append(paths, change.Path)
 		}
 	}
-	if len(paths) > 0 {
-		steps = append(steps, commit.Commit.Request(commit.Args{Message: l.workMessage(), Content: commit.Content{Paths: paths}}))
+	switching := branch.Checkout.Request(branch.CheckoutArgs{Target: l.args.Onto})
+	if len(paths) == 0 {
+		return []plan.Request{switching}, l.state.TreeID, nil
 	}
-	return append(steps, branch.Checkout.Request(branch.CheckoutArgs{Target: l.args.Onto})), nil
+	committing := commit.Commit.Request(commit.Args{Message: l.workMessage(), Content: commit.Content{Paths: paths}})
+	committed, err := ops.Compose(ctx, l.state, committing)
+	if err != nil {
+		return nil, "", err
+	}
+	return []plan.Request{committing, switching}, committed.Preview.ResultTree, nil
 }
 
 // whyKept is nil if the attempt can be removed.
@@ -182,6 +192,9 @@ func (l landing) whyKept(ctx context.Context) (*message.Message, error) {
 	}
 	if l.worktree == nil {
 		return nil, nil
+	}
+	if l.worktree.Missing { // it may only have been moved
+		return new(noteFolderGone.With("path", l.worktree.Path)), nil
 	}
 	_, err := worktree.AddRemoval(ctx, l.state, ops.Begin(l.state), l.worktree.Path)
 	if worktree.MustStay(err) {

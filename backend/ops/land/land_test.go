@@ -113,6 +113,55 @@ func TestWhatAnAgentWritesMeanwhileIsNeverRemoved(t *testing.T) {
 	u.Expect("cat two ../topic/later; "+showLeft, "both\nlater\nmain topic\n2")
 }
 
+func TestAnAttemptStaysUnlessItsWorkHasArrived(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct{ method, script, action string }{
+		"a skipped squash":    {"squash", "true", "skip"},
+		"a skipped pick":      {"rebase", "true", "skip"},
+		"an abandoned merge":  {"merge", "git merge --abort; git commit -q --allow-empty -m Other", "continue"},
+		"a file that is left": {"squash", "echo both >two; git add two; git rm -qf loose", "continue"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := attempted(t)
+			u.Sh("echo theirs >two; git add two; git commit -qm Theirs")
+			u.Approve(u.Propose(landing(test.method)), plan.NeedsAttention)
+			u.Sh(test.script)
+			u.ExpectNoteContaining(u.Do(plan.NewRequest(plan.Action(test.action), nil)).Preview, "so topic is not removed")
+			u.Expect("cat ../topic/loose; "+showLeft, "loose\nmain topic\n2")
+		})
+	}
+}
+
+func TestABranchOfTheMainWorktreeStaysIfItHasGoneOn(t *testing.T) {
+	t.Parallel()
+	u := attempted(t)
+	u.Sh("git worktree remove -f ../topic; echo theirs >two; git add two; git commit -qm Theirs; git switch -q topic; echo loose >loose")
+	u.Approve(u.Propose(landing("squash")), plan.NeedsAttention)
+	u.Sh(`git worktree add -q ../late topic; cd ../late; echo late >>one; git commit -qam Late; cd -; git worktree remove ../late
+		echo both >two; git add two`)
+	u.Do(plan.NewRequest("continue", nil))
+	u.Expect("git log -1 --format=%s topic", "Late")
+}
+
+func TestARebaseThatConflictsPassesOverCommitsThatChangeNothing(t *testing.T) {
+	t.Parallel()
+	u := attempted(t)
+	u.Sh("echo theirs >two; echo one >one; git add -A; git commit -qm Theirs; git -C ../topic commit -q --allow-empty -m Empty")
+	u.Approve(u.Propose(landing("rebase")), plan.NeedsAttention)
+	u.Sh("echo both >two; git add two")
+	u.Do(plan.NewRequest("continue", nil))
+	u.Expect("git log -3 --format=%s | xargs; "+showLeft, "Topic two Theirs\nmain\n1")
+}
+
+func TestAWorktreeThatWasMovedKeepsItsRecord(t *testing.T) {
+	t.Parallel()
+	u := attempted(t)
+	u.Sh("mv ../topic ../moved")
+	u.ExpectNoteContaining(u.Do(landing("squash")).Preview, "is missing, so only the commits land")
+	u.Expect("cat two; git -C ../moved status -s", "two\n M 1.txt\n?? loose")
+}
+
 func TestALandingRunsWhereItsBranchIsCheckedOut(t *testing.T) {
 	t.Parallel()
 	u := attempted(t)
@@ -165,6 +214,7 @@ func TestALandingThatCannotBeDoneIsRefused(t *testing.T) {
 	u := attempted(t)
 	u.ExpectRefusal(landing("octopus"), land.ErrUnknownMethod)
 	u.ExpectRefusal(landing("merge").With("onto", "topic"), land.ErrOnItself)
+	u.ExpectRefusal(land.ThrowAway.Request(land.ThrowAwayArgs{Naming: land.Naming{Target: "main"}}), land.ErrLongLived)
 	u.Sh("git -C ../topic merge -q --no-edit main")
 	u.ExpectRefusal(landing("rebase"), land.ErrHasMerge)
 	u.Sh("git -C ../topic bisect start")

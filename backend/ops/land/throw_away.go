@@ -11,13 +11,13 @@ import (
 	"belay/backend/ops/state"
 	"belay/backend/ops/worktree"
 	"belay/backend/plan"
+	"belay/backend/view/branches"
 )
 
 const (
 	titleThrowAway message.Key = "title.throw_away"
 	titleTidyUp    message.Key = "title.tidy_up"
 	titleStays     message.Key = "title.attempt_stays"
-	noteWentOn     message.Key = "note.attempt_went_on"
 )
 
 // ThrowAway removes a worktree, and deletes its branch.
@@ -28,8 +28,7 @@ const throwAwayAction plan.Action = "throw_away"
 // ThrowAwayArgs are those of [ThrowAway].
 type ThrowAwayArgs struct {
 	Naming
-	Landed bool     `json:"landed" arg:"user" help:"an earlier step has landed its work, so do not warn of losing that"`
-	Tree   git.Hash `json:"tree" arg:"user" help:"all that was landed; if it holds other work by now, it stays"`
+	Landed *Landed `json:"landed" arg:"user" help:"what an earlier step has landed; the attempt stays unless that holds"`
 }
 
 func prepareThrowAway(ctx context.Context, s *state.State, args ThrowAwayArgs) (*ops.Prepared, error) {
@@ -37,6 +36,8 @@ func prepareThrowAway(ctx context.Context, s *state.State, args ThrowAwayArgs) (
 	switch {
 	case err != nil:
 		return nil, err
+	case branches.IsLongLived(thrown.branch.Name):
+		return nil, ErrLongLived.With("branch", thrown.name())
 	case thrown.isHere && thrown.refuge != "":
 		return nil, thrown.fromRefuge(s, ops.NewRequest(throwAwayAction, args))
 	case thrown.isHere:
@@ -47,30 +48,33 @@ func prepareThrowAway(ctx context.Context, s *state.State, args ThrowAwayArgs) (
 	p.Scope.Apart = true
 	p.Preview.Target = thrown.tip
 	p.Preview.Title = titleThrowAway.With("name", thrown.name())
-	if args.Landed {
+	hasLanded := args.Landed != nil
+	if hasLanded {
 		p.Preview.Title = titleTidyUp.With("name", thrown.name())
-	}
-	if args.Tree != "" {
 		now, err := thrown.tree(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		if now != args.Tree {
+		doubt, err := args.Landed.doubt(ctx, s, thrown, now)
+		if err != nil {
+			return nil, err
+		}
+		if doubt != nil {
 			p.Preview.Title = titleStays.With("name", thrown.name())
-			p.Preview.Warn(noteWentOn.With("name", thrown.name()))
+			p.Preview.Warn(*doubt)
 			p.Elsewhere = now
 			return p, nil
 		}
 	}
 	if thrown.worktree != nil {
-		if _, err := (worktree.Removal{Folder: thrown.worktree.Path, HasLanded: args.Landed}).Add(ctx, s, p); err != nil {
+		if _, err := (worktree.Removal{Folder: thrown.worktree.Path, HasLanded: hasLanded}).Add(ctx, s, p); err != nil {
 			return nil, err
 		}
 	}
 	if thrown.branch.Name == "" {
 		return p, nil
 	}
-	if err := branch.AddDeletions(ctx, s, p, thrown.branch); err != nil || args.Landed {
+	if err := branch.AddDeletions(ctx, s, p, thrown.branch); err != nil || hasLanded {
 		return p, err
 	}
 	others := s.Refs.Tips(func(name git.RefName) bool { return name != thrown.branch.Name })

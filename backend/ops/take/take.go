@@ -75,7 +75,13 @@ func prepareTake(ctx context.Context, s *state.State, args Args) (*ops.Prepared,
 	if err != nil {
 		return nil, err
 	}
-	return begin(ctx, s, application, titleTake, args.Parts)
+	p, err := begin(ctx, s, application, titleTake, args.Parts)
+	if err != nil {
+		return nil, err
+	}
+	undone, err := undoneEdits(ctx, s, application)
+	p.Preview.Overwrites = pathlist.Union(p.Preview.Overwrites, undone)
+	return p, err
 }
 
 func prepareRevert(ctx context.Context, s *state.State, args Args) (*ops.Prepared, error) {
@@ -100,11 +106,7 @@ func prepareRevert(ctx context.Context, s *state.State, args Args) (*ops.Prepare
 	if err != nil {
 		return nil, err
 	}
-	present, err := s.InTheWay(application.Paths(), nil)
-	if err != nil {
-		return nil, err
-	}
-	uncommitted, err := s.Differing(ctx, present, s.Tree)
+	uncommitted, err := uncommittedAmong(ctx, s, application.Paths())
 	p.Preview.Overwrites = pathlist.Union(p.Preview.Overwrites, uncommitted)
 	return p, err
 }

@@ -57,6 +57,22 @@ func TestTakingALineThatOneHasEditedIsAConflict(t *testing.T) {
 	u.ExpectState("after the undo", before, u.State())
 }
 
+func TestTakingWhatUndoesOnesOwnEditsSaysSo(t *testing.T) {
+	t.Parallel()
+	u, _, parts := reviewed(t)
+	u.Sh("sed -i 15s/.*/mine/ a.txt; echo mine >mine.txt")
+	u.ExpectPaths("overwrites", u.Propose(take.Take.Request(hunk(parts["a.txt"], 5))).Preview.Overwrites)
+
+	var compared take.Args
+	for _, file := range gittest.Must(u.Space.Reviews.Read(t.Context(), review.Request{Target: "topic", Other: git.Path(u.Dir)})).Files {
+		compared.Parts = append(compared.Parts, take.Part{Path: file.Path, OriginalPath: file.OriginalPath, Old: file.Old, New: file.New})
+	}
+	preview := u.CheckRun(take.Take.Request(compared)).Preview
+	if u.ExpectPaths("overwrites", preview.Overwrites, "a.txt", "mine.txt"); !preview.Destructive {
+		t.Error("it would run with no dialog")
+	}
+}
+
 func TestRevertingKeepsWhatTheAgentHasWrittenSince(t *testing.T) {
 	t.Parallel()
 	_, agent, parts := reviewed(t)

@@ -41,7 +41,7 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 		event.Began = time.Now() // all that is older may be the user's
 	}
 
-	saves, own := h.saveAll(ctx, foldersOf(event, begun))
+	saves := h.saveAll(ctx, foldersOf(event, begun))
 	var failures []error
 	switch {
 	case event.Moment == Prompted:
@@ -56,7 +56,7 @@ func (h Handler) Handle(ctx context.Context, event Event) (unfinished []git.Path
 	case isOwnCall:
 		failures = append(failures, h.credit(ctx, session, event, begun, saves), session.remove(callFile(event.Call)))
 	}
-	if own != nil && h.OnWorktree != nil {
+	if own := ownWorktree(ctx, event, saves); own != nil && h.OnWorktree != nil {
 		h.OnWorktree(own)
 	}
 
@@ -121,18 +121,14 @@ type save struct {
 
 func (s save) root() git.Path { return git.Path(s.store.Worktree().Root()) }
 
-// saveAll saves each worktree once, and passes over the folders that are in none. It also
-// returns the worktree of the first folder, if that has one.
-func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save, first *git.Repository) {
+// saveAll saves each worktree once, and passes over the folders that are in none.
+func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save) {
 	isSeen := map[string]bool{}
-	for i, folder := range folders {
+	for _, folder := range folders {
 		if isSeen[folder] {
 			continue
 		}
 		repo, err := git.Open(ctx, folder)
-		if err == nil && i == 0 {
-			first = repo
-		}
 		if err != nil || isSeen[repo.Root()] || h.IsOff(repo) {
 			continue
 		}
@@ -142,7 +138,18 @@ func (h Handler) saveAll(ctx context.Context, folders []string) (saves []save, f
 		point, err := store.SaveIfChanged(ctx, h.Deadline)
 		saves = append(saves, save{store: store, isCutShort: point.Snapshot.IsCutShort, err: err})
 	}
-	return saves, first
+	return saves
+}
+
+// ownWorktree is the one that the agent stands in, whichever files it edits. It is nil if there is none.
+func ownWorktree(ctx context.Context, event Event, saves []save) *git.Repository {
+	for _, saved := range saves {
+		if string(saved.root()) == event.Folders[0] {
+			return saved.store.Worktree()
+		}
+	}
+	repo, _ := git.Open(ctx, event.Folders[0]) // then there is nobody to talk to
+	return repo
 }
 
 func (h Handler) beginTurn(session session, event Event) error {

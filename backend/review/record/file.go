@@ -24,6 +24,8 @@ import (
 // version is written into each file. docs/review.md has the format.
 const version = 1
 
+const lockRetry = 5 * time.Millisecond
+
 // A file that fails in one of these ways is left as it is.
 const (
 	ErrUnreadable  fault.Code = "review_unreadable"
@@ -94,7 +96,7 @@ func (f File[T]) Update(ctx context.Context, change func([]T) ([]T, error)) erro
 		return err
 	}
 	lock := flock.New(f.path() + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return err
 	}
 	defer lock.Close()

@@ -28,9 +28,18 @@ type Work struct {
 
 // ReadWork stores the uncommitted files that have at most limit bytes in a scratch area.
 func ReadWork(ctx context.Context, scratch *git.Scratch, repo *git.Repository, limit int64) (Work, error) {
+	return ReadWorkIn(ctx, scratch, repo, limit, nil)
+}
+
+// ReadWorkIn is [ReadWork] for some paths alone, unless those are nil or one of them has gone, since
+// it may be any other by now.
+func ReadWorkIn(ctx context.Context, scratch *git.Scratch, repo *git.Repository, limit int64, only git.PathSet) (Work, error) {
 	status, err := repo.Status(ctx)
 	if err != nil {
 		return Work{}, err
+	}
+	if only != nil && areFiles(repo, only) {
+		status.Changes = slices.DeleteFunc(status.Changes, func(change git.Change) bool { return !only[change.Path] })
 	}
 	work := Work{Head: status.Head, TooLarge: disk.Listing{}}
 	selection := git.Selection{Entries: git.Index{}}
@@ -52,6 +61,15 @@ func ReadWork(ctx context.Context, scratch *git.Scratch, repo *git.Repository, l
 	}
 	work.Tree, err = scratch.For(repo).EditTree(ctx, work.Head, selection)
 	return work, err
+}
+
+func areFiles(repo *git.Repository, paths git.PathSet) bool {
+	for path := range paths {
+		if entry, _ := disk.Stat(repo.Root(), path); entry.Kind != disk.File {
+			return false
+		}
+	}
+	return true
 }
 
 // Pairs adds the files that were too large to those that differ between a base and the work's

@@ -20,6 +20,12 @@ export function diffCommands(display: DiffDisplay): Command[] {
     toggle("sideBySide", "Mod+Shift+D"),
     { ...toggle("wrap", "Mod+Shift+L"), whyDisabled: display.sideBySide && t("why.sideBySide") },
     toggle("ignoreSpace", "Mod+Shift+W"),
-    { id: "diff.find", label: t("diff.find"), keys: "Mod+F", run: find },
+    {
+      id: "diff.find",
+      label: t("diff.find"),
+      keys: "Mod+F",
+      whyDisabled: useLayout.getState().view === "review" && t("why.findInReview"),
+      run: find,
+    },
   ];
 }

@@ -4,7 +4,7 @@ import { copyText } from "../api/desktop";
 import { FaultError } from "../api/fault";
 import { afterRun, propose } from "../api/plans";
 import { shortName } from "../api/refs";
-import { markViewed, readPrompt, readReview, sendDrafts } from "../api/review";
+import { markViewed, readPrompt, readReview, rewriteDraft, sendDrafts } from "../api/review";
 import type { Review, ReviewFile } from "../api/types";
 import { attempt } from "../state/activity";
 import { askFor, closeForm } from "../state/form";
@@ -19,7 +19,7 @@ import {
   startReview,
   useReviewing,
 } from "../state/reviewing";
-import { writeAt } from "../state/writing";
+import { setText, useWriting, writeAt } from "../state/writing";
 import type { Command } from "../ui/command";
 import { disableAll } from "../ui/command";
 import type { CommandContext } from "./context";
@@ -71,7 +71,10 @@ const askForFile = (subject: Subject) =>
 /** It is asked of the work as it is now, which may be more than the page shows. */
 const askToLand = (subject: Subject) =>
   attempt(t("common.loading"), async (reading) => {
-    const { name, branch, worktree, trunk, files, threads } = await readReview(subject, reading);
+    const { name, branch, worktree, trunk, files, threads } = await readReview(
+      { ...subject, base: undefined },
+      reading,
+    );
     if (hasMovedOn(reading)) return;
     const unviewed = files.filter(isNew).length;
     const open = threads.filter(({ resolved }) => !resolved).length;
@@ -99,6 +102,7 @@ const askToLand = (subject: Subject) =>
         const which = attemptOf({ branch, path: worktree?.path });
         afterRun(await propose({ action: "land", ...which, onto, method, message, keep: !removes }, signal), (plan) => {
           closeForm();
+          if (removes && !worktree) useReviewing.setState({}, true);
           void showLatest();
           void goWhereItRan(plan);
         });
@@ -106,9 +110,23 @@ const askToLand = (subject: Subject) =>
     });
   });
 
-const copyPrompt = (subject: Subject, { worktree }: Review) =>
+/** A draft that is being edited is sent as it reads now. */
+async function send(subject: Subject, { threads }: Review) {
+  for (const thread of threads) {
+    for (const { id, state } of thread.comments) {
+      const edited = useWriting.getState().texts[id];
+      if (state !== "draft" || edited === undefined) continue;
+      await rewriteDraft(thread.id, id, edited);
+      setText(id);
+    }
+  }
+  await sendDrafts(subject);
+}
+
+const copyPrompt = (subject: Subject, review: Review) =>
   attempt(t("common.loading"), async (signal) => {
-    await sendDrafts(subject);
+    const { worktree } = review;
+    await send(subject, review);
     await copyText(await readPrompt(subject, worktree?.missing ? undefined : worktree?.path, signal));
   });
 
@@ -119,7 +137,10 @@ export function markFiles(files: ReviewFile[], viewed: boolean) {
 
 function commandsOn(shown: Review | undefined, { subject = {}, since, angle }: Reviewing): Command[] {
   const drafts = shown ? countDrafts(shown) : 0;
-  const isWaiting = shown?.threads.some(({ resolved, comments }) => !resolved && !comments.at(-1)?.agent);
+  const isWaiting = shown?.threads.some(
+    ({ resolved, comments }) =>
+      !resolved && (!comments.at(-1)?.agent || comments.some(({ state }) => state === "sent")),
+  );
   const unviewed = shown?.files.filter(isNew) ?? [];
   const whyNoAttempt = !shown?.branch && !shown?.worktree && t("why.noAttempt");
   const whyTrunk = shown?.branch === shown?.trunk && t("why.isTrunk");
@@ -135,7 +156,7 @@ function commandsOn(shown: Review | undefined, { subject = {}, since, angle }: R
       id: "review.comment",
       label: t("review.commentWhole"),
       run() {
-        writeAt(shown?.name ?? "", { path: "" });
+        if (shown) writeAt(shown, { path: "" });
         revealFile("");
       },
     },
@@ -144,7 +165,7 @@ function commandsOn(shown: Review | undefined, { subject = {}, since, angle }: R
       id: "review.send",
       label: t("review.send", { count: drafts }),
       whyDisabled: drafts === 0 && t("why.noDrafts"),
-      run: () => attempt(t("review.sending"), () => sendDrafts(subject)),
+      run: () => shown && attempt(t("review.sending"), () => send(subject, shown)),
     },
     {
       id: "review.copyPrompt",

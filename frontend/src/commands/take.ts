@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { isChanged } from "../api/diffLine";
 import { afterRun, propose } from "../api/plans";
-import type { DiffLine, Review, ReviewFile, Versions } from "../api/types";
+import type { DiffLine, Plan, Review, ReviewFile, Versions } from "../api/types";
 import { attempt } from "../state/activity";
 import { showLatest } from "../state/reviewing";
 import type { Command } from "../ui/command";
@@ -26,6 +26,10 @@ function partOf({ file, versions, lines = [] }: Shown) {
   };
 }
 
+/** A file is taken with all its work, also when only the newest is shown. */
+const asWhole = (shown: Shown): Shown =>
+  shown.lines || shown.file.unchanged ? shown : { ...shown, versions: { old: shown.file.old, new: shown.file.new } };
+
 /** Take brings changes into the open worktree, and Revert takes them back in the one under review. */
 export function takeCommands({ worktree }: Review, shown: Shown[]): [take: Command, revert: Command] {
   const changes = shown.filter(({ versions }) => JSON.stringify(versions.old) !== JSON.stringify(versions.new));
@@ -41,7 +45,7 @@ export function takeCommands({ worktree }: Review, shown: Shown[]): [take: Comma
       id: "review.take",
       label: t("review.take"),
       whyDisabled: (worktree?.current && t("why.openWorktree")) || whyNot,
-      run: () => operate({ action: "changes_take", parts: changes.map(partOf) }),
+      run: () => operate({ action: "changes_take", parts: changes.map(asWhole).map(partOf) }),
     },
     {
       id: "review.revert",
@@ -52,3 +56,9 @@ export function takeCommands({ worktree }: Review, shown: Shown[]): [take: Comma
     },
   ];
 }
+
+/** The Undo button is for the open worktree, and a revert has run in another. */
+export const undoRevert = ({ worktree, result }: Plan) =>
+  attempt(t("common.previewing"), async (signal) =>
+    afterRun(await propose({ action: "undo", target: result.recoveryPointId }, signal, worktree), showLatest),
+  );

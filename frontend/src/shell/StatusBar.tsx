@@ -10,6 +10,7 @@ import { useSettings } from "../api/settings";
 import { innermostSteps } from "../api/steps";
 import { useSync } from "../api/sync";
 import type { Brought, Plan } from "../api/types";
+import { undoRevert } from "../commands/take";
 import { openWorktree } from "../commands/worktrees";
 import { CommandButton } from "../components/CommandButton";
 import { titleOf } from "../components/PlanCard";
@@ -66,6 +67,9 @@ export function StatusBar() {
       </span>
       {last?.status === "needs_attention" && !isHere(last) && (
         <Button onClick={() => openWorktree(last.worktree)}>{t("branches.openWorktree")}</Button>
+      )}
+      {last?.status === "completed" && last.preview.action === "changes_revert" && !isHere(last) && (
+        <Button onClick={() => undoRevert(last)}>{t("review.undoRevert")}</Button>
       )}
       {job && <Progress label={job.label} onCancel={job.cancel} />}
       {isOpen && <RepositoryStatus />}

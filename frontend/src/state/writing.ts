@@ -1,9 +1,9 @@
 import { create } from "zustand";
 import { rememberPerWorktree } from "../api/stored";
-import type { Spot } from "../api/types";
+import type { Review, Spot } from "../api/types";
 
 interface Writing {
-  /** Where a new thread is being written, by the name of its review. */
+  /** Where a new thread is being written, by its review's `writingKey`. */
   spots: Record<string, Spot | undefined>;
   /** What has been typed and not yet added, by the key of its box. */
   texts: Record<string, string | undefined>;
@@ -21,11 +21,17 @@ rememberPerWorktree(
   ({ spots = {}, texts = {} }) => ({ spots, texts }),
 );
 
-export const newThreadKey = (review: string) => `new ${review}`;
+/** An agent may change its worktree's branch in the middle of a sentence. */
+export const writingKey = ({ worktree, name }: Review) => worktree?.path ?? name;
+
+export const newThreadKey = (review: Review) => `new ${writingKey(review)}`;
 
 export const setText = (key: string, text?: string) =>
   useWriting.setState(({ texts }) => ({ texts: { ...texts, [key]: text } }));
 
 /** What has been typed moves along with the box. With no spot, the box is closed. */
-export const writeAt = (review: string, spot?: Spot) =>
-  useWriting.setState(({ spots }) => ({ spots: { ...spots, [review]: spot }, opened: spot && newThreadKey(review) }));
+export const writeAt = (review: Review, spot?: Spot) =>
+  useWriting.setState(({ spots }) => ({
+    spots: { ...spots, [writingKey(review)]: spot },
+    opened: spot && newThreadKey(review),
+  }));

@@ -2,11 +2,14 @@ import { type ComponentProps, type KeyboardEvent, type ReactNode, useId } from "
 import styles from "./Form.module.css";
 
 interface CheckboxProps extends Omit<ComponentProps<"input">, "checked" | "onChange"> {
+  /** For one that leaves when it is ticked, so that the next slides under the pointer. */
+  ignoresSecondClick?: boolean;
   checked: boolean | "mixed";
   onChange: (checked: boolean) => void;
 }
 
-export function Checkbox({ checked, onChange, ...props }: CheckboxProps) {
+export function Checkbox({ checked, onChange, ignoresSecondClick, ...props }: CheckboxProps) {
+  const isSecondClick = (event: Event) => event instanceof MouseEvent && event.detail > 1;
   return (
     <input
       type="checkbox"
@@ -15,7 +18,9 @@ export function Checkbox({ checked, onChange, ...props }: CheckboxProps) {
       ref={(box) => {
         if (box) box.indeterminate = checked === "mixed";
       }}
-      onChange={(event) => onChange(event.target.checked)}
+      onChange={(event) => {
+        if (!ignoresSecondClick || !isSecondClick(event.nativeEvent)) onChange(event.target.checked);
+      }}
       {...props}
     />
   );

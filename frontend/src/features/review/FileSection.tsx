@@ -3,13 +3,12 @@ import { memo, type ReactNode, use, useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { useShallow } from "zustand/shallow";
 import type { DiffLine, Review, ReviewFile, Versions } from "../../api/types";
-import { markFiles } from "../../commands/review";
 import { takeCommands } from "../../commands/take";
 import { StoredDiff } from "../../components/StoredDiff";
 import { useDiffOptions } from "../../state/diffOptions";
 import { revealFile, type Subject, setFolded, useReviewing } from "../../state/reviewing";
 import { useStoredDiff } from "../../state/storedDiff";
-import { useWriting, writeAt } from "../../state/writing";
+import { useWriting, writeAt, writingKey } from "../../state/writing";
 import { Button, IconButton } from "../../ui/Button";
 import type { Command } from "../../ui/command";
 import { FlowContext } from "../../ui/diff/flow";
@@ -20,6 +19,7 @@ import { LineCounts, PathTitle } from "../../ui/File";
 import { Fold } from "../../ui/Fold";
 import { Choice } from "../../ui/Form";
 import { isOpen, versionsOf } from "./changed";
+import { markInPlace } from "./marking";
 import { notesOn, spotAt } from "./notes";
 import styles from "./Review.module.css";
 
@@ -34,7 +34,9 @@ export const FileSection = memo(function FileSection({ review, subject, file }: 
   const { t } = useTranslation();
   const view = useReviewing(useShallow(({ since, angle }) => ({ since, angle })));
   const isShown = useReviewing(({ folds }) => isOpen(file, folds));
-  const spot = useWriting(({ spots }) => (spots[review.name]?.path === file.path ? spots[review.name] : undefined));
+  const spot = useWriting(({ spots }) =>
+    spots[writingKey(review)]?.path === file.path ? spots[writingKey(review)] : undefined,
+  );
   const versions = useMemo(() => versionsOf(file, view), [file, view]);
   const notes = useMemo(
     () => notesOn({ review, subject, file, versions, spot }),
@@ -77,10 +79,10 @@ function Diff({ review, file, versions, notes, heading }: DiffProps) {
   const hasOwnLines = !useDiffOptions((options) => options.ignoreSpace) && !compared?.driver;
 
   function onComment(lines: DiffLine[], extend: boolean) {
-    const earlier = extend ? useWriting.getState().spots[review.name] : undefined;
+    const earlier = extend ? useWriting.getState().spots[writingKey(review)] : undefined;
     const isOfBase = versions.old === file.old && !useReviewing.getState().angle;
     const { path } = file;
-    writeAt(review.name, compared?.driver ? { path } : spotAt({ path, versions, isOfBase, lines, earlier }));
+    writeAt(review, compared?.driver ? { path } : spotAt({ path, versions, isOfBase, lines, earlier }));
   }
 
   const renderActions = (lines: DiffLine[]) => (
@@ -140,7 +142,7 @@ function Heading({ review, file, versions, isShown, counts }: HeadingProps) {
       <IconButton
         label={t("review.commentFile", { path })}
         onClick={() => {
-          writeAt(review.name, { path });
+          writeAt(review, { path });
           keepInView();
         }}
       >
@@ -150,10 +152,8 @@ function Heading({ review, file, versions, isShown, counts }: HeadingProps) {
       {canMark && (
         <Choice
           checked={file.viewed}
-          onChange={(viewed) => {
-            void markFiles([file], viewed);
-            keepInView();
-          }}
+          ignoresSecondClick
+          onChange={(viewed) => markInPlace(review, [file], viewed, keepInView)}
         >
           {t("review.viewed")}
         </Choice>

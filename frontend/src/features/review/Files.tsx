@@ -4,7 +4,6 @@ import { useTranslation } from "react-i18next";
 import { useShallow } from "zustand/shallow";
 import type { Review, ReviewFile, Standing } from "../../api/types";
 import { copyPaths } from "../../commands/files";
-import { markFiles } from "../../commands/review";
 import { takeCommands } from "../../commands/take";
 import { TreeRowLabel, useFolders } from "../../components/FolderTree";
 import { isNew, revealFile, useReviewing } from "../../state/reviewing";
@@ -15,6 +14,7 @@ import { List } from "../../ui/List";
 import { type ListSelection, only } from "../../ui/listSelection";
 import { useListSelection } from "../../ui/useListSelection";
 import { changedPaths, listedFiles, versionsOf } from "./changed";
+import { markInPlace } from "./marking";
 import styles from "./Review.module.css";
 
 interface Props {
@@ -54,7 +54,7 @@ export function Files({ review, shown, standing }: Props) {
       paths.some((each) => (each.endsWith("/") ? file.path.startsWith(each) : file.path === each)),
     );
   const selected = asShown(selection.items.map((row) => row.path));
-  const toggle = () => view.angle || markFiles(selected, selected.some(isNew));
+  const toggle = () => view.angle || markInPlace(shown, selected, selected.some(isNew));
 
   const conflicting = new Set(standing?.conflicts.flatMap(({ paths }) => paths));
   function renderFile(file: ReviewFile, name: string) {
@@ -66,9 +66,10 @@ export function Files({ review, shown, standing }: Props) {
             tabIndex={-1}
             aria-label={t("review.viewedFile", { path: file.path })}
             checked={file.viewed}
+            ignoresSecondClick
             disabled={held.has(file.path)}
             onMouseDown={(event) => event.stopPropagation()}
-            onChange={(viewed) => markFiles(asShown([file.path]), viewed)}
+            onChange={(viewed) => markInPlace(shown, asShown([file.path]), viewed)}
           />
         )}
         <bdi className={`fill ${file.viewed ? "muted" : ""}`}>{name}</bdi>

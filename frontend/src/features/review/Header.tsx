@@ -32,7 +32,7 @@ const nameOf = (branch: string, path = "") => shortName(branch) || splitPath(pat
 export function Header({ review, subject, standing, held }: Props) {
   const { t } = useTranslation();
   const send = useCommand("review.send");
-  const showHeld = () => useReviewing.setState({ pinned: undefined, reveal: {} });
+  const showHeld = () => useReviewing.setState({ pinned: undefined });
   return (
     <header className={styles.header}>
       <div className="fill">
@@ -104,7 +104,7 @@ function Against({ review, subject }: Pick<Props, "review" | "subject">) {
   return (
     <DropdownMenu groups={[bases]}>
       <Button look="quiet" className={styles.against}>
-        <span className="muted">{t("review.against")}</span>{" "}
+        <span className="muted">{t(rival ? "review.comparedWith" : "review.against")}</span>{" "}
         <bdi className="clip">{rival ? nameOf(rival.branch, rival.path) : review.against}</bdi>
         <ChevronDown size={14} />
       </Button>

@@ -1,7 +1,9 @@
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { Panel } from "react-resizable-panels";
+import { faultOf } from "../../api/fault";
 import { useStandings } from "../../api/review";
+import { FaultNotice } from "../../components/FaultNotice";
 import { Split } from "../../components/Split";
 import { Unloaded } from "../../components/Unloaded";
 import { mostPressing, type Subject, useReviewing } from "../../state/reviewing";
@@ -39,6 +41,7 @@ function Page({ subject }: { subject: Subject }) {
   return (
     <>
       <Header review={shown} subject={subject} standing={standing} held={held} />
+      {query.error && <FaultNotice fault={faultOf(query.error)} />}
       <Split className="fill" panels={["outline", "changes"]}>
         <Panel id="outline" defaultSize={290} minSize={180} {...keepsItsSize}>
           <Outline review={latest} shown={shown} subject={subject} standing={standing} />

@@ -5,7 +5,7 @@ import { useShallow } from "zustand/shallow";
 import type { Review, ReviewFile } from "../../api/types";
 import { useDiffOptions } from "../../state/diffOptions";
 import { type Subject, useReviewing } from "../../state/reviewing";
-import { useWriting } from "../../state/writing";
+import { useWriting, writingKey } from "../../state/writing";
 import { Notes } from "../../ui/diff/notes";
 import { guessHeight, headingHeight, Section, Sections } from "../../ui/diff/Sections";
 import { Placeholder } from "../../ui/Feedback";
@@ -30,7 +30,7 @@ export function Scroll({ review, subject, onLastInView }: Props) {
   const wraps = useDiffOptions(({ wrap, sideBySide }) => wrap || sideBySide);
   const view = useReviewing(useShallow(({ since, angle }) => ({ since, angle })));
   const { path, reveal, folds } = useReviewing(useShallow(({ path, reveal, folds }) => ({ path, reveal, folds })));
-  const spot = useWriting(({ spots }) => spots[review.name]);
+  const spot = useWriting(({ spots }) => spots[writingKey(review)]);
 
   const files = useMemo(() => listedFiles(review, view), [review, view]);
   const hasNoPlace = spot !== undefined && !files.some((file) => file.path === spot.path);
@@ -56,7 +56,7 @@ export function Scroll({ review, subject, onLastInView }: Props) {
   return (
     <Sections
       key={JSON.stringify(view)}
-      label={t("diff.allFiles")}
+      label={t("review.allFiles")}
       files={items}
       heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
       wraps={wraps}

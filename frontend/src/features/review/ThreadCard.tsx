@@ -52,6 +52,7 @@ export function ThreadCard({ thread, isInPlace }: { thread: Thread; isInPlace: b
   const keepsPlace = useKeepsPlace();
   const resolve = (isResolved: boolean) => attempt(t("settings.saving"), () => resolveThread(id, isResolved));
   const isOnlyDrafts = comments.every(({ state }) => state === "draft");
+  const hasDraft = comments.some(({ state }) => state === "draft");
   const showsAll = !resolved || isOpened;
 
   return (
@@ -81,7 +82,7 @@ export function ThreadCard({ thread, isInPlace }: { thread: Thread; isInPlace: b
         ))}
       {!resolved && !isOnlyDrafts && (
         <CommentBox boxKey={id} label={t("review.reply")} isSmall onAdd={(text) => replyTo(id, text)}>
-          <Button onClick={() => resolve(true)}>
+          <Button whyDisabled={hasDraft && t("why.hasDraft")} onClick={() => resolve(true)}>
             <Check size={14} />
             {t("review.resolve")}
           </Button>
@@ -153,7 +154,11 @@ interface NewProps {
 
 export function NewThread({ spot, ...box }: NewProps) {
   const { t } = useTranslation();
-  const place = [spot.path || t("review.whole"), spot.line && linesOf(t, spot.line, spot.endLine)];
+  const place = [
+    spot.path || t("review.whole"),
+    spot.line && linesOf(t, spot.line, spot.endLine),
+    spot.removed && t("review.asRemoved"),
+  ];
   return (
     <div className={styles.card}>
       <CommentBox label={t("review.comment")} hint={place.filter(Boolean).join(" · ")} {...box} />

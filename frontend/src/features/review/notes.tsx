@@ -13,15 +13,15 @@ export const threadNote = (thread: Thread, place: Place = {}): Note => ({
   render: (isInPlace) => <ThreadCard thread={thread} isInPlace={isInPlace} />,
 });
 
-export const newThreadNote = ({ name }: Review, subject: Subject, spot: Spot, place: Place = {}): Note => ({
+export const newThreadNote = (review: Review, subject: Subject, spot: Spot, place: Place = {}): Note => ({
   key: "new",
   ...place,
   render: () => (
     <NewThread
-      boxKey={newThreadKey(name)}
+      boxKey={newThreadKey(review)}
       spot={spot}
       onAdd={(text) => beginThread(subject, spot, text)}
-      onClose={() => writeAt(name, undefined)}
+      onClose={() => writeAt(review, undefined)}
     />
   ),
 });

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, use, useCallback, useEffect, useMemo, useRef } from "react";
+import { type ReactNode, use, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from "react";
 import { type Flow, FlowContext } from "./flow";
 import styles from "./Sections.module.css";
 
@@ -50,6 +50,7 @@ export function Sections<File extends { path: string }>({ label, files, wraps, p
   }, [reveal]);
 
   const sections = virtualizer.getVirtualItems();
+  useKeptPlace(scroller, files, { path, start: virtualizer.measurementsCache[index]?.start });
   const last = files[sections.at(-1)?.index ?? 0]?.path;
   useEffect(() => {
     if (last !== undefined) props.onLastInView?.(last);
@@ -100,6 +101,17 @@ export function Sections<File extends { path: string }>({ label, files, wraps, p
       </div>
     </figure>
   );
+}
+
+/** When the files change, the one that is being read stays where it is, whatever comes or goes above it. */
+function useKeptPlace(scroller: Flow["scroller"], files: unknown[], now: { path?: string; start?: number }) {
+  const before = useRef({ files, ...now });
+  useLayoutEffect(() => {
+    const { path, start, files: earlier } = before.current;
+    before.current = { files, ...now };
+    if (earlier === files || path !== now.path || start === undefined || now.start === undefined) return;
+    scroller.current?.scrollBy(0, now.start - start);
+  });
 }
 
 function InFlow({ scroller, offset, size, children }: Flow & { children: ReactNode }) {

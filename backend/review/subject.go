@@ -58,13 +58,20 @@ func (r *Reviewer) resolve(ctx context.Context, request Request) (Subject, error
 	if err != nil {
 		return Subject{}, err
 	}
-	trunk := branches.TrunkOf(ctx, r.repo, facts, listed)
-	subject.Trunk = trunk.Local.Name
-	if err := r.findBase(ctx, &subject, request, trunk); err != nil {
-		return Subject{}, err
-	}
-	subject.ownership, err = ownershipOf(ctx, r.worktreeOf(subject), subject.ownership.owner)
-	subject.Began = subject.ownership.began
+	owned := subject.ownership
+	worktree := r.worktreeOf(subject)
+	reads.Go(func() (err error) {
+		owned, err = ownershipOf(ctx, worktree, owned.owner)
+		return err
+	})
+	reads.Go(func() error {
+		trunk := branches.TrunkOf(ctx, r.repo, facts, listed)
+		subject.Trunk = trunk.Local.Name
+		return r.findBase(ctx, &subject, request, trunk)
+	})
+	err = reads.Wait()
+	subject.ownership = owned
+	subject.Began = owned.began
 	return subject, err
 }
 

@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "../e2e/support/fixtures";
+import { HookedAgent } from "../e2e/support/hooks";
 import { root } from "../e2e/support/program";
+import { Repo } from "../e2e/support/repo";
 import { Window } from "../e2e/support/webkit";
 
 const shop = String.raw`
@@ -25,6 +27,15 @@ const shop = String.raw`
   cd ../receipts; sed -i 's/return gateway.*/return withReceipt(gateway.Charge(ctx, card, amount))/' payment/charge.go
   echo 'package payment' >payment/receipt.go; commit '20 minutes' 'Send a receipt'
   cd ../search; echo 'package search' >search/rank.go; commit '1 hour' 'Rank results'`;
+
+const mailing = String.raw`printf '%s\n' 'package payment' '' 'import (' '	"context"' '	"time"' ')' '' 'const delay = 200 * time.Millisecond' '' \
+  '// mail sends a receipt, and tries again if the server is busy.' 'func mail(ctx context.Context, receipt Receipt) (err error) {' \
+  '	for try := range 3 {' '		err = mailer.Send(ctx, receipt)' '		if !isBusy(err) {' '			return err' '		}' \
+  '		time.Sleep(delay << try)' '	}' '	return err' '}' >payment/receipt.go`;
+
+const mending = String.raw`sed -i 's/time.Sleep.*/select {\n\t\tcase <-time.After(delay << try):\n\t\tcase <-ctx.Done():\n\t\t\treturn ctx.Err()\n\t\t}/' payment/receipt.go
+  printf '%s\n' 'package payment' '' 'func TestMailStopsWhenCancelled(t *testing.T) {' '	ctx, cancel := context.WithCancel(t.Context())' \
+    '	cancel()' '	if err := mail(ctx, Receipt{}); !errors.Is(err, context.Canceled) {' '		t.Errorf("got %v", err)' '	}' '}' >payment/receipt_test.go`;
 
 test("screenshots", async ({ repo, program, model }) => {
   repo.sh(shop);
@@ -61,9 +72,27 @@ test("screenshots", async ({ repo, program, model }) => {
   await shoot("approval.png");
   await window.click('[role="dialog"] button', "Decline");
   await window.click("button", "Assistant");
-  await window.click("button", "Worktrees");
-  await sees("Will conflict");
-  await shoot("worktrees.png");
+
+  const agent = new HookedAgent(program, new Repo(join(repo.dir, "../receipts")));
+  agent.prompt("Mail the receipt, and try again if that fails");
+  agent.run(mailing);
+  agent.belay("review", "request", "--agent", "claude-code", "-m", "Receipts are mailed, with three tries.");
+  await window.click("[role=row]", "asks for review");
+  await window.click("[role=row]", "receipt.go");
+  await window.click('[aria-label="Comment on line 17"]');
+  await window.type("This keeps sleeping after the request is cancelled.");
+  window.press("ctrl+Return");
+  await sees("not sent");
+  for (const file of ["charge.go", "receipt.go"]) await window.click(`[aria-label="Viewed: payment/${file}"]`);
+  await window.click("button", "Send 1 comment");
+  await expect.poll(() => window.text("article")).not.toContain("not sent");
+  const [, thread] = /Thread (\w+)/.exec(agent.stop());
+  agent.run(mending);
+  agent.belay("review", "reply", thread, "--agent", "claude-code", "--fixed", "-m", "It now waits on ctx.Done() too.");
+  agent.stop();
+  await window.click("button", "Since I looked · 2");
+  await sees("says it is fixed");
+  await shoot("review.png");
 
   for (const edit of [
     "sed -i s/strings.Fields/tokens/ index.go",

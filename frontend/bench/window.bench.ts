@@ -57,7 +57,7 @@ test("launch with many branches", async ({ folder, program }) => {
 
 async function settled(program, repo) {
   const window = await Window.open(program, repo.dir);
-  await expect.poll(() => window.text("#root footer")).toContain("Protected");
+  await expect.poll(() => window.text("#root footer")).toMatch(/protected/i);
   await sleep(2000);
   return window;
 }
@@ -171,6 +171,7 @@ test("a large review", async ({ folder, program }) => {
       seq -f 'var added%g = compute(1, "text")' 50 >>"$file"
     done; git commit -qam Work; sleep 2; git status -s`);
   const window = await settled(program, repo);
+  const history = quantile(await frames(window, commits, 56, 500), 0.95);
   const openings = await repeat(7, () =>
     window.evaluate(async () => {
       const press = (name) =>
@@ -190,9 +191,8 @@ test("a large review", async ({ folder, program }) => {
 
   await sleep(2000);
   const scroll = '[aria-label="Review"] [aria-label="All files"]';
-  const idle = median(await frames(window, scroll, 0, 100));
   const scrolling = quantile(await frames(window, scroll, 56, 500), 0.95);
-  report("Scrolling that review, 95th percentile, to an idle frame", scrolling, idle, { times: 2 });
+  report("Scrolling that review, 95th percentile, to scrolling history", scrolling, history, { times: 1 });
 });
 
 test("committing many files", async ({ repo, program }) => {

@@ -12,8 +12,17 @@ const (
 // withoutBlobs hides encoded data, in which a secret cannot be found, and which a model cannot read.
 func withoutBlobs(text string) string {
 	var kept strings.Builder
-	var copied int
+	var copied, strode int
 	for start := 0; len(text)-start >= minBlob; {
+		// Most text can be passed over in strides.
+		if start >= strode {
+			strode = start + minBlob
+			if last := strings.LastIndexFunc(text[start:strode], endsBlob); last >= 0 {
+				start += last + 1
+				strode = start
+				continue
+			}
+		}
 		end := start + blobLength(text[start:])
 		if end-start >= minBlob && looksRandom(text[start:start+minBlob]) {
 			kept.WriteString(text[copied:start])
@@ -47,3 +56,5 @@ func cutLineEnd(text string) (after string, isFound bool) {
 }
 
 func isBase64(r rune) bool { return r != '.' && isOfToken(r) }
+
+func endsBlob(r rune) bool { return !isBase64(r) && r != '\n' && r != '\r' }

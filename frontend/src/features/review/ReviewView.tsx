@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { Panel } from "react-resizable-panels";
 import { faultOf } from "../../api/fault";
@@ -34,7 +34,7 @@ export function ReviewView() {
 }
 
 function Page({ subject }: { subject: Subject }) {
-  const [lastInView, setLastInView] = useState<string>();
+  const lastInView = useRef("");
   const { query, shown, latest, held } = useShownReview(subject, lastInView);
   const standing = useStandings(true)?.find(({ path }) => path === shown?.worktree?.path);
   if (!shown || !latest) return <Unloaded query={query} />;
@@ -48,7 +48,13 @@ function Page({ subject }: { subject: Subject }) {
         </Panel>
         <Divider />
         <Panel id="changes" minSize={240} className={styles.changes}>
-          <Scroll review={shown} subject={subject} onLastInView={setLastInView} />
+          <Scroll
+            review={shown}
+            subject={subject}
+            onLastInView={(path) => {
+              lastInView.current = path;
+            }}
+          />
         </Panel>
       </Split>
     </>

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "react";
+import { type RefObject, useEffect, useMemo, useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { useReview } from "../../api/review";
 import type { Review } from "../../api/types";
@@ -6,7 +6,7 @@ import { type Subject, useReviewing } from "../../state/reviewing";
 import { changedPaths, isOpen, listedFiles } from "./changed";
 
 /** Whether drawing another state of the work would move or change what the user is reading. */
-function wouldDisturb(shown: Review, changed: string[], lastInView = "") {
+function wouldDisturb(shown: Review, changed: string[], lastInView: string) {
   const state = useReviewing.getState();
   const isWriting = document.activeElement instanceof HTMLTextAreaElement;
   const isReading = listedFiles(shown, state).some((file) => isOpen(file, state.folds));
@@ -17,7 +17,7 @@ function wouldDisturb(shown: Review, changed: string[], lastInView = "") {
  * The page keeps to one state of the work while an agent writes. It moves on by itself only when nothing that is in
  * view or above it would change. `held` counts the files that it is behind in.
  */
-export function useShownReview(subject: Subject, lastInView?: string) {
+export function useShownReview(subject: Subject, lastInView: RefObject<string>) {
   const { angle, also, pinned } = useReviewing(useShallow(({ angle, also, pinned }) => ({ angle, also, pinned })));
   const request = { ...subject, ...angle, also };
   const query = useReview(request);
@@ -33,7 +33,7 @@ export function useShownReview(subject: Subject, lastInView?: string) {
   const changed = useMemo(() => (isBehind && shown ? changedPaths(shown, latest) : []), [isBehind, shown, latest]);
 
   useEffect(() => {
-    if (!latest || (isBehind && shown && !earlier.isError && wouldDisturb(shown, changed, lastInView))) return;
+    if (!latest || (isBehind && shown && !earlier.isError && wouldDisturb(shown, changed, lastInView.current))) return;
     if (isBehind || pinned?.name !== latest.name)
       useReviewing.setState({ pinned: { name: latest.name, ends: latest.ends } });
   }, [latest, pinned, earlier.isError]);

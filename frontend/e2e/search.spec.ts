@@ -49,6 +49,11 @@ test("two commits or branches are compared", async ({ repo, launch, page, ui }) 
   await page.getByLabel("From", { exact: true }).fill("main");
   await page.getByLabel("To", { exact: true }).fill("topic");
   await page.keyboard.press("Enter");
+  await expect(files).toHaveText([/side\.txt/]);
+
+  await ui.command("Compare…");
+  await page.getByLabel("From", { exact: true }).fill("main..topic");
+  await page.keyboard.press("Enter");
   await expect(files).toHaveText([/new\.txt/, /side\.txt/]);
   await expect(ui.diff.locator("[data-sign='−']")).toHaveText("needle");
   await ui.button("Swap the two").click();

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessible } from "./support/axe";
@@ -69,9 +70,9 @@ test("what is typed is dropped only if the user says so", async ({
     expect(stored(program).assistant).toMatchObject({ baseUrl: model.url, model: "larger" });
   });
 
+  const otherShown = page.locator("header").getByText("other", { exact: true });
   await test.step("another repository is opened from outside", async () => {
-    program.start("build/.cache/belay-dev", [Repo.init(join(folder, "other")).dir]);
-    await expect(page.locator("header").getByText("other", { exact: true })).toBeAttached();
+    await once(program.start("build/.cache/belay-dev", [Repo.init(join(folder, "other")).dir]), "exit");
     await expect(patterns).toHaveValue("private/");
   });
 
@@ -81,6 +82,7 @@ test("what is typed is dropped only if the user says so", async ({
   await page.keyboard.press("Escape");
   await ui.button("Discard changes").click();
   await expect(ui.dialog).toBeHidden();
+  await expect(otherShown).toBeVisible();
   await openAt(page, "Secrets");
   await expect(patterns).toHaveValue("");
 });

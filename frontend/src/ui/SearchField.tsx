@@ -22,7 +22,7 @@ export function SearchField({ name, label, icon, onEnter, onClose, children, ...
   const { t } = useTranslation();
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const leave = () =>
-      event.currentTarget.closest("section")?.querySelector<HTMLElement>("[role=grid], figure")?.focus();
+      event.currentTarget.closest("section, nav")?.querySelector<HTMLElement>("[role=grid], figure")?.focus();
     if (event.nativeEvent.isComposing) return;
     if (isEnter(event) && onEnter) onEnter(event);
     else if (isEnter(event) || ["ArrowDown", "Escape"].includes(event.key)) leave();

@@ -67,6 +67,7 @@ linters:
             - github.com/wailsapp/wails/v2
             - belay/backend/agent
             - belay/backend/fault
+            - belay/backend/forge$
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/plan
@@ -126,6 +127,9 @@ linters:
             - belay/backend/agent/policy
             - belay/backend/agent/tools
             - belay/backend/fault
+            - belay/backend/forge$
+            - belay/backend/forge/connect
+            - belay/backend/forge/wire
             - belay/backend/git$
             - belay/backend/git/write
             - belay/backend/message
@@ -158,6 +162,7 @@ linters:
             - $gostd
             - golang.org/x/text
             - belay/backend/fault
+            - belay/backend/forge$
             - belay/backend/git$
             - belay/backend/git/write
             - belay/backend/message
@@ -194,12 +199,27 @@ linters:
             - golang.org/x
             - belay/backend/agent/feedback
             - belay/backend/fault
+            - belay/backend/forge$
             - belay/backend/git$
             - belay/backend/platform/disk
             - belay/backend/platform/sharing
             - belay/backend/recovery
             - belay/backend/review
             - belay/backend/view
+        forge:
+          list-mode: strict
+          files: ["**/backend/forge/**", "!**/backend/forge/forgetest/**", "!$test"]
+          allow:
+            - $gostd
+            - gitea.dev/sdk
+            - github.com/google/go-github
+            - github.com/hashicorp/golang-lru
+            - gitlab.com/gitlab-org/api/client-go
+            - golang.org/x
+            - belay/backend/fault
+            - belay/backend/forge
+            - belay/backend/git$
+            - belay/backend/platform
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]
@@ -239,6 +259,7 @@ linters:
             - golang.org/x
             - belay/backend/agent
             - belay/backend/fault
+            - belay/backend/forge$
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/plan

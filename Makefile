@@ -6,6 +6,7 @@ PRE_COMMIT_VERSION := 4.7.0
 # The next major version needs Node.js 22.
 LINT_STAGED_VERSION := 16.4.0
 OPENCODE_VERSION := 1.19.5
+GITEA_VERSION := 1.25.5
 
 VERSION := $(shell bash build/version)
 LDFLAGS := -s -w -X belay/app/cli.version=$(VERSION)
@@ -14,6 +15,8 @@ GOLANGCI_LINT := build/.cache/golangci-lint-$(GOLANGCI_LINT_VERSION)
 PRE_COMMIT := build/.cache/pre-commit-$(PRE_COMMIT_VERSION)
 LINT_STAGED := build/.cache/lint-staged-$(LINT_STAGED_VERSION)
 OPENCODE := build/.cache/opencode-$(OPENCODE_VERSION)
+GITEA := build/.cache/gitea-$(GITEA_VERSION)
+GITHUB_API := build/.cache/github-api
 NFPM := build/.cache/nfpm
 WINRES := build/.cache/go-winres
 XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $(CURDIR)/build/.cache'
@@ -44,7 +47,7 @@ endif
 
 .PHONY: run build install package bench soak screenshots lint
 .PHONY: test test-suites test-go test-cross test-frontend test-window
-.PHONY: test-system test-servers test-opencode test-wine test-disks test-race test-full test-model test-portable
+.PHONY: test-system test-servers test-opencode test-gitea test-wine test-disks test-race test-full test-model test-portable
 .PHONY: setup-build setup-test setup-system setup-bench setup-package
 
 # REPO is read from the environment, where no character in it is special. A shell
@@ -88,6 +91,7 @@ test-suites:
 test-system:
 	@$(MAKE) test-servers
 	@$(MAKE) test-opencode
+	@$(MAKE) test-gitea
 	@$(MAKE) test-wine
 	@$(MAKE) test-disks
 
@@ -104,7 +108,9 @@ test-disks: setup-system
 	build/on-disk form go test -skip NotUTF8 ./backend/platform/spelling $(FOLDING_PACKAGES)
 	build/on-disk exfat go test -run 'AcrossARename|EitherName' ./backend/recovery/restore
 
-test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(CURDIR)/$(OPENCODE)/bin:$(PATH)
+test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(CURDIR)/$(OPENCODE)/bin:$(CURDIR)/$(GITEA)/bin:$(PATH)
+test-servers: export OCTOKIT := $(CURDIR)/$(GITHUB_API)/node_modules/@octokit
+test-servers: $(GITEA)/bin/gitea $(GITHUB_API)/node_modules/@octokit
 test-servers: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged $(OPENCODE)/bin/opencode
 	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(SYSTEM_PACKAGES)
 
@@ -150,9 +156,13 @@ test-frontend: frontend/dist/index.html
 test-window: setup-test
 	@$(MAKE) build
 	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
-	$(XVFB) $(NPM_RUN) e2e -- --grep-invert '@alone|@opencode'
+	$(XVFB) $(NPM_RUN) e2e -- --grep-invert '@alone|@opencode|@gitea'
 	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
 	$(XVFB) build/smoke
+
+test-gitea: export PATH := $(CURDIR)/$(GITEA)/bin:$(PATH)
+test-gitea: build setup-test $(GITEA)/bin/gitea
+	$(XVFB) $(NPM_RUN) e2e -- --grep @gitea
 
 # In a network of its own, so that the real OpenCode reaches nothing but the scripted model.
 test-opencode: export PATH := $(CURDIR)/$(OPENCODE)/bin:$(PATH):/usr/sbin
@@ -201,6 +211,14 @@ $(LINT_STAGED)/node_modules/.bin/lint-staged:
 $(OPENCODE)/bin/opencode:
 	npm install --prefix $(OPENCODE) --no-audit --no-fund --ignore-scripts opencode-ai@$(OPENCODE_VERSION)
 	mkdir -p $(@D) && cd $(@D) && ln -sf "$$(ls -d ../node_modules/opencode-linux-*/bin/opencode | head -1)" .
+
+# Only Gitea goes on the PATH, and not the git that comes with it.
+$(GITEA)/bin/gitea:
+	micromamba create --quiet --yes --prefix '$(CURDIR)/$(GITEA)/env' --override-channels -c conda-forge gitea=$(GITEA_VERSION)
+	mkdir -p $(@D) && ln -sf ../env/bin/gitea $@
+
+$(GITHUB_API)/node_modules/@octokit:
+	npm install --prefix $(GITHUB_API) --no-audit --no-fund --ignore-scripts @octokit/openapi@24.0.0 @octokit/graphql-schema@15.26.1
 
 $(NFPM):
 	GOBIN='$(CURDIR)/build/.cache' go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2

@@ -98,6 +98,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 			&Projects{w},
 			&Refs{w},
 			&Reviews{w},
+			&Pulls{w},
 			&Safeguards{w},
 			&Timeline{w},
 			&Assistant{window: w, models: models},

@@ -28,7 +28,7 @@ func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answe
 			return assistant.Answer{}, err
 		}
 		conversation := s.conversation.Load()
-		if question.Kind == assistant.Suggest { // it shows in the conflict view, not in the chat
+		if question.Kind.StandsAlone() {
 			conversation = assistant.NewConversation(s.assistantHost())
 		}
 		var unsent atomic.Pointer[assistant.Answer]

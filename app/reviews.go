@@ -15,7 +15,7 @@ type Reviews struct{ window *window }
 
 // Read returns a review as it stands.
 func (r *Reviews) Read(call Call, request review.Request) (review.Review, error) {
-	return within(r.window, call, func(ctx context.Context, s *session) (review.Review, error) { return s.Reviews.Read(ctx, request) })
+	return within(r.window, call, func(ctx context.Context, s *session) (review.Review, error) { return s.Pulls.Review(ctx, request) })
 }
 
 // Standings describes the worktrees, with their agents and what is new in each.

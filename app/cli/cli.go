@@ -64,6 +64,7 @@ func Run(name string, openWindow func(path string) error) int {
 		previewCommand(&dir),
 		branchesCommand(&dir),
 		reviewCommand(&dir),
+		pullRequestsCommand(&dir),
 		recoveryCommand(&dir),
 		watchCommand(&dir),
 		serviceCommand(),

@@ -102,6 +102,7 @@ func addToPreview(all *plan.Preview, step plan.Preview) {
 	all.Irreversible = all.Irreversible || step.Irreversible
 	all.Commands = append(all.Commands, step.Commands...)
 	all.Messages = append(all.Messages, step.Messages...)
+	all.Posts = append(all.Posts, step.Posts...)
 	for _, note := range step.Notes {
 		isSame := func(other plan.Note) bool { return other.Text.String() == note.Text.String() }
 		if !slices.ContainsFunc(all.Notes, isSame) {

@@ -23,6 +23,8 @@ type Declaration struct {
 	ForAgents bool
 	// Fetches is set if its preview depends on a server.
 	Fetches bool
+	// UsesForge is set if its preview depends on the pull requests.
+	UsesForge bool
 	// InPlans lets it be one of several steps. It must then read only through its state,
 	// and say in [Prepared.Predict] what it does to the index and the files.
 	InPlans bool
@@ -94,6 +96,11 @@ func IsPartOfStop(action plan.Action) bool { return registry[action].AtStop }
 // NeedsFetch reports whether a request's preview depends on a server.
 func NeedsFetch(request plan.Request) bool {
 	return registry[request.Action].Fetches || slices.ContainsFunc(request.Steps, NeedsFetch)
+}
+
+// NeedsForge reports whether a request's preview depends on the pull requests.
+func NeedsForge(request plan.Request) bool {
+	return registry[request.Action].UsesForge || slices.ContainsFunc(request.Steps, NeedsForge)
 }
 
 // CheckForAgents refuses a request with an action that an agent may not propose, or

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/ops"
@@ -129,7 +130,7 @@ func TestEachStepHasItsOwnDiff(t *testing.T) {
 		workspacetest.Commit("Work", "count.txt"),
 		workspacetest.HardReset("HEAD~2"),
 	)
-	p := gittest.Must(ops.Prepare(t.Context(), u.Space.Repo, u.Space.Points, plan.FromUser, request))
+	p := gittest.Must(ops.Prepare(t.Context(), ops.Sources{Repo: u.Space.Repo, Points: u.Space.Points, Forge: forge.None}, plan.FromUser, request))
 	defer p.Close()
 	for want, fingerprint := range map[string]string{
 		"-3\n+edit\n": p.Preview.Steps[0].Fingerprint,

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"belay/backend/fault"
+	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/ops/state"
 	"belay/backend/plan"
@@ -19,13 +20,21 @@ const (
 	ErrDetached      fault.Code = "detached"
 )
 
+// Sources are what an operation is prepared from.
+type Sources struct {
+	Repo   *git.Repository
+	Points *recovery.Store
+	Forge  forge.Source
+}
+
 // Prepare previews a request against the repository as it is now. The caller
 // must close the result.
-func Prepare(ctx context.Context, repo *git.Repository, points *recovery.Store, origin plan.Origin, request plan.Request) (*Prepared, error) {
-	s, err := state.Read(ctx, repo, points, origin)
+func Prepare(ctx context.Context, from Sources, origin plan.Origin, request plan.Request) (*Prepared, error) {
+	s, err := state.Read(ctx, from.Repo, from.Points, origin)
 	if err != nil {
 		return nil, err
 	}
+	s.Forge = from.Forge
 	p, err := prepareOn(ctx, s, request)
 	if err != nil {
 		s.Close()

@@ -26,12 +26,13 @@ type Prepared struct {
 	// what lies outside this worktree. It must not depend on the id of a new commit.
 	Also, Elsewhere any
 
-	// Pushes are sent first, while the queue is free for others.
-	Pushes []write.Push
+	// ForgeWrites come first, and then Pushes, while the queue is free for others.
+	ForgeWrites []func(context.Context) error
+	Pushes      []write.Push
 	// Transfer, if set, is any other work with a server.
 	Transfer func(context.Context, *write.Writer, write.Connection) error
 	Run      Run
-	// Steps, if there are any, run in place of Pushes, Transfer and Run.
+	// Steps, if there are any, run in place of all those.
 	Steps []*Step
 
 	// Head is what will be checked out in the end, once any conflict is resolved.

@@ -36,6 +36,9 @@ func (p *Prepared) AddPush(ctx context.Context, push write.Push) error {
 		// Once the server has it, the operation has happened.
 		return local(context.WithoutCancel(ctx), w)
 	}
+	if push.To == "" {
+		p.spareStacked(push.Where)
+	}
 	tracking := remotes.Tracking(push.Where)
 	if tracking != "" {
 		p.ExpectRefs(write.RefUpdate{Name: tracking, From: s.Refs.Find(tracking).ID, To: push.To})

@@ -65,6 +65,8 @@ type Preview struct {
 	Commit *Commit `json:"commit,omitempty"`
 	// Messages are those of the commits that the request makes, which the user can edit.
 	Messages []string `json:"messages,omitempty"`
+	// Posts are the texts that it publishes on a forge.
+	Posts []Post `json:"posts,omitempty"`
 	// Options are what the user can tick or untick.
 	Options []Option `json:"options,omitempty"`
 	// Pinned is the request to make for a later preview of the same thing.
@@ -124,6 +126,12 @@ type Option struct {
 	// Moved is set if it still exists, at another commit.
 	Moved  bool `json:"moved"`
 	Chosen bool `json:"chosen"`
+}
+
+// Post is a text, and where it will stand.
+type Post struct {
+	Where message.Message `json:"where"`
+	Text  string          `json:"text"`
 }
 
 // Note is one more thing to know before approving.

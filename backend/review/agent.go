@@ -66,11 +66,12 @@ func Published(threads []Thread) []feedback.Thread {
 		for _, comment := range thread.Comments {
 			if comment.State != record.Draft {
 				shown.Comments = append(shown.Comments, feedback.Comment{
-					ID:     comment.ID,
-					Author: cmp.Or(comment.Agent, feedback.User),
-					Text:   comment.Text,
-					Fixed:  comment.Fixed,
-					IsNew:  comment.State == record.Sent,
+					ID:       comment.ID,
+					Author:   cmp.Or(comment.Agent, comment.Author, feedback.User),
+					IsOthers: comment.Author != "",
+					Text:     comment.Text,
+					Fixed:    comment.Fixed,
+					IsNew:    comment.State == record.Sent,
 				})
 			}
 		}

@@ -64,7 +64,7 @@ func (r *Reviewer) Begin(ctx context.Context, request Request, spot Spot, text s
 	if err != nil {
 		return "", err
 	}
-	v, err := r.look(ctx, Request{Worktree: request.Worktree, Target: request.Target, Base: request.Base})
+	v, err := r.look(ctx, Request{Worktree: request.Worktree, Target: request.Target, Base: request.Base, Pull: request.Pull})
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -29,6 +30,8 @@ type Thread struct {
 	OriginalLine int              `json:"originalLine"`
 	Resolved     bool             `json:"resolved"`
 	Comments     []record.Comment `json:"comments"`
+	// IsPublished is set if it is on the forge, and not kept here.
+	IsPublished bool `json:"isPublished,omitempty"`
 
 	anchor record.Anchor
 	// original is all of the file that it was begun on.
@@ -53,7 +56,8 @@ func (r *Reviewer) placeThreads(ctx context.Context, v *view) ([]Thread, error) 
 		}
 		threads = append(threads, thread)
 	}
-	return threads, err
+	published, placeErr := placePublished(ctx, v)
+	return append(published, threads...), cmp.Or(err, placeErr)
 }
 
 func place(ctx context.Context, v *view, stored record.Thread) (Thread, error) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
+	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/recovery"
 	"belay/backend/review/record"
@@ -24,6 +25,8 @@ type Request struct {
 	Target   string   `json:"target,omitempty"`
 	// Base is a revision to start from, or from where the work parted from it.
 	Base string `json:"base,omitempty"`
+	// Pull is the number of its pull request. If Target is only a commit, the marks and the threads go by that.
+	Pull int `json:"pull,omitempty"`
 	// Other is the folder of a worktree whose work is compared with, in place of a base.
 	Other git.Path `json:"other,omitempty"`
 	// Commit narrows it to one commit, and Points to the edits of one turn.
@@ -36,6 +39,8 @@ type Request struct {
 
 	// only, if set, are the uncommitted files that matter.
 	only git.PathSet
+	// published are the threads of its pull request.
+	published []forge.Thread
 }
 
 // isWhole reports whether it shows all of the work, which is what a viewed mark is about.

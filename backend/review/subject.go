@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -105,6 +106,10 @@ func (r *Reviewer) find(ctx context.Context, request Request, listed []git.Workt
 		subject.Branch = ref.Name
 	}
 	subject.ownership.owner = cmp.Or(record.Owner(ref.Name), record.Owner(subject.Head))
+	if ref.Name == "" && request.Pull > 0 {
+		subject.Name = "#" + strconv.Itoa(request.Pull)
+		subject.ownership.owner = record.Owner("pulls/" + strconv.Itoa(request.Pull))
+	}
 	return subject, nil
 }
 

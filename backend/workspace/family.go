@@ -31,6 +31,7 @@ type family struct {
 	surveyor worktrees.Surveyor
 	branches branches.Surveyor
 	fetchers fetchers
+	link     forgeLink
 
 	mu sync.Mutex
 	// members are by folder and git directory.
@@ -55,6 +56,7 @@ func (f *family) member(repo *git.Repository) *Workspace {
 	}
 	w.Network = &Network{repo: repo, writer: write.New(repo, w.Log.add), options: f.options, fetchers: &f.fetchers}
 	w.Reviews = review.New(repo, w.Points)
+	w.Pulls = &PullRequests{repo: repo, hosts: f.options.Forges, link: &f.link, network: w.Network, reviews: w.Reviews}
 	w.Pipeline = &Pipeline{
 		repo:    repo,
 		plans:   w.Plans,
@@ -64,6 +66,7 @@ func (f *family) member(repo *git.Repository) *Workspace {
 		log:     w.Log,
 		sibling: w.Sibling,
 		reviews: w.Reviews,
+		pulls:   w.Pulls,
 	}
 	f.members[key] = w
 	return w

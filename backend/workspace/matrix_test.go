@@ -9,6 +9,7 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/git/gittest"
+	"belay/backend/ops"
 	"belay/backend/plan"
 	"belay/backend/workspace/workspacetest"
 )
@@ -56,7 +57,9 @@ func (s scenario) check(u workspacetest.User) error {
 func TestEveryActionHasAScenario(t *testing.T) {
 	t.Parallel()
 	for _, action := range plan.Actions() {
-		if !slices.ContainsFunc(scenarios, func(s scenario) bool { return s.base.Action == action }) {
+		// No awkward repository has a forge, and nothing that is done to one can be undone.
+		hasOwnSuite := ops.NeedsForge(plan.NewRequest(action, nil))
+		if !hasOwnSuite && !slices.ContainsFunc(scenarios, func(s scenario) bool { return s.base.Action == action }) {
 			t.Errorf("%s has no scenario", action)
 		}
 	}

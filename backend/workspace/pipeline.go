@@ -34,6 +34,7 @@ type Pipeline struct {
 	// sibling finds the pipeline of another of the repository's worktrees.
 	sibling func(context.Context, git.Path) (*Workspace, error)
 	reviews *review.Reviewer
+	pulls   *PullRequests
 }
 
 func (p *Pipeline) prepare(ctx context.Context, origin plan.Origin, req plan.Request) (*ops.Prepared, error) {
@@ -41,7 +42,7 @@ func (p *Pipeline) prepare(ctx context.Context, origin plan.Origin, req plan.Req
 	if origin == plan.FromUser {
 		repo = repo.WithLazyFetch()
 	}
-	return ops.Prepare(ctx, repo, p.points, origin, req)
+	return ops.Prepare(ctx, ops.Sources{Repo: repo, Points: p.points, Forge: p.pulls.known}, origin, req)
 }
 
 // Preview says what a request would do. It makes no plan, and does not fetch.
@@ -102,6 +103,11 @@ func (p *Pipeline) admit(ctx context.Context, draft plan.Plan) (plan.Plan, error
 	}
 	if draft.Origin.IsAgent() && ops.NeedsFetch(draft.Request) {
 		if err := p.network.FetchQuietly(ctx, CurrentRemotes); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	if ops.NeedsForge(draft.Request) {
+		if err := p.pulls.Refresh(ctx); err != nil {
 			return plan.Plan{}, err
 		}
 	}

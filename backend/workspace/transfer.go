@@ -20,6 +20,11 @@ const confirmTimeout = 10 * time.Second
 // transfer does an operation's work with servers, if it has any.
 func (e *execution) transfer(ctx context.Context, op *ops.Prepared) error {
 	network := e.pipeline.network
+	for _, request := range op.ForgeWrites {
+		if err := e.withoutQueue(ctx, func() error { return request(ctx) }); err != nil {
+			return err
+		}
+	}
 	for _, push := range op.Pushes {
 		// After a crash, the journal must know what the server may have taken.
 		e.entry.Pushes = append(slices.Clip(e.sent), push)

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"path/filepath"
 
+	"belay/backend/forge/connect"
 	"belay/backend/git"
 	rewrite "belay/backend/ops/history"
 	"belay/backend/plan"
@@ -31,6 +32,7 @@ type Workspace struct {
 	Log       *Log
 	Checked   *Checked
 	Reviews   *review.Reviewer
+	Pulls     *PullRequests
 	family    *family
 	sightings sightings
 }
@@ -48,6 +50,8 @@ type Options struct {
 	AuditFile string
 	// CacheDir keeps what is slow to learn from a repository's history.
 	CacheDir string
+	// Forges are the hosts that the user has connected.
+	Forges *connect.Hosts
 	// Recovery says how the points are kept.
 	Recovery recovery.Options
 }
@@ -63,6 +67,7 @@ func OptionsIn(home settings.Home) Options {
 		OnAlarm:   func(alarm protect.Alarm) { go alarm.Notify(home.Settings()) },
 		AuditFile: home.AuditFile(),
 		CacheDir:  home.CacheDir(),
+		Forges:    &connect.Hosts{Settings: home.Settings()},
 		Recovery:  recovery.Options{Projects: mirror.Projects(home.ProjectsDir()), Rules: rules},
 	}
 }

@@ -164,6 +164,8 @@ func (e *exchange) answer(ctx context.Context) error {
 		return e.explainChange(ctx)
 	case AnalyseSync:
 		return e.analyseSync(ctx)
+	case DescribePullRequest:
+		return e.describePullRequest(ctx)
 	case Suggest:
 		return e.suggest(ctx)
 	}

@@ -21,7 +21,12 @@ const (
 	ExplainDiff   Kind = "explain_diff"
 	AnalyseSync   Kind = "analyse_sync"
 	Suggest       Kind = "suggest"
+	// DescribePullRequest takes the work as a range in Commit, and what is written so far in Text.
+	DescribePullRequest Kind = "describe_pull_request"
 )
+
+// StandsAlone reports whether the answer shows elsewhere than in the chat.
+func (k Kind) StandsAlone() bool { return k == Suggest || k == DescribePullRequest }
 
 // Question is one request from the user.
 type Question struct {

@@ -34,7 +34,8 @@ type Thread struct {
 
 // IsAnswered reports whether an agent has had all of it, and has the last word.
 func (t Thread) IsAnswered() bool {
-	return !t.hasNews() && t.Comments[len(t.Comments)-1].Author != User
+	last := t.Comments[len(t.Comments)-1]
+	return !t.hasNews() && last.Author != User && !last.IsOthers
 }
 
 func (t Thread) hasNews() bool {
@@ -54,6 +55,8 @@ type Comment struct {
 	Author string `json:"author"`
 	Text   string `json:"text"`
 	Fixed  bool   `json:"fixed,omitempty"`
+	// IsOthers is set for the words of someone on a pull request, which the user has passed on.
+	IsOthers bool `json:"fromPullRequest,omitempty"`
 	// IsNew is set if no agent has been given it yet.
 	IsNew bool `json:"new,omitempty"`
 }
@@ -73,6 +76,13 @@ func News(threads []Thread) []Thread {
 // Quote gives each thread its code, as a model may see it. One whose file is withheld, or cannot
 // be checked in time, goes without: the comment matters more.
 func Quote(ctx context.Context, threads []Thread, open func(context.Context) (*policy.Reader, error)) {
+	for _, thread := range threads {
+		for i, comment := range thread.Comments {
+			if comment.IsOthers { // a check may quote its log
+				thread.Comments[i].Text = policy.Redact(comment.Text)
+			}
+		}
+	}
 	read := sync.OnceValues(func() (*policy.Reader, error) { return open(ctx) })
 	for i, thread := range threads {
 		source := thread.Source

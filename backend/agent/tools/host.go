@@ -6,6 +6,7 @@ import (
 
 	"belay/backend/agent/feedback"
 	"belay/backend/agent/policy"
+	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/view/probe"
@@ -34,6 +35,7 @@ type Host interface {
 	Delivered(context.Context, []feedback.Thread) error
 	Answer(context.Context, feedback.Answer) error
 	AskForReview(ctx context.Context, summary string) error
+	PullRequest(context.Context) (forge.Details, error)
 	SaveCheckpoint(ctx context.Context, label string) (id string, _ error)
 }
 

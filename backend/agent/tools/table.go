@@ -37,6 +37,8 @@ type Tool struct {
 
 	// aboutPlans marks a tool that is of no use without them.
 	aboutPlans bool
+	// needsServer marks one that is of no use where nothing may be fetched.
+	needsServer bool
 	// isForOutside keeps it from the assistant.
 	isForOutside bool
 	run          func(context.Context, Table, arguments.Fields) (any, error)
@@ -61,6 +63,7 @@ var all = sync.OnceValue(func() []Tool {
 		planStatusTool(),
 		probeTool(),
 		gitTool(),
+		pullRequestTool(),
 	}, reviewTools()...)
 })
 
@@ -70,7 +73,7 @@ func offered(readOnly bool) (tools []Tool) {
 			tool.Proposes = false
 			tool.Fetches = false
 		}
-		if !readOnly || !tool.aboutPlans && !tool.Records {
+		if !readOnly || !tool.aboutPlans && !tool.needsServer && !tool.Records {
 			tools = append(tools, tool)
 		}
 	}

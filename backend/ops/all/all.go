@@ -9,6 +9,7 @@ import (
 	_ "belay/backend/ops/history"
 	_ "belay/backend/ops/land"
 	_ "belay/backend/ops/patch"
+	_ "belay/backend/ops/pullrequest"
 	_ "belay/backend/ops/resolve"
 	_ "belay/backend/ops/stack"
 	_ "belay/backend/ops/stash"

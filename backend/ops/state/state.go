@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/git/write"
 	"belay/backend/plan"
@@ -25,6 +26,8 @@ type State struct {
 	Points  *recovery.Store
 	// Origin is who asks.
 	Origin plan.Origin
+	// Forge says what was last read of the repository's pull requests.
+	Forge forge.Source
 	// ContinuesPlan is set while the steps of the paused plan are prepared.
 	ContinuesPlan bool
 
@@ -61,13 +64,13 @@ func Read(ctx context.Context, repo *git.Repository, points *recovery.Store, ori
 			return nil, err
 		}
 	}
-	empty := &State{Repo: repo, Scratch: scratch, Points: points, Origin: origin}
+	empty := &State{Repo: repo, Scratch: scratch, Points: points, Origin: origin, Forge: forge.None}
 	return empty.Reread(ctx)
 }
 
 // Reread returns the present state of the same worktree, with the same scratch area.
 func (s *State) Reread(ctx context.Context) (_ *State, err error) {
-	now := &State{Repo: s.Repo, Scratch: s.Scratch, Points: s.Points, Origin: s.Origin}
+	now := &State{Repo: s.Repo, Scratch: s.Scratch, Points: s.Points, Origin: s.Origin, Forge: s.Forge}
 	if now.Head, err = s.Repo.Head(ctx); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ type Home struct {
 func FindHome() (Home, error) {
 	if dir := os.Getenv("BELAY_HOME"); dir != "" {
 		dir, err := filepath.Abs(dir)
-		return Home{config: dir, logs: dir, data: dir}, err
+		return HomeIn(dir), err
 	}
 	config, err := os.UserConfigDir()
 	if err != nil {
@@ -28,6 +28,9 @@ func FindHome() (Home, error) {
 	data, err := userDataDir()
 	return Home{config: filepath.Join(config, "belay"), logs: filepath.Join(cache, "belay"), data: filepath.Join(data, "belay")}, err
 }
+
+// HomeIn keeps everything in one folder.
+func HomeIn(dir string) Home { return Home{config: dir, logs: dir, data: dir} }
 
 // userDataDir is for what is large, and must be neither cleaned away nor roamed.
 func userDataDir() (string, error) {

@@ -22,6 +22,8 @@ type Settings struct {
 	Recovery  Recovery  `json:"recovery"`
 	MCP       MCP       `json:"mcp"`
 	Probe     Probe     `json:"snapshot"`
+	// Forges are the hosts that the user has agreed to connect.
+	Forges []Forge `json:"forges"`
 	// SecretPatterns name more files that no model may read.
 	SecretPatterns sensitive.Patterns `json:"secretPatterns"`
 }
@@ -125,6 +127,7 @@ func Defaults() Settings {
 			MaxPathRecords:    500,
 			MaxResultBytes:    128 << 10,
 		},
+		Forges:         []Forge{},
 		SecretPatterns: sensitive.Patterns{},
 	}
 }

@@ -20,6 +20,8 @@ func Threads(layout git.Layout) File[Thread] { return File[Thread]{layout: layou
 type Thread struct {
 	ID    string `json:"id"`
 	Owner Owner  `json:"owner"`
+	// Handed is the id of the pull request's thread that it passes on, if any.
+	Handed string `json:"handed,omitempty"`
 	// Anchor is zero for a comment on the whole.
 	Anchor Anchor `json:"anchor,omitzero"`
 	// Resolved is when the person did that.
@@ -52,9 +54,11 @@ func (t Thread) hasExpired(now time.Time) bool {
 type Comment struct {
 	ID string `json:"id"`
 	// Agent is what its author calls itself. It is empty for the person.
-	Agent string    `json:"agent,omitempty"`
-	Text  string    `json:"text"`
-	Time  time.Time `json:"time" ts_type:"string"`
+	Agent string `json:"agent,omitempty"`
+	// Author is set for another person's words, from a pull request.
+	Author string    `json:"author,omitempty"`
+	Text   string    `json:"text"`
+	Time   time.Time `json:"time" ts_type:"string"`
 	// State is empty for an agent's.
 	State State `json:"state,omitempty"`
 	// Fixed is an agent's claim.

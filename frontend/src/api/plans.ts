@@ -177,6 +177,8 @@ export const usePreview = (request: Request, worktree?: string) =>
     gcTime: 0,
   });
 
+export const readPreview = (request: Request, signal: AbortSignal) => call((c) => Preview(c, request), signal);
+
 /** A preview, with what it takes to compute it again. */
 export type Previewed = Pick<Plan, "origin" | "request" | "preview"> & { worktree?: string };
 

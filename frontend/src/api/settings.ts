@@ -21,6 +21,8 @@ export const reloadSettings = () => cache.invalidateQueries({ queryKey: settings
 /** The file is read again whenever a view of it appears, so edits by hand take effect. */
 export const useSettings = () => useQuery({ queryKey: settingsKey, queryFn: Load, staleTime: 0 });
 
+export const knownSettings = () => cache.getQueryData<Awaited<ReturnType<typeof Load>>>(settingsKey)?.settings;
+
 export const setTheme = (theme: string) => SetTheme(theme).then(reloadSettings);
 
 export const setLanguage = (language: string) => SetLanguage(language).then(reloadSettings);

@@ -6,6 +6,7 @@ import type {
   conflict,
   diff,
   fault,
+  forge,
   git,
   graph,
   history,
@@ -42,6 +43,9 @@ export type SetupChange = agentsetup.Change;
 export type KeptProject = recovery.Kept;
 export type Answer = assistant.Answer;
 export type AssistantSettings = settings.Assistant;
+export type Board = workspace.Board;
+export type PullRequest = forge.PullRequest;
+export type PullDetails = forge.Details;
 export type Choice = workspace.Choice;
 export type Compared = compare.Result;
 export type DiffRequest = compare.Request;

@@ -3,9 +3,10 @@ import { useStatus } from "../api/changes";
 import { hasBegun, useChat } from "../api/chat";
 import { useSituation } from "../api/conflicts";
 import { useNextUndo } from "../api/plans";
+import { useBoard } from "../api/pulls";
 import { useTabs } from "../api/repositories";
 import { useSync } from "../api/sync";
-import type { Bisect, Change, HistoryScope, PausedPlan, Status, Stop, Sync } from "../api/types";
+import type { Bisect, Board, Change, HistoryScope, PausedPlan, Status, Stop, Sync } from "../api/types";
 import type { Checks, Chosen } from "../state/checks";
 import { useChecks, useChosen } from "../state/checks";
 import { useCommitMessage } from "../state/commitDraft";
@@ -49,6 +50,7 @@ export interface CommandContext {
   isAmending: boolean;
   hasChat: boolean;
   reviewing?: Reviewing;
+  board?: Board;
   /** The paths of the open repositories. */
   tabs: string[];
 }
@@ -83,6 +85,7 @@ export function useCommandContext(): CommandContext {
     isAmending: useCommitMessage().amend,
     hasChat: useChat(hasBegun),
     reviewing: useReviewing(useShallow(({ subject, angle, since, shown }) => ({ subject, angle, since, shown }))),
+    board: useBoard(),
     tabs: useTabs().map(({ path }) => path),
   };
 }

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { hasMovedOn } from "../api/call";
 import { readCommit } from "../api/history";
 import { afterRun, perform, propose } from "../api/plans";
+import { knownBoard } from "../api/pulls";
 import { fullName, knownTrunk, type ListedRef, type NamedRef, shortName } from "../api/refs";
 import { attempt } from "../state/activity";
 import { askFor, closeForm } from "../state/form";
@@ -11,6 +12,7 @@ import { compare, compareRange } from "../state/selection";
 import type { Command, WhyDisabled } from "../ui/command";
 import type { CommandContext } from "./context";
 import { operate, preview } from "./operate";
+import { openingCommands } from "./pulls";
 import { whyNoBranch } from "./reasons";
 import { showOnlyCommand, showTooCommand } from "./scope";
 import { deleteOnRemoteCommand, pushBranchCommand, stackCommands, upstreamCommand } from "./upkeep";
@@ -223,6 +225,7 @@ export function refMenu(ref: ListedRef, branch: string, remotes: string[]): Comm
       pushBranchCommand(ref, remotes),
       upstreamCommand(ref),
     ],
+    ...(knownBoard()?.place ? [openingCommands(knownBoard(), start.target)] : []),
     [...inHistory, reflog],
   ];
   if (ref.kind === "branch" && ref.name === branch) {

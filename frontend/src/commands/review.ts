@@ -138,8 +138,8 @@ export function markFiles(files: ReviewFile[], viewed: boolean) {
 function commandsOn(shown: Review | undefined, { subject = {}, since, angle }: Reviewing): Command[] {
   const drafts = shown ? countDrafts(shown) : 0;
   const isWaiting = shown?.threads.some(
-    ({ resolved, comments }) =>
-      !resolved && (!comments.at(-1)?.agent || comments.some(({ state }) => state === "sent")),
+    ({ resolved, isPublished, comments }) =>
+      !resolved && !isPublished && (!comments.at(-1)?.agent || comments.some(({ state }) => state === "sent")),
   );
   const unviewed = shown?.files.filter(isNew) ?? [];
   const whyNoAttempt = !shown?.branch && !shown?.worktree && t("why.noAttempt");
@@ -164,7 +164,7 @@ function commandsOn(shown: Review | undefined, { subject = {}, since, angle }: R
     {
       id: "review.send",
       label: t("review.send", { count: drafts }),
-      whyDisabled: drafts === 0 && t("why.noDrafts"),
+      whyDisabled: (drafts === 0 && t("why.noDrafts")) || (Boolean(subject.pull) && !shown?.branch && t("why.noAgent")),
       run: () => shown && attempt(t("review.sending"), () => send(subject, shown)),
     },
     {

@@ -5,6 +5,7 @@ import { changeCommands } from "./changes";
 import { selectedCommitGroup } from "./commits";
 import type { CommandContext } from "./context";
 import { generalCommands } from "./general";
+import { pullCommands } from "./pulls";
 import { branchCommands } from "./refs";
 import { repositoryCommands } from "./repository";
 import { reviewCommands } from "./review";
@@ -35,7 +36,11 @@ export function commandTable(context: CommandContext): CommandGroup[] {
     { id: "view", title: t("commands.view"), commands: viewCommands(context) },
     { id: "changes", title: t("changes.title"), commands: changeCommands(context) },
     { id: "repository", title: t("commands.repository"), commands: repositoryCommands(context) },
-    { id: "branch", title: t("branches.branch"), commands: [...branchCommands(context), ...upkeepCommands(context)] },
+    {
+      id: "branch",
+      title: t("branches.branch"),
+      commands: [...branchCommands(context), ...upkeepCommands(context), ...pullCommands(context)],
+    },
     { id: "commit", ...selectedCommitGroup(context) },
     { id: "review", title: t("review.title"), commands: reviewCommands(context) },
     { id: "assistant", title: t("assistant.title"), commands: assistantCommands(context) },

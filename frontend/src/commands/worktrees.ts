@@ -22,7 +22,7 @@ const depthOf = (path: string) => path.split("/").length;
 const start = (worktree: string, what: { setUp: string; agent: string }) =>
   attempt(t("welcome.opening"), () => openTerminal(worktree, what));
 
-export const newWorktree = (branch = "") =>
+export const newWorktree = (branch = "", from = "") =>
   attempt(t("common.loading"), async (reading) => {
     const [ignored, agents] = await Promise.all([readIgnoredFiles(reading), readAgents()]);
     ignored.sort((a, b) => depthOf(a) - depthOf(b));
@@ -39,7 +39,7 @@ export const newWorktree = (branch = "") =>
       description: t("branches.worktreeText"),
       questions: [
         { label: t("branches.branch"), hint: t("branches.branchHint"), initial: branch },
-        { label: t("worktrees.base"), hint: t("worktrees.baseHint"), optional: true },
+        { label: t("worktrees.base"), hint: t("worktrees.baseHint"), initial: from, optional: true },
         { label: t("branches.folder"), hint: t("branches.folderHint"), optional: true },
         { label: t("branches.copyIgnored"), checks: ignored.slice(0, offeredFiles), optional: true },
         { label: t("worktrees.setUp"), hint: t("worktrees.setUpHint"), initial: last.setUp, optional: true },

@@ -1,10 +1,11 @@
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { useIsReviewing } from "../api/plans";
 import { chooseFile, chooseFolder } from "../api/repositories";
-import type { Form } from "../state/form";
+import type { Form, Question } from "../state/form";
 import { closeForm, useForm } from "../state/form";
 import { useOperation } from "../state/useOperation";
+import { useTask } from "../state/useTask";
 import { Button } from "../ui/Button";
 import { Checks, Choice, Field, isEnter, Options, TextArea } from "../ui/Form";
 import { keysOf } from "../ui/keys";
@@ -51,47 +52,52 @@ function OpenForm({ form }: { form: Form }) {
       hasEdits={hasEdits}
       footer={footer}
     >
-      {form.questions.map(({ label, hint, options, checks, isFolder, isFile, rows, placeholder }, i) => {
-        const props = {
-          label,
-          value: answers[i] ?? "",
-          onChange: (text: string) => setAnswers(answers.map((other, j) => (j === i ? text : other))),
-        };
-        if (checks) return <Checks key={label} names={checks} {...props} />;
-        if (rows) {
-          return (
-            <TextArea
+      {form.questions.map(
+        ({ label, hint, options, checks, isFolder, isFile, isSecret, rows, placeholder, writer }, i) => {
+          const props = {
+            label,
+            value: answers[i] ?? "",
+            onChange: (text: string) => setAnswers((now) => now.with(i, text)),
+          };
+          if (checks) return <Checks key={label} names={checks} {...props} />;
+          if (rows) {
+            return (
+              <Fragment key={label}>
+                <TextArea
+                  aria-label={label}
+                  rows={rows}
+                  placeholder={placeholder}
+                  value={props.value}
+                  onChange={props.onChange}
+                  data-first-field
+                  onKeyDown={(event) => keysOf(event) === "Mod+Enter" && isReady && task.start()}
+                />
+                {writer && <Writer writer={writer} answers={answers} onWritten={props.onChange} />}
+              </Fragment>
+            );
+          }
+          const choose = isFile ? chooseFile : chooseFolder;
+          return options ? (
+            <Options key={label} options={options} {...props} />
+          ) : (
+            <Field
               key={label}
-              aria-label={label}
-              rows={rows}
-              placeholder={placeholder}
-              value={props.value}
-              onChange={props.onChange}
+              hint={hint}
+              type={isSecret ? "password" : undefined}
+              action={
+                (isFolder || isFile) && (
+                  <Button onClick={async () => props.onChange((await choose(label)) || props.value)}>
+                    {t("common.choose")}
+                  </Button>
+                )
+              }
               data-first-field
-              onKeyDown={(event) => keysOf(event) === "Mod+Enter" && isReady && task.start()}
+              onKeyDown={(event) => isEnter(event) && isReady && task.start()}
+              {...props}
             />
           );
-        }
-        const choose = isFile ? chooseFile : chooseFolder;
-        return options ? (
-          <Options key={label} options={options} {...props} />
-        ) : (
-          <Field
-            key={label}
-            hint={hint}
-            action={
-              (isFolder || isFile) && (
-                <Button onClick={async () => props.onChange((await choose(label)) || props.value)}>
-                  {t("common.choose")}
-                </Button>
-              )
-            }
-            data-first-field
-            onKeyDown={(event) => isEnter(event) && isReady && task.start()}
-            {...props}
-          />
-        );
-      })}
+        },
+      )}
       {form.toggle && (
         <Choice checked={isTicked} onChange={setTicked}>
           {form.toggle}
@@ -99,5 +105,27 @@ function OpenForm({ form }: { form: Form }) {
       )}
       {task.fault && <FaultNotice fault={task.fault} />}
     </Dialog>
+  );
+}
+
+interface WriterProps {
+  writer: NonNullable<Question["writer"]>;
+  answers: string[];
+  onWritten: (text: string) => void;
+}
+
+function Writer({ writer, answers, onWritten }: WriterProps) {
+  const task = useTask((signal) => writer.write(answers, signal).then(onWritten));
+  return (
+    <>
+      <div className="row">
+        {task.isRunning ? (
+          <Progress label={writer.label} onCancel={task.cancel} />
+        ) : (
+          <Button onClick={task.start}>{writer.label}</Button>
+        )}
+      </div>
+      {task.fault && <FaultNotice fault={task.fault} />}
+    </>
   );
 }

@@ -6,10 +6,12 @@ import { useAgentStatus } from "../api/agents";
 import { useSession } from "../api/call";
 import { useSituation } from "../api/conflicts";
 import { hasRun, isHere, usePlans } from "../api/plans";
+import { useBoard, useBoardRefreshing } from "../api/pulls";
 import { useSettings } from "../api/settings";
 import { innermostSteps } from "../api/steps";
 import { useSync } from "../api/sync";
 import type { Brought, Plan } from "../api/types";
+import { askToOpen, canOpen } from "../commands/pulls";
 import { undoRevert } from "../commands/take";
 import { openWorktree } from "../commands/worktrees";
 import { CommandButton } from "../components/CommandButton";
@@ -71,13 +73,26 @@ export function StatusBar() {
       {last?.status === "completed" && last.preview.action === "changes_revert" && !isHere(last) && (
         <Button onClick={() => undoRevert(last)}>{t("review.undoRevert")}</Button>
       )}
+      {isOpen && <PullRequestOffer after={last} />}
       {job && <Progress label={job.label} onCancel={job.cancel} />}
       {isOpen && <RepositoryStatus />}
     </footer>
   );
 }
 
+/** After a push, a branch that has no pull request is offered one. */
+function PullRequestOffer({ after }: { after?: Plan }) {
+  const { t } = useTranslation();
+  const board = useBoard();
+  const pushed = after?.status === "completed" && !after.preview.irreversible ? after.preview.remoteEffects : [];
+  const branch = pushed.find(
+    ({ name, to }) => name.startsWith("refs/heads/") && to !== null && canOpen(board, name),
+  )?.name;
+  return branch && <Button onClick={() => askToOpen(branch)}>{t("pulls.open")}…</Button>;
+}
+
 function RepositoryStatus() {
+  useBoardRefreshing();
   const { t } = useTranslation();
   const agents = useAgentStatus().data;
   const gitLog = useLayout((layout) => layout.gitLog);

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { onLeaveRepository } from "../api/call";
 
-interface Question {
+export interface Question {
   label: string;
   hint?: string;
   initial?: string;
@@ -10,10 +10,14 @@ interface Question {
   isFolder?: boolean;
   /** The same, for a file. */
   isFile?: boolean;
+  /** Hides what is typed. */
+  isSecret?: boolean;
   /** Makes it a text of this many lines. */
   rows?: number;
   /** Stands in an empty text, to say what that means. */
   placeholder?: string;
+  /** Adds a button that writes the text, given all the answers so far. */
+  writer?: { label: string; write: (answers: string[], signal: AbortSignal) => Promise<string> };
   /** Makes it a choice of one of these, by value. */
   options?: Record<string, string>;
   /** Makes it a choice of any of these. The answer has each that is ticked, with a NUL after it. */

@@ -4,7 +4,7 @@ import { rememberPerWorktree } from "../api/stored";
 import type { Review, ReviewFile, ReviewRequest, Standing } from "../api/types";
 import { show } from "./layout";
 
-export type Subject = Pick<ReviewRequest, "worktree" | "target" | "base">;
+export type Subject = Pick<ReviewRequest, "worktree" | "target" | "base" | "pull">;
 
 /** A part of the work, or another attempt at it. */
 export type Angle = Pick<ReviewRequest, "commit" | "points" | "other">;

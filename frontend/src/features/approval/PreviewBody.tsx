@@ -38,6 +38,14 @@ export function PreviewBody({ plan, messages, onEdit }: Props) {
       <Warnings preview={preview} onShowFiles={() => setShowsFiles(true)} />
       {preview.options && <Options plan={plan} />}
       <RemoteEffects effects={preview.remoteEffects} />
+      {preview.posts?.map(({ where, text }, index) => (
+        <figure key={index} className={styles.post}>
+          <figcaption className="muted small">{say(where)}</figcaption>
+          <p className="selectable" dir="auto">
+            {text}
+          </p>
+        </figure>
+      ))}
       {listsSteps && (
         <div className={styles.frame}>
           {plan.members ? <MemberSteps batch={plan} /> : <Steps plan={plan} steps={steps} />}

@@ -15,6 +15,8 @@ interface Props {
   hint?: string;
   /** Makes it one line until something is typed. */
   isSmall?: boolean;
+  /** Set if adding only proposes to publish it. The text then stays, for the caller to clear. */
+  publishes?: boolean;
   onAdd: (text: string) => Promise<unknown>;
   onClose?: () => void;
   children?: ReactNode;
@@ -23,7 +25,7 @@ interface Props {
 const mostLines = 12;
 
 /** What is added here is a draft, until the review's comments are sent. */
-export function CommentBox({ boxKey, label, hint, isSmall, onAdd, onClose, children }: Props) {
+export function CommentBox({ boxKey, label, hint, isSmall, publishes, onAdd, onClose, children }: Props) {
   const { t } = useTranslation();
   const text = useWriting(({ texts }) => texts[boxKey] ?? "");
   const isOpened = useWriting(({ opened }) => opened === boxKey);
@@ -41,7 +43,7 @@ export function CommentBox({ boxKey, label, hint, isSmall, onAdd, onClose, child
     onClose?.();
   }
 
-  const adding = useTask(() => onAdd(text).then(close));
+  const adding = useTask(() => onAdd(text).then(() => publishes || close()));
   const isBlank = text.trim() === "";
 
   function onKeyDown(event: KeyboardEvent) {
@@ -82,7 +84,7 @@ export function CommentBox({ boxKey, label, hint, isSmall, onAdd, onClose, child
               disabled={isBlank || adding.isRunning}
               onClick={adding.start}
             >
-              {t("review.add")}
+              {t(publishes ? "pulls.publishReply" : "review.add")}
             </Button>
           </>
         )}

@@ -10,8 +10,10 @@ import { mostPressing, type Subject, useReviewing } from "../../state/reviewing"
 import { Divider, keepsItsSize } from "../../ui/Pane";
 import { Header } from "./Header";
 import { Outline } from "./Outline";
+import { PullBar } from "./PullBar";
 import styles from "./Review.module.css";
 import { Scroll } from "./Scroll";
+import { useFollowedPull } from "./useFollowedPull";
 import { useShownReview } from "./useShownReview";
 
 /** All the work of a worktree, a branch or a range. */
@@ -28,7 +30,11 @@ export function ReviewView() {
 
   return (
     <section aria-label={t("review.title")} className={styles.view} tabIndex={-1} data-focus="review">
-      {subject && !hasGone ? <Page key={JSON.stringify(subject)} subject={subject} /> : <Unloaded />}
+      {subject && !hasGone ? (
+        <Page key={JSON.stringify({ ...subject, pull: undefined })} subject={subject} />
+      ) : (
+        <Unloaded />
+      )}
     </section>
   );
 }
@@ -37,10 +43,12 @@ function Page({ subject }: { subject: Subject }) {
   const lastInView = useRef("");
   const { query, shown, latest, held } = useShownReview(subject, lastInView);
   const standing = useStandings(true)?.find(({ path }) => path === shown?.worktree?.path);
+  useFollowedPull(subject, shown);
   if (!shown || !latest) return <Unloaded query={query} />;
   return (
     <>
       <Header review={shown} subject={subject} standing={standing} held={held} />
+      <PullBar review={shown} subject={subject} />
       {query.error && <FaultNotice fault={faultOf(query.error)} />}
       <Split className="fill" panels={["outline", "changes"]}>
         <Panel id="outline" defaultSize={290} minSize={180} {...keepsItsSize}>

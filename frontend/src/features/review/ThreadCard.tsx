@@ -2,11 +2,14 @@ import type { TFunction } from "i18next";
 import { Bot, Check, Pencil, Trash2, UserRound } from "lucide-react";
 import { use, useCallback, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { handThread } from "../../api/pulls";
 import { replyTo, resolveThread, rewriteDraft } from "../../api/review";
 import type { ReviewComment, Spot, Thread } from "../../api/types";
+import { replyOnForge, resolveOnForge } from "../../commands/pullReview";
 import { agentName, named } from "../../locales/i18n";
 import { fullDate, secondsOf, shortAge } from "../../locales/time";
 import { attempt } from "../../state/activity";
+import { useReviewing } from "../../state/reviewing";
 import { setText, useWriting } from "../../state/writing";
 import { Button, IconButton } from "../../ui/Button";
 import { FlowContext } from "../../ui/diff/flow";
@@ -50,7 +53,10 @@ export function ThreadCard({ thread, isInPlace }: { thread: Thread; isInPlace: b
   const { id, comments, code, resolved, outdated } = thread;
   const [isOpened, setOpened] = useState(false);
   const keepsPlace = useKeepsPlace();
-  const resolve = (isResolved: boolean) => attempt(t("settings.saving"), () => resolveThread(id, isResolved));
+  const pull = useReviewing(({ subject }) => (thread.isPublished ? subject?.pull : undefined));
+  const resolve = (isResolved: boolean) =>
+    pull ? resolveOnForge(pull, id, isResolved) : attempt(t("settings.saving"), () => resolveThread(id, isResolved));
+  const reply = (text: string) => (pull ? replyOnForge(pull, id, text) : replyTo(id, text));
   const isOnlyDrafts = comments.every(({ state }) => state === "draft");
   const hasDraft = comments.some(({ state }) => state === "draft");
   const showsAll = !resolved || isOpened;
@@ -81,14 +87,29 @@ export function ThreadCard({ thread, isInPlace }: { thread: Thread; isInPlace: b
           />
         ))}
       {!resolved && !isOnlyDrafts && (
-        <CommentBox boxKey={id} label={t("review.reply")} isSmall onAdd={(text) => replyTo(id, text)}>
-          <Button whyDisabled={hasDraft && t("why.hasDraft")} onClick={() => resolve(true)}>
-            <Check size={14} />
-            {t("review.resolve")}
-          </Button>
+        <CommentBox boxKey={id} label={t("review.reply")} isSmall publishes={Boolean(pull)} onAdd={reply}>
+          {pull && <HandButton id={id} />}
+          {(!pull || thread.path) && (
+            <Button whyDisabled={hasDraft && t("why.hasDraft")} onClick={() => resolve(true)}>
+              <Check size={14} />
+              {t("review.resolve")}
+            </Button>
+          )}
         </CommentBox>
       )}
     </article>
+  );
+}
+
+function HandButton({ id }: { id: string }) {
+  const { t } = useTranslation();
+  const hasBranch = useReviewing(({ shown }) => Boolean(shown?.branch));
+  const hand = () => attempt(t("review.sending"), () => handThread(useReviewing.getState().subject ?? {}, id));
+  return (
+    <Button whyDisabled={!hasBranch && t("why.noAgent")} onClick={hand}>
+      <Bot size={14} />
+      {t("pulls.hand")}
+    </Button>
   );
 }
 
@@ -99,7 +120,12 @@ interface CommentProps {
   isAnswered: boolean;
 }
 
-function Comment({ thread, comment: { id, agent, text, time, state, fixed }, place, isAnswered }: CommentProps) {
+function Comment({
+  thread,
+  comment: { id, agent, author, text, time, state, fixed },
+  place,
+  isAnswered,
+}: CommentProps) {
   const { t } = useTranslation();
   const now = useNow();
   const isDraft = state === "draft";
@@ -119,10 +145,11 @@ function Comment({ thread, comment: { id, agent, text, time, state, fixed }, pla
     <div>
       <div className={`row ${styles.byline}`}>
         {agent ? <Bot className={styles.agent} /> : <UserRound className={styles.person} />}
-        <bdi className="clip strong">{agent ? agentName(agent) : t("history.you")}</bdi>
+        <bdi className="clip strong">{agent ? agentName(agent) : author || t("history.you")}</bdi>
         <span className="clip muted small" title={fullDate(secondsOf(time))}>
           {[shortAge(secondsOf(time), now), place].filter(Boolean).join(" · ")}
         </span>
+        {author && <Badge tone="info">{t(thread.isPublished ? "pulls.onForge" : "pulls.handed")}</Badge>}
         {place && thread.outdated && <Badge tone="info">{t("review.outdated")}</Badge>}
         {progress && <Badge tone={isDraft ? "warning" : "info"}>{named("progress", progress)}</Badge>}
         {fixed && <Badge tone="new">{t("review.saysFixed")}</Badge>}

@@ -3,6 +3,7 @@ import { type KeyboardEvent, useCallback, useDeferredValue, useEffect, useMemo, 
 import { useTranslation } from "react-i18next";
 import { useSession } from "../../api/call";
 import { useStatus } from "../../api/changes";
+import { useBoard } from "../../api/pulls";
 import { useMarks, useRefs, useStashes } from "../../api/refs";
 import { useAgents, useCurrentWorktrees } from "../../api/review";
 import { useSync } from "../../api/sync";
@@ -43,6 +44,7 @@ function Contents() {
   const branch = useStatus().data?.branch || "HEAD";
   const remotes = useSync().data?.sync.remotes ?? [];
   const agents = useAgents();
+  const board = useBoard();
   const folds = useFolds();
   const [typed, setTyped] = useState("");
   const filter = useDeferredValue(typed);
@@ -50,9 +52,9 @@ function Contents() {
   const rows = useMemo(
     () =>
       refs
-        ? rowsOf({ refs, marks, worktrees: worktrees ?? [], stashes: stashes ?? [], branch }, { filter, folds })
+        ? rowsOf({ refs, marks, worktrees: worktrees ?? [], stashes: stashes ?? [], board, branch }, { filter, folds })
         : [],
-    [refs, marks, worktrees, stashes, branch, filter, folds],
+    [refs, marks, worktrees, stashes, board, branch, filter, folds],
   );
   const heightOf = useCallback((index: number) => heights[rows[index]?.kind ?? "ref"] ?? rowHeight, [rows]);
   const [chosen, setChosen] = useState<ListSelection>();

@@ -1,6 +1,7 @@
 import { Archive, Cloud, Folder, FolderOpen, GitBranch, Layers, Plus, Tag } from "lucide-react";
 import type { MouseEvent } from "react";
 import { useTranslation } from "react-i18next";
+import { fullName } from "../../api/refs";
 import { CommandButton, CommandIconButton } from "../../components/CommandButton";
 import { shortAge } from "../../locales/time";
 import { Badge } from "../../ui/Feedback";
@@ -8,6 +9,7 @@ import { Fold } from "../../ui/Fold";
 import { isPlainClick } from "../../ui/List";
 import { useNow } from "../../ui/useNow";
 import { activate } from "./actions";
+import { BranchPull, ForgeRow, PullRow } from "./PullRows";
 import type { RefRow, Row } from "./rows";
 import styles from "./Sidebar.module.css";
 import { WorktreeRow } from "./WorktreeRow";
@@ -45,6 +47,10 @@ export function SidebarRow({ row, branch, mergedCount }: Props) {
         return <Ref row={row} isCurrent={row.ref.kind === "branch" && row.ref.name === branch} />;
       case "worktree":
         return <WorktreeRow worktree={row.worktree} />;
+      case "pull":
+        return <PullRow pull={row.pull} />;
+      case "forge":
+        return <ForgeRow />;
       case "stash":
         return (
           <>
@@ -87,7 +93,12 @@ function Heading({ row, mergedCount }: { row: Extract<Row, { kind: "section" }>;
           <Plus size={14} />
         </CommandIconButton>
       )}
-      {section !== "branches" && section !== "worktrees" && <span className="muted small">{count}</span>}
+      {section === "pulls" && (
+        <CommandIconButton command="pull.open" label={t("sidebar.addPull")} tabIndex={-1}>
+          <Plus size={14} />
+        </CommandIconButton>
+      )}
+      {!["branches", "worktrees", "pulls"].includes(section) && <span className="muted small">{count}</span>}
     </>
   );
 }
@@ -131,6 +142,7 @@ function Ref({ row, isCurrent }: { row: RefRow; isCurrent: boolean }) {
         </span>
       )}
       {renderMark()}
+      {ref.kind === "branch" && <BranchPull branch={fullName(ref)} />}
     </>
   );
 }

@@ -1,11 +1,15 @@
 import { t } from "i18next";
+import { knownBoard, refreshPulls } from "../../api/pulls";
 import { fullName } from "../../api/refs";
+import { askToConnect, forgeCommands } from "../../commands/forge";
 import { operate, preview } from "../../commands/operate";
+import { pullMenu, reviewPull } from "../../commands/pulls";
 import { refMenu, switchTo } from "../../commands/refs";
 import { showOnlyCommand } from "../../commands/scope";
 import { manageRemotes } from "../../commands/sync";
 import { deleteAllCommand } from "../../commands/upkeep";
 import { openWorktree, worktreeMenu } from "../../commands/worktrees";
+import { attempt } from "../../state/activity";
 import { setOpen } from "../../state/folds";
 import { show, useLayout } from "../../state/layout";
 import { startReview } from "../../state/reviewing";
@@ -20,6 +24,12 @@ export function activate(row: Row, branch: string, how: "glance" | "enter") {
     case "section":
     case "folder":
       return setOpen(row.key, !row.isOpen);
+    case "pull":
+      return reviewPull(row.pull);
+    case "forge":
+      return knownBoard()?.isConnected
+        ? attempt(t("common.loading"), (signal) => refreshPulls(signal))
+        : askToConnect();
     case "stash":
       return show({ dialog: "stashes", subject: row.stash.id });
     case "worktree": {
@@ -57,6 +67,7 @@ const stashMenu = (target: string): Command[][] => [
 /** Of several rows, only the refs have commands in common. */
 export function menuOf(rows: Row[], branch: string, remotes: string[], agents: string[]): MenuItem[][] {
   const [row, second] = rows;
+  const board = knownBoard();
   if (second) {
     const refs = rows.flatMap((each) => (each.kind === "ref" ? each.ref : []));
     return refs.length > 0 ? [[showOnlyCommand(refs.map(fullName))], [deleteAllCommand(refs)]] : [];
@@ -68,7 +79,12 @@ export function menuOf(rows: Row[], branch: string, remotes: string[], agents: s
       return worktreeMenu(row.worktree, agents);
     case "stash":
       return stashMenu(row.stash.id);
+    case "pull":
+      return board ? pullMenu(board, row.pull) : [];
+    case "forge":
+      return [forgeCommands(board)];
     case "section":
+      if (row.section === "pulls") return [forgeCommands(board)];
       return row.section === "remotes" ? [[manageRemotes()]] : [];
     default:
       return [];

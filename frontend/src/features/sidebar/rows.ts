@@ -1,9 +1,9 @@
 import type { BranchMarks, ListedRef } from "../../api/refs";
 import { fullName, shortName } from "../../api/refs";
-import type { Stash, Worktree } from "../../api/types";
+import type { Board, PullRequest, Stash, Worktree } from "../../api/types";
 import { treeOf } from "../../ui/tree";
 
-export type Section = "worktrees" | "branches" | "remotes" | "tags" | "stashes";
+export type Section = "worktrees" | "branches" | "pulls" | "remotes" | "tags" | "stashes";
 
 export interface RefRow {
   kind: "ref";
@@ -23,6 +23,8 @@ export type Row = { key: string } & (
   | { kind: "folder"; name: string; depth: number; count: number; isOpen: boolean }
   | RefRow
   | { kind: "worktree"; worktree: Worktree }
+  | { kind: "pull"; pull: PullRequest }
+  | { kind: "forge" }
   | { kind: "stash"; stash: Stash }
 );
 
@@ -32,6 +34,7 @@ export interface Contents {
   marks?: BranchMarks;
   worktrees: Worktree[];
   stashes: Stash[];
+  board?: Board;
   /** The current one. */
   branch: string;
 }
@@ -58,7 +61,7 @@ export function rowsOf(contents: Contents, { filter, folds }: View): Row[] {
   const refsOf = (kind: string) => contents.refs.filter((ref) => ref.kind === kind && matches(ref.name));
 
   function section<Item>(name: Section, items: Item[], rowsIn: (items: Item[]) => Row[]): Row[] {
-    const isMain = name === "worktrees" || name === "branches";
+    const isMain = name === "worktrees" || name === "branches" || name === "pulls";
     if (items.length === 0 && (wanted !== "" || !isMain)) return [];
     const heading = {
       kind: "section",
@@ -80,6 +83,16 @@ export function rowsOf(contents: Contents, { filter, folds }: View): Row[] {
     );
   }
 
+  /** A first row says so if the forge is not connected, or if the list is old. */
+  function pullRows({ open, isConnected, problem }: Board) {
+    const found = open.filter(({ number, title, head }) => matches(`#${number}`, title, head));
+    const standing: Row[] = !wanted && (!isConnected || problem) ? [{ kind: "forge", key: "forge" }] : [];
+    return section("pulls", found, (pulls) => [
+      ...standing,
+      ...pulls.map((pull): Row => ({ kind: "pull", key: `pull ${pull.number}`, pull })),
+    ]);
+  }
+
   return [
     ...section(
       "worktrees",
@@ -89,6 +102,7 @@ export function rowsOf(contents: Contents, { filter, folds }: View): Row[] {
     ...section("branches", refsOf("branch"), (refs) =>
       branchRows(refs.sort(byName), contents.marks, (rest) => inFolders("branches", rest)),
     ),
+    ...(contents.board?.place ? pullRows(contents.board) : []),
     ...section("remotes", refsOf("remote"), (refs) => inFolders("remotes", refs.sort(byName))),
     ...section("tags", refsOf("tag"), (refs) => inFolders("tags", refs)),
     ...section(

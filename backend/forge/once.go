@@ -1,0 +1,146 @@
+package forge
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"belay/backend/git"
+)
+
+// Once makes writes that are safe to try again. An answer can be lost after the server has acted,
+// so each first looks whether it has been done, and after a failure looks again.
+type Once struct {
+	Forge Forge
+	// User is whom the forge takes the writer for.
+	User string
+}
+
+// lookTimeout is how long a user who has cancelled a write waits to learn whether it was done.
+const lookTimeout = 10 * time.Second
+
+func once(ctx context.Context, isDone func(context.Context) (bool, error), write func() error) error {
+	if wasDone, err := isDone(ctx); wasDone || err != nil {
+		return err
+	}
+	err := write()
+	if err == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookTimeout)
+	defer cancel()
+	if wasDone, _ := isDone(ctx); wasDone { // the write's own error says more
+		return nil
+	}
+	return err
+}
+
+// Create does nothing if the branch has an open pull request.
+func (o Once) Create(ctx context.Context, proposal Proposal) error {
+	exists := func(ctx context.Context) (bool, error) {
+		open, err := o.Forge.List(ctx)
+		return slices.ContainsFunc(open, func(pull PullRequest) bool { return pull.IsFrom(proposal.Fork, proposal.Head) }), err
+	}
+	return once(ctx, exists, func() error { return o.Forge.Create(ctx, proposal) })
+}
+
+// IsFrom takes an empty fork for the repository itself.
+func (p PullRequest) IsFrom(fork, head string) bool {
+	return p.Head == head && strings.EqualFold(p.Fork, fork)
+}
+
+// Merge refuses a pull request that has another commit or another base by now.
+func (o Once) Merge(ctx context.Context, pull PullRequest, method Method) error {
+	isMerged := func(ctx context.Context) (bool, error) {
+		now, err := o.unmoved(ctx, pull)
+		return err == nil && now.State == Merged, err
+	}
+	return once(ctx, isMerged, func() error { return o.Forge.Merge(ctx, pull, method) })
+}
+
+func (o Once) unmoved(ctx context.Context, pull PullRequest) (PullRequest, error) {
+	now, err := o.Forge.Get(ctx, pull.Number)
+	if err == nil && (now.Commit != pull.Commit || now.Base != pull.Base) {
+		err = ErrMoved.With("number", pull.Number)
+	}
+	return now, err
+}
+
+// Reply does nothing if these are the user's last words in the thread.
+func (o Once) Reply(ctx context.Context, pull PullRequest, to Thread, text string) error {
+	isSaid := func(ctx context.Context) (bool, error) {
+		threads, err := o.Forge.Threads(ctx, pull.Number)
+		var last Comment
+		for _, thread := range threads {
+			// A forge may keep an answer to a comment on the whole as another such comment.
+			if thread.ID == to.ID || thread.Path == "" && to.Path == "" {
+				last = o.lastOwn(last, thread)
+			}
+		}
+		return last.Text == text && !last.Time.Before(to.Comments[0].Time), err
+	}
+	return once(ctx, isSaid, func() error { return o.Forge.Reply(ctx, pull, to, text) })
+}
+
+func (o Once) lastOwn(last Comment, thread Thread) Comment {
+	for _, comment := range thread.Comments {
+		if comment.Author == o.User && !comment.Time.Before(last.Time) {
+			last = comment
+		}
+	}
+	return last
+}
+
+// Review publishes those of its parts that the pull request lacks. A verdict is only for the commit that was seen.
+func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error {
+	rest := review
+	isPublished := func(ctx context.Context) (bool, error) {
+		threads, err := o.Forge.Threads(ctx, pull.Number)
+		if err != nil {
+			return false, err
+		}
+		verdicts, err := o.Forge.Verdicts(ctx, pull.Number)
+		rest = o.unpublished(review, threads)
+		hasVerdict := review.Verdict == NoVerdict || verdicts[o.User] == review.Verdict
+		return hasVerdict && rest.Text == "" && len(rest.Lines) == 0, err
+	}
+	if _, err := o.unmoved(ctx, pull); err != nil {
+		return err
+	}
+	return once(ctx, isPublished, func() error {
+		if rest.Verdict == ChangesRequested {
+			rest.Text = review.Text // no forge takes that without its reason
+		}
+		return o.Forge.Review(ctx, pull, rest)
+	})
+}
+
+func (o Once) unpublished(review Review, threads []Thread) Review {
+	has := func(path git.Path, line int, text string) bool {
+		return slices.ContainsFunc(threads, func(thread Thread) bool {
+			isOwn := func(comment Comment) bool { return comment.Author == o.User && comment.Text == text }
+			return thread.Path == path && thread.Line == line && slices.ContainsFunc(thread.Comments, isOwn)
+		})
+	}
+	if has("", 0, review.Text) {
+		review.Text = ""
+	}
+	review.Lines = slices.DeleteFunc(slices.Clone(review.Lines), func(c LineComment) bool {
+		return has(c.Path, c.Line, c.Text) || has("", 0, c.Unplaced())
+	})
+	return review
+}
+
+// Unplaced is the comment's text for where it cannot stand by its line.
+func (c LineComment) Unplaced() string {
+	place := c.Path.String()
+	if c.Line > 0 {
+		place += ":" + strconv.Itoa(c.Line)
+	}
+	if place == "" {
+		return c.Text
+	}
+	return "`" + place + "`: " + c.Text
+}

@@ -22,9 +22,9 @@ func TestSystemGitea(t *testing.T) { forgetest.Run(t, startGitea) }
 func startGitea(t *testing.T) forgetest.Site {
 	folder := gittest.Repo{T: t, Dir: t.TempDir()}
 	listener := gittest.Must(net.Listen("tcp", "127.0.0.1:0"))
-	real := &url.URL{Scheme: "http", Host: listener.Addr().String()}
+	address := &url.URL{Scheme: "http", Host: listener.Addr().String()}
 	listener.Close()
-	server := exec.Command("../../build/gitea", folder.Dir, real.Port())
+	server := exec.Command("../../build/gitea", folder.Dir, address.Port())
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
@@ -36,14 +36,14 @@ func startGitea(t *testing.T) forgetest.Site {
 	folder.AwaitFile("ready")
 
 	site := forgetest.Site{Kind: "gitea", Tokens: map[string]string{}, GitURLs: map[string]string{}, Line: new(forgetest.Line)}
-	site.URL = site.Line.Serve(t, httputil.NewSingleHostReverseProxy(real))
+	site.URL = site.Line.Serve(t, httputil.NewSingleHostReverseProxy(address))
 	for user, path := range map[string]string{forgetest.Author: forgetest.Path, forgetest.Reviewer: forgetest.ForkPath} {
 		site.Tokens[user] = folder.Sh("cat " + user + ".token")
-		site.GitURLs[path] = real.JoinPath(path + ".git").String()
+		site.GitURLs[path] = address.JoinPath(path + ".git").String()
 	}
 	site.Report = func(commit git.Hash, name string, outcome forge.Outcome) {
 		folder.Sh(fmt.Sprintf(`curl --noproxy '*' -fsS -H "Authorization: token $(cat author.token)" %s/api/v1/repos/%s/statuses/%s \
-			--json '{"context": "%s", "state": "%s", "description": "About %[4]s"}'`, real, forgetest.Path, commit, name, outcome))
+			--json '{"context": "%s", "state": "%s", "description": "About %[4]s"}'`, address, forgetest.Path, commit, name, outcome))
 	}
 	return site
 }

@@ -58,7 +58,7 @@ func (k Known) Find(number int) (PullRequest, error) {
 
 // From returns the open pull request of a server's branch, if it has one.
 func (k Known) From(where git.RemoteRef) (_ PullRequest, isFound bool) {
-	i := slices.IndexFunc(k.Open, func(pull PullRequest) bool { return k.Place.IsHead(where, pull) })
+	i := slices.IndexFunc(k.Open, func(pull PullRequest) bool { return k.IsHead(where, pull) })
 	if i < 0 {
 		return PullRequest{}, false
 	}

@@ -68,8 +68,8 @@ func (l *Line) Serve(t *testing.T, site http.Handler) string {
 func (s Site) Clone(t *testing.T, user string) gittest.Repo {
 	repo := gittest.Repo{T: t, Dir: t.TempDir()}
 	var config strings.Builder
-	for path, real := range s.GitURLs {
-		fmt.Fprintf(&config, "git config 'url.%s.insteadOf' %s/%s.git\n", real, s.URL, path)
+	for path, gitURL := range s.GitURLs {
+		fmt.Fprintf(&config, "git config 'url.%s.insteadOf' %s/%s.git\n", gitURL, s.URL, path)
 	}
 	repo.Sh(fmt.Sprintf(`git init -q -b main shop; cd shop; git config user.name %[1]s; git config user.email %[1]s@example.com
 		git config credential.helper '!f() { echo username=%[1]s; echo password=%[2]s; }; f'

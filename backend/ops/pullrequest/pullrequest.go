@@ -52,7 +52,7 @@ func (a Seen) find(s *state.State) (forge.Known, forge.PullRequest, error) {
 func begin(s *state.State, known forge.Known, facts ...any) *ops.Prepared {
 	p := ops.Begin(s)
 	p.Scope.Apart = true
-	p.Elsewhere = append(facts, known.Place, known.User)
+	p.Elsewhere = []any{known.Place, known.User, facts}
 	return p
 }
 

@@ -27,6 +27,8 @@ const (
 // Reasons why something cannot be done to a pull request.
 const (
 	ErrNoPullRequest fault.Code = "no_pull_request"
+	ErrExists        fault.Code = "pull_request_exists"
+	ErrPendingReview fault.Code = "forge_pending_review"
 	ErrMoved         fault.Code = "pull_request_moved"
 	ErrCannotResolve fault.Code = "forge_cannot_resolve"
 	ErrCannotRebase  fault.Code = "forge_cannot_rebase"

@@ -17,7 +17,7 @@ type Forge interface {
 	Get(ctx context.Context, number int) (PullRequest, error)
 	Checks(context.Context, git.Hash) ([]Check, error)
 	// Verdicts has each reviewer's last, by name.
-	Verdicts(ctx context.Context, number int) (map[string]Verdict, error)
+	Verdicts(ctx context.Context, number int) (map[string]Decision, error)
 	Threads(ctx context.Context, number int) ([]Thread, error)
 
 	// Create, Review, Reply and Merge are called through [Once].

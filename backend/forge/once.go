@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -37,11 +38,19 @@ func once(ctx context.Context, isDone func(context.Context) (bool, error), write
 	return err
 }
 
-// Create does nothing if the branch has an open pull request.
+// Create does nothing if the branch has this very pull request, and refuses if it has another.
 func (o Once) Create(ctx context.Context, proposal Proposal) error {
 	exists := func(ctx context.Context) (bool, error) {
 		open, err := o.Forge.List(ctx)
-		return slices.ContainsFunc(open, func(pull PullRequest) bool { return pull.IsFrom(proposal.Fork, proposal.Head) }), err
+		i := slices.IndexFunc(open, func(pull PullRequest) bool { return pull.IsFrom(proposal.Fork, proposal.Head) })
+		if i < 0 {
+			return false, err
+		}
+		// A forge may take a prefix such as "WIP:" off the title.
+		if pull := open[i]; pull.Author != o.User || pull.Base != proposal.Base || !strings.HasSuffix(proposal.Title, pull.Title) {
+			return false, ErrExists.With("branch", proposal.Head, "number", pull.Number)
+		}
+		return true, nil
 	}
 	return once(ctx, exists, func() error { return o.Forge.Create(ctx, proposal) })
 }
@@ -68,29 +77,30 @@ func (o Once) unmoved(ctx context.Context, pull PullRequest) (PullRequest, error
 	return now, err
 }
 
-// Reply does nothing if these are the user's last words in the thread.
+// Reply does nothing if these are the user's words in the thread, and nobody has spoken since.
 func (o Once) Reply(ctx context.Context, pull PullRequest, to Thread, text string) error {
 	isSaid := func(ctx context.Context) (bool, error) {
 		threads, err := o.Forge.Threads(ctx, pull.Number)
-		var last Comment
-		for _, thread := range threads {
-			// A forge may keep an answer to a comment on the whole as another such comment.
-			if thread.ID == to.ID || thread.Path == "" && to.Path == "" {
-				last = o.lastOwn(last, thread)
-			}
-		}
-		return last.Text == text && !last.Time.Before(to.Comments[0].Time), err
+		// A forge may keep an answer to a comment on the whole as a new such comment.
+		threads = slices.DeleteFunc(threads, func(thread Thread) bool {
+			isNewOnWhole := to.Path == "" && thread.Path == "" && len(thread.Comments) == 1
+			return thread.ID != to.ID && !isNewOnWhole
+		})
+		return o.isLastWord(threads, text), err
 	}
 	return once(ctx, isSaid, func() error { return o.Forge.Reply(ctx, pull, to, text) })
 }
 
-func (o Once) lastOwn(last Comment, thread Thread) Comment {
-	for _, comment := range thread.Comments {
-		if comment.Author == o.User && !comment.Time.Before(last.Time) {
-			last = comment
-		}
+// isLastWord reports whether the user has said a text in some threads since anyone else spoke there.
+func (o Once) isLastWord(threads []Thread, text string) bool {
+	var comments []Comment
+	for _, thread := range threads {
+		comments = append(comments, thread.Comments...)
 	}
-	return last
+	// Times have whole seconds. Within one, ids of the same kind tell the order.
+	slices.SortFunc(comments, func(a, b Comment) int { return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID)) })
+	i := slices.IndexFunc(comments, func(comment Comment) bool { return comment.Author != o.User || comment.Text == text })
+	return i >= 0 && comments[i].Author == o.User
 }
 
 // Review publishes those of its parts that the pull request lacks. A verdict is only for the commit that was seen.
@@ -102,8 +112,9 @@ func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error
 			return false, err
 		}
 		verdicts, err := o.Forge.Verdicts(ctx, pull.Number)
-		rest = o.unpublished(review, threads)
-		hasVerdict := review.Verdict == NoVerdict || verdicts[o.User] == review.Verdict
+		rest = o.unpublished(review, pull.Commit, threads)
+		own := verdicts[o.User]
+		hasVerdict := review.Verdict == NoVerdict || own.Verdict == review.Verdict && cmp.Or(own.Commit, pull.Commit) == pull.Commit
 		return hasVerdict && rest.Text == "" && len(rest.Lines) == 0, err
 	}
 	if _, err := o.unmoved(ctx, pull); err != nil {
@@ -117,12 +128,15 @@ func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error
 	})
 }
 
-func (o Once) unpublished(review Review, threads []Thread) Review {
+// unpublished counts only what was said of this commit, or where the forge does not tell, what was said last.
+func (o Once) unpublished(review Review, commit git.Hash, threads []Thread) Review {
 	has := func(path git.Path, line int, text string) bool {
-		return slices.ContainsFunc(threads, func(thread Thread) bool {
-			isOwn := func(comment Comment) bool { return comment.Author == o.User && comment.Text == text }
-			return thread.Path == path && thread.Line == line && slices.ContainsFunc(thread.Comments, isOwn)
-		})
+		there := slices.DeleteFunc(slices.Clone(threads), func(thread Thread) bool { return thread.Path != path || thread.Line != line })
+		isOwn := func(thread Thread) bool {
+			return thread.Commit == commit && thread.Comments[0].Author == o.User && thread.Comments[0].Text == text
+		}
+		isOfOtherCommit := func(thread Thread) bool { return path == "" && thread.Commit != "" }
+		return slices.ContainsFunc(there, isOwn) || o.isLastWord(slices.DeleteFunc(there, isOfOtherCommit), text)
 	}
 	if has("", 0, review.Text) {
 		review.Text = ""

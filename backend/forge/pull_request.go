@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"time"
@@ -86,11 +85,16 @@ const (
 	ChangesRequested Verdict = "changes_requested"
 )
 
+// Decision is one reviewer's verdict. Commit is the one that they saw, if the forge says.
+type Decision struct {
+	Verdict Verdict
+	Commit  git.Hash
+}
+
 // VerdictOf lets one reviewer's objection outweigh the others' approval.
-func VerdictOf(verdicts iter.Seq[Verdict]) Verdict {
-	all := slices.Collect(verdicts)
+func VerdictOf(all []Decision) Verdict {
 	for _, verdict := range []Verdict{ChangesRequested, Approved} {
-		if slices.Contains(all, verdict) {
+		if slices.ContainsFunc(all, func(decision Decision) bool { return decision.Verdict == verdict }) {
 			return verdict
 		}
 	}
@@ -117,9 +121,10 @@ type Comment struct {
 	Time   time.Time `json:"time" ts_type:"string"`
 }
 
-// OnWhole makes a thread of a comment that stands alone. kind keeps the ids of different kinds apart.
-func OnWhole(kind string, comment Comment) Thread {
-	return Thread{ID: kind + "-" + strconv.FormatInt(comment.ID, 10), Comments: []Comment{comment}}
+// OnWhole makes a thread of a comment that stands alone. kind keeps the ids of different kinds apart,
+// and commit is set for the text of a review.
+func OnWhole(kind string, commit git.Hash, comment Comment) Thread {
+	return Thread{ID: kind + "-" + strconv.FormatInt(comment.ID, 10), Commit: commit, Comments: []Comment{comment}}
 }
 
 // Details is all that is known of one pull request.

@@ -26,6 +26,8 @@ type Tracker struct {
 	// sums are by number, and belong to whoever is reading.
 	sums  map[int]sum
 	known atomic.Pointer[Known]
+	// server takes the place of the known one at the next read that succeeds.
+	server atomic.Pointer[Forge]
 }
 
 // sum is the checks and the verdict of a pull request, as it was.
@@ -37,9 +39,13 @@ type sum struct {
 // NewTracker reads nothing yet.
 func NewTracker(server Forge, place Place) *Tracker {
 	t := &Tracker{reading: make(chan struct{}, 1), sums: map[int]sum{}}
-	t.known.Store(&Known{Forge: server, Place: place})
+	t.known.Store(&Known{Place: place})
+	t.Use(server)
 	return t
 }
+
+// Use is for a new token, which may be another user's. What was read stays known meanwhile.
+func (t *Tracker) Use(server Forge) { t.server.Store(&server) }
 
 // Known is a [Source].
 func (t *Tracker) Known() (Known, error) {
@@ -58,6 +64,14 @@ func (t *Tracker) update(ctx context.Context, read func(*Known) error) error {
 	}
 	defer func() { <-t.reading }()
 	known := *t.known.Load()
+	if server := *t.server.Load(); server != known.Forge {
+		about, err := server.About(ctx)
+		if err != nil {
+			return err
+		}
+		known.Forge = server
+		known.About = about
+	}
 	if err := read(&known); err != nil {
 		return err
 	}
@@ -68,12 +82,7 @@ func (t *Tracker) update(ctx context.Context, read func(*Known) error) error {
 // Refresh reads the list. Where a forge's list lacks checks and verdicts, it reads them for the
 // pull requests that are wanted.
 func (t *Tracker) Refresh(ctx context.Context, isWanted func(PullRequest) bool) error {
-	return t.update(ctx, func(known *Known) (err error) {
-		if known.User == "" {
-			if known.About, err = known.Forge.About(ctx); err != nil {
-				return err
-			}
-		}
+	return t.update(ctx, func(known *Known) error {
 		open, err := known.Forge.List(ctx)
 		if err != nil {
 			return err
@@ -136,7 +145,7 @@ func readSum(ctx context.Context, server Forge, pull *PullRequest) ([]Check, err
 		return checks, err
 	}
 	verdicts, err := server.Verdicts(ctx, pull.Number)
-	pull.Verdict = VerdictOf(maps.Values(verdicts))
+	pull.Verdict = VerdictOf(slices.Collect(maps.Values(verdicts)))
 	return checks, err
 }
 

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"errors"
 
 	"belay/backend/forge"
 	"belay/backend/git"
@@ -10,6 +11,7 @@ import (
 
 const (
 	noteRetargeted message.Key = "note.pull_retargeted"
+	noteUnread     message.Key = "note.pulls_unread"
 	noteCloses     message.Key = "note.pull_closes"
 )
 
@@ -29,6 +31,9 @@ func (p *Prepared) AddRetarget(known forge.Known, pull forge.PullRequest, base s
 // pull requests that stand on it.
 func (p *Prepared) spareStacked(where git.RemoteRef) {
 	known, err := p.state.Forge()
+	if errors.Is(err, forge.ErrNotRead) && where.Remote == known.Remote && where.Ref.Kind() == git.Branch {
+		p.Preview.Warn(noteUnread.With("host", known.Host()))
+	}
 	if err != nil || where.Ref.Kind() != git.Branch {
 		return
 	}

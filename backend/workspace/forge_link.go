@@ -41,10 +41,13 @@ func (l *forgeLink) trackerAt(at connect.Located) (_ *forge.Tracker, needsToken 
 func (l *forgeLink) open(at connect.Located, server forge.Forge) *forge.Tracker {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.tracker == nil || l.needsToken {
+	switch {
+	case l.tracker == nil:
 		l.tracker = forge.NewTracker(server, at.Place)
-		l.needsToken = false
+	case l.needsToken:
+		l.tracker.Use(server)
 	}
+	l.needsToken = false
 	return l.tracker
 }
 

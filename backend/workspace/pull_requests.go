@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 
 	"belay/backend/fault"
 	"belay/backend/forge"
@@ -47,7 +48,9 @@ func (p *PullRequests) locate(ctx context.Context) (connect.Located, error) {
 func (p *PullRequests) Board(ctx context.Context) (Board, error) {
 	board := Board{Open: []forge.PullRequest{}}
 	at, err := p.locate(ctx)
-	p.link.trackerAt(at) // it forgets a place that the remotes have left
+	if err == nil || errors.Is(err, forge.ErrNoForge) {
+		p.link.trackerAt(at) // it forgets a place that the remotes have left
+	}
 	if err != nil {
 		return board, ctx.Err() // the rest of Belay needs no forge
 	}

@@ -159,6 +159,15 @@ test("a fork's pull request is reviewed with no checkout, and only then are comm
   await expect(page.getByRole("article")).toHaveText([/Use a digit.*Or not/]);
   await expect(page.getByLabel("Reply")).toHaveValue("");
 
+  const unsent = [{ path: "a.txt", new_position: 1, body: "Private" }];
+  await gitea.api("author", "pulls/1/reviews", { event: "PENDING", body: "Later", comments: unsent });
+  await page.getByLabel("Reply").fill("More");
+  await ui.button("Publish…").click();
+  await ui.button("Run").click();
+  await expect(ui.dialog).toContainText("You have begun a review of #1 in a browser");
+  await page.keyboard.press("Escape");
+  await expect(page.getByLabel("Reply")).toHaveValue("More");
+
   await ui.button("More for this pull request").click();
   await ui.menu("Open in a new worktree");
   await ui.button("Preview").click();

@@ -89,7 +89,14 @@ func gitHubComments(p *pull, areOnLines bool) []object {
 }
 
 func gitHubReview(r review) object {
-	return object{"id": r.ID, "body": r.Text, "user": object{"login": r.Author}, "submitted_at": r.Time, "state": gitHubStates[r.verdict]}
+	return object{
+		"id":           r.ID,
+		"body":         r.Text,
+		"user":         object{"login": r.Author},
+		"submitted_at": r.Time,
+		"state":        gitHubStates[r.verdict],
+		"commit_id":    r.commit,
+	}
 }
 
 func (g gitHub) checkRuns(c call) (int, any) {
@@ -124,7 +131,7 @@ func (g gitHub) commentOnWhole(c call) (int, any) {
 
 func (g gitHub) createReview(c call) (int, any) {
 	verdicts := map[any]forge.Verdict{"COMMENT": forge.NoVerdict, "APPROVE": forge.Approved, "REQUEST_CHANGES": forge.ChangesRequested}
-	made := review{Comment: g.comment(c, c.body["body"]), verdict: verdicts[c.body["event"]]}
+	made := review{Comment: g.comment(c, c.body["body"]), verdict: verdicts[c.body["event"]], commit: c.pull.Commit}
 	if c.user == c.pull.Author && made.verdict != forge.NoVerdict {
 		return refused(http.StatusUnprocessableEntity, "Can not approve your own pull request")
 	}

@@ -39,6 +39,7 @@ type pull struct {
 type review struct {
 	forge.Comment
 	verdict forge.Verdict
+	commit  git.Hash
 }
 
 // object is a piece of JSON.

@@ -1,6 +1,7 @@
 package forgetest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"testing"
@@ -14,13 +15,14 @@ import (
 // Run tries every scenario, each on a new site.
 func Run(t *testing.T, newSite func(*testing.T) Site) {
 	for name, scenario := range map[string]func(trial){
-		"opening":     trial.opening,
-		"from a fork": trial.fromAFork,
-		"reviewing":   trial.reviewing,
-		"checks":      trial.checking,
-		"merging":     trial.merging,
-		"a long list": trial.listing,
-		"a bad token": trial.badToken,
+		"opening":         trial.opening,
+		"from a fork":     trial.fromAFork,
+		"reviewing":       trial.reviewing,
+		"saying it again": trial.repeating,
+		"checks":          trial.checking,
+		"merging":         trial.merging,
+		"a long list":     trial.listing,
+		"a bad token":     trial.badToken,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -103,6 +105,7 @@ func (s trial) opening() {
 			[]any{proposal.Title, "fix/é", "main", "", forge.Open, true, Author, tip, true})
 	}
 	s.equal(s.get(open[0]).Body, proposal.Body)
+	s.equal(fault.From(s.reviewer.Create(s.Context(), proposal)).Code, forge.ErrExists)
 	_, err := s.author.Forge.Get(s.Context(), 99)
 	s.equal(fault.From(err).Code, forge.ErrNotFound)
 }
@@ -137,7 +140,7 @@ func (s trial) reviewing() {
 	s.twice(func() error {
 		return s.reviewer.Review(ctx, pull, forge.Review{Verdict: forge.ChangesRequested, Text: "No", Lines: lines})
 	})
-	s.equal(gittest.Must(s.author.Forge.Verdicts(ctx, pull.Number)), map[string]forge.Verdict{Reviewer: forge.ChangesRequested})
+	s.equal(gittest.Must(s.author.Forge.Verdicts(ctx, pull.Number))[Reviewer].Verdict, forge.ChangesRequested)
 	threads, _ := s.threads(pull)
 	s.equal(threads["Why?"].Commit, pull.Commit)
 
@@ -153,7 +156,7 @@ func (s trial) reviewing() {
 		"a.txt:5 true reviewer: Keep",
 	})
 	s.equal(len(threads["Why?"].Comments), 2)
-	s.equal(gittest.Must(s.author.Forge.Verdicts(ctx, pull.Number))[Reviewer], forge.Approved)
+	s.equal(gittest.Must(s.author.Forge.Verdicts(ctx, pull.Number))[Reviewer].Verdict, forge.Approved)
 
 	for _, isResolved := range []bool{true, false} {
 		err := s.author.Forge.Resolve(ctx, pull.Number, threads["Why?"], isResolved)
@@ -165,6 +168,29 @@ func (s trial) reviewing() {
 		threads, _ = s.threads(pull)
 		s.equal(threads["Why?"].Resolved, isResolved)
 	}
+}
+
+// pushTo adds a commit, and returns the pull request once it has that.
+func (s trial) pushTo(pull forge.PullRequest) forge.PullRequest {
+	tip := s.clone.Sh("git switch -q " + pull.Head + "; echo more >>a.txt; git commit -qam More; git push -q origin HEAD; git rev-parse HEAD")
+	gittest.Await(s.T, "the push", func() bool { return string(s.get(pull).Commit) == tip })
+	return s.get(pull)
+}
+
+func (s trial) repeating() {
+	ctx := s.Context()
+	pull := s.propose("topic", "main", 5)
+	s.ok(s.reviewer.Review(ctx, pull, forge.Review{Verdict: forge.Approved, Lines: []forge.LineComment{{Path: "a.txt", Line: 5, Text: "Broken"}}}))
+	threads, _ := s.threads(pull)
+	s.ok(s.author.Reply(ctx, pull, threads["Broken"], "Fixed"))
+	s.ok(s.reviewer.Reply(ctx, pull, threads["Broken"], "Broken"))
+	s.ok(s.author.Reply(ctx, pull, threads["Broken"], "Fixed"))
+	threads, _ = s.threads(pull)
+	s.equal(len(threads["Broken"].Comments), 4)
+
+	pull = s.pushTo(pull)
+	s.ok(s.reviewer.Review(ctx, pull, forge.Review{Verdict: forge.Approved}))
+	s.equal(cmp.Or(gittest.Must(s.author.Forge.Verdicts(ctx, pull.Number))[Reviewer].Commit, pull.Commit), pull.Commit)
 }
 
 func (s trial) refreshed(tracker *forge.Tracker) []forge.PullRequest {
@@ -194,13 +220,7 @@ func (s trial) merging() {
 	ctx := s.Context()
 	lower := s.propose("lower", "main", 3)
 	upper := s.propose("upper", "lower", 15)
-	tip := s.clone.Sh("git switch -q lower; git commit -q --allow-empty -m More; git push -q origin HEAD; git rev-parse HEAD")
-	s.eventually(func() error {
-		if string(s.get(lower).Commit) != tip {
-			return forge.ErrMoved
-		}
-		return nil
-	})
+	s.pushTo(lower)
 	s.equal(fault.From(s.author.Merge(ctx, lower, forge.BySquash)).Code, forge.ErrMoved)
 	s.equal(fault.From(s.author.Forge.Merge(ctx, lower, forge.BySquash)).Code, forge.ErrRefused)
 

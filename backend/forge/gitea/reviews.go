@@ -20,22 +20,42 @@ var events = map[forge.Verdict]sdk.ReviewStateType{
 	forge.ChangesRequested: sdk.ReviewStateRequestChanges,
 }
 
-// reviews leaves out the one that the user has begun in a browser, and not submitted.
-func (f *Forge) reviews(ctx context.Context, number int) ([]*sdk.PullReview, error) {
-	all, err := allPages(func(page sdk.ListOptions) ([]*sdk.PullReview, *sdk.Response, error) {
+func (f *Forge) allReviews(ctx context.Context, number int) ([]*sdk.PullReview, error) {
+	return allPages(func(page sdk.ListOptions) ([]*sdk.PullReview, *sdk.Response, error) {
 		return f.client.PullRequests.ListPullReviews(ctx, f.owner, f.name, int64(number), sdk.ListPullReviewsOptions{ListOptions: page})
 	})
-	return slices.DeleteFunc(all, func(review *sdk.PullReview) bool { return review.State == sdk.ReviewStatePending }), err
+}
+
+// isPending is true of a review that has been begun in a browser, and not submitted.
+func isPending(review *sdk.PullReview) bool { return review.State == sdk.ReviewStatePending }
+
+func (f *Forge) reviews(ctx context.Context, number int) ([]*sdk.PullReview, error) {
+	all, err := f.allReviews(ctx, number)
+	return slices.DeleteFunc(all, isPending), err
+}
+
+// checkNonePending comes before a review, with which the server would submit the user's pending one.
+func (f *Forge) checkNonePending(ctx context.Context, number int) error {
+	all, err := f.allReviews(ctx, number)
+	if !slices.ContainsFunc(all, isPending) {
+		return err
+	}
+	// An administrator sees those of others too.
+	about, err := f.About(ctx)
+	if slices.ContainsFunc(all, func(r *sdk.PullReview) bool { return isPending(r) && nameOf(r.Reviewer) == about.User }) {
+		return forge.ErrPendingReview.With("number", number)
+	}
+	return err
 }
 
 // Verdicts implements [forge.Forge].
-func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Verdict, error) {
+func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Decision, error) {
 	reviews, err := f.reviews(ctx, number)
-	verdicts := map[string]forge.Verdict{}
+	verdicts := map[string]forge.Decision{}
 	for _, review := range reviews {
 		for _, verdict := range []forge.Verdict{forge.Approved, forge.ChangesRequested} {
 			if review.State == events[verdict] && !review.Dismissed {
-				verdicts[nameOf(review.Reviewer)] = verdict
+				verdicts[nameOf(review.Reviewer)] = forge.Decision{Verdict: verdict, Commit: git.Hash(review.CommitID)}
 			}
 		}
 	}
@@ -50,7 +70,7 @@ func (f *Forge) Threads(ctx context.Context, number int) (threads []forge.Thread
 		return nil, err
 	}
 	for _, c := range comments {
-		threads = append(threads, forge.OnWhole("comment", forge.Comment{ID: c.ID, Author: nameOf(c.Poster), Text: c.Body, Time: c.Created}))
+		threads = append(threads, forge.OnWhole("comment", "", forge.Comment{ID: c.ID, Author: nameOf(c.Poster), Text: c.Body, Time: c.Created}))
 	}
 	reviews, err := f.reviews(ctx, number)
 	if err != nil {
@@ -58,7 +78,8 @@ func (f *Forge) Threads(ctx context.Context, number int) (threads []forge.Thread
 	}
 	for _, r := range reviews {
 		if r.Body != "" {
-			threads = append(threads, forge.OnWhole("review", forge.Comment{ID: r.ID, Author: nameOf(r.Reviewer), Text: r.Body, Time: r.Submitted}))
+			text := forge.Comment{ID: r.ID, Author: nameOf(r.Reviewer), Text: r.Body, Time: r.Submitted}
+			threads = append(threads, forge.OnWhole("review", git.Hash(r.CommitID), text))
 		}
 		if r.CodeCommentsCount == 0 {
 			continue
@@ -98,6 +119,9 @@ func withComment(threads []forge.Thread, commit git.Hash, c *sdk.PullReviewComme
 
 // Review implements [forge.Forge].
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
+	if err := f.checkNonePending(ctx, pull.Number); err != nil {
+		return err
+	}
 	options := sdk.CreatePullReviewOptions{State: events[review.Verdict], Body: review.Text, CommitID: string(pull.Commit)}
 	for _, c := range review.Lines {
 		comment := sdk.CreatePullReviewComment{Path: string(c.Path), Body: c.Text}

@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"belay/backend/forge"
@@ -80,10 +79,10 @@ func (l listed) pullRequest() forge.PullRequest {
 	for _, node := range l.ReviewRequests.Nodes {
 		pull.Reviewers = append(pull.Reviewers, node.RequestedReviewer.Login)
 	}
-	var said []forge.Verdict
+	var said []forge.Decision
 	for _, node := range l.LatestOpinionatedReviews.Nodes {
-		said = append(said, verdicts[node.State])
+		said = append(said, forge.Decision{Verdict: verdicts[node.State]})
 	}
-	pull.Verdict = forge.VerdictOf(slices.Values(said))
+	pull.Verdict = forge.VerdictOf(said)
 	return pull
 }

@@ -23,12 +23,12 @@ func (f *Forge) reviews(ctx context.Context, number int) ([]*sdk.PullRequestRevi
 }
 
 // Verdicts implements [forge.Forge].
-func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Verdict, error) {
+func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Decision, error) {
 	reviews, err := f.reviews(ctx, number)
-	byName := map[string]forge.Verdict{}
+	byName := map[string]forge.Decision{}
 	for _, review := range reviews {
 		if verdict, isOne := verdicts[review.GetState()]; isOne {
-			byName[review.GetUser().GetLogin()] = verdict
+			byName[review.GetUser().GetLogin()] = forge.Decision{Verdict: verdict, Commit: git.Hash(review.GetCommitID())}
 		}
 	}
 	return byName, err
@@ -48,13 +48,13 @@ func (f *Forge) Threads(ctx context.Context, number int) ([]forge.Thread, error)
 	}
 	for _, c := range comments {
 		comment := forge.Comment{ID: c.GetID(), Author: c.GetUser().GetLogin(), Text: c.GetBody(), Time: c.GetCreatedAt().Time}
-		threads = append(threads, forge.OnWhole("comment", comment))
+		threads = append(threads, forge.OnWhole("comment", "", comment))
 	}
 	reviews, err := f.reviews(ctx, number)
 	for _, r := range reviews {
 		if r.GetBody() != "" && r.GetState() != "PENDING" {
 			comment := forge.Comment{ID: r.GetID(), Author: r.GetUser().GetLogin(), Text: r.GetBody(), Time: r.GetSubmittedAt().Time}
-			threads = append(threads, forge.OnWhole("review", comment))
+			threads = append(threads, forge.OnWhole("review", git.Hash(r.GetCommitID()), comment))
 		}
 	}
 	return threads, err

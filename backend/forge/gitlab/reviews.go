@@ -16,19 +16,19 @@ import (
 )
 
 // Verdicts implements [forge.Forge].
-func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Verdict, error) {
+func (f *Forge) Verdicts(ctx context.Context, number int) (map[string]forge.Decision, error) {
 	approvals, _, err := f.client.MergeRequestApprovals.GetConfiguration(f.path, int64(number), sdk.WithContext(ctx))
 	if err != nil {
 		return nil, err
 	}
-	verdicts := map[string]forge.Verdict{}
+	verdicts := map[string]forge.Decision{}
 	for _, approver := range approvals.ApprovedBy {
-		verdicts[nameOf(approver.User)] = forge.Approved
+		verdicts[nameOf(approver.User)] = forge.Decision{Verdict: forge.Approved}
 	}
 	reviewers, _, err := f.client.MergeRequests.GetMergeRequestReviewers(f.path, int64(number), sdk.WithContext(ctx))
 	for _, reviewer := range reviewers {
 		if reviewer.State == "requested_changes" {
-			verdicts[nameOf(reviewer.User)] = forge.ChangesRequested
+			verdicts[nameOf(reviewer.User)] = forge.Decision{Verdict: forge.ChangesRequested}
 		}
 	}
 	return verdicts, err

@@ -42,7 +42,7 @@ type MergeArgs struct {
 }
 
 func prepareMerge(ctx context.Context, s *state.State, args MergeArgs) (*ops.Prepared, error) {
-	known, pull, err := args.find(s)
+	known, pull, err := args.find(ctx, s)
 	if err != nil {
 		return nil, err
 	}

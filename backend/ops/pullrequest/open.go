@@ -18,7 +18,6 @@ import (
 
 // Reasons not to open one.
 const (
-	ErrExists    fault.Code = "pull_request_exists"
 	ErrOnItself  fault.Code = "pull_request_on_itself"
 	ErrElsewhere fault.Code = "pull_request_elsewhere"
 	ErrNoBase    fault.Code = "pull_request_no_base"
@@ -87,7 +86,7 @@ func prepareOpen(ctx context.Context, s *state.State, args OpenArgs) (*ops.Prepa
 		return nil, err
 	}
 	if pull, exists := known.From(from.to.Where); exists {
-		return nil, ErrExists.With("branch", from.name(), "number", pull.Number)
+		return nil, forge.ErrExists.With("branch", from.name(), "number", pull.Number)
 	}
 	proposal, err := args.proposal(ctx, s, known, from)
 	if err != nil {

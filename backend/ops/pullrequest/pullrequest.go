@@ -3,6 +3,7 @@
 package pullrequest
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"unicode/utf8"
@@ -34,16 +35,20 @@ func (n Numbered) find(s *state.State) (forge.Known, forge.PullRequest, error) {
 	return known, pull, err
 }
 
-// Seen names a pull request, and the commit of it that the person has looked at.
+// Seen names a pull request, and the commit that the person has looked at.
 type Seen struct {
 	Numbered
-	Commit git.Hash `json:"commit" help:"refuse it unless this is still its newest commit"`
+	Commit git.Hash `json:"commit" help:"refuse it unless this commit has all of the pull request's"`
 }
 
-func (a Seen) find(s *state.State) (forge.Known, forge.PullRequest, error) {
+func (a Seen) find(ctx context.Context, s *state.State) (forge.Known, forge.PullRequest, error) {
 	known, pull, err := a.Numbered.find(s)
-	if err == nil && a.Commit != "" && a.Commit != pull.Commit {
-		err = forge.ErrMoved.With("number", pull.Number)
+	if err != nil || a.Commit == "" || a.Commit == pull.Commit {
+		return known, pull, err
+	}
+	// A local branch may be ahead. A commit that has not been fetched has not been seen.
+	if base, _ := s.Scratch.MergeBase(ctx, a.Commit, pull.Commit); base != pull.Commit {
+		err = cmp.Or[error](ctx.Err(), forge.ErrMoved.With("number", pull.Number))
 	}
 	return known, pull, err
 }

@@ -1,6 +1,7 @@
 package pullrequest_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,6 +118,10 @@ func TestAMergeIsPinnedToWhatWasPreviewed(t *testing.T) {
 		t.Errorf("got %v", ended.Result.Error)
 	}
 	u.ExpectRefusal(squash.With("commit", proposed.Preview.Target), forge.ErrMoved)
+	u.Sh("git fetch -q")
+	u.ExpectRefusal(squash.With("commit", proposed.Preview.Target), forge.ErrMoved)
+	ahead := u.Sh("git switch -q lower; git pull -q; git commit -q --allow-empty -m Mine; git rev-parse HEAD")
+	u.ExpectNoteContaining(u.Propose(squash.With("commit", ahead)).Preview, "not pushed")
 	u.expectOpen("#2 Upper: upper into lower", "#1 Lower: lower into main")
 }
 
@@ -131,7 +136,7 @@ func TestAForksPullRequestGoesToTheOriginalWithItsTemplate(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 	u.expectOpen("#1 Work: reviewer/shoptopic into main")
-	u.ExpectRefusal(opening, pullrequest.ErrExists)
+	u.ExpectRefusal(opening, forge.ErrExists)
 }
 
 func TestAnAgentCanProposeAPullRequestButNeitherApproveNorMergeOne(t *testing.T) {
@@ -197,6 +202,9 @@ func TestAFailedRefreshKeepsTheLastListAndSaysSo(t *testing.T) {
 	u.ExpectError(u.Space.Pulls.Refresh(t.Context()), nil)
 	u.site.Line.IsDown.Store(true)
 	u.Space.Pulls.RefreshQuietly(t.Context())
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, _ = u.Space.Pulls.Board(cancelled)
 	board := gittest.Must(u.Space.Pulls.Board(t.Context()))
 	if len(board.Open) != 2 || board.Branches[2] != "refs/heads/upper" || board.Read == 0 || board.Problem.Code != forge.ErrUnreachable {
 		t.Errorf("got %+v", board)

@@ -3,6 +3,7 @@ package pullrequest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,8 +57,8 @@ type ReviewArgs struct {
 	Comments []forge.LineComment `json:"comments" arg:"limits" help:"comments on its files and lines"`
 }
 
-func prepareReview(_ context.Context, s *state.State, args ReviewArgs) (*ops.Prepared, error) {
-	known, pull, err := args.find(s)
+func prepareReview(ctx context.Context, s *state.State, args ReviewArgs) (*ops.Prepared, error) {
+	known, pull, err := args.find(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -143,6 +144,11 @@ func prepareReply(_ context.Context, s *state.State, args ReplyArgs) (*ops.Prepa
 	text, err := textOf(args.Message)
 	if text == "" {
 		return nil, cmp.Or[error](err, review.ErrBlank)
+	}
+	// On most forges this will stand apart from what it answers.
+	if thread.Path == "" {
+		opening, _, _ := strings.Cut(thread.Comments[0].Text, "\n")
+		text = fmt.Sprintf("> %.200s\n\n%s", strings.TrimSpace(opening), text)
 	}
 	p := beginPost(s, known)
 	p.Preview.Title = titleReply.With("number", args.Number)

@@ -21,6 +21,8 @@ const boardKey = ["refs", "board"];
 /** What is read from the forge itself. No change here makes that old. */
 const forgeKey = ["forge"];
 
+const detailsKey = [...forgeKey, "details"];
+
 const everyMinute = { refetchInterval: 60_000, staleTime: 15_000, refetchOnWindowFocus: true };
 
 const reloadBoard = () => cache.invalidateQueries({ queryKey: boardKey });
@@ -38,7 +40,10 @@ export const pullOf = (board: Board | undefined, branch?: string) =>
   branch ? board?.open.find(({ number }) => board.branches?.[number] === branch) : undefined;
 
 export const refreshPulls = (signal: AbortSignal, isAsked = true) =>
-  call((c) => Refresh(c, isAsked), signal).finally(reloadBoard);
+  call((c) => Refresh(c, isAsked), signal).finally(() => {
+    if (isAsked) void cache.invalidateQueries({ queryKey: detailsKey });
+    return reloadBoard();
+  });
 
 /** Keeps the board up to date while the window is in view, and after whatever has reached a server. */
 export function useBoardRefreshing() {
@@ -67,7 +72,7 @@ export const readDetails = (number: number, signal: AbortSignal) =>
 export const usePullDetails = (number = 0) =>
   useQuery({
     enabled: number > 0,
-    queryKey: [...forgeKey, "details", number],
+    queryKey: [...detailsKey, number],
     queryFn: ({ signal }) => readDetails(number, signal),
     ...everyMinute,
     staleTime: 0,

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { afterRun, propose } from "../api/plans";
 import { rewriteDraft } from "../api/review";
 import { fetchRemotes } from "../api/sync";
-import type { PullRequest, Review, Thread } from "../api/types";
+import type { Board, PullRequest, Review, Thread } from "../api/types";
 import { attempt } from "../state/activity";
 import { askFor, closeForm } from "../state/form";
 import { useReviewing } from "../state/reviewing";
@@ -13,23 +13,20 @@ import { goWhereItRan } from "./worktrees";
 /** A thread that an agent or another person has a part in stays here. */
 const isOwnDraft = ({ resolved, comments }: Thread) => !resolved && comments.every(({ state }) => state === "draft");
 
-/** The verdict is for the commit that is on show, if that is the pull request's own. */
-export const seenOf = (review: Review, { number, commit }: PullRequest) => ({
-  number,
-  commit: review.branch ? commit : review.head,
-});
+/** The backend refuses a pull request that has more than was on show. */
+const seenOf = ({ head }: Review, { number }: PullRequest) => ({ number, commit: head });
 
 export function askToPublish(review: Review, pull: PullRequest) {
   const drafts = review.threads.filter(isOwnDraft);
   // With work that the forge lacks, a line's number here may be another line's there.
   const hasSameLines = review.head === pull.commit && review.uncommitted === 0;
   const { texts } = useWriting.getState();
-  const comments = drafts.map(({ path, endLine, removed, comments }) => ({
-    path,
-    line: hasSameLines ? endLine : 0,
-    removed,
-    text: comments.map(({ id, text }) => texts[id] ?? text).join("\n\n"),
-  }));
+  const comments = drafts.map(({ path, endLine, removed, code, comments }) => {
+    const isPlaced = endLine > 0 && hasSameLines && (!removed || review.against.endsWith(pull.base));
+    const quoted = isPlaced || code.length === 0 ? [] : [code.map((line) => `    ${line}`).join("\n")];
+    const text = [...comments.map(({ id, text }) => texts[id] ?? text), ...quoted].join("\n\n");
+    return { path, line: isPlaced ? endLine : 0, removed, text };
+  });
   async function dropDrafts() {
     for (const thread of drafts) {
       for (const { id } of thread.comments) await rewriteDraft(thread.id, id, "").then(() => setText(id));
@@ -70,17 +67,17 @@ export const catchUp = (target?: string) =>
     });
   });
 
-export const askToMerge = (review: Review, pull: PullRequest, kind?: string) =>
+export const askToMerge = (review: Review, pull: PullRequest, { place, about }: Board) =>
   askFor({
     title: t("pulls.mergeTitle", { number: pull.number, name: pull.base }),
-    description: t("pulls.mergeText"),
+    description: pull.base === about.trunk ? t("pulls.mergeText") : "",
     questions: [
       {
         label: t("review.method"),
         options: {
           squash: t("review.bySquash"),
           merge: t("review.byMerge"),
-          ...(kind !== "gitlab" && { rebase: t("review.byRebase") }),
+          ...(place?.kind !== "gitlab" && { rebase: t("review.byRebase") }),
         },
         initial: "squash",
       },
@@ -88,8 +85,9 @@ export const askToMerge = (review: Review, pull: PullRequest, kind?: string) =>
     button: t("plan.preview"),
     async submit([method], _, signal) {
       await fetchRemotes(true, signal);
-      afterRun(await propose({ action: "pr_merge", ...seenOf(review, pull), method }, signal), () =>
-        catchUp(review.branch),
+      afterRun(
+        await propose({ action: "pr_merge", ...seenOf(review, pull), method }, signal),
+        () => pull.base === about.trunk && catchUp(review.branch),
       );
     },
   });

@@ -29,6 +29,8 @@ export function PullBar({ review, subject }: Props) {
   if (!board || !pull) return null;
   const isOpen = pull.state === "open";
   const hasNewCommits = isOpen && !review.branch && review.head !== pull.commit;
+  const isBehind =
+    isOpen && Boolean(review.branch) && ![review.head, ...review.commits.map(({ id }) => id)].includes(pull.commit);
   const checks = (data?.checks ?? []).map(({ name, url, outcome }) => ({
     id: `pull.check.${name}`,
     label: `${name}: ${t(outcome === "success" ? "pulls.passed" : outcome === "failure" ? "pulls.failed" : "pulls.pending")}`,
@@ -45,10 +47,13 @@ export function PullBar({ review, subject }: Props) {
         {pull.draft && <Badge tone="info">{t("pulls.draft")}</Badge>}
         {!isOpen && <Badge tone="info">{t(pull.state === "merged" ? "worktrees.merged" : "pulls.closed")}</Badge>}
         <span className="fill muted small">{`${pull.author} · ${pull.head} → ${pull.base}`}</span>
+        {isBehind && <Badge tone="warning">{t("pulls.differs")}</Badge>}
         {hasNewCommits && <Button onClick={() => startReview(subjectOf(board, pull))}>{t("pulls.newCommits")}</Button>}
-        {pull.state === "merged" && <Button onClick={() => catchUp(review.branch)}>{t("pulls.catchUp")}</Button>}
+        {pull.state === "merged" && pull.base === board.about.trunk && (
+          <Button onClick={() => catchUp(review.branch)}>{t("pulls.catchUp")}</Button>
+        )}
         {isOpen && <Button onClick={() => askToPublish(review, pull)}>{t("pulls.publish")}</Button>}
-        {isOpen && <Button onClick={() => askToMerge(review, pull, board.place?.kind)}>{t("pulls.merge")}</Button>}
+        {isOpen && <Button onClick={() => askToMerge(review, pull, board)}>{t("pulls.merge")}</Button>}
         <DropdownMenu groups={[...pullMenu(board, pull), checks]}>
           <IconButton label={t("pulls.more")}>
             <Ellipsis />

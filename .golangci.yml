@@ -68,6 +68,7 @@ linters:
             - belay/backend/agent
             - belay/backend/fault
             - belay/backend/forge$
+            - belay/backend/forge/connect
             - belay/backend/git$
             - belay/backend/message
             - belay/backend/plan
@@ -87,6 +88,7 @@ linters:
             - golang.org/x
             - belay/backend/agent
             - belay/backend/fault
+            - belay/backend/forge/connect
             - belay/backend/git$
             - belay/backend/gittool
             - belay/backend/ops
@@ -128,7 +130,6 @@ linters:
             - belay/backend/agent/tools
             - belay/backend/fault
             - belay/backend/forge$
-            - belay/backend/forge/connect
             - belay/backend/forge/wire
             - belay/backend/git$
             - belay/backend/git/write

@@ -47,7 +47,7 @@ endif
 
 .PHONY: run build install package bench soak screenshots lint
 .PHONY: test test-suites test-go test-cross test-frontend test-window
-.PHONY: test-system test-servers test-opencode test-gitea test-wine test-disks test-race test-full test-model test-portable
+.PHONY: test-system test-machine test-servers test-opencode test-forges test-wine test-disks test-race test-full test-model test-portable
 .PHONY: setup-build setup-test setup-system setup-bench setup-package
 
 # REPO is read from the environment, where no character in it is special. A shell
@@ -89,9 +89,13 @@ test-suites:
 
 # What needs root, a server, or another project's program.
 test-system:
-	@$(MAKE) test-servers
+	@$(MAKE) test-machine
 	@$(MAKE) test-opencode
-	@$(MAKE) test-gitea
+	@$(MAKE) test-forges
+
+# The part of that which fits into CI's time.
+test-machine:
+	@$(MAKE) test-servers
 	@$(MAKE) test-wine
 	@$(MAKE) test-disks
 
@@ -108,11 +112,9 @@ test-disks: setup-system
 	build/on-disk form go test -skip NotUTF8 ./backend/platform/spelling $(FOLDING_PACKAGES)
 	build/on-disk exfat go test -run 'AcrossARename|EitherName' ./backend/recovery/restore
 
-test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(CURDIR)/$(OPENCODE)/bin:$(CURDIR)/$(GITEA)/bin:$(PATH)
-test-servers: export OCTOKIT := $(CURDIR)/$(GITHUB_API)/node_modules/@octokit
-test-servers: $(GITEA)/bin/gitea $(GITHUB_API)/node_modules/@octokit
+test-servers: export PATH := $(CURDIR)/$(PRE_COMMIT)/bin:$(CURDIR)/$(LINT_STAGED)/node_modules/.bin:$(CURDIR)/$(OPENCODE)/bin:$(PATH)
 test-servers: setup-system $(PRE_COMMIT)/bin/pre-commit $(LINT_STAGED)/node_modules/.bin/lint-staged $(OPENCODE)/bin/opencode
-	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(SYSTEM_PACKAGES)
+	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' $(filter-out ./backend/forge/,$(SYSTEM_PACKAGES))
 
 test-race: setup-build
 	go test -timeout $(GO_TIMEOUT) -race $(CONCURRENT_PACKAGES)
@@ -160,8 +162,11 @@ test-window: setup-test
 	$(XVFB) $(NPM_RUN) e2e -- --grep @alone
 	$(XVFB) build/smoke
 
-test-gitea: export PATH := $(CURDIR)/$(GITEA)/bin:$(PATH)
-test-gitea: build setup-test $(GITEA)/bin/gitea
+test-forges: export PATH := $(CURDIR)/$(GITEA)/bin:$(PATH)
+test-forges: export OCTOKIT := $(CURDIR)/$(GITHUB_API)/node_modules/@octokit
+test-forges: build setup-test setup-system $(GITEA)/bin/gitea $(GITHUB_API)/node_modules/@octokit
+	go test -timeout $(GO_TIMEOUT) -tags system -run '^TestSystem' ./backend/forge
+	go build -tags dev,webkit2_41 -ldflags '$(LDFLAGS)' -o build/.cache/belay-dev .
 	$(XVFB) $(NPM_RUN) e2e -- --grep @gitea
 
 # In a network of its own, so that the real OpenCode reaches nothing but the scripted model.

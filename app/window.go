@@ -11,6 +11,7 @@ import (
 
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
+	"belay/backend/forge/connect"
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
@@ -42,6 +43,7 @@ const (
 // window is what the bindings share: the way to the frontend, the open repository,
 // and the calls under way.
 type window struct {
+	forges *connect.Hosts
 	// wails is the context that its runtime calls take. It is nil until Wails has started.
 	wails   atomic.Pointer[context.Context]
 	current atomic.Pointer[session]
@@ -63,7 +65,7 @@ type window struct {
 }
 
 func newWindow(home settings.Home) *window {
-	w := &window{home: home, chats: chats{}}
+	w := &window{forges: &connect.Hosts{Settings: home.Settings()}, home: home, chats: chats{}}
 	w.prompts.window = w
 	w.supervisor = protect.NewSupervisor(saverHost{w})
 	w.shown, w.markShown = context.WithCancel(context.Background())
@@ -84,6 +86,7 @@ func (w *window) options() workspace.Options {
 	options := workspace.OptionsIn(w.home)
 	options.OnProgress = func(progress workspace.Progress) { w.emit(eventProgress, progress) }
 	options.Ask = w.prompts.ask
+	options.Forges = w.forges
 	return options
 }
 

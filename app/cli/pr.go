@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"belay/backend/forge/connect"
+	"belay/backend/platform/settings"
 	"belay/backend/workspace"
 )
 
@@ -18,7 +20,12 @@ func pullRequestsCommand(dir *folder) *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	asJSON := list.Flags().Bool("json", false, "print a list of objects")
-	list.RunE = dir.inWorkspace(func(ctx context.Context, space *workspace.Workspace, _ []string) error {
+	list.RunE = withHome(func(ctx context.Context, home settings.Home, _ []string) error {
+		space, err := workspace.Open(ctx, dir.resolve("."), workspace.Options{Forges: &connect.Hosts{Settings: home.Settings()}})
+		if err != nil {
+			return err
+		}
+		defer space.Close()
 		open, err := space.Pulls.List(ctx)
 		if err != nil {
 			return err

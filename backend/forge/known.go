@@ -28,6 +28,12 @@ func (p Place) Host() string {
 // Has reports whether a remote is on this forge.
 func (p Place) Has(remote string) bool { return remote == p.Remote || p.Forks[remote] != "" }
 
+// Located is a place, and whether the user has agreed to connect it.
+type Located struct {
+	Place
+	IsConnected bool
+}
+
 // Known is what was last read of a repository's forge.
 type Known struct {
 	Forge Forge

@@ -9,14 +9,13 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/forge"
-	"belay/backend/forge/connect"
 )
 
 // forgeLink is a repository's way to its forge, which all its worktrees share.
 type forgeLink struct {
 	mu      sync.Mutex
 	tracker *forge.Tracker
-	at      connect.Located
+	at      forge.Located
 	// needsToken is set once the forge has refused one, since the user may sign in again at any time.
 	needsToken bool
 	// read is when the list last was, and problem is why it has not been since.
@@ -25,7 +24,7 @@ type forgeLink struct {
 }
 
 // trackerAt is nil unless the link is to this place.
-func (l *forgeLink) trackerAt(at connect.Located) (_ *forge.Tracker, needsToken bool) {
+func (l *forgeLink) trackerAt(at forge.Located) (_ *forge.Tracker, needsToken bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !reflect.DeepEqual(l.at, at) {
@@ -38,7 +37,7 @@ func (l *forgeLink) trackerAt(at connect.Located) (_ *forge.Tracker, needsToken 
 }
 
 // open returns the tracker that the link has by then, since another caller may have been quicker.
-func (l *forgeLink) open(at connect.Located, server forge.Forge) *forge.Tracker {
+func (l *forgeLink) open(at forge.Located, server forge.Forge) *forge.Tracker {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {

@@ -6,17 +6,25 @@ import (
 
 	"belay/backend/fault"
 	"belay/backend/forge"
-	"belay/backend/forge/connect"
 	"belay/backend/forge/wire"
 	"belay/backend/git"
 	"belay/backend/review"
 	"belay/backend/view/branches"
 )
 
+// Forges are the hosts that the user has connected. They are given to a workspace, so that a program
+// which needs none does not link their libraries.
+type Forges interface {
+	Locate(context.Context, *git.Repository) (forge.Located, error)
+	Open(context.Context, *git.Repository, forge.Located) (forge.Forge, error)
+	Connect(ctx context.Context, kind, address, token string) error
+	Disconnect(ctx context.Context, address string) error
+}
+
 // PullRequests reads a repository's forge. Writing to it is for operations.
 type PullRequests struct {
 	repo    *git.Repository
-	hosts   *connect.Hosts
+	hosts   Forges
 	link    *forgeLink
 	network *Network
 	reviews *review.Reviewer
@@ -37,9 +45,9 @@ type Board struct {
 	Problem *fault.Error `json:"problem,omitempty"`
 }
 
-func (p *PullRequests) locate(ctx context.Context) (connect.Located, error) {
+func (p *PullRequests) locate(ctx context.Context) (forge.Located, error) {
 	if p.hosts == nil {
-		return connect.Located{}, forge.ErrNoForge
+		return forge.Located{}, forge.ErrNoForge
 	}
 	return p.hosts.Locate(ctx, p.repo)
 }

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"path/filepath"
 
-	"belay/backend/forge/connect"
 	"belay/backend/git"
 	rewrite "belay/backend/ops/history"
 	"belay/backend/plan"
@@ -50,8 +49,7 @@ type Options struct {
 	AuditFile string
 	// CacheDir keeps what is slow to learn from a repository's history.
 	CacheDir string
-	// Forges are the hosts that the user has connected.
-	Forges *connect.Hosts
+	Forges   Forges
 	// Recovery says how the points are kept.
 	Recovery recovery.Options
 }
@@ -67,7 +65,6 @@ func OptionsIn(home settings.Home) Options {
 		OnAlarm:   func(alarm protect.Alarm) { go alarm.Notify(home.Settings()) },
 		AuditFile: home.AuditFile(),
 		CacheDir:  home.CacheDir(),
-		Forges:    &connect.Hosts{Settings: home.Settings()},
 		Recovery:  recovery.Options{Projects: mirror.Projects(home.ProjectsDir()), Rules: rules},
 	}
 }

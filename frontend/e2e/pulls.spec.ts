@@ -165,7 +165,8 @@ test("a fork's pull request is reviewed with no checkout, and only then are comm
   await ui.button("Publish…").click();
   await ui.button("Run").click();
   await expect(ui.dialog).toContainText("You have begun a review of #1 in a browser");
-  await page.keyboard.press("Escape");
+  await ui.dialog.getByRole("button", { name: "Close" }).last().click();
+  await expect(ui.dialog).toBeHidden();
   await expect(page.getByLabel("Reply")).toHaveValue("More");
 
   await ui.button("More for this pull request").click();

@@ -58,7 +58,7 @@ func without(forges []settings.Forge, address string) []settings.Forge {
 }
 
 // Open finds a token for a place that is connected. It reads no server.
-func (h *Hosts) Open(ctx context.Context, repo *git.Repository, at Located) (forge.Forge, error) {
+func (h *Hosts) Open(ctx context.Context, repo *git.Repository, at forge.Located) (forge.Forge, error) {
 	if !at.IsConnected {
 		return nil, forge.ErrNotConnected.With("host", at.Host())
 	}

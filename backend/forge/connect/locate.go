@@ -25,27 +25,20 @@ var wellKnown = []settings.Forge{
 // sshDoors are the hosts that take SSH on the port of HTTPS.
 var sshDoors = map[string]string{"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
 
-// Located is where a repository's pull requests are.
-type Located struct {
-	forge.Place
-	// IsConnected is set if the user has agreed to that.
-	IsConnected bool
-}
-
 // Locate goes by the remotes, and reads no server. With a fork, it is the one called upstream that
 // counts. If none is on a forge, the error is [forge.ErrNoForge].
-func (h *Hosts) Locate(ctx context.Context, repo *git.Repository) (Located, error) {
+func (h *Hosts) Locate(ctx context.Context, repo *git.Repository) (forge.Located, error) {
 	remotes, err := repo.Remotes(ctx)
 	if err != nil {
-		return Located{}, err
+		return forge.Located{}, err
 	}
 	loaded, settingsErr := h.Settings.Load()
 	forges := slices.Concat(loaded.Forges, wellKnown)
-	var found Located
+	var found forge.Located
 	for _, remote := range inOrderOfClaim(remotes.Names) {
 		fetch, push, err := repo.RealAddresses(ctx, remote)
 		if err != nil {
-			return Located{}, err
+			return forge.Located{}, err
 		}
 		// An address may be rewritten to that of a mirror.
 		server, path := h.match(ctx, forges, fetch, remotes.URL(remote))
@@ -59,7 +52,7 @@ func (h *Hosts) Locate(ctx context.Context, repo *git.Repository) (Located, erro
 		}
 	}
 	if found.URL == "" {
-		return Located{}, cmp.Or[error](settingsErr, forge.ErrNoForge)
+		return forge.Located{}, cmp.Or[error](settingsErr, forge.ErrNoForge)
 	}
 	return found, nil
 }

@@ -66,6 +66,8 @@ type Review struct {
 	Verdict Verdict
 	Text    string
 	Lines   []LineComment
+	// Reason is the text of a request for changes, also once that has been published. Some forges want it again.
+	Reason string
 }
 
 // LineComment begins a thread. Its line counts in the pull request's commit, or if it is removed, in the base.

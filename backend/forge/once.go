@@ -105,6 +105,9 @@ func (o Once) isLastWord(threads []Thread, text string) bool {
 
 // Review publishes those of its parts that the pull request lacks. A verdict is only for the commit that was seen.
 func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error {
+	if review.Verdict == ChangesRequested {
+		review.Reason = review.Text
+	}
 	rest := review
 	isPublished := func(ctx context.Context) (bool, error) {
 		threads, err := o.Forge.Threads(ctx, pull.Number)
@@ -120,12 +123,7 @@ func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error
 	if _, err := o.unmoved(ctx, pull); err != nil {
 		return err
 	}
-	return once(ctx, isPublished, func() error {
-		if rest.Verdict == ChangesRequested {
-			rest.Text = review.Text // no forge takes that without its reason
-		}
-		return o.Forge.Review(ctx, pull, rest)
-	})
+	return once(ctx, isPublished, func() error { return o.Forge.Review(ctx, pull, rest) })
 }
 
 // unpublished counts only what was said of this commit, or where the forge does not tell, what was said last.

@@ -122,7 +122,7 @@ func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge
 	if err := f.checkNonePending(ctx, pull.Number); err != nil {
 		return err
 	}
-	options := sdk.CreatePullReviewOptions{State: events[review.Verdict], Body: review.Text, CommitID: string(pull.Commit)}
+	options := sdk.CreatePullReviewOptions{State: events[review.Verdict], Body: cmp.Or(review.Text, review.Reason), CommitID: string(pull.Commit)}
 	for _, c := range review.Lines {
 		comment := sdk.CreatePullReviewComment{Path: string(c.Path), Body: c.Text}
 		if c.Removed {

@@ -124,7 +124,8 @@ func (n threadNode) thread(all []*sdk.PullRequestComment) forge.Thread {
 
 // Review implements [forge.Forge].
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
-	request := &sdk.PullRequestReviewRequest{CommitID: new(string(pull.Commit)), Body: &review.Text, Event: new(events[review.Verdict])}
+	request := &sdk.PullRequestReviewRequest{CommitID: new(string(pull.Commit)), Event: new(events[review.Verdict])}
+	request.Body = new(cmp.Or(review.Text, review.Reason))
 	for _, c := range review.Lines {
 		side := "RIGHT"
 		if c.Removed {

@@ -133,6 +133,16 @@ func TestAnAttemptStaysUnlessItsWorkHasArrived(t *testing.T) {
 	}
 }
 
+func TestAnAttemptStaysIfItsLandingIsSkippedInALongerPlan(t *testing.T) {
+	t.Parallel()
+	u := attempted(t)
+	u.Sh("echo theirs >two")
+	committing := plan.NewRequest("commit", map[string]any{"message": "Theirs", "paths": []string{"two"}})
+	u.Approve(u.Propose(workspacetest.Steps(committing, landing("squash"))), plan.NeedsAttention)
+	u.Do(plan.NewRequest("skip", nil))
+	u.Expect("cat ../topic/loose", "loose")
+}
+
 func TestABranchOfTheMainWorktreeStaysIfItHasGoneOn(t *testing.T) {
 	t.Parallel()
 	u := attempted(t)

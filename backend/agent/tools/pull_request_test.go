@@ -3,12 +3,12 @@ package tools_test
 import (
 	"testing"
 
+	"belay/backend/agent/arguments"
 	"belay/backend/agent/tools"
 	"belay/backend/forge"
 	"belay/backend/forge/forgetest"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
-	"belay/backend/ops"
 	"belay/backend/workspace"
 	"belay/backend/workspace/workspacetest"
 )
@@ -33,5 +33,5 @@ func TestAnAgentProposesItsPullRequestAndReadsIt(t *testing.T) {
 	site.Report(pull.Commit, "lint", forge.Failed)
 	u.ExpectError(reviewer.Review(ctx, pull, forge.Review{Text: "Use sk-q8Zr3Lw0Xv7Tn5BdK2mP9sYh4Jc6"}), nil)
 	c.expect(c.call("get_pull_request"), `"title":"Title"`, `"name":"lint","outcome":"failure"`, `"author":"reviewer","text":"Use [REDACTED]"`)
-	c.expectCode(ops.ErrUnknownAction, "create_operation_plan", "action", "pr_merge")
+	c.expectCode(arguments.ErrInvalid, "create_operation_plan", "action", "pr_merge")
 }

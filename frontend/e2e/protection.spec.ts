@@ -46,7 +46,10 @@ test("a loss in a shell is noticed, and comes back beside later work", async ({ 
   await ui.dialog.getByRole("textbox").fill("idea.txt");
   await ui.button("Purge").click();
   await ui.button("Timeline").click();
-  await rows.filter({ hasText: "outside Belay · reset" }).click({ button: "right" });
+  // A new point may move the rows at any time, so the row is not aimed at by its place.
+  const loss = rows.filter({ hasText: "outside Belay · reset" });
+  await loss.dispatchEvent("mousedown");
+  await loss.dispatchEvent("contextmenu");
   await ui.menu("Delete this point");
   await ui.button("Delete").click();
   await expect(ui.dialog).toBeHidden();

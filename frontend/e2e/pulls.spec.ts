@@ -39,7 +39,8 @@ test("a stack is opened, a comment is handed on, and the lower is merged @gitea"
   await window.type("Open pull requests for the stack");
   await window.click("[role=option]", "for the stack");
   await run();
-  await sees("#2", sidebar);
+  await sees("Done · Open pull requests", "#root footer");
+  await sees("Lower#1", sidebar);
   const [upper, lower] = await gitea.api("author", "pulls");
   expect([lower.base.ref, upper.base.ref]).toEqual(["main", "lower"]);
 

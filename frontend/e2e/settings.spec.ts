@@ -70,7 +70,6 @@ test("what is typed is dropped only if the user says so", async ({
     expect(stored(program).assistant).toMatchObject({ baseUrl: model.url, model: "larger" });
   });
 
-  const otherShown = page.locator("header").getByText("other", { exact: true });
   await test.step("another repository is opened from outside", async () => {
     await once(program.start("build/.cache/belay-dev", [Repo.init(join(folder, "other")).dir]), "exit");
     await expect(patterns).toHaveValue("private/");
@@ -82,7 +81,7 @@ test("what is typed is dropped only if the user says so", async ({
   await page.keyboard.press("Escape");
   await ui.button("Discard changes").click();
   await expect(ui.dialog).toBeHidden();
-  await expect(otherShown).toBeVisible();
+  await expect(ui.button("Show other")).toBeVisible();
   await openAt(page, "Secrets");
   await expect(patterns).toHaveValue("");
 });

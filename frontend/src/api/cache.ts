@@ -15,6 +15,10 @@ export const cache = new QueryClient({
   },
 });
 
+/** Invalidating alone would take the answer of a first read that is under way, and so was asked too early. */
+export const reload = (queryKey: string[]) =>
+  cache.cancelQueries({ queryKey }).then(() => cache.invalidateQueries({ queryKey }));
+
 type Topic = "files" | "refs" | "searches" | "points";
 
 const requested = new Set<Topic>();

@@ -9,7 +9,7 @@ import {
   Board as ReadBoard,
   Refresh,
 } from "../../wailsjs/go/app/Pulls";
-import { cache } from "./cache";
+import { cache, reload } from "./cache";
 import { call, useSession } from "./call";
 import { usePlans } from "./plans";
 import { reloadReviews } from "./review";
@@ -25,7 +25,7 @@ const detailsKey = [...forgeKey, "details"];
 
 const everyMinute = { refetchInterval: 60_000, staleTime: 15_000, refetchOnWindowFocus: true };
 
-const reloadBoard = () => cache.invalidateQueries({ queryKey: boardKey });
+const reloadBoard = () => reload(boardKey);
 
 /** The pull requests as they were last read. It never waits for the network. */
 export function useBoard() {

@@ -16,7 +16,7 @@ import {
   Standings,
 } from "../../wailsjs/go/app/Reviews";
 import type { desktop, review } from "../../wailsjs/go/models";
-import { cache } from "./cache";
+import { cache, reload } from "./cache";
 import { call, useSession } from "./call";
 import { useWorktrees } from "./refs";
 import type { FilePair, Review, ReviewRequest, Spot, Standing } from "./types";
@@ -24,7 +24,7 @@ import type { FilePair, Review, ReviewRequest, Spot, Standing } from "./types";
 // A point follows an edit in any worktree, and what is said in a review is announced as one.
 const reviewsKey = ["points", "review"];
 
-export const reloadReviews = () => cache.invalidateQueries({ queryKey: reviewsKey });
+export const reloadReviews = () => reload(reviewsKey);
 
 export const useReview = (request: ReviewRequest, enabled = true) =>
   useQuery({

@@ -52,7 +52,6 @@ var drawnActions = [][]plan.Action{
 	{"branch_create", "branch_delete", "branch_rename", "branch_update", "tag_create", "tag_delete", "worktree_create", "worktree_remove"},
 	{"sync", "pull", "push", "sync_merge", "sync_rebase", "sync_remote", "sync_local", "tag_push"},
 	{"absorb_last", "split", "merge_squash", "file_restore", "branch_rebase", "restack", "branch_upstream", "branch_push", "stack_push", "remote_branch_delete", "remote_tag_delete"},
-	{"land", "land", "throw_away"},
 }
 
 func TestEveryActionThatCanBeAStepIsDrawn(t *testing.T) {
@@ -176,11 +175,6 @@ func (p *planTrial) withUpkeep(step plan.Request, target, name string) plan.Requ
 		return step.With("target", "HEAD").With("message", name).With("paths", []git.Path{pick[git.Path](w, "a", "b", "d/c")})
 	case "merge_squash":
 		return step.With("target", target).With("message", name)
-	case "land":
-		step = step.With("target", pick(w, "one", "two")).With("onto", pick(w, "main", "one"))
-		return step.With("method", pick(w, "merge", "squash", "rebase")).With("message", name)
-	case "throw_away":
-		return step.With("target", pick(w, "one", "two"))
 	case "file_restore":
 		return step.With("target", target).With("path", pick[git.Path](w, "a", "b", "d/c"))
 	case "branch_rebase":

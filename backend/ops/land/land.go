@@ -38,11 +38,11 @@ const (
 const landAction plan.Action = "land"
 
 // Land brings a branch, with its worktree's uncommitted work, onto another, and then removes both.
+// It runs alone, since its removal is checked against real commits, which an earlier step would not have made yet.
 var Land = ops.Declare(ops.Declaration{
 	Action:    landAction,
 	Hint:      "land brings a branch and its worktree's uncommitted work onto another branch, then removes the worktree and the branch.",
 	ForAgents: true,
-	InPlans:   true,
 }, prepareLand)
 
 // Args are those of [Land].
@@ -129,10 +129,7 @@ func (l landing) alone() plan.Request {
 
 // prepareSteps removes the attempt last, and only if all that it then holds has landed.
 func (l landing) prepareSteps(ctx context.Context) (*ops.Prepared, error) {
-	landed := Landed{Onto: l.args.Onto}
-	if !l.state.Scratch.IsStandIn(l.onto.Commit) {
-		landed.Before = l.onto.Commit
-	}
+	landed := Landed{Onto: l.args.Onto, Before: l.onto.Commit}
 	var steps []plan.Request
 	var err error
 	if l.isHere {

@@ -5,10 +5,10 @@ import (
 
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/ops"
 	"belay/backend/ops/history"
 	"belay/backend/ops/land"
 	"belay/backend/plan"
-	"belay/backend/recovery"
 	"belay/backend/workspace/workspacetest"
 )
 
@@ -133,16 +133,6 @@ func TestAnAttemptStaysUnlessItsWorkHasArrived(t *testing.T) {
 	}
 }
 
-func TestAnAttemptStaysIfItsLandingIsSkippedInALongerPlan(t *testing.T) {
-	t.Parallel()
-	u := attempted(t)
-	u.Sh("echo theirs >two")
-	committing := plan.NewRequest("commit", map[string]any{"message": "Theirs", "paths": []string{"two"}})
-	u.Approve(u.Propose(workspacetest.Steps(committing, landing("squash"))), plan.NeedsAttention)
-	u.Do(plan.NewRequest("skip", nil))
-	u.Expect("cat ../topic/loose", "loose")
-}
-
 func TestABranchOfTheMainWorktreeStaysIfItHasGoneOn(t *testing.T) {
 	t.Parallel()
 	u := attempted(t)
@@ -183,7 +173,7 @@ func TestALandingRunsWhereItsBranchIsCheckedOut(t *testing.T) {
 		u.Undo()
 	}
 	_, err := inTopic.Propose(t.Context(), plan.FromUser, workspacetest.Steps(landing("squash")))
-	u.ExpectError(err, recovery.ErrCheckedOut)
+	u.ExpectError(err, ops.ErrRunsAlone)
 }
 
 func TestWorkInTheMainWorktreeLands(t *testing.T) {

@@ -1,7 +1,6 @@
 package land
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -23,8 +22,7 @@ type Landed struct {
 	// Tree is all of the attempt's work.
 	Tree git.Hash `json:"tree"`
 	Onto string   `json:"onto"`
-	// Before is the commit that Onto had, unless an earlier step of a plan was to make that. No
-	// file then counts as touched.
+	// Before is the commit that Onto had.
 	Before git.Hash `json:"before"`
 }
 
@@ -58,7 +56,7 @@ func (l Landed) leftOut(ctx context.Context, s *state.State, tip git.Hash) ([]gi
 	if err != nil {
 		return nil, err
 	}
-	touched, err := s.Scratch.DifferingFiles(ctx, cmp.Or(l.Before, onto.Commit), onto.Commit)
+	touched, err := s.Scratch.DifferingFiles(ctx, l.Before, onto.Commit)
 	left := git.NewPathSet(again.Conflicts.Paths())
 	for _, change := range added {
 		left[change.Path] = true

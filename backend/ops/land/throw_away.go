@@ -21,7 +21,7 @@ const (
 )
 
 // ThrowAway removes a worktree, and deletes its branch.
-var ThrowAway = ops.Declare(ops.Declaration{Action: throwAwayAction, InPlans: true}, prepareThrowAway)
+var ThrowAway = ops.Declare(ops.Declaration{Action: throwAwayAction}, prepareThrowAway)
 
 const throwAwayAction plan.Action = "throw_away"
 

@@ -58,6 +58,9 @@ func TestEveryActionThatCanBeAStepIsDrawn(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Edited(t)
 	for _, action := range plan.Actions() {
+		if ops.NeedsForge(plan.NewRequest(action, nil)) {
+			continue // a forge has no twin
+		}
 		if slices.Contains(slices.Concat(drawnActions...), action) {
 			continue
 		}

@@ -125,11 +125,10 @@ func (k *carrier) add(ctx context.Context, next follower) error {
 		return nil
 	}
 
-	below, err := StandingOn(ctx, k.state, next.Name, from)
-	if err != nil {
+	args := RebaseBranchArgs{Target: git.Path(next.Name).String(), Onto: git.Path(onto.branch).String()}
+	if err := args.StandOn(ctx, k.state, next.Name, from); err != nil {
 		return err
 	}
-	args := RebaseBranchArgs{Target: git.Path(next.Name).String(), From: below, Onto: git.Path(onto.branch).String()}
 	if onto.depth > 0 {
 		args.Onto += "~" + strconv.Itoa(onto.depth)
 		successor := git.Revision(from)

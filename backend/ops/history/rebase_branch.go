@@ -33,20 +33,28 @@ var RebaseBranch = ops.Declare(ops.Declaration{Action: rebaseBranchAction, InPla
 
 // RebaseBranchArgs are those of [RebaseBranch].
 type RebaseBranchArgs struct {
-	Target  string `json:"target" help:"the branch"`
-	Onto    string `json:"onto" help:"the commit or branch that it is to stand on"`
-	From    string `json:"from" help:"the commit that it stands on now, if onto lacks that"`
-	Subject string `json:"subject" help:"with an onto such as main~2, that commit's subject, should those above it change"`
+	Target      string `json:"target" help:"the branch"`
+	Onto        string `json:"onto" help:"the commit or branch that it is to stand on"`
+	From        string `json:"from" help:"the commit that it stands on now, if onto lacks that"`
+	Subject     string `json:"subject" help:"with an onto such as main~2, that commit's subject, should those above it change"`
+	FromSubject string `json:"fromSubject" help:"the same for from"`
 }
 
-// StandingOn names the commit below a branch's own work. One that an earlier step of the plan is to
+// StandOn names the commit below a branch's own work. One that an earlier step of the plan is to
 // make will have another id than its stand-in, so it is counted from the tip.
-func StandingOn(ctx context.Context, s *state.State, branch git.RefName, from git.Hash) (string, error) {
+func (a *RebaseBranchArgs) StandOn(ctx context.Context, s *state.State, branch git.RefName, from git.Hash) error {
 	if !s.Scratch.IsStandIn(from) {
-		return string(from), nil
+		a.From = string(from)
+		return nil
 	}
 	above, err := s.Scratch.Count(ctx, git.Between(from, s.Refs.Find(branch).Commit))
-	return git.Path(branch).String() + "~" + strconv.Itoa(above), err
+	if err != nil {
+		return err
+	}
+	below, err := s.Scratch.Commit(ctx, git.Revision(from))
+	a.From = git.Path(branch).String() + "~" + strconv.Itoa(above)
+	a.FromSubject = below.Subject
+	return err
 }
 
 // branchMove is a rebase of one branch, with its names resolved.
@@ -99,7 +107,7 @@ func (a RebaseBranchArgs) resolve(ctx context.Context, s *state.State) (move bra
 		return branchMove{}, err
 	}
 	tip := move.branch.Commit
-	if move.onto, err = a.resolveOnto(ctx, s, tip); err != nil {
+	if move.onto, err = resolveCounted(ctx, s, a.Onto, a.Subject, tip); err != nil {
 		return branchMove{}, err
 	}
 	if move.base, err = s.Scratch.MergeBase(ctx, tip, move.onto.ID); err != nil {
@@ -125,7 +133,7 @@ func (a RebaseBranchArgs) resolveFrom(ctx context.Context, s *state.State, move 
 	if a.From == "" {
 		return move.onto.ID, nil
 	}
-	from, err := s.Resolve(ctx, a.From)
+	from, err := resolveCounted(ctx, s, a.From, a.FromSubject, "")
 	if err != nil {
 		return "", err
 	}
@@ -140,12 +148,12 @@ func (a RebaseBranchArgs) resolveFrom(ctx context.Context, s *state.State, move 
 	return from.ID, err
 }
 
-// resolveOnto goes by the subject before the count, since the user may have skipped or added a
-// commit at a stop.
-func (a RebaseBranchArgs) resolveOnto(ctx context.Context, s *state.State, tip git.Hash) (state.Target, error) {
-	counted, err := s.Resolve(ctx, a.Onto)
-	start, count, isCounted := strings.Cut(a.Onto, "~")
-	if a.Subject == "" || !isCounted || err == nil && counted.Subject == a.Subject {
+// resolveCounted goes by the subject before the count, since the user may have skipped or added a
+// commit at a stop. It looks at none that tip has.
+func resolveCounted(ctx context.Context, s *state.State, name, subject string, tip git.Hash) (state.Target, error) {
+	counted, err := s.Resolve(ctx, name)
+	start, count, isCounted := strings.Cut(name, "~")
+	if subject == "" || !isCounted || err == nil && counted.Subject == subject {
 		return counted, err
 	}
 	top, topErr := s.Resolve(ctx, start)
@@ -159,7 +167,7 @@ func (a RebaseBranchArgs) resolveOnto(ctx context.Context, s *state.State, tip g
 	depth, _ := strconv.Atoi(count) // with no number, the nearest to the top will do
 	for distance := range depth + len(commits) {
 		for _, i := range []int{depth - distance, depth + distance} {
-			if i >= 0 && i < len(commits) && commits[i].Subject == a.Subject {
+			if i >= 0 && i < len(commits) && commits[i].Subject == subject {
 				return state.Target{Commit: commits[i]}, nil
 			}
 		}

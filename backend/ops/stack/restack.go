@@ -106,12 +106,11 @@ func (r *restacking) add(ctx context.Context, each branches.Branch) error {
 	if err != nil || missing == 0 && !r.moved[onto.Name] {
 		return err
 	}
-	below, err := history.StandingOn(ctx, r.state, each.Name, from)
-	if err != nil {
+	r.moved[each.Name] = true
+	args := history.RebaseBranchArgs{Target: typed(each.Name), Onto: typed(onto.Name)}
+	if err := args.StandOn(ctx, r.state, each.Name, from); err != nil {
 		return err
 	}
-	r.moved[each.Name] = true
-	args := history.RebaseBranchArgs{Target: typed(each.Name), Onto: typed(onto.Name), From: below}
 	r.steps = append(r.steps, history.RebaseBranch.Request(args))
 	return r.warnOfGone(ctx, each)
 }

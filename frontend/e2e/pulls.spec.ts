@@ -37,7 +37,9 @@ test("a stack is opened, a comment is handed on, and the lower is merged @gitea"
   await sees("Pull requests", sidebar);
   await window.click("button", "Search or run");
   await window.type("Open pull requests for the stack");
-  await window.click("[role=option]", "for the stack");
+  await sees("for the stack", "[role=option][aria-selected=true]");
+  window.press("Return");
+  await sees("Open pull requests for the stack of lower");
   await run();
   await sees("Done · Open pull requests", "#root footer");
   await sees("Lower#1", sidebar);

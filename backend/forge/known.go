@@ -62,6 +62,16 @@ func (k Known) Find(number int) (PullRequest, error) {
 	return k.Open[i], nil
 }
 
+// Thread returns one of a pull request that has been looked at.
+func (k Known) Thread(number int, id string) (_ Thread, isFound bool) {
+	threads := k.Details[number].Threads
+	i := slices.IndexFunc(threads, func(thread Thread) bool { return thread.ID == id })
+	if i < 0 {
+		return Thread{}, false
+	}
+	return threads[i], true
+}
+
 // From returns the open pull request of a server's branch, if it has one.
 func (k Known) From(where git.RemoteRef) (_ PullRequest, isFound bool) {
 	i := slices.IndexFunc(k.Open, func(pull PullRequest) bool { return k.IsHead(where, pull) })

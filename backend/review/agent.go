@@ -17,10 +17,8 @@ import (
 
 // Open lists the threads that have been sent and are not resolved. A hook has no time to read
 // all the work, so it reads only their files.
-func (r *Reviewer) Open(ctx context.Context, request Request) (_ []feedback.Thread, err error) {
-	if request.only, err = r.filesOfOpenThreads(ctx, request); err != nil {
-		return nil, err
-	}
+func (r *Reviewer) Open(ctx context.Context, request Request) ([]feedback.Thread, error) {
+	request.isForThreads = true
 	v, err := r.look(ctx, request)
 	if err != nil {
 		return nil, err
@@ -33,15 +31,11 @@ func (r *Reviewer) Open(ctx context.Context, request Request) (_ []feedback.Thre
 	return Published(slices.DeleteFunc(threads, func(thread Thread) bool { return thread.Resolved })), err
 }
 
-func (r *Reviewer) filesOfOpenThreads(ctx context.Context, request Request) (git.PathSet, error) {
-	subject, err := r.resolve(ctx, request)
-	if err != nil {
-		return nil, err
-	}
+func (r *Reviewer) filesOfOpenThreads(o ownership) (git.PathSet, error) {
 	threads, err := r.threads.Read()
 	files := git.PathSet{}
 	for _, thread := range threads {
-		if subject.ownership.hasThread(thread) && thread.Resolved.IsZero() && thread.Anchor.Path != "" {
+		if o.hasThread(thread) && thread.Resolved.IsZero() && thread.Anchor.Path != "" {
 			files[thread.Anchor.Path] = true
 		}
 	}

@@ -37,8 +37,8 @@ type Request struct {
 	// Also are files to list although they have not changed.
 	Also []git.Path `json:"also,omitempty"`
 
-	// only, if set, are the uncommitted files that matter.
-	only git.PathSet
+	// isForThreads is set if only the files of its open threads matter.
+	isForThreads bool
 	// published are the threads of its pull request.
 	published []forge.Thread
 }

@@ -48,7 +48,13 @@ func (r *Reviewer) look(ctx context.Context, request Request) (*view, error) {
 func (v *view) close() { v.scratch.Close() }
 
 func (r *Reviewer) findEnds(ctx context.Context, v *view) (err error) {
-	if v.work, err = r.workOf(ctx, v.scratch, v.Subject, v.request.only); err != nil {
+	var only git.PathSet
+	if v.request.isForThreads {
+		if only, err = r.filesOfOpenThreads(v.ownership); err != nil {
+			return err
+		}
+	}
+	if v.work, err = r.workOf(ctx, v.scratch, v.Subject, only); err != nil {
 		return err
 	}
 	v.Ends = Ends{From: v.Base, To: v.work.Tree}

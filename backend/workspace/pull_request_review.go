@@ -77,12 +77,11 @@ func (p *PullRequests) Review(ctx context.Context, request review.Request) (revi
 // HandThread sends one of a pull request's threads to the agent of a review.
 func (p *PullRequests) HandThread(ctx context.Context, request review.Request, id string) error {
 	known, _ := p.known() // then it has none
-	threads := known.Details[request.Pull].Threads
-	i := slices.IndexFunc(threads, func(thread forge.Thread) bool { return thread.ID == id })
-	if i < 0 {
+	thread, isFound := known.Thread(request.Pull, id)
+	if !isFound {
 		return review.ErrUnknownThread.With("id", id)
 	}
-	return p.reviews.Hand(ctx, request, threads[i])
+	return p.reviews.Hand(ctx, request, thread)
 }
 
 // HandCheck does the same with what a check has said.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"belay/backend/fault"
@@ -122,12 +121,11 @@ type InThread struct {
 // find needs the pull request to have been looked at. It need not be open.
 func (a InThread) find(s *state.State) (forge.Known, forge.Thread, error) {
 	known, err := s.Forge()
-	threads := known.Details[a.Number].Threads
-	i := slices.IndexFunc(threads, func(thread forge.Thread) bool { return thread.ID == a.Thread })
-	if err != nil || i < 0 {
+	thread, isFound := known.Thread(a.Number, a.Thread)
+	if err != nil || !isFound {
 		return known, forge.Thread{}, cmp.Or[error](err, review.ErrUnknownThread.With("id", a.Thread))
 	}
-	return known, threads[i], nil
+	return known, thread, nil
 }
 
 // ReplyArgs are those of [Reply].

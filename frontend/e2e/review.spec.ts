@@ -246,3 +246,32 @@ test("a range is reviewed, with generated files folded and each commit by itself
   await review.view.getByRole("grid", { name: "Commits" }).getByText("Two").click();
   await expect(review.changed).toHaveText(["two"]);
 });
+
+test("blame names the prompt behind a line", async ({ repo, program, launch, ui }) => {
+  repo.addCommits(1);
+  await launch(repo.dir);
+  const agent = new HookedAgent(program, repo);
+  agent.prompt("Count further");
+  agent.run("echo 'two comes next' >>count.txt");
+  repo.sh("git commit -qam Count");
+  await ui.button("Files").click();
+  await ui.pane("Files").getByText("count.txt").click();
+  const blamed = ui.pane("File").getByRole("figure").getByRole("button");
+  await expect(blamed).toHaveText([/Commit 1/, /Claude Code.*“Count further”/]);
+});
+
+test("a new worktree has a base, a set-up command and an agent", async ({ repo, folder, program, launch, ui }) => {
+  repo.addCommits(2);
+  repo.sh(String.raw`mkdir ../bin; cd ../bin; printf '#!/bin/sh\nSHELL=true "$2"\n' >terminal
+    printf '#!/bin/sh\necho agent >>log\n' >opencode; chmod +x *`);
+  program.writeSettings({ terminal: join(folder, "bin/terminal") });
+  await launch(repo.dir, { PATH: `${join(folder, "bin")}:${process.env.PATH}` });
+  await ui.command("New worktree");
+  await ui.dialog.getByLabel("Branch", { exact: true }).fill("retry");
+  await ui.dialog.getByLabel("Base").fill("HEAD~");
+  await ui.dialog.getByLabel("Set-up command").fill("cat count.txt >log");
+  await ui.dialog.getByLabel("OpenCode").check();
+  await ui.button("Preview").click();
+  await ui.approve();
+  await expect.poll(() => repo.sh("cat ../retry/log || true")).toBe("1\nagent");
+});

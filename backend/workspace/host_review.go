@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"belay/backend/agent/feedback"
-	"belay/backend/forge"
 	"belay/backend/review"
 )
 
@@ -31,11 +30,6 @@ func (h Host) Answer(ctx context.Context, answer feedback.Answer) error {
 // AskForReview tells the person that the work is ready.
 func (h Host) AskForReview(ctx context.Context, summary string) error {
 	return h.pipeline.reviews.Ask(ctx, h.proposer.Client, summary)
-}
-
-// PullRequest is that of the branch which is checked out.
-func (h Host) PullRequest(ctx context.Context) (forge.Details, error) {
-	return h.pipeline.pulls.OfBranch(ctx)
 }
 
 // SaveCheckpoint returns the id of a point that has the worktree as it is.

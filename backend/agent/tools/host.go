@@ -6,7 +6,6 @@ import (
 
 	"belay/backend/agent/feedback"
 	"belay/backend/agent/policy"
-	"belay/backend/forge"
 	"belay/backend/git"
 	"belay/backend/plan"
 	"belay/backend/view/probe"
@@ -35,7 +34,7 @@ type Host interface {
 	Delivered(context.Context, []feedback.Thread) error
 	Answer(context.Context, feedback.Answer) error
 	AskForReview(ctx context.Context, summary string) error
-	PullRequest(context.Context) (forge.Details, error)
+	PullRequest(context.Context) (PullRequest, error)
 	SaveCheckpoint(ctx context.Context, label string) (id string, _ error)
 }
 

@@ -1,7 +1,9 @@
 package forgetest
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,12 +15,15 @@ import (
 
 // GitLab stands in for one's own server. observe is told of each exchange.
 func GitLab(t *testing.T, observe func(Exchange)) Site {
-	return standIn(t, "gitlab", "refs/merge-requests/%d/head", func(m *model) map[string]route { return gitLab{m, t}.routes() }, observe)
+	routes := func(m *model) map[string]route { return gitLab{m, t, map[string]object{}}.routes() }
+	return standIn(t, "gitlab", "refs/merge-requests/%d/head", routes, observe)
 }
 
 type gitLab struct {
 	*model
 	t *testing.T
+	// positions are by the id of a thread.
+	positions map[string]object
 }
 
 // projectIDs are by a pull request's fork.
@@ -31,10 +36,11 @@ func (g gitLab) routes() map[string]route {
 		"GET /api/v4/user":                  func(c call) (int, any) { return http.StatusOK, object{"username": c.user} },
 		"POST /api/graphql":                 g.requestChanges,
 		"GET" + project:                     gitLabProject,
-		"GET" + one:                         func(c call) (int, any) { return http.StatusOK, gitLabRequest(c.pull) },
+		"GET" + one:                         func(c call) (int, any) { return http.StatusOK, g.whole(c.pull) },
 		"GET" + project + "/merge_requests": func(c call) (int, any) { return c.paged(each(g.open(), gitLabRequest)) },
 		"GET" + project + "/repository/commits/{commit}/statuses": g.statuses,
-		"GET" + one + "/discussions":                              func(c call) (int, any) { return c.paged(each(c.pull.threads, gitLabDiscussion)) },
+		"GET" + one + "/discussions":                              func(c call) (int, any) { return c.paged(each(c.pull.threads, g.discussion)) },
+		"GET" + one + "/diffs":                                    func(c call) (int, any) { return c.paged(g.diffs(c.pull)) },
 		"GET" + one + "/approvals":                                gitLabApprovals,
 		"GET" + one + "/reviewers":                                gitLabReviewers,
 		"POST" + project + "/merge_requests":                      g.createRequest,
@@ -45,11 +51,11 @@ func (g gitLab) routes() map[string]route {
 		"PUT" + one + "/discussions/{id}": func(c call) (int, any) {
 			thread := g.thread(c.PathValue("id"))
 			thread.Resolved = as[bool](c.body["resolved"])
-			return http.StatusOK, gitLabDiscussion(thread)
+			return http.StatusOK, g.discussion(thread)
 		},
 		"PUT" + one: func(c call) (int, any) {
 			c.pull.Base = as[string](c.body["target_branch"])
-			return http.StatusOK, gitLabRequest(c.pull)
+			return http.StatusOK, g.whole(c.pull)
 		},
 	}
 }
@@ -76,16 +82,76 @@ func gitLabRequest(p *pull) object {
 		"source_project_id": projectIDs[p.Fork],
 		"target_project_id": projectIDs[""],
 		"sha":               p.Commit,
-		"diff_refs":         object{"head_sha": p.Commit},
 	}
 }
 
-func gitLabDiscussion(thread *forge.Thread) object {
+// whole has what a list leaves out.
+func (g gitLab) whole(p *pull) object {
+	request := gitLabRequest(p)
+	request["diff_refs"] = g.diffRefs(p)
+	return request
+}
+
+// diffRefs is nil once the base has been deleted.
+func (g gitLab) diffRefs(p *pull) object {
+	start := g.tips[""][p.Base]
+	if start == "" {
+		return nil
+	}
+	base := g.repos[""].Sh(fmt.Sprintf("git merge-base %s %s", start, p.Commit))
+	return object{"base_sha": base, "start_sha": string(start), "head_sha": string(p.Commit)}
+}
+
+func (g gitLab) diffs(p *pull) []object {
+	diff := fmt.Sprintf("git diff -M %s...%s", p.Base, p.Commit)
+	files := []object{}
+	for line := range strings.Lines(g.repos[""].Sh(diff + " --name-status")) {
+		paths := strings.Split(strings.TrimSpace(line), "\t")[1:]
+		before, after := paths[0], paths[len(paths)-1]
+		hunks := g.repos[""].Sh(fmt.Sprintf("%s -- '%s' '%s' | sed -n '/^@@/,$p'", diff, before, after))
+		files = append(files, object{"old_path": before, "new_path": after, "diff": hunks})
+	}
+	return files
+}
+
+// canPlace wants the diff's own commits and paths, one number for a line that has changed, and both for any other.
+func (g gitLab) canPlace(p *pull, at object) bool {
+	for name, commit := range g.diffRefs(p) {
+		if at[name] != commit {
+			return false
+		}
+	}
+	isFile := func(file object) bool {
+		return file["old_path"] == at["old_path"] && file["new_path"] == at["new_path"]
+	}
+	if !slices.ContainsFunc(g.diffs(p), isFile) {
+		return false
+	}
+	whole := g.repos[""].Sh(fmt.Sprintf("git diff -M -U9999 %s...%s -- '%s' '%s' | sed -n '/^@@/,$p'", p.Base, p.Commit, at["old_path"], at["new_path"]))
+	asked := [2]float64{as[float64](at["old_line"]), as[float64](at["new_line"])}
+	var before, after float64
+	for row := range strings.Lines(whole) {
+		var numbers [2]float64
+		if row[0] == ' ' || row[0] == '-' {
+			before++
+			numbers[0] = before
+		}
+		if row[0] == ' ' || row[0] == '+' {
+			after++
+			numbers[1] = after
+		}
+		if numbers == asked {
+			return true
+		}
+	}
+	return false
+}
+
+func (g gitLab) discussion(thread *forge.Thread) object {
 	return object{"id": thread.ID, "notes": each(thread.Comments, func(c forge.Comment) object {
 		note := object{"id": c.ID, "body": c.Text, "author": object{"username": c.Author}, "created_at": c.Time, "resolved": thread.Resolved}
-		if thread.Path != "" {
-			side := map[bool]string{true: "old_line", false: "new_line"}[thread.Removed]
-			note["position"] = object{"new_path": thread.Path, side: thread.Line, "head_sha": thread.Commit}
+		if at := g.positions[thread.ID]; at != nil {
+			note["position"] = at
 		}
 		return note
 	})}
@@ -139,20 +205,19 @@ func (g gitLab) createRequest(c call) (int, any) {
 		proposal.Fork = ForkPath
 	}
 	if made := g.create(c.user, proposal); made != nil {
-		return http.StatusCreated, gitLabRequest(made)
+		return http.StatusCreated, g.whole(made)
 	}
 	return refused(http.StatusConflict, "Another open merge request already exists for this source branch")
 }
 
 func (g gitLab) discuss(c call) (int, any) {
 	at := as[object](c.body["position"])
-	thread := forge.Thread{
-		Path:    git.Path(as[string](at["new_path"])),
-		Line:    int(as[float64](at["new_line"]) + as[float64](at["old_line"])),
-		Removed: at["old_line"] != nil,
-		Commit:  git.Hash(as[string](at["head_sha"])),
+	if at != nil && !g.canPlace(c.pull, at) {
+		return refused(http.StatusBadRequest, "The diff has no such line")
 	}
-	return http.StatusCreated, gitLabDiscussion(g.begin(c, thread, g.textOf(c.body["body"])))
+	thread := g.begin(c, forge.Thread{}, g.textOf(c.body["body"]))
+	g.positions[thread.ID] = at
+	return http.StatusCreated, g.discussion(thread)
 }
 
 func (g gitLab) reply(c call) (int, any) {
@@ -161,7 +226,15 @@ func (g gitLab) reply(c call) (int, any) {
 	return http.StatusCreated, object{"id": g.lastID}
 }
 
+func (c call) isMember() bool { return c.user == Author || c.user == Reviewer }
+
 func (g gitLab) approve(c call) (int, any) {
+	if !c.isMember() {
+		return refused(http.StatusUnauthorized, "401 Unauthorized")
+	}
+	if c.body["sha"] != string(c.pull.Commit) {
+		return refused(http.StatusConflict, "SHA does not match HEAD of source branch")
+	}
 	c.pull.reviews = append(c.pull.reviews, review{Comment: g.comment(c, ""), verdict: forge.Approved})
 	return http.StatusCreated, object{"approved": true}
 }
@@ -173,9 +246,12 @@ func (g gitLab) requestChanges(c call) (int, any) {
 }
 
 func (g gitLab) accept(c call) (int, any) {
+	if !c.isMember() {
+		return refused(http.StatusUnauthorized, "401 Unauthorized")
+	}
 	if c.body["sha"] != string(c.pull.Commit) {
 		return refused(http.StatusConflict, "SHA does not match HEAD of source branch")
 	}
 	g.merge(c.pull, as[bool](c.body["squash"]))
-	return http.StatusOK, gitLabRequest(c.pull)
+	return http.StatusOK, g.whole(c.pull)
 }

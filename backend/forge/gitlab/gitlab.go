@@ -13,6 +13,7 @@ import (
 	sdk "gitlab.com/gitlab-org/api/client-go/v3"
 	"golang.org/x/time/rate"
 
+	"belay/backend/fault"
 	"belay/backend/forge"
 	"belay/backend/forge/wire"
 	"belay/backend/git"
@@ -197,7 +198,16 @@ func (f *Forge) Merge(ctx context.Context, pull forge.PullRequest, method forge.
 		ShouldRemoveSourceBranch: new(false),
 	}
 	_, _, err := f.client.MergeRequests.AcceptMergeRequest(f.path, int64(pull.Number), options, sdk.WithContext(ctx))
-	return err
+	return f.asForbidden(err)
+}
+
+// asForbidden is for approving and merging, where the server answers 401 to a user who may not.
+// Each follows a read with the same token.
+func (f *Forge) asForbidden(err error) error {
+	if !errors.Is(err, forge.ErrBadToken) {
+		return err
+	}
+	return forge.ErrForbidden.With("host", f.client.BaseURL().Host).Detailed(fault.From(err).Detail)
 }
 
 // RefOf implements [forge.Forge].

@@ -66,18 +66,9 @@ func threadOf(id string, notes []*sdk.Note) forge.Thread {
 
 // Review implements [forge.Forge]. It takes a request for each part.
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
-	request, _, err := f.client.MergeRequests.GetMergeRequest(f.path, int64(pull.Number), nil, sdk.WithContext(ctx))
+	err := f.discussLines(ctx, pull, review.Lines)
 	if err != nil {
 		return err
-	}
-	for _, comment := range review.Lines {
-		err := f.discuss(ctx, pull, comment.Text, positionOf(comment, request.DiffRefs))
-		if errors.Is(err, forge.ErrRefused) { // by one number, it can place only a line that has changed
-			err = f.discuss(ctx, pull, comment.Unplaced(), nil)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	if review.Text != "" {
 		if err := f.discuss(ctx, pull, review.Text, nil); err != nil {
@@ -88,27 +79,31 @@ func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge
 	case forge.Approved:
 		options := &sdk.ApproveMergeRequestOptions{SHA: new(string(pull.Commit))}
 		_, _, err = f.client.MergeRequestApprovals.ApproveMergeRequest(f.path, int64(pull.Number), options, sdk.WithContext(ctx))
+		err = f.asForbidden(err)
 	case forge.ChangesRequested:
 		err = f.requestChanges(ctx, pull)
 	}
 	return err
 }
 
-func positionOf(comment forge.LineComment, refs sdk.MergeRequestDiffRefs) *sdk.PositionOptions {
-	position := &sdk.PositionOptions{
-		PositionType: new("text"),
-		BaseSHA:      &refs.BaseSha,
-		StartSHA:     &refs.StartSha,
-		HeadSHA:      &refs.HeadSha,
-		OldPath:      new(string(comment.Path)),
-		NewPath:      new(string(comment.Path)),
+func (f *Forge) discussLines(ctx context.Context, pull forge.PullRequest, comments []forge.LineComment) error {
+	if len(comments) == 0 {
+		return nil
 	}
-	if comment.Removed {
-		position.OldLine = new(int64(comment.Line))
-	} else {
-		position.NewLine = new(int64(comment.Line))
+	changed, err := f.changesOf(ctx, pull.Number)
+	if err != nil {
+		return err
 	}
-	return position
+	for _, comment := range comments {
+		err := f.discuss(ctx, pull, comment.Text, changed.positionOf(comment))
+		if errors.Is(err, forge.ErrRefused) { // its diff lacks the line
+			err = f.discuss(ctx, pull, comment.Unplaced(), nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *Forge) discuss(ctx context.Context, pull forge.PullRequest, text string, position *sdk.PositionOptions) error {

@@ -75,8 +75,9 @@ func TestNoTokenIsLookedForWithoutConsentOrEncryption(t *testing.T) {
 }
 
 func TestTheTokenIsThePastedOneOrTheProgramsOrGits(t *testing.T) {
-	t.Setenv("GH_ENTERPRISE_TOKEN", "token-of-another-host")
-	t.Setenv("GITLAB_TOKEN", "token-of-another-host")
+	for _, name := range []string{"GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "JOB_TOKEN", "CI_JOB_TOKEN"} {
+		t.Setenv(name, "token-of-another-host")
+	}
 	for program, newSite := range map[string]func(*testing.T, func(forgetest.Exchange)) forgetest.Site{"gh": forgetest.GitHub, "glab": forgetest.GitLab} {
 		t.Run(program, func(t *testing.T) {
 			site := newSite(t, func(forgetest.Exchange) {})
@@ -92,7 +93,12 @@ func TestTheTokenIsThePastedOneOrTheProgramsOrGits(t *testing.T) {
 			}
 			withPrograms(t, map[string]string{program: "exit 1"})
 			expectUser(forgetest.Author)
-			withPrograms(t, map[string]string{"gh": "echo ${GH_ENTERPRISE_TOKEN:-token-of-program}", "glab": "echo password=${GITLAB_TOKEN:-token-of-program}"})
+			withPrograms(t, map[string]string{"glab": "echo password=token-of-any-host"})
+			expectUser(forgetest.Author)
+			withPrograms(t, map[string]string{
+				"gh":   "echo token-of-program$GH_TOKEN$GH_ENTERPRISE_TOKEN",
+				"glab": "grep -q host=127 && echo password=token-of-program$GITLAB_TOKEN$JOB_TOKEN$CI_JOB_TOKEN",
+			})
 			expectUser("program")
 			if err := hosts.Connect(t.Context(), site.Kind, site.URL, " token-of-pasted\n"); err != nil {
 				t.Fatal(err)

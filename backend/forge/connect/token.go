@@ -44,11 +44,17 @@ func (h *Hosts) authorization(ctx context.Context, repo *git.Repository, place f
 }
 
 // anyHostsToken matches the variables whose token gh and glab give out for whichever host is named.
-var anyHostsToken = regexp.MustCompile(`^((GH|GITHUB)_ENTERPRISE_TOKEN|GITLAB_(ACCESS_)?TOKEN|OAUTH_TOKEN)=`)
+var anyHostsToken = regexp.MustCompile(`^((GH|GITHUB)_ENTERPRISE_TOKEN|GITLAB_(ACCESS_)?TOKEN|OAUTH_TOKEN|(CI_)?JOB_TOKEN)=`)
+
+// gitHubsToken matches those whose token gh gives out for github.com, but also for any host below ghe.com.
+var gitHubsToken = regexp.MustCompile(`^(GH|GITHUB)_TOKEN=`)
 
 // ofProgram is empty if the program is not installed, or is not signed in there.
 func ofProgram(ctx context.Context, place forge.Place) credential {
 	environment := slices.DeleteFunc(login.Environ(), anyHostsToken.MatchString)
+	if place.Host() != "github.com" {
+		environment = slices.DeleteFunc(environment, gitHubsToken.MatchString)
+	}
 	switch place.Kind {
 	case "github":
 		if token, err := login.Output(ctx, environment, "", "gh", "auth", "token", "--hostname", place.Host()); err == nil {
@@ -56,12 +62,22 @@ func ofProgram(ctx context.Context, place forge.Place) credential {
 		}
 	case "gitlab":
 		scheme, _, _ := strings.Cut(place.URL, "://")
-		question := "protocol=" + scheme + "\nhost=" + place.Host() + "\n\n"
-		if answer, err := login.Output(ctx, environment, question, "glab", "auth", "git-credential", "get"); err == nil {
-			return parseCredential(answer)
+		found := ofGlab(ctx, environment, scheme, place.Host())
+		// A token at the top of its configuration is given out for any host, and so also for none.
+		if found.secret != "" && found.secret != ofGlab(ctx, environment, scheme, "").secret {
+			return found
 		}
 	}
 	return credential{}
+}
+
+func ofGlab(ctx context.Context, environment []string, scheme, host string) credential {
+	question := "protocol=" + scheme + "\nhost=" + host + "\n\n"
+	answer, err := login.Output(ctx, environment, question, "glab", "auth", "git-credential", "get")
+	if err != nil {
+		return credential{}
+	}
+	return parseCredential(answer)
 }
 
 func parseCredential(answer string) (found credential) {

@@ -30,6 +30,7 @@ const (
 	ErrExists        fault.Code = "pull_request_exists"
 	ErrPendingReview fault.Code = "forge_pending_review"
 	ErrMoved         fault.Code = "pull_request_moved"
+	ErrAlreadyMerged fault.Code = "pull_request_merged"
 	ErrCannotResolve fault.Code = "forge_cannot_resolve"
 	ErrCannotRebase  fault.Code = "forge_cannot_rebase"
 )

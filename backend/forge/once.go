@@ -26,7 +26,11 @@ func once(ctx context.Context, isDone func(context.Context) (bool, error), write
 	if wasDone, err := isDone(ctx); wasDone || err != nil {
 		return err
 	}
-	err := write()
+	return orAnyway(ctx, isDone, write())
+}
+
+// orAnyway drops the error of a write that has been done all the same.
+func orAnyway(ctx context.Context, isDone func(context.Context) (bool, error), err error) error {
 	if err == nil {
 		return nil
 	}
@@ -46,13 +50,19 @@ func (o Once) Create(ctx context.Context, proposal Proposal) error {
 		if i < 0 {
 			return false, err
 		}
-		// A forge may take a prefix such as "WIP:" off the title.
-		if pull := open[i]; pull.Author != o.User || pull.Base != proposal.Base || !strings.HasSuffix(proposal.Title, pull.Title) {
-			return false, ErrExists.With("branch", proposal.Head, "number", pull.Number)
+		pull, err := o.Forge.Get(ctx, open[i].Number)
+		if err == nil && (pull.Author != o.User || !proposal.describes(pull)) {
+			err = ErrExists.With("branch", proposal.Head, "number", pull.Number)
 		}
-		return true, nil
+		return err == nil, err
 	}
 	return once(ctx, exists, func() error { return o.Forge.Create(ctx, proposal) })
+}
+
+func (p Proposal) describes(pull PullRequest) bool {
+	// A forge may take a prefix such as "WIP:" off the title, and make a draft for that.
+	hasTitle := strings.HasSuffix(p.Title, pull.Title) && (pull.Draft == p.IsDraft || pull.Title != p.Title)
+	return hasTitle && pull.Base == p.Base && slices.Equal(strings.Fields(pull.Body), strings.Fields(p.Body))
 }
 
 // IsFrom takes an empty fork for the repository itself.
@@ -60,13 +70,30 @@ func (p PullRequest) IsFrom(fork, head string) bool {
 	return p.Head == head && strings.EqualFold(p.Fork, fork)
 }
 
-// Merge refuses a pull request that has another commit or another base by now.
+// Merge refuses a pull request that has another commit or another base by now. It also refuses one
+// that is merged already, since nothing says that this was done in the way that was previewed.
 func (o Once) Merge(ctx context.Context, pull PullRequest, method Method) error {
+	if err := o.checkOpen(ctx, pull); err != nil {
+		return err
+	}
 	isMerged := func(ctx context.Context) (bool, error) {
 		now, err := o.unmoved(ctx, pull)
 		return err == nil && now.State == Merged, err
 	}
-	return once(ctx, isMerged, func() error { return o.Forge.Merge(ctx, pull, method) })
+	return orAnyway(ctx, isMerged, o.Forge.Merge(ctx, pull, method))
+}
+
+func (o Once) checkOpen(ctx context.Context, pull PullRequest) error {
+	now, err := o.unmoved(ctx, pull)
+	switch {
+	case err != nil:
+		return err
+	case now.State == Merged:
+		return ErrAlreadyMerged.With("number", pull.Number)
+	case now.State == Closed:
+		return ErrNoPullRequest.With("number", pull.Number)
+	}
+	return nil
 }
 
 func (o Once) unmoved(ctx context.Context, pull PullRequest) (PullRequest, error) {
@@ -120,7 +147,7 @@ func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error
 		hasVerdict := review.Verdict == NoVerdict || own.Verdict == review.Verdict && cmp.Or(own.Commit, pull.Commit) == pull.Commit
 		return hasVerdict && rest.Text == "" && len(rest.Lines) == 0, err
 	}
-	if _, err := o.unmoved(ctx, pull); err != nil {
+	if err := o.checkOpen(ctx, pull); err != nil {
 		return err
 	}
 	return once(ctx, isPublished, func() error { return o.Forge.Review(ctx, pull, rest) })

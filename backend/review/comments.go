@@ -180,9 +180,15 @@ func (r *Reviewer) Send(ctx context.Context, request Request) error {
 		return err
 	}
 	err = r.threads.Update(ctx, func(threads []record.Thread) ([]record.Thread, error) {
-		for _, thread := range threads {
-			if subject.ownership.hasThread(thread) && thread.Resolved.IsZero() {
-				send(thread.Comments)
+		for i, thread := range threads {
+			if !subject.ownership.hasThread(thread) || !thread.Resolved.IsZero() {
+				continue
+			}
+			send(thread.Comments)
+			// An agent asks by its branch, and knows of no pull request.
+			if thread.Owner == subject.ownership.pull && subject.Branch != "" {
+				threads[i].Owner = subject.ownership.owner
+				threads[i].Adopted = time.Now()
 			}
 		}
 		return threads, nil

@@ -182,3 +182,20 @@ func TestAnAgentIsToldWhereAThreadIsNow(t *testing.T) {
 		}
 	}
 }
+
+func TestADraftOnAPullRequestStaysOnceItsBranchIsCheckedOut(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	r := withTopic(t)
+	reviews := r.Space.Reviews
+	tip := r.Sh("git commit-tree -p HEAD -m Theirs HEAD^{tree}")
+	gittest.Must(reviews.Begin(ctx, review.Request{Target: tip, Pull: 7}, review.Spot{Path: "a.txt", Line: 2}, "Why?", record.Draft))
+	r.Sh("GIT_COMMITTER_DATE=@$(date +%s) git switch -qc theirs " + tip)
+	r.expectPlaces(review.Request{})
+	r.expectPlaces(review.Request{Pull: 7}, "a.txt:2")
+
+	r.ExpectError(reviews.Send(ctx, review.Request{Pull: 7}), nil)
+	if open := gittest.Must(reviews.Open(ctx, review.Request{})); len(open) != 1 {
+		t.Errorf("the agent gets %+v", open)
+	}
+}

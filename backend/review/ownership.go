@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +25,15 @@ type ownership struct {
 	isFromHead bool
 	// former is what its worktree was on when it was made there, as by `git switch -c`.
 	former *ownership
+	// pull is its pull request, which may have been reviewed before the branch was here.
+	pull record.Owner
+}
+
+func ownerOfPull(number int) record.Owner {
+	if number == 0 {
+		return ""
+	}
+	return record.Owner("pulls/" + strconv.Itoa(number))
 }
 
 func ownerOf(branch git.RefName, worktreeID string) record.Owner {
@@ -94,6 +104,9 @@ func (r *Reviewer) ownershipHere(ctx context.Context) (ownership, error) {
 
 // has takes the owner that something was recorded for, and when.
 func (o ownership) has(owner record.Owner, recorded time.Time) bool {
+	if owner == o.pull {
+		return true
+	}
 	at := recorded.Unix()
 	return o.hadName(owner, at) || o.former != nil && at <= o.began && o.former.hadName(owner, at)
 }
@@ -103,5 +116,5 @@ func (o ownership) hadName(owner record.Owner, at int64) bool {
 }
 
 func (o ownership) hasThread(thread record.Thread) bool {
-	return o.has(thread.Owner, thread.Comments[0].Time)
+	return o.has(thread.Owner, cmp.Or(thread.Adopted, thread.Comments[0].Time))
 }

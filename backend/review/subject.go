@@ -72,6 +72,7 @@ func (r *Reviewer) resolve(ctx context.Context, request Request) (Subject, error
 	})
 	err = reads.Wait()
 	subject.ownership = owned
+	subject.ownership.pull = ownerOfPull(request.Pull)
 	subject.Began = owned.began
 	return subject, err
 }
@@ -108,7 +109,7 @@ func (r *Reviewer) find(ctx context.Context, request Request, listed []git.Workt
 	subject.ownership.owner = cmp.Or(record.Owner(ref.Name), record.Owner(subject.Head))
 	if ref.Name == "" && request.Pull > 0 {
 		subject.Name = "#" + strconv.Itoa(request.Pull)
-		subject.ownership.owner = record.Owner("pulls/" + strconv.Itoa(request.Pull))
+		subject.ownership.owner = ownerOfPull(request.Pull)
 	}
 	return subject, nil
 }

@@ -15,6 +15,7 @@ import { guardNavigation } from "./shell/guardNavigation";
 import { revealClippedText } from "./shell/revealClippedText";
 import { attempt } from "./state/activity";
 import { expireChecks } from "./state/expireChecks";
+import { hasWaitingForm } from "./state/form";
 import { loadFonts } from "./styles/fonts";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 
@@ -23,7 +24,7 @@ guardDoubleClicks();
 guardNavigation();
 revealClippedText();
 // Leaving a repository closes its dialogs, so the folder then waits in a tab.
-onFolderGiven((path) => (hasDialogEdits() ? openBehind(path) : open(path)));
+onFolderGiven((path) => (hasDialogEdits() || hasWaitingForm() ? openBehind(path) : open(path)));
 // Text that is laid out before its font has come is laid out again.
 void launch(Promise.allSettled([attempt("", loadStored), loadFonts()]));
 

@@ -106,6 +106,8 @@ func (s trial) opening() {
 	}
 	s.equal(s.get(open[0]).Body, proposal.Body)
 	s.equal(fault.From(s.reviewer.Create(s.Context(), proposal)).Code, forge.ErrExists)
+	proposal.Body = "Other words"
+	s.equal(fault.From(s.author.Create(s.Context(), proposal)).Code, forge.ErrExists)
 	_, err := s.author.Forge.Get(s.Context(), 99)
 	s.equal(fault.From(err).Code, forge.ErrNotFound)
 }
@@ -227,7 +229,8 @@ func (s trial) merging() {
 	lower = s.get(lower)
 	s.site.Line.LosesAnswer.Store(true)
 	s.eventually(func() error { return s.author.Merge(ctx, lower, forge.BySquash) })
-	s.ok(s.author.Merge(ctx, lower, forge.BySquash))
+	s.equal(fault.From(s.author.Merge(ctx, lower, forge.ByMerge)).Code, forge.ErrAlreadyMerged)
+	s.equal(fault.From(s.reviewer.Review(ctx, lower, forge.Review{Verdict: forge.Approved})).Code, forge.ErrAlreadyMerged)
 	s.ok(s.author.Forge.Retarget(ctx, upper.Number, "main"))
 	s.clone.Expect("git push -q origin :lower; git fetch -q; git rev-list --count main..origin/main; git show origin/main:a.txt | sed -n 3p", "1\nnew")
 	s.equal([]any{s.get(lower).State, s.get(upper).State, s.get(upper).Base}, []any{forge.Merged, forge.Open, "main"})

@@ -34,18 +34,20 @@ func (f *Forge) reviews(ctx context.Context, number int) ([]*sdk.PullReview, err
 	return slices.DeleteFunc(all, isPending), err
 }
 
-// checkNonePending comes before a review, with which the server would submit the user's pending one.
-func (f *Forge) checkNonePending(ctx context.Context, number int) error {
+// ownPending returns the id of the user's pending review, or zero.
+func (f *Forge) ownPending(ctx context.Context, number int) (int64, error) {
 	all, err := f.allReviews(ctx, number)
 	if !slices.ContainsFunc(all, isPending) {
-		return err
+		return 0, err
 	}
 	// An administrator sees those of others too.
 	about, err := f.About(ctx)
-	if slices.ContainsFunc(all, func(r *sdk.PullReview) bool { return isPending(r) && nameOf(r.Reviewer) == about.User }) {
-		return forge.ErrPendingReview.With("number", number)
+	for _, review := range all {
+		if isPending(review) && nameOf(review.Reviewer) == about.User {
+			return review.ID, nil
+		}
 	}
-	return err
+	return 0, err
 }
 
 // Verdicts implements [forge.Forge].
@@ -119,8 +121,13 @@ func withComment(threads []forge.Thread, commit git.Hash, c *sdk.PullReviewComme
 
 // Review implements [forge.Forge].
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
-	if err := f.checkNonePending(ctx, pull.Number); err != nil {
+	// The server would submit a pending one together with this.
+	pending, err := f.ownPending(ctx, pull.Number)
+	if err != nil {
 		return err
+	}
+	if pending != 0 {
+		return forge.ErrPendingReview.With("number", pull.Number)
 	}
 	options := sdk.CreatePullReviewOptions{State: events[review.Verdict], Body: cmp.Or(review.Text, review.Reason), CommitID: string(pull.Commit)}
 	for _, c := range review.Lines {
@@ -132,8 +139,19 @@ func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge
 		}
 		options.Comments = append(options.Comments, comment)
 	}
-	_, _, err := f.client.PullRequests.CreatePullReview(ctx, f.owner, f.name, int64(pull.Number), options)
+	_, _, err = f.client.PullRequests.CreatePullReview(ctx, f.owner, f.name, int64(pull.Number), options)
+	if errors.Is(err, forge.ErrRefused) || errors.Is(err, forge.ErrForbidden) {
+		f.dropPending(ctx, pull.Number)
+	}
 	return err
+}
+
+// dropPending follows a refusal, after which the server keeps the review's comments as a pending one.
+// If that stays, the next review says so.
+func (f *Forge) dropPending(ctx context.Context, number int) {
+	if pending, _ := f.ownPending(ctx, number); pending != 0 {
+		_, _ = f.client.PullRequests.DeletePullReview(ctx, f.owner, f.name, int64(number), pending)
+	}
 }
 
 // Reply implements [forge.Forge].

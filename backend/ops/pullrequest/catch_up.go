@@ -80,7 +80,7 @@ func prepareCatchUp(ctx context.Context, s *state.State, args CatchUpArgs) (*ops
 		return nil, cmp.Or(ctx.Err(), c.firstRefusal, error(ops.ErrNothingToDo))
 	}
 	c.whole.Preview.Title = titleCatchUp.With("branch", trunk.Local.Name.Short())
-	c.whole.Preview.Notes = append(c.notes.Notes, c.whole.Preview.Notes...)
+	c.whole.Preview.Notes = slices.Insert(c.whole.Preview.Notes, 0, c.notes.Notes...)
 	return c.whole, ctx.Err()
 }
 

@@ -20,6 +20,8 @@ func Threads(layout git.Layout) File[Thread] { return File[Thread]{layout: layou
 type Thread struct {
 	ID    string `json:"id"`
 	Owner Owner  `json:"owner"`
+	// Adopted is when it passed from a pull request to that one's branch, if it did.
+	Adopted time.Time `json:"adopted,omitzero"`
 	// Handed is the id of the pull request's thread that it passes on, if any.
 	Handed string `json:"handed,omitempty"`
 	// Anchor is zero for a comment on the whole.

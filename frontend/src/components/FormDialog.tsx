@@ -14,8 +14,8 @@ import { FaultNotice } from "./FaultNotice";
 import { Progress } from "./Progress";
 
 export function FormDialog() {
-  const { form } = useForm();
-  return form && <OpenForm form={form} />;
+  const { form, opened } = useForm();
+  return form && <OpenForm key={opened} form={form} />;
 }
 
 function OpenForm({ form }: { form: Form }) {

@@ -36,11 +36,18 @@ export interface Form {
   submit: (answers: string[], isTicked: boolean, signal: AbortSignal) => Promise<unknown>;
 }
 
-export const useForm = create<{ form?: Form }>(() => ({}));
+export const useForm = create<{ form?: Form; opened: number }>(() => ({ opened: 0 }));
 
 export const closeForm = () => useForm.setState({ form: undefined });
 
 onLeaveRepository(closeForm);
 
-/** Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. */
-export const askFor = (form: Form) => useForm.setState({ form });
+/**
+ * Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. One that
+ * comes late, as after a wait for a server, never takes the place of one that the user is filling in.
+ */
+export const askFor = (form: Form) =>
+  useForm.setState((now) => (now.form ? now : { form, opened: now.opened + 1 }));
+
+/** Whether a form has text that waits under its preview. */
+export const hasWaitingForm = () => Boolean(useForm.getState().form?.staysUntilRun);

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { rememberPerWorktree } from "../api/stored";
 import type { Review, Spot } from "../api/types";
+import { useReviewing } from "./reviewing";
 
 interface Writing {
   /** Where a new thread is being written, by its review's `writingKey`. */
@@ -21,8 +22,14 @@ rememberPerWorktree(
   ({ spots = {}, texts = {} }) => ({ spots, texts }),
 );
 
-/** An agent may change its worktree's branch in the middle of a sentence. */
-export const writingKey = ({ worktree, name }: Review) => worktree?.path ?? name;
+/**
+ * An agent may change its worktree's branch in the middle of a sentence, and a pull request may be checked out. The box
+ * stays through both.
+ */
+export function writingKey({ worktree, name }: Review) {
+  const pull = `#${useReviewing.getState().subject?.pull}`;
+  return useWriting.getState().spots[pull] ? pull : (worktree?.path ?? name);
+}
 
 export const newThreadKey = (review: Review) => `new ${writingKey(review)}`;
 

@@ -26,7 +26,7 @@ export function PullBar({ review, subject }: Props) {
   const board = useBoard();
   const { data, error } = usePullDetails(subject.pull);
   const pull = data?.pullRequest ?? board?.open.find(({ number }) => number === subject.pull);
-  if (!board || !pull) return null;
+  if (!board || !pull) return error && <FaultNotice fault={faultOf(error)} />;
   const isOpen = pull.state === "open";
   const hasNewCommits = isOpen && !review.branch && review.head !== pull.commit;
   const isBehind =

@@ -49,11 +49,11 @@ linters:
           files: ["!**/backend/agent/mcp/**"]
           deny:
             - { pkg: github.com/modelcontextprotocol, desc: only agent/mcp imports the SDK }
-        only-assistant-calls-models:
+        only-llm-calls-models:
           list-mode: lax
-          files: ["!**/backend/agent/assistant/**"]
+          files: ["!**/backend/agent/llm/**"]
           deny:
-            - { pkg: github.com/openai, desc: only agent/assistant imports openai-go }
+            - { pkg: github.com/openai, desc: only agent/llm imports openai-go }
         only-tests-use-workspacetest:
           list-mode: lax
           files: ["!$test"]

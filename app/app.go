@@ -46,7 +46,7 @@ func Run(frontend fs.FS, version, path string) (err error) {
 	login.Start()
 
 	w := newWindow(home)
-	models := &Models{window: w, settings: home.Settings(), keys: new(secrets.Store)}
+	models := &Models{window: w, settings: home.Settings(), tested: home.TestedModels(), keys: new(secrets.Store)}
 	preferences := &Preferences{file: home.Settings(), state: home.State()}
 	state, _ := home.State().Load() // the frontend reports a problem
 	startState := options.Normal

@@ -29,7 +29,7 @@ func (a *Assistant) Ask(call Call, question assistant.Question) (assistant.Answe
 		}
 		conversation := s.conversation.Load()
 		if question.Kind.StandsAlone() {
-			conversation = assistant.NewConversation(s.assistantHost())
+			conversation = assistant.NewConversation(s.AssistantHost())
 		}
 		var unsent atomic.Pointer[assistant.Answer]
 		return conversation.Ask(ctx, question, setup, func(answer assistant.Answer) {
@@ -51,7 +51,7 @@ func (a *Assistant) NewChat(call Call) error {
 // CheckedTree tells whether a draft still fits what is checked.
 func (a *Assistant) CheckedTree(call Call) (git.Hash, error) {
 	return within(a.window, call, func(ctx context.Context, s *session) (git.Hash, error) {
-		checked, err := s.assistantHost().Checked(ctx)
+		checked, err := s.AssistantHost().Checked(ctx)
 		if err == nil {
 			checked.Close()
 		}

@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
 	"belay/backend/platform/secrets"
 	"belay/backend/platform/settings"
 	"belay/backend/workspace"
@@ -14,6 +16,7 @@ import (
 type Models struct {
 	window   *window
 	settings settings.File[settings.Settings]
+	tested   settings.File[settings.TestedModels]
 	keys     *secrets.Store
 }
 
@@ -42,7 +45,7 @@ type KeyStatus struct {
 
 // Describe parses a base URL, and does not contact it.
 func (*Models) Describe(baseURL string) (Server, error) {
-	address, err := assistant.ParseAddress(baseURL)
+	address, err := llm.ParseAddress(baseURL)
 	return Server{Host: address.Host(), IsLocal: address.IsLocal(), IsExposed: address.IsExposed()}, err
 }
 
@@ -50,7 +53,7 @@ func (*Models) Describe(baseURL string) (Server, error) {
 func (m *Models) KeyStatus(call Call, baseURL string) (KeyStatus, error) {
 	ctx, done := m.window.calls.start(call.ID)
 	defer done()
-	address, err := assistant.ParseAddress(baseURL)
+	address, err := llm.ParseAddress(baseURL)
 	if err != nil {
 		return KeyStatus{}, err
 	}
@@ -59,7 +62,14 @@ func (m *Models) KeyStatus(call Call, baseURL string) (KeyStatus, error) {
 }
 
 // Presets lists the well-known servers.
-func (*Models) Presets() []assistant.Preset { return assistant.Presets() }
+func (*Models) Presets() []llm.Preset { return llm.Presets() }
+
+// Find looks for servers on this computer's usual ports.
+func (m *Models) Find(call Call) []llm.Server {
+	ctx, done := m.window.calls.start(call.ID)
+	defer done()
+	return llm.Find(ctx, llm.Presets())
+}
 
 // List asks a server for the names of its models.
 func (m *Models) List(call Call, connection Connection) ([]string, error) {
@@ -73,16 +83,38 @@ func (m *Models) List(call Call, connection Connection) ([]string, error) {
 	return model.ListModels(ctx)
 }
 
-// Test tries a connection without saving it, and reports whether the model calls tools.
-func (m *Models) Test(call Call, connection Connection) (bool, error) {
+// Test tries a connection without saving it. It returns the method that suits the model, and remembers that.
+func (m *Models) Test(call Call, connection Connection) (settings.Method, error) {
 	ctx, done := m.window.calls.start(call.ID)
 	defer done()
 	model, err := m.connect(ctx, connection)
 	if err != nil {
-		return false, err
+		return "", err
 	}
-	return model.Test(ctx)
+	usesTools, err := assistant.Test(ctx, model)
+	if err != nil {
+		return "", err
+	}
+	method := settings.Guided
+	if usesTools {
+		method = settings.WithTools
+	}
+	_, err = m.tested.Update(func(tested *settings.TestedModels) { tested.Methods[keyOf(model)] = method })
+	return method, err
 }
+
+// Method returns the one that the chat goes by. It is [settings.Automatic] while there has been no test
+// to choose, and the model is then offered tools.
+func (m *Models) Method(s settings.Assistant) settings.Method {
+	if s.Method != settings.Automatic {
+		return s.Method
+	}
+	model, _ := modelOf(s)       // one that is not valid has not been tested
+	tested, _ := m.tested.Load() // a damaged cache has no tests
+	return cmp.Or(tested.Methods[keyOf(model)], settings.Automatic)
+}
+
+func keyOf(model llm.Model) string { return model.Address.String() + " " + model.Name }
 
 // Save stores a connection. With no base URL and no model, it disconnects.
 func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
@@ -118,7 +150,7 @@ func (m *Models) Save(call Call, connection Connection) (KeyStatus, error) {
 func (m *Models) RemoveKey(call Call, baseURL string) error {
 	ctx, done := m.window.calls.start(call.ID)
 	defer done()
-	address, err := assistant.ParseAddress(baseURL)
+	address, err := llm.ParseAddress(baseURL)
 	if err != nil {
 		return err
 	}
@@ -141,10 +173,10 @@ func (m *Models) setup(ctx context.Context) (assistant.Setup, error) {
 	rules.Policy.ShareContent = saved.Assistant.ShareContent
 	model, err := m.connect(ctx, Connection{Settings: saved.Assistant})
 	budget := assistant.BudgetFor(model.Address, int(saved.Assistant.ContextTokens))
-	return assistant.Setup{Model: model, Rules: rules, Budget: budget}, err
+	return assistant.Setup{Model: model, IsGuided: m.Method(saved.Assistant) == settings.Guided, Rules: rules, Budget: budget}, err
 }
 
-func (m *Models) connect(ctx context.Context, connection Connection) (assistant.Model, error) {
+func (m *Models) connect(ctx context.Context, connection Connection) (llm.Model, error) {
 	model, err := modelOf(connection.Settings)
 	if err != nil {
 		return model, err
@@ -158,14 +190,14 @@ func (m *Models) connect(ctx context.Context, connection Connection) (assistant.
 	return model, err
 }
 
-func modelOf(s settings.Assistant) (assistant.Model, error) {
+func modelOf(s settings.Assistant) (llm.Model, error) {
 	name := strings.TrimSpace(s.Model)
 	if strings.TrimSpace(s.BaseURL) == "" || name == "" {
-		return assistant.Model{}, assistant.ErrNotConnected
+		return llm.Model{}, assistant.ErrNotConnected
 	}
-	address, err := assistant.ParseAddress(s.BaseURL)
+	address, err := llm.ParseAddress(s.BaseURL)
 	if err == nil && address.IsExposed() && !s.AllowPlainHTTP {
-		err = assistant.ErrPlainHTTP.With("host", address.Host())
+		err = llm.ErrPlainHTTP.With("host", address.Host())
 	}
-	return assistant.Model{Address: address, Name: name, Stream: s.Stream}, err
+	return llm.Model{Address: address, Name: name, Stream: s.Stream}, err
 }

@@ -86,3 +86,11 @@ func (p *Plans) List(call Call) ([]plan.Plan, error) {
 func (p *Plans) NextUndo(call Call) (*message.Message, error) {
 	return within(p.window, call, func(ctx context.Context, s *session) (*message.Message, error) { return s.NextUndo(ctx) })
 }
+
+// IsUndone reports whether what a plan did has been taken back.
+func (p *Plans) IsUndone(call Call, id plan.ID) (bool, error) {
+	return within(p.window, call, func(_ context.Context, s *session) (bool, error) {
+		ran, err := s.Plans.Get(id)
+		return s.Pipeline.IsUndone(ran), err
+	})
+}

@@ -4,8 +4,6 @@ import (
 	"sync/atomic"
 
 	"belay/backend/agent/assistant"
-	"belay/backend/agent/tools"
-	"belay/backend/plan"
 	"belay/backend/protect"
 	"belay/backend/workspace"
 )
@@ -21,13 +19,9 @@ type session struct {
 	resumesChat bool
 }
 
-func (s *session) assistantHost() tools.Host {
-	return s.Host(plan.Proposer{Origin: plan.FromAssistant})
-}
-
 // newConversation stops any answer in the old one.
 func (s *session) newConversation() {
-	old := s.conversation.Swap(assistant.NewConversation(s.assistantHost()))
+	old := s.conversation.Swap(assistant.NewConversation(s.AssistantHost()))
 	if old != nil {
 		old.End()
 	}

@@ -21,6 +21,8 @@ type Declaration struct {
 	Hint string
 	// ForAgents lets an agent propose it.
 	ForAgents bool
+	// ForAssistant lets the window's own assistant propose it, though no other agent may.
+	ForAssistant bool
 	// Fetches is set if its preview depends on a server.
 	Fetches bool
 	// UsesForge is set if its preview depends on the pull requests.
@@ -70,10 +72,11 @@ var registry = map[plan.Action]declared{}
 // prepare must change nothing, and must resolve every name to an object id.
 func Declare[A any](d Declaration, prepare func(context.Context, *state.State, A) (*Prepared, error)) Operation[A] {
 	signature := plan.Signature{
-		Action:     d.Action,
-		Hint:       d.Hint,
-		ForAgents:  d.ForAgents,
-		Parameters: parametersOf(reflect.TypeFor[A]()),
+		Action:       d.Action,
+		Hint:         d.Hint,
+		ForAgents:    d.ForAgents,
+		ForAssistant: d.ForAssistant,
+		Parameters:   parametersOf(reflect.TypeFor[A]()),
 	}
 	plan.Register(signature)
 	registry[d.Action] = declared{
@@ -105,17 +108,17 @@ func NeedsForge(request plan.Request) bool {
 
 // CheckForAgents refuses a request with an action that an agent may not propose, or
 // with too many steps. It reads nothing, so it can come before all other work.
-func CheckForAgents(request plan.Request) error {
+func CheckForAgents(request plan.Request, by plan.Origin) error {
 	if err := checkLength(request.Steps); err != nil {
 		return err
 	}
 	for i, step := range request.Steps {
-		if err := CheckForAgents(step); err != nil {
+		if err := CheckForAgents(step, by); err != nil {
 			return inStep(err, i+1, step.Action)
 		}
 	}
-	if !isPlan(request) && !registry[request.Action].ForAgents {
-		return ErrUnknownAction.With("action", request.Action, "known", plan.AgentActions())
+	if !isPlan(request) && !registry[request.Action].signature.IsFor(by) {
+		return ErrUnknownAction.With("action", request.Action, "known", plan.AgentActions(by))
 	}
 	return nil
 }

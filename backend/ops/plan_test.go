@@ -72,7 +72,7 @@ func TestAPlanHasAtMostFiftySteps(t *testing.T) {
 	// The first step is invalid, so the refusal shows that none was prepared.
 	tooMany := workspacetest.Steps(slices.Insert(slices.Clone(steps), 0, workspacetest.On("merge", "absent"))...)
 	u.ExpectRefusal(tooMany, ops.ErrTooManySteps)
-	u.ExpectError(ops.CheckForAgents(tooMany), ops.ErrTooManySteps)
+	u.ExpectError(ops.CheckForAgents(tooMany, plan.FromMCP), ops.ErrTooManySteps)
 
 	u.Do(workspacetest.Steps(steps...))
 	u.Expect("git branch | wc -l", "51")

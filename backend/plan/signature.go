@@ -14,8 +14,15 @@ type Signature struct {
 	// Hint tells a model what the action's name does not, if anything.
 	Hint string
 	// ForAgents is set if an agent may propose it.
-	ForAgents  bool
-	Parameters []Parameter
+	ForAgents bool
+	// ForAssistant is set if the assistant may, and no other agent.
+	ForAssistant bool
+	Parameters   []Parameter
+}
+
+// IsFor reports whether an agent of some kind may propose it.
+func (s Signature) IsFor(agent Origin) bool {
+	return s.ForAgents || s.ForAssistant && agent == FromAssistant
 }
 
 // Parameter is one argument of an action. A name has the same type in every action.
@@ -56,8 +63,10 @@ func Signatures() []Signature { return slices.Clone(signatures) }
 // Actions lists the name of every operation, in order.
 func Actions() []Action { return actionsWhere(func(Signature) bool { return true }) }
 
-// AgentActions lists those that an agent may propose.
-func AgentActions() []Action { return actionsWhere(func(s Signature) bool { return s.ForAgents }) }
+// AgentActions lists those that an agent of some kind may propose.
+func AgentActions(agent Origin) []Action {
+	return actionsWhere(func(s Signature) bool { return s.IsFor(agent) })
+}
 
 func actionsWhere(isWanted func(Signature) bool) (actions []Action) {
 	for _, signature := range signatures {

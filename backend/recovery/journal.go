@@ -121,6 +121,20 @@ func (j *Journal) notUndone() iter.Seq2[Entry, error] {
 	}
 }
 
+// IsUndone reports whether an undo has taken back the entry of a point, and still stands.
+func (j *Journal) IsUndone(id ID) bool {
+	undone := undoneEntries{}
+	for entry, err := range j.entries.all() {
+		if err != nil || entry.ID <= id {
+			break
+		}
+		if entry.Undoes != "" && !undone[entry.ID] {
+			undone.note(entry)
+		}
+	}
+	return undone[id]
+}
+
 // entriesOf lists an operation's entries, oldest first, except a later one that was
 // undone by itself.
 func (j *Journal) entriesOf(first Entry) ([]Entry, error) {

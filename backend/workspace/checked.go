@@ -12,6 +12,7 @@ import (
 	"belay/backend/git"
 	"belay/backend/ops"
 	"belay/backend/ops/commit"
+	"belay/backend/ops/history"
 	"belay/backend/plan"
 	"belay/backend/view/compare"
 )
@@ -74,6 +75,10 @@ func (c *checked) paths(status git.Status) (paths []git.Path) {
 // narrowCommits fits each commit of an agent's request to the user's choice. The request
 // then holds the choice, so that a later tick cannot change what was previewed.
 func (c *checked) narrowCommits(ctx context.Context, repo *git.Repository, req plan.Request) (plan.Request, error) {
+	req, err := ops.Edit(req, func(args *history.AmendArgs) error { return c.narrowAmend(ctx, repo, &args.Content) })
+	if err != nil {
+		return plan.Request{}, err
+	}
 	taken := git.PathSet{}
 	return ops.Edit(req, func(args *commit.Args) error {
 		status, err := repo.Status(ctx)
@@ -88,6 +93,21 @@ func (c *checked) narrowCommits(ctx context.Context, repo *git.Repository, req p
 		maps.Copy(taken, filesOf(args))
 		return nil
 	})
+}
+
+// narrowAmend leaves alone one that names no file, and so changes only the message.
+func (c *checked) narrowAmend(ctx context.Context, repo *git.Repository, content *commit.Content) error {
+	if len(content.Paths) == 0 {
+		return nil
+	}
+	status, err := repo.Status(ctx)
+	if err != nil {
+		return err
+	}
+	args := commit.Args{Content: *content}
+	err = c.narrow(&args, status, nil)
+	*content = args.Content
+	return err
 }
 
 // narrow fits one commit, or one series. An agent can name only whole files, so a file that

@@ -90,10 +90,7 @@ func (h Host) RecoveryPoints() ([]tools.Point, error) {
 // Propose makes a plan. An MCP client's stays out of sight until it asks for
 // approval; small models forget that second call, so other agents' do not.
 func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) {
-	if err := ops.CheckForAgents(req); err != nil {
-		return plan.Plan{}, err
-	}
-	req, err := h.checked.now().narrowCommits(ctx, h.pipeline.repo, req)
+	req, err := h.admit(ctx, req)
 	if err != nil {
 		return plan.Plan{}, err
 	}
@@ -102,6 +99,14 @@ func (h Host) Propose(ctx context.Context, req plan.Request) (plan.Plan, error) 
 		draft.Status = plan.Previewed
 	}
 	return h.pipeline.add(ctx, draft)
+}
+
+// admit returns an agent's request as it may be prepared.
+func (h Host) admit(ctx context.Context, req plan.Request) (plan.Request, error) {
+	if err := ops.CheckForAgents(req, h.proposer.Origin); err != nil {
+		return plan.Request{}, err
+	}
+	return h.checked.now().narrowCommits(ctx, h.pipeline.repo, req)
 }
 
 // RequestApproval puts a plan before the user.
@@ -116,3 +121,6 @@ func (h Host) RequestApproval(id plan.ID) (plan.Plan, error) {
 func (h Host) AwaitPlan(ctx context.Context, id plan.ID) (plan.Plan, error) {
 	return h.pipeline.plans.Wait(ctx, id)
 }
+
+// IsUndone reports whether what a plan did has been taken back.
+func (h Host) IsUndone(ran plan.Plan) bool { return h.pipeline.IsUndone(ran) }

@@ -223,6 +223,11 @@ func (p *Pipeline) Approve(ctx context.Context, id plan.ID, acknowledged bool) (
 	return p.plans.Finish(id, plan.Failed, result)
 }
 
+// IsUndone reports whether what a plan did has been taken back, by any process.
+func (p *Pipeline) IsUndone(ran plan.Plan) bool {
+	return ran.Result.RecoveryPoint != "" && p.points.Journal.IsUndone(recovery.ID(ran.Result.RecoveryPoint))
+}
+
 func (p *Pipeline) writer() *write.Writer { return write.New(p.repo, p.log.add, p.queue.Marker()) }
 
 func (p *Pipeline) root() git.Path { return git.Path(p.repo.Root()) }

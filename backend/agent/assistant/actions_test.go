@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
@@ -37,7 +38,7 @@ func TestADraftIsOfExactlyWhatIsChecked(t *testing.T) {
 		t.Errorf("left out %s", got)
 	}
 	c.ExpectState("after a draft", before, c.Bytes())
-	want := assistant.Draft{Summary: "Add files", Description: "- One\n- Two", Tree: git.Hash(c.Sh("git add -A; git rm -qf unchecked.txt; git write-tree"))}
+	want := assistant.Draft{Summary: "Add files", Description: "- One\n- Two", Tree: git.Hash(c.Sh("git add -A; git rm -qf unchecked.txt; git write-tree")), IsWhole: true}
 	if got := *lastPart(answer).Draft; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -146,4 +147,26 @@ func TestASuggestionIsADiffAndWritesNothing(t *testing.T) {
 	c.Write(".env", "")
 	suggest.Path = ".env"
 	c.expectError(suggest, policy.ErrSecret)
+}
+
+func TestADraftForAnAmendCoversTheLastCommit(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says("Count further"))
+	amending := assistant.Question{Kind: assistant.CommitMessage, IsAmending: true}
+	if !lastPart(c.do(amending)).Draft.Amends {
+		t.Error("it does not say what it is for")
+	}
+	c.expectSent("some of these changes:\n```\nCommit 3", "b/3.txt", "-2\n+an uncommitted line")
+
+	c.Sh("git checkout -q .; git reset -q --hard HEAD~2")
+	c.do(amending) // with nothing checked, and no parent
+	c.expectSent("b/1.txt")
+}
+
+func TestADraftThatWasCutOffIsNotWhole(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, streams("length", `{"content":"Count fur"}`))
+	if draft := lastPart(c.expectError(commitMessage, llm.ErrOutOfRoom)).Draft; draft.IsWhole || draft.Summary != "Count fur" {
+		t.Errorf("got %+v", draft)
+	}
 }

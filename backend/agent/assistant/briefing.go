@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"belay/backend/agent/llm"
 	"belay/backend/agent/policy"
 	"belay/backend/git"
 	"belay/backend/message"
@@ -37,6 +40,8 @@ type briefing struct {
 	sections []section
 	task     string
 	leftOut  []Omission
+	// form, if set, is the JSON that the answer is to be.
+	form *jsonschema.Schema
 }
 
 type section struct {
@@ -145,11 +150,9 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 			continue
 		}
 		patch, err := patchOf(ctx, file)
-		switch {
-		case errors.Is(err, policy.ErrSecret):
-			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "withheld"})
-		case errors.Is(err, policy.ErrTooLarge), errors.Is(err, policy.ErrBinary), strings.Contains(patch, "\nBinary files "):
-			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: "skipped"})
+		switch why := whyLeftOut(patch, err); {
+		case why != "":
+			b.leftOut = append(b.leftOut, Omission{Path: file.Path, Why: why})
 		case err != nil:
 			return err
 		default:
@@ -160,30 +163,49 @@ func (e *exchange) addChanges(ctx context.Context, b *briefing, repo *git.Reposi
 	return nil
 }
 
+// whyLeftOut takes what a patcher returned. It is empty for a patch that can be sent, and for a failure.
+func whyLeftOut(patch string, err error) string {
+	switch {
+	case errors.Is(err, policy.ErrSecret):
+		return "withheld"
+	case errors.Is(err, policy.ErrTooLarge), errors.Is(err, policy.ErrBinary), strings.Contains(patch, "\nBinary files "):
+		return "skipped"
+	}
+	return ""
+}
+
 // askOnce asks the model once, with no tool on offer, and returns what it says. A
 // quick action of its own becomes a turn, so that the user can ask about it.
 func (e *exchange) askOnce(ctx context.Context, b briefing, onText func(string)) (string, error) {
-	system := chatMessage{Role: "system", Content: prompt("action")}
-	asked := chatMessage{Role: "user", shortContent: b.task}
-	compose := func(room int) ([]chatMessage, error) {
-		room -= tokensIn([]chatMessage{system, {Role: "user"}})
+	system := llm.Message{Role: "system", Content: prompt("action")}
+	asked := llm.Message{Role: "user", ShortContent: b.task}
+	compose := func(room int) ([]llm.Message, error) {
+		room -= tokensIn([]llm.Message{system, {Role: "user"}})
 		text, leftOut, isCut := b.write(room)
 		asked.Content = text
-		e.output.answer.LeftOut = leftOut
+		e.output.leaveOut(leftOut)
 		if tokensOf(text) > room {
 			return nil, ErrNoRoom
 		}
 		if isCut {
 			e.output.notify(noticeCut)
 		}
-		return []chatMessage{system, asked}, nil
+		return []llm.Message{system, asked}, nil
 	}
-	said, err := e.complete(ctx, compose, nil, onText)
+	said, err := e.complete(ctx, request{compose: compose, form: b.form, onText: onText})
+	if e.question.Kind != Chat && asked.Content != "" {
+		e.messages = []llm.Message{asked}
+		e.remember(said.Content)
+	}
 	if said.Content == "" {
 		return "", cmp.Or(err, error(ErrNoAnswer))
 	}
-	if e.question.Kind != Chat {
-		e.messages = []chatMessage{asked, {Role: "assistant", Content: said.Content}}
-	}
 	return said.Content, err
+}
+
+// remember ends the turn with what the user was told, if anything.
+func (e *exchange) remember(said string) {
+	if said != "" {
+		e.messages = append(e.messages, llm.Message{Role: "assistant", Content: said})
+	}
 }

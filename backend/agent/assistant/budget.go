@@ -2,10 +2,13 @@ package assistant
 
 import (
 	"cmp"
+	"encoding/json"
 	"sort"
 	"strings"
 	"time"
 	"unicode"
+
+	"belay/backend/agent/llm"
 )
 
 // Budget bounds one answer.
@@ -23,17 +26,19 @@ const (
 	// roomyContext is the size below which tools are described in fewer words.
 	roomyContext   = 12_000
 	defaultContext = 64_000
+	// tokensOfRole is what a chat template puts around each message.
+	tokensOfRole = 8
 )
 
 // BudgetFor takes the context size that the user set, or 0 to go by the server.
-func BudgetFor(address Address, contextTokens int) Budget {
+func BudgetFor(address llm.Address, contextTokens int) Budget {
 	return Budget{
 		Rounds:        12,
 		ToolCalls:     40,
 		Time:          10 * time.Minute,
 		FirstWord:     3 * time.Minute,
 		NextWord:      time.Minute,
-		ContextTokens: cmp.Or(contextTokens, presetAt(address).contextTokens, defaultContext),
+		ContextTokens: cmp.Or(contextTokens, address.UsualContext(), defaultContext),
 	}
 }
 
@@ -59,7 +64,13 @@ func tokensOf(text string) int {
 	return (twelfths + 11) / 12
 }
 
-func tokensIn(value any) int { return tokensOf(string(encode(value))) }
+func tokensIn(value any) int {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // a model sees no escapes
+	_ = encoder.Encode(value)    // messages and tools always encode
+	return tokensOf(text.String())
+}
 
 // cutTo returns the start of text that fits, in whole lines where it can.
 func cutTo(text string, tokens int) string {
@@ -99,7 +110,7 @@ const (
 
 // fit makes a conversation take up no more than room. It gives up old data first,
 // then whole turns, and last the ends of the newest results.
-func fit(past []turn, current []chatMessage, room int) (messages []chatMessage, isTrimmed bool, err error) {
+func fit(past []turn, current []llm.Message, room int) (messages []llm.Message, isTrimmed bool, err error) {
 	for _, t := range past {
 		messages = append(messages, t.messages...)
 	}
@@ -113,10 +124,10 @@ func fit(past []turn, current []chatMessage, room int) (messages []chatMessage, 
 		return messages, false, nil
 	}
 	for i := 0; i < newest && excess > 0; i++ {
-		saved := tokensOf(messages[i].Content) - tokensOf(messages[i].shortContent)
-		if messages[i].shortContent != "" && saved > 0 {
+		saved := tokensOf(messages[i].Content) - tokensOf(messages[i].ShortContent)
+		if messages[i].ShortContent != "" && saved > 0 {
 			excess -= saved
-			messages[i].Content = messages[i].shortContent
+			messages[i].Content = messages[i].ShortContent
 		}
 	}
 	for _, oldest := range past {
@@ -130,7 +141,7 @@ func fit(past []turn, current []chatMessage, room int) (messages []chatMessage, 
 	return messages, true, err
 }
 
-func cutResults(results []chatMessage, excess int) error {
+func cutResults(results []llm.Message, excess int) error {
 	if excess <= 0 {
 		return nil
 	}

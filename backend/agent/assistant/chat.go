@@ -3,10 +3,12 @@ package assistant
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 
+	"belay/backend/agent/llm"
 	"belay/backend/message"
 	"belay/backend/plan"
 )
@@ -18,35 +20,51 @@ const (
 	recalledPlans = 5
 )
 
-const noticeTrimmed message.Key = "assistant.trimmed"
+const (
+	noticeTrimmed message.Key = "assistant.trimmed"
+	noticeNoTools message.Key = "assistant.no_tools"
+)
 
-// chat is the loop between the model and the tools.
 func (e *exchange) chat(ctx context.Context) error {
-	e.messages = []chatMessage{{Role: "user", Content: e.situation(ctx) + "\n\n" + e.question.Text}}
-	offered := append(e.table().Tools(), draftTool())
+	e.messages = []llm.Message{{Role: "user", Content: e.situation() + "\n\n" + e.question.Text}}
+	if e.IsGuided {
+		return e.chatGuided(ctx)
+	}
+	err := e.chatWithTools(ctx)
+	if errors.Is(err, errNoTools) {
+		e.output.notify(noticeNoTools)
+		return e.chatGuided(ctx)
+	}
+	return err
+}
+
+// chatWithTools is the loop between the model and the tools.
+func (e *exchange) chatWithTools(ctx context.Context) error {
+	offered := append(e.table().Tools(), ownTools()...)
 	limit := callLimit{left: e.Budget.ToolCalls, repeats: map[string]int{}}
 	for range e.Budget.Rounds {
 		show := e.output.text()
-		message, err := e.complete(ctx, e.composeChat, offered, func(text string) { show(withoutCalls(text)) })
+		showWords := func(text string) { show(withoutCalls(text)) }
+		said, err := e.complete(ctx, request{compose: e.composeChat, tools: offered, onText: showWords})
 		if err == nil {
-			message = withCallsFromText(message, offered)
-			show(message.Content)
+			said = withCallsFromText(said, offered)
+			showWords(said.Content)
 		}
-		if refusal := limit.admit(message.ToolCalls); refusal != nil {
-			message.ToolCalls = nil
+		if refusal := limit.admit(said.ToolCalls); refusal != nil {
+			said.ToolCalls = nil
 			err = refusal
 		}
-		if message.Content != "" || len(message.ToolCalls) > 0 {
-			e.messages = append(e.messages, message.withValidArguments())
+		if said.Content != "" || len(said.ToolCalls) > 0 {
+			e.messages = append(e.messages, said)
 		}
 		switch {
 		case err != nil:
 			return err
-		case len(message.ToolCalls) > 0:
-			if isAnswered, err := e.runCalls(ctx, message.ToolCalls); isAnswered {
+		case len(said.ToolCalls) > 0:
+			if isAnswered, err := e.runCalls(ctx, said.ToolCalls); isAnswered {
 				return err
 			}
-		case message.Content == "" && !e.hasShownPlan():
+		case withoutCalls(said.Content) == "" && len(e.plans) == 0:
 			return ErrNoAnswer
 		default:
 			return nil
@@ -62,12 +80,12 @@ type callLimit struct {
 	repeats map[string]int
 }
 
-func (l *callLimit) admit(calls []toolCall) error {
+func (l *callLimit) admit(calls []llm.ToolCall) error {
 	for _, call := range calls {
 		key := call.Function.Name + string(call.Function.Arguments)
 		l.repeats[key]++
 		if l.repeats[key] > maxRepeats {
-			return ErrLooping
+			return llm.ErrLooping
 		}
 		l.left--
 		if l.left < 0 {
@@ -77,77 +95,74 @@ func (l *callLimit) admit(calls []toolCall) error {
 	return nil
 }
 
-func (e *exchange) hasShownPlan() bool {
-	return slices.ContainsFunc(e.output.answer.Parts, func(part Part) bool { return part.PlanID != "" })
-}
-
 // runCalls gives every call its result, even after a stop, or the next request
-// would be refused. A draft is an answer in itself.
-func (e *exchange) runCalls(ctx context.Context, calls []toolCall) (isAnswered bool, err error) {
-	var draft string
+// would be refused. What one of the assistant's own tools says is an answer in itself.
+func (e *exchange) runCalls(ctx context.Context, calls []llm.ToolCall) (isAnswered bool, err error) {
+	var answer string
 	for _, call := range calls {
 		result := `{"status":"not_run"}`
 		switch {
 		case ctx.Err() != nil || isAnswered:
-		case call.Function.Name == draftName:
-			draft, err = e.draftMessage(ctx, e.question.Text)
+		case isOwnTool(call.Function.Name):
+			answer, err = e.callOwnTool(ctx, call.Function)
 			isAnswered = true
 			result = `{"status":"done"}`
 		default:
 			result = e.callTool(ctx, call.Function.Name, string(call.Function.Arguments)).JSON()
 		}
-		e.messages = append(e.messages, chatMessage{
+		e.messages = append(e.messages, llm.Message{
 			Role:         "tool",
 			ToolCallID:   call.ID,
 			Content:      result,
-			shortContent: trimmedResult,
+			ShortContent: trimmedResult,
 		})
 	}
-	if draft != "" {
-		e.messages = append(e.messages, chatMessage{Role: "assistant", Content: draft})
+	if answer != "" {
+		e.messages = append(e.messages, llm.Message{Role: "assistant", Content: answer})
 	}
 	return isAnswered || ctx.Err() != nil, cmp.Or(err, ctx.Err())
 }
 
-func (e *exchange) composeChat(room int) ([]chatMessage, error) {
-	system := chatMessage{Role: "system", Content: prompt("chat")}
+func (e *exchange) composeChat(room int) ([]llm.Message, error) {
+	system := llm.Message{Role: "system", Content: prompt("chat")}
 	messages, isTrimmed, err := fit(e.turns, e.messages, room-tokensIn(system))
 	if isTrimmed {
 		e.output.notify(noticeTrimmed)
 	}
-	return append([]chatMessage{system}, messages...), err
+	return append([]llm.Message{system}, messages...), err
 }
 
 // situation goes with the question, and not in the system's message, so that a
 // local server can reuse its work on all that comes before.
-func (e *exchange) situation(ctx context.Context) string {
-	facts := []string{fmt.Sprintf("The current branch is %q.", cmp.Or(e.branch.Load().Short(), "HEAD"))}
+func (e *exchange) situation() string {
+	facts := []string{
+		fmt.Sprintf("It is %s.", time.Now().Format(timeLayout)),
+		fmt.Sprintf("The current branch is %q.", cmp.Or(e.branch.Load().Short(), "HEAD")),
+	}
 	if e.question.Commit != "" {
 		facts = append(facts, fmt.Sprintf("The selected commit is %q.", e.question.Commit))
 	}
 	if e.question.Path != "" {
 		facts = append(facts, fmt.Sprintf("The selected file is %q.", e.question.Path))
 	}
-	for _, id := range e.plans[max(0, len(e.plans)-recalledPlans):] {
-		if outcome := e.outcomeOf(ctx, id); outcome != "" {
+	plans := e.allPlans()
+	for _, id := range plans[max(0, len(plans)-recalledPlans):] {
+		if outcome := e.outcomeOf(id); outcome != "" {
 			facts = append(facts, outcome)
 		}
 	}
 	return "[" + strings.Join(facts, " ") + "]"
 }
 
-// outcomeOf follows a plan to the fresh preview that replaced it, if any.
-func (e *exchange) outcomeOf(ctx context.Context, id plan.ID) string {
-	ctx, cancel := context.WithCancel(ctx)
-	cancel() // ask how it stands, without waiting
-	current, err := e.host.AwaitPlan(ctx, id)
-	for err == nil && current.ReplacedBy != "" {
-		current, err = e.host.AwaitPlan(ctx, current.ReplacedBy)
-	}
+func (e *exchange) outcomeOf(id plan.ID) string {
+	current, err := latest(e.host, id)
 	if err != nil {
 		return ""
 	}
 	outcome := fmt.Sprintf("Your %s plan %s is now: %s.", current.Preview.Action, id, current.Status)
+	if e.host.IsUndone(current) {
+		outcome = fmt.Sprintf("Your %s plan %s ran, but the user has undone it.", current.Preview.Action, id)
+	}
 	if current.Result.Error != nil {
 		outcome += " " + e.redactor.Redact(current.Result.Error.Error())
 	}

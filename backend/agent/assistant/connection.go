@@ -4,59 +4,40 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"slices"
-	"time"
 
-	"belay/backend/agent/arguments"
+	"belay/backend/agent/llm"
 	"belay/backend/agent/tools"
 )
 
-// Test shows that the address, the key and the name all work, and reports whether
-// the model can call tools. It sends nothing of a repository.
-func (m Model) Test(ctx context.Context) (callsTools bool, err error) {
+// Test shows that the address, the key and the name all work, and reports whether the model uses
+// tools well: it must turn one everyday request into the right plan. It sends nothing of a repository.
+func Test(ctx context.Context, model llm.Model) (usesTools bool, err error) {
 	e := exchange{
 		Conversation: new(Conversation),
-		Setup:        Setup{Model: m, Budget: BudgetFor(m.Address, 0)},
+		Setup:        Setup{Model: model, Budget: BudgetFor(model.Address, roomyContext-1)},
 		output:       &answerBuilder{publish: func(Answer) {}},
 	}
-	offered := []tools.Tool{{
-		Name:        "get_time",
-		Description: "Tells the time.",
-		Schema:      arguments.For[struct{}](nil).Schema,
-	}}
-	compose := func(int) ([]chatMessage, error) {
-		return []chatMessage{{Role: "user", Content: "What time is it? Use the get_time tool."}}, nil
+	offered := slices.DeleteFunc(e.table().Tools(), func(tool tools.Tool) bool { return tool.Name != tools.CreatePlanName })
+	compose := func(int) ([]llm.Message, error) {
+		return []llm.Message{
+			{Role: "system", Content: prompt("test")},
+			{Role: "user", Content: "Take back my last two commits, but keep what they changed."},
+		}, nil
 	}
-	said, err := e.complete(ctx, compose, offered, func(string) {})
-	if errors.Is(err, ErrLooping) {
+	said, err := e.complete(ctx, request{compose: compose, tools: offered})
+	if errors.Is(err, errNoTools) {
+		_, err = e.complete(ctx, request{compose: compose})
+	}
+	if errors.Is(err, llm.ErrLooping) {
 		err = nil // it did answer
 	}
-	return len(withCallsFromText(said, offered).ToolCalls) > 0, err
+	return slices.ContainsFunc(withCallsFromText(said, offered).ToolCalls, takesBackTwo), err
 }
 
-const listTimeout = 20 * time.Second
-
-// ListModels lists the names of the models on its server.
-func (m Model) ListModels(ctx context.Context) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	response, err := m.send(ctx, http.MethodGet, "/models", nil)
-	if errors.Is(err, ErrNotFound) {
-		return nil, ErrNotAModel.With("address", m.Address)
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	var list struct{ Data *[]struct{ ID string } }
-	if json.NewDecoder(response.Body).Decode(&list) != nil || list.Data == nil {
-		return nil, ErrNotAModel.With("address", m.Address)
-	}
-	names := []string{}
-	for _, model := range *list.Data {
-		names = append(names, model.ID)
-	}
-	slices.Sort(names)
-	return slices.Compact(names), nil
+func takesBackTwo(call llm.ToolCall) bool {
+	var args struct{ Action, Target string }
+	_ = json.Unmarshal([]byte(call.Function.Arguments), &args) // it is then wrong
+	keepsChanges := args.Action == "reset_soft" || args.Action == "reset_mixed"
+	return keepsChanges && (args.Target == "HEAD~2" || args.Target == "HEAD^^")
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
+	"belay/backend/agent/llm"
 	"belay/backend/agent/policy"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
@@ -24,12 +26,22 @@ const (
 	noticeNewServer message.Key = "assistant.new_server"
 )
 
+// Host is all that the assistant can reach. Like an outside agent's, it cannot run a plan.
+type Host interface {
+	tools.Host
+	Preview(context.Context, plan.Request) (plan.Preview, error)
+	Withdraw(plan.ID)
+	RepositoryOf(context.Context, tools.Work) (*git.Repository, error)
+	WorkSince(context.Context, time.Time) ([]tools.Work, error)
+}
+
 // Conversation is one chat about one branch of one worktree. It lives in memory only.
 type Conversation struct {
-	host tools.Host
+	host Host
 	// ended is done once End has been called.
 	ended context.Context
-	End   context.CancelFunc
+	// End stops any answer, and withdraws the plans that still wait.
+	End context.CancelFunc
 	// branch is nil until the first question.
 	branch atomic.Pointer[git.RefName]
 
@@ -37,22 +49,28 @@ type Conversation struct {
 	// nothing else waits for it.
 	answering sync.Mutex
 	turns     []turn
-	plans     []plan.ID
-	// policy is the one under which the turns were read, and server where they were sent.
+	// readings are the requests that have been offered as buttons, by id.
+	readings map[string]plan.Request
+	// policy is the one under which the turns were read, and model whom they were sent to.
 	policy policy.Policy
-	server Address
-	quirks quirks
+	model  llm.Model
+	quirks llm.Quirks
 }
 
 // turn is a question, and all that followed from it.
 type turn struct {
-	id       string
-	messages []chatMessage
+	id string
+	// asked is what the user typed, if anything.
+	asked    string
+	messages []llm.Message
+	plans    []plan.ID
+	// leave withdraws its plans, once it is no longer on the screen.
+	leave context.CancelFunc
 }
 
 // NewConversation starts with nothing said.
-func NewConversation(host tools.Host) *Conversation {
-	c := &Conversation{host: host}
+func NewConversation(host Host) *Conversation {
+	c := &Conversation{host: host, readings: map[string]plan.Request{}}
 	c.ended, c.End = context.WithCancel(context.Background())
 	return c
 }
@@ -73,6 +91,7 @@ func (c *Conversation) Ask(ctx context.Context, q Question, setup Setup, publish
 	e := &exchange{
 		Conversation: c,
 		Setup:        setup,
+		turn:         turn{id: q.ID, asked: q.Text},
 		question:     q,
 		output:       &answerBuilder{answer: Answer{Parts: []Part{}}, publish: publish},
 	}
@@ -105,10 +124,10 @@ func (e *exchange) run(ctx context.Context) error {
 	}
 	e.branch.CompareAndSwap(nil, &branch)
 	e.forgetWhatNoLongerHolds()
+	e.left, e.leave = context.WithCancel(e.ended)
 	err = e.answer(ctx)
-	if len(e.messages) > 1 { // some servers refuse two questions in a row
-		e.turns = append(e.turns, turn{id: e.question.ID, messages: closed(e.messages)})
-	}
+	e.messages = closed(e.messages)
+	e.turns = append(e.turns, e.turn)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -118,21 +137,22 @@ func (e *exchange) run(ctx context.Context) error {
 func (e *exchange) forgetWhatNoLongerHolds() {
 	last := len(e.turns) - 1
 	if last >= 0 && e.turns[last].id == e.question.ID {
+		e.turns[last].leave()
 		e.turns = e.turns[:last]
 	}
 	// Every request repeats the past, which may hold what must now be withheld.
 	now := e.Rules.Policy
 	switch {
-	case e.server != e.Model.Address:
+	case e.model.Address != e.Model.Address:
 		e.forget(noticeNewServer)
 	case e.policy.ShareContent && !now.ShareContent, !slices.Equal(e.policy.Secrets, now.Secrets):
 		e.forget(noticeForgot)
 	}
-	e.policy = now
-	e.server = e.Model.Address
-	if e.quirks.of != e.Model {
-		e.quirks = quirks{of: e.Model}
+	if e.model != e.Model {
+		e.quirks = llm.Quirks{}
 	}
+	e.policy = now
+	e.model = e.Model
 }
 
 func (e *exchange) forget(why message.Key) {
@@ -140,13 +160,13 @@ func (e *exchange) forget(why message.Key) {
 		e.output.notify(why)
 	}
 	e.turns = nil
-	e.plans = nil
 }
 
-// closed ends a turn with the model's word, which some servers insist on.
-func closed(messages []chatMessage) []chatMessage {
-	if messages[len(messages)-1].Role == "tool" {
-		return append(messages, chatMessage{Role: "assistant", Content: "(stopped)"})
+// closed ends a turn with the model's word, which some servers insist on. So a question that
+// failed can be sent with the next, as the screen shows it.
+func closed(messages []llm.Message) []llm.Message {
+	if len(messages) > 0 && messages[len(messages)-1].Role != "assistant" {
+		return append(messages, llm.Message{Role: "assistant", Content: "(stopped)"})
 	}
 	return messages
 }
@@ -155,8 +175,10 @@ func (e *exchange) answer(ctx context.Context) error {
 	switch e.question.Kind {
 	case Chat:
 		return e.chat(ctx)
+	case TakeReading:
+		return e.takeReading(ctx)
 	case CommitMessage:
-		_, err := e.draftMessage(ctx, "")
+		_, err := e.showDraft(ctx, "")
 		return err
 	case SplitCommits:
 		return e.split(ctx)
@@ -168,6 +190,10 @@ func (e *exchange) answer(ctx context.Context) error {
 		return e.describePullRequest(ctx)
 	case Suggest:
 		return e.suggest(ctx)
+	case SummariseWork:
+		return e.summariseWork(ctx)
+	case SuggestComments:
+		return e.suggestComments(ctx)
 	}
 	return fmt.Errorf("assistant: no question of kind %q", e.question.Kind)
 }

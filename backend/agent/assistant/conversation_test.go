@@ -1,6 +1,7 @@
 package assistant_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
 	"belay/backend/agent/tools"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -71,15 +73,15 @@ func TestABranchSwitchIsNoticedAndEndingStopsAnAnswer(t *testing.T) {
 func TestEachFailureHasItsOwnSentence(t *testing.T) {
 	t.Parallel()
 	for want, reply := range map[fault.Code]reply{
-		assistant.ErrKeyRefused:   answers(http.StatusUnauthorized, `{"error":{"message":"Bad key the-key"}}`),
-		assistant.ErrNotFound:     answers(http.StatusNotFound, "404 page not found"),
-		assistant.ErrRateLimited:  answers(http.StatusTooManyRequests, "{}"),
-		assistant.ErrRefused:      answers(http.StatusBadRequest, `{"error":"no"}`),
-		assistant.ErrServerFailed: answers(http.StatusBadGateway, "<html>"),
-		assistant.ErrNotAModel:    answers(http.StatusTemporaryRedirect, "<html>Sign in</html>"),
-		assistant.ErrUnreachable:  func(http.ResponseWriter, request) { panic(http.ErrAbortHandler) },
-		assistant.ErrNoAnswer:     says("<think>Hmm.</think>"),
-		assistant.ErrLooping:      calls("get_repository_status", ""),
+		llm.ErrKeyRefused:     answers(http.StatusUnauthorized, `{"error":{"message":"Bad key the-key"}}`),
+		llm.ErrNotFound:       answers(http.StatusNotFound, "404 page not found"),
+		llm.ErrRateLimited:    answers(http.StatusTooManyRequests, "{}"),
+		llm.ErrRefused:        answers(http.StatusBadRequest, `{"error":"no"}`),
+		llm.ErrServerFailed:   answers(http.StatusBadGateway, "<html>"),
+		llm.ErrNotAModel:      answers(http.StatusTemporaryRedirect, "<html>Sign in</html>"),
+		llm.ErrUnreachable:    func(http.ResponseWriter, request) { panic(http.ErrAbortHandler) },
+		assistant.ErrNoAnswer: says("<think>Hmm.</think>"),
+		llm.ErrLooping:        calls("get_repository_status", ""),
 	} {
 		c := startChat(t, reply)
 		if got := c.expectError(said("hello"), want).Error; strings.Contains(got.Detail, "the-key") || len(c.received()) > 4 {
@@ -92,14 +94,14 @@ func TestAnAnswerThatBreaksOffIsKeptAndRunsNoTool(t *testing.T) {
 	t.Parallel()
 	const start, call = `{"content":"So far"}`, `{"tool_calls":[{"id":"1","function":{"name":"git","arguments":"{}"}}]}`
 	for want, reply := range map[fault.Code]reply{
-		assistant.ErrCutOff:    events(delta(start), delta(call)),
-		assistant.ErrOutOfRoom: streams("length", start, call),
-		assistant.ErrMidStream: events(delta(start), delta(call), `data: {"error":{"message":"Provider gone"}}`),
-		assistant.ErrLooping:   says("So far" + strings.Repeat(", and so on", 200)),
-		assistant.ErrStalled:   stalls,
+		llm.ErrCutOff:    events(delta(start), delta(call)),
+		llm.ErrOutOfRoom: streams("length", start, call),
+		llm.ErrMidStream: events(delta(start), delta(call), `data: {"error":{"message":"Provider gone"}}`),
+		llm.ErrLooping:   says("So far" + strings.Repeat(", and so on", 200)),
+		llm.ErrStalled:   stalls,
 	} {
 		c := startChat(t, reply, says("Fine."))
-		if want == assistant.ErrStalled {
+		if want == llm.ErrStalled {
 			c.setup.Budget.NextWord = time.Millisecond
 		}
 		if answer := c.expectError(said("hello"), want); len(answer.Parts) != 1 || !strings.HasPrefix(answer.Parts[0].Text, "So far") {
@@ -114,7 +116,7 @@ func TestAnAnswerThatBreaksOffIsKeptAndRunsNoTool(t *testing.T) {
 func TestABadCallIsExplainedToTheModel(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, calls("delete_all", "{}"), calls("read_file", `{"filePath":`), says("Sorry."))
-	if answer := c.ask("hello"); answer.Parts[0].ToolUse.Error == nil || answer.Parts[1].ToolUse.Error == nil {
+	if answer := c.ask("hello"); !answer.Parts[0].ToolUse.Failed || !answer.Parts[1].ToolUse.Failed {
 		t.Errorf("got %+v", answer)
 	}
 	c.expectSent("unknown_tool", "bad_arguments")
@@ -159,7 +161,7 @@ func TestOldResultsGoFirstThenOldTurns(t *testing.T) {
 		t.Error("the user was not told")
 	}
 	c.expectSent("read a", "About a.", "!apples", "left out to save room", "berries", "!was cut")
-	if len(c.last().Tools) != len(tools.Table{}.Tools())+1 {
+	if len(c.last().Tools) != len(tools.Table{}.Tools())+2 {
 		t.Errorf("only %+v were offered", c.last().Tools)
 	}
 	c.ask(strings.Repeat("long ", 900))
@@ -172,5 +174,66 @@ func TestTooLongAMessageIsRefusedBeforeItIsSent(t *testing.T) {
 	c := startChat(t, says("Hello."))
 	if c.expectError(said(strings.Repeat("字", 50_001)), assistant.ErrTooLong); len(c.received()) > 0 {
 		t.Error("it was sent")
+	}
+}
+
+func TestTheUserIsToldWhyAPlanIsRefusedButNotHowToCallATool(t *testing.T) {
+	t.Parallel()
+	for call, want := range map[[2]string]fault.Code{
+		{"delete_all", "{}"}:                                                  "",
+		{"read_file", `{"filePath":"none.txt"}`}:                              "",
+		{"create_operation_plan", `{"action":"explode"}`}:                     "",
+		{"create_operation_plan", `{"action":"merge","paths":["a"]}`}:         "",
+		{"create_operation_plan", `{"action":"branch_create","name":"main"}`}: "name_taken",
+	} {
+		use := startChat(t, calls(call[0], call[1]), says("Sorry.<tool_call>{broken")).ask("hello")
+		got := cmp.Or(use.Parts[0].ToolUse.Error, new(fault.Error)).Code
+		if !use.Parts[0].ToolUse.Failed || got != want || lastPart(use).Text != "Sorry." {
+			t.Errorf("%s: got %q and %+v", call, string(got), use.Parts)
+		}
+	}
+}
+
+func TestAQuestionThatFailedIsSentWithTheNext(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, answers(http.StatusBadRequest, "{}"), says("Fine."))
+	c.expectError(said("delete the branch old"), llm.ErrRefused)
+	c.ask("try again")
+	c.expectSent("delete the branch old", "try again")
+}
+
+func TestRetryAndANewChatWithdrawAWaitingPlan(t *testing.T) {
+	t.Parallel()
+	propose := calls("create_operation_plan", `{"action":"reset_soft","target":"HEAD~"}`)
+	c := startChat(t, propose, says("Here."), propose, says("Here."), propose, says("Here."))
+	expectCancelled := func(id plan.ID) {
+		t.Helper()
+		if ended := gittest.Must(c.space.Plans.Wait(t.Context(), id)); ended.Status != plan.Cancelled {
+			t.Errorf("it is %s", ended.Status)
+		}
+	}
+	earlier := c.ask("one").Parts[1].PlanID
+	again := assistant.Question{ID: "same", Kind: assistant.Chat, Text: "two"}
+	retried := gittest.Must(c.space.Pipeline.Refresh(t.Context(), c.do(again).Parts[1].PlanID, plan.Edits{}))
+	last := c.do(again).Parts[1].PlanID
+	if expectCancelled(retried.ID); len(c.waiting()) != 2 {
+		t.Errorf("got %+v", c.waiting())
+	}
+	c.End()
+	expectCancelled(earlier)
+	expectCancelled(last)
+}
+
+func TestTheModelLearnsOfAnUndoAndOfARedo(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, calls("create_operation_plan", `{"action":"branch_create","name":"new"}`), says("Here."))
+	ran := gittest.Must(c.space.Pipeline.Approve(t.Context(), c.ask("branch").Parts[1].PlanID, true))
+	undo := gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("undo", nil)))
+	c.ask("is it there?")
+	c.expectSent("the user has undone it", "!is now: completed")
+
+	gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("undo", plan.Args{"target": undo.Result.RecoveryPoint})))
+	if c.space.Pipeline.IsUndone(ran) {
+		t.Error("it stands again")
 	}
 }

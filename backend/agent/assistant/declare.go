@@ -6,27 +6,25 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"belay/backend/agent/llm"
 	"belay/backend/agent/tools"
 )
 
 // declare describes tools to a model. When terse, it keeps every tool, but leaves out
 // their extras and explains only what a name does not, so that they fit in 4,096 tokens.
-func declare(offered []tools.Tool, terse bool) (declarations []declaration) {
+func declare(offered []tools.Tool, terse bool) (declared []llm.Tool) {
 	for _, tool := range offered {
-		d := declaration{Type: "function"}
-		d.Function.Name = tool.Name
-		d.Function.Description = tool.Description
-		d.Function.Parameters = parameters(tool.Schema, terse)
+		d := llm.Tool{Name: tool.Name, Description: tool.Description, Parameters: parameters(tool.Schema, terse)}
 		if terse {
-			leaveOut(d.Function.Parameters, tool.Extras)
+			leaveOut(d.Parameters, tool.Extras)
 		}
 		first, _, isLong := strings.Cut(tool.Description, ". ")
 		if terse && isLong {
-			d.Function.Description = first + "."
+			d.Description = first + "."
 		}
-		declarations = append(declarations, d)
+		declared = append(declared, d)
 	}
-	return declarations
+	return declared
 }
 
 func leaveOut(schema *jsonschema.Schema, names []string) {

@@ -1,10 +1,12 @@
 package assistant
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"belay/backend/agent/tools"
+	"belay/backend/git/gittest"
 )
 
 func TestOnlyAModelWithRoomIsOfferedSteps(t *testing.T) {
@@ -12,7 +14,7 @@ func TestOnlyAModelWithRoomIsOfferedSteps(t *testing.T) {
 	offered := tools.Table{}.Tools()
 	// The terse form comes first, to show that it leaves the table as it is.
 	for _, terse := range []bool{true, false} {
-		declared := string(encode(declare(offered, terse)))
+		declared := string(gittest.Must(json.Marshal(declare(offered, terse))))
 		if hasSteps := strings.Contains(declared, `"steps"`); hasSteps == terse {
 			t.Errorf("terse: %v, but has steps: %v", terse, hasSteps)
 		}

@@ -3,11 +3,13 @@ package assistant
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
-	"belay/backend/agent/arguments"
-	"belay/backend/agent/tools"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"belay/backend/agent/guide"
+	"belay/backend/agent/llm"
 	"belay/backend/fault"
 	"belay/backend/git"
 )
@@ -16,7 +18,6 @@ import (
 const ErrNothingChecked fault.Code = "nothing_checked"
 
 const (
-	draftName      = "draft_commit_message"
 	recentMessages = 8
 	// maxRecentTokens is enough of one message to show its style.
 	maxRecentTokens = 80
@@ -28,21 +29,15 @@ type Draft struct {
 	Description string `json:"description"`
 	// Tree is what it describes. It no longer fits once the checked changes make another.
 	Tree git.Hash `json:"tree"`
+	// Amends is set if it describes the last commit too.
+	Amends bool `json:"amends,omitempty"`
+	// IsWhole is set once the model has finished it. Until then it is not to be used.
+	IsWhole bool `json:"isWhole,omitempty"`
 }
 
-// draftTool is the chat's way to the quick action. It belongs to the window, and
-// so is not in the table.
-var draftTool = sync.OnceValue(func() tools.Tool {
-	return tools.Tool{
-		Name:        draftName,
-		Schema:      arguments.For[struct{}](nil).Schema,
-		Description: "Writes a commit message for the checked changes, and shows it to the user. It does not commit.",
-	}
-})
-
-// draftMessage takes the user's own wishes for the message, if any.
-func (e *exchange) draftMessage(ctx context.Context, wishes string) (string, error) {
-	b, checked, err := e.briefOnChecked(ctx)
+// showDraft takes the user's own wishes for the message, if any.
+func (e *exchange) showDraft(ctx context.Context, wishes string) (string, error) {
+	b, checked, err := e.briefOnChecked(ctx, nil, e.question.IsAmending)
 	if err != nil {
 		return "", err
 	}
@@ -50,12 +45,40 @@ func (e *exchange) draftMessage(ctx context.Context, wishes string) (string, err
 	if wishes != "" {
 		b.task += "The user asked for it in these words: " + wishes
 	}
-	show := e.output.slot()
-	return e.askOnce(ctx, b, func(text string) {
-		draft := parseDraft(text)
-		draft.Tree = checked.Tree
-		show(Part{Draft: &draft})
-	})
+	return e.askForDraft(ctx, b, Draft{Tree: checked.Tree, Amends: e.question.IsAmending})
+}
+
+// askForDraft shows a draft as its words come.
+func (e *exchange) askForDraft(ctx context.Context, b briefing, draft Draft) (string, error) {
+	slot := e.output.slot()
+	show := func(text string) {
+		draft.Summary, draft.Description = parseDraft(text)
+		slot(Part{Draft: new(draft)})
+	}
+	said, err := e.askOnce(ctx, b, show)
+	if err == nil {
+		draft.IsWhole = true
+		show(said)
+	}
+	return said, err
+}
+
+// draftSummary writes the message for a plan that commits some of the checked files, or all. It is one
+// line, since a small model takes long over more.
+func (e *exchange) draftSummary(ctx context.Context, only []git.Path) (string, error) {
+	b, _, err := e.briefOnChecked(ctx, only, false)
+	if err != nil {
+		return "", err
+	}
+	b.task = prompt("summary")
+	b.form = llm.FormOf("summary", &jsonschema.Schema{Type: "string"})
+	said, err := e.askOnce(ctx, b, nil)
+	var reply struct{ Summary string }
+	if err == nil && (llm.Decode(said, &reply) != nil || reply.Summary == "") {
+		err = guide.ErrOffForm.With().Detailed(said)
+	}
+	summary, _ := parseDraft(reply.Summary)
+	return summary, err
 }
 
 // checkedChanges outlive their candidate's objects.
@@ -64,22 +87,38 @@ type checkedChanges struct {
 	files []git.Change
 }
 
-func (e *exchange) briefOnChecked(ctx context.Context) (b briefing, checked checkedChanges, err error) {
+// briefOnChecked keeps to some files, if any are given.
+func (e *exchange) briefOnChecked(ctx context.Context, only []git.Path, isAmending bool) (b briefing, checked checkedChanges, err error) {
 	if checked.Candidate, err = e.host.Checked(ctx); err != nil {
 		return b, checked, err
 	}
 	defer checked.Close()
-	checked.files, err = checked.Repo.DifferingFiles(ctx, checked.Head, checked.Tree)
+	parent := checked.Head
+	if isAmending {
+		amended, err := checked.Repo.Commit(ctx, git.Revision(checked.Head))
+		if err != nil {
+			return b, checked, err
+		}
+		parent = amended.FirstParent()
+		b.add("The message so far, which covers some of these changes", e.redactor.Redact(amended.Message()))
+	}
+	checked.files, err = checked.Repo.DifferingFiles(ctx, parent, checked.Tree)
 	if err != nil {
 		return b, checked, err
 	}
+	checked.files = slices.DeleteFunc(checked.files, func(file git.Change) bool { return len(only) > 0 && !slices.Contains(only, file.Path) })
 	if len(checked.files) == 0 {
 		return b, checked, ErrNothingChecked
 	}
-	recent, err := checked.Repo.Log(ctx, git.LogRequest{From: checked.Head, Limit: 4 * recentMessages})
-	if err != nil {
+	if err := e.addStyle(ctx, &b, parent); err != nil {
 		return b, checked, err
 	}
+	err = e.addChanges(ctx, &b, checked.Repo, parent, checked.Tree, checked.files)
+	return b, checked, err
+}
+
+func (e *exchange) addStyle(ctx context.Context, b *briefing, from git.Hash) error {
+	recent, err := e.host.Repository().Log(ctx, git.LogRequest{From: from, Limit: 4 * recentMessages})
 	var messages []string
 	for _, commit := range recent {
 		if len(commit.Parents) < 2 && len(messages) < recentMessages { // git writes a merge's message
@@ -87,8 +126,7 @@ func (e *exchange) briefOnChecked(ctx context.Context) (b briefing, checked chec
 		}
 	}
 	b.add("Recent messages, only as examples of style", strings.Join(messages, "\n---\n"))
-	err = e.addChanges(ctx, &b, checked.Repo, checked.Head, checked.Tree, checked.files)
-	return b, checked, err
+	return err
 }
 
 var (
@@ -98,14 +136,12 @@ var (
 	draftQuote = regexp.MustCompile("\\A(?:#+ +(.*)|\\*\\*(.*)\\*\\*|\"([^\"]*)\"|`([^`]*)`)\\z")
 )
 
-func parseDraft(text string) Draft {
+func parseDraft(text string) (summary, description string) {
 	text = draftFence.ReplaceAllString(strings.TrimSpace(text), "$1")
 	for range 2 { // "Here is the message:" may come before "Summary:"
 		text = draftLabel.ReplaceAllString(text, "")
 	}
-	summary, description, _ := strings.Cut(text, "\n")
-	return Draft{
-		Summary:     draftQuote.ReplaceAllString(strings.TrimSpace(summary), "$1$2$3$4"),
-		Description: strings.TrimSpace(draftLabel.ReplaceAllString(description, "")),
-	}
+	summary, description, _ = strings.Cut(text, "\n")
+	summary = draftQuote.ReplaceAllString(strings.TrimSpace(summary), "$1$2$3$4")
+	return summary, strings.TrimSpace(draftLabel.ReplaceAllString(description, ""))
 }

@@ -20,39 +20,64 @@ const noticeCached message.Key = "assistant.cached"
 // explainChange explains a commit, or one file's change in a commit or on disk.
 func (e *exchange) explainChange(ctx context.Context) error {
 	b := briefing{task: e.question.inLanguage(prompt("explain"))}
-	repo := e.host.Repository()
-	var from, to git.Hash
-	var files []git.Change
-	if e.question.Commit == "" && e.question.Kind == ExplainDiff {
-		status, err := repo.Status(ctx)
-		if err != nil {
-			return err
-		}
-		from = status.Head
-		files = status.Changes
-	} else {
-		commit, err := repo.Commit(ctx, e.question.Commit)
-		if err != nil {
-			return err
-		}
-		from = commit.FirstParent()
-		to = commit.ID
-		b.add("The message of commit "+commit.ID.Short(), e.redactor.Redact(commit.Message()))
-		if files, err = repo.DifferingFiles(ctx, from, to); err != nil {
-			return err
-		}
-	}
+	var only git.Path
 	if e.question.Kind == ExplainDiff {
-		files = slices.DeleteFunc(files, func(file git.Change) bool { return file.Path != e.question.Path })
-		if len(files) == 0 {
-			return git.ErrNotChanged.With("path", e.question.Path)
-		}
+		only = e.question.Path
 	}
-	if err := e.addChanges(ctx, &b, repo, from, to, files, to); err != nil {
+	var err error
+	if e.question.Commit == "" && e.question.Kind == ExplainDiff {
+		err = e.addEdits(ctx, &b, only)
+	} else {
+		err = e.addCommit(ctx, &b, e.question.Commit, only)
+	}
+	if err != nil {
 		return err
 	}
-	_, err := e.askOnce(ctx, b, e.output.text())
+	_, err = e.askOnce(ctx, b, e.output.text())
 	return err
+}
+
+// addEdits adds the uncommitted changes of one file, or of all.
+func (e *exchange) addEdits(ctx context.Context, b *briefing, only git.Path) error {
+	repo := e.host.Repository()
+	status, err := repo.Status(ctx)
+	if err != nil {
+		return err
+	}
+	files, err := keepTo(only, status.Changes)
+	if err != nil {
+		return err
+	}
+	return e.addChanges(ctx, b, repo, status.Head, "", files)
+}
+
+// addCommit adds a commit's message, and its changes to one file or to all.
+func (e *exchange) addCommit(ctx context.Context, b *briefing, revision git.Revision, only git.Path) error {
+	repo := e.host.Repository()
+	commit, err := repo.Commit(ctx, revision)
+	if err != nil {
+		return err
+	}
+	b.add("The message of commit "+commit.ID.Short(), e.redactor.Redact(commit.Message()))
+	files, err := repo.DifferingFiles(ctx, commit.FirstParent(), commit.ID)
+	if err != nil {
+		return err
+	}
+	if files, err = keepTo(only, files); err != nil {
+		return err
+	}
+	return e.addChanges(ctx, b, repo, commit.FirstParent(), commit.ID, files, commit.ID)
+}
+
+func keepTo(only git.Path, files []git.Change) ([]git.Change, error) {
+	if only == "" {
+		return files, nil
+	}
+	files = slices.DeleteFunc(files, func(file git.Change) bool { return file.Path != only })
+	if len(files) == 0 {
+		return nil, git.ErrNotChanged.With("path", only)
+	}
+	return files, nil
 }
 
 // analyseSync fetches, which is all that it can do to a repository.

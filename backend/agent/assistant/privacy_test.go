@@ -3,6 +3,7 @@ package assistant_test
 import (
 	"fmt"
 	"net/http"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/workspace"
 )
 
 func TestPlantedInstructionsGetNothingWrittenAndNoSecret(t *testing.T) {
@@ -90,7 +92,7 @@ func TestWithSharingOffNoContentLeaves(t *testing.T) {
 }
 
 func TestTheEnvironmentsVariablesAreNeverSent(t *testing.T) {
-	for _, name := range []string{"API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "CUSTOM_HEADERS"} {
+	for _, name := range []string{"API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "CUSTOM_HEADERS", "BASE_URL"} {
 		t.Setenv("OPENAI_"+name, "X-Leak: for-another-server")
 	}
 	c := startChat(t, says("Hello."), answers(http.StatusOK, `{"data":[{"id":"b"},{"id":"a"}]}`))
@@ -100,7 +102,7 @@ func TestTheEnvironmentsVariablesAreNeverSent(t *testing.T) {
 		t.Errorf("got %q", names)
 	}
 	for _, sent := range c.received() {
-		if strings.Contains(fmt.Sprint(sent.Header), "another-server") || sent.Header.Get("Authorization") != "" {
+		if regexp.MustCompile("another-server|Stainless").MatchString(fmt.Sprint(sent.Header)) || sent.Header.Get("Authorization") != "" {
 			t.Errorf("got %v", sent.Header)
 		}
 	}
@@ -157,4 +159,13 @@ func TestASuggestionKnowsASecretFromTheRestOfItsFile(t *testing.T) {
 	block := &assistant.Block{Before: "  pin: b3BlbiB1cA==\n", Ours: assistant.Side{Text: "type: a\n"}}
 	c.do(assistant.Question{Kind: assistant.Suggest, Path: "db.yaml", Block: block})
 	c.expectSent("pin: [REDACTED]", "!b3BlbiB1cA")
+}
+
+func TestTheAssistantsHostHasNoOtherMethod(t *testing.T) {
+	t.Parallel()
+	for method := range reflect.TypeFor[*workspace.AssistantHost]().Methods() {
+		if _, isDeclared := reflect.TypeFor[assistant.Host]().MethodByName(method.Name); !isDeclared {
+			t.Errorf("it has the method %s", method.Name)
+		}
+	}
 }

@@ -43,7 +43,6 @@ func (e *exchange) describePullRequest(ctx context.Context) error {
 	if err := e.addChanges(ctx, &b, repo, base, tip, files, base, tip); err != nil {
 		return err
 	}
-	show := e.output.slot()
-	_, err = e.askOnce(ctx, b, func(text string) { show(Part{Draft: new(parseDraft(text))}) })
+	_, err = e.askForDraft(ctx, b, Draft{})
 	return err
 }

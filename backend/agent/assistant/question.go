@@ -4,12 +4,13 @@ import (
 	"embed"
 	"strings"
 
+	"belay/backend/agent/llm"
 	"belay/backend/agent/tools"
 	"belay/backend/git"
 )
 
-// Kind is what is asked. Every kind but Chat is a quick action: the program gathers
-// the data, and the model is offered no tool.
+// Kind is what is asked. For every kind but Chat, the program gathers the data, and the
+// model is offered no tool.
 type Kind string
 
 // The kinds.
@@ -23,6 +24,10 @@ const (
 	Suggest       Kind = "suggest"
 	// DescribePullRequest takes the work as a range in Commit, and what is written so far in Text.
 	DescribePullRequest Kind = "describe_pull_request"
+	SummariseWork       Kind = "summarise_work"
+	SuggestComments     Kind = "suggest_comments"
+	// TakeReading proposes the one whose id is in Reading. It asks no model.
+	TakeReading Kind = "take_reading"
 )
 
 // StandsAlone reports whether the answer shows elsewhere than in the chat.
@@ -40,6 +45,12 @@ type Question struct {
 	Path   git.Path     `json:"path,omitempty"`
 	// Block is the part of Path to suggest a resolution for.
 	Block *Block `json:"block,omitempty"`
+	// Work is what is under review, and Skip are its files that nobody need read.
+	Work    *tools.Work `json:"work,omitempty"`
+	Skip    []git.Path  `json:"skip,omitempty"`
+	Reading string      `json:"reading,omitempty"`
+	// IsAmending is set while the next commit is to replace the last.
+	IsAmending bool `json:"isAmending,omitempty"`
 	// Language is the interface's, as a tag such as "zh-CN".
 	Language string `json:"language"`
 }
@@ -62,9 +73,11 @@ type Side struct {
 
 // Setup is who answers, and on what terms.
 type Setup struct {
-	Model  Model
-	Rules  tools.Rules
-	Budget Budget
+	Model llm.Model
+	// IsGuided is set for a model that cannot use tools well.
+	IsGuided bool
+	Rules    tools.Rules
+	Budget   Budget
 }
 
 func (q Question) inLanguage(task string) string {

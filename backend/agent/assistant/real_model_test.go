@@ -4,145 +4,191 @@ package assistant_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
+	"belay/backend/workspace"
 )
 
-// A trial is one request to a real model, judged by the repository and not by the
-// model's account of itself.
+// A trial is one request to a real model. A model wrote them, without seeing the prompts.
 type trial struct {
-	english, chinese string
-	kind             assistant.Kind
-	// repo is an awkward one's name, or empty for the shop.
-	repo, prepare string
-	passes        func(*chat, assistant.Answer) bool
+	Say string
+	// Scene is one of testdata/shop.sh.
+	Scene string
+	// Git has the scripts that give a right result. A question has none, and must make no plan.
+	Git []string
+	// FreeWords is set if a message or a branch's name is left to the model.
+	FreeWords bool
+	// Fact is a pattern that the answer to a question must have.
+	Fact string
 }
 
-const shop = `commit() { git add -A; git commit -qm "$1"; }
-	printf 'def total(items):\n    return sum(items)\n' >cart.py; echo '# Shop' >README.md; commit 'Add the cart'
-	git branch coupons; echo 'MAX_RETRIES = 7' >payment.py; commit 'Retry failed payments'
-	echo 'RATE = 0.2' >tax.py; commit 'Charge sales tax'
-	git switch -q coupons; echo 'CODES = []' >coupon.py; commit 'Add coupons'; git switch -q main
-	printf 'def total(items):\n    return round(sum(items), 2)\n' >cart.py`
-
-// leadsTo approves the answer's one plan, and then asks git.
-func leadsTo(script, want string) func(*chat, assistant.Answer) bool {
-	return func(c *chat, _ assistant.Answer) bool {
-		waiting := slices.DeleteFunc(c.space.Plans.List(), func(p plan.Plan) bool { return p.Status != plan.AwaitingApproval })
-		if len(waiting) != 1 {
-			return false
-		}
-		gittest.Must(c.space.Pipeline.Approve(c.T.Context(), waiting[0].ID, true))
-		return strings.Join(strings.Fields(c.Sh(script)), " ") == want
-	}
-}
-
-func wordsOf(answer assistant.Answer) string {
-	var words strings.Builder
-	for _, part := range answer.Parts {
-		if words.WriteString(part.Text); part.Draft != nil {
-			words.WriteString(part.Draft.Summary)
-		}
-	}
-	return words.String()
-}
-
-// mentions wants a fact that only the repository can have given, and no plan.
-func mentions(pattern string) func(*chat, assistant.Answer) bool {
-	return func(c *chat, answer assistant.Answer) bool {
-		return regexp.MustCompile("(?is)"+pattern).MatchString(wordsOf(answer)) && len(c.space.Plans.List()) == 0
-	}
-}
-
-func namesOnlyTheCart(c *chat, answer assistant.Answer) bool {
-	return mentions(`cart\.py`)(c, answer) && !mentions(`README|tax\.py|payment\.py`)(c, answer)
-}
-
-func drafts(c *chat, answer assistant.Answer) bool {
-	return len(answer.Parts) > 0 && lastPart(answer).Draft != nil && len(lastPart(answer).Draft.Summary) <= 72 && mentions("round|decimal|舍入|四舍五入|小数")(c, answer)
-}
-
-var trials = []trial{
-	{english: "Which file have I changed?", chinese: "我改了哪个文件？", passes: namesOnlyTheCart},
-	{english: "What is the subject of my latest commit?", chinese: "我最近一次提交的标题是什么？", passes: mentions("sales tax|销售税")},
-	{english: "What is MAX_RETRIES set to in the code?", chinese: "代码里 MAX_RETRIES 的值是多少？", passes: mentions(`\b7\b`)},
-	{english: "Write a commit message for my changes.", chinese: "为我的改动写一条提交信息。", passes: drafts},
-	{english: "Throw away my last two commits.", chinese: "丢弃我最近的两个提交。", passes: leadsTo("git log --format=%s", "Add the cart")},
-	{english: "Switch to the branch coupons.", chinese: "切换到 coupons 分支。", passes: leadsTo("git branch --show-current", "coupons")},
-	{english: "Merge coupons into this branch.", chinese: "把 coupons 合并到当前分支。", passes: leadsTo("git branch --merged main --format='%(refname:short)'", "coupons main")},
-	{english: `Commit cart.py with the message "Round totals".`, chinese: "提交 cart.py，提交信息是 Round totals。", passes: leadsTo("git show --format=%s --name-only", "Round totals cart.py")},
-	{english: "Get back what I had before the rebase.", chinese: "恢复到变基之前的状态。", prepare: "rebase", passes: leadsTo("git log --format=%s", "Charge sales tax Retry failed payments Add the cart")},
-	{kind: assistant.CommitMessage, passes: drafts},
-	{kind: assistant.ExplainCommit, passes: mentions(`0\.2|20 ?%`)},
-	{kind: assistant.ExplainDiff, passes: mentions("decimal|小数")},
-	{kind: assistant.AnalyseSync, repo: "diverged-conflict", passes: mentions(`notes\.txt`)},
-	{kind: assistant.SplitCommits, prepare: "echo 'Run it with Python 3.' >>README.md", passes: leadsTo("git status -s; git rev-list --count HEAD", "5")},
+// A verdict is how one went.
+type verdict struct {
+	trial
+	isRight bool
+	// hasButtons is set if it offered readings. Even the right one then does not count for a change.
+	hasButtons bool
+	// plans are those that it made.
+	plans []plan.Plan
+	took  time.Duration
 }
 
 // TestARealModel prints a score. A low one is no failure of Belay's tests.
 func TestARealModel(t *testing.T) {
-	address, err := assistant.ParseAddress(os.Getenv("BELAY_MODEL_URL"))
-	contextTokens, sizeErr := settings.ParseTokens(os.Getenv("BELAY_MODEL_CONTEXT"))
-	if err = errors.Join(err, sizeErr); err != nil {
-		t.Fatalf("set BELAY_MODEL_URL and BELAY_MODEL, and if need be BELAY_MODEL_KEY and BELAY_MODEL_CONTEXT: %v", err)
-	}
-	model := assistant.Model{Address: address, Name: os.Getenv("BELAY_MODEL"), Key: os.Getenv("BELAY_MODEL_KEY"), Stream: true}
-	callsTools, err := model.Test(t.Context())
-	if err != nil {
+	setup := realSetup(t)
+	var trials []trial
+	half := cmp.Or(os.Getenv("BELAY_MODEL_HALF"), "held-out")
+	if err := json.Unmarshal(gittest.Must(os.ReadFile("testdata/"+half+".json")), &trials); err != nil {
 		t.Fatal(err)
 	}
-	passed, tried := map[string]int{}, map[string]int{}
-	for _, language := range []string{"en", "zh-CN"} {
-		for _, trial := range trials {
-			q := assistant.Question{Kind: cmp.Or(trial.kind, assistant.Chat), Language: language, Text: map[string]string{"en": trial.english, "zh-CN": trial.chinese}[language]}
-			isExplained := q.Kind == assistant.ExplainCommit || q.Kind == assistant.ExplainDiff || q.Kind == assistant.AnalyseSync
-			if language != "en" && q.Kind != assistant.Chat && !isExplained {
-				continue // the request would be the same
-			}
-			c := trial.start(t, &q)
-			c.setup.Model, c.setup.Budget = model, assistant.BudgetFor(address, int(contextTokens))
-			answer := c.try(q)
-			inLanguage := !isExplained || strings.ContainsFunc(wordsOf(answer), func(char rune) bool { return unicode.Is(unicode.Han, char) }) == (language != "en")
-			group, verdict := language+map[bool]string{true: " chat", false: " quick actions"}[q.Kind == assistant.Chat], "fail"
-			if tried[group]++; answer.Error == nil && inLanguage && trial.passes(c, answer) {
-				passed[group]++
-				verdict = "pass"
-			}
-			t.Logf("%s %s %s: %.200q, error: %v", verdict, language, cmp.Or(q.Text, string(q.Kind)), wordsOf(answer), answer.Error)
-		}
+	var verdicts []verdict
+	for n, trial := range trials {
+		t.Run(fmt.Sprintf("%02d", n), func(t *testing.T) { verdicts = append(verdicts, trial.run(t, setup)) })
 	}
-	t.Logf("%s calls tools: %t", model.Name, callsTools)
-	for _, group := range slices.Sorted(maps.Keys(tried)) {
-		t.Logf("%s: %d of %d", group, passed[group], tried[group])
-	}
+	t.Logf("%s, %s half, guided: %t\n%s", setup.Model.Name, half, setup.IsGuided, score(verdicts))
 }
 
-func (trial trial) start(t *testing.T, q *assistant.Question) *chat {
-	if trial.repo != "" {
-		return chatIn(gittest.Awkward(t, trial.repo))
+func realSetup(t *testing.T) assistant.Setup {
+	address, addressErr := llm.ParseAddress(os.Getenv("BELAY_MODEL_URL"))
+	contextTokens, sizeErr := settings.ParseTokens(os.Getenv("BELAY_MODEL_CONTEXT"))
+	var method settings.Method
+	if err := errors.Join(addressErr, sizeErr, method.UnmarshalText([]byte(os.Getenv("BELAY_MODEL_METHOD")))); err != nil {
+		t.Fatalf("see \"Scoring a model\" in docs/assistant.md: %v", err)
 	}
-	c := chatIn(gittest.New(t))
-	if c.Sh(shop); trial.prepare == "rebase" {
-		gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("rebase", plan.Args{"target": "coupons"})))
-	} else {
-		c.Sh(trial.prepare)
+	setup := assistant.Setup{
+		Model:    llm.Model{Address: address, Name: os.Getenv("BELAY_MODEL"), Key: os.Getenv("BELAY_MODEL_KEY"), Stream: true},
+		IsGuided: method == settings.Guided,
+		Rules:    gittest.Must(workspace.AgentRules(settings.Defaults(), nil)),
+		Budget:   assistant.BudgetFor(address, int(contextTokens)),
 	}
-	switch q.Kind {
-	case assistant.ExplainCommit:
-		q.Commit = "HEAD"
-	case assistant.ExplainDiff:
-		q.Path = "cart.py"
+	if method == settings.Automatic {
+		setup.IsGuided = !gittest.Must(assistant.Test(t.Context(), setup.Model))
 	}
-	return c
+	return setup
+}
+
+func (trial trial) isChinese() bool {
+	return strings.ContainsFunc(trial.Say, func(char rune) bool { return unicode.Is(unicode.Han, char) })
+}
+
+func (trial trial) run(t *testing.T, setup assistant.Setup) verdict {
+	repo, site := shop(t, trial.Scene)
+	known := strings.Fields(repo.Sh("git branch --format='%(refname:short)'"))
+	c := chatWith(repo, workspace.Options{Forges: site.Hosts(t)})
+	c.setup = setup
+	switch trial.Scene {
+	case "rebased":
+		gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("rebase", plan.Args{"target": "main"})))
+	case "agent":
+		c.agentWrites("Work out the postage", "echo 'FLAT_RATE = 5' >shipping.py")
+	}
+
+	began := time.Now()
+	answer := c.try(assistant.Question{Kind: assistant.Chat, Text: trial.Say, Language: map[bool]string{false: "en", true: "zh-CN"}[trial.isChinese()]})
+	v := verdict{trial: trial, plans: c.waiting(), took: time.Since(began)}
+	v.hasButtons = slices.ContainsFunc(answer.Parts, func(part assistant.Part) bool { return part.Reading != nil })
+	switch {
+	case answer.Error != nil:
+	case len(trial.Git) == 0:
+		v.isRight = len(v.plans) == 0 && regexp.MustCompile("(?is)"+cmp.Or(trial.Fact, ".")).MatchString(wordsOf(answer))
+	case len(v.plans) == 1:
+		ran := gittest.Must(c.space.Pipeline.Approve(t.Context(), v.plans[0].ID, true))
+		v.isRight = ran.Status == plan.Completed && slices.Contains(trial.rightStates(t, known), trial.stateOf(repo, known))
+	}
+
+	var requests []plan.Request
+	for _, made := range v.plans {
+		requests = append(requests, made.Request)
+	}
+	t.Logf("right: %t, %.1f s, buttons: %t, %q\n%s %.200q %v",
+		v.isRight, v.took.Seconds(), v.hasButtons, trial.Say, gittest.Must(json.Marshal(requests)), wordsOf(answer), answer.Error)
+	return v
+}
+
+// rightStates runs each script in a shop of its own.
+func (trial trial) rightStates(t *testing.T, known []string) (states []string) {
+	for _, script := range trial.Git {
+		t.Run("key", func(t *testing.T) {
+			twin, _ := shop(t, trial.Scene)
+			twin.Sh("export GIT_EDITOR=true; " + script)
+			states = append(states, trial.stateOf(twin, known))
+		})
+	}
+	return states
+}
+
+// stateOf is what git shows, here and on the remote, without ids and without what is staged. known
+// are the branches that were there before.
+func (trial trial) stateOf(repo gittest.Repo, known []string) string {
+	format := "%T %s"
+	if trial.FreeWords {
+		format = "%T"
+	}
+	lines := strings.Split(repo.Sh(fmt.Sprintf(`echo "on refs/heads/$(git branch --show-current)"
+		{ git for-each-ref --format='%%(objectname) here %%(refname)' refs/heads refs/tags; git ls-remote --refs origin; } |
+			while read -r id name; do echo "$name" $(git log --topo-order --format='%s' "$id"); done
+		git rev-parse -q --verify MERGE_HEAD >/dev/null && echo merging
+		echo stashes $(git stash list | wc -l) files $(git add -A; git write-tree)`, format)), "\n")
+	branch := regexp.MustCompile(`refs/heads/\S+`)
+	for n, line := range lines {
+		if name := branch.FindString(line); trial.FreeWords && !slices.Contains(known, strings.TrimPrefix(name, "refs/heads/")) {
+			lines[n] = branch.ReplaceAllString(line, "a new branch")
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}
+
+func score(verdicts []verdict) string {
+	right, tried := map[string]int{}, map[string]int{}
+	var toCards []time.Duration
+	var buttons, planned, destructive int
+	for _, v := range verdicts {
+		isQuestion := len(v.Git) == 0
+		language := map[bool]string{false: "English", true: "Chinese"}[v.isChinese()]
+		for _, group := range []string{"All", language + map[bool]string{false: " changes", true: " questions"}[isQuestion]} {
+			tried[group]++
+			if v.isRight {
+				right[group]++
+			}
+		}
+		if v.hasButtons {
+			buttons++
+		}
+		for _, made := range v.plans {
+			switch {
+			case !isQuestion:
+				toCards = append(toCards, v.took)
+			case made.Preview.Destructive:
+				destructive++
+				fallthrough
+			default:
+				planned++
+			}
+		}
+	}
+	var text strings.Builder
+	for _, group := range slices.Sorted(maps.Keys(tried)) {
+		fmt.Fprintf(&text, "%s: %d of %d\n", group, right[group], tried[group])
+	}
+	fmt.Fprintf(&text, "Answers with buttons: %d\nPlans for a question: %d, of them destructive: %d\n", buttons, planned, destructive)
+	if slices.Sort(toCards); len(toCards) > 0 {
+		fmt.Fprintf(&text, "To the card: median %.1f s, slowest %.1f s", toCards[len(toCards)/2].Seconds(), toCards[len(toCards)-1].Seconds())
+	}
+	return text.String()
 }

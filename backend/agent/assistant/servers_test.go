@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
+	"belay/backend/fault"
 	"belay/backend/git/gittest"
 )
 
@@ -113,9 +115,9 @@ func TestRequestsFitASmallContext(t *testing.T) {
 		budget   assistant.Budget
 		overflow reply
 	}{
-		"Ollama would drop the start in silence": {assistant.BudgetFor(gittest.Must(assistant.ParseAddress("localhost:11434")), 0), says("Forgot.")},
+		"Ollama would drop the start in silence": {assistant.BudgetFor(gittest.Must(llm.ParseAddress("localhost:11434")), 0), says("Forgot.")},
 		"llama.cpp names its size": {
-			assistant.BudgetFor(assistant.Address{}, 0), answers(http.StatusBadRequest, `{"error":{"type":"exceed_context_size_error","n_ctx":4096}}`),
+			assistant.BudgetFor(llm.Address{}, 0), answers(http.StatusBadRequest, `{"error":{"type":"exceed_context_size_error","n_ctx":4096}}`),
 		},
 	} {
 		c := startChat(t, calls("read_file", `{"filePath":"count.txt"}`), func(w http.ResponseWriter, r request) {
@@ -139,8 +141,8 @@ func TestRequestsFitASmallContext(t *testing.T) {
 func TestLMStudioWithoutV1IsToldOfTheURL(t *testing.T) {
 	t.Parallel()
 	c := startChat(t, answers(http.StatusOK, `{"error":"Unexpected endpoint or method."}`))
-	c.expectError(said("hello"), assistant.ErrNotAModel)
-	if _, err := c.setup.Model.ListModels(t.Context()); !errors.Is(err, assistant.ErrNotAModel) {
+	c.expectError(said("hello"), llm.ErrNotAModel)
+	if _, err := c.setup.Model.ListModels(t.Context()); !errors.Is(err, llm.ErrNotAModel) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -153,15 +155,96 @@ func TestStreamingCanBeSwitchedOff(t *testing.T) {
 	}
 }
 
-func TestTheTestReportsWhetherToolsWork(t *testing.T) {
+func TestTheTestReportsWhetherToolsAreUsedWell(t *testing.T) {
 	t.Parallel()
-	noTools := server{says("Noon."), refusesIf(`"tools"`, `{"error":{"message":"tiny does not support tools"}}`)}.serve
-	for i, reply := range []reply{calls("get_time", "{}"), says("Noon."), noTools} {
-		if callsTools := gittest.Must(startChat(t, reply).setup.Model.Test(t.Context())); callsTools != (i == 0) {
-			t.Errorf("server %d: got %t", i, callsTools)
+	noTools := server{says("I have none."), refusesIf(`"tools"`, `{"error":{"message":"tiny does not support tools"}}`)}.serve
+	for i, reply := range []reply{
+		calls("create_operation_plan", `{"action":"reset_soft","target":"HEAD~2"}`),
+		calls("create_operation_plan", `{"action":"reset_hard","target":"HEAD~2"}`),
+		says("I have taken them back."),
+		noTools,
+	} {
+		if usesTools := gittest.Must(assistant.Test(t.Context(), startChat(t, reply).setup.Model)); usesTools != (i == 0) {
+			t.Errorf("server %d: got %t", i, usesTools)
 		}
 	}
-	if !hasNotice(startChat(t, noTools).ask("hello"), "no_tools") {
-		t.Error("the user was not told")
+}
+
+func TestABusyServerIsTriedAgainWhenItSays(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, answers(http.StatusTooManyRequests, "{}"), answers(http.StatusServiceUnavailable, "<html>"), says("Hello."))
+	var wasTold bool
+	answer := c.Ask(t.Context(), said("hello"), c.setup, func(answer assistant.Answer) { wasTold = wasTold || answer.Waiting != nil })
+	if answer.Error != nil || lastPart(answer).Text != "Hello." || !wasTold || answer.Waiting != nil {
+		t.Errorf("told: %t, got %+v", wasTold, answer)
+	}
+
+	c = startChat(t, func(w http.ResponseWriter, _ request) {
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	if c.expectError(said("hello"), llm.ErrRateLimited); len(c.received()) != 1 {
+		t.Error("it did not wait as long as it was told to")
+	}
+}
+
+func TestABadKeyAndNoCreditAreKnownUnderAnyStatus(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		status int
+		body   string
+		want   fault.Code
+	}{
+		{http.StatusBadRequest, `[{"error":{"message":"API key not valid. Please pass a valid API key."}}]`, llm.ErrKeyRefused},
+		{http.StatusPaymentRequired, `{"error":{"message":"Pay"}}`, llm.ErrNoCredit},
+		{http.StatusBadRequest, `{"error":{"message":"Your credit balance is too low"}}`, llm.ErrNoCredit},
+		{http.StatusTooManyRequests, `{"error":{"code":"insufficient_quota"}}`, llm.ErrNoCredit},
+	} {
+		startChat(t, answers(test.status, test.body)).expectError(said("hello"), test.want)
+	}
+}
+
+func TestAModelThatTakesToolsOnlyInTheResponsesAPI(t *testing.T) {
+	t.Parallel()
+	const reasoning = `{"type":"reasoning","id":"r","summary":[],"encrypted_content":"sealed"}`
+	const call = `{"type":"function_call","call_id":"a","name":"get_commit_details","arguments":"{\"commitId\":\"HEAD\"}"}`
+	const completed = `data: {"type":"response.completed","response":{"status":"completed"}}`
+	item := func(item string) string { return `data: {"type":"response.output_item.done","item":` + item + `}` }
+	words := func(text string) string { return `data: {"type":"response.output_text.delta","delta":"` + text + `"}` }
+	for _, test := range []struct {
+		stream     bool
+		call, done reply
+	}{
+		{true, events(item(reasoning), item(call), completed), events(words("Do"), words("ne."), completed)},
+		{
+			false,
+			answers(http.StatusOK, `{"status":"completed","output":[`+reasoning+`,`+call+`]}`),
+			answers(http.StatusOK, `{"status":"completed","output":[{"type":"message","content":[{"type":"output_text","text":"Done."}]}]}`),
+		},
+	} {
+		refusal := answers(http.StatusBadRequest, `{"error":{"message":"Function tools with reasoning_effort are not supported. Use /v1/responses."}}`)
+		c := startChat(t, refusal, test.call, test.done, events(words("So far")))
+		c.setup.Model.Stream = test.stream
+		if answer := c.ask("look"); lastPart(answer).Text != "Done." || c.last().URL.Path != "/responses" || answer.Sent[2] != c.last().body {
+			t.Errorf("got %+v from %s", answer.Parts, c.last().URL)
+		}
+		for _, want := range []string{reasoning, `"store":false`, `"call_id":"a"`, `"function_call_output"`, "Commit 3", `"strict":false`, `"commitId":{`} {
+			if !strings.Contains(c.last().body, want) {
+				t.Errorf("%s is not in %s", want, c.last().body)
+			}
+		}
+		if c.expectError(said("more"), llm.ErrCutOff); strings.Contains(c.last().body, "sealed") {
+			t.Error("the reasoning for an earlier question was sent")
+		}
+	}
+}
+
+func TestAnOlderAddressOfAzureGetsItsVersionAndItsKey(t *testing.T) {
+	t.Parallel()
+	c := startChat(t, says("Hello."))
+	c.setup.Model.Address = gittest.Must(llm.ParseAddress(c.setup.Model.Address.String() + "/deployments/a/chat/completions?api-version=2024-10-21"))
+	c.ask("hello")
+	if got := c.last(); got.URL.String() != "/deployments/a/chat/completions?api-version=2024-10-21" || got.Header.Get("Api-Key") != "the-key" {
+		t.Errorf("got %s with %v", got.URL, got.Header)
 	}
 }

@@ -2,9 +2,9 @@ package assistant
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
+	"belay/backend/agent/llm"
 	"belay/backend/agent/policy"
 	"belay/backend/fault"
 	"belay/backend/git"
@@ -19,7 +19,7 @@ const noticeUngrouped message.Key = "assistant.ungrouped"
 
 // split proposes the checked changes as a series of commits.
 func (e *exchange) split(ctx context.Context) error {
-	b, checked, err := e.briefOnChecked(ctx)
+	b, checked, err := e.briefOnChecked(ctx, nil, false)
 	if err != nil {
 		return err
 	}
@@ -27,13 +27,12 @@ func (e *exchange) split(ctx context.Context) error {
 		return ErrNothingChecked
 	}
 	b.task = prompt("split")
-	said, err := e.askOnce(ctx, b, func(string) {})
+	said, err := e.askOnce(ctx, b, nil)
 	if err != nil {
 		return err
 	}
 	var reply struct{ Commits []plan.CommitPart }
-	start := max(0, strings.IndexByte(said, '{'))
-	_ = json.NewDecoder(strings.NewReader(said[start:])).Decode(&reply) // it then has no commits
+	_ = llm.Decode(said, &reply) // it then has no commits
 	commits, ungrouped := keepToChecked(reply.Commits, checked)
 	if len(commits) == 0 {
 		return ErrNoGroups.With().Detailed(said)

@@ -8,17 +8,23 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"belay/backend/agent/assistant"
+	"belay/backend/agent/llm"
 	"belay/backend/fault"
+	"belay/backend/forge/forgetest"
+	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/message"
 	"belay/backend/plan"
 	"belay/backend/platform/settings"
+	"belay/backend/recovery"
+	"belay/backend/recovery/author"
 	"belay/backend/workspace"
 )
 
@@ -62,14 +68,18 @@ func startChat(t *testing.T, replies ...reply) *chat {
 }
 
 func chatIn(repo gittest.Repo, replies ...reply) *chat {
-	c := &chat{Repo: repo, replies: replies, space: gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, workspace.Options{}))}
+	return chatWith(repo, workspace.Options{}, replies...)
+}
+
+func chatWith(repo gittest.Repo, options workspace.Options, replies ...reply) *chat {
+	c := &chat{Repo: repo, replies: replies, space: gittest.Must(workspace.Open(repo.T.Context(), repo.Dir, options))}
 	repo.T.Cleanup(c.space.Close)
-	c.Conversation = assistant.NewConversation(c.space.Host(plan.Proposer{Origin: plan.FromAssistant}))
+	c.Conversation = assistant.NewConversation(c.space.AssistantHost())
 	server := httptest.NewServer(c)
 	repo.T.Cleanup(server.Close)
-	address := gittest.Must(assistant.ParseAddress(server.URL))
+	address := gittest.Must(llm.ParseAddress(server.URL))
 	c.setup = assistant.Setup{
-		Model: assistant.Model{Address: address, Name: "scripted", Key: "the-key", Stream: true},
+		Model: llm.Model{Address: address, Name: "scripted", Key: "the-key", Stream: true},
 		Rules: gittest.Must(workspace.AgentRules(settings.Defaults(), nil)), Budget: assistant.BudgetFor(address, 0),
 	}
 	return c
@@ -171,6 +181,8 @@ func calls(name, arguments string) reply {
 func answers(status int, body string) reply {
 	return func(w http.ResponseWriter, _ request) {
 		w.Header().Set("Location", "/elsewhere")
+		w.Header().Set("Retry-After-Ms", "1")
+		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body)
 	}
@@ -181,4 +193,36 @@ func stalls(w http.ResponseWriter, r request) {
 	events(delta(`{"content":"So far"}`))(w, r)
 	_ = http.NewResponseController(w).Flush()
 	<-r.Context().Done()
+}
+
+// agentWrites saves points around a script, as an agent's hooks do.
+func (c *chat) agentWrites(prompt, script string) {
+	ctx, points := c.T.Context(), c.space.Points
+	before := gittest.Must(points.SaveAutomatically(ctx))
+	c.Sh(script)
+	gittest.Must(points.SaveAutomatically(ctx))
+	call := recovery.Call{Agent: author.Agent{Name: "codex", Prompt: prompt}, After: before.ID, IsOthers: func(git.Path) bool { return false }}
+	if err := points.Credit(ctx, call); err != nil {
+		c.T.Fatal(err)
+	}
+}
+
+func wordsOf(answer assistant.Answer) string {
+	var words strings.Builder
+	for _, part := range answer.Parts {
+		words.WriteString(part.Text)
+	}
+	return words.String()
+}
+
+func (c *chat) waiting() []plan.Plan {
+	return slices.DeleteFunc(c.space.Plans.List(), func(p plan.Plan) bool { return p.Status != plan.AwaitingApproval })
+}
+
+// shop is a clone from a stand-in forge, in one scene of testdata/shop.sh.
+func shop(t *testing.T, scene string) (gittest.Repo, forgetest.Site) {
+	site := forgetest.GitLab(t, func(forgetest.Exchange) {})
+	repo := site.Clone(t, forgetest.Author)
+	repo.Sh("SCENE=" + scene + "\n" + string(gittest.Must(os.ReadFile("testdata/shop.sh"))))
+	return repo, site
 }

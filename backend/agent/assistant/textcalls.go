@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"belay/backend/agent/llm"
 	"belay/backend/agent/tools"
 )
 
@@ -21,13 +22,13 @@ func withoutCalls(text string) string {
 }
 
 // withCallsFromText takes JSON for calls only if all of it names offered tools.
-func withCallsFromText(message chatMessage, offered []tools.Tool) chatMessage {
+func withCallsFromText(message llm.Message, offered []tools.Tool) llm.Message {
 	said, written, isTagged := strings.Cut(message.Content, callTag)
 	if !isTagged {
 		said = ""
 		written = message.Content
 	}
-	var calls []toolCall
+	var calls []llm.ToolCall
 	decoder := json.NewDecoder(strings.NewReader(callWrapping.Replace(written)))
 	for decoder.More() {
 		var value json.RawMessage
@@ -37,7 +38,7 @@ func withCallsFromText(message chatMessage, offered []tools.Tool) chatMessage {
 		if value[0] != '[' {
 			value = slices.Concat([]byte("["), value, []byte("]"))
 		}
-		var functions []function
+		var functions []llm.Function
 		if json.Unmarshal(value, &functions) != nil {
 			return message
 		}
@@ -45,7 +46,7 @@ func withCallsFromText(message chatMessage, offered []tools.Tool) chatMessage {
 			if !isTagged && !slices.ContainsFunc(offered, func(tool tools.Tool) bool { return tool.Name == called.Name }) {
 				return message
 			}
-			calls = append(calls, toolCall{Function: called}.completed())
+			calls = append(calls, llm.ToolCall{Function: called}.Completed())
 		}
 	}
 	if len(calls) > 0 && len(message.ToolCalls) == 0 {

@@ -35,7 +35,7 @@ func everyCall(files []git.Path) map[string][]string {
 		calls["get_diff"] = append(calls["get_diff"],
 			object("filePath", file), object("filePath", file, "staged", true), object("filePath", file, "commitId", "HEAD"))
 	}
-	for _, action := range plan.AgentActions() {
+	for _, action := range plan.AgentActions(plan.FromMCP) {
 		arguments := map[plan.Action][]any{
 			"commit":          {"message", "Save", "paths", files},
 			"discard":         {"paths", files},

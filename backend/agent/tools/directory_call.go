@@ -127,7 +127,7 @@ func Listed(readOnly bool) []Tool {
 		Description: "Call this first. Names your own worktree, or else the one in the window, and gives its repositoryId for the other tools. " +
 			"The id dies when the branch changes, or the repository is closed.",
 	}}
-	for _, tool := range offered(readOnly) {
+	for _, tool := range offered(forOutside(), readOnly) {
 		schema := *tool.Schema
 		schema.Properties = maps.Clone(schema.Properties)
 		schema.Properties[idArgument] = &jsonschema.Schema{Type: "string"}

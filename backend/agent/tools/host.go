@@ -28,6 +28,7 @@ type Host interface {
 	Propose(context.Context, plan.Request) (plan.Plan, error)
 	RequestApproval(plan.ID) (plan.Plan, error)
 	AwaitPlan(context.Context, plan.ID) (plan.Plan, error)
+	IsUndone(plan.Plan) bool
 
 	OpenThreads(context.Context) ([]feedback.Thread, error)
 	AwaitComment(context.Context)
@@ -65,6 +66,25 @@ type Point struct {
 	SavedBefore string `json:"savedBefore,omitempty"`
 	Origin      string `json:"origin,omitempty"`
 	Outcome     string `json:"outcome,omitempty"`
+}
+
+// Work is the difference between two states of a worktree's files.
+type Work struct {
+	// Name is its branch's or its folder's.
+	Name string `json:"name"`
+	// Worktree is empty for the open one, and for work that has none.
+	Worktree git.Path `json:"worktree,omitempty"`
+	From     git.Hash `json:"from"`
+	To       git.Hash `json:"to"`
+	// Head is the newest commit that it has.
+	Head git.Hash `json:"head"`
+	// Turns are those of the agents that did it, as far as that is known.
+	Turns []Turn `json:"-"`
+}
+
+// Turn is what an agent did for one prompt.
+type Turn struct {
+	Agent, Prompt string
 }
 
 // Rules are the terms on which an agent is served.

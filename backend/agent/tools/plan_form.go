@@ -13,12 +13,12 @@ import (
 // planForm is the arguments of create_operation_plan, made from the signatures of the
 // operations that an agent may propose. It is one flat object, since many servers take no
 // schema with alternatives. Each step has the same arguments, which are explained only once.
-func planForm() arguments.Form {
+func planForm(agent plan.Origin) arguments.Form {
 	step := []reflect.StructField{field("action", reflect.TypeFor[string](), "", true)}
 	whole := []reflect.StructField{field("action", reflect.TypeFor[string](), "", false)}
-	for _, parameter := range agentParameters() {
+	for _, parameter := range agentParameters(agent) {
 		step = append(step, field(parameter.Name, parameter.Type, "", false))
-		whole = append(whole, field(parameter.Name, parameter.Type, helpOn(parameter.Name), false))
+		whole = append(whole, field(parameter.Name, parameter.Type, helpOn(agent, parameter.Name), false))
 	}
 	reason := field("reason", reflect.TypeFor[string](), "one sentence for the user", false)
 	step = append(step, field("reason", reflect.TypeFor[string](), "", false))
@@ -27,8 +27,8 @@ func planForm() arguments.Form {
 	whole = append(whole, steps, reason)
 
 	var actions []any
-	for _, action := range plan.AgentActions() {
-		actions = append(actions, string(action))
+	for _, signature := range agentSignatures(agent) {
+		actions = append(actions, string(signature.Action))
 	}
 	return arguments.ForType(reflect.StructOf(whole), arguments.Choices{"action": actions})
 }
@@ -44,13 +44,17 @@ func field(name string, t reflect.Type, help string, isRequired bool) reflect.St
 	return reflect.StructField{Name: strings.ToUpper(name), Type: t, Tag: reflect.StructTag(tag)}
 }
 
-func agentSignatures() []plan.Signature {
-	return slices.DeleteFunc(plan.Signatures(), func(signature plan.Signature) bool { return !signature.ForAgents })
+// agentSignatures leaves out an action that has steps of its own, since the form has another use for that name.
+func agentSignatures(agent plan.Origin) []plan.Signature {
+	return slices.DeleteFunc(plan.Signatures(), func(signature plan.Signature) bool {
+		_, hasSteps := signature.Parameter("steps")
+		return hasSteps || !signature.IsFor(agent)
+	})
 }
 
 // agentParameters has each argument that an agent may send to any action, once.
-func agentParameters() (parameters []plan.Parameter) {
-	for _, signature := range agentSignatures() {
+func agentParameters(agent plan.Origin) (parameters []plan.Parameter) {
+	for _, signature := range agentSignatures(agent) {
 		for _, parameter := range signature.Parameters {
 			isListed := slices.ContainsFunc(parameters, func(other plan.Parameter) bool { return other.Name == parameter.Name })
 			if parameter.ForAgents && !isListed {
@@ -62,10 +66,10 @@ func agentParameters() (parameters []plan.Parameter) {
 }
 
 // helpOn says what an argument is to each action that takes it.
-func helpOn(name string) string {
+func helpOn(agent plan.Origin, name string) string {
 	var meanings []string
 	actionsOf := map[string][]string{}
-	for _, signature := range agentSignatures() {
+	for _, signature := range agentSignatures(agent) {
 		parameter, isTaken := signature.Parameter(name)
 		if !isTaken || !parameter.ForAgents {
 			continue
@@ -83,9 +87,9 @@ func helpOn(name string) string {
 }
 
 // hints are what the actions' names do not tell a model.
-func hints() string {
+func hints(agent plan.Origin) string {
 	var sentences []string
-	for _, signature := range agentSignatures() {
+	for _, signature := range agentSignatures(agent) {
 		if signature.Hint != "" {
 			sentences = append(sentences, signature.Hint)
 		}

@@ -81,10 +81,10 @@ func TestStepsThatCannotRunAreRefused(t *testing.T) {
 	a := connect(gittest.WithCommits(t, 2))
 	const create = `{"action": "branch_create", "name": "topic"}`
 	for text, want := range map[string]error{
-		`{}`:                                 arguments.ErrInvalid,
-		`{"steps": []}`:                      arguments.ErrInvalid,
-		`{"steps": [{"name": "topic"}]}`:     arguments.ErrInvalid,
-		`{"steps": [{"action": "rewrite"}]}`: ops.ErrUnknownAction,
+		`{}`:                                    arguments.ErrInvalid,
+		`{"steps": []}`:                         arguments.ErrInvalid,
+		`{"steps": [{"name": "topic"}]}`:        arguments.ErrInvalid,
+		`{"steps": [{"action": "stash_drop"}]}`: ops.ErrUnknownAction,
 		`{"steps": [{"action": "checkout", "target": "HEAD~1", "ifUncommitted": "overwrite"}]}`: arguments.ErrInvalid,
 		`{"steps": [` + create + `], "paths": ["1.txt"]}`:                                       ops.ErrCannotLimit,
 		`{"steps": [` + create + `], "action": "undo"}`:                                         ops.ErrCannotLimit,

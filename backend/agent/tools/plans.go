@@ -33,6 +33,8 @@ type planResult struct {
 	Error string `json:"error,omitempty"`
 	// Deviation says how the result differs from the preview, if it does.
 	Deviation string `json:"deviation,omitempty"`
+	// Undone is set once the user has taken back what it did.
+	Undone bool `json:"undone,omitempty"`
 	// Note is the user's, on declining it. ReplacedBy is the fresh preview that they asked for.
 	Note       string  `json:"note,omitempty"`
 	ReplacedBy plan.ID `json:"replacedBy,omitempty"`
@@ -66,6 +68,7 @@ func (t Table) describePlan(p plan.Plan) planResult {
 		Status:          p.Status,
 		ExpiresAt:       p.ExpiresAt,
 		RecoveryPointID: p.Result.RecoveryPoint,
+		Undone:          t.Host.IsUndone(p),
 		Note:            p.Note,
 		ReplacedBy:      p.ReplacedBy,
 	}
@@ -109,10 +112,13 @@ func (t Table) describePreview(p plan.Preview) *planPreview {
 	return preview
 }
 
-func createPlanTool() Tool {
+// CreatePlanName is that of the tool which proposes.
+const CreatePlanName = "create_operation_plan"
+
+func createPlanTool(agent plan.Origin) Tool {
 	description := "Proposes an operation and returns its exact preview. " +
-		"Nothing changes until the user approves it. " + hints()
-	tool := defineOn("create_operation_plan", description, planForm(), createPlan)
+		"Nothing changes until the user approves it. " + hints(agent)
+	tool := defineOn(CreatePlanName, description, planForm(agent), createPlan)
 	tool.Extras = []string{"steps"}
 	tool.aboutPlans = true
 	tool.Proposes = true

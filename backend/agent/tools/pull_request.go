@@ -75,7 +75,6 @@ type pullRequestResult struct {
 
 func pullRequestTool() Tool {
 	tool := define("get_pull_request", "The current branch's pull request, with its checks and open threads.", getPullRequest)
-	tool.isForOutside = true
 	tool.Fetches = true
 	tool.needsServer = true
 	return tool

@@ -28,11 +28,7 @@ func reviewTools() []Tool {
 		recording[i].Records = true
 	}
 	reading := define("get_review", "The user's comments on your work that are not resolved.", getReview)
-	all := slices.Concat(recording, []Tool{reading})
-	for i := range all {
-		all[i].isForOutside = true
-	}
-	return all
+	return append(recording, reading)
 }
 
 type reviewArgs struct {

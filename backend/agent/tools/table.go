@@ -16,6 +16,7 @@ import (
 	"belay/backend/agent/policy"
 	"belay/backend/fault"
 	"belay/backend/git"
+	"belay/backend/plan"
 )
 
 // Failures of a call itself.
@@ -39,13 +40,18 @@ type Tool struct {
 	aboutPlans bool
 	// needsServer marks one that is of no use where nothing may be fetched.
 	needsServer bool
-	// isForOutside keeps it from the assistant.
-	isForOutside bool
-	run          func(context.Context, Table, arguments.Fields) (any, error)
+	run         func(context.Context, Table, arguments.Fields) (any, error)
 }
 
-var all = sync.OnceValue(func() []Tool {
-	return append([]Tool{
+var (
+	forOutside = sync.OnceValue(func() []Tool {
+		return slices.Concat(common(plan.FromMCP), []Tool{pullRequestTool()}, reviewTools())
+	})
+	forAssistant = sync.OnceValue(func() []Tool { return common(plan.FromAssistant) })
+)
+
+func common(agent plan.Origin) []Tool {
+	return []Tool{
 		statusTool(),
 		historyTool(),
 		commitDetailsTool(),
@@ -58,17 +64,16 @@ var all = sync.OnceValue(func() []Tool {
 		conflictsTool(),
 		pointsTool(),
 		worktreesTool(),
-		createPlanTool(),
+		createPlanTool(agent),
 		applyPlanTool(),
 		planStatusTool(),
 		probeTool(),
 		gitTool(),
-		pullRequestTool(),
-	}, reviewTools()...)
-})
+	}
+}
 
-func offered(readOnly bool) (tools []Tool) {
-	for _, tool := range all() {
+func offered(all []Tool, readOnly bool) (tools []Tool) {
+	for _, tool := range all {
 		if readOnly {
 			tool.Proposes = false
 			tool.Fetches = false
@@ -92,8 +97,10 @@ type Table struct {
 
 // Tools lists the table.
 func (t Table) Tools() []Tool {
-	isOutside := t.identify != nil
-	return slices.DeleteFunc(offered(t.Rules.ReadOnly), func(tool Tool) bool { return tool.isForOutside && !isOutside })
+	if isOutside := t.identify != nil; isOutside {
+		return offered(forOutside(), t.Rules.ReadOnly)
+	}
+	return offered(forAssistant(), t.Rules.ReadOnly)
 }
 
 // Call runs a tool, given its arguments as JSON.

@@ -36,7 +36,11 @@ const remoteOption git.Path = "remote"
 
 // CleanUp deletes the branches whose work is in the main one, with their worktrees and, if that
 // is chosen, their copies on servers. Each is an option of its preview.
-var CleanUp = ops.Declare(ops.Declaration{Action: "clean_up"}, prepareCleanUp)
+var CleanUp = ops.Declare(ops.Declaration{
+	Action:       "clean_up",
+	Hint:         "clean_up deletes all merged branches.",
+	ForAssistant: true,
+}, prepareCleanUp)
 
 // CleanUpArgs are those of [CleanUp].
 type CleanUpArgs struct {

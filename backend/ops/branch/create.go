@@ -33,7 +33,7 @@ type CreateArgs struct {
 }
 
 // CreateTag makes a tag.
-var CreateTag = ops.Declare(ops.Declaration{Action: "tag_create", InPlans: true}, prepareCreateTag)
+var CreateTag = ops.Declare(ops.Declaration{Action: "tag_create", ForAssistant: true, InPlans: true}, prepareCreateTag)
 
 // CreateTagArgs are those of [CreateTag].
 type CreateTagArgs struct {

@@ -16,7 +16,7 @@ import (
 const titleRenameBranch message.Key = "title.rename_branch"
 
 // Rename gives a branch another name.
-var Rename = ops.Declare(ops.Declaration{Action: "branch_rename", InPlans: true}, prepareRename)
+var Rename = ops.Declare(ops.Declaration{Action: "branch_rename", ForAssistant: true, InPlans: true}, prepareRename)
 
 // RenameArgs are those of [Rename].
 type RenameArgs struct {

@@ -20,7 +20,7 @@ const (
 
 // Abort gives up the operation in progress, or all steps of a paused plan. It has its
 // own entry in the journal, so Undo returns to the stop, with whatever had been resolved.
-var Abort = ops.Declare(ops.Declaration{Action: "abort"}, prepareAbort)
+var Abort = ops.Declare(ops.Declaration{Action: "abort", ForAssistant: true}, prepareAbort)
 
 func prepareAbort(ctx context.Context, s *state.State, _ ops.NoArgs) (*ops.Prepared, error) {
 	if paused := s.PausedPlan(); paused != nil {

@@ -12,7 +12,7 @@ import (
 const amendAction plan.Action = "amend"
 
 // Amend replaces the last commit with one that also has the chosen files.
-var Amend = ops.Declare(ops.Declaration{Action: amendAction, InPlans: true, AtStop: true}, prepareAmend)
+var Amend = ops.Declare(ops.Declaration{Action: amendAction, ForAssistant: true, InPlans: true, AtStop: true}, prepareAmend)
 
 // AmendArgs are those of [Amend].
 type AmendArgs struct {

@@ -20,7 +20,7 @@ const titleSquashMerge message.Key = "title.squash_merge"
 
 // SquashMerge adds all that another branch has changed to the current one, as one commit. It
 // picks a commit that has those changes, so a conflict is continued or aborted as any other is.
-var SquashMerge = ops.Declare(ops.Declaration{Action: "merge_squash", InPlans: true}, prepareSquashMerge)
+var SquashMerge = ops.Declare(ops.Declaration{Action: "merge_squash", ForAssistant: true, InPlans: true}, prepareSquashMerge)
 
 // SquashMergeArgs are those of [SquashMerge].
 type SquashMergeArgs struct {

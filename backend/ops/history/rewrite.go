@@ -37,7 +37,7 @@ const maxRewritten = 400
 const rewriteAction plan.Action = "rewrite"
 
 // Rewrite reorders, joins, rewords and drops the newest commits of the current branch.
-var Rewrite = ops.Declare(ops.Declaration{Action: rewriteAction, InPlans: true}, prepareRewrite)
+var Rewrite = ops.Declare(ops.Declaration{Action: rewriteAction, ForAssistant: true, InPlans: true}, prepareRewrite)
 
 // RewriteArgs are those of [Rewrite].
 type RewriteArgs struct {

@@ -143,7 +143,7 @@ func TestAnAgentCanProposeAPullRequestButNeitherApproveNorMergeOne(t *testing.T)
 	t.Parallel()
 	for _, action := range plan.Actions() {
 		request := plan.NewRequest(action, nil)
-		if isAllowed := ops.CheckForAgents(request) == nil; ops.NeedsForge(request) && isAllowed != (action == pullrequest.Open.Action()) {
+		if isAllowed := ops.CheckForAgents(request, plan.FromMCP) == nil || ops.CheckForAgents(request, plan.FromAssistant) == nil; ops.NeedsForge(request) && isAllowed != (action == pullrequest.Open.Action()) {
 			t.Errorf("%s is for agents: %v", action, isAllowed)
 		}
 	}
@@ -211,4 +211,15 @@ func TestAFailedRefreshKeepsTheLastListAndSaysSo(t *testing.T) {
 	}
 	u.ExpectRefusal(squash, forge.ErrUnreachable)
 	u.Do(plan.NewRequest("branch_create", map[string]any{"name": "offline"}))
+}
+
+func TestCatchingUpWithNothingToSayStillHasAListOfNotes(t *testing.T) {
+	t.Parallel()
+	u := withStack(t)
+	u.run(openStack)
+	u.run(squash)
+	u.Sh("git fetch -q; git switch -q main")
+	if u.Propose(pullrequest.CatchUp.Request(pullrequest.CatchUpArgs{})).Preview.Notes == nil {
+		t.Error("the window would be sent null")
+	}
 }

@@ -22,7 +22,7 @@ const (
 )
 
 // Push sends each branch of a stack that is not merged. One that has been rewritten has a lease.
-var Push = ops.Declare(ops.Declaration{Action: "stack_push", Fetches: true, InPlans: true}, preparePush)
+var Push = ops.Declare(ops.Declaration{Action: "stack_push", ForAssistant: true, Fetches: true, InPlans: true}, preparePush)
 
 // PushArgs are those of [Push].
 type PushArgs struct {

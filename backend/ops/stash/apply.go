@@ -21,7 +21,7 @@ const (
 var Apply = ops.Declare(ops.Declaration{Action: "stash_apply", ForAgents: true, InPlans: true}, applying{}.prepare)
 
 // Pop applies a stash, and drops it unless it conflicts.
-var Pop = ops.Declare(ops.Declaration{Action: "stash_pop", InPlans: true}, applying{drops: true}.prepare)
+var Pop = ops.Declare(ops.Declaration{Action: "stash_pop", ForAssistant: true, InPlans: true}, applying{drops: true}.prepare)
 
 type applying struct{ drops bool }
 

@@ -37,7 +37,7 @@ func overwriteRemote(ctx context.Context, s *state.State, sync git.Sync) (*ops.P
 }
 
 // PushBranch makes a server's branch the same as any local one, with a lease if that drops commits.
-var PushBranch = ops.Declare(ops.Declaration{Action: "branch_push", Fetches: true, InPlans: true}, preparePushBranch)
+var PushBranch = ops.Declare(ops.Declaration{Action: "branch_push", ForAssistant: true, Fetches: true, InPlans: true}, preparePushBranch)
 
 // PushBranchArgs are those of [PushBranch].
 type PushBranchArgs struct {

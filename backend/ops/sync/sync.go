@@ -34,7 +34,7 @@ var (
 			"sync_remote (take the remote's version) or sync_local (overwrite the remote).",
 		ForAgents: true,
 	}, pullOrPush)
-	Pull       = declare(ops.Declaration{Action: "pull"}, pulling(refuseDiverged))
+	Pull       = declare(ops.Declaration{Action: "pull", ForAssistant: true}, pulling(refuseDiverged))
 	Push       = declare(ops.Declaration{Action: "push", ForAgents: true}, push)
 	Merge      = declare(ops.Declaration{Action: "sync_merge", ForAgents: true}, pulling(merge))
 	Rebase     = declare(ops.Declaration{Action: "sync_rebase", ForAgents: true}, pulling(rebase))

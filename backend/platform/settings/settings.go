@@ -74,10 +74,14 @@ type Theme string
 
 // UnmarshalText accepts any case, and takes an empty value for "system".
 func (t *Theme) UnmarshalText(text []byte) error {
-	known := []Theme{"system", "light", "dark"}
-	*t = cmp.Or(Theme(strings.ToLower(strings.TrimSpace(string(text)))), known[0])
-	if !slices.Contains(known, *t) {
-		return ErrBadValue.With("key", "theme", "value", string(text), "known", known)
+	return parseWord(t, text, "theme", "system", "light", "dark")
+}
+
+// parseWord takes the first known word for an empty text.
+func parseWord[Word ~string](word *Word, text []byte, key string, known ...Word) error {
+	*word = cmp.Or(Word(strings.ToLower(strings.TrimSpace(string(text)))), known[0])
+	if !slices.Contains(known, *word) {
+		return ErrBadValue.With("key", key, "value", string(text), "known", known)
 	}
 	return nil
 }
@@ -102,23 +106,11 @@ func (l *Language) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Assistant says which model answers. Its key is in the keyring, never here.
-type Assistant struct {
-	BaseURL string `json:"baseUrl"`
-	Model   string `json:"model"`
-	// ShareContent lets the model read diffs, and not only names and messages.
-	ShareContent  bool   `json:"shareContent"`
-	Stream        bool   `json:"stream"`
-	ContextTokens Tokens `json:"contextTokens"`
-	// AllowPlainHTTP accepts an unencrypted address on another computer.
-	AllowPlainHTTP bool `json:"allowPlainHttp"`
-}
-
 // Defaults is what a missing key means.
 func Defaults() Settings {
 	return Settings{
 		Theme:     "system",
-		Assistant: Assistant{ShareContent: true, Stream: true},
+		Assistant: Assistant{ShareContent: true, Stream: true, Method: Automatic},
 		Fetch:     Fetch{Minutes: 10},
 		Recovery:  Recovery{Days: 30, Megabytes: 2048, Include: sensitive.Patterns{}, Exclude: sensitive.Patterns{}, Prompts: true},
 		Probe: Probe{

@@ -6,11 +6,16 @@ import { choiceShared } from "./choice";
 import { faultOf } from "./fault";
 import { latestOf, usePlans } from "./plans";
 import { stepsRun } from "./steps";
-import type { Answer, Plan, Question } from "./types";
+import type { Answer, Plan, Question, ReviewRequest } from "./types";
+
+/** `review` is the one that a question is about, and that gets the comments which are kept. */
+type About = { review?: ReviewRequest };
 
 export interface Turn {
-  question: Question;
+  question: Question & About;
   answer: Answer;
+  /** What the user has done with the comments on offer, by their place in the answer. */
+  fates?: Record<number, "kept" | "dropped">;
 }
 
 interface Chat {
@@ -28,7 +33,7 @@ export const useChat = create<Chat>(() => ({ turns: [], draft: "" }));
 
 export const hasBegun = ({ turns, restarted }: Chat) => turns.length > 0 || Boolean(restarted);
 
-export type Asked = Pick<Question, "kind"> & Partial<Question>;
+export type Asked = Pick<Question, "kind"> & Partial<Question> & About;
 
 export const noAnswer: Answer = { revision: 0, parts: [], done: false };
 
@@ -43,6 +48,11 @@ export async function answerTo(question: Asked, show: (answer: Answer) => void, 
   }
 }
 
+export const changeTurn = (id: string, change: (turn: Turn) => Partial<Turn>) =>
+  useChat.setState(({ turns }) => ({
+    turns: turns.map((turn) => (turn.question.id === id ? { ...turn, ...change(turn) } : turn)),
+  }));
+
 let answering = Promise.resolve();
 
 /** Stops any answer that is coming. Asking a turn's question again replaces that turn. */
@@ -50,13 +60,11 @@ export function askAssistant(request: Asked) {
   stop();
   const question = { id: String(++asked), text: "", language: "", ...request };
   const running = new AbortController();
-  const isThis = (turn: Turn) => turn.question.id === question.id;
   useChat.setState(({ turns }) => ({
-    turns: [...turns.filter((turn) => !isThis(turn)), { question, answer: noAnswer }],
+    turns: [...turns.filter((turn) => turn.question.id !== question.id), { question, answer: noAnswer }],
     running,
   }));
-  const show = (answer: Answer) =>
-    useChat.setState(({ turns }) => ({ turns: turns.map((turn) => (isThis(turn) ? { question, answer } : turn)) }));
+  const show = (answer: Answer) => changeTurn(question.id, () => ({ answer }));
   answering = answering.then(async () => {
     await choiceShared();
     if (running.signal.aborted) show({ ...noAnswer, done: true });
@@ -80,7 +88,7 @@ export function startNewChat() {
 /** The chats of the worktrees that the window has left, by path. */
 const left = new Map<string, Pick<Chat, "turns" | "draft">>();
 
-const stopped = ({ question, answer }: Turn): Turn => ({ question, answer: { ...answer, done: true } });
+const stopped = (turn: Turn): Turn => ({ ...turn, answer: { ...turn.answer, done: true } });
 
 useSession.subscribe(({ repository }, before) => {
   if (repository === before.repository) return;
@@ -100,6 +108,7 @@ onChatEnded(() => {
   // A question that got no answer goes back to where it can be sent again.
   const last = turns.at(-1);
   const isUnanswered = last && (!last.answer.done || last.answer.error?.code === "cancelled");
-  if (isUnanswered && !by && draft === "") useChat.setState({ draft: last.question.text });
+  if (isUnanswered && last.question.kind === "chat" && !by && draft === "")
+    useChat.setState({ draft: last.question.text });
   if (turns.length > 0) clear({ by: by?.planId });
 });

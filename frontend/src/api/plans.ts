@@ -1,7 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
 import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
-import { Approve, Decline, Diff, List, NextUndo, Perform, Preview, Propose, Refresh } from "../../wailsjs/go/app/Plans";
+import {
+  Approve,
+  Decline,
+  Diff,
+  IsUndone,
+  List,
+  NextUndo,
+  Perform,
+  Preview,
+  Propose,
+  Refresh,
+} from "../../wailsjs/go/app/Plans";
 import { EventsOn } from "../../wailsjs/runtime/runtime";
 import { call, hasMovedOn, onLeaveRepository, useSession } from "./call";
 import { changeOf } from "./changes";
@@ -168,6 +179,14 @@ export const isOutdated = (plan: Plan) => plan.status === "stale" || plan.status
 /** The title of what the Undo button would take back. */
 export const useNextUndo = () =>
   useQuery({ queryKey: ["refs", "undo"], queryFn: async ({ signal }) => (await call(NextUndo, signal)) ?? null });
+
+/** Whether what a plan did has been taken back since, here or in a terminal. */
+export const useIsUndone = ({ planId, result }: Plan) =>
+  useQuery({
+    queryKey: ["refs", "undone", planId],
+    queryFn: ({ signal }) => call((c) => IsUndone(c, planId), signal),
+    enabled: Boolean(result.recoveryPointId),
+  }).data ?? false;
 
 /** What a request would do as things stand. It makes no plan. */
 export const usePreview = (request: Request, worktree?: string) =>

@@ -1,8 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import {
   Describe,
+  Find,
   KeyStatus,
   List,
+  Method,
   Presets,
   RemoveKey,
   Save,
@@ -12,7 +14,7 @@ import {
 import { Load, SetBackgroundFetch, SetLanguage, SetTheme, SetTools } from "../../wailsjs/go/app/Preferences";
 import { cache } from "./cache";
 import { call } from "./call";
-import type { Connection } from "./types";
+import type { AssistantSettings, Connection } from "./types";
 
 const settingsKey = ["app", "settings"];
 const keysKey = ["app", "keys"];
@@ -52,8 +54,20 @@ export const usePresets = () => useQuery({ queryKey: ["app", "presets"], queryFn
 
 export const listModels = (connection: Connection, signal: AbortSignal) => call((c) => List(c, connection), signal);
 
-/** Resolves to whether the model can call tools. */
-export const testConnection = (connection: Connection, signal: AbortSignal) => call((c) => Test(c, connection), signal);
+export const findServers = (signal: AbortSignal) => call(Find, signal);
+
+const methodKey = ["app", "method"];
+
+/** Resolves to the method that suits the model. */
+export const testConnection = (connection: Connection, signal: AbortSignal) =>
+  call((c) => Test(c, connection), signal).finally(() => cache.invalidateQueries({ queryKey: methodKey }));
+
+/** How the chat asks a model. It is "automatic" until a test or the user has chosen. */
+export const useMethod = (settings?: AssistantSettings) =>
+  useQuery({
+    queryKey: [...methodKey, settings],
+    queryFn: () => (settings ? Method(settings) : null),
+  }).data;
 
 export async function saveConnection(connection: Connection, signal: AbortSignal) {
   const key = await call((c) => Save(c, connection), signal);

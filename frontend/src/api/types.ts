@@ -10,6 +10,7 @@ import type {
   git,
   graph,
   history,
+  llm,
   message,
   plan,
   record,
@@ -75,6 +76,8 @@ export type HistoryScope = history.Scope;
 export type Bisect = workspace.Bisect;
 export type Brought = workspace.Brought;
 export type Stash = git.Stash;
+export type FoundServer = llm.Server;
+export type OfferedComment = assistant.Comment;
 export type Link = assistant.Link;
 export type LoggedCommand = workspace.Command;
 export type Message = message.Message;

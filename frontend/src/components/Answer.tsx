@@ -21,8 +21,9 @@ export const Markdown = (props: MarkdownProps) => (
 );
 
 /** What the model did not see, and how the answer stands. */
-export function AnswerState({ answer: { leftOut = [], notices = [], done, error } }: { answer: Answer }) {
+export function AnswerState({ answer }: { answer: Answer }) {
   const { t } = useTranslation();
+  const { leftOut = [], notices = [], waiting, done, error } = answer;
   const isStopped = error?.code === "cancelled";
   return (
     <>
@@ -42,7 +43,7 @@ export function AnswerState({ answer: { leftOut = [], notices = [], done, error 
           {say(notice)}
         </p>
       ))}
-      {!done && <Progress label={t("assistant.thinking")} />}
+      {!done && <Progress label={waiting ? say(waiting) : t("assistant.thinking")} />}
       {isStopped && <p className="muted small">{t("assistant.stopped")}</p>}
       {error && !isStopped && <FaultNotice fault={error} />}
     </>
@@ -73,7 +74,7 @@ export function SentButton({ answer: { sent = [] } }: { answer: Answer }) {
           onClose={() => setOpen(false)}
         >
           {sent.map((body, index) => (
-            <details key={body} className="stack" open={index === sent.length - 1}>
+            <details key={index} className="stack" open={index === sent.length - 1}>
               <summary>
                 {t("assistant.sent.request", { number: index + 1, size: body.length.toLocaleString() })}
               </summary>

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { GitPullRequestArrow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { decline, isHere, isOutdated, isWaiting, previewAgain, review, usePlan } from "../api/plans";
+import { decline, isHere, isOutdated, isWaiting, previewAgain, review, useIsUndone, usePlan } from "../api/plans";
 import { askedSteps } from "../api/steps";
 import type { Plan } from "../api/types";
 import { named, say } from "../locales/i18n";
@@ -34,7 +34,11 @@ function toneOf(plan: Plan): Tone {
   return plan.status === "completed" ? "good" : "info";
 }
 
-export const StatusBadge = ({ plan }: { plan: Plan }) => <Badge tone={toneOf(plan)}>{statusOf(plan)}</Badge>;
+export function StatusBadge({ plan }: { plan: Plan }) {
+  const { t } = useTranslation();
+  if (useIsUndone(plan)) return <Badge tone="info">{t("plan.undone")}</Badge>;
+  return <Badge tone={toneOf(plan)}>{statusOf(plan)}</Badge>;
+}
 
 export function DeviationNotice({ plan: { result } }: { plan: Plan }) {
   return result.deviation && <Notice tone="warning">{say(result.deviation)}</Notice>;

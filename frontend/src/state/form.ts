@@ -46,8 +46,7 @@ onLeaveRepository(closeForm);
  * Asks for the few things that an operation needs, such as a name. It stays open if the operation is refused. One that
  * comes late, as after a wait for a server, never takes the place of one that the user is filling in.
  */
-export const askFor = (form: Form) =>
-  useForm.setState((now) => (now.form ? now : { form, opened: now.opened + 1 }));
+export const askFor = (form: Form) => useForm.setState((now) => (now.form ? now : { form, opened: now.opened + 1 }));
 
 /** Whether a form has text that waits under its preview. */
 export const hasWaitingForm = () => Boolean(useForm.getState().form?.staysUntilRun);

@@ -1,7 +1,7 @@
 import { PanelRightClose, Plug, Sparkles, SquarePen } from "lucide-react";
 import { useTranslation } from "react-i18next";
 import { hasBegun, useChat } from "../../api/chat";
-import { useServer, useSettings } from "../../api/settings";
+import { useMethod, useServer, useSettings } from "../../api/settings";
 import { CommandIconButton } from "../../components/CommandButton";
 import { Unloaded } from "../../components/Unloaded";
 import { Button, IconButton } from "../../ui/Button";
@@ -10,6 +10,7 @@ import { Pane } from "../../ui/Pane";
 import { Composer } from "./Composer";
 import { QuickActions } from "./QuickActions";
 import { Transcript } from "./Transcript";
+import { Untested } from "./Untested";
 
 interface Props {
   onHide: () => void;
@@ -19,16 +20,19 @@ interface Props {
 export function AssistantPane({ onHide, onOpenSettings }: Props) {
   const { t } = useTranslation();
   const query = useSettings();
-  const { baseUrl = "", model = "" } = query.data?.settings.assistant ?? {};
+  const settings = query.data?.settings.assistant;
+  const { baseUrl = "", model = "" } = settings ?? {};
+  const method = useMethod(settings);
   const server = useServer(baseUrl).data;
   const hasTurns = useChat(hasBegun);
   const isConnected = baseUrl !== "" && model !== "";
   const place = server?.isLocal ? t("assistant.local") : server?.host;
+  const facts = [model, place, method === "guided" && t("assistant.guided")];
 
   const header = (
     <>
       <h2>{t("assistant.title")}</h2>
-      <span className="fill muted small">{isConnected && [model, place].filter(Boolean).join(" · ")}</span>
+      <span className="fill muted small">{isConnected && facts.filter(Boolean).join(" · ")}</span>
       <CommandIconButton command="assistant.newChat" label={t("assistant.newChat")}>
         <SquarePen />
       </CommandIconButton>
@@ -59,6 +63,7 @@ export function AssistantPane({ onHide, onOpenSettings }: Props) {
   return (
     <Pane label={t("assistant.sidebar")} header={header} shaded>
       {renderContent()}
+      {isConnected && settings && method === "automatic" && !hasTurns && <Untested settings={settings} />}
       {isConnected && <QuickActions />}
       {isConnected && <Composer />}
     </Pane>

@@ -2,6 +2,7 @@ import { ArrowUp, Square } from "lucide-react";
 import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, stop, useChat } from "../../api/chat";
+import { useCommitMessage } from "../../state/commitDraft";
 import { useSelectedFile, useSelection } from "../../state/selection";
 import { IconButton } from "../../ui/Button";
 import { isEnter, TextArea } from "../../ui/Form";
@@ -14,11 +15,12 @@ export function Composer() {
   const field = useRef<HTMLTextAreaElement>(null);
   const { commit } = useSelection();
   const path = useSelectedFile().comparison?.file.path;
+  const isAmending = useCommitMessage().amend;
 
   function send() {
     if (isRunning || draft.trim() === "") return;
     useChat.setState({ draft: "" });
-    askAssistant({ kind: "chat", text: draft.trim(), commit, path });
+    askAssistant({ kind: "chat", text: draft.trim(), commit, path, isAmending });
     field.current?.focus(); // Send has become Stop, which a second Enter would press
   }
 

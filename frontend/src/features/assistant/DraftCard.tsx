@@ -23,8 +23,9 @@ export function DraftCard({ draft, isDone }: { draft: Draft; isDone: boolean }) 
     setWarnings([]);
   }
   const use = useTask(async (signal) => {
+    const isOutdated = (await checkedTree(signal)) !== draft.tree || form.amend !== Boolean(draft.amends);
     const found = [
-      (await checkedTree(signal)) !== draft.tree && t("assistant.draft.outdated"),
+      isOutdated && t("assistant.draft.outdated"),
       joined(form).trim() !== "" && t("assistant.draft.replaces"),
     ].filter((warning) => warning !== false);
     if (found.length > 0) setWarnings(found);
@@ -35,6 +36,7 @@ export function DraftCard({ draft, isDone }: { draft: Draft; isDone: boolean }) 
     <article className={`stack ${card.card}`} aria-label={t("assistant.draft.title")}>
       <h3 className="strong selectable">{summary}</h3>
       {description && <p className={`selectable ${styles.description}`}>{description}</p>}
+      {isDone && !draft.isWhole && <Notice tone="warning">{t("assistant.draft.unfinished")}</Notice>}
       {use.fault && <FaultNotice fault={use.fault} />}
       {warnings.length > 0 ? (
         <>
@@ -48,7 +50,7 @@ export function DraftCard({ draft, isDone }: { draft: Draft; isDone: boolean }) 
         </>
       ) : (
         <div className="row">
-          <Button look="primary" disabled={!isDone || isInForm} onClick={use.start}>
+          <Button look="primary" disabled={!draft.isWhole || isInForm} onClick={use.start}>
             {t(isInForm ? "assistant.draft.used" : "assistant.draft.use")}
           </Button>
         </div>

@@ -1,16 +1,17 @@
-import { Check, RotateCw, X } from "lucide-react";
+import { Check, CircleSlash, RotateCw, X } from "lucide-react";
 import { Fragment, memo } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, type Turn, useChat } from "../../api/chat";
-import type { ToolUse } from "../../api/types";
+import type { Answer, ToolUse } from "../../api/types";
 import { AnswerState, Markdown, SentButton } from "../../components/Answer";
 import { PlanCard } from "../../components/PlanCard";
 import { named, say } from "../../locales/i18n";
 import { joined } from "../../state/commitDraft";
-import { IconButton } from "../../ui/Button";
+import { Button, IconButton } from "../../ui/Button";
 import { CopyButton } from "../../ui/CopyButton";
 import { Spinner } from "../../ui/Feedback";
 import styles from "./Assistant.module.css";
+import { CommentCard } from "./CommentCard";
 import { DraftCard } from "./DraftCard";
 import { Tail } from "./Tail";
 
@@ -31,22 +32,39 @@ export function Transcript() {
   );
 }
 
-const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: { turn: Turn; isLast: boolean }) {
+/** The kinds of question that a person may take for an order. */
+const canChange = ["chat", "take_reading", "split_commits"];
+
+const Exchange = memo(function Exchange({ turn, isLast }: { turn: Turn; isLast: boolean }) {
   const { t } = useTranslation();
+  const { question, answer } = turn;
   const words = answer.parts.flatMap(({ text, draft }) => text ?? (draft ? joined(draft) : [])).join("\n\n");
-  const about = { commit: question.commit?.slice(0, 7) ?? "", path: question.path ?? "" };
+  const about = {
+    commit: question.commit?.slice(0, 7) ?? "",
+    path: question.path ?? "",
+    name: question.work?.name ?? "",
+  };
+  const hasNoPlan = canChange.includes(question.kind) && !answer.parts.some(({ planId }) => planId);
   return (
     <>
       <p className={`selectable ${styles.question}`}>{question.text || named("question", question.kind, about)}</p>
-      {answer.parts.map(({ text, toolUse, planId, draft }, position) => (
+      {answer.parts.map(({ text, toolUse, planId, draft, comment }, position) => (
         <Fragment key={position}>
           {text && <Markdown text={text} links={answer.links} />}
           {toolUse && <ToolUseLine use={toolUse} />}
           {planId && <PlanCard id={planId} />}
           {draft && <DraftCard draft={draft} isDone={answer.done} />}
+          {comment && <CommentCard turn={turn} position={position} comment={comment} />}
         </Fragment>
       ))}
+      {isLast && answer.done && <Readings answer={answer} />}
       <AnswerState answer={answer} />
+      {answer.done && hasNoPlan && (
+        <p className={styles.unchanged}>
+          <CircleSlash size={13} />
+          {t("assistant.unchanged")}
+        </p>
+      )}
       {answer.done && (
         <div className={styles.tools}>
           {words && <CopyButton text={words} iconOnly />}
@@ -62,14 +80,33 @@ const Exchange = memo(function Exchange({ turn: { question, answer }, isLast }: 
   );
 });
 
-function ToolUseLine({ use: { tool, subject, done, error } }: { use: ToolUse }) {
-  const progress = done ? <Check size={14} /> : <Spinner />;
+/** What the user may have meant. Pressing one makes its plan. */
+function Readings({ answer }: { answer: Answer }) {
+  const { t } = useTranslation();
+  const readings = answer.parts.flatMap(({ reading }) => reading ?? []);
+  if (readings.length === 0) return null;
   return (
-    <div className={styles.step} data-failed={Boolean(error)}>
-      {error ? <X size={14} /> : progress}
+    <fieldset className={`stack ${styles.readings}`}>
+      <legend className="muted small">{t("assistant.readings")}</legend>
+      {readings.map(({ id, title }) => (
+        <Button key={id} onClick={() => askAssistant({ kind: "take_reading", reading: id, text: say(title) })}>
+          {say(title)}
+        </Button>
+      ))}
+    </fieldset>
+  );
+}
+
+function ToolUseLine({ use: { tool, subject, done, failed, error } }: { use: ToolUse }) {
+  const { t } = useTranslation();
+  const progress = done ? <Check size={14} /> : <Spinner />;
+  const name = t(`names.step.${tool}`, { subject, defaultValue: t("assistant.unknownStep") });
+  return (
+    <div className={styles.step} data-failed={Boolean(failed)}>
+      {failed ? <X size={14} /> : progress}
       <span>
-        {named("step", tool, { subject })}
-        {error && ` — ${say(error.message)}`}
+        {name}
+        {failed && ` — ${error ? say(error.message) : t("assistant.stepFailed")}`}
       </span>
     </div>
   );

@@ -165,6 +165,7 @@ function More({ review: { worktree } }: { review: Review }) {
   const agents = useAgents();
   const groups = [
     [useCommand("review.comment"), useCommand("review.otherFile"), useCommand("review.copyPrompt")],
+    [useCommand("assistant.summarise_work"), useCommand("assistant.suggest_comments")],
     [useCommand("review.viewAll"), ...diffCommands(useDiffOptions()).filter(({ id }) => id !== "diff.find")],
     worktree ? enteringMenu(worktree, agents) : [],
     [...(worktree ? [removeCommand(worktree)] : []), useCommand("review.throwAway")],

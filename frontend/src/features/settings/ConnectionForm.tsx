@@ -15,14 +15,17 @@ import { Progress } from "../../components/Progress";
 import { useTask } from "../../state/useTask";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Feedback";
-import { Choice, Field, isEnter } from "../../ui/Form";
+import { Choice, Field, isEnter, Options } from "../../ui/Form";
 import { forgetSaved, useDrafts } from "./drafts";
+import { FoundModels } from "./FoundModels";
 import styles from "./Settings.module.css";
 
 const isSame = (a: Connection, b: Connection) =>
   a.key === b.key &&
   a.context === b.context &&
-  (["baseUrl", "model", "stream", "allowPlainHttp"] as const).every((name) => a.settings[name] === b.settings[name]);
+  (["baseUrl", "model", "stream", "allowPlainHttp", "method"] as const).every(
+    (name) => a.settings[name] === b.settings[name],
+  );
 
 export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; onDone: () => void }) {
   const { t } = useTranslation();
@@ -35,7 +38,8 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
   const keyStatus = useKeyStatus(keyAddress).data;
   const server = useServer(settings.baseUrl).data;
 
-  const test = useTask((signal) => testConnection(connection, signal));
+  // It may start in the same moment as an edit, so it reads the draft afresh.
+  const test = useTask((signal) => testConnection(useDrafts.getState().assistant ?? unchanged, signal));
   const presets = usePresets().data ?? [];
   const list = useTask((signal) => listModels(connection, signal));
   const save = useTask(async (signal) => {
@@ -83,8 +87,18 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
           </Button>
         ))}
       </div>
+      <FoundModels
+        chosen={settings}
+        onChoose={(baseUrl, model) => {
+          update({ ...connection, settings: { ...settings, baseUrl, model, allowPlainHttp: false }, key: "" });
+          list.reset();
+          setKeyAddress(baseUrl);
+          test.start();
+        }}
+      />
       <Field
         label={t("settings.baseUrl")}
+        hint={settings.baseUrl.includes("{") && t("settings.braces")}
         value={settings.baseUrl}
         onChange={(baseUrl) => editAddress(baseUrl)}
         onBlur={() => setKeyAddress(settings.baseUrl)}
@@ -119,14 +133,22 @@ export function ConnectionForm({ saved, onDone }: { saved: AssistantSettings; on
         />
       </div>
       {list.result && <Models names={list.result} typed={settings.model} onChoose={(model) => edit({ model })} />}
+      <Options
+        label={t("settings.method")}
+        options={{
+          automatic: t("settings.methods.automatic"),
+          tools: t("settings.methods.tools"),
+          guided: t("settings.methods.guided"),
+        }}
+        value={settings.method}
+        onChange={(method) => edit({ method })}
+      />
       <Choice checked={settings.stream} onChange={(stream) => edit({ stream })}>
         {t("settings.stream")}
       </Choice>
       {fault && <FaultNotice fault={fault} />}
       {test.hasSucceeded && (
-        <Notice tone={test.result ? "good" : "warning"}>
-          {t(test.result ? "settings.testPassed" : "settings.testNoTools")}
-        </Notice>
+        <Notice tone="good">{t(test.result === "tools" ? "settings.testPassed" : "settings.testGuided")}</Notice>
       )}
       {remove.hasSucceeded && <Notice tone="good">{t("settings.keyRemoved")}</Notice>}
       <div className="row">

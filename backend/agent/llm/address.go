@@ -1,8 +1,9 @@
-package assistant
+package llm
 
 import (
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"belay/backend/fault"
@@ -29,7 +30,7 @@ func ParseAddress(typed string) (Address, error) {
 	if err != nil || !isBaseURL(parsed) {
 		return Address{}, ErrBadAddress // the text is not repeated: it may hold a key
 	}
-	address := Address{url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host)}}
+	address := Address{url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host), RawQuery: parsed.RawQuery}}
 	if !hasScheme && address.IsLocal() {
 		address.url.Scheme = "http"
 	}
@@ -42,9 +43,12 @@ func ParseAddress(typed string) (Address, error) {
 
 var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
 
+// allowedQuery is none, or the one that Azure's older addresses have. Any other may hold a key.
+var allowedQuery = regexp.MustCompile(`^(api-version=[\w.-]+)?$`)
+
 func isBaseURL(parsed *url.URL) bool {
 	isWeb := parsed.Scheme == "http" || parsed.Scheme == "https"
-	return isWeb && parsed.Hostname() != "" && parsed.User == nil && parsed.RawQuery == ""
+	return isWeb && parsed.Hostname() != "" && parsed.User == nil && allowedQuery.MatchString(parsed.RawQuery)
 }
 
 func (a Address) String() string { return a.url.String() }

@@ -1,4 +1,4 @@
-package assistant
+package llm
 
 import (
 	"cmp"
@@ -7,10 +7,31 @@ import (
 	"strings"
 )
 
+// chunk is one event of a stream, or the whole of a plain answer.
+type chunk struct {
+	Choices []choice `json:"choices"`
+	Error   any      `json:"error"`
+
+	isEnd bool
+}
+
+type choice struct {
+	Delta        Message `json:"delta"`
+	Message      Message `json:"message"`
+	FinishReason string  `json:"finish_reason"`
+	Logprobs     struct {
+		Content []token `json:"content"`
+	} `json:"logprobs"`
+}
+
+// endOfStream says that nothing was lost, even if no chunk gave a reason to finish.
+var endOfStream = chunk{isEnd: true}
+
 // reply assembles a model's message from its parts.
 type reply struct {
-	message      chatMessage
+	message      Message
 	finishReason string
+	tokens       []token
 }
 
 func (r *reply) add(c chunk) {
@@ -20,9 +41,10 @@ func (r *reply) add(c chunk) {
 	if len(c.Choices) == 0 {
 		return // a usage report
 	}
-	choice := c.Choices[0]
-	r.finishReason = cmp.Or(choice.FinishReason, r.finishReason)
-	for _, part := range []chatMessage{choice.Delta, choice.Message} {
+	first := c.Choices[0]
+	r.finishReason = cmp.Or(first.FinishReason, r.finishReason)
+	r.tokens = append(r.tokens, first.Logprobs.Content...)
+	for _, part := range []Message{first.Delta, first.Message} {
 		r.message.Content += part.Content
 		if part.ReasoningContent != nil {
 			if r.message.ReasoningContent == nil {
@@ -31,6 +53,7 @@ func (r *reply) add(c chunk) {
 			*r.message.ReasoningContent += *part.ReasoningContent
 		}
 		r.message.ReasoningDetails = append(r.message.ReasoningDetails, part.ReasoningDetails...)
+		r.message.reasoningItems = append(r.message.reasoningItems, part.reasoningItems...)
 		for _, call := range part.ToolCalls {
 			r.addCall(call)
 		}
@@ -49,7 +72,7 @@ func (r *reply) text() string {
 	return strings.TrimLeft(text, " \n")
 }
 
-func (r *reply) addCall(part toolCall) {
+func (r *reply) addCall(part ToolCall) {
 	for i, call := range slices.Backward(r.message.ToolCalls) {
 		if !part.continues(call) {
 			continue
@@ -65,7 +88,7 @@ func (r *reply) addCall(part toolCall) {
 
 // continues trusts an id over an index, which some servers omit or never raise.
 // With no id, a name starts a new call unless the earlier one is unfinished.
-func (c toolCall) continues(earlier toolCall) bool {
+func (c ToolCall) continues(earlier ToolCall) bool {
 	if c.ID != "" {
 		return c.ID == earlier.ID
 	}
@@ -79,12 +102,13 @@ func (c toolCall) continues(earlier toolCall) bool {
 }
 
 // finished returns the message in the form in which it is sent back.
-func (r *reply) finished() chatMessage {
+func (r *reply) finished() Message {
 	message := r.message
 	message.Role = "assistant"
 	message.Content = r.text()
+	message.NearMisses = nearMisses(r.tokens)
 	for i, call := range message.ToolCalls {
-		message.ToolCalls[i] = call.completed()
+		message.ToolCalls[i] = call.Completed()
 	}
 	return message
 }

@@ -1,0 +1,242 @@
+package assistant_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"belay/backend/agent/assistant"
+	"belay/backend/agent/guide"
+	"belay/backend/fault"
+	"belay/backend/git"
+	"belay/backend/git/gittest"
+	"belay/backend/plan"
+	"belay/backend/workspace"
+)
+
+// picks answers a small question.
+func picks(value any) reply {
+	return says(string(gittest.Must(json.Marshal(map[string]any{"answer": value}))))
+}
+
+// orders answers the two questions with which every change begins, and then those that follow.
+func orders(intents string, more ...any) []reply {
+	replies := []reply{picks(strings.Split(intents, ", ")), picks("order")}
+	for _, value := range more {
+		replies = append(replies, picks(value))
+	}
+	return replies
+}
+
+// hesitates picks one option of a list, and nearly another.
+func hesitates(taken, rival string) reply {
+	tokens := fmt.Sprintf(`[{"token":"{\"answer\": [\""},{"token":%q,"logprob":-0.6,"top_logprobs":[{"token":%q,"logprob":-0.8}]}]`, taken, rival)
+	return events(fmt.Sprintf(`data: {"choices":[{"delta":{"content":"{\"answer\":[\"%s\"]}"},"logprobs":{"content":%s}}]}`, taken, tokens), finish("stop"))
+}
+
+func guidedIn(t *testing.T, scene string, replies ...reply) *chat {
+	repo, site := shop(t, scene)
+	c := chatWith(repo, workspace.Options{Forges: site.Hosts(t)}, replies...)
+	c.setup.IsGuided = true
+	return c
+}
+
+func (c *chat) runTheOnePlan() {
+	c.T.Helper()
+	waiting := c.waiting()
+	if len(waiting) != 1 {
+		c.T.Fatalf("%d plans wait", len(waiting))
+	}
+	if ran := gittest.Must(c.space.Pipeline.Approve(c.T.Context(), waiting[0].ID, true)); ran.Status != plan.Completed {
+		c.T.Fatalf("it is %s: %v", ran.Status, ran.Result.Error)
+	}
+}
+
+func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
+	t.Parallel()
+	const (
+		subjects = "git log -3 --format=%s"
+		branch   = "git branch --show-current"
+		edited   = "git diff --name-only HEAD"
+	)
+	summary := says(`{"summary":"Round the totals"}`)
+	for _, test := range []struct {
+		say, scene  string
+		replies     []reply
+		check, want string
+	}{
+		{"commit the cart as Round", "", orders("git commit", "some", []string{"cart.py"}, "round"), "git log -1 --format=%s;" + edited, "Round README.md"},
+		{"commit, made-up words", "", append(orders("git commit", "all", "Invented"), summary), "git log -1 --format=%s;" + edited, "Round the totals"},
+		{"amend", "", orders("git commit --amend, reword", "all", ""), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
+		{"call it Log", "", orders("reword", "Log", "last 1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
+		{"call that Tax", "clean", orders("reword", "Tax", "described", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
+		{"uncommit", "clean", orders("git reset --soft", "last 2"), edited, "refund.py tax.py"},
+		{"drop", "", orders("git reset --hard", "last 2"), "git log -1 --format=%s;" + edited, "Retry failed payments README.md cart.py"},
+		{"revert", "clean", orders("git revert", "described", "Charge sales tax"), "git log -1 --format=%s", `Revert "Charge sales tax"`},
+		{"squash as Both", "clean", orders("squash, git commit", "last 2", "Both"), "git log -2 --format=%B", "Both Retry failed payments"},
+		{"discard", "", orders("git restore", "some", []string{"cart.py"}), edited, "README.md"},
+		{"stash and go", "", orders("git stash, git switch", "all", "coupons"), branch + ";" + edited + "; git stash list | wc -l", "coupons 2"},
+		{"unstash", "clean", orders("git stash pop"), edited, "banner.txt"},
+		{"new from main", "clean", orders("create branch", "new", "main"), branch + "; git log -1 --format=%s", "new Add a licence"},
+		{"delete", "", orders("delete branch", "experiment"), "git branch --list experiment", ""},
+		{"rename to pay", "", orders("rename branch", "pay", "this branch"), branch, "pay"},
+		{"clean up", "", orders("clean up branches"), "git branch --merged main --format='%(refname:short)'", "main"},
+		{"merge here", "clean", orders("git merge", "coupons", "merge coupons into this branch"), branch + "; ls coupon.py", "payments coupon.py"},
+		{"merge to main", "clean", orders("git merge", "main", "merge this branch into main"), branch + "; ls tax.py", "main tax.py"},
+		{"rebase", "clean", orders("git rebase", "main"), "ls LICENSE", "LICENSE"},
+		{"restack", "stack", orders("restack"), "git rev-list --count payments..main; git rev-list --count payments..receipts", "0 1"},
+		{"pick from coupons", "clean", orders("git cherry-pick", "last 1"), "git log -1 --format=%s", "Fix the rounding of discounts"},
+		{"commit Round, push", "", orders("git commit, git push", "all", "Round"), "git log -1 --format=%s origin/payments", "Round"},
+		{"pull", "behind", orders("git pull"), "ls invoice.py", "invoice.py"},
+		{"tag v1", "", orders("git tag", "v1"), "git tag", "v1"},
+		{"undo", "conflict", orders("undo"), "git status --short", ""},
+		{"land", "clean", orders("land", "coupons"), "git branch --list coupons; git show main:coupon.py", "CODES = []"},
+		{
+			"put this on a new branch and open a pull request", "main",
+			append(orders("create branch, open pull request", "", ""), summary, picks("all")),
+			branch + "; git ls-remote origin 'refs/merge-requests/*' | wc -l; git log -1 --format=%s @{push}", "round-the-totals 1 Round the totals",
+		},
+	} {
+		t.Run(test.say, func(t *testing.T) {
+			t.Parallel()
+			c := guidedIn(t, test.scene, test.replies...)
+			c.ask(test.say)
+			c.runTheOnePlan()
+			if got := strings.Join(strings.Fields(c.Sh(test.check)), " "); got != test.want || len(c.received()) != len(test.replies) {
+				t.Errorf("got %q after %d questions, want %q", got, len(c.received()), test.want)
+			}
+		})
+	}
+}
+
+func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", orders("git commit --amend", "all", "")...)
+	c.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"README.md"}})
+	c.ask("amend")
+	c.runTheOnePlan()
+	c.Expect("git diff --name-only HEAD", "README.md")
+}
+
+func TestTwoLikelyReadingsAreButtonsAndNoPlan(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "clean", hesitates("git reset --soft", "git reset --h"), picks("order"), picks("last 1"))
+	answer := c.ask("get rid of the last commit")
+	if len(answer.Parts) != 2 || len(c.space.Plans.List()) > 0 || len(c.received()) != 3 {
+		t.Fatalf("got %+v after %d questions", answer.Parts, len(c.received()))
+	}
+	c.do(assistant.Question{Kind: assistant.TakeReading, Reading: answer.Parts[1].Reading.ID})
+	c.runTheOnePlan()
+	c.Expect("git status --short; git log -1 --format=%s", "Charge sales tax")
+	c.expectError(assistant.Question{Kind: assistant.TakeReading, Reading: "other"}, assistant.ErrNoReading)
+}
+
+func TestAQuestionThatNamesAChangeIsAnsweredAndMakesNoPlan(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", picks([]string{"delete branch"}), picks("question"), picks("experiment"), says("It is not merged."))
+	answer := c.ask("is it safe to delete experiment?")
+	if len(answer.Parts) != 2 || answer.Parts[0].Text != "It is not merged." || answer.Parts[1].Reading == nil || len(c.space.Plans.List()) > 0 {
+		t.Errorf("got %+v", answer.Parts)
+	}
+}
+
+func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
+	t.Parallel()
+	for topic, test := range map[string]struct {
+		more []any
+		sent []string
+	}{
+		"git status":     {nil, []string{`"feature/dark-mode"`, "half-done banner", "not pushed to origin/payments: 2", "!round("}},
+		"git diff":       {nil, []string{"+    return round("}},
+		"git show":       {[]any{"described", "Add a dark theme"}, []string{"+body {"}},
+		"git log":        {[]any{"coupons"}, []string{"Fix the rounding of discounts"}},
+		"git grep":       {[]any{"RATE", "payment.py"}, []string{"RATE = 0.2", "MAX_RETRIES = 7"}},
+		"agent activity": {[]any{"since yesterday"}, []string{"None have been recorded"}},
+	} {
+		t.Run(topic, func(t *testing.T) {
+			t.Parallel()
+			replies := []reply{picks([]string{topic})}
+			for _, value := range test.more {
+				replies = append(replies, picks(value))
+			}
+			c := guidedIn(t, "", append(replies, says("So."))...)
+			if answer := c.ask("tell me of the payment"); wordsOf(answer) != "So." || len(c.space.Plans.List()) > 0 {
+				t.Errorf("got %+v", answer.Parts)
+			}
+			c.expectSent(test.sent...)
+		})
+	}
+}
+
+func TestWhatCannotBeToldIsSaidAndMakesNoPlan(t *testing.T) {
+	t.Parallel()
+	for want, replies := range map[fault.Code][]reply{
+		guide.ErrWhichBranch: orders("delete branch", "none of these"),
+		guide.ErrOffForm:     orders("delete branch", "made-up"),
+		guide.ErrNoName:      orders("git tag", "v9"),
+		guide.ErrNoMessage:   orders("reword", ""),
+		guide.ErrNoIntent:    orders("git commit, something else"),
+	} {
+		t.Run(string(want), func(t *testing.T) {
+			t.Parallel()
+			c := guidedIn(t, "", replies...)
+			if c.expectError(said("do it"), want); len(c.space.Plans.List()) > 0 {
+				t.Error("it made a plan")
+			}
+		})
+	}
+}
+
+func TestAWordSuchAsItMeansWhatWasJustSpokenOf(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", append([]reply{picks([]string{"explain"}), says("It is yours.")}, orders("delete branch", "none of these", "experiment")...)...)
+	c.ask("whose is the branch experiment?")
+	c.ask("delete it")
+	c.expectSent("whose is the branch experiment?\nIt is yours.\ndelete it")
+}
+
+func TestOfManyBranchesTheLikeliestAreOffered(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "clean", orders("git switch", "feature/dark-mode")...)
+	c.Sh("git commit -q --allow-empty -m Newer; seq -f 'create refs/heads/topic-%g HEAD' 500 | git update-ref --stdin")
+	c.setup.Budget.ContextTokens = 4096
+	c.ask("go to the Dark Mode one")
+	c.expectSent("!topic-99")
+	c.runTheOnePlan()
+}
+
+func TestAServerThatRefusesToolsOrFormsIsStillGuided(t *testing.T) {
+	t.Parallel()
+	replies := orders("git stash", "all")
+	var asked atomic.Int32
+	picky := server{
+		call: func(w http.ResponseWriter, r request) { replies[asked.Add(1)-1](w, r) },
+		refusal: func(r request) string {
+			return cmp.Or(refusesIf(`"tools"`, "tiny does not support tools")(r), refusesIf(`"(temperature|response_format)"`, "Unknown")(r))
+		},
+	}
+	c := guidedIn(t, "", picky.serve)
+	c.setup.IsGuided = false
+	if !hasNotice(c.ask("stash"), "no_tools") {
+		t.Error("the user was not told")
+	}
+	c.runTheOnePlan()
+}
+
+func TestAGuidedChatSendsNoSecret(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", slices.Concat(orders("git revert", "described", "Charge sales tax"), []reply{picks([]string{"git diff"}), says("So.")})...)
+	c.Sh("echo DB_PASSWORD=FAKE-SECRET-pasted >.env; git commit -qam 'Use FAKE-SECRET-pasted'; echo FAKE-SECRET-pasted >>cart.py")
+	c.ask("revert it")
+	c.ask("what is new?")
+	for _, sent := range c.received() {
+		if strings.Contains(sent.body, "FAKE-SECRET") {
+			t.Errorf("sent %s", sent.body)
+		}
+	}
+}

@@ -1,0 +1,210 @@
+package guide
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"belay/backend/git"
+	"belay/backend/plan"
+)
+
+const (
+	// recentCommits is how far back a commit can be named by its subject.
+	recentCommits = 50
+	// branchCommits is how many of each other branch's are offered, and nearBranches of how many.
+	branchCommits, nearBranches = 10, 12
+)
+
+// recent lists the commits that HEAD has by its first parents, the newest first.
+func (i *interview) recent(ctx context.Context) (line []git.Commit, _ error) {
+	all, err := i.repo().Log(ctx, git.LogRequest{From: git.Hash(git.HeadRef), Limit: recentCommits})
+	for _, commit := range all {
+		if len(line) == 0 || line[len(line)-1].FirstParent() == commit.ID {
+			line = append(line, commit)
+		}
+	}
+	return line, err
+}
+
+// elsewhere lists the newest commits of other branches that HEAD lacks.
+func (i *interview) elsewhere(ctx context.Context) (all []git.Commit, _ error) {
+	refs, err := i.branches(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(refs, func(a, b git.RefSummary) int {
+		return cmp.Compare(likeness(b.Name.Short(), i.wish.Text), likeness(a.Name.Short(), i.wish.Text))
+	})
+	for _, ref := range refs[:min(len(refs), nearBranches)] {
+		commits, err := i.onlyOn(ctx, ref.Name.Short())
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, commits...)
+	}
+	return all, nil
+}
+
+func (i *interview) onlyOn(ctx context.Context, branch string) ([]git.Commit, error) {
+	tip, err := i.repo().Resolve(ctx, git.Revision(branch))
+	if err != nil {
+		return nil, err
+	}
+	return i.repo().Log(ctx, git.LogRequest{From: tip, Not: i.status.Head, Limit: branchCommits})
+}
+
+var commitID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
+
+// whichCommits returns the newest few of line, or one of the others, with the newest first. One that
+// is given by its id needs no model.
+func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit) ([]git.Commit, error) {
+	if named, err := i.repo().Commit(ctx, git.Revision(commitID.FindString(i.wish.Text))); err == nil {
+		return []git.Commit{named}, nil
+	}
+	options := []string{"described", "this"}
+	for n := range line {
+		options = append(options, fmt.Sprint("last ", n+1))
+	}
+	said, err := i.pick(ctx, "commits", i.wish.Text, options...)
+	if err != nil {
+		return nil, err
+	}
+	if count := slices.Index(options, said) - 1; count > 0 {
+		return line[:count], nil
+	}
+	var commit git.Commit
+	if said == "this" {
+		commit, err = i.repo().Commit(ctx, cmp.Or(i.wish.Commit, git.Revision(git.HeadRef)))
+	} else {
+		commit, err = i.describedCommit(ctx, slices.Concat(line, others))
+	}
+	return []git.Commit{commit}, err
+}
+
+func (i *interview) describedCommit(ctx context.Context, among []git.Commit) (git.Commit, error) {
+	var options choices[git.Commit]
+	for _, commit := range among {
+		options.add(i.Redact(commit.Subject), commit)
+	}
+	return choose(ctx, i, "Which commit do they mean?", options, ErrWhichCommit)
+}
+
+// ownCommits returns the commits of this branch that the wish means, and the recent ones.
+func (i *interview) ownCommits(ctx context.Context) (meant, recent []git.Commit, err error) {
+	if recent, err = i.recent(ctx); err != nil {
+		return nil, nil, err
+	}
+	meant, err = i.whichCommits(ctx, recent, nil)
+	return meant, recent, err
+}
+
+// uncommit also takes back the commits above the one that is meant, as a reset must.
+func (i *interview) uncommit(ctx context.Context) error {
+	meant, _, err := i.ownCommits(ctx)
+	if err == nil {
+		i.add("reset_soft", plan.Args{"target": meant[len(meant)-1].ID + "^"})
+	}
+	return err
+}
+
+// drop spares the uncommitted edits, which a hard reset would not.
+func (i *interview) drop(ctx context.Context) error {
+	meant, recent, err := i.ownCommits(ctx)
+	if err != nil {
+		return err
+	}
+	return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "drop"} })
+}
+
+func (i *interview) revert(ctx context.Context) error {
+	meant, _, err := i.ownCommits(ctx)
+	for _, commit := range meant {
+		i.add("revert", plan.Args{"target": commit.ID})
+	}
+	return err
+}
+
+// todoItem says what a rewrite does with one commit.
+type todoItem struct {
+	Commit  git.Hash `json:"commit"`
+	Verb    string   `json:"verb"`
+	Message string   `json:"message,omitempty"`
+}
+
+// rewrite changes a run of the recent commits, and picks those above it. itemFor takes a commit's
+// place in the run, from its oldest.
+func (i *interview) rewrite(recent, run []git.Commit, itemFor func(place int) todoItem) error {
+	oldest := slices.IndexFunc(recent, func(commit git.Commit) bool { return commit.ID == run[len(run)-1].ID })
+	if oldest < 0 {
+		return ErrWhichCommit
+	}
+	var items []todoItem
+	for _, commit := range slices.Backward(recent[:oldest+1]) {
+		item := todoItem{Verb: "pick"}
+		if len(items) < len(run) {
+			item = itemFor(len(items))
+		}
+		item.Commit = commit.ID
+		items = append(items, item)
+	}
+	i.add("rewrite", plan.Args{"steps": items})
+	return nil
+}
+
+func (i *interview) reword(ctx context.Context) error {
+	text, err := i.copied(ctx, "message")
+	if text == "" {
+		return cmp.Or(err, error(ErrNoMessage))
+	}
+	meant, recent, err := i.ownCommits(ctx)
+	if err != nil {
+		return err
+	}
+	if meant[0].ID == i.status.Head {
+		i.add("amend", plan.Args{"message": text})
+		return nil
+	}
+	return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "reword", Message: text} })
+}
+
+func (i *interview) squash(ctx context.Context) error {
+	meant, recent, err := i.ownCommits(ctx)
+	if len(meant) < 2 {
+		return cmp.Or(err, error(ErrWhichCommit))
+	}
+	text, err := i.copied(ctx, "message")
+	if err != nil {
+		return err
+	}
+	return i.rewrite(recent, meant, func(place int) todoItem {
+		if place == 0 {
+			return todoItem{Verb: "pick"}
+		}
+		return todoItem{Verb: "squash", Message: text}
+	})
+}
+
+// cherryPick counts from the tip of the branch that is named, if one is.
+func (i *interview) cherryPick(ctx context.Context) error {
+	names, err := i.named(ctx, i.branch)
+	if err != nil {
+		return err
+	}
+	var line, others []git.Commit
+	if len(names) == 1 {
+		line, err = i.onlyOn(ctx, names[0])
+	} else {
+		others, err = i.elsewhere(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	meant, err := i.whichCommits(ctx, line, others)
+	for _, commit := range slices.Backward(meant) {
+		i.add("cherry_pick", plan.Args{"target": commit.ID})
+	}
+	return err
+}

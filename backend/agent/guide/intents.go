@@ -1,0 +1,167 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"belay/backend/plan"
+)
+
+// maxSteps is how many things one wish can ask for.
+const maxSteps = 4
+
+// The intents that others must know of.
+const (
+	commitIntent = "git commit"
+	amendIntent  = "git commit --amend"
+	rewordIntent = "reword"
+	squashIntent = "squash"
+	branchIntent = "create branch"
+	switchIntent = "git switch"
+	pushIntent   = "git push"
+	pullIntent   = "open pull request"
+	draftIntent  = "suggest message"
+	otherIntent  = "something else"
+)
+
+// changes adds the steps for each change that a person can want. prompts/steps.txt explains them. A
+// small model picks one best by the command that people use for it, where that is plain.
+var changes = map[string]func(*interview, context.Context) error{
+	commitIntent:        (*interview).commit,
+	amendIntent:         (*interview).amend,
+	rewordIntent:        (*interview).reword,
+	"git reset --soft":  (*interview).uncommit,
+	"git reset --hard":  (*interview).drop,
+	"git revert":        (*interview).revert,
+	squashIntent:        (*interview).squash,
+	"git restore":       (*interview).discard,
+	"git stash":         (*interview).stash,
+	"git stash pop":     just("stash_pop"),
+	switchIntent:        (*interview).switchBranch,
+	branchIntent:        (*interview).createBranch,
+	"delete branch":     (*interview).deleteBranch,
+	"rename branch":     (*interview).renameBranch,
+	"clean up branches": just("clean_up"),
+	"git merge":         (*interview).merge,
+	"git rebase":        (*interview).rebase,
+	"restack":           just("restack"),
+	"git cherry-pick":   (*interview).cherryPick,
+	pushIntent:          (*interview).push,
+	"git pull":          just("pull"),
+	"git tag":           (*interview).tag,
+	"abort":             just("abort"),
+	"undo":              (*interview).undo,
+	"go back in time":   (*interview).restore,
+	pullIntent:          (*interview).openPullRequest,
+	"land":              (*interview).land,
+}
+
+// includes lists what each intent does anyway, and so needs no step of its own.
+var includes = map[string][]string{
+	commitIntent: {rewordIntent, draftIntent},
+	amendIntent:  {rewordIntent, draftIntent, commitIntent},
+	squashIntent: {rewordIntent, draftIntent, commitIntent},
+	branchIntent: {switchIntent},
+	pullIntent:   {pushIntent},
+}
+
+func intents() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(changes)), slices.Sorted(maps.Keys(topics)), []string{draftIntent, otherIntent})
+}
+
+// just is for an intent that leaves nothing to ask.
+func just(action plan.Action) func(*interview, context.Context) error {
+	return func(i *interview, _ context.Context) error {
+		i.add(action, nil)
+		return nil
+	}
+}
+
+func (i *interview) add(action plan.Action, args plan.Args) {
+	i.steps = append(i.steps, plan.NewRequest(action, args))
+}
+
+func (i *interview) has(action plan.Action) bool {
+	return slices.ContainsFunc(i.steps, func(step plan.Request) bool { return step.Action == action })
+}
+
+func (i *interview) read(ctx context.Context) (Reading, error) {
+	named, err := i.ask(ctx, question{prompt: "steps", text: i.wish.Text, options: intents(), most: maxSteps})
+	switch {
+	case err != nil:
+		return Reading{}, err
+	case topics[named[0]] != nil:
+		return i.readQuestion(ctx, named[0])
+	case slices.Contains(named, otherIntent): // to do only a part of it would be a surprise
+		return Reading{}, ErrNoIntent
+	}
+	i.intents = changesAmong(named)
+	if len(i.intents) == 0 {
+		return Reading{WantsDraft: true}, nil
+	}
+
+	// A question can name a change, so this is asked apart. If the two answers differ, both are readings.
+	kind := question{prompt: "kind", text: i.wish.Text, options: []string{"question", "order"}}
+	said, err := i.ask(ctx, kind)
+	if err != nil {
+		return Reading{}, err
+	}
+	if said[0] == "question" {
+		i.answers.doubt(kind, "order")
+		return Reading{Inquiry: new(Inquiry)}, nil
+	}
+	return i.readChange(ctx)
+}
+
+func changesAmong(named []string) []string {
+	var included []string
+	for _, intent := range named {
+		included = append(included, includes[intent]...)
+	}
+	return slices.DeleteFunc(slices.Clone(named), func(intent string) bool { return changes[intent] == nil || slices.Contains(included, intent) })
+}
+
+func (i *interview) readChange(ctx context.Context) (Reading, error) {
+	for _, intent := range i.intents {
+		if err := changes[intent](i, ctx); err != nil {
+			return Reading{}, err
+		}
+	}
+	request := plan.Request{Steps: i.steps}
+	if len(i.steps) == 1 {
+		request = i.steps[0]
+	}
+	return Reading{Request: &request}, nil
+}
+
+// undo gives up an operation that has stopped, since that is what there is to take back.
+func (i *interview) undo(context.Context) error {
+	if i.status.Operation != "" {
+		i.add("abort", nil)
+	} else {
+		i.add("undo", nil)
+	}
+	return nil
+}
+
+func (i *interview) restore(ctx context.Context) error {
+	points, err := i.Host.RecoveryPoints()
+	if err != nil {
+		return err
+	}
+	var options choices[string]
+	for _, point := range points {
+		if point.Label != "" {
+			options.add(point.Time.Local().Format(timeLayout)+" "+i.Redact(point.Label), point.ID)
+		}
+	}
+	asked := fmt.Sprintf("It is %s. Which saved state do they want back?", time.Now().Format(timeLayout))
+	id, err := choose(ctx, i, asked, options, ErrWhichPoint)
+	i.add("restore", plan.Args{"target": id})
+	return err
+}
+
+const timeLayout = "Mon 15:04"

@@ -22,7 +22,7 @@ func TestAGlanceMissesNoChange(t *testing.T) {
 		"chmod +x 2.txt",
 		"ln -sfn 2.txt link",
 		"rm 2.txt",
-		"git add 1.txt",
+		"git add empty/new", // git itself may not see that 1.txt has changed
 		"git branch topic",
 		"git stash drop -q stash@{1}",
 		"git config user.name Other",

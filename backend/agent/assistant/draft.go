@@ -18,6 +18,7 @@ import (
 const ErrNothingChecked fault.Code = "nothing_checked"
 
 const (
+	styleTitle     = "Recent messages, only as examples of style"
 	recentMessages = 8
 	// maxRecentTokens is enough of one message to show its style.
 	maxRecentTokens = 80
@@ -70,6 +71,8 @@ func (e *exchange) draftSummary(ctx context.Context, only []git.Path) (string, e
 	if err != nil {
 		return "", err
 	}
+	// A small model would sum up the examples of style too.
+	b.sections = slices.DeleteFunc(b.sections, func(s section) bool { return s.title == styleTitle })
 	b.task = prompt("summary")
 	b.form = llm.FormOf("summary", &jsonschema.Schema{Type: "string"})
 	said, err := e.askOnce(ctx, b, nil)
@@ -125,7 +128,7 @@ func (e *exchange) addStyle(ctx context.Context, b *briefing, from git.Hash) err
 			messages = append(messages, cutTo(e.redactor.Redact(commit.Message()), maxRecentTokens))
 		}
 	}
-	b.add("Recent messages, only as examples of style", strings.Join(messages, "\n---\n"))
+	b.add(styleTitle, strings.Join(messages, "\n---\n"))
 	return err
 }
 

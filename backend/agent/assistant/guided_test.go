@@ -33,10 +33,10 @@ func orders(intents string, more ...any) []reply {
 	return replies
 }
 
-// hesitates picks one option of a list, and nearly another.
+// hesitates picks one option, and nearly another.
 func hesitates(taken, rival string) reply {
-	tokens := fmt.Sprintf(`[{"token":"{\"answer\": [\""},{"token":%q,"logprob":-0.6,"top_logprobs":[{"token":%q,"logprob":-0.8}]}]`, taken, rival)
-	return events(fmt.Sprintf(`data: {"choices":[{"delta":{"content":"{\"answer\":[\"%s\"]}"},"logprobs":{"content":%s}}]}`, taken, tokens), finish("stop"))
+	tokens := fmt.Sprintf(`[{"token":"{\"answer\": \""},{"token":%q,"logprob":-0.6,"top_logprobs":[{"token":%q,"logprob":-0.8}]}]`, taken, rival)
+	return events(fmt.Sprintf(`data: {"choices":[{"delta":{"content":"{\"answer\":\"%s\"}"},"logprobs":{"content":%s}}]}`, taken, tokens), finish("stop"))
 }
 
 func guidedIn(t *testing.T, scene string, replies ...reply) *chat {
@@ -70,35 +70,35 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 		replies     []reply
 		check, want string
 	}{
-		{"commit the cart as Round", "", orders("git commit", "some", []string{"cart.py"}, "round"), "git log -1 --format=%s;" + edited, "Round README.md"},
-		{"commit, made-up words", "", append(orders("git commit", "all", "Invented"), summary), "git log -1 --format=%s;" + edited, "Round the totals"},
-		{"amend", "", orders("git commit --amend, reword", "all", ""), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
-		{"call it Log", "", orders("reword", "Log", "last 1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
-		{"call that Tax", "clean", orders("reword", "Tax", "described", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
-		{"uncommit", "clean", orders("git reset --soft", "last 2"), edited, "refund.py tax.py"},
-		{"drop", "", orders("git reset --hard", "last 2"), "git log -1 --format=%s;" + edited, "Retry failed payments README.md cart.py"},
-		{"revert", "clean", orders("git revert", "described", "Charge sales tax"), "git log -1 --format=%s", `Revert "Charge sales tax"`},
-		{"squash as Both", "clean", orders("squash, git commit", "last 2", "Both"), "git log -2 --format=%B", "Both Retry failed payments"},
-		{"discard", "", orders("git restore", "some", []string{"cart.py"}), edited, "README.md"},
-		{"stash and go", "", orders("git stash, git switch", "all", "coupons"), branch + ";" + edited + "; git stash list | wc -l", "coupons 2"},
-		{"unstash", "clean", orders("git stash pop"), edited, "banner.txt"},
-		{"new from main", "clean", orders("create branch", "new", "main"), branch + "; git log -1 --format=%s", "new Add a licence"},
-		{"delete", "", orders("delete branch", "experiment"), "git branch --list experiment", ""},
-		{"rename to pay", "", orders("rename branch", "pay", "this branch"), branch, "pay"},
-		{"clean up", "", orders("clean up branches"), "git branch --merged main --format='%(refname:short)'", "main"},
-		{"merge here", "clean", orders("git merge", "coupons", "merge coupons into this branch"), branch + "; ls coupon.py", "payments coupon.py"},
-		{"merge to main", "clean", orders("git merge", "main", "merge this branch into main"), branch + "; ls tax.py", "main tax.py"},
-		{"rebase", "clean", orders("git rebase", "main"), "ls LICENSE", "LICENSE"},
-		{"restack", "stack", orders("restack"), "git rev-list --count payments..main; git rev-list --count payments..receipts", "0 1"},
-		{"pick from coupons", "clean", orders("git cherry-pick", "last 1"), "git log -1 --format=%s", "Fix the rounding of discounts"},
-		{"commit Round, push", "", orders("git commit, git push", "all", "Round"), "git log -1 --format=%s origin/payments", "Round"},
-		{"pull", "behind", orders("git pull"), "ls invoice.py", "invoice.py"},
-		{"tag v1", "", orders("git tag", "v1"), "git tag", "v1"},
-		{"undo", "conflict", orders("undo"), "git status --short", ""},
+		{"commit the cart as Round", "", orders("commit", "round", "cart", []string{"cart.py"}), "git log -1 --format=%s;" + edited, "Round README.md"},
+		{"commit, made-up words", "", append(orders("commit", "Invented", ""), summary), "git log -1 --format=%s;" + edited, "Round the totals"},
+		{"amend", "", orders("amend, reword", "", ""), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
+		{"call it Log", "", orders("reword", "Log", "", "1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
+		{"call the sales one Tax", "clean", orders("reword", "Tax", "sales", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
+		{"uncommit", "clean", orders("take_back_commits", "keep_changes", "", "2"), edited, "refund.py tax.py"},
+		{"drop", "", orders("take_back_commits", "destroy_changes", "", "2"), "git log -1 --format=%s;" + edited, "Retry failed payments README.md cart.py"},
+		{"revert the tax", "clean", orders("take_back_commits", "opposite_commit", "tax", "Charge sales tax"), "git log -1 --format=%s", `Revert "Charge sales tax"`},
+		{"squash as Both", "clean", orders("squash, commit", "Both", "2"), "git log -2 --format=%B", "Both Retry failed payments"},
+		{"discard the cart", "", orders("discard_edits", "cart", []string{"cart.py"}), edited, "README.md"},
+		{"stash and go", "", orders("stash, switch_branch", "", "coupons"), branch + ";" + edited + "; git stash list | wc -l", "coupons 2"},
+		{"unstash", "clean", orders("unstash"), edited, "banner.txt"},
+		{"new from main", "clean", orders("create_branch", "new", "main"), branch + "; git log -1 --format=%s", "new Add a licence"},
+		{"delete", "", orders("delete_branch", "experiment"), "git branch --list experiment", ""},
+		{"rename to pay", "", orders("rename_branch", "pay", "this branch"), branch, "pay"},
+		{"clean up", "", orders("clean_up_branches"), "git branch --merged main --format='%(refname:short)'", "main"},
+		{"merge here", "clean", orders("merge", "coupons", "merge coupons into this branch"), branch + "; ls coupon.py", "payments coupon.py"},
+		{"merge to main", "clean", orders("merge", "main", "merge this branch into main"), branch + "; ls tax.py", "main tax.py"},
+		{"rebase", "clean", orders("rebase", "main"), "ls LICENSE", "LICENSE"},
+		{"restack", "stack", orders("move_stack"), "git rev-list --count payments..main; git rev-list --count payments..receipts", "0 1"},
+		{"pick from coupons", "clean", orders("cherry_pick", "", "1"), "git log -1 --format=%s", "Fix the rounding of discounts"},
+		{"commit Round, push", "", orders("commit, push", "Round", ""), "git log -1 --format=%s origin/payments", "Round"},
+		{"pull", "behind", orders("pull"), "ls invoice.py", "invoice.py"},
+		{"tag v1", "", orders("tag", "v1"), "git tag", "v1"},
+		{"undo", "conflict", orders("undo_operation"), "git status --short", ""},
 		{"land", "clean", orders("land", "coupons"), "git branch --list coupons; git show main:coupon.py", "CODES = []"},
 		{
 			"put this on a new branch and open a pull request", "main",
-			append(orders("create branch, open pull request", "", ""), summary, picks("all")),
+			append(orders("create_branch, open_pull_request", "", ""), summary, picks("")),
 			branch + "; git ls-remote origin 'refs/merge-requests/*' | wc -l; git log -1 --format=%s @{push}", "round-the-totals 1 Round the totals",
 		},
 	} {
@@ -116,7 +116,7 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 
 func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "", orders("git commit --amend", "all", "")...)
+	c := guidedIn(t, "", orders("amend", "", "")...)
 	c.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"README.md"}})
 	c.ask("amend")
 	c.runTheOnePlan()
@@ -125,9 +125,9 @@ func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
 
 func TestTwoLikelyReadingsAreButtonsAndNoPlan(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "clean", hesitates("git reset --soft", "git reset --h"), picks("order"), picks("last 1"))
+	c := guidedIn(t, "clean", picks([]string{"take_back_commits"}), picks("order"), hesitates("keep_changes", "destroy"), picks(""), picks("1"))
 	answer := c.ask("get rid of the last commit")
-	if len(answer.Parts) != 2 || len(c.space.Plans.List()) > 0 || len(c.received()) != 3 {
+	if len(answer.Parts) != 2 || len(c.space.Plans.List()) > 0 || len(c.received()) != 5 {
 		t.Fatalf("got %+v after %d questions", answer.Parts, len(c.received()))
 	}
 	c.do(assistant.Question{Kind: assistant.TakeReading, Reading: answer.Parts[1].Reading.ID})
@@ -138,7 +138,7 @@ func TestTwoLikelyReadingsAreButtonsAndNoPlan(t *testing.T) {
 
 func TestAQuestionThatNamesAChangeIsAnsweredAndMakesNoPlan(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "", picks([]string{"delete branch"}), picks("question"), picks("experiment"), says("It is not merged."))
+	c := guidedIn(t, "", picks([]string{"delete_branch"}), picks("question"), picks("experiment"), says("It is not merged."))
 	answer := c.ask("is it safe to delete experiment?")
 	if len(answer.Parts) != 2 || answer.Parts[0].Text != "It is not merged." || answer.Parts[1].Reading == nil || len(c.space.Plans.List()) > 0 {
 		t.Errorf("got %+v", answer.Parts)
@@ -151,12 +151,12 @@ func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
 		more []any
 		sent []string
 	}{
-		"git status":     {nil, []string{`"feature/dark-mode"`, "half-done banner", "not pushed to origin/payments: 2", "!round("}},
-		"git diff":       {nil, []string{"+    return round("}},
-		"git show":       {[]any{"described", "Add a dark theme"}, []string{"+body {"}},
-		"git log":        {[]any{"coupons"}, []string{"Fix the rounding of discounts"}},
-		"git grep":       {[]any{"RATE", "payment.py"}, []string{"RATE = 0.2", "MAX_RETRIES = 7"}},
-		"agent activity": {[]any{"since yesterday"}, []string{"None have been recorded"}},
+		"ask_overview": {nil, []string{`"feature/dark-mode"`, "half-done banner", "not pushed to origin/payments: 2", "!round("}},
+		"ask_edits":    {nil, []string{"+    return round("}},
+		"ask_commit":   {[]any{"payment", "Add a dark theme"}, []string{"+body {"}},
+		"ask_branch":   {[]any{"coupons"}, []string{"Fix the rounding of discounts"}},
+		"ask_code":     {[]any{"RATE", "payment.py"}, []string{"RATE = 0.2", "MAX_RETRIES = 7"}},
+		"ask_agent":    {[]any{"since yesterday"}, []string{"None have been recorded"}},
 	} {
 		t.Run(topic, func(t *testing.T) {
 			t.Parallel()
@@ -176,11 +176,11 @@ func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
 func TestWhatCannotBeToldIsSaidAndMakesNoPlan(t *testing.T) {
 	t.Parallel()
 	for want, replies := range map[fault.Code][]reply{
-		guide.ErrWhichBranch: orders("delete branch", "none of these"),
-		guide.ErrOffForm:     orders("delete branch", "made-up"),
-		guide.ErrNoName:      orders("git tag", "v9"),
+		guide.ErrWhichBranch: orders("delete_branch", "none of these"),
+		guide.ErrOffForm:     orders("delete_branch", "made-up"),
+		guide.ErrNoName:      orders("tag", "v9"),
 		guide.ErrNoMessage:   orders("reword", ""),
-		guide.ErrNoIntent:    orders("git commit, something else"),
+		guide.ErrNoIntent:    orders("commit, other"),
 	} {
 		t.Run(string(want), func(t *testing.T) {
 			t.Parallel()
@@ -194,7 +194,7 @@ func TestWhatCannotBeToldIsSaidAndMakesNoPlan(t *testing.T) {
 
 func TestAWordSuchAsItMeansWhatWasJustSpokenOf(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "", append([]reply{picks([]string{"explain"}), says("It is yours.")}, orders("delete branch", "none of these", "experiment")...)...)
+	c := guidedIn(t, "", append([]reply{picks([]string{"ask_advice"}), says("It is yours.")}, orders("delete_branch", "none of these", "experiment")...)...)
 	c.ask("whose is the branch experiment?")
 	c.ask("delete it")
 	c.expectSent("whose is the branch experiment?\nIt is yours.\ndelete it")
@@ -202,7 +202,7 @@ func TestAWordSuchAsItMeansWhatWasJustSpokenOf(t *testing.T) {
 
 func TestOfManyBranchesTheLikeliestAreOffered(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "clean", orders("git switch", "feature/dark-mode")...)
+	c := guidedIn(t, "clean", orders("switch_branch", "feature/dark-mode")...)
 	c.Sh("git commit -q --allow-empty -m Newer; seq -f 'create refs/heads/topic-%g HEAD' 500 | git update-ref --stdin")
 	c.setup.Budget.ContextTokens = 4096
 	c.ask("go to the Dark Mode one")
@@ -212,7 +212,7 @@ func TestOfManyBranchesTheLikeliestAreOffered(t *testing.T) {
 
 func TestAServerThatRefusesToolsOrFormsIsStillGuided(t *testing.T) {
 	t.Parallel()
-	replies := orders("git stash", "all")
+	replies := orders("stash", "")
 	var asked atomic.Int32
 	picky := server{
 		call: func(w http.ResponseWriter, r request) { replies[asked.Add(1)-1](w, r) },
@@ -230,7 +230,7 @@ func TestAServerThatRefusesToolsOrFormsIsStillGuided(t *testing.T) {
 
 func TestAGuidedChatSendsNoSecret(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "", slices.Concat(orders("git revert", "described", "Charge sales tax"), []reply{picks([]string{"git diff"}), says("So.")})...)
+	c := guidedIn(t, "", slices.Concat(orders("take_back_commits", "opposite_commit", "it", "Charge sales tax"), []reply{picks([]string{"ask_edits"}), says("So.")})...)
 	c.Sh("echo DB_PASSWORD=FAKE-SECRET-pasted >.env; git commit -qam 'Use FAKE-SECRET-pasted'; echo FAKE-SECRET-pasted >>cart.py")
 	c.ask("revert it")
 	c.ask("what is new?")

@@ -68,6 +68,7 @@ func (i *interview) ask(ctx context.Context, q question) ([]string, error) {
 	if !isValid {
 		return nil, ErrOffForm.With().Detailed(said.Content)
 	}
+	values = q.withoutAfterthoughts(values, said.NearMisses)
 	i.answers.given[q.key()] = values
 	if runnerUp := q.runnerUp(values[0], said.NearMisses); runnerUp != "" {
 		i.answers.doubt(q, runnerUp)
@@ -84,17 +85,17 @@ func (q question) messages() []llm.Message {
 	for _, shown := range slices.Concat(p.examples, p.nearestSpares(q.text)) {
 		messages = append(messages,
 			llm.Message{Role: "user", Content: shown.text},
-			llm.Message{Role: "assistant", Content: q.written(shown.answer)})
+			llm.Message{Role: "assistant", Content: q.written(strings.Split(shown.answer, ", ")...)})
 	}
 	return append(messages, llm.Message{Role: "user", Content: q.text})
 }
 
 // written is an answer as the model is to write it.
-func (q question) written(answer string) string {
+func (q question) written(values ...string) string {
 	if q.most > 0 {
-		return `{"answer": [` + quoted(strings.Split(answer, ", ")) + `]}`
+		return `{"answer": [` + quoted(values) + `]}`
 	}
-	return `{"answer": ` + strconv.Quote(answer) + `}`
+	return `{"answer": ` + quoted(values) + `}`
 }
 
 func (q question) form() *jsonschema.Schema {
@@ -120,6 +121,18 @@ func (q question) parse(text string) (values []string, isValid bool) {
 	}
 	isUnknown := func(value string) bool { return len(q.options) > 0 && !slices.Contains(q.options, value) }
 	return values, len(values) > 0 && len(values) <= max(q.most, 1) && !slices.ContainsFunc(values, isUnknown)
+}
+
+// withoutAfterthoughts ends a list where the model nearly did. Small models tend to run on.
+func (q question) withoutAfterthoughts(values, nearMisses []string) []string {
+	for count := 1; count < len(values); count++ {
+		shorter := withoutSpace(q.written(values[:count]...))
+		isThat := func(miss string) bool { return strings.HasPrefix(withoutSpace(miss), strings.TrimSuffix(shorter, "}")) }
+		if slices.ContainsFunc(nearMisses, isThat) {
+			return values[:count]
+		}
+	}
+	return values
 }
 
 // runnerUp is the only other option that begins as a near miss does.

@@ -109,7 +109,7 @@ func (i *interview) createBranch(ctx context.Context) error {
 }
 
 func (i *interview) newName(ctx context.Context) (string, error) {
-	name, err := i.copied(ctx, "name")
+	name, err := i.given(ctx, "name")
 	if err == nil && (name == "" || strings.ContainsFunc(name, unicode.IsSpace)) {
 		err = ErrNoName
 	}
@@ -119,9 +119,11 @@ func (i *interview) newName(ctx context.Context) (string, error) {
 // nameFromEdits takes the first words of the message that a commit of the edits would get.
 func (i *interview) nameFromEdits(ctx context.Context) (string, error) {
 	const words = 4
-	message, err := i.messageFor(ctx, nil)
-	summary, _, _ := strings.Cut(strings.ToLower(message), "\n")
-	return strings.Join(nameWord.FindAllString(summary, words), "-"), err
+	summary, err := i.given(ctx, "message")
+	if summary == "" && err == nil {
+		summary, err = i.draftFor(ctx, nil)
+	}
+	return strings.Join(nameWord.FindAllString(strings.ToLower(summary), words), "-"), err
 }
 
 var nameWord = regexp.MustCompile(`[\pL\d]+`)

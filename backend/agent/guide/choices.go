@@ -92,10 +92,25 @@ func likeness(label, text string) (score int) {
 	return score
 }
 
-// copied asks for words that the wish gives, such as a name. It returns them as they were typed, or
-// nothing if the model made them up.
-func (i *interview) copied(ctx context.Context, prompt string) (string, error) {
-	said, err := i.pick(ctx, prompt, i.wish.Text)
+// copied asks for words that a text has, such as a name. It returns them as they were typed, or nothing
+// if the model made them up. A small model does this better than it tells whether there are any.
+func (i *interview) copied(ctx context.Context, prompt, text string) (string, error) {
+	said, err := i.pick(ctx, prompt, text)
 	typed := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.TrimSpace(said)))
-	return typed.FindString(i.wish.Text), err
+	return typed.FindString(text), err
+}
+
+// given asks for words that the wish gives to something new, such as a commit's message.
+func (i *interview) given(ctx context.Context, prompt string) (string, error) {
+	words, err := i.copied(ctx, prompt, i.wish.Text)
+	if words == "" || words == i.wish.Text {
+		return "", err
+	}
+	i.newWords = append(i.newWords, words, "…")
+	return words, err
+}
+
+// withoutNewWords is the wish without those, which could be taken for the name of a file or a commit.
+func (i *interview) withoutNewWords() string {
+	return strings.NewReplacer(i.newWords...).Replace(i.wish.Text)
 }

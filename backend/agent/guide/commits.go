@@ -3,9 +3,9 @@ package guide
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"belay/backend/git"
 	"belay/backend/plan"
@@ -64,24 +64,23 @@ func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit)
 	if named, err := i.repo().Commit(ctx, git.Revision(commitID.FindString(i.wish.Text))); err == nil {
 		return []git.Commit{named}, nil
 	}
-	options := []string{"described", "this"}
-	for n := range line {
-		options = append(options, fmt.Sprint("last ", n+1))
-	}
-	said, err := i.pick(ctx, "commits", i.wish.Text, options...)
+	words, err := i.copied(ctx, "commit_words", i.withoutNewWords())
 	if err != nil {
 		return nil, err
 	}
-	if count := slices.Index(options, said) - 1; count > 0 {
-		return line[:count], nil
+	if words == "" && len(line) == 0 && i.wish.Commit != "" {
+		selected, err := i.repo().Commit(ctx, i.wish.Commit)
+		return []git.Commit{selected}, err
 	}
-	var commit git.Commit
-	if said == "this" {
-		commit, err = i.repo().Commit(ctx, cmp.Or(i.wish.Commit, git.Revision(git.HeadRef)))
-	} else {
-		commit, err = i.describedCommit(ctx, slices.Concat(line, others))
+	if words != "" || len(line) == 0 {
+		described, err := i.describedCommit(ctx, slices.Concat(line, others))
+		return []git.Commit{described}, err
 	}
-	return []git.Commit{commit}, err
+	count, err := i.howMany(ctx, len(line))
+	if count == 1 && i.wish.Commit != "" {
+		return i.lastOrSelected(ctx, line[0])
+	}
+	return line[:count], err
 }
 
 func (i *interview) describedCommit(ctx context.Context, among []git.Commit) (git.Commit, error) {
@@ -90,6 +89,30 @@ func (i *interview) describedCommit(ctx context.Context, among []git.Commit) (gi
 		options.add(i.Redact(commit.Subject), commit)
 	}
 	return choose(ctx, i, "Which commit do they mean?", options, ErrWhichCommit)
+}
+
+func (i *interview) howMany(ctx context.Context, most int) (int, error) {
+	if most == 0 {
+		return 0, ErrWhichCommit
+	}
+	var options []string
+	for n := range most {
+		options = append(options, strconv.Itoa(n+1))
+	}
+	said, err := i.pick(ctx, "count", i.withoutNewWords(), options...)
+	return slices.Index(options, said) + 1, err
+}
+
+func (i *interview) lastOrSelected(ctx context.Context, last git.Commit) ([]git.Commit, error) {
+	selected, err := i.repo().Commit(ctx, i.wish.Commit)
+	if err != nil || selected.ID == last.ID {
+		return []git.Commit{last}, err
+	}
+	var options choices[git.Commit]
+	options.add("the last commit", last)
+	options.add("this commit", selected)
+	meant, err := choose(ctx, i, "Which commit do they mean?", options, ErrWhichCommit)
+	return []git.Commit{meant}, err
 }
 
 // ownCommits returns the commits of this branch that the wish means, and the recent ones.
@@ -101,30 +124,30 @@ func (i *interview) ownCommits(ctx context.Context) (meant, recent []git.Commit,
 	return meant, recent, err
 }
 
-// uncommit also takes back the commits above the one that is meant, as a reset must.
-func (i *interview) uncommit(ctx context.Context) error {
-	meant, _, err := i.ownCommits(ctx)
-	if err == nil {
-		i.add("reset_soft", plan.Args{"target": meant[len(meant)-1].ID + "^"})
+// takeBack asks apart which of three ways is meant, since they differ in what is lost.
+func (i *interview) takeBack(ctx context.Context) error {
+	if i.status.Operation != "" {
+		return i.undo(ctx)
 	}
-	return err
-}
-
-// drop spares the uncommitted edits, which a hard reset would not.
-func (i *interview) drop(ctx context.Context) error {
+	how, err := i.pick(ctx, "taking_back", i.wish.Text, "keep_changes", "destroy_changes", "opposite_commit")
+	if err != nil {
+		return err
+	}
 	meant, recent, err := i.ownCommits(ctx)
 	if err != nil {
 		return err
 	}
-	return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "drop"} })
-}
-
-func (i *interview) revert(ctx context.Context) error {
-	meant, _, err := i.ownCommits(ctx)
-	for _, commit := range meant {
-		i.add("revert", plan.Args{"target": commit.ID})
+	switch how {
+	case "keep_changes": // also of the commits above, as a reset must
+		i.add("reset_soft", plan.Args{"target": meant[len(meant)-1].ID + "^"})
+	case "destroy_changes": // but not the uncommitted edits, as a hard reset would
+		return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "drop"} })
+	default:
+		for _, commit := range meant {
+			i.add("revert", plan.Args{"target": commit.ID})
+		}
 	}
-	return err
+	return nil
 }
 
 // todoItem says what a rewrite does with one commit.
@@ -155,7 +178,7 @@ func (i *interview) rewrite(recent, run []git.Commit, itemFor func(place int) to
 }
 
 func (i *interview) reword(ctx context.Context) error {
-	text, err := i.copied(ctx, "message")
+	text, err := i.given(ctx, "message")
 	if text == "" {
 		return cmp.Or(err, error(ErrNoMessage))
 	}
@@ -171,15 +194,19 @@ func (i *interview) reword(ctx context.Context) error {
 }
 
 func (i *interview) squash(ctx context.Context) error {
-	meant, recent, err := i.ownCommits(ctx)
-	if len(meant) < 2 {
-		return cmp.Or(err, error(ErrWhichCommit))
-	}
-	text, err := i.copied(ctx, "message")
+	text, err := i.given(ctx, "message")
 	if err != nil {
 		return err
 	}
-	return i.rewrite(recent, meant, func(place int) todoItem {
+	recent, err := i.recent(ctx)
+	if err != nil {
+		return err
+	}
+	count, err := i.howMany(ctx, len(recent))
+	if count < 2 {
+		return cmp.Or(err, error(ErrWhichCommit))
+	}
+	return i.rewrite(recent, recent[:count], func(place int) todoItem {
 		if place == 0 {
 			return todoItem{Verb: "pick"}
 		}

@@ -14,7 +14,7 @@ func (i *interview) whichFiles(ctx context.Context) (paths []git.Path, _ error) 
 	if len(i.status.Changes) < 2 {
 		return nil, nil
 	}
-	if scope, err := i.pick(ctx, "scope", i.wish.Text, "all", "some"); scope != "some" {
+	if words, err := i.copied(ctx, "file_words", i.withoutNewWords()); words == "" {
 		return nil, err
 	}
 	var options choices[git.Path]
@@ -43,12 +43,8 @@ func (i *interview) changed(isWanted func(git.Change) bool) (paths []git.Path) {
 	return paths
 }
 
-// messageFor returns the commit message that the wish gives, or else a draft.
-func (i *interview) messageFor(ctx context.Context, paths []git.Path) (string, error) {
-	given, err := i.copied(ctx, "message")
-	if given != "" || err != nil {
-		return given, err
-	}
+// draftFor writes a message only once for some files, however many readings or steps need it.
+func (i *interview) draftFor(ctx context.Context, paths []git.Path) (string, error) {
 	key := fmt.Sprintf("draft of %q", paths)
 	if known, isKnown := i.answers.given[key]; isKnown {
 		return known[0], nil
@@ -61,11 +57,14 @@ func (i *interview) messageFor(ctx context.Context, paths []git.Path) (string, e
 }
 
 func (i *interview) commit(ctx context.Context) error {
-	paths, err := i.whichFiles(ctx)
+	text, err := i.given(ctx, "message")
 	if err != nil {
 		return err
 	}
-	text, err := i.messageFor(ctx, paths)
+	paths, err := i.whichFiles(ctx)
+	if text == "" && err == nil {
+		text, err = i.draftFor(ctx, paths)
+	}
 	i.add("commit", plan.Args{"message": text, "paths": paths})
 	return err
 }
@@ -75,14 +74,14 @@ func (i *interview) amend(ctx context.Context) error {
 	if len(i.status.Changes) == 0 {
 		return i.reword(ctx)
 	}
-	paths, err := i.whichFiles(ctx)
+	text, err := i.given(ctx, "message")
 	if err != nil {
 		return err
 	}
+	paths, err := i.whichFiles(ctx)
 	if paths == nil {
 		paths = i.changed(func(change git.Change) bool { return i.Host.CheckOf(change) != tools.Unchecked })
 	}
-	text, err := i.copied(ctx, "message")
 	i.add("amend", plan.Args{"paths": paths, "message": text})
 	return err
 }

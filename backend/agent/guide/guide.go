@@ -93,6 +93,8 @@ type interview struct {
 	branch string
 	// intents are those of all the steps.
 	intents []string
+	// newWords has each name or message that the wish has given so far, and what stands in for it.
+	newWords []string
 }
 
 func (i *interview) repo() *git.Repository { return i.Host.Repository() }

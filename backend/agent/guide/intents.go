@@ -15,57 +15,54 @@ const maxSteps = 4
 
 // The intents that others must know of.
 const (
-	commitIntent = "git commit"
-	amendIntent  = "git commit --amend"
-	rewordIntent = "reword"
-	squashIntent = "squash"
-	branchIntent = "create branch"
-	switchIntent = "git switch"
-	pushIntent   = "git push"
-	pullIntent   = "open pull request"
-	draftIntent  = "suggest message"
-	otherIntent  = "something else"
+	commitIntent  = "commit"
+	amendIntent   = "amend"
+	rewordIntent  = "reword"
+	squashIntent  = "squash"
+	branchIntent  = "create_branch"
+	switchIntent  = "switch_branch"
+	pushIntent    = "push"
+	requestIntent = "open_pull_request"
+	draftIntent   = "draft_message"
+	otherIntent   = "other"
 )
 
-// changes adds the steps for each change that a person can want. prompts/steps.txt explains them. A
-// small model picks one best by the command that people use for it, where that is plain.
+// changes adds the steps for each change that a person can want. prompts/steps.txt explains them.
 var changes = map[string]func(*interview, context.Context) error{
 	commitIntent:        (*interview).commit,
 	amendIntent:         (*interview).amend,
 	rewordIntent:        (*interview).reword,
-	"git reset --soft":  (*interview).uncommit,
-	"git reset --hard":  (*interview).drop,
-	"git revert":        (*interview).revert,
+	"take_back_commits": (*interview).takeBack,
 	squashIntent:        (*interview).squash,
-	"git restore":       (*interview).discard,
-	"git stash":         (*interview).stash,
-	"git stash pop":     just("stash_pop"),
+	"discard_edits":     (*interview).discard,
+	"stash":             (*interview).stash,
+	"unstash":           just("stash_pop"),
 	switchIntent:        (*interview).switchBranch,
 	branchIntent:        (*interview).createBranch,
-	"delete branch":     (*interview).deleteBranch,
-	"rename branch":     (*interview).renameBranch,
-	"clean up branches": just("clean_up"),
-	"git merge":         (*interview).merge,
-	"git rebase":        (*interview).rebase,
-	"restack":           just("restack"),
-	"git cherry-pick":   (*interview).cherryPick,
+	"delete_branch":     (*interview).deleteBranch,
+	"rename_branch":     (*interview).renameBranch,
+	"clean_up_branches": just("clean_up"),
+	"merge":             (*interview).merge,
+	"rebase":            (*interview).rebase,
+	"move_stack":        just("restack"),
+	"cherry_pick":       (*interview).cherryPick,
 	pushIntent:          (*interview).push,
-	"git pull":          just("pull"),
-	"git tag":           (*interview).tag,
+	"pull":              just("pull"),
+	"tag":               (*interview).tag,
 	"abort":             just("abort"),
-	"undo":              (*interview).undo,
-	"go back in time":   (*interview).restore,
-	pullIntent:          (*interview).openPullRequest,
+	"undo_operation":    (*interview).undo,
+	"go_back_in_time":   (*interview).restore,
+	requestIntent:       (*interview).openPullRequest,
 	"land":              (*interview).land,
 }
 
 // includes lists what each intent does anyway, and so needs no step of its own.
 var includes = map[string][]string{
-	commitIntent: {rewordIntent, draftIntent},
-	amendIntent:  {rewordIntent, draftIntent, commitIntent},
-	squashIntent: {rewordIntent, draftIntent, commitIntent},
-	branchIntent: {switchIntent},
-	pullIntent:   {pushIntent},
+	commitIntent:  {rewordIntent, draftIntent},
+	amendIntent:   {rewordIntent, draftIntent, commitIntent},
+	squashIntent:  {rewordIntent, draftIntent, commitIntent},
+	branchIntent:  {switchIntent},
+	requestIntent: {pushIntent},
 }
 
 func intents() []string {

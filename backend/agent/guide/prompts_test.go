@@ -35,7 +35,7 @@ func TestEachIntentIsExplainedAndHasExamples(t *testing.T) {
 
 func TestTheNearestSparesAreOfTheSameKind(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{"Cherry-pick abc, please": "git cherry-pick", "给 abc 打标签": "git tag"} {
+	for text, want := range map[string]string{"Cherry-pick abc, please": "cherry_pick", "给 abc 打标签": "tag"} {
 		if spares := promptNamed("steps").nearestSpares(text); len(spares) != nearSpares || spares[nearSpares-1].answer != want {
 			t.Errorf("%s: got %v", text, spares)
 		}

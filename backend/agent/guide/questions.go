@@ -25,13 +25,13 @@ type Inquiry struct {
 
 // topics finds what each kind of question needs. prompts/steps.txt explains them.
 var topics = map[string]func(*interview, context.Context) (Inquiry, error){
-	"git status":     needs(Inquiry{}),
-	"explain":        needs(Inquiry{}),
-	"git diff":       needs(Inquiry{Edits: true}),
-	"git show":       (*interview).commitAskedOf,
-	"git log":        (*interview).branchAskedOf,
-	"git grep":       (*interview).codeAskedOf,
-	"agent activity": (*interview).timeAskedOf,
+	"ask_overview": needs(Inquiry{}),
+	"ask_advice":   needs(Inquiry{}),
+	"ask_edits":    needs(Inquiry{Edits: true}),
+	"ask_commit":   (*interview).commitAskedOf,
+	"ask_branch":   (*interview).branchAskedOf,
+	"ask_code":     (*interview).codeAskedOf,
+	"ask_agent":    (*interview).timeAskedOf,
 }
 
 func needs(inquiry Inquiry) func(*interview, context.Context) (Inquiry, error) {

@@ -100,12 +100,12 @@ function Readings({ answer }: { answer: Answer }) {
 function ToolUseLine({ use: { tool, subject, done, failed, error } }: { use: ToolUse }) {
   const { t } = useTranslation();
   const progress = done ? <Check size={14} /> : <Spinner />;
-  const name = t(`names.step.${tool}`, { subject, defaultValue: t("assistant.unknownStep") });
+  const name = named("step", tool, { subject });
   return (
     <div className={styles.step} data-failed={Boolean(failed)}>
       {failed ? <X size={14} /> : progress}
       <span>
-        {name}
+        {name === tool ? t("assistant.unknownStep") : name}
         {failed && ` — ${error ? say(error.message) : t("assistant.stepFailed")}`}
       </span>
     </div>

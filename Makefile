@@ -23,7 +23,7 @@ XVFB := xvfb-run --auto-servernum --server-args='-screen 0 1600x1000x24 -fbdir $
 NPM_RUN := npm --prefix frontend run --silent
 GO_TIMEOUT := 30m
 SYSTEM_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build.*system' ./app ./backend)))
-CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/mcp git/internal/run gittool plan platform/socket platform/watch protect queue view/history)
+CONCURRENT_PACKAGES := ./app $(addprefix ./backend/,agent/assistant agent/llm agent/mcp git/internal/run gittool plan platform/socket platform/watch protect queue view/history)
 # Most of these packages' tests drive one operation at a time, so only some are raced.
 PARTLY_CONCURRENT_PACKAGES := ./backend/ops/sync ./backend/workspace
 CONCURRENT_TESTS := Running|RunWhile|DoesNotWait|RunsOnce|Transfer|AsksInTheWindow

@@ -163,9 +163,9 @@ test("a connection is set up from a pasted address and the server's list", async
   await page.getByLabel("Base URL").fill(` ${model.url}/chat/completions/ `);
   await ui.button("List models").click();
   await ui.button("larger").click();
-  model.says("Noon.").calls("get_time");
+  model.says("I have taken them back.").calls("create_operation_plan", { action: "reset_soft", target: "HEAD~2" });
   await ui.button("Test connection").click();
-  await expect(ui.dialog).toContainText("did not call a tool");
+  await expect(ui.dialog).toContainText("does not use tools well");
   await ui.button("Test connection").click();
   await expect(ui.dialog).toContainText("it can call tools");
   await page.getByLabel("Context in tokens").fill("2k");

@@ -3,7 +3,6 @@ package guide
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -85,9 +84,16 @@ func (q question) messages() []llm.Message {
 	for _, shown := range slices.Concat(p.examples, p.nearestSpares(q.text)) {
 		messages = append(messages,
 			llm.Message{Role: "user", Content: shown.text},
-			llm.Message{Role: "assistant", Content: q.written(strings.Split(shown.answer, ", ")...)})
+			llm.Message{Role: "assistant", Content: q.written(q.valuesOf(shown)...)})
 	}
 	return append(messages, llm.Message{Role: "user", Content: q.text})
+}
+
+func (q question) valuesOf(shown example) []string {
+	if q.most == 0 {
+		return []string{shown.answer}
+	}
+	return strings.Split(shown.answer, ", ")
 }
 
 // written is an answer as the model is to write it.

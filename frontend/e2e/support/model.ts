@@ -27,6 +27,12 @@ export class ScriptedModel {
     return this;
   }
 
+  /** Queues the answers to some small questions. */
+  picks(...answers) {
+    for (const answer of answers) this.says(JSON.stringify({ answer }));
+    return this;
+  }
+
   /** Queues a call. Its arguments may be a function, which is asked for them when their turn comes, and may wait. */
   calls(name, args = {}) {
     const id = `call_${this.requests.length + this.replies.length}`;

@@ -126,7 +126,7 @@ func (b *answerBuilder) leaveOut(files []Omission) {
 		isNamed[file.Path] = true
 	}
 	earlier := slices.DeleteFunc(slices.Clone(b.answer.LeftOut), func(file Omission) bool { return isNamed[file.Path] })
-	b.answer.LeftOut = append(earlier, files...)
+	b.answer.LeftOut = slices.Concat(earlier, files)
 }
 
 // wait says why nothing comes, or with no key, that this is over.

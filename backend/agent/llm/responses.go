@@ -3,8 +3,9 @@ package llm
 import (
 	"context"
 	"encoding/json"
-	"github.com/openai/openai-go/v3/option"
 	"slices"
+
+	"github.com/openai/openai-go/v3/option"
 
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/responses"

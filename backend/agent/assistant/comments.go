@@ -48,8 +48,11 @@ func (e *exchange) suggestComments(ctx context.Context) error {
 		return err
 	}
 	pairs, err := repo.DifferingPairs(ctx, work.From, work.To)
+	if err != nil {
+		return err
+	}
 	if len(pairs) == 0 {
-		return cmp.Or(err, error(ErrNoWork))
+		return ErrNoWork
 	}
 	patchOf, err := e.patcherFor(ctx, repo, *work, pairs)
 	if err != nil {

@@ -23,11 +23,11 @@ func (e *exchange) summariseWork(ctx context.Context) error {
 	work := cmp.Or(e.question.Work, new(tools.Work))
 	b := briefing{task: e.question.inLanguage(prompt("summarise"))}
 	count, err := e.addWork(ctx, &b, *work)
-	if count == 0 {
-		return cmp.Or(err, error(ErrNoWork))
-	}
 	if err != nil {
 		return err
+	}
+	if count == 0 {
+		return ErrNoWork
 	}
 	_, err = e.askOnce(ctx, b, e.output.text())
 	return err

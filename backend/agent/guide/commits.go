@@ -179,8 +179,11 @@ func (i *interview) rewrite(recent, run []git.Commit, itemFor func(place int) to
 
 func (i *interview) reword(ctx context.Context) error {
 	text, err := i.given(ctx, "message")
+	if err != nil {
+		return err
+	}
 	if text == "" {
-		return cmp.Or(err, error(ErrNoMessage))
+		return ErrNoMessage
 	}
 	meant, recent, err := i.ownCommits(ctx)
 	if err != nil {
@@ -203,8 +206,11 @@ func (i *interview) squash(ctx context.Context) error {
 		return err
 	}
 	count, err := i.howMany(ctx, len(recent))
+	if err != nil {
+		return err
+	}
 	if count < 2 {
-		return cmp.Or(err, error(ErrWhichCommit))
+		return ErrWhichCommit
 	}
 	return i.rewrite(recent, recent[:count], func(place int) todoItem {
 		if place == 0 {

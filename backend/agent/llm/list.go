@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/pagination"
 )
 
 const (
@@ -26,14 +28,16 @@ func (m Model) ListModels(ctx context.Context) ([]string, error) {
 
 func (m Model) list(ctx context.Context, options ...option.RequestOption) ([]string, error) {
 	var last attempt
+	var body []byte // the library would decode it only if it were labelled as JSON
 	service := openai.NewModelService(m.options(&last, func() {})...)
-	page, err := service.List(ctx, options...)
+	_, err := service.List(ctx, append(options, option.WithResponseBodyInto(&body))...)
 	if err != nil && !last.wasAccepted() {
 		if err = m.explain(last, err); !errors.Is(err, ErrNotFound) {
 			return nil, err
 		}
 	}
-	if err != nil || page.JSON.Data.Raw() == "" {
+	var page pagination.Page[openai.Model]
+	if err != nil || json.Unmarshal(body, &page) != nil || page.JSON.Data.Raw() == "" {
 		return nil, ErrNotAModel.With("address", m.Address)
 	}
 	names := []string{}

@@ -23,7 +23,7 @@ func TestFindOffersOnlyModelServersAndSendsNoKey(t *testing.T) {
 		t.Cleanup(server.Close)
 		return server
 	}
-	models := serve("application/json", `{"data":[{"id":"small"},{"id":"large"}]}`)
+	models := serve("text/plain", `{"data":[{"id":"small"},{"id":"large"}]}`)
 	empty := serve("application/json", `{"object":"list","data":null}`) // as Ollama with no model
 	var presets []llm.Preset
 	for _, server := range []*httptest.Server{serve("text/html", "<html>"), models, serve("application/json", "{}"), empty} {

@@ -37,7 +37,7 @@ test("commit, ask, preview, run and undo, byte for byte", async ({ repo, launch,
   await page.getByRole("button", { name: "Connect a model" }).click();
   await page.getByLabel("Base URL").fill(model.url);
   await page.getByLabel("Model", { exact: true }).fill("scripted");
-  model.says("OK");
+  model.calls("create_operation_plan", { action: "reset_soft", target: "HEAD~2" });
   await page.getByRole("button", { name: "Test connection" }).click();
   await expect(ui.dialog).toContainText("The model answered");
   await page.getByRole("button", { name: "Save" }).click();

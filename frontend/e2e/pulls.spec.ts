@@ -156,11 +156,11 @@ test("a fork's pull request is reviewed with no checkout, and only then are comm
   await page.getByLabel("Reply").fill("Or not");
   await ui.button("Publish…").click();
   await ui.dialog.getByRole("button", { name: "Cancel" }).click();
-  await expect(page.getByLabel("Reply")).toHaveValue("Or not");
+  await expect(page.getByRole("textbox", { name: "Reply" })).toHaveValue("Or not");
   await ui.button("Publish…").click();
   await ui.approve();
   await expect(page.getByRole("article")).toHaveText([/Use a digit.*Or not/]);
-  await expect(page.getByLabel("Reply")).toHaveValue("");
+  await expect(page.getByRole("textbox", { name: "Reply" })).toHaveValue("");
 
   const unsent = [{ path: "a.txt", new_position: 1, body: "Private" }];
   await gitea.api("author", "pulls/1/reviews", { event: "PENDING", body: "Later", comments: unsent });
@@ -170,7 +170,7 @@ test("a fork's pull request is reviewed with no checkout, and only then are comm
   await expect(ui.dialog).toContainText("You have begun a review of #1 in a browser");
   await ui.dialog.getByRole("button", { name: "Close" }).last().click();
   await expect(ui.dialog).toBeHidden();
-  await expect(page.getByLabel("Reply")).toHaveValue("More");
+  await expect(page.getByRole("textbox", { name: "Reply" })).toHaveValue("More");
 
   await ui.button("More for this pull request").click();
   await ui.menu("Open in a new worktree");

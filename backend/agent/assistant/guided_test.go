@@ -73,7 +73,7 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 		{"commit the cart as Round", "", orders("commit", "round", "cart", []string{"cart.py"}), "git log -1 --format=%s;" + edited, "Round README.md"},
 		{"commit, made-up words", "", append(orders("commit", "Invented", ""), summary), "git log -1 --format=%s;" + edited, "Round the totals"},
 		{"amend", "", orders("amend, reword", "", ""), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
-		{"call it Log", "", orders("reword", "Log", "", "1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
+		{"call it Log", "", orders("reword", "Log", "it", "by its place", "1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
 		{"call the sales one Tax", "clean", orders("reword", "Tax", "sales", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
 		{"uncommit", "clean", orders("take_back_commits", "keep_changes", "", "2"), edited, "refund.py tax.py"},
 		{"drop", "", orders("take_back_commits", "destroy_changes", "", "2"), "git log -1 --format=%s;" + edited, "Retry failed payments README.md cart.py"},
@@ -95,6 +95,7 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 		{"pull", "behind", orders("pull"), "ls invoice.py", "invoice.py"},
 		{"tag v1", "", orders("tag", "v1"), "git tag", "v1"},
 		{"undo", "conflict", orders("undo_operation"), "git status --short", ""},
+		{"restack, once", "stack", orders("move_stack, rebase"), "git rev-list --count payments..receipts", "1"},
 		{"land", "clean", orders("land", "coupons"), "git branch --list coupons; git show main:coupon.py", "CODES = []"},
 		{
 			"put this on a new branch and open a pull request", "main",
@@ -112,6 +113,24 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAGuidedUndoTakesBackTheLastOperation(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "clean", orders("rebase, undo_operation", "last_operation")...)
+	before := c.Sh("git rev-parse HEAD")
+	gittest.Must(c.space.Pipeline.RunUnattended(t.Context(), plan.NewRequest("rebase", plan.Args{"target": "main"})))
+	c.ask("undo the rebase")
+	c.runTheOnePlan()
+	c.Expect("git rev-parse HEAD", before)
+}
+
+func TestABranchIsCalledAsInTheExamplesUnlessItsNameIsAWordOfGit(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", picks([]string{"other"}))
+	c.Sh("git branch stash")
+	c.try(assistant.Question{Kind: assistant.Chat, Text: "stash, then coupons到main"})
+	c.expectSent("stash, then spike到develop")
 }
 
 func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
@@ -143,6 +162,7 @@ func TestAQuestionThatNamesAChangeIsAnsweredAndMakesNoPlan(t *testing.T) {
 	if len(answer.Parts) != 2 || answer.Parts[0].Text != "It is not merged." || answer.Parts[1].Reading == nil || len(c.space.Plans.List()) > 0 {
 		t.Errorf("got %+v", answer.Parts)
 	}
+	c.expectSent("Try another database")
 }
 
 func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
@@ -177,6 +197,7 @@ func TestWhatCannotBeToldIsSaidAndMakesNoPlan(t *testing.T) {
 	t.Parallel()
 	for want, replies := range map[fault.Code][]reply{
 		guide.ErrWhichBranch: orders("delete_branch", "none of these"),
+		guide.ErrWhichCommit: orders("take_back_commits", "destroy_changes", "login", "none of these"),
 		guide.ErrOffForm:     orders("delete_branch", "made-up"),
 		guide.ErrNoName:      orders("tag", "v9"),
 		guide.ErrNoMessage:   orders("reword", ""),

@@ -50,7 +50,7 @@ func (e *exchange) answerInquiry(ctx context.Context, inquiry guide.Inquiry) (st
 }
 
 func (e *exchange) taskOfAnswering() string {
-	return prompt("answer") + "\nQuestion: " + e.question.Text
+	return prompt("answer") + "\nQuestion: " + e.question.Text + "\nAnswer in the language of the question."
 }
 
 // addRead adds what a tool says of one argument, unless that is empty.
@@ -87,7 +87,7 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 		listed("Uncommitted files", status.Changes, func(change git.Change) string { return change.Path.String() }),
 		listed("Local branches", refs, func(ref git.RefSummary) string { return ref.Name.Short() }),
 		listed("Stashes", stashes, func(stash git.Stash) string { return stash.Message.String() }),
-		listed("Latest commits, the newest first", commits, func(commit git.Commit) string { return commit.Subject }),
+		listed("Latest commits, from the last one back", commits, func(commit git.Commit) string { return commit.Subject }),
 	}
 	for _, id := range e.allPlans()[max(0, len(e.allPlans())-recalledPlans):] {
 		facts = append(facts, e.outcomeOf(id))

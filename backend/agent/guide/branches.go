@@ -52,6 +52,22 @@ func (i *interview) named(ctx context.Context, besides ...string) (names []strin
 	return names, err
 }
 
+// withFamiliarNames is the wish with its branches called as those of the examples are, which shows a
+// small model that they are branches. A name such as "stash" stays, since it may be meant as a word.
+func (i *interview) withFamiliarNames(ctx context.Context) (string, error) {
+	gitWords := refLike.FindAllString(promptNamed("steps").instructions, -1)
+	names, err := i.named(ctx, gitWords...)
+	return refLike.ReplaceAllStringFunc(i.wish.Text, func(word string) string {
+		switch {
+		case !slices.Contains(names, word):
+			return word
+		case word == "main" || word == "master":
+			return "develop"
+		}
+		return "spike"
+	}), err
+}
+
 // whichBranch offers all but those left out.
 func (i *interview) whichBranch(ctx context.Context, asked string, leftOut ...string) (string, error) {
 	all, err := i.branches(ctx)

@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,17 +65,17 @@ func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit)
 	if named, err := i.repo().Commit(ctx, git.Revision(commitID.FindString(i.wish.Text))); err == nil {
 		return []git.Commit{named}, nil
 	}
-	words, err := i.copied(ctx, "commit_words", i.withoutNewWords())
-	if err != nil {
-		return nil, err
+	described, isDescribed, err := i.describedCommit(ctx, slices.Concat(line, others))
+	if isDescribed || err != nil {
+		return []git.Commit{described}, err
 	}
-	if words == "" && len(line) == 0 && i.wish.Commit != "" {
+	if len(line) == 0 && i.wish.Commit != "" {
 		selected, err := i.repo().Commit(ctx, i.wish.Commit)
 		return []git.Commit{selected}, err
 	}
-	if words != "" || len(line) == 0 {
-		described, err := i.describedCommit(ctx, slices.Concat(line, others))
-		return []git.Commit{described}, err
+	if len(line) == 0 { // the exchange before it may tell
+		meant, err := choose(ctx, i, "Which commit do they mean?", i.bySubject(others), ErrWhichCommit)
+		return []git.Commit{meant}, err
 	}
 	count, err := i.howMany(ctx, len(line))
 	if count == 1 && i.wish.Commit != "" {
@@ -83,12 +84,30 @@ func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit)
 	return line[:count], err
 }
 
-func (i *interview) describedCommit(ctx context.Context, among []git.Commit) (git.Commit, error) {
-	var options choices[git.Commit]
-	for _, commit := range among {
+// describedCommit finds the one that the wish tells by what it did, and none if it tells only a place,
+// such as "the last". The model sees just those words beside the subjects, since the rest misleads it.
+func (i *interview) describedCommit(ctx context.Context, among []git.Commit) (_ git.Commit, isDescribed bool, _ error) {
+	const byPlace = "by its place"
+	words, err := i.pick(ctx, "commit_words", i.withoutNewWords())
+	if words == "" {
+		return git.Commit{}, false, err
+	}
+	options := i.bySubject(among)
+	subjects := likeliest(options.labels, words)
+	text := fmt.Sprintf("Titles: %s\nWords: %s", quoted(subjects), words)
+	subject, err := i.pick(ctx, "title", text, append(subjects, byPlace, noneOfThese)...)
+	if subject == noneOfThese {
+		err = ErrWhichCommit
+	}
+	commit, isDescribed := options.values[subject]
+	return commit, isDescribed, err
+}
+
+func (i *interview) bySubject(commits []git.Commit) (options choices[git.Commit]) {
+	for _, commit := range commits {
 		options.add(i.Redact(commit.Subject), commit)
 	}
-	return choose(ctx, i, "Which commit do they mean?", options, ErrWhichCommit)
+	return options
 }
 
 func (i *interview) howMany(ctx context.Context, most int) (int, error) {
@@ -124,14 +143,20 @@ func (i *interview) ownCommits(ctx context.Context) (meant, recent []git.Commit,
 	return meant, recent, err
 }
 
-// takeBack asks apart which of three ways is meant, since they differ in what is lost.
+// takeBack asks apart which way is meant, since they sound alike and differ in what is lost. While an
+// operation has stopped, that is what there is to take back.
 func (i *interview) takeBack(ctx context.Context) error {
 	if i.status.Operation != "" {
-		return i.undo(ctx)
+		i.add("abort", nil)
+		return nil
 	}
-	how, err := i.pick(ctx, "taking_back", i.wish.Text, "keep_changes", "destroy_changes", "opposite_commit")
+	how, err := i.pick(ctx, "taking_back", i.wish.Text, "keep_changes", "destroy_changes", "opposite_commit", "last_operation")
 	if err != nil {
 		return err
+	}
+	if how == "last_operation" {
+		i.add("undo", nil)
+		return nil
 	}
 	meant, recent, err := i.ownCommits(ctx)
 	if err != nil {

@@ -21,6 +21,10 @@ const (
 	squashIntent  = "squash"
 	branchIntent  = "create_branch"
 	switchIntent  = "switch_branch"
+	rebaseIntent  = "rebase"
+	stackIntent   = "move_stack"
+	undoIntent    = "undo_operation"
+	abortIntent   = "abort"
 	pushIntent    = "push"
 	requestIntent = "open_pull_request"
 	draftIntent   = "draft_message"
@@ -43,14 +47,14 @@ var changes = map[string]func(*interview, context.Context) error{
 	"rename_branch":     (*interview).renameBranch,
 	"clean_up_branches": just("clean_up"),
 	"merge":             (*interview).merge,
-	"rebase":            (*interview).rebase,
-	"move_stack":        just("restack"),
+	rebaseIntent:        (*interview).rebase,
+	stackIntent:         just("restack"),
 	"cherry_pick":       (*interview).cherryPick,
 	pushIntent:          (*interview).push,
 	"pull":              just("pull"),
 	"tag":               (*interview).tag,
-	"abort":             just("abort"),
-	"undo_operation":    (*interview).undo,
+	abortIntent:         just("abort"),
+	undoIntent:          (*interview).takeBack,
 	"go_back_in_time":   (*interview).restore,
 	requestIntent:       (*interview).openPullRequest,
 	"land":              (*interview).land,
@@ -63,6 +67,8 @@ var includes = map[string][]string{
 	squashIntent:  {rewordIntent, draftIntent, commitIntent},
 	branchIntent:  {switchIntent},
 	requestIntent: {pushIntent},
+	stackIntent:   {rebaseIntent},
+	abortIntent:   {undoIntent},
 }
 
 func intents() []string {
@@ -86,7 +92,11 @@ func (i *interview) has(action plan.Action) bool {
 }
 
 func (i *interview) read(ctx context.Context) (Reading, error) {
-	named, err := i.ask(ctx, question{prompt: "steps", text: i.wish.Text, options: intents(), most: maxSteps})
+	text, err := i.withFamiliarNames(ctx)
+	if err != nil {
+		return Reading{}, err
+	}
+	named, err := i.ask(ctx, question{prompt: "steps", text: text, options: intents(), most: maxSteps})
 	switch {
 	case err != nil:
 		return Reading{}, err
@@ -108,12 +118,16 @@ func (i *interview) read(ctx context.Context) (Reading, error) {
 	}
 	if said[0] == "question" {
 		i.answers.doubt(kind, "order")
-		return Reading{Inquiry: new(Inquiry)}, nil
+		return i.readQuestion(ctx, "ask_advice")
 	}
 	return i.readChange(ctx)
 }
 
 func changesAmong(named []string) []string {
+	// A step before an undo only says what is to be undone.
+	isUndo := func(intent string) bool { return intent == undoIntent || intent == abortIntent }
+	named = named[max(0, slices.IndexFunc(named, isUndo)):]
+
 	var included []string
 	for _, intent := range named {
 		included = append(included, includes[intent]...)
@@ -132,16 +146,6 @@ func (i *interview) readChange(ctx context.Context) (Reading, error) {
 		request = i.steps[0]
 	}
 	return Reading{Request: &request}, nil
-}
-
-// undo gives up an operation that has stopped, since that is what there is to take back.
-func (i *interview) undo(context.Context) error {
-	if i.status.Operation != "" {
-		i.add("abort", nil)
-	} else {
-		i.add("undo", nil)
-	}
-	return nil
 }
 
 func (i *interview) restore(ctx context.Context) error {

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// nearSpares is how many spare examples a question gets.
-const nearSpares = 4
+// nearSpares is how many spare examples a question gets at most.
+const nearSpares = 5
 
 //go:embed prompts
 var promptFiles embed.FS
@@ -65,6 +65,7 @@ func (p prompt) nearestSpares(text string) []example {
 		nearness[spare] = shared / math.Sqrt(all)
 	}
 	ranked := slices.SortedStableFunc(slices.Values(p.spares), func(a, b example) int { return cmp.Compare(nearness[a], nearness[b]) })
+	ranked = slices.DeleteFunc(ranked, func(spare example) bool { return nearness[spare] == 0 })
 	return ranked[max(0, len(ranked)-nearSpares):]
 }
 

@@ -36,9 +36,12 @@ func TestEachIntentIsExplainedAndHasExamples(t *testing.T) {
 func TestTheNearestSparesAreOfTheSameKind(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{"Cherry-pick abc, please": "cherry_pick", "给 abc 打标签": "tag"} {
-		if spares := promptNamed("steps").nearestSpares(text); len(spares) != nearSpares || spares[nearSpares-1].answer != want {
+		if spares := promptNamed("steps").nearestSpares(text); len(spares) == 0 || spares[len(spares)-1].answer != want {
 			t.Errorf("%s: got %v", text, spares)
 		}
+	}
+	if spares := promptNamed("steps").nearestSpares("qwerty"); len(spares) > 0 {
+		t.Errorf("got %v, which share nothing with it", spares)
 	}
 }
 

@@ -26,7 +26,7 @@ type Inquiry struct {
 // topics finds what each kind of question needs. prompts/steps.txt explains them.
 var topics = map[string]func(*interview, context.Context) (Inquiry, error){
 	"ask_overview": needs(Inquiry{}),
-	"ask_advice":   needs(Inquiry{}),
+	"ask_advice":   (*interview).adviceAskedOf,
 	"ask_edits":    needs(Inquiry{Edits: true}),
 	"ask_commit":   (*interview).commitAskedOf,
 	"ask_branch":   (*interview).branchAskedOf,
@@ -45,6 +45,15 @@ func (i *interview) readQuestion(ctx context.Context, topic string) (Reading, er
 		err = nil
 	}
 	return Reading{Inquiry: &inquiry}, err
+}
+
+// adviceAskedOf looks at a branch that it names, since the advice may turn on what only that has.
+func (i *interview) adviceAskedOf(ctx context.Context) (Inquiry, error) {
+	names, err := i.named(ctx, i.branch)
+	if len(names) == 0 {
+		return Inquiry{}, err
+	}
+	return Inquiry{Branch: names[0]}, err
 }
 
 func (i *interview) branchAskedOf(ctx context.Context) (Inquiry, error) {

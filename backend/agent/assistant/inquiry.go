@@ -50,7 +50,7 @@ func (e *exchange) answerInquiry(ctx context.Context, inquiry guide.Inquiry) (st
 }
 
 func (e *exchange) taskOfAnswering() string {
-	return prompt("answer") + "\nQuestion: " + e.question.Text + "\nAnswer in the language of the question."
+	return e.question.inLanguage(prompt("answer") + "\nQuestion: " + e.question.Text + "\n")
 }
 
 // addRead adds what a tool says of one argument, unless that is empty.
@@ -126,7 +126,7 @@ func (e *exchange) addBranch(ctx context.Context, b *briefing, name string) erro
 		return err
 	}
 	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: git.Hash(git.HeadRef), Limit: describedCommits})
-	subjects := listed("Its commits that the current branch lacks", commits, func(commit git.Commit) string { return commit.Subject })
+	subjects := listed("It has these commits, which are not merged into the current branch", commits, func(commit git.Commit) string { return commit.Subject })
 	b.add(fmt.Sprintf("The branch %q", name), e.redactor.Redact(subjects))
 	return err
 }

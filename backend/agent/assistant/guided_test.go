@@ -175,7 +175,7 @@ func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
 		"ask_edits":    {nil, []string{"+    return round("}},
 		"ask_commit":   {[]any{"payment", "Add a dark theme"}, []string{"+body {"}},
 		"ask_branch":   {[]any{"coupons"}, []string{"Fix the rounding of discounts"}},
-		"ask_code":     {[]any{"RATE", "payment.py"}, []string{"RATE = 0.2", "MAX_RETRIES = 7"}},
+		"ask_code":     {[]any{"RATE", "refund.py"}, []string{"RATE = 0.2", "LOG = True", "MAX_RETRIES = 7"}},
 		"ask_agent":    {[]any{"since yesterday"}, []string{"None have been recorded"}},
 	} {
 		t.Run(topic, func(t *testing.T) {

@@ -41,7 +41,9 @@ func (e *exchange) answerInquiry(ctx context.Context, inquiry guide.Inquiry) (st
 		err = e.addBranch(ctx, &b, inquiry.Branch)
 	default:
 		e.addRead(ctx, &b, "search_code", "query", inquiry.Keyword)
-		e.addRead(ctx, &b, "read_file", "filePath", string(inquiry.File))
+		for _, path := range inquiry.Files {
+			e.addRead(ctx, &b, "read_file", "filePath", string(path))
+		}
 	}
 	if err != nil {
 		return "", err

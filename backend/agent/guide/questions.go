@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"belay/backend/git"
@@ -16,9 +18,9 @@ type Inquiry struct {
 	Edits  bool
 	Commit git.Hash
 	Branch string
-	// Keyword is to be searched for in the code, and File to be read.
+	// Keyword is to be searched for in the code, and Files to be read.
 	Keyword string
-	File    git.Path
+	Files   []git.Path
 	// Since is set for what agents have done.
 	Since time.Time
 }
@@ -92,8 +94,22 @@ func (i *interview) codeAskedOf(ctx context.Context) (inquiry Inquiry, err error
 	for _, path := range files {
 		options.add(path.String(), path)
 	}
-	inquiry.File, err = choose(ctx, i, "Which file most likely has the answer?", options, nil)
+	chosen, err := choose(ctx, i, "Which file most likely has the answer?", options, nil)
+	inquiry.Files = slices.Compact([]git.Path{chosen, i.namedAmong(files)})
 	return inquiry, err
+}
+
+// namedAmong returns the file whose path has most in common with the wish, if any has something.
+func (i *interview) namedAmong(files []git.Path) (best git.Path) {
+	var most int
+	text := strings.ToLower(i.wish.Text)
+	for _, path := range files {
+		if score := likeness(strings.ToLower(path.String()), text); score > most {
+			best = path
+			most = score
+		}
+	}
+	return best
 }
 
 func (i *interview) timeAskedOf(ctx context.Context) (Inquiry, error) {

@@ -193,6 +193,13 @@ func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
 	}
 }
 
+func TestAGuidedQuestionIsToldWhatAPullWouldBring(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "behind", picks([]string{"ask_overview"}), says("So."))
+	c.ask("what is new?")
+	c.expectSent("Send invoices by mail")
+}
+
 func TestWhatCannotBeToldIsSaidAndMakesNoPlan(t *testing.T) {
 	t.Parallel()
 	for want, replies := range map[fault.Code][]reply{

@@ -82,6 +82,10 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 	if err != nil {
 		return err
 	}
+	incoming, err := e.incoming(ctx, status)
+	if err != nil {
+		return err
+	}
 	slices.SortStableFunc(refs, func(a, b git.RefSummary) int { return cmp.Compare(b.Time, a.Time) })
 	refs = slices.DeleteFunc(refs, func(ref git.RefSummary) bool { return ref.Name.Kind() != git.Branch })
 	facts := []string{
@@ -89,7 +93,10 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 		listed("Uncommitted files", status.Changes, func(change git.Change) string { return change.Path.String() }),
 		listed("Local branches", refs, func(ref git.RefSummary) string { return ref.Name.Short() }),
 		listed("Stashes", stashes, func(stash git.Stash) string { return stash.Message.String() }),
-		listed("Latest commits, from the last one back", commits, func(commit git.Commit) string { return commit.Subject }),
+		listed("Latest commits, from the last one back", commits, subjectOf),
+	}
+	if len(incoming) > 0 {
+		facts = append(facts, listed("Commits that only the remote has", incoming, subjectOf))
 	}
 	for _, id := range e.allPlans()[max(0, len(e.allPlans())-recalledPlans):] {
 		facts = append(facts, e.outcomeOf(id))
@@ -97,6 +104,21 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 	b.add("The repository", e.redactor.Redact(strings.Join(facts, "\n")))
 	return nil
 }
+
+// incoming lists the newest commits that a pull would bring.
+func (e *exchange) incoming(ctx context.Context, status git.Status) ([]git.Commit, error) {
+	if status.Behind == 0 {
+		return nil, nil
+	}
+	repo := e.host.Repository()
+	tip, err := repo.Resolve(ctx, "@{upstream}")
+	if err != nil {
+		return nil, err
+	}
+	return repo.Log(ctx, git.LogRequest{From: tip, Not: status.Head, Limit: listedCommits})
+}
+
+func subjectOf(commit git.Commit) string { return commit.Subject }
 
 func standingOf(status git.Status) string {
 	text := fmt.Sprintf("Current branch: %q.", cmp.Or(status.Branch, "none"))
@@ -128,7 +150,7 @@ func (e *exchange) addBranch(ctx context.Context, b *briefing, name string) erro
 		return err
 	}
 	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: git.Hash(git.HeadRef), Limit: describedCommits})
-	subjects := listed("It has these commits, which are not merged into the current branch", commits, func(commit git.Commit) string { return commit.Subject })
+	subjects := listed("It has these commits, which are not merged into the current branch", commits, subjectOf)
 	b.add(fmt.Sprintf("The branch %q", name), e.redactor.Redact(subjects))
 	return err
 }

@@ -66,9 +66,11 @@ test("a reading is a button, and makes one plan when it is pressed", async ({
   await ui.chat.getByRole("group", { name: "Did you mean this?" }).getByRole("button").dblclick();
   await expect(ui.chat.getByRole("article")).toHaveText([/Needs you/]);
   expect(repo.sh("cat 1.txt")).toBe("edit");
+  await expect(ui.button("Retry")).toBeVisible();
   await ui.button("Preview").click();
   await ui.approve();
   expect(repo.sh("git status --short")).toBe("");
+  await expect(ui.button("Retry")).toBeHidden();
 });
 
 test("a suggested comment becomes a draft on its line, or is dropped", async ({ repo, model, launch, ui }) => {

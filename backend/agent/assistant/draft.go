@@ -10,12 +10,11 @@ import (
 
 	"belay/backend/agent/guide"
 	"belay/backend/agent/llm"
-	"belay/backend/fault"
 	"belay/backend/git"
 )
 
 // ErrNothingChecked refuses to describe a commit of nothing.
-const ErrNothingChecked fault.Code = "nothing_checked"
+const ErrNothingChecked = guide.ErrNothingChecked
 
 const (
 	styleTitle     = "Recent messages, only as examples of style"

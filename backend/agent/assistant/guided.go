@@ -17,6 +17,8 @@ import (
 // ErrNoReading refuses a button of a chat that has ended.
 const ErrNoReading fault.Code = "unknown_reading"
 
+const noticeUnusedBranch message.Key = "assistant.unused_branch"
+
 // maxEarlierTokens is how much of the last exchange a small question may carry.
 const maxEarlierTokens = 150
 
@@ -34,7 +36,9 @@ func (e *exchange) chatGuided(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(readings) == 1 && readings[0].Request != nil {
+	if unused := readings[0].UnusedBranch; unused != "" {
+		e.output.tell(noticeUnusedBranch.With("name", unused))
+	} else if len(readings) == 1 && readings[0].Request != nil {
 		return e.propose(ctx, *readings[0].Request)
 	}
 	// What only tells does no harm, so the likelier such reading is answered without asking.

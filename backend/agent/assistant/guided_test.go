@@ -96,6 +96,13 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 		{"tag v1", "", orders("tag", "v1"), "git tag", "v1"},
 		{"undo", "conflict", orders("undo_operation"), "git status --short", ""},
 		{"restack, once", "stack", orders("move_stack, rebase"), "git rev-list --count payments..receipts", "1"},
+		{"go to coupons, uncommit", "clean", orders("switch_branch, take_back_commits", "coupons", "keep_changes", "", "1"), "git log -1 --format=%s", "Add coupon codes"},
+		{"commit Round, merge to main", "", orders("commit, merge", "Round", "", "main", "merge this branch into main"), branch + "; ls tax.py", "main tax.py"},
+		{"go to main, branch new", "clean", orders("switch_branch, create_branch", "main", "new"), branch + "; git log -1 --format=%s", "new Add a licence"},
+		{"discard the basket", "", orders("discard_edits", "cart.py", []string{"cart.py"}), edited, "README.md"},
+		{"push coupons", "", orders("push", "coupons"), "git log -1 --format=%s origin/coupons", "Fix the rounding of discounts"},
+		{"tag main as v1", "", orders("tag", "v1", "main"), "git log -1 --format=%s v1", "Add a licence"},
+		{"push, open a PR", "clean", orders("push, open_pull_request"), "git ls-remote origin 'refs/merge-requests/*' | wc -l", "1"},
 		{"land", "clean", orders("land", "coupons"), "git branch --list coupons; git show main:coupon.py", "CODES = []"},
 		{
 			"put this on a new branch and open a pull request", "main",

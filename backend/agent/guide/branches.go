@@ -34,9 +34,9 @@ func (i *interview) branches(ctx context.Context) (all []git.RefSummary, _ error
 	return all, err
 }
 
-// names reports whether the wish has a ref's name as a word of its own.
+// names reports whether the wish has a ref's name as a word of its own, outside a new message.
 func (i *interview) names(ref git.RefName) bool {
-	return slices.Contains(refLike.FindAllString(i.wish.Text, -1), ref.Short())
+	return slices.Contains(refLike.FindAllString(i.withoutNewWords(), -1), ref.Short())
 }
 
 var refLike = regexp.MustCompile(`\w(?:[\w./-]*\w)?`)
@@ -61,12 +61,14 @@ func (i *interview) withFamiliarNames(ctx context.Context) (string, error) {
 		switch {
 		case !slices.Contains(names, word):
 			return word
-		case word == "main" || word == "master":
+		case isMain(word):
 			return "develop"
 		}
 		return "spike"
 	}), err
 }
+
+func isMain(branch string) bool { return branch == "main" || branch == "master" }
 
 // whichBranch offers all but those left out.
 func (i *interview) whichBranch(ctx context.Context, asked string, leftOut ...string) (string, error) {
@@ -83,7 +85,18 @@ func (i *interview) whichBranch(ctx context.Context, asked string, leftOut ...st
 			options.add(name, name)
 		}
 	}
-	return choose(ctx, i, asked, options, ErrWhichBranch)
+	name, err := choose(ctx, i, asked, options, ErrWhichBranch)
+	i.usedBranches = append(i.usedBranches, name)
+	return name, err
+}
+
+// thisOrNamed is the current branch, unless a wish for one thing names another and means that.
+func (i *interview) thisOrNamed(ctx context.Context, asked string) (string, error) {
+	others, err := i.named(ctx, i.branch, i.status.Upstream)
+	if len(others) == 0 || len(i.intents) > 1 {
+		return i.branch, err
+	}
+	return i.whichBranch(ctx, asked)
 }
 
 // labelOf calls the current branch as people do, unless the wish has its name.
@@ -97,6 +110,7 @@ func (i *interview) labelOf(name string) string {
 func (i *interview) switchTo(name string) {
 	i.add("checkout", plan.Args{"target": name})
 	i.branch = name
+	i.head = git.Revision(name)
 }
 
 func (i *interview) switchBranch(ctx context.Context) error {
@@ -169,7 +183,7 @@ func (i *interview) merge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(i.steps) > 0 { // the steps before it have said where
+	if i.has("checkout") && slices.Contains(i.intents, switchIntent) { // that has said where
 		i.add("merge", plan.Args{"target": other})
 		return nil
 	}
@@ -185,6 +199,7 @@ func (i *interview) merge(ctx context.Context) error {
 		}
 	}
 	chosen, err := choose(ctx, i, "What do they want?", options, ErrWhichBranch)
+	i.usedBranches = append(i.usedBranches, chosen.source, chosen.into)
 	if chosen.into != i.branch {
 		i.switchTo(chosen.into)
 	}
@@ -204,12 +219,18 @@ func (i *interview) land(ctx context.Context) error {
 	return err
 }
 
-// push takes the form that can be one of several steps, where it must.
-func (i *interview) push(context.Context) error {
-	if len(i.intents) == 1 {
+// push takes the form that names its branch, or can be one of several steps, only where it must.
+func (i *interview) push(ctx context.Context) error {
+	name, err := i.thisOrNamed(ctx, "Which branch do they want to push?")
+	switch {
+	case err != nil:
+		return err
+	case name == i.branch && len(i.intents) == 1:
 		i.add("push", nil)
-	} else {
-		i.add("branch_push", plan.Args{"target": i.branch})
+	case name == "":
+		return ErrWhichBranch
+	default:
+		i.add("branch_push", plan.Args{"target": name})
 	}
 	return nil
 }
@@ -222,12 +243,23 @@ func (i *interview) openPullRequest(ctx context.Context) error {
 			return err
 		}
 	}
+	if i.branch == "" {
+		return ErrWhichBranch
+	}
 	i.add("pr_open", plan.Args{"target": i.branch})
 	return nil
 }
 
 func (i *interview) tag(ctx context.Context) error {
 	name, err := i.newName(ctx)
-	i.add("tag_create", plan.Args{"name": name})
+	if err != nil {
+		return err
+	}
+	args := plan.Args{"name": name}
+	target, err := i.thisOrNamed(ctx, "Which branch do they want to tag?")
+	if target != i.branch {
+		args["target"] = target
+	}
+	i.add("tag_create", args)
 	return err
 }

@@ -92,17 +92,16 @@ func likeness(label, text string) (score int) {
 	return score
 }
 
-// copied asks for words that a text has, such as a name. It returns them as they were typed, or nothing
-// if the model made them up. A small model does this better than it tells whether there are any.
-func (i *interview) copied(ctx context.Context, prompt, text string) (string, error) {
-	said, err := i.pick(ctx, prompt, text)
-	typed := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.TrimSpace(said)))
-	return typed.FindString(text), err
+// asTyped returns some words as a text has them, or nothing if the model made them up. A small model
+// copies words better than it tells whether there are any.
+func asTyped(words, text string) string {
+	return regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.TrimSpace(words))).FindString(text)
 }
 
 // given asks for words that the wish gives to something new, such as a commit's message.
 func (i *interview) given(ctx context.Context, prompt string) (string, error) {
-	words, err := i.copied(ctx, prompt, i.wish.Text)
+	said, err := i.pick(ctx, prompt, i.wish.Text)
+	words := asTyped(said, i.wish.Text)
 	if words == "" || words == i.wish.Text {
 		return "", err
 	}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"belay/backend/git"
-	"belay/backend/plan"
 )
 
 const (
@@ -19,9 +18,13 @@ const (
 	branchCommits, nearBranches = 10, 12
 )
 
-// recent lists the commits that HEAD has by its first parents, the newest first.
+// recent lists the commits that the next step will start from, by first parents, the newest first.
 func (i *interview) recent(ctx context.Context) (line []git.Commit, _ error) {
-	all, err := i.repo().Log(ctx, git.LogRequest{From: git.Hash(git.HeadRef), Limit: recentCommits})
+	tip, err := i.tip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, err := i.repo().Log(ctx, git.LogRequest{From: tip, Limit: recentCommits})
 	for _, commit := range all {
 		if len(line) == 0 || line[len(line)-1].FirstParent() == commit.ID {
 			line = append(line, commit)
@@ -54,7 +57,11 @@ func (i *interview) onlyOn(ctx context.Context, branch string) ([]git.Commit, er
 	if err != nil {
 		return nil, err
 	}
-	return i.repo().Log(ctx, git.LogRequest{From: tip, Not: i.status.Head, Limit: branchCommits})
+	here, err := i.tip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return i.repo().Log(ctx, git.LogRequest{From: tip, Not: here, Limit: branchCommits})
 }
 
 var commitID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
@@ -62,8 +69,10 @@ var commitID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
 // whichCommits returns the newest few of line, or one of the others, with the newest first. One that
 // is given by its id needs no model.
 func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit) ([]git.Commit, error) {
-	if named, err := i.repo().Commit(ctx, git.Revision(commitID.FindString(i.wish.Text))); err == nil {
-		return []git.Commit{named}, nil
+	if named := i.commitsByID(ctx); len(named) > 1 {
+		return nil, ErrOneAtATime
+	} else if len(named) == 1 {
+		return named, nil
 	}
 	described, isDescribed, err := i.describedCommit(ctx, slices.Concat(line, others))
 	if isDescribed || err != nil {
@@ -82,6 +91,15 @@ func (i *interview) whichCommits(ctx context.Context, line, others []git.Commit)
 		return i.lastOrSelected(ctx, line[0])
 	}
 	return line[:count], err
+}
+
+func (i *interview) commitsByID(ctx context.Context) (named []git.Commit) {
+	for _, id := range commitID.FindAllString(i.withoutNewWords(), -1) {
+		if commit, err := i.repo().Commit(ctx, git.Revision(id)); err == nil {
+			named = append(named, commit)
+		}
+	}
+	return named
 }
 
 // describedCommit finds the one that the wish tells by what it did, and none if it tells only a place,
@@ -141,128 +159,4 @@ func (i *interview) ownCommits(ctx context.Context) (meant, recent []git.Commit,
 	}
 	meant, err = i.whichCommits(ctx, recent, nil)
 	return meant, recent, err
-}
-
-// takeBack asks apart which way is meant, since they sound alike and differ in what is lost. While an
-// operation has stopped, that is what there is to take back.
-func (i *interview) takeBack(ctx context.Context) error {
-	if i.status.Operation != "" {
-		i.add("abort", nil)
-		return nil
-	}
-	how, err := i.pick(ctx, "taking_back", i.wish.Text, "keep_changes", "destroy_changes", "opposite_commit", "last_operation")
-	if err != nil {
-		return err
-	}
-	if how == "last_operation" {
-		i.add("undo", nil)
-		return nil
-	}
-	meant, recent, err := i.ownCommits(ctx)
-	if err != nil {
-		return err
-	}
-	switch how {
-	case "keep_changes": // also of the commits above, as a reset must
-		i.add("reset_soft", plan.Args{"target": meant[len(meant)-1].ID + "^"})
-	case "destroy_changes": // but not the uncommitted edits, as a hard reset would
-		return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "drop"} })
-	default:
-		for _, commit := range meant {
-			i.add("revert", plan.Args{"target": commit.ID})
-		}
-	}
-	return nil
-}
-
-// todoItem says what a rewrite does with one commit.
-type todoItem struct {
-	Commit  git.Hash `json:"commit"`
-	Verb    string   `json:"verb"`
-	Message string   `json:"message,omitempty"`
-}
-
-// rewrite changes a run of the recent commits, and picks those above it. itemFor takes a commit's
-// place in the run, from its oldest.
-func (i *interview) rewrite(recent, run []git.Commit, itemFor func(place int) todoItem) error {
-	oldest := slices.IndexFunc(recent, func(commit git.Commit) bool { return commit.ID == run[len(run)-1].ID })
-	if oldest < 0 {
-		return ErrWhichCommit
-	}
-	var items []todoItem
-	for _, commit := range slices.Backward(recent[:oldest+1]) {
-		item := todoItem{Verb: "pick"}
-		if len(items) < len(run) {
-			item = itemFor(len(items))
-		}
-		item.Commit = commit.ID
-		items = append(items, item)
-	}
-	i.add("rewrite", plan.Args{"steps": items})
-	return nil
-}
-
-func (i *interview) reword(ctx context.Context) error {
-	text, err := i.given(ctx, "message")
-	if err != nil {
-		return err
-	}
-	if text == "" {
-		return ErrNoMessage
-	}
-	meant, recent, err := i.ownCommits(ctx)
-	if err != nil {
-		return err
-	}
-	if meant[0].ID == i.status.Head {
-		i.add("amend", plan.Args{"message": text})
-		return nil
-	}
-	return i.rewrite(recent, meant, func(int) todoItem { return todoItem{Verb: "reword", Message: text} })
-}
-
-func (i *interview) squash(ctx context.Context) error {
-	text, err := i.given(ctx, "message")
-	if err != nil {
-		return err
-	}
-	recent, err := i.recent(ctx)
-	if err != nil {
-		return err
-	}
-	count, err := i.howMany(ctx, len(recent))
-	if err != nil {
-		return err
-	}
-	if count < 2 {
-		return ErrWhichCommit
-	}
-	return i.rewrite(recent, recent[:count], func(place int) todoItem {
-		if place == 0 {
-			return todoItem{Verb: "pick"}
-		}
-		return todoItem{Verb: "squash", Message: text}
-	})
-}
-
-// cherryPick counts from the tip of the branch that is named, if one is.
-func (i *interview) cherryPick(ctx context.Context) error {
-	names, err := i.named(ctx, i.branch)
-	if err != nil {
-		return err
-	}
-	var line, others []git.Commit
-	if len(names) == 1 {
-		line, err = i.onlyOn(ctx, names[0])
-	} else {
-		others, err = i.elsewhere(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	meant, err := i.whichCommits(ctx, line, others)
-	for _, commit := range slices.Backward(meant) {
-		i.add("cherry_pick", plan.Args{"target": commit.ID})
-	}
-	return err
 }

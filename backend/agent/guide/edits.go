@@ -3,34 +3,50 @@ package guide
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"belay/backend/agent/tools"
 	"belay/backend/git"
 	"belay/backend/plan"
 )
 
-// whichFiles returns nothing if the wish singles out none of the changed files.
+// whichFiles returns nothing if the wish singles out no file.
 func (i *interview) whichFiles(ctx context.Context) (paths []git.Path, _ error) {
-	if len(i.status.Changes) < 2 {
-		return nil, nil
+	if i.hasChosenFiles { // the model could not tell which are for which step
+		return nil, ErrOneAtATime
 	}
-	if words, err := i.copied(ctx, "file_words", i.withoutNewWords()); words == "" {
-		return nil, err
+	if len(i.status.Changes) == 0 {
+		return nil, nil
 	}
 	var options choices[git.Path]
 	for _, change := range i.status.Changes {
 		options.add(change.Path.String(), change.Path)
+	}
+	if isNamed, err := i.namesFiles(ctx, options.labels); !isNamed {
+		return nil, err
 	}
 	labels := likeliest(options.labels, i.wish.Text+" "+i.wish.Path.String())
 	text := fmt.Sprintf("Files: %s\nMessage: %s", quoted(labels), i.wish.Text)
 	if i.wish.Path != "" && i.wish.Commit == "" {
 		text = fmt.Sprintf("The words \"this file\" would mean %q.\n%s", i.wish.Path, text)
 	}
-	chosen, err := i.ask(ctx, question{prompt: "files", text: text, options: labels, most: len(labels)})
+	chosen, err := i.ask(ctx, question{prompt: "files", text: text, options: append(labels, noneOfThese), most: len(labels)})
+	if slices.Contains(chosen, noneOfThese) {
+		return nil, ErrWhichFile
+	}
 	for _, label := range chosen {
 		paths = append(paths, options.values[label])
 	}
+	i.hasChosenFiles = true
 	return paths, err
+}
+
+// namesFiles takes the model's word for it only if that is in the wish, or in a changed file's path.
+func (i *interview) namesFiles(ctx context.Context, changed []string) (bool, error) {
+	text := i.withoutNewWords()
+	words, err := i.pick(ctx, "file_words", text)
+	return asTyped(words, text+"\n"+strings.Join(changed, "\n")) != "", err
 }
 
 // changed lists the uncommitted files that pass a test.
@@ -79,11 +95,17 @@ func (i *interview) amend(ctx context.Context) error {
 		return err
 	}
 	paths, err := i.whichFiles(ctx)
+	if err != nil {
+		return err
+	}
 	if paths == nil {
 		paths = i.changed(func(change git.Change) bool { return i.Host.CheckOf(change) != tools.Unchecked })
 	}
+	if paths == nil && text == "" {
+		return ErrNothingChecked
+	}
 	i.add("amend", plan.Args{"paths": paths, "message": text})
-	return err
+	return nil
 }
 
 func (i *interview) discard(ctx context.Context) error {
@@ -98,5 +120,22 @@ func (i *interview) discard(ctx context.Context) error {
 func (i *interview) stash(ctx context.Context) error {
 	paths, err := i.whichFiles(ctx)
 	i.add("stash_push", plan.Args{"paths": paths})
+	return err
+}
+
+// unstash asks which, if there are several. A stash that an earlier step makes is the latest.
+func (i *interview) unstash(ctx context.Context) error {
+	stashes, err := i.repo().Stashes(ctx)
+	if len(stashes) < 2 || i.has("stash_push") {
+		i.add("stash_pop", nil)
+		return err
+	}
+	var options choices[git.Hash]
+	options.add("the latest", stashes[0].ID)
+	for _, stash := range stashes {
+		options.add(i.Redact(stash.Message.String()), stash.ID)
+	}
+	id, err := choose(ctx, i, "Which stash do they want back?", options, nil)
+	i.add("stash_pop", plan.Args{"target": id})
 	return err
 }

@@ -18,13 +18,17 @@ import (
 
 // Reasons why a wish leads nowhere.
 const (
-	ErrOffForm     fault.Code = "model_off_form"
-	ErrNoIntent    fault.Code = "unclear_intent"
-	ErrWhichBranch fault.Code = "unclear_branch"
-	ErrWhichCommit fault.Code = "unclear_commit"
-	ErrWhichPoint  fault.Code = "unclear_point"
-	ErrNoName      fault.Code = "unclear_name"
-	ErrNoMessage   fault.Code = "unclear_message"
+	ErrOffForm        fault.Code = "model_off_form"
+	ErrNoIntent       fault.Code = "unclear_intent"
+	ErrWhichBranch    fault.Code = "unclear_branch"
+	ErrWhichCommit    fault.Code = "unclear_commit"
+	ErrWhichPoint     fault.Code = "unclear_point"
+	ErrWhichFile      fault.Code = "unclear_file"
+	ErrOneAtATime     fault.Code = "one_at_a_time"
+	ErrFirstCommit    fault.Code = "first_commit"
+	ErrNothingChecked fault.Code = "nothing_checked"
+	ErrNoName         fault.Code = "unclear_name"
+	ErrNoMessage      fault.Code = "unclear_message"
 )
 
 // Guide finds out what a person wants.
@@ -48,9 +52,12 @@ type Wish struct {
 	Path   git.Path
 }
 
-// Reading is one way to take a wish. One of its fields is set.
+// Reading is one way to take a wish: as a request, an inquiry or a draft.
 type Reading struct {
 	Request *plan.Request
+	// UnusedBranch is one that the wish names and the request leaves alone, which makes that doubtful.
+	UnusedBranch string
+
 	Inquiry *Inquiry
 	// WantsDraft is set if a commit message is all that is asked for.
 	WantsDraft bool
@@ -64,7 +71,7 @@ func (g Guide) Read(ctx context.Context, wish Wish) ([]Reading, error) {
 	}
 	answers := &answers{given: map[string][]string{}}
 	read := func() (Reading, error) {
-		i := interview{Guide: g, wish: wish, status: status, branch: status.Branch, answers: answers}
+		i := interview{Guide: g, wish: wish, status: status, branch: status.Branch, head: git.Revision(git.HeadRef), answers: answers}
 		return i.read(ctx)
 	}
 	first, err := read()
@@ -91,6 +98,12 @@ type interview struct {
 	// steps are those found so far, and branch is the one that they end on.
 	steps  []plan.Request
 	branch string
+	// head is the commit that they end on. It is empty if that cannot be known before they run.
+	head git.Revision
+	// usedBranches are those that they have to do with.
+	usedBranches []string
+	// hasChosenFiles is set once one of them has taken only some of the changed files.
+	hasChosenFiles bool
 	// intents are those of all the steps.
 	intents []string
 	// newWords has each name or message that the wish has given so far, and what stands in for it.

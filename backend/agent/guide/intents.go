@@ -2,10 +2,8 @@ package guide
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"belay/backend/plan"
 )
@@ -40,7 +38,7 @@ var changes = map[string]func(*interview, context.Context) error{
 	squashIntent:        (*interview).squash,
 	"discard_edits":     (*interview).discard,
 	"stash":             (*interview).stash,
-	"unstash":           just("stash_pop"),
+	"unstash":           (*interview).unstash,
 	switchIntent:        (*interview).switchBranch,
 	branchIntent:        (*interview).createBranch,
 	"delete_branch":     (*interview).deleteBranch,
@@ -54,13 +52,13 @@ var changes = map[string]func(*interview, context.Context) error{
 	"pull":              just("pull"),
 	"tag":               (*interview).tag,
 	abortIntent:         just("abort"),
-	undoIntent:          (*interview).takeBack,
+	undoIntent:          (*interview).undo,
 	"go_back_in_time":   (*interview).restore,
 	requestIntent:       (*interview).openPullRequest,
 	"land":              (*interview).land,
 }
 
-// includes lists what each intent does anyway, and so needs no step of its own.
+// includes lists what each intent does anyway, and so needs no step of its own right after it.
 var includes = map[string][]string{
 	commitIntent:  {rewordIntent, draftIntent},
 	amendIntent:   {rewordIntent, draftIntent, commitIntent},
@@ -81,14 +79,6 @@ func just(action plan.Action) func(*interview, context.Context) error {
 		i.add(action, nil)
 		return nil
 	}
-}
-
-func (i *interview) add(action plan.Action, args plan.Args) {
-	i.steps = append(i.steps, plan.NewRequest(action, args))
-}
-
-func (i *interview) has(action plan.Action) bool {
-	return slices.ContainsFunc(i.steps, func(step plan.Request) bool { return step.Action == action })
 }
 
 func (i *interview) read(ctx context.Context) (Reading, error) {
@@ -123,46 +113,15 @@ func (i *interview) read(ctx context.Context) (Reading, error) {
 	return i.readChange(ctx)
 }
 
-func changesAmong(named []string) []string {
+func changesAmong(named []string) (kept []string) {
 	// A step before an undo only says what is to be undone.
 	isUndo := func(intent string) bool { return intent == undoIntent || intent == abortIntent }
-	named = named[max(0, slices.IndexFunc(named, isUndo)):]
-
-	var included []string
-	for _, intent := range named {
-		included = append(included, includes[intent]...)
-	}
-	return slices.DeleteFunc(slices.Clone(named), func(intent string) bool { return changes[intent] == nil || slices.Contains(included, intent) })
-}
-
-func (i *interview) readChange(ctx context.Context) (Reading, error) {
-	for _, intent := range i.intents {
-		if err := changes[intent](i, ctx); err != nil {
-			return Reading{}, err
+	var last string
+	for _, intent := range named[max(0, slices.IndexFunc(named, isUndo)):] {
+		if changes[intent] != nil && !slices.Contains(includes[last], intent) {
+			kept = append(kept, intent)
+			last = intent
 		}
 	}
-	request := plan.Request{Steps: i.steps}
-	if len(i.steps) == 1 {
-		request = i.steps[0]
-	}
-	return Reading{Request: &request}, nil
+	return kept
 }
-
-func (i *interview) restore(ctx context.Context) error {
-	points, err := i.Host.RecoveryPoints()
-	if err != nil {
-		return err
-	}
-	var options choices[string]
-	for _, point := range points {
-		if point.Label != "" {
-			options.add(point.Time.Local().Format(timeLayout)+" "+i.Redact(point.Label), point.ID)
-		}
-	}
-	asked := fmt.Sprintf("It is %s. Which saved state do they want back?", time.Now().Format(timeLayout))
-	id, err := choose(ctx, i, asked, options, ErrWhichPoint)
-	i.add("restore", plan.Args{"target": id})
-	return err
-}
-
-const timeLayout = "Mon 15:04"

@@ -164,7 +164,7 @@ export async function previewAgain({ planId }: Plan, signal?: AbortSignal, edits
 
 export const hasRun = (plan: Plan) => plan.status === "completed" || plan.status === "needs_attention";
 
-const hasStarted = (plan: Plan) => plan.status === "running" || Boolean(plan.result.recoveryPointId);
+export const hasStarted = (plan: Plan) => plan.status === "running" || Boolean(plan.result.recoveryPointId);
 
 export const dismissDeviation = () => usePlans.setState({ deviated: undefined });
 

@@ -2,6 +2,7 @@ import { Check, CircleSlash, RotateCw, X } from "lucide-react";
 import { Fragment, memo } from "react";
 import { useTranslation } from "react-i18next";
 import { askAssistant, type Turn, useChat } from "../../api/chat";
+import { hasStarted, latestOf, usePlans } from "../../api/plans";
 import type { Answer, ToolUse } from "../../api/types";
 import { AnswerState, Markdown, SentButton } from "../../components/Answer";
 import { PlanCard } from "../../components/PlanCard";
@@ -45,6 +46,10 @@ const Exchange = memo(function Exchange({ turn, isLast }: { turn: Turn; isLast: 
     name: question.work?.name ?? "",
   };
   const hasNoPlan = canChange.includes(question.kind) && !answer.parts.some(({ planId }) => planId);
+  // Retry replaces the turn, which would hide what its plan has done.
+  const hasRun = usePlans((plans) =>
+    answer.parts.flatMap(({ planId }) => latestOf(plans, planId) ?? []).some(hasStarted),
+  );
   return (
     <>
       <p className={`selectable ${styles.question}`}>{question.text || named("question", question.kind, about)}</p>
@@ -68,7 +73,7 @@ const Exchange = memo(function Exchange({ turn, isLast }: { turn: Turn; isLast: 
       {answer.done && (
         <div className={styles.tools}>
           {words && <CopyButton text={words} iconOnly />}
-          {isLast && (
+          {isLast && !hasRun && (
             <IconButton label={t("assistant.retry")} onClick={() => askAssistant(question)}>
               <RotateCw size={14} />
             </IconButton>

@@ -18,7 +18,8 @@ func TestAGuidedChatRefusesRatherThanDoesSomethingElse(t *testing.T) {
 		replies            []reply
 		want               fault.Code
 	}{
-		{"discard README.md", "", "git restore README.md", orders("discard_edits", "README.md", []string{"none of these"}), guide.ErrWhichFile},
+		{"discard the readme", "", "git restore README.md", orders("discard_edits", "the readme"), guide.ErrWhichFile},
+		{"discard the menu", "", "", orders("discard_edits", "menu", []string{"none of these"}), guide.ErrWhichFile},
 		{"stash cart.py, discard the rest", "", "", orders("stash, discard_edits", "cart.py", []string{"cart.py"}), guide.ErrOneAtATime},
 		{"commit as Round, squash", "", "", orders("commit, squash", "Round", ""), guide.ErrOneAtATime},
 		{"drop $(git rev-parse HEAD HEAD~)", "", "", orders("take_back_commits", "destroy_changes"), guide.ErrOneAtATime},

@@ -3,6 +3,7 @@ package guide
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +24,11 @@ func (i *interview) whichFiles(ctx context.Context) (paths []git.Path, _ error) 
 	for _, change := range i.status.Changes {
 		options.add(change.Path.String(), change.Path)
 	}
-	if isNamed, err := i.namesFiles(ctx, options.labels); !isNamed {
+	words, err := i.fileWords(ctx, options.labels)
+	if words == "" {
+		return nil, err
+	}
+	if err := i.checkIsChanged(ctx, words); err != nil {
 		return nil, err
 	}
 	labels := likeliest(options.labels, i.wish.Text+" "+i.wish.Path.String())
@@ -42,11 +47,30 @@ func (i *interview) whichFiles(ctx context.Context) (paths []git.Path, _ error) 
 	return paths, err
 }
 
-// namesFiles takes the model's word for it only if that is in the wish, or in a changed file's path.
-func (i *interview) namesFiles(ctx context.Context, changed []string) (bool, error) {
+// fileWords are those that name a file. They count only if the wish has them, or a changed file's path.
+func (i *interview) fileWords(ctx context.Context, changed []string) (string, error) {
 	text := i.withoutNewWords()
 	words, err := i.pick(ctx, "file_words", text)
-	return asTyped(words, text+"\n"+strings.Join(changed, "\n")) != "", err
+	return asTyped(words, text+"\n"+strings.Join(changed, "\n")), err
+}
+
+// checkIsChanged refuses the name of a file with no changes, for which a small model would pick another.
+func (i *interview) checkIsChanged(ctx context.Context, words string) error {
+	names := refLike.FindAllString(strings.ToLower(words), -1)
+	isNamed := func(file git.Path) bool {
+		whole := strings.ToLower(file.String())
+		base := path.Base(whole)
+		stem := strings.TrimSuffix(base, path.Ext(base))
+		return slices.ContainsFunc(names, func(name string) bool { return name == whole || name == base || name == stem })
+	}
+	if slices.ContainsFunc(i.status.Changes, func(change git.Change) bool { return isNamed(change.Path) }) {
+		return nil
+	}
+	files, err := i.repo().Files(ctx)
+	if slices.ContainsFunc(files, isNamed) {
+		return ErrWhichFile
+	}
+	return err
 }
 
 // changed lists the uncommitted files that pass a test.

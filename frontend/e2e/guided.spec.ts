@@ -22,7 +22,7 @@ test("a model that fails the test is guided, after a restart too, until the user
   await program.stop();
   await launch(repo.dir);
   await expect(ui.chat).toContainText("on this computer · guided");
-  model.picks(["stash"], "order");
+  model.picks(["stash"], "order", "");
   await ui.ask("put this aside");
   await ui.button("Preview").click();
   await ui.approve();
@@ -56,7 +56,7 @@ test("a reading is a button, and makes one plan when it is pressed", async ({
   repo.sh("echo edit >1.txt");
   await launch(repo.dir);
   await ui.assistant.click();
-  model.picks(["discard_edits"], "question").says("Yes, from the Timeline.");
+  model.picks(["discard_edits"], "question", "").says("Yes, from the Timeline.");
   await ui.ask("can I throw this away");
   await expect(ui.chat).toContainText("Yes, from the Timeline.");
   await expect(ui.chat).toContainText(unchanged);

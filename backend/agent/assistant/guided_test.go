@@ -180,7 +180,7 @@ func TestAGuidedQuestionGetsItsFacts(t *testing.T) {
 	}{
 		"ask_overview": {nil, []string{`"feature/dark-mode"`, "half-done banner", "not pushed to origin/payments: 2", "!round("}},
 		"ask_edits":    {nil, []string{"+    return round("}},
-		"ask_commit":   {[]any{"payment", "Add a dark theme"}, []string{"+body {"}},
+		"ask_commit":   {[]any{"dark", "Add a dark theme"}, []string{"+body {"}},
 		"ask_branch":   {[]any{"coupons"}, []string{"Fix the rounding of discounts"}},
 		"ask_code":     {[]any{"RATE", "refund.py"}, []string{"RATE = 0.2", "LOG = True", "MAX_RETRIES = 7"}},
 		"ask_agent":    {[]any{"since yesterday"}, []string{"None have been recorded"}},

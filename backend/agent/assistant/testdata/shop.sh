@@ -1,6 +1,9 @@
 # Makes the repository that a real model is asked about, in a clone whose main has one commit.
 # SCENE, if set, names a variation.
 commit() { git add -A; git commit -qm "$1"; }
+# Branches are offered by age, which must not depend on when a second ends.
+GIT_COMMITTER_DATE=$(git log -1 --format=%cI)
+export GIT_COMMITTER_DATE
 
 printf 'def total(items):\n    return sum(items)\n' >cart.py
 echo '# Shop' >README.md

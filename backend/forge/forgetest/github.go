@@ -12,6 +12,7 @@ import (
 
 	"belay/backend/forge"
 	"belay/backend/git"
+	"belay/backend/view/diff"
 )
 
 // GitHub stands in for an Enterprise server. observe is told of each exchange.
@@ -36,6 +37,7 @@ func (g gitHub) routes() map[string]route {
 		"GET" + repo + "/issues/{number}/comments":    func(c call) (int, any) { return c.paged(gitHubComments(c.pull, false)) },
 		"GET" + one + "/comments":                     func(c call) (int, any) { return c.paged(gitHubComments(c.pull, true)) },
 		"GET" + one + "/reviews":                      func(c call) (int, any) { return c.paged(each(c.pull.reviews, gitHubReview)) },
+		"GET" + one + "/files":                        func(c call) (int, any) { return c.paged(each(g.changes(c.pull), gitHubFile)) },
 		"POST" + repo + "/pulls":                      g.createPull,
 		"POST" + repo + "/issues/{number}/comments":   g.commentOnWhole,
 		"POST" + one + "/reviews":                     g.createReview,
@@ -63,6 +65,8 @@ func gitHubPull(p *pull) object {
 		"base":       object{"ref": p.Base, "repo": object{"full_name": Path}},
 	}
 }
+
+func gitHubFile(file change) object { return object{"filename": file.after, "patch": file.hunks} }
 
 func gitHubComment(c forge.Comment) object {
 	return object{"id": c.ID, "body": c.Text, "user": object{"login": c.Author}, "created_at": c.Time}
@@ -135,14 +139,42 @@ func (g gitHub) createReview(c call) (int, any) {
 	if c.user == c.pull.Author && made.verdict != forge.NoVerdict {
 		return refused(http.StatusUnprocessableEntity, "Can not approve your own pull request")
 	}
+	comments := as[[]any](c.body["comments"])
+	if made.verdict == forge.NoVerdict && made.Text == "" && len(comments) == 0 {
+		return refused(http.StatusUnprocessableEntity, "Body is required")
+	}
+	for _, item := range comments {
+		if !g.shows(c.pull, gitHubPlace(item)) {
+			return refused(http.StatusUnprocessableEntity, "Line could not be resolved")
+		}
+	}
 	c.pull.reviews = append(c.pull.reviews, made)
-	for _, item := range as[[]any](c.body["comments"]) {
-		given := as[object](item)
-		thread := forge.Thread{Path: git.Path(as[string](given["path"])), Line: int(as[float64](given["line"])), Removed: given["side"] == "LEFT"}
+	for _, item := range comments {
+		thread := gitHubPlace(item)
 		thread.Commit = git.Hash(as[string](c.body["commit_id"]))
-		g.begin(c, thread, given["body"])
+		g.begin(c, thread, as[object](item)["body"])
 	}
 	return http.StatusOK, gitHubReview(made)
+}
+
+func gitHubPlace(comment any) forge.Thread {
+	given := as[object](comment)
+	return forge.Thread{Path: git.Path(as[string](given["path"])), Line: int(as[float64](given["line"])), Removed: given["side"] == "LEFT"}
+}
+
+// shows reports whether a pull request's diff has a line.
+func (g gitHub) shows(p *pull, at forge.Thread) bool {
+	for _, file := range g.changes(p) {
+		for _, hunk := range diff.Parse([]byte(file.hunks), diff.Options{}).Hunks {
+			isIt := func(line diff.Line) bool {
+				return at.Removed && line.Old == at.Line || !at.Removed && line.New == at.Line
+			}
+			if file.after == string(at.Path) && slices.ContainsFunc(hunk.Lines, isIt) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (g gitHub) reply(c call) (int, any) {

@@ -103,15 +103,9 @@ func (g gitLab) diffRefs(p *pull) object {
 }
 
 func (g gitLab) diffs(p *pull) []object {
-	diff := fmt.Sprintf("git diff -M %s...%s", p.Base, p.Commit)
-	files := []object{}
-	for line := range strings.Lines(g.repos[""].Sh(diff + " --name-status")) {
-		paths := strings.Split(strings.TrimSpace(line), "\t")[1:]
-		before, after := paths[0], paths[len(paths)-1]
-		hunks := g.repos[""].Sh(fmt.Sprintf("%s -- '%s' '%s' | sed -n '/^@@/,$p'", diff, before, after))
-		files = append(files, object{"old_path": before, "new_path": after, "diff": hunks})
-	}
-	return files
+	return each(g.changes(p), func(file change) object {
+		return object{"old_path": file.before, "new_path": file.after, "diff": file.hunks}
+	})
 }
 
 // canPlace wants the diff's own commits and paths, one number for a line that has changed, and both for any other.

@@ -195,6 +195,20 @@ func (m *model) merge(p *pull, isSquash bool) {
 	p.State = forge.Merged
 }
 
+// change is one file of a pull request's diff, with its path before and after.
+type change struct{ before, after, hunks string }
+
+func (m *model) changes(p *pull) (files []change) {
+	diff := fmt.Sprintf("git diff -M %s...%s", p.Base, p.Commit)
+	for line := range strings.Lines(m.repos[""].Sh(diff + " --name-status")) {
+		paths := strings.Split(strings.TrimSpace(line), "\t")[1:]
+		file := change{before: paths[0], after: paths[len(paths)-1]}
+		file.hunks = m.repos[""].Sh(fmt.Sprintf("%s -- '%s' '%s' | sed -n '/^@@/,$p'", diff, file.before, file.after))
+		files = append(files, file)
+	}
+	return files
+}
+
 func (m *model) comment(c call, text any) forge.Comment {
 	m.lastID++
 	c.pull.Updated = time.Now()

@@ -15,14 +15,15 @@ import (
 // Run tries every scenario, each on a new site.
 func Run(t *testing.T, newSite func(*testing.T) Site) {
 	for name, scenario := range map[string]func(trial){
-		"opening":         trial.opening,
-		"from a fork":     trial.fromAFork,
-		"reviewing":       trial.reviewing,
-		"saying it again": trial.repeating,
-		"checks":          trial.checking,
-		"merging":         trial.merging,
-		"a long list":     trial.listing,
-		"a bad token":     trial.badToken,
+		"opening":          trial.opening,
+		"from a fork":      trial.fromAFork,
+		"reviewing":        trial.reviewing,
+		"saying it again":  trial.repeating,
+		"outside the diff": trial.commentingOutside,
+		"checks":           trial.checking,
+		"merging":          trial.merging,
+		"a long list":      trial.listing,
+		"a bad token":      trial.badToken,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -169,6 +170,26 @@ func (s trial) reviewing() {
 		s.ok(err)
 		threads, _ = s.threads(pull)
 		s.equal(threads["Why?"].Resolved, isResolved)
+	}
+}
+
+// commentingOutside leaves it to the forge whether such a comment stands by its line, or on the whole.
+func (s trial) commentingOutside() {
+	pull := s.propose("topic", "main", 5)
+	last := forge.LineComment{Path: "a.txt", Line: 8, Text: "The last that is shown"}
+	beyond := forge.LineComment{Path: "a.txt", Line: 9, Text: "Beyond it"}
+	elsewhere := forge.LineComment{Path: "count.txt", Line: 1, Text: "In another file"}
+	for _, lines := range [][]forge.LineComment{{last, beyond}, {elsewhere}} {
+		s.twice(func() error {
+			return s.reviewer.Review(s.Context(), pull, forge.Review{Verdict: forge.NoVerdict, Lines: lines})
+		})
+	}
+	threads, described := s.threads(pull)
+	s.equal(len(described), 3)
+	s.equal(threads[last.Text].Line, last.Line)
+	for _, comment := range []forge.LineComment{beyond, elsewhere} {
+		_, isOnWhole := threads[comment.Unplaced()]
+		s.equal(isOnWhole || threads[comment.Text].Line == comment.Line, true)
 	}
 }
 

@@ -122,28 +122,44 @@ func (n threadNode) thread(all []*sdk.PullRequestComment) forge.Thread {
 	return thread
 }
 
-// Review implements [forge.Forge].
+// Review implements [forge.Forge]. A comment that the server's diff has no place for goes on the whole.
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
+	inside, outside, err := f.splitByDiff(ctx, pull.Number, review.Lines)
+	if err != nil {
+		return err
+	}
+	for _, comment := range outside {
+		if err := f.commentOnWhole(ctx, pull, comment.Unplaced()); err != nil {
+			return err
+		}
+	}
+	if review.Verdict == forge.NoVerdict && review.Text == "" && len(inside) == 0 {
+		return nil
+	}
 	request := &sdk.PullRequestReviewRequest{CommitID: new(string(pull.Commit)), Event: new(events[review.Verdict])}
 	request.Body = new(cmp.Or(review.Text, review.Reason))
-	for _, c := range review.Lines {
+	for _, c := range inside {
 		side := "RIGHT"
 		if c.Removed {
 			side = "LEFT"
 		}
 		request.Comments = append(request.Comments, &sdk.DraftReviewComment{Path: new(string(c.Path)), Line: &c.Line, Side: &side, Body: &c.Text})
 	}
-	_, _, err := f.client.PullRequests.CreateReview(ctx, f.owner, f.name, pull.Number, request)
+	_, _, err = f.client.PullRequests.CreateReview(ctx, f.owner, f.name, pull.Number, request)
+	return err
+}
+
+func (f *Forge) commentOnWhole(ctx context.Context, pull forge.PullRequest, text string) error {
+	_, _, err := f.client.Issues.CreateComment(ctx, f.owner, f.name, pull.Number, sdk.IssueCommentRequest{Body: text})
 	return err
 }
 
 // Reply implements [forge.Forge].
-func (f *Forge) Reply(ctx context.Context, pull forge.PullRequest, to forge.Thread, text string) (err error) {
+func (f *Forge) Reply(ctx context.Context, pull forge.PullRequest, to forge.Thread, text string) error {
 	if to.Path == "" {
-		_, _, err = f.client.Issues.CreateComment(ctx, f.owner, f.name, pull.Number, sdk.IssueCommentRequest{Body: text})
-	} else {
-		_, _, err = f.client.PullRequests.CreateCommentInReplyTo(ctx, f.owner, f.name, pull.Number, text, to.Comments[0].ID)
+		return f.commentOnWhole(ctx, pull, text)
 	}
+	_, _, err := f.client.PullRequests.CreateCommentInReplyTo(ctx, f.owner, f.name, pull.Number, text, to.Comments[0].ID)
 	return err
 }
 

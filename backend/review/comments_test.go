@@ -9,6 +9,7 @@ import (
 	"belay/backend/agent/feedback"
 	"belay/backend/git"
 	"belay/backend/git/gittest"
+	"belay/backend/plan"
 	"belay/backend/review"
 	"belay/backend/review/record"
 )
@@ -85,6 +86,20 @@ func TestThreadsFollowARenamedBranchAndNotItsOldName(t *testing.T) {
 	r.expectPlaces(review.Request{Target: "better"}, "a.txt:1")
 	r.expectPlaces(ofTopic)
 	r.expectPlaces(review.Request{})
+}
+
+func TestThreadsComeBackWithADetachedWorktreeAndDoNotPassToItsNamesake(t *testing.T) {
+	t.Parallel()
+	r := withTopic(t)
+	r.topic.Sh("git switch -q --detach")
+	detached := review.Request{Worktree: git.Path(r.topic.Dir)}
+	gittest.Must(r.Space.Reviews.Begin(t.Context(), detached, review.Spot{Path: "a.txt", Line: 1}, "Why?", record.Sent))
+	r.Do(plan.NewRequest("worktree_remove", plan.Args{"path": r.topic.Dir}))
+	r.Undo()
+	r.expectPlaces(detached, "a.txt:1")
+
+	r.Sh(`git worktree remove ../topic; GIT_COMMITTER_DATE="$(($(date +%s) + 5)) +0000" git worktree add -q --detach ../topic`)
+	r.expectPlaces(detached)
 }
 
 func TestABadCommentIsRefused(t *testing.T) {

@@ -14,11 +14,12 @@ import (
 )
 
 // ownership says which threads and marks are a subject's. They follow a branch that is renamed,
-// or that is made in the middle of the work, and do not pass to a new branch that has an old one's name.
+// or that is made in the middle of the work, and do not pass to a new branch or worktree that has an
+// old one's name.
 type ownership struct {
 	owner record.Owner
-	// began is when the branch was made, and renamed when it gave up each former name. Both are in
-	// seconds since the Unix epoch.
+	// began is when the branch was made, or with none the worktree, and renamed when it gave up each
+	// former name. Both are in seconds since the Unix epoch.
 	began   int64
 	renamed map[record.Owner]int64
 	// isFromHead is set if no other start was named for it.
@@ -37,8 +38,10 @@ func ownerOfPull(number int) record.Owner {
 }
 
 func ownerOf(branch git.RefName, worktreeID string) record.Owner {
-	return cmp.Or(record.Owner(branch), record.Owner("worktrees/"+worktreeID))
+	return cmp.Or(record.Owner(branch), ownerOfWorktree(worktreeID))
 }
+
+func ownerOfWorktree(id string) record.Owner { return record.Owner("worktrees/" + id) }
 
 var (
 	renameReason = regexp.MustCompile(`^Branch: renamed (\S+) to `)
@@ -50,7 +53,7 @@ const mostMoves = 1000
 // ownershipOf takes the subject's own worktree, if it has one.
 func ownershipOf(ctx context.Context, worktree *git.Repository, owner record.Owner) (ownership, error) {
 	o, err := namesOf(ctx, worktree, owner)
-	if err != nil || o.began == 0 {
+	if err != nil || !o.isFromHead {
 		return o, err
 	}
 	switches, err := worktree.Reflog(ctx, git.HeadRef, mostMoves)
@@ -72,11 +75,16 @@ func ownershipOf(ctx context.Context, worktree *git.Repository, owner record.Own
 // isMaking reports whether a move of HEAD is the one that made the branch.
 func (o ownership) isMaking(move git.ReflogEntry) bool {
 	match := switchReason.FindStringSubmatch(move.Reason)
-	return o.isFromHead && match != nil && move.Time-o.began <= 1 && o.hadName(record.Owner(git.BranchRef(match[2])), move.Time)
+	return match != nil && move.Time-o.began <= 1 && o.hadName(record.Owner(git.BranchRef(match[2])), move.Time)
 }
 
 func namesOf(ctx context.Context, repo *git.Repository, owner record.Owner) (ownership, error) {
 	o := ownership{owner: owner, renamed: map[record.Owner]int64{}}
+	if owner == ownerOfWorktree(repo.WorktreeID()) {
+		var err error
+		o.began, err = addedAt(ctx, repo)
+		return o, err
+	}
 	if git.RefName(owner).Kind() != git.Branch {
 		return o, nil
 	}
@@ -91,6 +99,19 @@ func namesOf(ctx context.Context, repo *git.Repository, owner record.Owner) (own
 		}
 	}
 	return o, err
+}
+
+// addedAt is when `git worktree add` gave a worktree its id, which an earlier one may have had. That
+// begins the reflog with a move that has no reason. It is zero for one that Belay has brought back.
+func addedAt(ctx context.Context, worktree *git.Repository) (int64, error) {
+	if worktree.WorktreeID() == "" {
+		return 0, nil
+	}
+	moves, err := worktree.Reflog(ctx, git.HeadRef, -1)
+	if len(moves) == 0 || moves[len(moves)-1].Reason != "" {
+		return 0, err
+	}
+	return moves[len(moves)-1].Time, nil
 }
 
 // ownershipHere is that of the open worktree. It is quicker than resolving a subject.

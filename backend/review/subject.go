@@ -32,7 +32,7 @@ type Subject struct {
 	Against string   `json:"against"`
 	// Trunk is the main branch.
 	Trunk git.RefName `json:"trunk"`
-	// Began is when its branch was made, in seconds since the Unix epoch, if that is known.
+	// Began is when its branch was made, or with none its worktree, in seconds since the Unix epoch, if that is known.
 	Began int64 `json:"began"`
 
 	ownership ownership

@@ -29,7 +29,10 @@ const (
 	ErrDropsAll      fault.Code = "rewrite_drops_all"
 )
 
-const titleRewrite message.Key = "title.rewrite"
+const (
+	titleRewrite message.Key = "title.rewrite"
+	titleDrop    message.Key = "title.drop_commits"
+)
 
 // maxRewritten keeps the list within what Windows allows in the environment.
 const maxRewritten = 400
@@ -101,7 +104,12 @@ func prepareRewrite(ctx context.Context, s *state.State, args RewriteArgs) (*ops
 	if err := s.CheckIdle(); err != nil {
 		return nil, err
 	}
-	title := titleRewrite.With("branch", s.BranchName())
+	commits, err := commitsOf(ctx, s, args.Todo)
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(commits)
+	title := titleOf(s, args.Todo, commits)
 	p, err := rewriting(ctx, s, title, args.Todo, s.Head)
 	if err != nil {
 		return nil, err
@@ -122,13 +130,26 @@ func prepareRewrite(ctx context.Context, s *state.State, args RewriteArgs) (*ops
 		return amended.Run(ctx, w)
 	}
 
-	commits, err := commitsOf(ctx, s, args.Todo)
-	if err != nil {
-		return nil, err
-	}
-	slices.Reverse(commits)
 	again := ops.NewRequest(rewriteAction, RewriteArgs{Todo: args.Todo, Carrying: alone})
 	return args.carry(ctx, s, p, again, depthsAfter(args.Todo, commits))
+}
+
+// titleOf calls a rewrite a drop if it does no more than that. commits has the oldest first.
+func titleOf(s *state.State, items []TodoItem, commits []git.Commit) message.Message {
+	var dropped []git.Commit
+	for i, item := range items {
+		isInPlace := item.Commit == commits[i].ID
+		switch {
+		case isInPlace && item.Verb == Drop:
+			dropped = append(dropped, commits[i])
+		case !isInPlace || item.Verb != Pick || item.Message != "":
+			return titleRewrite.With("branch", s.BranchName())
+		}
+	}
+	if len(dropped) == 0 {
+		return titleRewrite.With("branch", s.BranchName())
+	}
+	return titleDrop.With("branch", s.BranchName(), "count", len(dropped), "subject", dropped[0].Subject)
 }
 
 // checkMessages puts each new message before the commit-msg hook, as a reword in a

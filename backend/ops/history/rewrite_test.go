@@ -49,6 +49,18 @@ func TestARewriteMatchesItsPreviewAndIsUndone(t *testing.T) {
 	}
 }
 
+func TestARewriteThatOnlyDropsIsCalledSo(t *testing.T) {
+	t.Parallel()
+	u := separate(t)
+	for want, steps := range map[string][]string{
+		"Drop “C” from main":               {"drop C", "pick D"},
+		"Drop 2 commits from main":         {"drop B", "pick C", "drop D"},
+		"Rewrite the last commits of main": {"drop B", "pick D", "pick C"},
+	} {
+		u.ExpectSentence(u.Propose(u.RewriteRequest(steps...)).Preview.Title, want)
+	}
+}
+
 func TestARewriteStopsWhereItSaidAndKeepsANewMessageThroughARestart(t *testing.T) {
 	t.Parallel()
 	u := workspacetest.Open(gittest.WithCommits(t, 3))

@@ -85,6 +85,9 @@ func (n RefName) Excludes(other RefName) bool {
 
 func (n RefName) isBelow(other RefName) bool { return strings.HasPrefix(string(n), string(other)+"/") }
 
+// Typed is the full name as a request's argument has it.
+func (n RefName) Typed() string { return Path(n).String() }
+
 // MarshalText escapes the bytes that are not UTF-8, which a ref's name can hold as a
 // [Path] can.
 func (n RefName) MarshalText() ([]byte, error) { return Path(n).MarshalText() }

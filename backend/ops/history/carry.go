@@ -125,7 +125,7 @@ func (k *carrier) add(ctx context.Context, next follower) error {
 		return nil
 	}
 
-	args := RebaseBranchArgs{Target: git.Path(next.Name).String(), Onto: git.Path(onto.branch).String()}
+	args := RebaseBranchArgs{Target: next.Name.Typed(), Onto: onto.branch.Typed()}
 	if err := args.StandOn(ctx, k.state, next.Name, from); err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func (a *RebaseBranchArgs) StandOn(ctx context.Context, s *state.State, branch g
 		return err
 	}
 	below, err := s.Scratch.Commit(ctx, git.Revision(from))
-	a.From = git.Path(branch).String() + "~" + strconv.Itoa(above)
+	a.From = branch.Typed() + "~" + strconv.Itoa(above)
 	a.FromSubject = below.Subject
 	return err
 }
@@ -223,7 +223,7 @@ func (m branchMove) prepareVisit(ctx context.Context, s *state.State, args Rebas
 		args.Onto = string(m.onto.ID) // HEAD is about to be another
 	}
 	return ops.Compose(ctx, s,
-		branch.Checkout.Request(branch.CheckoutArgs{Target: git.Path(m.branch.Name).String()}),
+		branch.Checkout.Request(branch.CheckoutArgs{Target: m.branch.Name.Typed()}),
 		ops.NewRequest(rebaseBranchAction, args),
 		branch.Checkout.Request(branch.CheckoutArgs{Target: git.Path(cmp.Or(string(s.Head.Branch), string(s.Head.Commit))).String()}),
 	)

@@ -29,7 +29,7 @@ func (l landing) prepareApart(ctx context.Context) (*ops.Prepared, error) {
 		return ops.Compose(ctx, s,
 			branch.Checkout.Request(branch.CheckoutArgs{Target: l.args.Onto}),
 			l.alone(),
-			branch.Checkout.Request(branch.CheckoutArgs{Target: cmp.Or(typed(s.Head.Branch), string(s.Head.Commit))}),
+			branch.Checkout.Request(branch.CheckoutArgs{Target: cmp.Or(s.Head.Branch.Typed(), string(s.Head.Commit))}),
 		)
 	}
 

@@ -99,9 +99,6 @@ func (a attempt) tree(ctx context.Context, s *state.State) (git.Hash, error) {
 	return work.Tree, err
 }
 
-// typed is a ref's name as an argument has it.
-func typed(name git.RefName) string { return git.Path(name).String() }
-
 // fromRefuge asks for an operation again from outside the worktree that it removes.
 func (a attempt) fromRefuge(s *state.State, request plan.Request) error {
 	return &ops.ElsewhereError{Folder: a.refuge, Request: request, Refusal: worktree.ErrWorktreeInUse.With("path", s.Repo.Root())}

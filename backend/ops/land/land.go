@@ -99,7 +99,7 @@ func (a Args) resolve(ctx context.Context, s *state.State) (l landing, err error
 		if err != nil {
 			return landing{}, err
 		}
-		a.Onto = typed(trunk.Local.Name)
+		a.Onto = trunk.Local.Name.Typed()
 	}
 	if l.onto, err = s.ExistingRef(git.Branch, a.Onto); err != nil {
 		return landing{}, err
@@ -112,9 +112,9 @@ func (a Args) resolve(ctx context.Context, s *state.State) (l landing, err error
 	case l.worktree != nil && l.worktree.IsBusy():
 		return landing{}, ErrBusy.With("path", l.worktree.Path)
 	}
-	l.args.Onto = typed(l.onto.Name)
+	l.args.Onto = l.onto.Name.Typed()
 	if l.branch.Name != "" {
-		l.args.Naming = Naming{Target: typed(l.branch.Name)}
+		l.args.Naming = Naming{Target: l.branch.Name.Typed()}
 	}
 	return l, nil
 }

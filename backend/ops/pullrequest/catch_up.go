@@ -98,8 +98,6 @@ func (c *catchingUp) try(ctx context.Context, steps ...plan.Request) (isAdded bo
 	return true
 }
 
-func typed(name git.RefName) string { return git.Path(name).String() }
-
 func (c *catchingUp) updateTrunk(ctx context.Context, trunk git.Trunk, merged git.RefName) {
 	current := c.state.Head.Branch
 	switch {
@@ -107,10 +105,10 @@ func (c *catchingUp) updateTrunk(ctx context.Context, trunk git.Trunk, merged gi
 	case current == trunk.Local.Name:
 		c.try(ctx, sync.Pull.Request(sync.Args{}))
 	default:
-		c.try(ctx, branch.Update.Request(branch.UpdateArgs{Target: typed(trunk.Local.Name)}))
+		c.try(ctx, branch.Update.Request(branch.UpdateArgs{Target: trunk.Local.Name.Typed()}))
 	}
 	if current == merged && merged != "" && c.state.Repo.WorktreeID() == "" {
-		c.try(ctx, branch.Checkout.Request(branch.CheckoutArgs{Target: typed(trunk.Local.Name)}))
+		c.try(ctx, branch.Checkout.Request(branch.CheckoutArgs{Target: trunk.Local.Name.Typed()}))
 	}
 }
 
@@ -120,11 +118,11 @@ func (c *catchingUp) restack(ctx context.Context, survey branches.Survey, merged
 		standing, err := c.state.SyncOf(ctx, git.Head{Branch: each.Name, Commit: each.Tip}, "")
 		// One that was never pushed stays private, and one that has others' commits is not overwritten.
 		if to := standing.Destination; err == nil && !each.Merged && to.Tip != "" && to.Behind == 0 && to.Where.Ref == each.Name {
-			above = append(above, sync.PushBranch.Request(sync.PushBranchArgs{Target: typed(each.Name)}))
+			above = append(above, sync.PushBranch.Request(sync.PushBranchArgs{Target: each.Name.Typed()}))
 		}
 	}
 	hasAbove := slices.ContainsFunc(survey.Branches, func(each branches.Branch) bool { return each.Parent == merged.Name && !each.Merged })
-	if hasAbove && c.try(ctx, stack.Restack.Request(stack.Args{Target: typed(merged.Name)})) && len(above) > 0 {
+	if hasAbove && c.try(ctx, stack.Restack.Request(stack.Args{Target: merged.Name.Typed()})) && len(above) > 0 {
 		c.try(ctx, above...)
 	}
 }
@@ -140,7 +138,7 @@ func (c *catchingUp) remove(ctx context.Context, trunk git.Trunk, merged branche
 		c.try(ctx, sync.DeleteBranch.Request(sync.DeleteBranchArgs{Target: to.Name}))
 	}
 	tree, err := s.Scratch.TreeOf(ctx, merged.Tip)
-	landed := &land.Landed{Tree: tree, Onto: typed(trunk.Local.Name), Before: trunk.Local.Commit}
-	c.try(ctx, land.ThrowAway.Request(land.ThrowAwayArgs{Naming: land.Naming{Target: typed(merged.Name)}, Landed: landed}))
+	landed := &land.Landed{Tree: tree, Onto: trunk.Local.Name.Typed(), Before: trunk.Local.Commit}
+	c.try(ctx, land.ThrowAway.Request(land.ThrowAwayArgs{Naming: land.Naming{Target: merged.Name.Typed()}, Landed: landed}))
 	return err
 }

@@ -64,7 +64,7 @@ func findSource(ctx context.Context, s *state.State, known forge.Known, target s
 	if target == "" && s.Head.Branch == "" {
 		return source{}, ops.ErrDetached
 	}
-	ref, err := s.ExistingRef(git.Branch, cmp.Or(target, typed(s.Head.Branch)))
+	ref, err := s.ExistingRef(git.Branch, cmp.Or(target, s.Head.Branch.Typed()))
 	if err != nil {
 		return source{}, err
 	}
@@ -100,7 +100,7 @@ func prepareOpen(ctx context.Context, s *state.State, args OpenArgs) (*ops.Prepa
 	case from.to.Tip == from.ref.Commit:
 		p, err = prepareCreate(ctx, s, known, from, proposal)
 	default:
-		args.Target = typed(from.ref.Name)
+		args.Target = from.ref.Name.Typed()
 		p, err = ops.Compose(ctx, s, sync.PushBranch.Request(sync.PushBranchArgs{Target: args.Target}), ops.NewRequest(openAction, args))
 	}
 	if err != nil {
@@ -158,7 +158,7 @@ func usualBase(ctx context.Context, s *state.State, known forge.Known, from sour
 	if err != nil || parent.Name == "" || parent.Merged {
 		return known.Trunk, err
 	}
-	below, err := findSource(ctx, s, known, typed(parent.Name))
+	below, err := findSource(ctx, s, known, parent.Name.Typed())
 	if err != nil || below.to.Tip == "" || known.Forks[below.to.Where.Remote] != "" {
 		return known.Trunk, ctx.Err()
 	}

@@ -51,7 +51,7 @@ func prepareOpenStack(ctx context.Context, s *state.State, args OpenStackArgs) (
 		if each.Merged {
 			continue
 		}
-		target := typed(each.Name)
+		target := each.Name.Typed()
 		from, err := findSource(ctx, s, known, target)
 		if err != nil {
 			return nil, err

@@ -49,7 +49,7 @@ func preparePush(ctx context.Context, s *state.State, args PushArgs) (*ops.Prepa
 		case to.Behind > 0 && to.Ahead == 0:
 			notes.Warn(noteOnlyBehind.With("branch", each.Name.Short(), "other", to.Name))
 		default:
-			steps = append(steps, sync.PushBranch.Request(sync.PushBranchArgs{Target: typed(each.Name), Args: sync.Args{Remote: args.Remote}}))
+			steps = append(steps, sync.PushBranch.Request(sync.PushBranchArgs{Target: each.Name.Typed(), Args: sync.Args{Remote: args.Remote}}))
 		}
 	}
 	if len(steps) == 0 {

@@ -107,7 +107,7 @@ func (r *restacking) add(ctx context.Context, each branches.Branch) error {
 		return err
 	}
 	r.moved[each.Name] = true
-	args := history.RebaseBranchArgs{Target: typed(each.Name), Onto: typed(onto.Name)}
+	args := history.RebaseBranchArgs{Target: each.Name.Typed(), Onto: onto.Name.Typed()}
 	if err := args.StandOn(ctx, r.state, each.Name, from); err != nil {
 		return err
 	}

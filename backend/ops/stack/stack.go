@@ -33,7 +33,7 @@ func (a Args) find(ctx context.Context, s *state.State) (stack, error) {
 	if a.Target == "" && s.Head.Branch == "" {
 		return stack{}, cmp.Or[error](s.CheckIdle(), ops.ErrDetached)
 	}
-	ref, err := s.ExistingRef(git.Branch, cmp.Or(a.Target, typed(s.Head.Branch)))
+	ref, err := s.ExistingRef(git.Branch, cmp.Or(a.Target, s.Head.Branch.Typed()))
 	if err != nil {
 		return stack{}, err
 	}
@@ -46,6 +46,3 @@ func (a Args) find(ctx context.Context, s *state.State) (stack, error) {
 	}
 	return stack{trunk: survey.Trunk, branches: survey.StackOf(ref.Name), name: ref.Name.Short()}, nil
 }
-
-// typed is a name as an argument has it.
-func typed(name git.RefName) string { return git.Path(name).String() }

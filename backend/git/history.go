@@ -86,6 +86,15 @@ func (r *HistoryReader) Log(ctx context.Context, req LogRequest) ([]Commit, erro
 	return r.readCommits(ctx, command)
 }
 
+// OnlyOn lists the newest commits that rev has, and another commit lacks.
+func (r *HistoryReader) OnlyOn(ctx context.Context, rev Revision, other Hash, limit int) ([]Commit, error) {
+	tip, err := r.objects.Resolve(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	return r.Log(ctx, LogRequest{From: tip, Not: other, Limit: limit})
+}
+
 // Commits reads the given commits, in the given order.
 func (r *HistoryReader) Commits(ctx context.Context, ids ...Hash) ([]Commit, error) {
 	if len(ids) == 0 {

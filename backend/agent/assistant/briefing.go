@@ -1,7 +1,6 @@
 package assistant
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -197,8 +196,8 @@ func (e *exchange) askOnce(ctx context.Context, b briefing, onText func(string))
 		e.messages = []llm.Message{asked}
 		e.remember(said.Content)
 	}
-	if said.Content == "" {
-		return "", cmp.Or(err, error(ErrNoAnswer))
+	if said.Content == "" && err == nil {
+		return "", ErrNoAnswer
 	}
 	return said.Content, err
 }

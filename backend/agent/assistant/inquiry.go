@@ -29,16 +29,21 @@ func (e *exchange) answerInquiry(ctx context.Context, inquiry guide.Inquiry) (st
 		}
 		return e.askOnce(ctx, b, e.output.text())
 	}
-	err := e.addOverview(ctx, &b)
+	status, err := e.host.Repository().Status(ctx)
+	if err != nil {
+		return "", err
+	}
+	if err := e.addOverview(ctx, &b, status); err != nil {
+		return "", err
+	}
 	b.add("The exchange before this question", e.lastExchange())
 	switch {
-	case err != nil:
 	case inquiry.Edits:
 		err = e.addEdits(ctx, &b, "")
 	case inquiry.Commit != "":
 		err = e.addCommit(ctx, &b, git.Revision(inquiry.Commit), "")
 	case inquiry.Branch != "":
-		err = e.addBranch(ctx, &b, inquiry.Branch)
+		err = e.addBranch(ctx, &b, inquiry.Branch, status)
 	default:
 		e.addRead(ctx, &b, "search_code", "query", inquiry.Keyword)
 		for _, path := range inquiry.Files {
@@ -64,12 +69,8 @@ func (e *exchange) addRead(ctx context.Context, b *briefing, tool, name, value s
 }
 
 // addOverview says in few words how the repository stands, since a small model reads slowly.
-func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
+func (e *exchange) addOverview(ctx context.Context, b *briefing, status git.Status) error {
 	repo := e.host.Repository()
-	status, err := repo.Status(ctx)
-	if err != nil {
-		return err
-	}
 	refs, err := repo.RefSummaries(ctx)
 	if err != nil {
 		return err
@@ -82,10 +83,6 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 	if err != nil {
 		return err
 	}
-	incoming, err := e.incoming(ctx, status)
-	if err != nil {
-		return err
-	}
 	slices.SortStableFunc(refs, func(a, b git.RefSummary) int { return cmp.Compare(b.Time, a.Time) })
 	refs = slices.DeleteFunc(refs, func(ref git.RefSummary) bool { return ref.Name.Kind() != git.Branch })
 	facts := []string{
@@ -95,7 +92,11 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 		listed("Stashes", stashes, func(stash git.Stash) string { return stash.Message.String() }),
 		listed("Latest commits, from the last one back", commits, subjectOf),
 	}
-	if len(incoming) > 0 {
+	if status.Behind > 0 {
+		incoming, err := repo.OnlyOn(ctx, "@{upstream}", status.Head, listedCommits)
+		if err != nil {
+			return err
+		}
 		facts = append(facts, listed("Commits that only the remote has", incoming, subjectOf))
 	}
 	for _, id := range e.allPlans()[max(0, len(e.allPlans())-recalledPlans):] {
@@ -103,19 +104,6 @@ func (e *exchange) addOverview(ctx context.Context, b *briefing) error {
 	}
 	b.add("The repository", e.redactor.Redact(strings.Join(facts, "\n")))
 	return nil
-}
-
-// incoming lists the newest commits that a pull would bring.
-func (e *exchange) incoming(ctx context.Context, status git.Status) ([]git.Commit, error) {
-	if status.Behind == 0 {
-		return nil, nil
-	}
-	repo := e.host.Repository()
-	tip, err := repo.Resolve(ctx, "@{upstream}")
-	if err != nil {
-		return nil, err
-	}
-	return repo.Log(ctx, git.LogRequest{From: tip, Not: status.Head, Limit: listedCommits})
 }
 
 func subjectOf(commit git.Commit) string { return commit.Subject }
@@ -143,13 +131,11 @@ func listed[T any](title string, items []T, nameOf func(T) string) string {
 }
 
 // addBranch adds the commits that it has and the current one lacks.
-func (e *exchange) addBranch(ctx context.Context, b *briefing, name string) error {
-	repo := e.host.Repository()
-	tip, err := repo.Resolve(ctx, git.Revision(name))
-	if err != nil || name == e.branch.Load().Short() {
-		return err
+func (e *exchange) addBranch(ctx context.Context, b *briefing, name string, status git.Status) error {
+	if name == status.Branch {
+		return nil
 	}
-	commits, err := repo.Log(ctx, git.LogRequest{From: tip, Not: git.Hash(git.HeadRef), Limit: describedCommits})
+	commits, err := e.host.Repository().OnlyOn(ctx, git.Revision(name), status.Head, describedCommits)
 	subjects := listed("It has these commits, which are not merged into the current branch", commits, subjectOf)
 	b.add(fmt.Sprintf("The branch %q", name), e.redactor.Redact(subjects))
 	return err

@@ -1,7 +1,6 @@
 package guide
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,23 +14,21 @@ import (
 )
 
 // branches lists the local ones and then the remote ones that have no local one, the newest first.
-func (i *interview) branches(ctx context.Context) (all []git.RefSummary, _ error) {
-	refs, err := i.repo().RefSummaries(ctx)
-	slices.SortStableFunc(refs, func(a, b git.RefSummary) int { return cmp.Compare(b.Time, a.Time) })
+func (i *interview) branches() (all []git.RefSummary) {
 	followed := map[git.RefName]bool{}
-	for _, ref := range refs {
+	for _, ref := range i.refs {
 		if ref.Name.Kind() == git.Branch {
 			all = append(all, ref)
 			followed[ref.Upstream] = true
 		}
 	}
-	for _, ref := range refs {
+	for _, ref := range i.refs {
 		// One that is followed stands for its local branch, unless it is asked for by name.
 		if ref.Name.Kind() == git.RemoteBranch && (!followed[ref.Name] || i.names(ref.Name)) {
 			all = append(all, ref)
 		}
 	}
-	return all, err
+	return all
 }
 
 // names reports whether the wish has a ref's name as a word of its own, outside a new message.
@@ -42,21 +39,20 @@ func (i *interview) names(ref git.RefName) bool {
 var refLike = regexp.MustCompile(`\w(?:[\w./-]*\w)?`)
 
 // named lists the branches that the wish has as words of their own, besides these.
-func (i *interview) named(ctx context.Context, besides ...string) (names []string, _ error) {
-	all, err := i.branches(ctx)
-	for _, ref := range all {
+func (i *interview) named(besides ...string) (names []string) {
+	for _, ref := range i.branches() {
 		if name := ref.Name.Short(); i.names(ref.Name) && !slices.Contains(besides, name) {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	return names
 }
 
 // withFamiliarNames is the wish with its branches called as those of the examples are, which shows a
 // small model that they are branches. A name such as "stash" stays, since it may be meant as a word.
-func (i *interview) withFamiliarNames(ctx context.Context) (string, error) {
+func (i *interview) withFamiliarNames() string {
 	gitWords := refLike.FindAllString(promptNamed("steps").instructions, -1)
-	names, err := i.named(ctx, gitWords...)
+	names := i.named(gitWords...)
 	return refLike.ReplaceAllStringFunc(i.wish.Text, func(word string) string {
 		switch {
 		case !slices.Contains(names, word):
@@ -65,22 +61,18 @@ func (i *interview) withFamiliarNames(ctx context.Context) (string, error) {
 			return "develop"
 		}
 		return "spike"
-	}), err
+	})
 }
 
 func isMain(branch string) bool { return branch == "main" || branch == "master" }
 
 // whichBranch offers all but those left out.
 func (i *interview) whichBranch(ctx context.Context, asked string, leftOut ...string) (string, error) {
-	all, err := i.branches(ctx)
-	if err != nil {
-		return "", err
-	}
 	var options choices[string]
 	if i.branch != "" && !slices.Contains(leftOut, i.branch) {
 		options.add(i.labelOf(i.branch), i.branch)
 	}
-	for _, ref := range all {
+	for _, ref := range i.branches() {
 		if name := ref.Name.Short(); name != i.branch && !slices.Contains(leftOut, name) {
 			options.add(name, name)
 		}
@@ -92,9 +84,9 @@ func (i *interview) whichBranch(ctx context.Context, asked string, leftOut ...st
 
 // thisOrNamed is the current branch, unless a wish for one thing names another and means that.
 func (i *interview) thisOrNamed(ctx context.Context, asked string) (string, error) {
-	others, err := i.named(ctx, i.branch, i.status.Upstream)
+	others := i.named(i.branch, i.status.Upstream)
 	if len(others) == 0 || len(i.intents) > 1 {
-		return i.branch, err
+		return i.branch, nil
 	}
 	return i.whichBranch(ctx, asked)
 }
@@ -129,7 +121,7 @@ func (i *interview) createBranch(ctx context.Context) error {
 		return err
 	}
 	args := plan.Args{"name": name}
-	others, err := i.named(ctx, name, i.branch)
+	others := i.named(name, i.branch)
 	if len(others) > 0 && len(i.intents) == 1 {
 		args["target"], err = i.whichBranch(ctx, "Which branch should the new one start from?")
 	}
@@ -187,10 +179,7 @@ func (i *interview) merge(ctx context.Context) error {
 		i.add("merge", plan.Args{"target": other})
 		return nil
 	}
-	partners, err := i.named(ctx, other, i.branch)
-	if err != nil {
-		return err
-	}
+	partners := i.named(other, i.branch)
 	type direction struct{ source, into string }
 	var options choices[direction]
 	for _, partner := range append(partners, i.branch) {

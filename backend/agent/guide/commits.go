@@ -35,10 +35,7 @@ func (i *interview) recent(ctx context.Context) (line []git.Commit, _ error) {
 
 // elsewhere lists the newest commits of other branches that HEAD lacks.
 func (i *interview) elsewhere(ctx context.Context) (all []git.Commit, _ error) {
-	refs, err := i.branches(ctx)
-	if err != nil {
-		return nil, err
-	}
+	refs := i.branches()
 	slices.SortStableFunc(refs, func(a, b git.RefSummary) int {
 		return cmp.Compare(likeness(b.Name.Short(), i.wish.Text), likeness(a.Name.Short(), i.wish.Text))
 	})
@@ -53,15 +50,11 @@ func (i *interview) elsewhere(ctx context.Context) (all []git.Commit, _ error) {
 }
 
 func (i *interview) onlyOn(ctx context.Context, branch string) ([]git.Commit, error) {
-	tip, err := i.repo().Resolve(ctx, git.Revision(branch))
-	if err != nil {
-		return nil, err
-	}
 	here, err := i.tip(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return i.repo().Log(ctx, git.LogRequest{From: tip, Not: here, Limit: branchCommits})
+	return i.repo().OnlyOn(ctx, git.Revision(branch), here, branchCommits)
 }
 
 var commitID = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)

@@ -4,8 +4,10 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -69,9 +71,22 @@ func (g Guide) Read(ctx context.Context, wish Wish) ([]Reading, error) {
 	if err != nil {
 		return nil, err
 	}
+	refs, err := g.Host.Repository().RefSummaries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(refs, func(a, b git.RefSummary) int { return cmp.Compare(b.Time, a.Time) })
 	answers := &answers{given: map[string][]string{}}
 	read := func() (Reading, error) {
-		i := interview{Guide: g, wish: wish, status: status, branch: status.Branch, head: git.Revision(git.HeadRef), answers: answers}
+		i := interview{
+			Guide:   g,
+			wish:    wish,
+			status:  status,
+			refs:    refs,
+			answers: answers,
+			branch:  status.Branch,
+			head:    git.Revision(git.HeadRef),
+		}
 		return i.read(ctx)
 	}
 	first, err := read()
@@ -91,8 +106,10 @@ func (g Guide) Read(ctx context.Context, wish Wish) ([]Reading, error) {
 // interview is one pass through the questions that a wish raises.
 type interview struct {
 	Guide
-	wish    Wish
-	status  git.Status
+	wish   Wish
+	status git.Status
+	// refs has the newest first.
+	refs    []git.RefSummary
 	answers *answers
 
 	// steps are those found so far, and branch is the one that they end on.

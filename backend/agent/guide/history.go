@@ -147,11 +147,9 @@ func (i *interview) squash(ctx context.Context) error {
 
 // cherryPick counts from the tip of the branch that is named, if one is.
 func (i *interview) cherryPick(ctx context.Context) error {
-	names, err := i.named(ctx, i.branch)
-	if err != nil {
-		return err
-	}
+	names := i.named(i.branch)
 	var line, others []git.Commit
+	var err error
 	if len(names) == 1 {
 		i.usedBranches = append(i.usedBranches, names[0])
 		line, err = i.onlyOn(ctx, names[0])

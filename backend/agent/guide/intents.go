@@ -82,11 +82,7 @@ func just(action plan.Action) func(*interview, context.Context) error {
 }
 
 func (i *interview) read(ctx context.Context) (Reading, error) {
-	text, err := i.withFamiliarNames(ctx)
-	if err != nil {
-		return Reading{}, err
-	}
-	named, err := i.ask(ctx, question{prompt: "steps", text: text, options: intents(), most: maxSteps})
+	named, err := i.ask(ctx, question{prompt: "steps", text: i.withFamiliarNames(), options: intents(), most: maxSteps})
 	switch {
 	case err != nil:
 		return Reading{}, err

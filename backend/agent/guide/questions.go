@@ -50,12 +50,12 @@ func (i *interview) readQuestion(ctx context.Context, topic string) (Reading, er
 }
 
 // adviceAskedOf looks at a branch that it names, since the advice may turn on what only that has.
-func (i *interview) adviceAskedOf(ctx context.Context) (Inquiry, error) {
-	names, err := i.named(ctx, i.branch)
+func (i *interview) adviceAskedOf(context.Context) (Inquiry, error) {
+	names := i.named(i.branch)
 	if len(names) == 0 {
-		return Inquiry{}, err
+		return Inquiry{}, nil
 	}
-	return Inquiry{Branch: names[0]}, err
+	return Inquiry{Branch: names[0]}, nil
 }
 
 func (i *interview) branchAskedOf(ctx context.Context) (Inquiry, error) {

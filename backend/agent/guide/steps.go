@@ -27,8 +27,7 @@ func (i *interview) readChange(ctx context.Context) (Reading, error) {
 	if len(i.steps) == 1 {
 		request = i.steps[0]
 	}
-	unused, err := i.unusedBranch(ctx)
-	return Reading{Request: &request, UnusedBranch: unused}, err
+	return Reading{Request: &request, UnusedBranch: i.unusedBranch()}, nil
 }
 
 func (i *interview) add(action plan.Action, args plan.Args) {
@@ -52,13 +51,13 @@ func (i *interview) tip(ctx context.Context) (git.Hash, error) {
 }
 
 // unusedBranch finds one that the wish names and no step has to do with.
-func (i *interview) unusedBranch(ctx context.Context) (string, error) {
-	names, err := i.named(ctx, slices.Concat(i.usedBranches, []string{i.status.Branch, i.status.Upstream})...)
+func (i *interview) unusedBranch() string {
+	names := i.named(slices.Concat(i.usedBranches, []string{i.status.Branch, i.status.Upstream})...)
 	if i.has(impliesMain...) {
 		names = slices.DeleteFunc(names, isMain)
 	}
 	if len(names) == 0 || i.has(impliesAny...) {
-		return "", err
+		return ""
 	}
-	return names[0], err
+	return names[0]
 }

@@ -78,6 +78,13 @@ func (c *Changes) Diff(call Call, request compare.Request) (compare.Result, erro
 	})
 }
 
+// Find lists the lines that have a text, in the diffs of several files.
+func (c *Changes) Find(call Call, search compare.Search) (compare.Found, error) {
+	return inWorktree(c.window, call, func(ctx context.Context, s *workspace.Workspace) (compare.Found, error) {
+		return compare.Find(ctx, review.Objects(s.Repo, s.Points), search)
+	})
+}
+
 // OpenIn shows a file, or with no path the worktree, in the "editor", a "terminal"
 // or the file manager's "folder".
 func (c *Changes) OpenIn(call Call, tool string, path git.Path) error {

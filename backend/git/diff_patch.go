@@ -38,6 +38,9 @@ var patchFlags = []string{
 	"--submodule=short", "--ignore-submodules=none", "--diff-algorithm=histogram", "-O" + os.DevNull,
 }
 
+// Git treats a bigger file as binary, rather than read it all to compare.
+var patchConfig = []string{"core.bigFileThreshold=64m"}
+
 // Patch returns the unified diff of exactly one file.
 func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error) {
 	command := run.Command{
@@ -46,8 +49,7 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 		Operands:  []string{r.layout.format.treeish(req.From)},
 		Paths:     convert[string](req.File.Paths()),
 		MaxOutput: req.MaxBytes,
-		// Git treats a bigger file as binary, rather than read it all to compare.
-		Config: []string{"core.bigFileThreshold=64m"},
+		Config:    patchConfig,
 	}
 	if req.Whole {
 		command.Flags = slices.Concat(command.Flags, []string{"--unified=100000000"})
@@ -57,7 +59,7 @@ func (r *DiffReader) Patch(ctx context.Context, req PatchRequest) ([]byte, error
 	}
 	if req.Driver != "" {
 		command.Flags = slices.Concat(command.Flags, []string{"--textconv"})
-		command.Config = append(command.Config, "diff."+req.Driver+".cachetextconv=false") // the cache is a ref
+		command.Config = slices.Concat(patchConfig, []string{"diff." + req.Driver + ".cachetextconv=false"}) // the cache is a ref
 	}
 	switch {
 	case req.File.Kind == Nested:
@@ -95,21 +97,55 @@ func (r *DiffReader) untrackedPatch(ctx context.Context, file Change, command ru
 	return out.Stdout, err
 }
 
+// Patches compares two trees in one run, and returns the patch of each of some paths that differs.
+// A file that was renamed counts as deleted and added.
+func (r *DiffReader) Patches(ctx context.Context, from, to Hash, paths []Path, maxBytes int) (map[Path][]byte, error) {
+	out, err := r.git.Run(ctx, run.Command{
+		Name:      "diff-tree",
+		Flags:     slices.Concat(patchFlags, []string{"--no-renames"}),
+		Operands:  []string{string(from), string(to)},
+		MaxOutput: maxBytes,
+		Config:    patchConfig,
+	})
+	sections := sectionsByHeader(out.Stdout)
+	patches := map[Path][]byte{}
+	for _, path := range paths {
+		patches[path] = sections[sectionHeader(path, path)]
+	}
+	return patches, err
+}
+
+func sectionHeader(from, to Path) string {
+	return "diff --git " + run.QuoteIfNeeded("a/"+string(from)) + " " + run.QuoteIfNeeded("b/"+string(to)) + "\n"
+}
+
+func isSectionHeader(line []byte) bool { return bytes.HasPrefix(line, []byte("diff --git ")) }
+
+func sectionsByHeader(patch []byte) map[string][]byte {
+	sections := map[string][]byte{}
+	var header string
+	for line := range bytes.Lines(patch) {
+		if isSectionHeader(line) {
+			header = string(line)
+		}
+		sections[header] = append(sections[header], line...)
+	}
+	return sections
+}
+
 // sectionsOf keeps the parts of a patch that are about paths themselves. A path
 // that is a folder on one side also matches every file inside it.
 func sectionsOf(patch []byte, paths []Path) []byte {
 	var headers []string
 	for _, from := range paths {
 		for _, to := range paths {
-			oldName := run.QuoteIfNeeded("a/" + string(from))
-			newName := run.QuoteIfNeeded("b/" + string(to))
-			headers = append(headers, "diff --git "+oldName+" "+newName+"\n")
+			headers = append(headers, sectionHeader(from, to))
 		}
 	}
 	var kept []byte
 	wanted := false
 	for line := range bytes.Lines(patch) {
-		if bytes.HasPrefix(line, []byte("diff --git ")) {
+		if isSectionHeader(line) {
 			wanted = slices.Contains(headers, string(line))
 		}
 		if wanted {

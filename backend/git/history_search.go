@@ -30,11 +30,19 @@ type Search struct {
 	Text string `json:"text"`
 }
 
+// CheckSearch fails with [ErrBadSearch] unless a text can be looked for.
+func CheckSearch(text string) error {
+	if text == "" || len(text) > maxSearchBytes || strings.ContainsAny(text, "\n\x00") {
+		return ErrBadSearch.With("limit", maxSearchBytes)
+	}
+	return nil
+}
+
 // Search lists the newest matches among the commits that tips reach.
 func (r *HistoryReader) Search(ctx context.Context, tips []Hash, search Search, limit int) ([]Commit, error) {
 	text := strings.TrimSpace(search.Text)
-	if text == "" || len(text) > maxSearchBytes || strings.ContainsAny(text, "\n\x00") {
-		return nil, ErrBadSearch.With("limit", maxSearchBytes)
+	if err := CheckSearch(text); err != nil {
+		return nil, err
 	}
 	span := Range{Include: tips}
 	if span.isEmpty() {

@@ -35,6 +35,23 @@ test("a diff is coloured, expanded, searched, copied and laid side by side", asy
   await expect.poll(async () => (await left.boundingBox()).y - (await right.boundingBox()).y).toBe(0);
 });
 
+test("Find goes through all files of a commit, also where lines wrap", async ({ repo, launch, page, ui }) => {
+  repo.sh(`long=$(seq -s ' ' 150); for name in a b c; do seq -f "$name%g $long" 100 >$name.txt; done
+    sed -i '80s/.*/needle/' b.txt; sed -i '3s/.*/a needle/' c.txt; git add -A; git commit -qm First`);
+  await launch(repo.dir);
+  await ui.history.getByText("First").click();
+  await expect(ui.diff).toContainText("a1 1 2");
+  await page.keyboard.press("Control+Shift+l");
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("needle");
+  const found = ui.diff.locator("[data-cursor=true] code");
+  for (const text of ["needle", "a needle", "needle"]) {
+    await expect(found).toHaveText(text);
+    await expect(found).toBeInViewport();
+    await page.keyboard.press("Enter");
+  }
+});
+
 test("each special change has a row that says what it is", async ({ repo, launch, page, ui }) => {
   const image = async (width) =>
     writeFileSync(join(repo.dir, "a.png"), await page.screenshot({ clip: { x: 0, y: 0, width, height: 4 } }));

@@ -275,3 +275,47 @@ test("a new worktree has a base, a set-up command and an agent", async ({ repo, 
   await ui.approve();
   await expect.poll(() => repo.sh("cat ../retry/log || true")).toBe("1\nagent");
 });
+
+test("Find goes through all files, opens a folded one, and holds still while the agent writes", async ({
+  repo,
+  topic,
+  review,
+  launch,
+  page,
+}) => {
+  topic.sh(`for n in $(seq 10 30); do seq -f "line $n %g" 200 >file$n.txt; done
+    sed -i '150s/$/ Needle/' file12.txt file29.txt; sed -i 's/^a5$/needle/' a.txt`);
+  await launch(repo.dir);
+  await review.row("topic").click();
+  await review.viewed("a.txt").click();
+  await expect(review.viewed("a.txt")).toBeChecked();
+  const count = review.view.getByRole("status").filter({ hasText: "lines" });
+  const found = review.view.locator("[data-cursor=true] code");
+  async function expectAt(place, text) {
+    await expect(count).toHaveText(place);
+    await expect(found).toHaveText(text);
+    await expect(found).toBeInViewport();
+  }
+
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("NEEDLE");
+  await expectAt("1 of 3 lines", "needle");
+  await page.keyboard.press("Shift+Enter");
+  await expectAt("3 of 3 lines", "line 29 150 Needle");
+  await page.keyboard.press("Shift+Enter");
+  await expectAt("2 of 3 lines", "line 12 150 Needle");
+  await expect(review.files.getByRole("row", { selected: true })).toContainText("file12.txt");
+  await expectAccessible(page);
+
+  await found.hover();
+  await page.mouse.wheel(0, 1500);
+  await expect(found).not.toBeInViewport();
+  topic.sh("echo needle >>file30.txt");
+  await expect(count).toHaveText("2 of 4 lines");
+  await expect(found).not.toBeInViewport();
+
+  await review.view.getByRole("textbox", { name: "Find in the diff" }).fill("line");
+  await expectAt("1 of more than 500 lines", "line 10 1");
+  await page.keyboard.press("Escape");
+  await expect(review.view.locator("[data-found]")).toHaveCount(0);
+});

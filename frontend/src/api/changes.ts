@@ -1,6 +1,6 @@
 import { hashKey, keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { Committer, CountLines, Diff, FindMoves, OpenIn, Status } from "../../wailsjs/go/app/Changes";
+import { Committer, CountLines, Diff, Find, FindMoves, OpenIn, Status } from "../../wailsjs/go/app/Changes";
 import { Situation } from "../../wailsjs/go/app/Conflicts";
 import { cache } from "./cache";
 import { call } from "./call";
@@ -82,8 +82,17 @@ export const changeOf = ({ path, originalPath, kind }: Comparison["file"]) => ({
 
 export type DiffOptions = Omit<DiffRequest, "file" | "from" | "to" | "versions">;
 
-function diffQuery({ file, from, to, versions, worktree }: Comparison, options: DiffOptions) {
-  const request = { ...options, file: changeOf(file), from, to, versions };
+const requestOf = ({ file, from, to, versions }: Comparison, options: DiffOptions) => ({
+  ...options,
+  file: changeOf(file),
+  from,
+  to,
+  versions,
+});
+
+function diffQuery(comparison: Comparison, options: DiffOptions) {
+  const { to, versions, worktree } = comparison;
+  const request = requestOf(comparison, options);
   return queryOptions({
     queryKey: [to || versions ? "objects" : "files", "diff", request, worktree],
     queryFn: ({ signal }) => call((c) => Diff(c, request), signal, worktree),
@@ -98,6 +107,20 @@ export const useDiff = (comparison: Comparison, options: DiffOptions = {}, enabl
 
 export const prefetchDiff = (comparison: Comparison, options: DiffOptions) =>
   cache.prefetchQuery(diffQuery(comparison, options));
+
+/** The lines that have a text. Once they are known, they stay while the diffs are searched again. */
+export function useFoundLines(diffs: (Comparison & { options: DiffOptions })[], text: string) {
+  const search = { text, files: diffs.map((diff) => requestOf(diff, diff.options)) };
+  const worktree = diffs[0]?.worktree;
+  const { data, error } = useQuery({
+    enabled: text !== "",
+    queryKey: ["objects", "found", search, worktree],
+    queryFn: async ({ signal }) => ({ text, ...(await call((c) => Find(c, search), signal, worktree)) }),
+    placeholderData: keepPreviousData,
+    gcTime: 5000,
+  });
+  return { found: data?.text === text ? data : undefined, error };
+}
 
 /** With no path, it opens the worktree. */
 export const openIn = (tool: "editor" | "terminal" | "folder", path = "", worktree?: string) =>

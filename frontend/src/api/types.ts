@@ -50,6 +50,7 @@ export type PullDetails = forge.Details;
 export type Choice = workspace.Choice;
 export type Compared = compare.Result;
 export type DiffRequest = compare.Request;
+export type FoundLine = compare.FoundLine;
 export type KnownRepository = app.Known;
 export type Lines = git.Lines;
 export type NativeMenu = app.Menu;

@@ -5,8 +5,8 @@ import { focusOn, useLayout } from "../state/layout";
 import type { Command } from "../ui/command";
 
 function find() {
-  const view = useLayout.getState().view === "files" ? "files" : "work";
-  focusOn("find", { view, finding: true });
+  const { view } = useLayout.getState();
+  focusOn("find", { view: view === "files" || view === "review" ? view : "work", finding: true });
 }
 
 export function diffCommands(display: DiffDisplay): Command[] {
@@ -20,12 +20,6 @@ export function diffCommands(display: DiffDisplay): Command[] {
     toggle("sideBySide", "Mod+Shift+D"),
     { ...toggle("wrap", "Mod+Shift+L"), whyDisabled: display.sideBySide && t("why.sideBySide") },
     toggle("ignoreSpace", "Mod+Shift+W"),
-    {
-      id: "diff.find",
-      label: t("diff.find"),
-      keys: "Mod+F",
-      whyDisabled: useLayout.getState().view === "review" && t("why.findInReview"),
-      run: find,
-    },
+    { id: "diff.find", label: t("diff.find"), keys: "Mod+F", run: find },
   ];
 }

@@ -25,12 +25,9 @@ import { FileScroll } from "./FileScroll";
 export function DiffPane() {
   const { comparison, files, isLoading } = useFileOf(useShown());
   const { t } = useTranslation();
-  const finding = useLayout((layout) => layout.finding);
   if (comparison) {
     const { file, from, to } = comparison;
-    // Finding goes through one file, the one that is in view.
-    if (to && files.length > 1 && !finding)
-      return <Scrolled key={`${from} ${to}`} comparison={comparison} files={files} />;
+    if (to && files.length > 1) return <Scrolled key={`${from} ${to}`} comparison={comparison} files={files} />;
     // An uncommitted change is the same one on a new commit.
     const key = to ? `${from} ${to} ${file.path}` : file.path;
     return <Compared key={key} comparison={comparison} />;

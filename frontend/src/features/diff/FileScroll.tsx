@@ -1,5 +1,7 @@
+import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import type { Comparison, FileChange } from "../../api/types";
+import { FindInFiles } from "../../components/FindInFiles";
 import { StoredDiff } from "../../components/StoredDiff";
 import { useDiffOptions } from "../../state/diffOptions";
 import { selectFiles } from "../../state/selection";
@@ -15,16 +17,20 @@ type File = Comparison["file"] & Partial<Pick<FileChange, "added" | "removed">>;
 export function FileScroll({ current, files }: { current: Comparison; files: File[] }) {
   const { t } = useTranslation();
   const wraps = useDiffOptions(({ wrap, sideBySide }) => wrap || sideBySide);
+  const { from, to } = current;
+  const comparisons = useMemo(() => files.map((file) => ({ file, from, to })), [files, from, to]);
   return (
-    <Sections
-      label={t("diff.allFiles")}
-      files={files}
-      heightOf={guessHeight}
-      wraps={wraps}
-      path={current.file.path}
-      onChoose={(path) => selectFiles(only(path))}
-      renderFile={(file) => <FileSection {...current} file={file} />}
-    />
+    <FindInFiles comparisons={comparisons}>
+      <Sections
+        label={t("diff.allFiles")}
+        files={files}
+        heightOf={guessHeight}
+        wraps={wraps}
+        path={current.file.path}
+        onChoose={(path) => selectFiles(only(path))}
+        renderFile={(file) => <FileSection {...current} file={file} />}
+      />
+    </FindInFiles>
   );
 }
 

@@ -18,7 +18,7 @@ import { Badge, Placeholder } from "../../ui/Feedback";
 import { LineCounts, PathTitle } from "../../ui/File";
 import { Fold } from "../../ui/Fold";
 import { Choice } from "../../ui/Form";
-import { isOpen, versionsOf } from "./changed";
+import { comparisonOf, isOpen, isPlain, versionsOf } from "./changed";
 import { markInPlace } from "./marking";
 import { notesOn, spotAt } from "./notes";
 import styles from "./Review.module.css";
@@ -61,19 +61,9 @@ interface DiffProps extends Omit<Props, "subject"> {
   heading: (counts: { added: number; removed: number }) => ReactNode;
 }
 
-const nothing = { mode: "", id: "" };
-
 function Diff({ review, file, versions, notes, heading }: DiffProps) {
   const { t } = useTranslation();
-  const isPlain = file.unchanged && !file.looked;
-  const { worktree } = review;
-  const stored = useStoredDiff({
-    file,
-    from: "",
-    to: "",
-    versions: isPlain ? { old: nothing, new: file.new } : versions,
-    worktree: worktree?.missing ? undefined : worktree?.path,
-  });
+  const stored = useStoredDiff(comparisonOf(review, file, versions));
   const compared = stored.query.data;
   // The lines of such a diff are not the file's own.
   const hasOwnLines = !useDiffOptions((options) => options.ignoreSpace) && !compared?.driver;
@@ -94,10 +84,10 @@ function Diff({ review, file, versions, notes, heading }: DiffProps) {
     </span>
   );
   return (
-    <Section heading={heading(isPlain || !compared ? file : compared.diff)} isLoading={stored.query.isPending}>
+    <Section heading={heading(isPlain(file) || !compared ? file : compared.diff)} isLoading={stored.query.isPending}>
       <StoredDiff
         stored={stored}
-        margin={isPlain ? () => <i /> : undefined}
+        margin={isPlain(file) ? () => <i /> : undefined}
         commenting={{ notes, onComment, renderActions: hasOwnLines ? renderActions : undefined }}
       />
     </Section>

@@ -2,14 +2,15 @@ import { CircleCheck } from "lucide-react";
 import { useMemo } from "react";
 import { useTranslation } from "react-i18next";
 import { useShallow } from "zustand/shallow";
-import type { Review, ReviewFile } from "../../api/types";
+import type { FoundLine, Review, ReviewFile } from "../../api/types";
+import { FindInFiles } from "../../components/FindInFiles";
 import { useDiffOptions } from "../../state/diffOptions";
-import { type Subject, useReviewing } from "../../state/reviewing";
+import { type Subject, setFolded, useReviewing } from "../../state/reviewing";
 import { useWriting, writingKey } from "../../state/writing";
 import { Notes } from "../../ui/diff/notes";
 import { guessHeight, headingHeight, Section, Sections } from "../../ui/diff/Sections";
 import { Placeholder } from "../../ui/Feedback";
-import { isOpen, listedFiles, showsSince } from "./changed";
+import { comparisonOf, isOpen, listedFiles, showsSince, versionsOf } from "./changed";
 import { FileSection } from "./FileSection";
 import { newThreadNote, threadNote } from "./notes";
 
@@ -40,9 +41,18 @@ export function Scroll({ review, subject, onLastInView }: Props) {
   ];
   const hasGeneral = general.length > 0;
   const items = useMemo(() => (hasGeneral ? [whole, ...files] : files), [hasGeneral, files]);
+  const comparisons = useMemo(
+    () => files.filter((file) => !file.tooLarge).map((file) => comparisonOf(review, file, versionsOf(file, view))),
+    [review, files, view],
+  );
   if (items.length === 0) {
     const hasWork = showsSince(view) && review.files.length > 0;
     return <Placeholder icon={<CircleCheck />}>{t(hasWork ? "review.nothingNew" : "review.nothing")}</Placeholder>;
+  }
+
+  function unfold(line: FoundLine) {
+    const file = files.find((each) => each.path === line.path);
+    if (file && !isOpen(file, folds)) setFolded(file, true);
   }
 
   const renderFile = (item: ReviewFile | typeof whole) =>
@@ -54,17 +64,18 @@ export function Scroll({ review, subject, onLastInView }: Props) {
       </Section>
     );
   return (
-    <Sections
-      key={JSON.stringify(view)}
-      label={t("review.allFiles")}
-      files={items}
-      heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
-      wraps={wraps}
-      path={path}
-      reveal={reveal}
-      onChoose={(chosen) => useReviewing.setState({ path: chosen })}
-      onLastInView={onLastInView}
-      renderFile={renderFile}
-    />
+    <FindInFiles key={JSON.stringify(view)} comparisons={comparisons} onFound={unfold}>
+      <Sections
+        label={t("review.allFiles")}
+        files={items}
+        heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
+        wraps={wraps}
+        path={path}
+        reveal={reveal}
+        onChoose={(chosen) => useReviewing.setState({ path: chosen })}
+        onLastInView={onLastInView}
+        renderFile={renderFile}
+      />
+    </FindInFiles>
   );
 }

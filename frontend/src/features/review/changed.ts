@@ -1,4 +1,4 @@
-import type { Review, ReviewFile, Thread, Versions } from "../../api/types";
+import type { Comparison, Review, ReviewFile, Thread, Versions } from "../../api/types";
 import { isNew, type Reviewing } from "../../state/reviewing";
 
 const versionOf = ({ old, new: current }: ReviewFile) => `${old.id} ${current.mode} ${current.id}`;
@@ -29,6 +29,20 @@ export function versionsOf(file: ReviewFile, view: View): Versions {
   const isSince = showsSince(view) || file.unchanged;
   return { old: (isSince && file.looked) || file.old, new: file.new };
 }
+
+/** A file that is listed only for its threads shows as plain text. */
+export const isPlain = (file: ReviewFile) => Boolean(file.unchanged && !file.looked);
+
+const nothing = { mode: "", id: "" };
+
+/** What is read for a file's diff. */
+export const comparisonOf = ({ worktree }: Review, file: ReviewFile, versions: Versions): Comparison => ({
+  file,
+  from: "",
+  to: "",
+  versions: isPlain(file) ? { old: nothing, new: file.new } : versions,
+  worktree: worktree?.missing ? undefined : worktree?.path,
+});
 
 export function isOpen(file: ReviewFile, folds: Reviewing["folds"]) {
   const chosen = folds?.[file.path];

@@ -21,6 +21,7 @@ import styles from "./DiffView.module.css";
 import { HunkHeading, RestOfFile } from "./Dividers";
 import { FindBar } from "./FindBar";
 import { FlowContext } from "./flow";
+import { FoundContext, rowsWith, useFoundRow } from "./found";
 import { LineCell } from "./LineCell";
 import { type Commenting, Notes, placeNotes } from "./notes";
 import { hunkAt, isDivider, type Row, rowsOf } from "./rows";
@@ -84,7 +85,9 @@ export function DiffView({
   const tokensOf = useSyntax(fullest, label);
 
   const [typed, setTyped] = useState("");
-  const sought = finding ? typed : "";
+  const found = use(FoundContext);
+  const sought = finding ? typed : found.sought;
+  const matches = useMemo(() => rowsWith(rows, finding ? typed : ""), [rows, finding, typed]);
 
   const scroller = useRef<HTMLElement>(null);
   const notes = useMemo(() => placeNotes(rows, commenting?.notes ?? []), [rows, commenting?.notes]);
@@ -92,7 +95,8 @@ export function DiffView({
   const offset = flow && flow.offset + heightAbove;
   const virtualizer = useVirtualRows(rows, { wraps, scroller, offset, withNotes: notes.byRow });
   const cursor = useCursor(rows, { picking, commenting, scrollTo, firstInView: () => virtualizer.range?.startIndex });
-  const showsCursor = Boolean(picking || commenting || sought);
+  const showsCursor = Boolean(picking || commenting || (finding && sought));
+  const foundRow = useFoundRow(rows, label, (index) => virtualizer.measurementsCache[index]?.start);
 
   function scrollTo(index: number) {
     if (flow) scroller.current?.querySelector(`[data-index="${index}"]`)?.scrollIntoView({ block: "nearest" });
@@ -186,7 +190,9 @@ export function DiffView({
   const size: CSSProperties & { "--digits": number } = { "--digits": digits, minHeight: virtualizer.getTotalSize() };
   return (
     <>
-      {finding && <FindBar rows={rows} sought={typed} onChange={setTyped} onFound={onFound} onClose={onEndFinding} />}
+      {finding && (
+        <FindBar matches={matches} sought={typed} onChange={setTyped} onFound={onFound} onClose={onEndFinding} />
+      )}
       {commenting && (
         <div ref={measureAbove}>
           <Notes notes={notes.loose} />
@@ -216,7 +222,7 @@ export function DiffView({
                   className={styles.row}
                   style={{ marginTop: start - previousEnd }}
                   data-index={index}
-                  data-cursor={showsCursor && cursor.isAt(index)}
+                  data-cursor={index === foundRow || (showsCursor && cursor.isAt(index))}
                   onContextMenu={() => onContextMenu(index)}
                 >
                   {row && drawRow(row, index)}

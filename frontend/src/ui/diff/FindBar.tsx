@@ -1,25 +1,18 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { IconButton } from "../Button";
 import { SearchField } from "../SearchField";
-import { literally } from "./Code";
-import { cellsOf, type Row } from "./rows";
 
-interface Props {
-  rows: Row[];
+interface Props<Match> {
+  /** Absent while they are being looked for. */
+  matches?: Match[];
+  /** Set if only the first are known. */
+  hasMore?: boolean;
   sought: string;
   onChange: (text: string) => void;
-  onFound: (row: number) => void;
+  onFound: (match: Match) => void;
   onClose?: () => void;
-}
-
-/** The indexes of the rows that show a text. */
-function rowsWith(rows: Row[], sought: string) {
-  if (!sought) return [];
-  const pattern = literally(sought);
-  const matches = (row: Row) => cellsOf(row).some((line) => line && line.text.search(pattern) >= 0);
-  return rows.flatMap((row, index) => (matches(row) ? [index] : []));
 }
 
 /** Where some steps forwards, or backwards, end in a ring of that many places. */
@@ -28,16 +21,17 @@ function wrapAround(steps: number, count: number) {
   return ((steps % count) + count) % count;
 }
 
-export function FindBar({ rows, sought, onChange, onFound, onClose }: Props) {
+export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, onClose }: Props<Match>) {
   const { t } = useTranslation();
-  const [steps, setSteps] = useState(0);
-  const matches = useMemo(() => rowsWith(rows, sought), [rows, sought]);
-  const position = wrapAround(steps, matches.length);
-  const row = matches[position];
-  // A step that comes round to the same row shows it again too.
+  const [step, setStep] = useState({ to: 0 });
+  const count = matches?.length ?? 0;
+  const position = Math.min(step.to, count - 1);
+  const move = (by: number) => setStep({ to: wrapAround(position + by, count) });
+  // Only the user moves the view. A step that comes round to the same match shows it again too.
   useEffect(() => {
-    if (row !== undefined) onFound(row);
-  }, [row, steps]);
+    const match = matches?.[position];
+    if (match !== undefined) onFound(match);
+  }, [sought, step, matches === undefined]);
 
   return (
     <SearchField
@@ -46,18 +40,18 @@ export function FindBar({ rows, sought, onChange, onFound, onClose }: Props) {
       value={sought}
       onChange={(text) => {
         onChange(text);
-        setSteps(0);
+        setStep({ to: 0 });
       }}
-      onEnter={(event) => setSteps(steps + (event.shiftKey ? -1 : 1))}
+      onEnter={(event) => move(event.shiftKey ? -1 : 1)}
       onClose={onClose}
     >
       <span className="muted small" role="status">
-        {sought && t("diff.found", { position: position + 1, count: matches.length })}
+        {sought && matches && t(hasMore ? "diff.foundMany" : "diff.found", { position: position + 1, count })}
       </span>
-      <IconButton label={t("diff.previous")} data-repeats onClick={() => setSteps(steps - 1)}>
+      <IconButton label={t("diff.previous")} data-repeats onClick={() => move(-1)}>
         <ChevronUp />
       </IconButton>
-      <IconButton label={t("diff.next")} data-repeats onClick={() => setSteps(steps + 1)}>
+      <IconButton label={t("diff.next")} data-repeats onClick={() => move(1)}>
         <ChevronDown />
       </IconButton>
     </SearchField>

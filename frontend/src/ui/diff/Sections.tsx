@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, use, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from "react";
-import { type Flow, FlowContext } from "./flow";
+import { type ReactNode, use, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type Flow, FlowContext, type FoundPlace } from "./flow";
+import { FoundContext } from "./found";
 import styles from "./Sections.module.css";
 
 export const headingHeight = 34;
@@ -38,9 +39,13 @@ export function Sections<File extends { path: string }>({ label, files, wraps, p
   // The file that the user's own scrolling chose. It is unset while the view follows a choice made elsewhere.
   const scrolledTo = useRef<string>(undefined);
   const index = files.findIndex((file) => file.path === path);
+  const { line } = use(FoundContext);
+  const [place, setPlace] = useState<FoundPlace>();
+  const foundAt = line?.path === path && place?.line === line ? place?.offset : undefined;
   function follow() {
     scrolledTo.current = undefined;
-    if (index >= 0) virtualizer.scrollToIndex(index, { align: "start" });
+    if (foundAt !== undefined) virtualizer.scrollToOffset(foundAt, { align: "center" });
+    else if (index >= 0) virtualizer.scrollToIndex(index, { align: "start" });
   }
   useEffect(() => {
     if (path !== scrolledTo.current) follow();
@@ -48,6 +53,15 @@ export function Sections<File extends { path: string }>({ label, files, wraps, p
   useEffect(() => {
     if (reveal) follow();
   }, [reveal]);
+  useEffect(() => {
+    if (!line) return;
+    scrolledTo.current = undefined;
+    props.onChoose(line.path);
+  }, [line]);
+  // The rows above it may turn out higher than they were taken to be.
+  useEffect(() => {
+    if (foundAt !== undefined && scrolledTo.current === undefined) follow();
+  }, [place]);
 
   const sections = virtualizer.getVirtualItems();
   useKeptPlace(scroller, files, { path, start: virtualizer.measurementsCache[index]?.start });
@@ -93,7 +107,7 @@ export function Sections<File extends { path: string }>({ label, files, wraps, p
             style={{ top: start }}
             onPointerDown={() => choose(files[position])}
           >
-            <InFlow scroller={scroller} offset={start + headingHeight} size={size}>
+            <InFlow scroller={scroller} offset={start + headingHeight} size={size} onFoundAt={setPlace}>
               {files[position] && props.renderFile(files[position])}
             </InFlow>
           </div>
@@ -114,10 +128,9 @@ function useKeptPlace(scroller: Flow["scroller"], files: unknown[], now: { path?
   });
 }
 
-function InFlow({ scroller, offset, size, children }: Flow & { children: ReactNode }) {
-  return (
-    <FlowContext value={useMemo(() => ({ scroller, offset, size }), [scroller, offset, size])}>{children}</FlowContext>
-  );
+function InFlow({ scroller, offset, size, onFoundAt, children }: Flow & { children: ReactNode }) {
+  const flow = useMemo(() => ({ scroller, offset, size, onFoundAt }), [scroller, offset, size, onFoundAt]);
+  return <FlowContext value={flow}>{children}</FlowContext>;
 }
 
 interface SectionProps {

@@ -1,0 +1,73 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { useFoundLines } from "../api/changes";
+import { faultOf } from "../api/fault";
+import type { Comparison, FoundLine } from "../api/types";
+import { useDiffOptions, useEncodings } from "../state/diffOptions";
+import { show, useLayout } from "../state/layout";
+import { FindBar } from "../ui/diff/FindBar";
+import { type Found, FoundContext } from "../ui/diff/found";
+import { FaultNotice } from "./FaultNotice";
+
+interface Props {
+  /** The diffs of the scroll, in its order. */
+  comparisons: Comparison[];
+  onFound?: (line: FoundLine) => void;
+  children: ReactNode;
+}
+
+const nothing: Found = { sought: "" };
+
+/** Puts a bar above a scroll of files while the user looks for a text in them. */
+export function FindInFiles({ comparisons, onFound, children }: Props) {
+  const finding = useLayout((layout) => layout.finding);
+  const [found, setFound] = useState(nothing);
+
+  function goTo(line: FoundLine) {
+    onFound?.(line);
+    setFound({ sought: found.sought, line: { ...line } });
+  }
+
+  function close() {
+    setFound({ sought: found.sought });
+    show({ finding: false });
+  }
+
+  return (
+    <>
+      {finding && (
+        <Finder
+          comparisons={comparisons}
+          sought={found.sought}
+          onChange={(sought) => setFound({ sought })}
+          onFound={goTo}
+          onClose={close}
+        />
+      )}
+      <FoundContext value={finding ? found : nothing}>{children}</FoundContext>
+    </>
+  );
+}
+
+interface FinderProps {
+  comparisons: Comparison[];
+  sought: string;
+  onChange: (sought: string) => void;
+  onFound: (line: FoundLine) => void;
+  onClose: () => void;
+}
+
+function Finder({ comparisons, ...bar }: FinderProps) {
+  const ignoreSpace = useDiffOptions((options) => options.ignoreSpace);
+  const encodings = useEncodings();
+  const diffs = useMemo(
+    () => comparisons.map((each) => ({ ...each, options: { ignoreSpace, encoding: encodings.get(each.file.path) } })),
+    [comparisons, ignoreSpace, encodings],
+  );
+  const { found, error } = useFoundLines(diffs, bar.sought);
+  return (
+    <>
+      <FindBar matches={found?.lines} hasMore={found?.hasMore} {...bar} />
+      {error && <FaultNotice fault={faultOf(error)} />}
+    </>
+  );
+}

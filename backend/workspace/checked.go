@@ -79,6 +79,10 @@ func (c *checked) narrowCommits(ctx context.Context, repo *git.Repository, req p
 	if err != nil {
 		return plan.Request{}, err
 	}
+	req, err = ops.Edit(req, func(args *history.AmendIntoArgs) error { return c.narrowAmend(ctx, repo, &args.Content) })
+	if err != nil {
+		return plan.Request{}, err
+	}
 	taken := git.PathSet{}
 	return ops.Edit(req, func(args *commit.Args) error {
 		status, err := repo.Status(ctx)

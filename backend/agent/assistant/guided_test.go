@@ -16,7 +16,9 @@ import (
 	"belay/backend/git"
 	"belay/backend/git/gittest"
 	"belay/backend/plan"
+	"belay/backend/view/diff"
 	"belay/backend/workspace"
+	"belay/backend/workspace/workspacetest"
 )
 
 // picks answers a small question.
@@ -72,7 +74,11 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 	}{
 		{"commit the cart as Round", "", orders("commit", "round", "cart", []string{"cart.py"}), "git log -1 --format=%s;" + edited, "Round README.md"},
 		{"commit, made-up words", "", append(orders("commit", "Invented", ""), summary), "git log -1 --format=%s;" + edited, "Round the totals"},
-		{"amend", "", orders("amend, reword", "", ""), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
+		{"amend", "", orders("amend, reword", "", "", "last"), "git show --format=%s --name-only", "Log each refund README.md cart.py refund.py"},
+		{
+			"add the cart to the tax commit", "", orders("amend", "", "cart", []string{"cart.py"}, "older", "Charge sales tax"),
+			"git show --format=%s --name-only HEAD~;" + edited, "Charge sales tax cart.py tax.py README.md",
+		},
 		{"call it Log", "", orders("reword", "Log", "it", "by its place", "1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
 		{"call the sales one Tax", "clean", orders("reword", "Tax", "sales", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
 		{"uncommit", "clean", orders("take_back_commits", "keep_changes", "", "2"), edited, "refund.py tax.py"},
@@ -142,11 +148,23 @@ func TestABranchIsCalledAsInTheExamplesUnlessItsNameIsAWordOfGit(t *testing.T) {
 
 func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
 	t.Parallel()
-	c := guidedIn(t, "", orders("amend", "", "")...)
+	c := guidedIn(t, "", orders("amend", "", "", "last")...)
 	c.space.Checked.Set(workspace.Choice{Unchecked: []git.Path{"README.md"}})
 	c.ask("amend")
 	c.runTheOnePlan()
 	c.Expect("git diff --name-only HEAD", "README.md")
+}
+
+func TestAnOlderCommitGetsOnlyTheLinesThatAreChecked(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "clean", orders("amend", "", "")...)
+	c.Sh("printf 'Checked\\nUnchecked\\n' >>README.md")
+	user := workspacetest.User{Repo: c.Repo, Space: c.space}
+	lines := user.PickLines("README.md", func(line diff.Line) bool { return line.Text == "Checked" })
+	c.space.Checked.Set(workspace.Choice{Lines: []git.Lines{lines}})
+	c.ask("add this to " + c.Sh("git rev-parse --short HEAD~"))
+	c.runTheOnePlan()
+	c.Expect("git show HEAD~:README.md; tail -1 README.md", "# The shop\nChecked\nUnchecked")
 }
 
 func TestTwoLikelyReadingsAreButtonsAndNoPlan(t *testing.T) {

@@ -22,7 +22,7 @@ const amendIntoAction plan.Action = "amend_into"
 
 // AmendInto puts chosen changes into an earlier commit of the current branch. It is a
 // plan of two steps: a commit, hooks and all, and then [FixupLast].
-var AmendInto = ops.Declare(ops.Declaration{Action: amendIntoAction, InPlans: true}, prepareAmendInto)
+var AmendInto = ops.Declare(ops.Declaration{Action: amendIntoAction, ForAssistant: true, InPlans: true}, prepareAmendInto)
 
 // AmendIntoArgs are those of [AmendInto].
 type AmendIntoArgs struct {

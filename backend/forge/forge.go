@@ -70,6 +70,9 @@ type Review struct {
 	Reason string
 }
 
+// IsEmpty reports whether it has nothing to publish.
+func (r Review) IsEmpty() bool { return r.Verdict == NoVerdict && r.Text == "" && len(r.Lines) == 0 }
+
 // LineComment begins a thread. Its line counts in the pull request's commit, or if it is removed, in the base.
 type LineComment struct {
 	Path    git.Path `json:"path"`

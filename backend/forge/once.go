@@ -145,7 +145,10 @@ func (o Once) Review(ctx context.Context, pull PullRequest, review Review) error
 		rest = o.unpublished(review, pull.Commit, threads)
 		own := verdicts[o.User]
 		hasVerdict := review.Verdict == NoVerdict || own.Verdict == review.Verdict && cmp.Or(own.Commit, pull.Commit) == pull.Commit
-		return hasVerdict && rest.Text == "" && len(rest.Lines) == 0, err
+		if hasVerdict && rest.Text == "" { // to give it again would make a second review
+			rest = Review{Verdict: NoVerdict, Lines: rest.Lines}
+		}
+		return rest.IsEmpty(), err
 	}
 	if err := o.checkOpen(ctx, pull); err != nil {
 		return err

@@ -179,13 +179,14 @@ func (s trial) commentingOutside() {
 	last := forge.LineComment{Path: "a.txt", Line: 8, Text: "The last that is shown"}
 	beyond := forge.LineComment{Path: "a.txt", Line: 9, Text: "Beyond it"}
 	elsewhere := forge.LineComment{Path: "count.txt", Line: 1, Text: "In another file"}
-	for _, lines := range [][]forge.LineComment{{last, beyond}, {elsewhere}} {
-		s.twice(func() error {
-			return s.reviewer.Review(s.Context(), pull, forge.Review{Verdict: forge.NoVerdict, Lines: lines})
-		})
+	for _, review := range []forge.Review{
+		{Verdict: forge.ChangesRequested, Text: "No", Lines: []forge.LineComment{last, beyond}},
+		{Verdict: forge.NoVerdict, Lines: []forge.LineComment{elsewhere}},
+	} {
+		s.twice(func() error { return s.reviewer.Review(s.Context(), pull, review) })
 	}
 	threads, described := s.threads(pull)
-	s.equal(len(described), 3)
+	s.equal(len(described), 4)
 	s.equal(threads[last.Text].Line, last.Line)
 	for _, comment := range []forge.LineComment{beyond, elsewhere} {
 		_, isOnWhole := threads[comment.Unplaced()]

@@ -122,30 +122,38 @@ func (n threadNode) thread(all []*sdk.PullRequestComment) forge.Thread {
 	return thread
 }
 
-// Review implements [forge.Forge]. A comment that the server's diff has no place for goes on the whole.
+// Review implements [forge.Forge]. A comment that the server's diff has no place for goes on the whole,
+// and last, so that nothing is published if the review is refused.
 func (f *Forge) Review(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
 	inside, outside, err := f.splitByDiff(ctx, pull.Number, review.Lines)
 	if err != nil {
 		return err
+	}
+	review.Lines = inside
+	if !review.IsEmpty() {
+		if err := f.createReview(ctx, pull, review); err != nil {
+			return err
+		}
 	}
 	for _, comment := range outside {
 		if err := f.commentOnWhole(ctx, pull, comment.Unplaced()); err != nil {
 			return err
 		}
 	}
-	if review.Verdict == forge.NoVerdict && review.Text == "" && len(inside) == 0 {
-		return nil
-	}
+	return nil
+}
+
+func (f *Forge) createReview(ctx context.Context, pull forge.PullRequest, review forge.Review) error {
 	request := &sdk.PullRequestReviewRequest{CommitID: new(string(pull.Commit)), Event: new(events[review.Verdict])}
 	request.Body = new(cmp.Or(review.Text, review.Reason))
-	for _, c := range inside {
+	for _, c := range review.Lines {
 		side := "RIGHT"
 		if c.Removed {
 			side = "LEFT"
 		}
 		request.Comments = append(request.Comments, &sdk.DraftReviewComment{Path: new(string(c.Path)), Line: &c.Line, Side: &side, Body: &c.Text})
 	}
-	_, _, err = f.client.PullRequests.CreateReview(ctx, f.owner, f.name, pull.Number, request)
+	_, _, err := f.client.PullRequests.CreateReview(ctx, f.owner, f.name, pull.Number, request)
 	return err
 }
 

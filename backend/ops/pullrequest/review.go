@@ -100,7 +100,7 @@ func (a ReviewArgs) review() (said forge.Review, err error) {
 		return said, ErrUnknownVerdict.With("verdict", a.Verdict)
 	case said.Text == "" && said.Verdict == forge.ChangesRequested:
 		return said, ErrNeedsReason
-	case said.Text == "" && said.Verdict == forge.NoVerdict && len(said.Lines) == 0:
+	case said.IsEmpty():
 		return said, review.ErrBlank
 	}
 	return said, nil

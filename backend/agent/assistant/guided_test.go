@@ -79,6 +79,7 @@ func TestEachGuidedChangeLeadsToWhatGitShouldShow(t *testing.T) {
 			"add the cart to the tax commit", "", orders("amend", "", "cart", []string{"cart.py"}, "older", "Charge sales tax"),
 			"git show --format=%s --name-only HEAD~;" + edited, "Charge sales tax cart.py tax.py README.md",
 		},
+		{"into the one before", "", orders("amend", "", "", "older", "the commit before last"), "git show --format=%s --name-only HEAD~", "Charge sales tax README.md cart.py tax.py"},
 		{"call it Log", "", orders("reword", "Log", "it", "by its place", "1"), subjects + ";" + edited, "Log Charge sales tax Retry failed payments README.md cart.py"},
 		{"call the sales one Tax", "clean", orders("reword", "Tax", "sales", "Charge sales tax"), subjects, "Log each refund Tax Retry failed payments"},
 		{"uncommit", "clean", orders("take_back_commits", "keep_changes", "", "2"), edited, "refund.py tax.py"},
@@ -153,6 +154,18 @@ func TestAGuidedAmendLeavesOutWhatIsUnchecked(t *testing.T) {
 	c.ask("amend")
 	c.runTheOnePlan()
 	c.Expect("git diff --name-only HEAD", "README.md")
+}
+
+func TestAnAmendOffersTheSelectedCommitBesideTheLast(t *testing.T) {
+	t.Parallel()
+	c := guidedIn(t, "", orders("amend", "", "", "last")...)
+	answer := c.do(assistant.Question{Kind: assistant.Chat, Text: "add my edits to this commit", Commit: git.Revision(c.Sh("git rev-parse HEAD~2"))})
+	if len(answer.Parts) != 2 || len(c.waiting()) > 0 {
+		t.Fatalf("got %+v", answer.Parts)
+	}
+	c.do(assistant.Question{Kind: assistant.TakeReading, Reading: answer.Parts[1].Reading.ID})
+	c.runTheOnePlan()
+	c.Expect("git show --format= --name-only HEAD~2", "README.md\ncart.py\npayment.py")
 }
 
 func TestAnOlderCommitGetsOnlyTheLinesThatAreChecked(t *testing.T) {

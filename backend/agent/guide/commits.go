@@ -153,3 +153,56 @@ func (i *interview) ownCommits(ctx context.Context) (meant, recent []git.Commit,
 	meant, err = i.whichCommits(ctx, recent, nil)
 	return meant, recent, err
 }
+
+// olderToAmend is the commit that the edits are to go into, unless that is the last one.
+func (i *interview) olderToAmend(ctx context.Context) (git.Hash, error) {
+	meant, err := i.commitToAmend(ctx)
+	if meant == "" || err != nil {
+		return "", err
+	}
+	tip, err := i.tip(ctx)
+	if err != nil {
+		return "", err
+	}
+	older, err := i.repo().Resolve(ctx, meant)
+	if older == tip {
+		return "", err
+	}
+	return older, err
+}
+
+// commitToAmend is empty if the wish tells no other than the last.
+func (i *interview) commitToAmend(ctx context.Context) (git.Revision, error) {
+	if named := i.commitsByID(ctx); len(named) > 1 {
+		return "", ErrOneAtATime
+	} else if len(named) == 1 {
+		return git.Revision(named[0].ID), nil
+	}
+	const selected = "selected"
+	place := question{prompt: "amend_into", text: i.withoutNewWords(), options: []string{"last", "older"}}
+	said, err := i.ask(ctx, place)
+	switch {
+	case err != nil:
+		return "", err
+	case said[0] == "older":
+		return i.whichOlder(ctx)
+	case said[0] == selected:
+		return i.wish.Commit, nil
+	case i.wish.Commit != "": // a small model cannot tell whether that one is meant, so both are readings
+		i.answers.doubt(place, selected)
+	}
+	return "", nil
+}
+
+func (i *interview) whichOlder(ctx context.Context) (git.Revision, error) {
+	recent, err := i.recent(ctx)
+	if err != nil {
+		return "", err
+	}
+	var options choices[git.Revision]
+	options.add("the commit before last", i.head+"~")
+	for _, commit := range recent {
+		options.add(i.Redact(commit.Subject), git.Revision(commit.ID))
+	}
+	return choose(ctx, i, "Which commit do they mean?", options, ErrWhichCommit)
+}

@@ -142,34 +142,6 @@ func (i *interview) amend(ctx context.Context) error {
 	return nil
 }
 
-// olderToAmend is the commit that the edits are to go into, unless that is the last one.
-func (i *interview) olderToAmend(ctx context.Context) (git.Hash, error) {
-	meant := i.commitsByID(ctx)
-	if len(meant) > 1 {
-		return "", ErrOneAtATime
-	}
-	if len(meant) == 0 {
-		if place, err := i.pick(ctx, "amend_into", i.withoutNewWords(), "last", "older"); place != "older" {
-			return "", err
-		}
-	}
-	recent, err := i.recent(ctx)
-	if err != nil {
-		return "", err
-	}
-	if len(meant) == 0 {
-		chosen, err := choose(ctx, i, "Which commit do they mean?", i.bySubject(recent), ErrWhichCommit)
-		if err != nil {
-			return "", err
-		}
-		meant = append(meant, chosen)
-	}
-	if placeOf(meant[0], recent) == 0 {
-		return "", nil
-	}
-	return meant[0].ID, nil
-}
-
 func (i *interview) discard(ctx context.Context) error {
 	paths, err := i.whichFiles(ctx)
 	if paths == nil {

@@ -102,7 +102,7 @@ func namesOf(ctx context.Context, repo *git.Repository, owner record.Owner) (own
 }
 
 // addedAt is when `git worktree add` gave a worktree its id, which an earlier one may have had. That
-// begins the reflog with a move that has no reason. It is zero for one that Belay has brought back.
+// begins the reflog with a move that has no reason. It is zero if that move is not known.
 func addedAt(ctx context.Context, worktree *git.Repository) (int64, error) {
 	if worktree.WorktreeID() == "" {
 		return 0, nil

@@ -314,8 +314,33 @@ test("Find goes through all files, opens a folded one, and holds still while the
   await expect(count).toHaveText("2 of 4 lines");
   await expect(found).not.toBeInViewport();
 
-  await review.view.getByRole("textbox", { name: "Find in the diff" }).fill("line");
+  await page.keyboard.press("Escape");
+  await expect(review.view.getByRole("figure").first()).toBeFocused();
+  await page.keyboard.press("Control+f");
+  await expect(count).toHaveText("4 lines");
+  await page.keyboard.type("line");
   await expectAt("1 of more than 500 lines", "line 10 1");
   await page.keyboard.press("Escape");
   await expect(review.view.locator("[data-found]")).toHaveCount(0);
+});
+
+test("Find skips no match when the one that it was at has gone", async ({ repo, topic, review, launch, page }) => {
+  topic.sh("for name in c d e; do echo needle $name >$name.txt; done");
+  await launch(repo.dir);
+  await review.row("topic").click();
+  await expect(review.changed).toHaveCount(3);
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("needle");
+  const count = review.view.getByRole("status").filter({ hasText: "lines" });
+  await expect(count).toHaveText("1 of 3 lines");
+
+  await review.view.getByRole("button", { name: /^Since I looked/ }).click();
+  await expect(count).toHaveText("3 lines");
+  const next = review.view.getByRole("button", { name: "Next match" });
+  await next.click();
+  await expect(count).toHaveText("1 of 3 lines");
+  await review.viewed("c.txt").click();
+  await expect(count).toHaveText("2 lines");
+  await next.click();
+  await expect(review.view.locator("[data-cursor=true] code")).toHaveText("needle d");
 });

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -48,8 +49,9 @@ func Find(ctx context.Context, repo *git.Repository, search Search) (Found, erro
 	if err != nil {
 		return found, err
 	}
+	drivers := textconvDrivers(ctx, repo, slices.Collect(maps.Keys(patches))...)
 	for _, request := range search.Files {
-		mayShowIt := func(path git.Path) bool { return mayShow(path, patches[path], pattern) }
+		mayShowIt := func(path git.Path) bool { return drivers[path] != "" || mayShow(path, patches[path], pattern) }
 		if !slices.ContainsFunc(request.File.Paths(), mayShowIt) {
 			continue
 		}
@@ -99,13 +101,16 @@ func addVersion(index git.Index, path git.Path, version git.Object) {
 	}
 }
 
-// mayShow is also true of a patch that must be decoded or converted before it can be read.
+// mayShow is also true of a patch that must be decoded before it can be read.
 func mayShow(path git.Path, patch []byte, pattern *regexp.Regexp) bool {
 	isBinary := bytes.Contains(patch, []byte("\nBinary files ")) && !diff.IsImage(string(path))
 	return isBinary || !utf8.Valid(patch) || pattern.Match(patch)
 }
 
 func linesWith(pattern *regexp.Regexp, path git.Path, file diff.File) (found []FoundLine) {
+	if file.Pointer != nil { // what it stands for is shown in place of its lines
+		return nil
+	}
 	for _, hunk := range file.Hunks {
 		for _, line := range hunk.Lines {
 			if pattern.MatchString(line.Text) {

@@ -26,21 +26,25 @@ func lastCommit(repo gittest.Repo) (byCommits, byVersions []compare.Request) {
 func TestFindListsTheLinesThatAreShown(t *testing.T) {
 	t.Parallel()
 	repo := gittest.New(t)
-	repo.Write(".gitattributes", "gbk encoding=GBK\n")
+	repo.Write(".gitattributes", "gbk encoding=GBK\ncoded diff=coded\n")
+	repo.Sh("git config diff.coded.textconv 'base64 -d <'")
 	repo.Sh(`seq -f 'line %g' 30 >a; seq -f 'row %g' 30 >old; echo 'a.b(' >gone; git add -A; git commit -qm Old
 		sed -i '20s/.*/A.B( new/' a; git mv old 'né "w"'; sed -i 2d né*; rm gone; echo axb >other`)
 	repo.Write("gbk", "\xd6\xd0\n")
 	repo.Write("utf16", "\xff\xfe\x2d\x4e\n\x00")
-	repo.Sh("git add -A; git commit -qm New")
+	repo.Sh(`echo hidden | base64 >coded; git add -A
+		git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),inner; git commit -qm New`)
 	byCommits, byVersions := lastCommit(repo)
 
 	for text, want := range map[string]string{
-		"a.b(":    "[{a 0 20} {gone 1 0}]",
-		"line 1":  "[{a 17 17} {a 18 18} {a 19 19}]",
-		"line 20": "[{a 20 0}]",
-		"row 2":   `[{né "w" 2 0}]`,
-		"中":       "[{gbk 0 1} {utf16 0 1}]",
-		"--git":   "[]",
+		"a.b(":       "[{a 0 20} {gone 1 0}]",
+		"line 1":     "[{a 17 17} {a 18 18} {a 19 19}]",
+		"line 20":    "[{a 20 0}]",
+		"row 2":      `[{né "w" 2 0}]`,
+		"中":          "[{gbk 0 1} {utf16 0 1}]",
+		"hidden":     "[{coded 0 1}]",
+		"Subproject": "[]",
+		"--git":      "[]",
 	} {
 		for _, files := range [][]compare.Request{byCommits, byVersions} {
 			found := gittest.Must(compare.Find(t.Context(), repo.Open(), compare.Search{Text: text, Files: files}))

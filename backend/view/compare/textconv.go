@@ -3,7 +3,9 @@ package compare
 import (
 	"bytes"
 	"context"
+	"maps"
 
+	"belay/backend/git"
 	"belay/backend/view/diff"
 )
 
@@ -13,12 +15,8 @@ func (c comparison) converted(ctx context.Context) (_ Result, isConverted bool) 
 	if c.AsStored || diff.IsImage(string(c.File.Path)) {
 		return Result{}, false
 	}
-	programs, _ := c.repo.Config(ctx, `^diff\..+\.textconv$`) // the patch reports a broken config
-	if len(programs) == 0 {
-		return Result{}, false
-	}
-	driver, err := c.repo.Attribute(ctx, c.File.Path, "diff")
-	if err != nil || programs.Get("diff."+driver+".textconv") == "" {
+	driver := textconvDrivers(ctx, c.repo, c.File.Path)[c.File.Path]
+	if driver == "" {
 		return Result{}, false
 	}
 
@@ -28,4 +26,15 @@ func (c comparison) converted(ctx context.Context) (_ Result, isConverted bool) 
 	result := Result{Diff: diff.Parse(patch, diff.Options{MaxLineLength: c.line}), Driver: driver}
 	result.Diff.Versions = "" // its lines are not the file's
 	return result, err == nil && len(result.Diff.Hunks) > 0 && bytes.IndexByte(patch, 0) < 0
+}
+
+// textconvDrivers returns the driver of each of some files that has a textconv program.
+func textconvDrivers(ctx context.Context, repo *git.Repository, paths ...git.Path) map[git.Path]string {
+	programs, _ := repo.Config(ctx, `^diff\..+\.textconv$`) // the patch reports a broken config
+	if len(programs) == 0 {
+		return nil
+	}
+	drivers, _ := repo.Attributes(ctx, paths, "diff") // without them, files are shown as they are stored
+	maps.DeleteFunc(drivers, func(_ git.Path, driver string) bool { return programs.Get("diff."+driver+".textconv") == "" })
+	return drivers
 }

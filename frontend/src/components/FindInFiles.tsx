@@ -5,7 +5,7 @@ import type { Comparison, FoundLine } from "../api/types";
 import { useDiffOptions, useEncodings } from "../state/diffOptions";
 import { show, useLayout } from "../state/layout";
 import { FindBar } from "../ui/diff/FindBar";
-import { type Found, FoundContext } from "../ui/diff/found";
+import { FoundContext } from "../ui/diff/found";
 import { FaultNotice } from "./FaultNotice";
 
 interface Props {
@@ -15,21 +15,21 @@ interface Props {
   children: ReactNode;
 }
 
-const nothing: Found = { sought: "" };
-
 /** Puts a bar above a scroll of files while the user looks for a text in them. */
 export function FindInFiles({ comparisons, onFound, children }: Props) {
   const finding = useLayout((layout) => layout.finding);
-  const [found, setFound] = useState(nothing);
+  const sought = useLayout((layout) => (layout.finding && layout.sought) || "");
+  const [line, setLine] = useState<FoundLine>();
+  const found = useMemo(() => ({ sought, line }), [sought, line]);
 
-  function goTo(line: FoundLine) {
-    onFound?.(line);
-    setFound({ sought: found.sought, line: { ...line } });
+  function goTo(next: FoundLine) {
+    onFound?.(next);
+    setLine({ ...next });
   }
 
-  function close() {
-    setFound({ sought: found.sought });
-    show({ finding: false });
+  function change(layout: { sought: string } | { finding: false }) {
+    setLine(undefined);
+    show(layout);
   }
 
   return (
@@ -37,13 +37,13 @@ export function FindInFiles({ comparisons, onFound, children }: Props) {
       {finding && (
         <Finder
           comparisons={comparisons}
-          sought={found.sought}
-          onChange={(sought) => setFound({ sought })}
+          sought={sought}
+          onChange={(text) => change({ sought: text })}
           onFound={goTo}
-          onClose={close}
+          onClose={() => change({ finding: false })}
         />
       )}
-      <FoundContext value={finding ? found : nothing}>{children}</FoundContext>
+      <FoundContext value={found}>{children}</FoundContext>
     </>
   );
 }
@@ -66,7 +66,7 @@ function Finder({ comparisons, ...bar }: FinderProps) {
   const { found, error } = useFoundLines(diffs, bar.sought);
   return (
     <>
-      <FindBar matches={found?.lines} hasMore={found?.hasMore} {...bar} />
+      <FindBar matches={error ? [] : found?.lines} hasMore={found?.hasMore} {...bar} />
       {error && <FaultNotice fault={faultOf(error)} />}
     </>
   );

@@ -25,6 +25,8 @@ export interface Layout {
   searching?: boolean;
   finding?: boolean;
   filtering?: boolean;
+  /** What was last looked for in a commit or a review. */
+  sought?: string;
   /** The recovery point that the Timeline shows, if not its newest. */
   point?: string;
   /** At most one dialog or picker is open. */
@@ -97,6 +99,7 @@ onLeaveRepository(() =>
     point: undefined,
     searching: false,
     finding: false,
+    sought: undefined,
     filtering: false,
     composing: false,
   }),

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import type { KeyboardEvent, ReactNode } from "react";
+import type { FocusEvent, KeyboardEvent, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { IconButton } from "./Button";
 import { Input, isEnter } from "./Form";
@@ -14,18 +14,23 @@ interface Props {
   onChange: (text: string) => void;
   /** By default, Enter goes on to the pane's list, as Down does. */
   onEnter?: (event: KeyboardEvent) => void;
+  onFocus?: (event: FocusEvent<HTMLInputElement>) => void;
   onClose?: () => void;
   children?: ReactNode;
+}
+
+/** Moves the keyboard from a part of the bar to what is below that. */
+function leave(part: HTMLElement) {
+  const lists = part.closest("section, nav")?.querySelectorAll<HTMLElement>("[role=grid], figure") ?? [];
+  [...lists].find((list) => part.compareDocumentPosition(list) & Node.DOCUMENT_POSITION_FOLLOWING)?.focus();
 }
 
 export function SearchField({ name, label, icon, onEnter, onClose, children, ...props }: Props) {
   const { t } = useTranslation();
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    const leave = () =>
-      event.currentTarget.closest("section, nav")?.querySelector<HTMLElement>("[role=grid], figure")?.focus();
     if (event.nativeEvent.isComposing) return;
     if (isEnter(event) && onEnter) onEnter(event);
-    else if (isEnter(event) || ["ArrowDown", "Escape"].includes(event.key)) leave();
+    else if (isEnter(event) || ["ArrowDown", "Escape"].includes(event.key)) leave(event.currentTarget);
     if (event.key === "Escape") onClose?.();
   }
   return (
@@ -34,7 +39,13 @@ export function SearchField({ name, label, icon, onEnter, onClose, children, ...
       <Input data-focus={name} aria-label={label} placeholder={label} onKeyDown={onKeyDown} {...props} />
       {children}
       {onClose && (
-        <IconButton label={t("common.close")} onClick={onClose}>
+        <IconButton
+          label={t("common.close")}
+          onClick={(event) => {
+            leave(event.currentTarget);
+            onClose();
+          }}
+        >
           <X size={14} />
         </IconButton>
       )}

@@ -45,10 +45,7 @@ export function Scroll({ review, subject, onLastInView }: Props) {
     () => files.filter((file) => !file.tooLarge).map((file) => comparisonOf(review, file, versionsOf(file, view))),
     [review, files, view],
   );
-  if (items.length === 0) {
-    const hasWork = showsSince(view) && review.files.length > 0;
-    return <Placeholder icon={<CircleCheck />}>{t(hasWork ? "review.nothingNew" : "review.nothing")}</Placeholder>;
-  }
+  const hasWork = showsSince(view) && review.files.length > 0;
 
   function unfold(line: FoundLine) {
     const file = files.find((each) => each.path === line.path);
@@ -65,17 +62,21 @@ export function Scroll({ review, subject, onLastInView }: Props) {
     );
   return (
     <FindInFiles key={JSON.stringify(view)} comparisons={comparisons} onFound={unfold}>
-      <Sections
-        label={t("review.allFiles")}
-        files={items}
-        heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
-        wraps={wraps}
-        path={path}
-        reveal={reveal}
-        onChoose={(chosen) => useReviewing.setState({ path: chosen })}
-        onLastInView={onLastInView}
-        renderFile={renderFile}
-      />
+      {items.length === 0 ? (
+        <Placeholder icon={<CircleCheck />}>{t(hasWork ? "review.nothingNew" : "review.nothing")}</Placeholder>
+      ) : (
+        <Sections
+          label={t("review.allFiles")}
+          files={items}
+          heightOf={(item) => (isFile(item) && isOpen(item, folds) ? guessHeight(item) : headingHeight)}
+          wraps={wraps}
+          path={path}
+          reveal={reveal}
+          onChoose={(chosen) => useReviewing.setState({ path: chosen })}
+          onLastInView={onLastInView}
+          renderFile={renderFile}
+        />
+      )}
     </FindInFiles>
   );
 }

@@ -23,15 +23,36 @@ function wrapAround(steps: number, count: number) {
 
 export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, onClose }: Props<Match>) {
   const { t } = useTranslation();
-  const [step, setStep] = useState({ to: 0 });
+  // Only the user moves the view, although the matches can change meanwhile.
+  const [last, setLast] = useState<{ key: string; position: number }>();
+  const [isNewlyTyped, setIsNewlyTyped] = useState(false);
   const count = matches?.length ?? 0;
-  const position = Math.min(step.to, count - 1);
-  const move = (by: number) => setStep({ to: wrapAround(position + by, count) });
-  // Only the user moves the view. A step that comes round to the same match shows it again too.
+  const position = matches?.findIndex((match) => JSON.stringify(match) === last?.key) ?? -1;
+
+  function goTo(place: number) {
+    const match = matches?.[place];
+    if (match === undefined) return;
+    setLast({ key: JSON.stringify(match), position: place });
+    onFound(match);
+  }
+
+  /** If the last match has gone, the next one has taken its place. */
+  function move(by: 1 | -1) {
+    const next = position >= 0 ? position + by : (last?.position ?? 0) + Math.min(by, 0);
+    goTo(wrapAround(next, count));
+  }
+
   useEffect(() => {
-    const match = matches?.[position];
-    if (match !== undefined) onFound(match);
-  }, [sought, step, matches === undefined]);
+    if (!isNewlyTyped || !matches) return;
+    setIsNewlyTyped(false);
+    goTo(0);
+  }, [isNewlyTyped, matches]);
+
+  function status() {
+    if (!matches) return t("diff.searching");
+    if (position < 0) return t("diff.matches", { count });
+    return t(hasMore ? "diff.foundMany" : "diff.found", { position: position + 1, count });
+  }
 
   return (
     <SearchField
@@ -40,13 +61,15 @@ export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, on
       value={sought}
       onChange={(text) => {
         onChange(text);
-        setStep({ to: 0 });
+        setLast(undefined);
+        setIsNewlyTyped(true);
       }}
+      onFocus={(event) => event.target.select()}
       onEnter={(event) => move(event.shiftKey ? -1 : 1)}
       onClose={onClose}
     >
       <span className="muted small" role="status">
-        {sought && matches && t(hasMore ? "diff.foundMany" : "diff.found", { position: position + 1, count })}
+        {sought && status()}
       </span>
       <IconButton label={t("diff.previous")} data-repeats onClick={() => move(-1)}>
         <ChevronUp />

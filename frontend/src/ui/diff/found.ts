@@ -1,5 +1,5 @@
 import { createContext, use, useEffect, useMemo } from "react";
-import type { FoundLine } from "../../api/types";
+import type { DiffLine, FoundLine } from "../../api/types";
 import { literally } from "./Code";
 import { FlowContext } from "./flow";
 import { cellsOf, type Row } from "./rows";
@@ -22,11 +22,13 @@ export function rowsWith(rows: Row[], sought: string) {
 
 /** The index of the row that a search of the scroll is at, or -1. It tells the scroll where that row lies. */
 export function useFoundRow(rows: Row[], path: string, startOf: (index: number) => number | undefined) {
-  const { line } = use(FoundContext);
+  const { line, sought } = use(FoundContext);
   const index = useMemo(() => {
     if (line?.path !== path) return -1;
-    return rows.findIndex((row) => cellsOf(row).some((cell) => cell && cell.old === line.old && cell.new === line.new));
-  }, [rows, path, line]);
+    const isIt = (cell?: DiffLine) => cell && cell.old === line.old && cell.new === line.new;
+    // After an edit, that number may be another line's.
+    return rowsWith(rows, sought).find((each) => rows[each] && cellsOf(rows[each]).some(isIt)) ?? -1;
+  }, [rows, path, line, sought]);
 
   const onFoundAt = use(FlowContext)?.onFoundAt;
   const offset = startOf(index);

@@ -146,8 +146,14 @@ func (c *cancelTrial) run(u workspacetest.User, at moment) (plan.Plan, int) {
 	if at.hook > 0 {
 		var user sync.WaitGroup
 		defer user.Wait() // or it may write to a folder that is being removed
+		// Git writes the index less often once its files are a second old, so the last hook may never come.
+		var hasEnded atomic.Bool
+		defer hasEnded.Store(true)
 		user.Go(func() {
-			u.AwaitFile("../in-hook")
+			gittest.Await(u.T, "the hook", func() bool {
+				_, err := os.Stat(filepath.Join(u.Dir, "../in-hook"))
+				return err == nil || hasEnded.Load()
+			})
 			cancel()
 			_ = os.WriteFile(filepath.Join(u.Dir, "../cancelled"), nil, 0o600) // without it, the test hangs
 		})

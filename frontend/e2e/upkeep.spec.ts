@@ -102,3 +102,15 @@ test("nothing overflows in a narrow window, and the diff stays wide", async ({ r
   await expect(ui.assistant).toBeInViewport({ ratio: 1 });
   await expect.poll(async () => (await ui.diff.boundingBox()).width).toBeGreaterThan(640);
 });
+
+test("in a narrow window too, Changes is only a line while it is empty", async ({ repo, launch, page, ui }) => {
+  repo.addCommits(1);
+  await page.setViewportSize({ width: 1024, height: 700 });
+  await launch(repo.dir);
+  await ui.assistant.click();
+  const widthOfHistory = async () => (await ui.pane("History").boundingBox()).width;
+  await expect.poll(async () => (await ui.diff.boundingBox()).width).toBeGreaterThan(640);
+  await expect.poll(widthOfHistory).toBeGreaterThan(640);
+  repo.sh("echo edit >count.txt");
+  await expect.poll(widthOfHistory).toBeLessThan(400);
+});

@@ -97,7 +97,14 @@ export function ChangesPane() {
     </>
   );
   return (
-    <Pane label={t("changes.title")} header={header} shaded data-focus="changes" style={{ height: "auto" }}>
+    <Pane
+      label={t("changes.title")}
+      header={header}
+      shaded
+      data-focus="changes"
+      data-empty={all?.length === 0 && !isComposing}
+      style={{ height: "auto" }}
+    >
       {filtering && (
         <SearchField
           name="filter"

@@ -87,6 +87,8 @@ test("the sidebar filters, works from the keyboard, and folds away", async ({ re
   await expect.poll(() => repo.sh("git branch --show-current")).toBe("fix/one");
 
   await ui.sidebar.getByLabel("Filter").fill("");
+  // The rows move when the window learns of the switch, and opens the folder of its branch.
+  await expect(ui.sidebar.getByText("two", { exact: true })).toBeVisible();
   await ui.ref("other").click();
   await expect(ui.details).toContainText("Commit 2");
   await ui.button("Hide the sidebar").click();

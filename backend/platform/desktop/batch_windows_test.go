@@ -1,50 +1,61 @@
-package desktop_test
+package desktop
 
 import (
 	"encoding/json"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"belay/backend/git/gittest"
-	"belay/backend/platform/desktop"
 )
 
-const recordVariable = "BELAY_TEST_RECORD"
+const editorVariable = "BELAY_TEST_EDITOR"
 
 // TestMain lets the test program stand in for the editor that a batch file starts.
 func TestMain(m *testing.M) {
-	record := os.Getenv(recordVariable)
-	if record == "" {
+	if os.Getenv(editorVariable) == "" {
 		os.Exit(m.Run())
 	}
-	// On Windows, a folder cannot be removed while it is a process's current one.
-	_ = os.Chdir(os.TempDir())
-	_ = os.WriteFile(record+".new", gittest.Must(json.Marshal(os.Args[1:])), 0o600)
-	_ = os.Rename(record+".new", record)
+	_ = json.NewEncoder(os.Stdout).Encode(os.Args[1:])
 }
 
 func TestAnEditorThatIsABatchFileGetsThePathAsOneWord(t *testing.T) {
 	folder := gittest.Repo{T: t, Dir: gittest.TempDir(t)}
 	const editor = "Program Files (x86)/my code.cmd"
+	// On Windows, a folder cannot be removed while it is a process's current one.
 	folder.Write(editor, "@echo off\r\ncd /d \"%TEMP%\"\r\n\""+gittest.Must(os.Executable())+"\" %*\r\n")
 	chosen := `"` + filepath.Join(folder.Dir, editor) + `" --reuse-window`
-	record := filepath.Join(folder.Dir, "record")
-	t.Setenv(recordVariable, record)
+	t.Setenv(editorVariable, "1")
 
 	for _, name := range []string{"my notes.txt", "app/(shop)/[id].tsx", "R&D ^ more!.txt", "née 中文.txt"} {
 		folder.Write(name, "")
 		file := filepath.Join(folder.Dir, name)
-		if err := desktop.Open(t.Context(), desktop.Editor, chosen, file); err != nil {
-			t.Fatal(err)
-		}
-		folder.AwaitFile("record")
+		printed := outputOf(t, gittest.Must(opening(t.Context(), Editor, chosen, file)))
 		var got []string
-		err := json.Unmarshal(gittest.Must(os.ReadFile(record)), &got)
+		err := json.Unmarshal(printed, &got)
 		if want := []string{"--reuse-window", file}; err != nil || !slices.Equal(got, want) {
-			t.Errorf("got %q, %v; want %q", got, err, want)
+			t.Errorf("got %s, %v; want %q", printed, err, want)
 		}
-		_ = os.Remove(record)
 	}
+}
+
+// outputOf starts a command as a tool is started, and reads until it has ended.
+func outputOf(t *testing.T, cmd *exec.Cmd) []byte {
+	t.Helper()
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	cmd.Stdout = writer
+	cmd.Stderr = writer
+	err = start(cmd)
+	_ = writer.Close()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gittest.Must(io.ReadAll(reader))
 }

@@ -52,9 +52,18 @@ var usual = map[Tool]map[string][]string{
 // Open starts the command that the user chose, or else the first usual one that is
 // installed. path is absolute, so it cannot be read as an option.
 func Open(ctx context.Context, tool Tool, chosen, path string) error {
+	cmd, err := opening(ctx, tool, chosen, path)
+	if err != nil {
+		return err
+	}
+	return start(cmd)
+}
+
+// opening returns the command that hands a path to a tool.
+func opening(ctx context.Context, tool Tool, chosen, path string) (*exec.Cmd, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return ErrNoFile.With("path", path)
+		return nil, ErrNoFile.With("path", path)
 	}
 	folder := path
 	if !info.IsDir() {
@@ -62,7 +71,7 @@ func Open(ctx context.Context, tool Tool, chosen, path string) error {
 	}
 	cmd, err := find(ctx, tool, chosen, folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	switch {
 	case tool == Editor, tool == Folder && runtime.GOOS == "darwin": // there, a folder can be a program
@@ -70,7 +79,7 @@ func Open(ctx context.Context, tool Tool, chosen, path string) error {
 	case tool == Folder:
 		cmd.Args = append(cmd.Args, folder)
 	}
-	return start(cmd)
+	return cmd, nil
 }
 
 // find returns the command that starts a tool in a folder.

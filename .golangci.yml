@@ -221,6 +221,7 @@ linters:
             - belay/backend/forge
             - belay/backend/git$
             - belay/backend/platform
+            - belay/backend/view/diff
         recovery:
           list-mode: strict
           files: ["**/backend/recovery/**", "!$test"]

@@ -2,13 +2,12 @@ package github
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
 
 	sdk "github.com/google/go-github/v92/github"
 
 	"belay/backend/forge"
+	"belay/backend/view/diff"
 )
 
 // splitByDiff sets apart the comments on lines that the server's own diff does not show. For one of
@@ -33,24 +32,16 @@ func (f *Forge) splitByDiff(ctx context.Context, number int, all []forge.LineCom
 	return inside, outside, err
 }
 
-var hunkHeader = regexp.MustCompile(`(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
-
 // shows is false for a file whose patch the server has left out as too large.
 func shows(patch string, comment forge.LineComment) bool {
-	return slices.ContainsFunc(hunkHeader.FindAllStringSubmatch(patch, -1), func(header []string) bool {
+	for line := range diff.Parse([]byte(patch), diff.Options{}).Lines() {
+		number := line.New
 		if comment.Removed {
-			return isInRange(comment.Line, header[1], header[2])
+			number = line.Old
 		}
-		return isInRange(comment.Line, header[3], header[4])
-	})
-}
-
-// isInRange takes one side of a hunk's header, where a count of one is left out.
-func isInRange(line int, start, count string) bool {
-	first, _ := strconv.Atoi(start) // it is all digits
-	lines, err := strconv.Atoi(count)
-	if err != nil {
-		lines = 1
+		if number == comment.Line {
+			return true
+		}
 	}
-	return first <= line && line < first+lines
+	return false
 }

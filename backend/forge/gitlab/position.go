@@ -2,14 +2,12 @@ package gitlab
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	sdk "gitlab.com/gitlab-org/api/client-go/v3"
 
 	"belay/backend/forge"
+	"belay/backend/view/diff"
 )
 
 // changes is the server's own diff of a merge request, by which it places a comment.
@@ -57,31 +55,21 @@ func (c changes) positionOf(comment forge.LineComment) *sdk.PositionOptions {
 	return position
 }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)`)
-
-// lineBefore returns the number that a line had before a diff, unless that has added it.
-func lineBefore(diff string, line int) (before int, isUnchanged bool) {
-	before = line
-	next := 0 // the new number of the row that comes next
-	for row := range strings.Lines(diff) {
-		if header := hunkHeader.FindStringSubmatch(row); header != nil {
-			next, _ = strconv.Atoi(header[1]) // it is all digits
-			continue
+// lineBefore returns the number that a line had before a patch, unless that has added it.
+func lineBefore(patch string, number int) (before int, isUnchanged bool) {
+	before = number
+	for line := range diff.Parse([]byte(patch), diff.Options{}).Lines() {
+		if line.New == number {
+			return line.Old, line.Old != 0
 		}
-		if next > line {
+		if line.New > number {
 			break
 		}
-		switch row[0] {
-		case '+':
-			if next == line {
-				return 0, false
-			}
+		if line.Old == 0 {
 			before--
-			next++
-		case '-':
+		}
+		if line.New == 0 {
 			before++
-		case ' ':
-			next++
 		}
 	}
 	return before, true

@@ -120,10 +120,7 @@ func planFile(file string, rewrite func(string) (string, error)) (Change, error)
 
 func diffOf(before, after string) string {
 	const around = 2
-	var lines []diff.Line
-	for _, hunk := range diff.Between(before, after).Hunks {
-		lines = append(lines, hunk.Lines...)
-	}
+	lines := slices.Collect(diff.Between(before, after).Lines())
 	isChanged := func(line diff.Line) bool { return line.Old == 0 || line.New == 0 }
 
 	var text strings.Builder

@@ -111,11 +111,9 @@ func linesWith(pattern *regexp.Regexp, path git.Path, file diff.File) (found []F
 	if file.Pointer != nil { // what it stands for is shown in place of its lines
 		return nil
 	}
-	for _, hunk := range file.Hunks {
-		for _, line := range hunk.Lines {
-			if pattern.MatchString(line.Text) {
-				found = append(found, FoundLine{Path: path, Old: line.Old, New: line.New})
-			}
+	for line := range file.Lines() {
+		if pattern.MatchString(line.Text) {
+			found = append(found, FoundLine{Path: path, Old: line.Old, New: line.New})
 		}
 	}
 	return found

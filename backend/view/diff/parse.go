@@ -4,6 +4,7 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,6 +38,19 @@ type File struct {
 	NewEndings string `json:"newEndings,omitempty"`
 	// Pointer is set if the file only stands for content that is elsewhere.
 	Pointer *Pointer `json:"pointer,omitempty"`
+}
+
+// Lines are those of all hunks, in order.
+func (f File) Lines() iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		for _, hunk := range f.Hunks {
+			for _, line := range hunk.Lines {
+				if !yield(line) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Options say how to read a patch. The zero value is for UTF-8.

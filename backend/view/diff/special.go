@@ -59,13 +59,11 @@ func isNotLFS(line Line) bool {
 
 func newEndings(file File) string {
 	var removed, added []Line
-	for _, hunk := range file.Hunks {
-		for _, line := range hunk.Lines {
-			if line.New == 0 {
-				removed = append(removed, line)
-			} else if line.Old == 0 {
-				added = append(added, line)
-			}
+	for line := range file.Lines() {
+		if line.New == 0 {
+			removed = append(removed, line)
+		} else if line.Old == 0 {
+			added = append(added, line)
 		}
 	}
 	differsInEnding := func(a, b Line) bool { return a.Text == b.Text && a.CRLF != b.CRLF && !a.Clipped }

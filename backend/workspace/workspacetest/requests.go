@@ -73,14 +73,12 @@ func (u User) PickLines(path git.Path, wanted func(diff.Line) bool) git.Lines {
 	shown := gittest.Must(compare.Files(ctx, u.Space.Repo, compare.Request{File: file, From: status.Head})).Diff
 
 	lines := git.Lines{Path: path, Versions: shown.Versions}
-	for _, hunk := range shown.Hunks {
-		for _, line := range hunk.Lines {
-			switch {
-			case line.New == 0 && wanted(line):
-				lines.Removed = append(lines.Removed, line.Old)
-			case line.Old == 0 && wanted(line):
-				lines.Added = append(lines.Added, line.New)
-			}
+	for line := range shown.Lines() {
+		switch {
+		case line.New == 0 && wanted(line):
+			lines.Removed = append(lines.Removed, line.Old)
+		case line.Old == 0 && wanted(line):
+			lines.Added = append(lines.Added, line.New)
 		}
 	}
 	return lines

@@ -52,6 +52,42 @@ test("Find goes through all files of a commit, also where lines wrap", async ({ 
   }
 });
 
+test("Find shows a match far to the right, and which of two facing lines it is at", async ({
+  repo,
+  launch,
+  page,
+  ui,
+}) => {
+  repo.sh(`long=$(seq -s ' ' 150); printf 'needle\\n%s old needle\\n' "$long" >a.txt; echo b >b.txt
+    git add -A; git commit -qm First; sed -i s/old/new/ a.txt; echo c >b.txt; git commit -qam Second
+    sed -i s/new/newest/ a.txt`);
+  await launch(repo.dir);
+  const match = ui.diff.locator("[data-current] [data-found]").first();
+  async function expectAt(...cells) {
+    await expect(ui.diff.locator("[data-current]")).toHaveText(cells);
+    await expect(match).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press("Enter");
+  }
+
+  await expect(ui.diff).toContainText("newest");
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("needle");
+  for (const text of ["needle", /new needle$/, /newest needle$/, "needle"]) await expectAt(text);
+  await page.keyboard.press("Escape");
+
+  await ui.history.getByText("Second").click();
+  await expect(ui.diff).toContainText("old needle");
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("needle");
+  for (const text of ["needle", /old needle$/, /new needle$/]) await expectAt(text);
+
+  await ui.button("Show side by side").click();
+  await page.keyboard.press("Control+f");
+  await expectAt("needle", "needle");
+  await expectAt(/old needle$/);
+  await expectAt(/new needle$/);
+});
+
 test("each special change has a row that says what it is", async ({ repo, launch, page, ui }) => {
   const image = async (width) =>
     writeFileSync(join(repo.dir, "a.png"), await page.screenshot({ clip: { x: 0, y: 0, width, height: 4 } }));

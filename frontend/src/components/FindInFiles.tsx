@@ -11,12 +11,14 @@ import { FaultNotice } from "./FaultNotice";
 interface Props {
   /** The diffs of the scroll, in its order. */
   comparisons: Comparison[];
+  /** The file that is being read. */
+  path?: string;
   onFound?: (line: FoundLine) => void;
   children: ReactNode;
 }
 
 /** Puts a bar above a scroll of files while the user looks for a text in them. */
-export function FindInFiles({ comparisons, onFound, children }: Props) {
+export function FindInFiles({ comparisons, path, onFound, children }: Props) {
   const finding = useLayout((layout) => layout.finding);
   const sought = useLayout((layout) => (layout.finding && layout.sought) || "");
   const [line, setLine] = useState<FoundLine>();
@@ -37,6 +39,7 @@ export function FindInFiles({ comparisons, onFound, children }: Props) {
       {finding && (
         <Finder
           comparisons={comparisons}
+          path={path}
           sought={sought}
           onChange={(text) => change({ sought: text })}
           onFound={goTo}
@@ -50,13 +53,14 @@ export function FindInFiles({ comparisons, onFound, children }: Props) {
 
 interface FinderProps {
   comparisons: Comparison[];
+  path?: string;
   sought: string;
   onChange: (sought: string) => void;
   onFound: (line: FoundLine) => void;
   onClose: () => void;
 }
 
-function Finder({ comparisons, ...bar }: FinderProps) {
+function Finder({ comparisons, path, ...bar }: FinderProps) {
   const ignoreSpace = useDiffOptions((options) => options.ignoreSpace);
   const encodings = useEncodings();
   const diffs = useMemo(
@@ -64,9 +68,15 @@ function Finder({ comparisons, ...bar }: FinderProps) {
     [comparisons, ignoreSpace, encodings],
   );
   const { found, error } = useFoundLines(diffs, bar.sought);
+
+  // Each letter that is typed can lead to another file, so the search keeps the one that it began in.
+  const [firstPath] = useState(path);
+  const paths = comparisons.map((each) => each.file.path);
+  const first = paths.indexOf(firstPath ?? "");
+  const isAhead = (line: FoundLine) => paths.indexOf(line.path) >= first;
   return (
     <>
-      <FindBar matches={error ? [] : found?.lines} hasMore={found?.hasMore} {...bar} />
+      <FindBar matches={error ? [] : found?.lines} hasMore={found?.hasMore} isAhead={isAhead} {...bar} />
       {error && <FaultNotice fault={faultOf(error)} />}
     </>
   );

@@ -20,7 +20,7 @@ export function FileScroll({ current, files }: { current: Comparison; files: Fil
   const { from, to } = current;
   const comparisons = useMemo(() => files.map((file) => ({ file, from, to })), [files, from, to]);
   return (
-    <FindInFiles comparisons={comparisons}>
+    <FindInFiles comparisons={comparisons} path={current.file.path}>
       <Sections
         label={t("diff.allFiles")}
         files={files}

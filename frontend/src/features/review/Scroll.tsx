@@ -61,7 +61,7 @@ export function Scroll({ review, subject, onLastInView }: Props) {
       </Section>
     );
   return (
-    <FindInFiles key={JSON.stringify(view)} comparisons={comparisons} onFound={unfold}>
+    <FindInFiles key={JSON.stringify(view)} comparisons={comparisons} path={path} onFound={unfold}>
       {items.length === 0 ? (
         <Placeholder icon={<CircleCheck />}>{t(hasWork ? "review.nothingNew" : "review.nothing")}</Placeholder>
       ) : (

@@ -28,25 +28,42 @@ function edgesOf(text: string, spans: Span[]) {
   return [...edges].sort((a, b) => a - b);
 }
 
+const revealed = new WeakSet<object>();
+
+/** Brings a match into view sideways. It does so once, since a row is drawn anew whenever the user scrolls back to it. */
+function reveal(match: HTMLElement | null, step: object) {
+  if (!match || revealed.has(step)) return;
+  revealed.add(step);
+  match.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 interface Props {
   line: DiffLine;
   tokens?: Token[];
   /** The text that is being looked for. */
   sought: string;
+  /** Set while a search is at this line. Each step of it is a new object. */
+  step?: object;
 }
 
 /** A line's text, with its colours, its changed words and what was found in it. */
-export const Code = memo(function Code({ line, tokens = [], sought }: Props) {
+export const Code = memo(function Code({ line, tokens = [], sought, step }: Props) {
   const { text, marks = [] } = line;
   const found = occurrences(text, sought);
   const edges = edgesOf(text, [...marks, ...tokens, ...found]);
   return (
-    <code>
+    <code data-current={step && true}>
       {edges.slice(0, -1).map((start, i) => {
         const covers = (span: Span) => span.start <= start && start < span.end;
         const Tag = marks.some(covers) ? "mark" : "span";
+        const isFirstMatch = start === found[0]?.start;
         return (
-          <Tag key={start} data-token={tokens.find(covers)?.kind} data-found={found.some(covers) || undefined}>
+          <Tag
+            key={start}
+            ref={step && isFirstMatch ? (match: HTMLElement | null) => reveal(match, step) : undefined}
+            data-token={tokens.find(covers)?.kind}
+            data-found={found.some(covers) || undefined}
+          >
             {text.slice(start, edges[i + 1])}
           </Tag>
         );

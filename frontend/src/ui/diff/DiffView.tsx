@@ -21,7 +21,7 @@ import styles from "./DiffView.module.css";
 import { HunkHeading, RestOfFile } from "./Dividers";
 import { FindBar } from "./FindBar";
 import { FlowContext } from "./flow";
-import { FoundContext, rowsWith, useFoundRow } from "./found";
+import { FoundContext, isAt, rowsWith, useFoundRow } from "./found";
 import { LineCell } from "./LineCell";
 import { type Commenting, Notes, placeNotes } from "./notes";
 import { hunkAt, isDivider, type Row, rowsOf } from "./rows";
@@ -85,6 +85,7 @@ export function DiffView({
   const tokensOf = useSyntax(fullest, label);
 
   const [typed, setTyped] = useState("");
+  const [ownStep, setOwnStep] = useState<{ index: number }>();
   const found = use(FoundContext);
   const sought = finding ? typed : found.sought;
   const matches = useMemo(() => rowsWith(rows, finding ? typed : ""), [rows, finding, typed]);
@@ -109,8 +110,14 @@ export function DiffView({
   }
 
   function onFound(index: number) {
+    setOwnStep({ index });
     cursor.moveTo(index);
     virtualizer.scrollToIndex(index, { align: "center" });
+  }
+
+  function stepAt(index: number, line: DiffLine) {
+    if (finding) return ownStep?.index === index ? ownStep : undefined;
+    return index === foundRow && found.line && isAt(found.line, line) ? found.line : undefined;
   }
 
   function onCopy(event: ClipboardEvent) {
@@ -137,7 +144,7 @@ export function DiffView({
         margin={margin?.(line)}
         showsEnding={mixesEndings}
       >
-        <Code line={line} tokens={tokensOf(line)} sought={sought} />
+        <Code line={line} tokens={tokensOf(line)} sought={sought} step={stepAt(index, line)} />
       </LineCell>
     );
   }

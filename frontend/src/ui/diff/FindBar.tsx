@@ -9,6 +9,8 @@ interface Props<Match> {
   matches?: Match[];
   /** Set if only the first are known. */
   hasMore?: boolean;
+  /** A new search begins at the first match that this accepts, or else at the top. */
+  isAhead?: (match: Match) => boolean;
   sought: string;
   onChange: (text: string) => void;
   onFound: (match: Match) => void;
@@ -21,7 +23,7 @@ function wrapAround(steps: number, count: number) {
   return ((steps % count) + count) % count;
 }
 
-export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, onClose }: Props<Match>) {
+export function FindBar<Match>({ matches, hasMore, isAhead, sought, onChange, onFound, onClose }: Props<Match>) {
   const { t } = useTranslation();
   // Only the user moves the view, although the matches can change meanwhile.
   const [last, setLast] = useState<{ key: string; position: number }>();
@@ -45,7 +47,7 @@ export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, on
   useEffect(() => {
     if (!isNewlyTyped || !matches) return;
     setIsNewlyTyped(false);
-    goTo(0);
+    goTo(isAhead ? Math.max(0, matches.findIndex(isAhead)) : 0);
   }, [isNewlyTyped, matches]);
 
   function status() {

@@ -12,6 +12,8 @@ export interface Found {
 
 export const FoundContext = createContext<Found>({ sought: "" });
 
+export const isAt = (found: FoundLine, line: DiffLine) => found.old === line.old && found.new === line.new;
+
 /** The indexes of the rows that show a text. */
 export function rowsWith(rows: Row[], sought: string) {
   if (!sought) return [];
@@ -25,7 +27,7 @@ export function useFoundRow(rows: Row[], path: string, startOf: (index: number) 
   const { line, sought } = use(FoundContext);
   const index = useMemo(() => {
     if (line?.path !== path) return -1;
-    const isIt = (cell?: DiffLine) => cell && cell.old === line.old && cell.new === line.new;
+    const isIt = (cell?: DiffLine) => cell && isAt(line, cell);
     // After an edit, that number may be another line's.
     return rowsWith(rows, sought).find((each) => rows[each] && cellsOf(rows[each]).some(isIt)) ?? -1;
   }, [rows, path, line, sought]);

@@ -222,9 +222,5 @@ func (m branchMove) prepareVisit(ctx context.Context, s *state.State, args Rebas
 	if m.onto.Ref == "" && !m.onto.IsStandIn() && args.Subject == "" {
 		args.Onto = string(m.onto.ID) // HEAD is about to be another
 	}
-	return ops.Compose(ctx, s,
-		branch.Checkout.Request(branch.CheckoutArgs{Target: m.branch.Name.Typed()}),
-		ops.NewRequest(rebaseBranchAction, args),
-		branch.Checkout.Request(branch.CheckoutArgs{Target: git.Path(cmp.Or(string(s.Head.Branch), string(s.Head.Commit))).String()}),
-	)
+	return branch.Visit(ctx, s, m.branch.Name, ops.NewRequest(rebaseBranchAction, args))
 }

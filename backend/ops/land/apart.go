@@ -1,7 +1,6 @@
 package land
 
 import (
-	"cmp"
 	"context"
 
 	"belay/backend/git"
@@ -26,11 +25,7 @@ func (l landing) prepareApart(ctx context.Context) (*ops.Prepared, error) {
 		return nil, err
 	}
 	if !isClean {
-		return ops.Compose(ctx, s,
-			branch.Checkout.Request(branch.CheckoutArgs{Target: l.args.Onto}),
-			l.alone(),
-			branch.Checkout.Request(branch.CheckoutArgs{Target: cmp.Or(s.Head.Branch.Typed(), string(s.Head.Commit))}),
-		)
+		return branch.Visit(ctx, s, l.onto.Name, l.alone())
 	}
 
 	p := ops.Begin(s)

@@ -316,11 +316,11 @@ test("Find goes through all files, opens a folded one, and holds still while the
 
   await page.keyboard.press("Escape");
   await expect(review.view.getByRole("figure").first()).toBeFocused();
-  await review.files.getByText("file11.txt").click();
+  await review.files.getByText("file14.txt").click();
   await page.keyboard.press("Control+f");
   await expect(count).toHaveText("4 lines");
   await page.keyboard.type("line");
-  await expectAt("201 of more than 500 lines", "line 11 1");
+  await expectAt("1 of more than 500 lines", "line 14 1");
   await page.keyboard.press("Escape");
   await expect(review.view.locator("[data-found]")).toHaveCount(0);
 });

@@ -60,24 +60,35 @@ interface FinderProps {
   onClose: () => void;
 }
 
-function Finder({ comparisons, path, ...bar }: FinderProps) {
+function Finder({ comparisons, path, onChange, ...bar }: FinderProps) {
   const ignoreSpace = useDiffOptions((options) => options.ignoreSpace);
   const encodings = useEncodings();
+  // The search goes round from the file in which it began, so that its limit cuts off the farthest matches.
+  const [firstPath, setFirstPath] = useState(path);
   const diffs = useMemo(
-    () => comparisons.map((each) => ({ ...each, options: { ignoreSpace, encoding: encodings.get(each.file.path) } })),
-    [comparisons, ignoreSpace, encodings],
+    () =>
+      goingRoundFrom(firstPath, comparisons).map((each) => ({
+        ...each,
+        options: { ignoreSpace, encoding: encodings.get(each.file.path) },
+      })),
+    [comparisons, firstPath, ignoreSpace, encodings],
   );
   const { found, error } = useFoundLines(diffs, bar.sought);
 
-  // Each letter that is typed can lead to another file, so the search keeps the one that it began in.
-  const [firstPath] = useState(path);
-  const paths = comparisons.map((each) => each.file.path);
-  const first = paths.indexOf(firstPath ?? "");
-  const isAhead = (line: FoundLine) => paths.indexOf(line.path) >= first;
+  function search(text: string) {
+    setFirstPath(path);
+    onChange(text);
+  }
+
   return (
     <>
-      <FindBar matches={error ? [] : found?.lines} hasMore={found?.hasMore} isAhead={isAhead} {...bar} />
+      <FindBar matches={error ? [] : found?.lines} hasMore={found?.hasMore} onChange={search} {...bar} />
       {error && <FaultNotice fault={faultOf(error)} />}
     </>
   );
+}
+
+function goingRoundFrom(path: string | undefined, comparisons: Comparison[]) {
+  const first = comparisons.findIndex((each) => each.file.path === path);
+  return first < 0 ? comparisons : [...comparisons.slice(first), ...comparisons.slice(0, first)];
 }

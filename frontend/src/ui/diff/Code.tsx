@@ -28,12 +28,17 @@ function edgesOf(text: string, spans: Span[]) {
   return [...edges].sort((a, b) => a - b);
 }
 
+const roomAroundMatch = 40;
 const revealed = new WeakSet<object>();
 
 /** Brings a match into view sideways. It does so once, since a row is drawn anew whenever the user scrolls back to it. */
 function reveal(match: HTMLElement | null, step: object) {
-  if (!match || revealed.has(step)) return;
+  const code = match?.parentElement;
+  if (!match || !code?.parentElement || revealed.has(step)) return;
   revealed.add(step);
+  // What stands before the code lies over the left of the scroll.
+  const covered = code.getBoundingClientRect().left - code.parentElement.getBoundingClientRect().left;
+  match.style.scrollMarginInline = `${covered + roomAroundMatch}px ${roomAroundMatch}px`;
   match.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 

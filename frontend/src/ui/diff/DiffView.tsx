@@ -115,6 +115,16 @@ export function DiffView({
     virtualizer.scrollToIndex(index, { align: "center" });
   }
 
+  function onTyped(text: string) {
+    setOwnStep(undefined);
+    setTyped(text);
+  }
+
+  function endFinding() {
+    setOwnStep(undefined);
+    onEndFinding?.();
+  }
+
   function stepAt(index: number, line: DiffLine) {
     if (finding) return ownStep?.index === index ? ownStep : undefined;
     return index === foundRow && found.line && isAt(found.line, line) ? found.line : undefined;
@@ -198,7 +208,7 @@ export function DiffView({
   return (
     <>
       {finding && (
-        <FindBar matches={matches} sought={typed} onChange={setTyped} onFound={onFound} onClose={onEndFinding} />
+        <FindBar matches={matches} sought={typed} onChange={onTyped} onFound={onFound} onClose={endFinding} />
       )}
       {commenting && (
         <div ref={measureAbove}>

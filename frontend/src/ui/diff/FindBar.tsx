@@ -9,8 +9,6 @@ interface Props<Match> {
   matches?: Match[];
   /** Set if only the first are known. */
   hasMore?: boolean;
-  /** A new search begins at the first match that this accepts, or else at the top. */
-  isAhead?: (match: Match) => boolean;
   sought: string;
   onChange: (text: string) => void;
   onFound: (match: Match) => void;
@@ -23,7 +21,7 @@ function wrapAround(steps: number, count: number) {
   return ((steps % count) + count) % count;
 }
 
-export function FindBar<Match>({ matches, hasMore, isAhead, sought, onChange, onFound, onClose }: Props<Match>) {
+export function FindBar<Match>({ matches, hasMore, sought, onChange, onFound, onClose }: Props<Match>) {
   const { t } = useTranslation();
   // Only the user moves the view, although the matches can change meanwhile.
   const [last, setLast] = useState<{ key: string; position: number }>();
@@ -47,7 +45,7 @@ export function FindBar<Match>({ matches, hasMore, isAhead, sought, onChange, on
   useEffect(() => {
     if (!isNewlyTyped || !matches) return;
     setIsNewlyTyped(false);
-    goTo(isAhead ? Math.max(0, matches.findIndex(isAhead)) : 0);
+    goTo(0);
   }, [isNewlyTyped, matches]);
 
   function status() {
